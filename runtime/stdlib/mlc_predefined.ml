@@ -1,0 +1,20 @@
+(* The types and exceptions that every file starts with. The compiler itself supplies int, char,
+   float, int32, int64, nativeint, string, bytes, array and exn. *)
+
+type unit = ()
+type bool = false | true
+type 'a list = [] | ( :: ) of 'a * 'a list
+type 'a option = None | Some of 'a
+
+exception Out_of_memory
+exception Sys_error of string
+exception Failure of string
+exception Invalid_argument of string
+exception End_of_file
+exception Division_by_zero
+exception Not_found
+exception Match_failure of (string * int * int)
+exception Stack_overflow
+exception Sys_blocked_io
+exception Assert_failure of (string * int * int)
+exception Undefined_recursive_module of (string * int * int)

@@ -1,0 +1,8 @@
+//! An optimising whole-program compiler for MinCaml and the core of OCaml.
+//!
+//! `docs/architecture.md` is the map of these modules.
+
+pub mod diagnostic;
+pub mod source;
+
+pub mod typing;
