@@ -4,5 +4,6 @@
 
 pub mod diagnostic;
 pub mod source;
+pub mod syntax;
 
 pub mod typing;

@@ -16,6 +16,13 @@ pub struct Span {
     pub end: u32,
 }
 
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+}
+
 /// A place as OCaml reports it: lines count from 1, and columns count bytes from 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
