@@ -1,1 +1,91 @@
-fn main() {}
+//! Generates the parser, builds the C runtime, and writes the tables that embed `runtime/` in mlc.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=runtime");
+    println!("cargo::rerun-if-changed=src/syntax/grammar.lalrpop");
+    lalrpop::process_src()?;
+
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let archive = out.join("libmlc_runtime.a");
+    if files("runtime", &["c"])?.is_empty() {
+        fs::write(&archive, "!<arch>\n")?;
+    } else {
+        build_runtime()?;
+    }
+    fs::write(out.join("runtime_symbols.rs"), symbol_table(&archive)?)?;
+    fs::write(out.join("layout.rs"), layout_constants()?)?;
+    fs::write(out.join("runtime_sources.rs"), file_table(&files("runtime", &["c", "h", "txt"])?))?;
+    fs::write(out.join("library.rs"), file_table(&files("runtime/stdlib", &["ml"])?))?;
+    Ok(())
+}
+
+/// One archive serves both executables and mlc itself. mlc has a `main` of its own, so its link
+/// never takes the runtime's.
+fn build_runtime() -> Result<()> {
+    cc::Build::new()
+        .files(files("runtime", &["c"])?)
+        .flags(fs::read_to_string("runtime/compile_flags.txt")?.lines())
+        .flags(["-Wall", "-Wextra", "-Werror"])
+        .debug(false)
+        .inherit_rustflags(false)
+        .try_compile("mlc_runtime")?;
+    println!("cargo::rustc-link-lib=m");
+    Ok(())
+}
+
+/// An array of the name and address of each `mlc_` symbol in the archive, for the JIT.
+fn symbol_table(archive: &Path) -> Result<String> {
+    let listing = Command::new("nm").args(["-gj", "--defined-only"]).arg(archive).output()?;
+    if !listing.status.success() {
+        return Err(format!("nm failed: {}", String::from_utf8_lossy(&listing.stderr)).into());
+    }
+    let (mut declarations, mut entries) = (String::new(), String::new());
+    for symbol in String::from_utf8(listing.stdout)?.lines() {
+        // Mach-O starts every C name with an underscore.
+        let name = symbol.strip_prefix('_').unwrap_or(symbol);
+        if name.starts_with("mlc_") && !name.ends_with(':') {
+            declarations += &format!("static {name}: u8;\n");
+            entries += &format!("(c\"{name}\", &raw const {name}),\n");
+        }
+    }
+    Ok(format!("{{ unsafe extern \"C\" {{\n{declarations}}}\n[{entries}] }}"))
+}
+
+/// `#define MLC_NAME 8` becomes `pub const NAME: u64 = 8;`.
+fn layout_constants() -> Result<String> {
+    let header = fs::read_to_string("runtime/layout.h")?;
+    let constants = header.lines().filter_map(|line| {
+        let mut words = line.strip_prefix("#define MLC_")?.split_whitespace();
+        Some(format!("pub const {}: u64 = {};\n", words.next()?, words.next()?))
+    });
+    Ok(constants.collect())
+}
+
+/// A slice of the name and contents of each file.
+fn file_table(paths: &[PathBuf]) -> String {
+    let entries = paths.iter().map(|path| {
+        let name = path.file_name().unwrap_or_default();
+        let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?})");
+        format!("({name:?}, include_bytes!({path})),\n")
+    });
+    format!("&[{}]", entries.collect::<String>())
+}
+
+/// The files in `folder` that have one of the extensions, in order of name.
+fn files(folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())) {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
