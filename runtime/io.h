@@ -1,0 +1,122 @@
+/* What the files behind Stdlib's input, output and number conversions share.
+
+   No function here raises. One that fails returns false or a negative number, and the library then
+   asks mlc_io_at_end and mlc_io_message for the cause. */
+#ifndef MLC_IO_H
+#define MLC_IO_H
+
+#include "mlc.h"
+#include <stdbool.h>
+
+/* ---- Failures (io_channel.c) ---- */
+
+/* Each records a cause and returns false. The first two take it from errno. */
+bool mlc_io_fail(void);
+bool mlc_io_fail_on(const mlc_array *path);
+bool mlc_io_fail_at_end(void);
+bool mlc_io_at_end(void);
+
+/* Whether a string can be given to the system; if not, errno says so. */
+bool mlc_io_is_path(const mlc_array *path);
+
+/* Like realloc, but ends the program if there is no room. */
+void *mlc_io_resize(void *memory, size_t size);
+
+/* A new ML string. The bytes must be outside the heap. */
+mlc_array *mlc_io_string(const void *bytes, size_t length);
+
+/* ---- Channels (io_channel.c) ---- */
+
+enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR, STANDARD_CHANNELS };
+
+/* The same as OCaml's, so that output appears at the same moments. */
+enum { CHANNEL_BUFFER_SIZE = 65536 };
+
+typedef struct {
+  /* Holds [start, end): input not yet read, or output not yet written. NULL until first used. */
+  unsigned char *buffer;
+  size_t start, end, capacity;
+  /* The descriptor's position in its file. */
+  int64_t offset;
+  int64_t handle;
+  /* -1 once closed. */
+  int descriptor;
+  bool is_output, is_unbuffered;
+} io_channel;
+
+extern io_channel mlc_standard_channels[STANDARD_CHANNELS];
+io_channel *mlc_opened_channel(int64_t handle);
+
+/* ML holds a channel as an integer handle. */
+static inline io_channel *channel_of(int64_t handle) {
+  return handle < STANDARD_CHANNELS ? &mlc_standard_channels[handle] : mlc_opened_channel(handle);
+}
+
+/* Writes out every channel, and reports a failure on standard error. */
+void mlc_flush_all(void);
+
+/* ---- Output (io_output.c) ---- */
+
+/* Writes out the buffer. What cannot be written stays in it. */
+bool mlc_output_drain(io_channel *channel);
+bool mlc_output_flush(int64_t handle);
+bool mlc_output_raw(int64_t handle, const void *bytes, size_t length);
+
+/* ---- The pending text (io_text.c) ----
+   Conversions append to one buffer, which is then moved to a channel or a string. It is empty
+   whenever the program's own code runs. */
+
+typedef struct {
+  char *bytes;
+  size_t length, capacity;
+} io_text;
+
+extern io_text mlc_text;
+void mlc_text_grow(size_t extra);
+
+/* The end of the text, with room for `extra` more bytes after it. */
+static inline char *text_room(size_t extra) {
+  if (mlc_text.capacity - mlc_text.length <= extra) mlc_text_grow(extra);
+  return mlc_text.bytes + mlc_text.length;
+}
+
+static inline void text_add_char(char character) {
+  *text_room(1) = character;
+  mlc_text.length++;
+}
+
+void mlc_text_add(const void *bytes, size_t length);
+/* Inserts `count` copies of a byte, if `count` is positive. */
+void mlc_text_insert(size_t position, char filler, int64_t count);
+mlc_array *mlc_text_take(void);
+bool mlc_text_send(int64_t handle);
+
+/* A conversion's flags and letter, which ML passes as a string such as "-+.f". */
+typedef struct {
+  bool is_left_aligned, is_zero_padded, is_alternate, has_precision;
+  /* '+', ' ' or 0: what goes before a number that is not negative. */
+  char sign;
+  char letter;
+} io_style;
+
+io_style mlc_style_parse(const mlc_array *style);
+/* Pads the text from `start` on. A negative width aligns it left. */
+void mlc_text_pad(size_t start, io_style style, int64_t width);
+
+/* Enough for a sign and 64 bits in octal. */
+enum { INTEGER_TEXT_SIZE = 24 };
+/* Each writes a number that ends just before `end`, and returns its first byte. */
+char *mlc_unsigned_digits(char *end, uint64_t number);
+char *mlc_signed_digits(char *end, int64_t number);
+
+/* ---- Parsing (io_parse.c) ---- */
+
+/* After either, mlc_parse_succeeded tells whether the result means anything. */
+int64_t mlc_parse_integer_bytes(const unsigned char *text, size_t length, int bits);
+double mlc_parse_float_bytes(const unsigned char *text, size_t length);
+
+/* 5 to the power 27 is the last that fits in 63 bits. */
+enum { LARGEST_POWER_OF_FIVE = 27 };
+extern const uint64_t mlc_powers_of_five[LARGEST_POWER_OF_FIVE + 1];
+
+#endif

@@ -1,0 +1,127 @@
+/* Reading from buffered channels. A buffer grows to hold a whole line or word, so that each is
+   copied or parsed in one piece. */
+#include "io.h"
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static size_t unread(const io_channel *channel) { return channel->end - channel->start; }
+
+/* Adds at least one byte to those unread. */
+static bool read_more(io_channel *channel) {
+  if (channel->descriptor < 0) {
+    errno = EBADF;
+    return mlc_io_fail();
+  }
+  if (channel->start > 0) {
+    memmove(channel->buffer, channel->buffer + channel->start, unread(channel));
+    channel->end -= channel->start;
+    channel->start = 0;
+  }
+  if (channel->end == channel->capacity) {
+    channel->capacity = channel->capacity ? 2 * channel->capacity : CHANNEL_BUFFER_SIZE;
+    channel->buffer = mlc_io_resize(channel->buffer, channel->capacity);
+  }
+  ssize_t count;
+  do {
+    count =
+        read(channel->descriptor, channel->buffer + channel->end, channel->capacity - channel->end);
+  } while (count < 0 && errno == EINTR);
+  if (count < 0) return mlc_io_fail();
+  if (count == 0) return mlc_io_fail_at_end();
+  channel->end += (size_t)count;
+  channel->offset += count;
+  return true;
+}
+
+/* The unread byte at an index no greater than their number, or -1. */
+static inline int peek(io_channel *channel, size_t index) {
+  if (index == unread(channel) && !read_more(channel)) return -1;
+  return channel->buffer[channel->start + index];
+}
+
+int64_t mlc_input_byte(int64_t handle) {
+  io_channel *channel = channel_of(handle);
+  int byte = peek(channel, 0);
+  if (byte >= 0) channel->start++;
+  return byte;
+}
+
+/* Returns how many bytes it read, which is 0 at the end of input. */
+int64_t mlc_input_bytes(int64_t handle, mlc_array *bytes, int64_t start, int64_t length) {
+  io_channel *channel = channel_of(handle);
+  if (length == 0) return 0;
+  if (peek(channel, 0) < 0) return mlc_io_at_end() ? 0 : -1;
+  size_t count = unread(channel) < (size_t)length ? unread(channel) : (size_t)length;
+  memcpy(bytes->data + start, channel->buffer + channel->start, count);
+  channel->start += count;
+  return (int64_t)count;
+}
+
+/* ---- Lines: first buffer one, which may fail, then take it ---- */
+
+/* Returns the length of the next line, without its newline. */
+int64_t mlc_input_buffer_line(int64_t handle) {
+  io_channel *channel = channel_of(handle);
+  size_t searched = 0;
+  while (peek(channel, searched) >= 0) {
+    const unsigned char *line = channel->buffer + channel->start;
+    const unsigned char *newline = memchr(line + searched, '\n', unread(channel) - searched);
+    if (newline) return newline - line;
+    searched = unread(channel);
+  }
+  return searched > 0 && mlc_io_at_end() ? (int64_t)searched : -1;
+}
+
+/* Returns the length of all the remaining input. */
+int64_t mlc_input_buffer_all(int64_t handle) {
+  io_channel *channel = channel_of(handle);
+  while (read_more(channel)) {}
+  return mlc_io_at_end() ? (int64_t)unread(channel) : -1;
+}
+
+/* Takes `length` buffered bytes, and drops the newline after them if there is one. */
+mlc_array *mlc_input_take(int64_t handle, int64_t length) {
+  io_channel *channel = channel_of(handle);
+  mlc_array *line = mlc_io_string(channel->buffer + channel->start, (size_t)length);
+  channel->start += (size_t)length;
+  if (unread(channel) > 0) channel->start++;
+  return line;
+}
+
+/* ---- Words of standard input, for read_int and read_float ---- */
+
+static bool is_blank(int byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+/* Flushes standard output, skips blanks, and returns the length of the word after them. */
+int64_t mlc_input_buffer_word(void) {
+  io_channel *channel = &mlc_standard_channels[STANDARD_INPUT];
+  if (!mlc_output_flush(STANDARD_OUTPUT)) return -1;
+  int byte;
+  while (is_blank(byte = peek(channel, 0))) channel->start++;
+  if (byte < 0) return -1;
+  size_t length = 1;
+  while ((byte = peek(channel, length)) >= 0 && !is_blank(byte)) length++;
+  return byte >= 0 || mlc_io_at_end() ? (int64_t)length : -1;
+}
+
+/* Stops after a newline, so that a terminal is never asked for another line. */
+static void drop_word(io_channel *channel, int64_t length) {
+  channel->start += (size_t)length;
+  if (unread(channel) == 0) return;
+  for (int byte = 0; byte != '\n' && is_blank(byte = peek(channel, 0));) channel->start++;
+}
+
+int64_t mlc_input_take_int(int64_t length) {
+  io_channel *channel = &mlc_standard_channels[STANDARD_INPUT];
+  int64_t number = mlc_parse_integer_bytes(channel->buffer + channel->start, (size_t)length, 63);
+  drop_word(channel, length);
+  return number;
+}
+
+double mlc_input_take_float(int64_t length) {
+  io_channel *channel = &mlc_standard_channels[STANDARD_INPUT];
+  double number = mlc_parse_float_bytes(channel->buffer + channel->start, (size_t)length);
+  drop_word(channel, length);
+  return number;
+}

@@ -1,0 +1,15 @@
+(* The two ways that a program ends without calling [exit]. *)
+
+external exception_text : exn -> string = "%exception_text"
+external report_and_stop : string -> unit = "mlc_exit_uncaught"
+
+(* Printexc replaces this when the program registers a printer or a handler. *)
+let describe : (exn -> string) ref = { contents = (fun failure -> exception_text failure) }
+
+let finish () : unit =
+  do_at_exit ();
+  Mlc_io.finish ()
+
+let uncaught (failure : exn) : unit =
+  do_at_exit ();
+  report_and_stop (!describe failure)

@@ -1,0 +1,35 @@
+(* What [lazy] expressions and patterns stand for. The value sits in the suspension itself, so
+   forcing allocates nothing; it is unset until the progress is [Forced]. *)
+
+open Mlc_types
+
+type 'a t = 'a lazy_t
+
+external unset : unit -> 'a = "%unset"
+
+exception Undefined
+
+let make (compute : unit -> 'a) : 'a t = { progress = Delayed compute; value = unset () }
+let from_val (value : 'a) : 'a t = { progress = Forced; value }
+
+let is_val (suspension : 'a t) : bool =
+  match suspension.progress with Forced -> true | Forcing | Delayed _ | Raised _ -> false
+
+let evaluate (suspension : 'a t) : unit =
+  match suspension.progress with
+  | Forced -> ()
+  | Forcing -> raise Undefined
+  | Raised failure -> raise failure
+  | Delayed compute -> (
+      suspension.progress <- Forcing;
+      match compute () with
+      | value ->
+          suspension.value <- value;
+          suspension.progress <- Forced
+      | exception failure ->
+          suspension.progress <- Raised failure;
+          raise failure)
+
+let force (suspension : 'a t) : 'a =
+  if not (is_val suspension) then evaluate suspension;
+  suspension.value

@@ -1,0 +1,499 @@
+(* The names that every file starts with. Every compilation checks this file, so it mentions no
+   other module. *)
+
+(* ---- Exceptions ---- *)
+
+external raise : exn -> 'a = "%raise"
+external raise_notrace : exn -> 'a = "%raise"
+
+exception Exit
+
+let failwith (message : string) : 'a = raise (Failure message)
+let invalid_arg (message : string) : 'a = raise (Invalid_argument message)
+
+(* ---- Any type ---- *)
+
+external ( = ) : 'a -> 'a -> bool = "%equal"
+external ( <> ) : 'a -> 'a -> bool = "%notequal"
+external ( < ) : 'a -> 'a -> bool = "%lessthan"
+external ( > ) : 'a -> 'a -> bool = "%greaterthan"
+external ( <= ) : 'a -> 'a -> bool = "%lessequal"
+external ( >= ) : 'a -> 'a -> bool = "%greaterequal"
+external compare : 'a -> 'a -> int = "%compare"
+external ( == ) : 'a -> 'a -> bool = "%eq"
+external ( != ) : 'a -> 'a -> bool = "%noteq"
+external ( |> ) : 'a -> ('a -> 'b) -> 'b = "%revapply"
+external ( @@ ) : ('a -> 'b) -> 'a -> 'b = "%apply"
+external ignore : 'a -> unit = "%ignore"
+
+let min (left : 'a) (right : 'a) : 'a = if left <= right then left else right
+let max (left : 'a) (right : 'a) : 'a = if left >= right then left else right
+
+(* ---- Booleans and integers ---- *)
+
+external not : bool -> bool = "%not"
+external ( && ) : bool -> bool -> bool = "%sequand"
+external ( || ) : bool -> bool -> bool = "%sequor"
+external ( ~- ) : int -> int = "%neg"
+external ( ~+ ) : int -> int = "%identity"
+external ( + ) : int -> int -> int = "%add"
+external ( - ) : int -> int -> int = "%sub"
+external ( * ) : int -> int -> int = "%mul"
+external ( / ) : int -> int -> int = "%div"
+external ( mod ) : int -> int -> int = "%rem"
+external ( land ) : int -> int -> int = "%and"
+external ( lor ) : int -> int -> int = "%or"
+external ( lxor ) : int -> int -> int = "%xor"
+external ( lsl ) : int -> int -> int = "%shift_left"
+external ( lsr ) : int -> int -> int = "%shift_right_logical"
+external ( asr ) : int -> int -> int = "%shift_right"
+
+let succ (number : int) : int = number + 1
+let pred (number : int) : int = number - 1
+let abs (number : int) : int = if number < 0 then -number else number
+let lnot (number : int) : int = number lxor -1
+let max_int : int = 4611686018427387903
+let min_int : int = -4611686018427387904
+
+(* ---- Floats ---- *)
+
+external ( ~-. ) : float -> float = "%neg"
+external ( ~+. ) : float -> float = "%identity"
+external ( +. ) : float -> float -> float = "%add"
+external ( -. ) : float -> float -> float = "%sub"
+external ( *. ) : float -> float -> float = "%mul"
+external ( /. ) : float -> float -> float = "%div"
+external sqrt : float -> float = "%sqrt"
+external ceil : float -> float = "%ceil"
+external floor : float -> float = "%floor"
+external abs_float : float -> float = "%abs"
+external float : int -> float = "%convert"
+external float_of_int : int -> float = "%convert"
+external truncate : float -> int = "%convert"
+external int_of_float : float -> int = "%convert"
+external exp : float -> float = "exp" [@@pure]
+external log : float -> float = "log" [@@pure]
+external log10 : float -> float = "log10" [@@pure]
+external expm1 : float -> float = "expm1" [@@pure]
+external log1p : float -> float = "log1p" [@@pure]
+external cos : float -> float = "cos" [@@pure]
+external sin : float -> float = "sin" [@@pure]
+external tan : float -> float = "tan" [@@pure]
+external acos : float -> float = "acos" [@@pure]
+external asin : float -> float = "asin" [@@pure]
+external atan : float -> float = "atan" [@@pure]
+external cosh : float -> float = "cosh" [@@pure]
+external sinh : float -> float = "sinh" [@@pure]
+external tanh : float -> float = "tanh" [@@pure]
+external acosh : float -> float = "acosh" [@@pure]
+external asinh : float -> float = "asinh" [@@pure]
+external atanh : float -> float = "atanh" [@@pure]
+external ( ** ) : float -> float -> float = "pow" [@@pure]
+external atan2 : float -> float -> float = "atan2" [@@pure]
+external hypot : float -> float -> float = "hypot" [@@pure]
+external copysign : float -> float -> float = "copysign" [@@pure]
+external mod_float : float -> float -> float = "fmod" [@@pure]
+external ldexp : float -> int -> float = "mlc_float_ldexp" [@@pure]
+
+open struct
+  external float_of_bits : int64 -> float = "%bits"
+  external float_exponent : float -> int = "mlc_float_exponent" [@@pure]
+  external whole_part : float -> float = "%trunc"
+  external unsafe_char : int -> char = "%convert"
+  external string_length : string -> int = "%array_length"
+  external string_get : string -> int -> char = "%array_unsafe_get"
+  external bytes_create : int -> bytes = "%array_create"
+  external blit : bytes -> int -> bytes -> int -> int -> unit = "%array_blit"
+  external as_string : bytes -> string = "%identity"
+  external as_bytes : string -> bytes = "%identity"
+  external parse_int : string -> int -> int = "mlc_parse_int"
+  external parse_float : string -> int -> float = "mlc_parse_float"
+  external parse_succeeded : unit -> bool = "mlc_parse_succeeded"
+
+  let parsed_or_fail (name : string) (number : 'a) : 'a =
+    if parse_succeeded () then number else failwith name
+
+  let parsed_or_none (number : 'a) : 'a option = if parse_succeeded () then Some number else None
+end
+
+let infinity : float = float_of_bits 0x7FF0_0000_0000_0000L
+let neg_infinity : float = float_of_bits 0xFFF0_0000_0000_0000L
+let nan : float = float_of_bits 0x7FF8_0000_0000_0001L
+let max_float : float = 1.7976931348623157e308
+let min_float : float = 2.2250738585072014e-308
+let epsilon_float : float = 2.220446049250313e-16
+
+let frexp (number : float) : float * int =
+  let exponent = float_exponent number in
+  (ldexp number (-exponent), exponent)
+
+let modf (number : float) : float * float =
+  let whole = whole_part number in
+  (copysign (if whole = number then 0.0 else number -. whole) number, whole)
+
+type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
+
+let classify_float (number : float) : fpclass =
+  let magnitude = abs_float number in
+  if magnitude = 0.0 then FP_zero
+  else if magnitude < min_float then FP_subnormal
+  else if magnitude <= max_float then FP_normal
+  else if magnitude = infinity then FP_infinite
+  else FP_nan
+
+(* ---- Pairs, lists, references and results ---- *)
+
+let fst ((first, _) : 'a * 'b) : 'a = first
+let snd ((_, second) : 'a * 'b) : 'b = second
+
+let rec ( @ ) (front : 'a list) (back : 'a list) : 'a list =
+  match front with [] -> back | head :: tail -> head :: (tail @ back)
+
+type 'a ref = { mutable contents : 'a }
+
+let[@inline] ref (contents : 'a) : 'a ref = { contents }
+let[@inline] ( ! ) (cell : 'a ref) : 'a = cell.contents
+let[@inline] ( := ) (cell : 'a ref) (value : 'a) : unit = cell.contents <- value
+let[@inline] incr (cell : int ref) : unit = cell.contents <- cell.contents + 1
+let[@inline] decr (cell : int ref) : unit = cell.contents <- cell.contents - 1
+
+type ('a, 'b) result = Ok of 'a | Error of 'b
+
+(* ---- Characters and strings ---- *)
+
+external int_of_char : char -> int = "%convert"
+external string_of_int : int -> string = "mlc_string_of_integer"
+external string_of_float : float -> string = "mlc_string_of_float"
+
+let char_of_int (code : int) : char =
+  if code < 0 || code > 255 then invalid_arg "char_of_int" else unsafe_char code
+
+let ( ^ ) (left : string) (right : string) : string =
+  let joined = bytes_create (string_length left + string_length right) in
+  blit (as_bytes left) 0 joined 0 (string_length left);
+  blit (as_bytes right) 0 joined (string_length left) (string_length right);
+  as_string joined
+
+let string_of_bool (truth : bool) : string = if truth then "true" else "false"
+
+let bool_of_string_opt (text : string) : bool option =
+  match text with "true" -> Some true | "false" -> Some false | _ -> None
+
+let bool_of_string (text : string) : bool =
+  match bool_of_string_opt text with Some truth -> truth | None -> invalid_arg "bool_of_string"
+
+let int_of_string (text : string) : int =
+  parsed_or_fail "int_of_string" (parse_int text (string_length text))
+
+let int_of_string_opt (text : string) : int option =
+  parsed_or_none (parse_int text (string_length text))
+
+let float_of_string (text : string) : float =
+  parsed_or_fail "float_of_string" (parse_float text (string_length text))
+
+let float_of_string_opt (text : string) : float option =
+  parsed_or_none (parse_float text (string_length text))
+
+let valid_float_lexem (text : string) : string =
+  let rec from index =
+    if index = string_length text then text ^ "."
+    else match string_get text index with '0' .. '9' | '-' -> from (index + 1) | _ -> text
+  in
+  from 0
+
+(* ---- Channels, which are handles into the runtime's table ---- *)
+
+include (
+  struct
+    type in_channel = int
+    type out_channel = int
+
+    let stdin : in_channel = 0
+    let stdout : out_channel = 1
+    let stderr : out_channel = 2
+  end :
+    sig
+      type in_channel
+      type out_channel
+
+      val stdin : in_channel
+      val stdout : out_channel
+      val stderr : out_channel
+    end)
+
+type open_flag =
+  | Open_rdonly
+  | Open_wronly
+  | Open_append
+  | Open_creat
+  | Open_trunc
+  | Open_excl
+  | Open_binary
+  | Open_text
+  | Open_nonblock
+
+(* What other library modules share with this one. *)
+module Mlc_io = struct
+  external at_end : unit -> bool = "mlc_io_at_end"
+  external message : unit -> string = "mlc_io_message"
+  external buffer_line : in_channel -> int = "mlc_input_buffer_line"
+  external take : in_channel -> int -> string = "mlc_input_take"
+  external finish : unit -> unit = "mlc_channel_finish"
+
+  let[@inline never] last_failure () : exn =
+    if at_end () then End_of_file else Sys_error (message ())
+
+  let check (succeeded : bool) : unit = if not succeeded then raise (last_failure ())
+  let checked (count : int) : int = if count < 0 then raise (last_failure ()) else count
+
+  (* Runs the at_exit functions that have not yet run. *)
+  let exit_action : (unit -> unit) ref = { contents = (fun () -> ()) }
+end
+
+open struct
+  external open_file : string -> int -> int -> bool -> int = "mlc_channel_open"
+  external close : int -> bool = "mlc_channel_close"
+  external position : int -> int = "mlc_channel_position"
+  external seek : int -> int -> bool = "mlc_channel_seek"
+  external file_length : int -> int = "mlc_channel_length"
+  external drain_all : unit -> bool = "mlc_channel_drain_all"
+  external write_buffer : out_channel -> bool = "mlc_output_flush"
+  external write_byte : out_channel -> int -> bool = "mlc_output_byte"
+  external write_string : out_channel -> string -> bool = "mlc_output_string"
+  external write_substring : out_channel -> string -> int -> int -> bool = "mlc_output_substring"
+  external write_int : out_channel -> int -> bool = "mlc_output_int"
+  external write_float : out_channel -> float -> bool = "mlc_output_float"
+  external write_line : out_channel -> string -> bool = "mlc_output_line"
+  external write_newline : out_channel -> bool = "mlc_output_newline"
+  external read_byte : in_channel -> int = "mlc_input_byte"
+  external read_bytes : in_channel -> bytes -> int -> int -> int = "mlc_input_bytes"
+  external buffer_word : unit -> int = "mlc_input_buffer_word"
+  external take_int : int -> int = "mlc_input_take_int"
+  external take_float : int -> float = "mlc_input_take_float"
+  external stop : int -> unit = "mlc_exit"
+  external handle : 'channel -> int = "%identity"
+  external channel : int -> 'channel = "%identity"
+  external to_int64 : int -> int64 = "%convert"
+  external of_int64 : int64 -> int = "%convert"
+
+  let rec flag_bits (flags : open_flag list) : int =
+    match flags with
+    | [] -> 0
+    | flag :: others ->
+        flag_bits others
+        lor
+        (match flag with
+        | Open_rdonly -> 1
+        | Open_wronly -> 2
+        | Open_append -> 4
+        | Open_creat -> 8
+        | Open_trunc -> 16
+        | Open_excl -> 32
+        | Open_binary | Open_text -> 0
+        | Open_nonblock -> 64)
+
+  let check_range (name : string) (text : string) (start : int) (length : int) : unit =
+    if start < 0 || length < 0 || start > string_length text - length then invalid_arg name
+end
+
+open Mlc_io
+
+(* ---- Output ---- *)
+
+let open_out_gen (flags : open_flag list) (permissions : int) (path : string) : out_channel =
+  channel (checked (open_file path (flag_bits flags) permissions true))
+
+let open_out (path : string) : out_channel =
+  open_out_gen [ Open_wronly; Open_creat; Open_trunc ] 0o666 path
+
+let open_out_bin (path : string) : out_channel = open_out path
+let flush (out : out_channel) : unit = check (write_buffer out)
+let flush_all () : unit = ignore (drain_all ())
+let output_byte (out : out_channel) (code : int) : unit = check (write_byte out code)
+let output_char (out : out_channel) (char : char) : unit = output_byte out (int_of_char char)
+let output_string (out : out_channel) (text : string) : unit = check (write_string out text)
+let output_bytes (out : out_channel) (bytes : bytes) : unit = output_string out (as_string bytes)
+
+let output_substring (out : out_channel) (text : string) (start : int) (length : int) : unit =
+  check_range "output_substring" text start length;
+  check (write_substring out text start length)
+
+let output (out : out_channel) (bytes : bytes) (start : int) (length : int) : unit =
+  check_range "output" (as_string bytes) start length;
+  check (write_substring out (as_string bytes) start length)
+
+let output_binary_int (out : out_channel) (number : int) : unit =
+  for byte = 3 downto 0 do output_byte out (number asr (8 * byte)) done
+
+let seek_out (out : out_channel) (offset : int) : unit = check (seek (handle out) offset)
+let pos_out (out : out_channel) : int = position (handle out)
+let out_channel_length (out : out_channel) : int = checked (file_length (handle out))
+let close_out (out : out_channel) : unit = check (write_buffer out && close (handle out))
+
+let close_out_noerr (out : out_channel) : unit =
+  ignore (write_buffer out);
+  ignore (close (handle out))
+
+let set_binary_mode_out (_ : out_channel) (_ : bool) : unit = ()
+let print_char (char : char) : unit = check (write_byte stdout (int_of_char char))
+let print_string (text : string) : unit = check (write_string stdout text)
+let print_bytes (bytes : bytes) : unit = output_bytes stdout bytes
+let print_int (number : int) : unit = check (write_int stdout number)
+let print_float (number : float) : unit = check (write_float stdout number)
+let print_endline (line : string) : unit = check (write_line stdout line)
+let print_newline () : unit = check (write_newline stdout)
+let prerr_char (char : char) : unit = output_char stderr char
+let prerr_string (text : string) : unit = output_string stderr text
+let prerr_bytes (bytes : bytes) : unit = output_bytes stderr bytes
+let prerr_int (number : int) : unit = check (write_int stderr number)
+let prerr_float (number : float) : unit = check (write_float stderr number)
+let prerr_endline (line : string) : unit = check (write_line stderr line)
+let prerr_newline () : unit = check (write_newline stderr)
+
+(* ---- Input ---- *)
+
+let open_in_gen (flags : open_flag list) (permissions : int) (path : string) : in_channel =
+  channel (checked (open_file path (flag_bits flags) permissions false))
+
+let open_in (path : string) : in_channel = open_in_gen [ Open_rdonly ] 0 path
+let open_in_bin (path : string) : in_channel = open_in path
+let input_byte (source : in_channel) : int = checked (read_byte source)
+let input_char (source : in_channel) : char = unsafe_char (input_byte source)
+
+let input_line (source : in_channel) : string =
+  take source (checked (buffer_line source))
+
+let input (source : in_channel) (bytes : bytes) (start : int) (length : int) : int =
+  check_range "input" (as_string bytes) start length;
+  checked (read_bytes source bytes start length)
+
+let rec really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) : unit =
+  check_range "really_input" (as_string bytes) start length;
+  if length > 0 then
+    match checked (read_bytes source bytes start length) with
+    | 0 -> raise End_of_file
+    | count -> really_input source bytes (start + count) (length - count)
+
+let really_input_string (source : in_channel) (length : int) : string =
+  if length < 0 || length > 144115188075855863 then invalid_arg "Bytes.create";
+  let bytes = bytes_create length in
+  really_input source bytes 0 length;
+  as_string bytes
+
+let input_binary_int (source : in_channel) : int =
+  let number = ref 0 in
+  for _ = 1 to 4 do number := (!number lsl 8) lor input_byte source done;
+  (!number lsl 31) asr 31
+
+let seek_in (source : in_channel) (offset : int) : unit = check (seek (handle source) offset)
+let pos_in (source : in_channel) : int = position (handle source)
+let in_channel_length (source : in_channel) : int = checked (file_length (handle source))
+let close_in (source : in_channel) : unit = check (close (handle source))
+let close_in_noerr (source : in_channel) : unit = ignore (close (handle source))
+let set_binary_mode_in (_ : in_channel) (_ : bool) : unit = ()
+let read_line () : string = flush stdout; input_line stdin
+let read_int_opt () : int option = int_of_string_opt (read_line ())
+let read_float_opt () : float option = float_of_string_opt (read_line ())
+
+(* These two read a word where OCaml reads a line, as MinCaml programs expect. *)
+let read_int () : int = parsed_or_fail "int_of_string" (take_int (checked (buffer_word ())))
+let read_float () : float = parsed_or_fail "float_of_string" (take_float (checked (buffer_word ())))
+
+module LargeFile = struct
+  let seek_out (out : out_channel) (offset : int64) : unit = seek_out out (of_int64 offset)
+  let pos_out (out : out_channel) : int64 = to_int64 (pos_out out)
+  let out_channel_length (out : out_channel) : int64 = to_int64 (out_channel_length out)
+  let seek_in (source : in_channel) (offset : int64) : unit = seek_in source (of_int64 offset)
+  let pos_in (source : in_channel) : int64 = to_int64 (pos_in source)
+  let in_channel_length (source : in_channel) : int64 = to_int64 (in_channel_length source)
+end
+
+(* ---- Ending the program ---- *)
+
+let do_at_exit () : unit = !exit_action ()
+
+let at_exit (action : unit -> unit) : unit =
+  let earlier = !exit_action in
+  exit_action := fun () -> exit_action := earlier; action (); do_at_exit ()
+
+let exit (status : int) : 'a =
+  do_at_exit ();
+  finish ();
+  stop status;
+  raise Exit (* Not reached. *)
+
+(* ---- Lazy values and format strings ---- *)
+
+(* Their representations. Mlc_lazy, Mlc_format and Mlc_scan explain them. *)
+module Mlc_types = struct
+  type 'a progress = Forced | Forcing | Delayed of (unit -> 'a) | Raised of exn
+  type 'a suspension = { mutable progress : 'a progress; mutable value : 'a }
+
+  type directive =
+    | Flush_device
+    | End_text
+    | Sized_text of int
+    | Open_box
+    | Close_box
+    | Open_tag
+    | Close_tag
+    | Break of int * int
+    | Force_newline
+    | Flush
+    | Flush_newline
+    | Escaped of char
+
+  type ('device, 'result) sink = {
+    call : ('device -> 'result) -> unit;
+    direct : string -> directive -> unit;
+  }
+
+  type scanner = {
+    name : string;
+    window : bytes;
+    mutable next : int;
+    mutable limit : int;
+    mutable chars_before : int;
+    mutable lines_before : int;
+    mutable tokens : int;
+    mutable token : bytes;
+    mutable token_length : int;
+    mutable is_exhausted : bool;
+    refill : bytes -> int;
+    close : unit -> unit;
+  }
+
+  type ('a, 'b, 'c, 'd, 'e, 'f) format6 = {
+    text : string;
+    print : ((('b, 'c) sink -> unit) -> 'f) -> 'a;
+    scan : ((scanner -> 'b -> 'a -> 'f) -> 'e) -> 'd;
+  }
+end
+
+type 'a lazy_t = 'a Mlc_types.suspension
+type ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) Mlc_types.format6
+type ('a, 'b, 'c, 'd) format4 = ('a, 'b, 'c, 'c, 'c, 'd) format6
+type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4
+
+let string_of_format (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string = format.Mlc_types.text
+
+let format_of_string (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : ('a, 'b, 'c, 'd, 'e, 'f) format6 =
+  format
+
+let ( ^^ ) (first : ('a, 'b, 'c, 'd, 'e, 'f) format6) (second : ('f, 'b, 'c, 'e, 'g, 'h) format6) :
+    ('a, 'b, 'c, 'd, 'g, 'h) format6 =
+  let open Mlc_types in
+  let print continue =
+    first.print (fun emit_first ->
+        second.print (fun emit_second -> continue (fun sink -> emit_first sink; emit_second sink)))
+  in
+  let read_both read_first read_second scanner device =
+    let pass_first = read_first scanner device in
+    let pass_second = read_second scanner device in
+    fun receiver -> pass_second (pass_first receiver)
+  in
+  let scan continue =
+    first.scan (fun read_first ->
+        second.scan (fun read_second -> continue (read_both read_first read_second)))
+  in
+  { text = first.text ^ "%," ^ second.text; print; scan }
