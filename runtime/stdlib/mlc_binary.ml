@@ -1,0 +1,99 @@
+(* The part of Bytes that reads and writes binary integers. Every target is little-endian. *)
+
+open struct
+  external length : bytes -> int = "%array_length"
+  external unsafe_get : bytes -> int -> char = "%array_unsafe_get"
+  external unsafe_set : bytes -> int -> char -> unit = "%array_unsafe_set"
+  external of_char : char -> int = "%convert"
+  external to_char : int -> char = "%convert"
+
+  (* The weight, in bits, of the byte at [offset] in an integer of [width] bytes. *)
+  let shift ~(big_endian : bool) (width : int) (offset : int) : int =
+    8 * if big_endian then width - 1 - offset else offset
+
+  let check (text : bytes) (index : int) (width : int) : unit =
+    if not (Mlc_slice.fits index width (length text)) then invalid_arg "index out of bounds"
+
+  let[@inline] read ~(big_endian : bool) (width : int) (text : bytes) (index : int) : int64 =
+    check text index width;
+    let bits = ref 0L in
+    for offset = 0 to width - 1 do
+      let byte = Int64.of_int (of_char (unsafe_get text (index + offset))) in
+      bits := Int64.logor !bits (Int64.shift_left byte (shift ~big_endian width offset))
+    done;
+    !bits
+
+  let[@inline] write ~(big_endian : bool) (width : int) (text : bytes) (index : int) (bits : int64)
+      : unit =
+    check text index width;
+    for offset = 0 to width - 1 do
+      let byte = Int64.to_int (Int64.shift_right bits (shift ~big_endian width offset)) in
+      unsafe_set text (index + offset) (to_char (byte land 0xFF))
+    done
+
+  let signed ~(sign_bit : int) (unsigned : int) : int = (unsigned lxor sign_bit) - sign_bit
+end
+
+let get_uint8 (text : bytes) (index : int) : int =
+  Int64.to_int (read ~big_endian:false 1 text index)
+
+let get_int8 (text : bytes) (index : int) : int = signed ~sign_bit:0x80 (get_uint8 text index)
+
+let get_uint16_le (text : bytes) (index : int) : int =
+  Int64.to_int (read ~big_endian:false 2 text index)
+
+let get_uint16_be (text : bytes) (index : int) : int =
+  Int64.to_int (read ~big_endian:true 2 text index)
+
+let get_uint16_ne (text : bytes) (index : int) : int = get_uint16_le text index
+
+let get_int16_le (text : bytes) (index : int) : int =
+  signed ~sign_bit:0x8000 (get_uint16_le text index)
+
+let get_int16_be (text : bytes) (index : int) : int =
+  signed ~sign_bit:0x8000 (get_uint16_be text index)
+
+let get_int16_ne (text : bytes) (index : int) : int = get_int16_le text index
+
+let get_int32_le (text : bytes) (index : int) : int32 =
+  Int64.to_int32 (read ~big_endian:false 4 text index)
+
+let get_int32_be (text : bytes) (index : int) : int32 =
+  Int64.to_int32 (read ~big_endian:true 4 text index)
+
+let get_int32_ne (text : bytes) (index : int) : int32 = get_int32_le text index
+let get_int64_le (text : bytes) (index : int) : int64 = read ~big_endian:false 8 text index
+let get_int64_be (text : bytes) (index : int) : int64 = read ~big_endian:true 8 text index
+let get_int64_ne (text : bytes) (index : int) : int64 = get_int64_le text index
+
+let set_int8 (text : bytes) (index : int) (n : int) : unit =
+  write ~big_endian:false 1 text index (Int64.of_int n)
+
+let set_uint8 (text : bytes) (index : int) (n : int) : unit = set_int8 text index n
+
+let set_int16_le (text : bytes) (index : int) (n : int) : unit =
+  write ~big_endian:false 2 text index (Int64.of_int n)
+
+let set_int16_be (text : bytes) (index : int) (n : int) : unit =
+  write ~big_endian:true 2 text index (Int64.of_int n)
+
+let set_int16_ne (text : bytes) (index : int) (n : int) : unit = set_int16_le text index n
+let set_uint16_le (text : bytes) (index : int) (n : int) : unit = set_int16_le text index n
+let set_uint16_be (text : bytes) (index : int) (n : int) : unit = set_int16_be text index n
+let set_uint16_ne (text : bytes) (index : int) (n : int) : unit = set_uint16_le text index n
+
+let set_int32_le (text : bytes) (index : int) (n : int32) : unit =
+  write ~big_endian:false 4 text index (Int64.of_int32 n)
+
+let set_int32_be (text : bytes) (index : int) (n : int32) : unit =
+  write ~big_endian:true 4 text index (Int64.of_int32 n)
+
+let set_int32_ne (text : bytes) (index : int) (n : int32) : unit = set_int32_le text index n
+
+let set_int64_le (text : bytes) (index : int) (n : int64) : unit =
+  write ~big_endian:false 8 text index n
+
+let set_int64_be (text : bytes) (index : int) (n : int64) : unit =
+  write ~big_endian:true 8 text index n
+
+let set_int64_ne (text : bytes) (index : int) (n : int64) : unit = set_int64_le text index n
