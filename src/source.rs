@@ -2,6 +2,9 @@
 
 use index_vec::IndexVec;
 use std::borrow::Cow;
+use std::ops::Range;
+
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 index_vec::define_index_type! { pub struct FileId = u32; }
 
@@ -57,11 +60,50 @@ impl Sources {
     /// Where `span` starts.
     pub fn position(&self, span: Span) -> Position {
         let file = self.file(span.file);
-        let starts = file.line_starts.get_or_init(|| {
-            let breaks = (1..).zip(file.bytes.iter()).filter(|(_, byte)| **byte == b'\n');
-            std::iter::once(0).chain(breaks.map(|(next, _)| next)).collect()
-        });
-        let line = starts.partition_point(|&start| start <= span.start);
-        Position { line, column: (span.start - starts[line - 1]) as usize }
+        let line = file.line_at(span.start as usize);
+        Position { line, column: span.start as usize - file.line_starts()[line - 1] as usize }
     }
+}
+
+impl SourceFile {
+    /// The number of the line that holds the byte at `offset`, counting from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start as usize <= offset)
+    }
+
+    /// The bytes of a line that an editor shows: neither its ending nor a byte-order mark.
+    pub fn visible_line(&self, line: usize) -> Range<usize> {
+        let starts = self.line_starts();
+        let mut start = starts[line - 1] as usize;
+        let mut end = starts.get(line).map_or(self.bytes.len(), |&next| next as usize - 1);
+        if line == 1 && self.bytes.starts_with(BYTE_ORDER_MARK) {
+            start = BYTE_ORDER_MARK.len();
+        }
+        if self.bytes[start..end].ends_with(b"\r") {
+            end -= 1;
+        }
+        start..end
+    }
+
+    /// The line and column of `offset` as an editor counts them: in characters, from 1.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_at(offset);
+        let before = &self.bytes[self.visible_line(line).start.min(offset)..offset];
+        (line, characters(before).count() + 1)
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let breaks = (1..).zip(self.bytes.iter()).filter(|(_, byte)| **byte == b'\n');
+            std::iter::once(0).chain(breaks.map(|(next, _)| next)).collect()
+        })
+    }
+}
+
+/// Each character with its length in bytes. A byte that is not UTF-8 is one replacement character.
+pub fn characters(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        let valid = chunk.valid().chars().map(|character| (character, character.len_utf8()));
+        valid.chain(chunk.invalid().iter().map(|_| (char::REPLACEMENT_CHARACTER, 1)))
+    })
 }

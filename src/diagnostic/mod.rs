@@ -1,5 +1,10 @@
 //! Errors and warnings about a program.
 
+mod excerpt;
+mod render;
+
+pub use render::{Format, render};
+
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
