@@ -1,16 +1,87 @@
 //! From the bytes of a source file to its abstract syntax tree.
 
 pub mod ast;
+mod builder;
+mod errors;
+mod lexer;
+mod literal;
+mod operators;
+mod print;
+mod sugar;
+mod token;
+mod unsupported;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all)]
+    grammar,
+    "/syntax/grammar.rs"
+);
+
+pub use print::print_structure;
 
 use crate::diagnostic::Diagnostic;
-use crate::source::FileId;
+use crate::source::{FileId, Span};
+use lalrpop_util::ParseError;
+use lexer::QuotesInComments;
+use token::{Kind, Token};
+
+/// The size of the largest source file, in bytes.
+const MAX_FILE_SIZE: usize = 64 << 20;
 
 /// Parses a `.ml` file.
-pub fn parse_structure(_file: FileId, _source: &[u8]) -> Result<ast::Structure, Diagnostic> {
-    todo!()
+pub fn parse_structure(file: FileId, source: &[u8]) -> Result<ast::Structure, Diagnostic> {
+    match parse(file, source, Kind::StartOfStructure)? {
+        File::Structure(structure) => Ok(structure),
+        File::Signature(_) => unreachable!("the first token chooses the kind of file"),
+    }
 }
 
 /// Parses a `.mli` file.
-pub fn parse_signature(_file: FileId, _source: &[u8]) -> Result<ast::Signature, Diagnostic> {
-    todo!()
+pub fn parse_signature(file: FileId, source: &[u8]) -> Result<ast::Signature, Diagnostic> {
+    match parse(file, source, Kind::StartOfSignature)? {
+        File::Signature(signature) => Ok(signature),
+        File::Structure(_) => unreachable!("the first token chooses the kind of file"),
+    }
+}
+
+enum File {
+    Structure(ast::Structure),
+    Signature(ast::Signature),
+}
+
+/// Reads comments as OCaml does or, where that fails, as MinCaml does.
+fn parse(file: FileId, source: &[u8], start: Kind) -> Result<File, Diagnostic> {
+    let start = Token { kind: start, span: Span { file, start: 0, end: 0 } };
+    if source.len() > MAX_FILE_SIZE {
+        let message = format!("this file is larger than {} MiB", MAX_FILE_SIZE >> 20);
+        return Err(Diagnostic::error(message, start.span, ""));
+    }
+    parse_with(source, start, QuotesInComments::StartStrings).or_else(|as_ocaml| {
+        parse_with(source, start, QuotesInComments::AreText).map_err(|as_mincaml| {
+            // The reading that gets further is more likely to be the one that was meant.
+            std::cmp::max_by_key(as_mincaml, as_ocaml, |error| error.labels[0].0.start)
+        })
+    })
+}
+
+fn parse_with(source: &[u8], start: Token, quotes: QuotesInComments) -> Result<File, Diagnostic> {
+    let lexed = lexer::lex(start.span.file, source, quotes);
+    let mut builder = builder::Builder::new(start.span.file, source, &lexed.attributes);
+    let tokens = std::iter::once(start).chain(lexed.tokens.iter().copied());
+    let tokens = tokens.map(|token| (token.span.start, token, token.span.end));
+    let result = grammar::FileParser::new().parse(&mut builder, tokens);
+    if let Some(error) = builder.error {
+        return Err(error);
+    }
+    let (read, expected) = match (result, lexed.error) {
+        (Err(ParseError::UnrecognizedToken { token: (offset, ..), expected }), _) => {
+            (lexed.tokens.partition_point(|token| token.span.start < offset), expected)
+        }
+        (_, Some(error)) => return Err(error),
+        (Ok(file), None) => return Ok(file),
+        (Err(ParseError::UnrecognizedEof { expected, .. }), None) => (lexed.tokens.len(), expected),
+        (Err(error), None) => unreachable!("the grammar has no other errors: {error:?}"),
+    };
+    let (before, after) = lexed.tokens.split_at(read);
+    Err(errors::Failure { source, before, after, expected }.explain())
 }

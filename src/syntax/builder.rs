@@ -1,0 +1,106 @@
+//! The state that the grammar's actions share: it makes leaves from tokens, and nodes from their
+//! parts, and it keeps the tree shallow enough for every later pass to walk by recursion.
+
+use super::ast::*;
+use super::lexer::Attribute;
+use super::literal;
+use super::token::Token;
+use crate::diagnostic::Diagnostic;
+use crate::source::{FileId, Name, Span};
+
+/// The greatest height of a tree. Parentheses, `let .. in` chains and sequences add none.
+pub const MAX_NESTING: u32 = 25_000;
+
+pub struct Builder<'a> {
+    file: FileId,
+    source: &'a [u8],
+    attributes: &'a [Attribute],
+    /// The start and height of each tree that has no parent yet, from left to right.
+    roots: Vec<(u32, u32)>,
+    /// The first fault that an action found. Parsing goes on, and its result is dropped.
+    pub error: Option<Diagnostic>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(file: FileId, source: &'a [u8], attributes: &'a [Attribute]) -> Self {
+        Self { file, source, attributes, roots: Vec::new(), error: None }
+    }
+
+    pub fn report(&mut self, error: Diagnostic) {
+        self.error.get_or_insert(error);
+    }
+
+    pub fn span(&self, start: u32, end: u32) -> Span {
+        Span { file: self.file, start, end }
+    }
+
+    fn bytes(&self, span: Span) -> &'a [u8] {
+        &self.source[span.start as usize..span.end as usize]
+    }
+
+    pub fn ident(&self, Token { span, .. }: Token) -> Ident {
+        Ident { name: Name::new(String::from_utf8_lossy(self.bytes(span))), span }
+    }
+
+    /// The `x` of `~x:` or `?x:`.
+    pub fn label_name(&self, token: Token) -> Name {
+        let span = self.span(token.span.start + 1, token.span.end - 1);
+        self.ident(Token { span, ..token }).name
+    }
+
+    pub fn literal(&mut self, token: Token) -> Literal {
+        literal::decode(token, self.bytes(token.span)).unwrap_or_else(|error| {
+            self.report(error);
+            Literal::Int(0)
+        })
+    }
+
+    /// The words of each attribute that directly follows the token which ends at `offset`.
+    pub fn attributes_after(&self, offset: u32) -> impl Iterator<Item = &'a [Name]> + use<'a> {
+        let first = self.attributes.partition_point(|attribute| attribute.after < offset);
+        let attached = self.attributes[first..].iter().take_while(move |next| next.after == offset);
+        attached.map(|attribute| &attribute.words[..])
+    }
+
+    pub fn expr(&mut self, kind: ExprKind, span: Span) -> Expr {
+        Expr { kind: if self.fits(span) { kind } else { ExprKind::Unreachable }, span }
+    }
+
+    pub fn pattern(&mut self, kind: PatternKind, span: Span) -> Pattern {
+        Pattern { kind: if self.fits(span) { kind } else { PatternKind::Any }, span }
+    }
+
+    pub fn ty(&mut self, kind: TypeKind, span: Span) -> Type {
+        Type { kind: if self.fits(span) { kind } else { TypeKind::Any }, span }
+    }
+
+    pub fn module(&mut self, kind: ModuleExprKind, span: Span) -> ModuleExpr {
+        let kind = if self.fits(span) { kind } else { ModuleExprKind::Structure([].into()) };
+        ModuleExpr { kind, span }
+    }
+
+    pub fn module_type(&mut self, kind: ModuleTypeKind, span: Span) -> ModuleType {
+        let kind = if self.fits(span) { kind } else { ModuleTypeKind::Signature([].into()) };
+        ModuleType { kind, span }
+    }
+
+    pub fn module_path(&mut self, path: ModulePath, span: Span) -> ModulePath {
+        if self.fits(span) { path } else { ModulePath::Name(Ident { name: "_".into(), span }) }
+    }
+
+    /// Records a new node, and says whether it may keep its children. Nodes are made bottom up and
+    /// left to right, so its children are the roots that start within it.
+    fn fits(&mut self, span: Span) -> bool {
+        let mut height = 1;
+        while let Some((_, child)) = self.roots.pop_if(|(start, _)| *start >= span.start) {
+            height = height.max(child + 1);
+        }
+        self.roots.push((span.start, height));
+        if height > MAX_NESTING && self.error.is_none() {
+            let message = format!("this is nested more than {MAX_NESTING} levels deep");
+            let error = Diagnostic::error(message, Span { end: span.start + 1, ..span }, "");
+            self.report(error.with_help("name some of its parts with `let`"));
+        }
+        height <= MAX_NESTING
+    }
+}

@@ -1,0 +1,217 @@
+//! Splits a file into tokens.
+//!
+//! The patterns in [`Kind`] find most tokens. This file adds what a regular expression cannot:
+//! nested comments, the ends of strings, and attributes, which are set aside for the parser to look
+//! up, since they may stand almost anywhere.
+
+use super::token::{Kind, Token};
+use crate::diagnostic::Diagnostic;
+use crate::source::{BYTE_ORDER_MARK, FileId, Name, Span};
+use logos::Logos;
+
+/// What a `"` means inside a comment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum QuotesInComments {
+    /// It starts a string, in which `*)` does not end the comment. This is OCaml's rule.
+    StartStrings,
+    /// Nothing. This is MinCaml's rule.
+    AreText,
+}
+
+/// `[@name argument]`.
+pub struct Attribute {
+    /// Where the token before it ends.
+    pub after: u32,
+    /// The names between the brackets, less the `ocaml.` that may come first.
+    pub words: Vec<Name>,
+}
+
+#[derive(Default)]
+pub struct Lexed {
+    pub tokens: Vec<Token>,
+    pub attributes: Vec<Attribute>,
+    /// Why the tokens stop before the end of the file.
+    pub error: Option<Diagnostic>,
+}
+
+pub fn lex(file: FileId, source: &[u8], quotes: QuotesInComments) -> Lexed {
+    let mut lexer = Lexer { file, patterns: Kind::lexer(source), quotes };
+    let mut lexed = Lexed::default();
+    lexed.error = lexer.run(&mut lexed).err();
+    lexed
+}
+
+struct Lexer<'a> {
+    file: FileId,
+    patterns: logos::Lexer<'a, Kind>,
+    quotes: QuotesInComments,
+}
+
+impl Lexer<'_> {
+    fn run(&mut self, lexed: &mut Lexed) -> Result<(), Diagnostic> {
+        self.skip_preamble()?;
+        loop {
+            let token = self.next()?;
+            if let Some(previous) = lexed.tokens.last_mut()
+                && previous.kind == Kind::Semicolon
+                && token.is_none_or(|token| token.kind.ends_sequence())
+            {
+                previous.kind = Kind::TrailingSemicolon;
+            }
+            match token {
+                None => return Ok(()),
+                Some(Token { kind: Kind::Attribute, span }) => {
+                    let after = lexed.tokens.last().map_or(0, |previous| previous.span.end);
+                    lexed.attributes.push(Attribute { after, words: self.attribute_words(span)? });
+                }
+                Some(token) => lexed.tokens.push(token),
+            }
+        }
+    }
+
+    /// Skips a byte-order mark and a `#!` line.
+    fn skip_preamble(&mut self) -> Result<(), Diagnostic> {
+        match self.patterns.remainder() {
+            [0xff, 0xfe, ..]
+            | [0xfe, 0xff, ..]
+            | [1..=127, 0, 1..=127, 0, ..]
+            | [0, 1..=127, 0, 1..=127, ..] => {
+                let error = Diagnostic::error("this file is in UTF-16", self.span(), "");
+                return Err(error.with_help("save it as UTF-8"));
+            }
+            text if text.starts_with(BYTE_ORDER_MARK) => self.patterns.bump(BYTE_ORDER_MARK.len()),
+            _ => {}
+        }
+        let text = self.patterns.remainder();
+        if text.starts_with(b"#!") {
+            self.patterns.bump(text.iter().take_while(|&&byte| byte != b'\n').count());
+        }
+        Ok(())
+    }
+
+    fn next(&mut self) -> Result<Option<Token>, Diagnostic> {
+        while let Some(kind) = self.patterns.next() {
+            let kind = kind.map_err(|()| self.illegal_character())?;
+            match kind {
+                Kind::Comment => self.skip_comment()?,
+                Kind::LineDirective => {}
+                Kind::MalformedNumber => {
+                    let label = "a letter cannot follow these digits";
+                    return Err(Diagnostic::error("this number is malformed", self.span(), label));
+                }
+                Kind::String | Kind::QuotedString => {
+                    let length = string_length(self.patterns.slice(), self.patterns.remainder());
+                    self.patterns.bump(length.ok_or_else(|| self.unclosed("string"))?);
+                    return Ok(Some(Token { kind, span: self.span() }));
+                }
+                _ => return Ok(Some(Token { kind, span: self.span() })),
+            }
+        }
+        Ok(None)
+    }
+
+    fn skip_comment(&mut self) -> Result<(), Diagnostic> {
+        let mut pieces = CommentPiece::lexer(self.patterns.remainder());
+        let mut depth = 1_usize;
+        while depth > 0 {
+            match pieces.next().ok_or_else(|| self.unclosed("comment"))? {
+                Ok(CommentPiece::Open) => depth += 1,
+                Ok(CommentPiece::Close) => depth -= 1,
+                Ok(CommentPiece::Quote) if self.quotes == QuotesInComments::StartStrings => {
+                    let length = string_length(pieces.slice(), pieces.remainder());
+                    pieces.bump(length.ok_or_else(|| self.unclosed("comment"))?);
+                }
+                _ => {}
+            }
+        }
+        self.patterns.bump(pieces.span().end);
+        Ok(())
+    }
+
+    /// Reads through the `]` that closes an attribute.
+    fn attribute_words(&mut self, opener: Span) -> Result<Vec<Name>, Diagnostic> {
+        let mut words = Vec::new();
+        let mut depth = 1_usize;
+        while depth > 0 {
+            match self.next()?.ok_or_else(|| unclosed("attribute", opener))?.kind {
+                Kind::LeftBracket | Kind::Attribute | Kind::Extension => depth += 1,
+                Kind::RightBracket => depth -= 1,
+                Kind::Lower if self.patterns.slice() != b"ocaml" => {
+                    words.push(Name::new(String::from_utf8_lossy(self.patterns.slice())));
+                }
+                _ => {}
+            }
+        }
+        Ok(words)
+    }
+
+    fn span(&self) -> Span {
+        let range = self.patterns.span();
+        Span { file: self.file, start: range.start as u32, end: range.end as u32 }
+    }
+
+    fn unclosed(&self, what: &str) -> Diagnostic {
+        let error = unclosed(what, self.span());
+        match what {
+            "comment" => error.with_help("comments nest, so each `(*` needs its own `*)`"),
+            _ => error,
+        }
+    }
+
+    fn illegal_character(&self) -> Diagnostic {
+        let span = self.span();
+        let rest = &self.patterns.source()[span.start as usize..];
+        let window = &rest[..rest.len().min(4)];
+        let first = window.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+        let (what, length) = match first {
+            Some(character) if character.is_ascii_graphic() => (format!("`{character}`"), 1),
+            Some(character) if !character.is_ascii() => {
+                (format!("the character U+{:04X}", u32::from(character)), character.len_utf8())
+            }
+            _ => (format!("the byte 0x{:02X}", rest[0]), 1),
+        };
+        let message = format!("{what} can appear only in a string or a comment");
+        let error =
+            Diagnostic::error(message, Span { end: span.start + length as u32, ..span }, "");
+        if rest.contains(&0) { error.with_help("this looks like a binary file") } else { error }
+    }
+}
+
+fn unclosed(what: &str, opener: Span) -> Diagnostic {
+    Diagnostic::error(format!("this {what} is never closed"), opener, "it opens here")
+}
+
+/// The length of the rest of a string that starts with `opener`, which is `"` or `{name|`.
+fn string_length(opener: &[u8], rest: &[u8]) -> Option<usize> {
+    if let [b'{', name @ .., b'|'] = opener {
+        let closer = [b"|", name, b"}"].concat();
+        return Some(memchr::memmem::find(rest, &closer)? + closer.len());
+    }
+    let mut length = 0;
+    loop {
+        match rest.get(length)? {
+            b'"' => return Some(length + 1),
+            b'\\' => length += 2,
+            _ => length += 1,
+        }
+    }
+}
+
+/// What matters inside a comment.
+#[derive(Logos)]
+#[logos(utf8 = false)]
+// Names and characters are skipped whole, so that the quote in `'"'` starts no string.
+#[logos(skip r"[a-zA-Z_][a-zA-Z0-9_']*")]
+#[logos(skip r#"(?-u)'([^\\'\r\n]|\\[\\"'ntbr ])?'"#)]
+#[logos(skip r"(?-u)[^a-zA-Z_'(*\x22{]+")]
+enum CommentPiece {
+    #[token("(*")]
+    Open,
+    #[token("*)")]
+    Close,
+    #[regex(r#""|\{[a-z_]*\|"#)]
+    Quote,
+    /// A byte that starts none of the above.
+    #[regex(r"['(*{]")]
+    Other,
+}

@@ -1,0 +1,408 @@
+//! Prints the tree as S-expressions, for `--emit=ast`.
+//!
+//! `let f x = x + 1` is `(let (= f (fun x (apply + x 1))))`.
+
+use super::ast::*;
+use itertools::{Itertools, chain};
+use std::fmt;
+
+const LINE_WIDTH: usize = 100;
+
+/// Deeper nodes are indented no further, which keeps the text linear in the size of the tree.
+const MAX_INDENT: usize = 60;
+
+pub fn print_structure(items: &[Item]) -> String {
+    let mut text = String::new();
+    for node in items.iter().map(item) {
+        node.write(&mut text, 0);
+        text.push('\n');
+    }
+    text
+}
+
+struct Node {
+    head: String,
+    /// Absent for an atom.
+    children: Option<Vec<Node>>,
+    /// Its length on one line.
+    width: usize,
+}
+
+impl Node {
+    fn write(&self, text: &mut String, indent: usize) {
+        let Some(children) = &self.children else { return text.push_str(&self.head) };
+        text.extend(["(", &self.head]);
+        let inner = MAX_INDENT.min(indent + 2);
+        for (index, child) in children.iter().enumerate() {
+            if indent + self.width <= LINE_WIDTH || index == 0 && child.children.is_none() {
+                text.push(' ');
+            } else {
+                text.push('\n');
+                text.extend(std::iter::repeat_n(' ', inner));
+            }
+            child.write(text, inner);
+        }
+        text.push(')');
+    }
+}
+
+fn atom(text: impl ToString) -> Node {
+    let head = text.to_string();
+    Node { width: head.len(), head, children: None }
+}
+
+fn node(head: impl ToString, children: impl IntoIterator<Item = Node>) -> Node {
+    let (head, children) = (head.to_string(), Vec::from_iter(children));
+    let width = head.len() + 2 + children.iter().map(|child| child.width + 1).sum::<usize>();
+    Node { head, children: Some(children), width }
+}
+
+fn labelled(label: &Label, inner: Node) -> Node {
+    match label {
+        Label::None => inner,
+        Label::Named(name) => node(format!("~{name}"), [inner]),
+        Label::Optional(name) => node(format!("?{name}"), [inner]),
+    }
+}
+
+fn literal(value: &Literal) -> Node {
+    atom(match value {
+        Literal::Int(value) => format!("{value}"),
+        Literal::Int32(value) => format!("{value}l"),
+        Literal::Int64(value) => format!("{value}L"),
+        Literal::Nativeint(value) => format!("{value}n"),
+        Literal::Float(value) => format!("{value:?}"),
+        Literal::Char(byte) => format!("'{}'", byte.escape_ascii()),
+        Literal::String(bytes) => format!("\"{}\"", bytes.escape_ascii()),
+    })
+}
+
+fn expr(value: &Expr) -> Node {
+    use ExprKind::*;
+    match &value.kind {
+        Literal(value) => literal(value),
+        Variable(path) | Construct(path, None) => atom(path),
+        Construct(path, Some(argument)) => node(path, [expr(argument)]),
+        Block(statements, last) => {
+            node("block", chain(statements.iter().map(statement), [expr(last)]))
+        }
+        LetOperator(bindings, body) => {
+            let bindings = bindings
+                .iter()
+                .map(|it| node(&it.operator, [pattern(&it.pattern), expr(&it.value)]));
+            node("block", chain(bindings, [expr(body)]))
+        }
+        Function(definition) => function(definition),
+        Apply(function, arguments) => {
+            let arguments = arguments.iter().map(|it| labelled(&it.label, expr(&it.value)));
+            node("apply", chain([expr(function)], arguments))
+        }
+        Match(value, cases) => node("match", chain([expr(value)], cases.iter().map(case))),
+        Try(body, cases) => node("try", chain([expr(body)], cases.iter().map(case))),
+        If(test, yes, no) => node("if", chain([expr(test), expr(yes)], no.as_deref().map(expr))),
+        While(test, body) => node("while", [expr(test), expr(body)]),
+        For(it) => {
+            let direction = atom(if it.is_upward { "to" } else { "downto" });
+            node(
+                "for",
+                [pattern(&it.index), expr(&it.first), direction, expr(&it.last), expr(&it.body)],
+            )
+        }
+        Tuple(elements) => node("tuple", elements.iter().map(expr)),
+        Array(elements) => node("array", elements.iter().map(expr)),
+        List(elements) => node("list", elements.iter().map(expr)),
+        Record(base, fields) => {
+            let base = base.iter().map(|base| node("with", [expr(base)]));
+            let fields = fields.iter().map(|(name, value)| node("=", [atom(name), expr(value)]));
+            node("record", chain(base, fields))
+        }
+        Field(record, name) => node("field", [expr(record), atom(name)]),
+        SetField(record, name, value) => node("set-field", [expr(record), atom(name), expr(value)]),
+        Constraint(value, annotation) => node(":", [expr(value), ty(annotation)]),
+        Coerce(value, from, to) => {
+            node(":>", chain!([expr(value)], from.as_deref().map(ty), [ty(to)]))
+        }
+        NewType(name, body) => node("new-type", [atom(name), expr(body)]),
+        Assert(test) => node("assert", [expr(test)]),
+        Lazy(value) => node("lazy", [expr(value)]),
+        Unreachable => atom("."),
+    }
+}
+
+fn statement(statement: &Statement) -> Node {
+    match statement {
+        Statement::Eval(value) => expr(value),
+        Statement::Let(group) => bindings(group),
+        Statement::Open(opened) => node("open", [module(opened)]),
+        Statement::Module(binding) => module_binding(binding),
+        Statement::Exception(declared) => node("exception", [extension(declared)]),
+    }
+}
+
+fn bindings(group: &Let) -> Node {
+    let bindings = group.bindings.iter().map(|binding| {
+        let annotation = binding.annotation.iter().map(|scheme| {
+            let head = if scheme.is_locally_abstract { ": type" } else { ":" };
+            node(head, chain(scheme.variables.iter().map(atom), [ty(&scheme.body)]))
+        });
+        node("=", chain!([pattern(&binding.pattern)], annotation, [expr(&binding.value)]))
+    });
+    node(if group.is_recursive { "let-rec" } else { "let" }, bindings)
+}
+
+fn function(function: &Function) -> Node {
+    let parameters =
+        function.parameters.iter().map(|Parameter { label, pattern: bound, default }| {
+            labelled(
+                label,
+                match default {
+                    Some(default) => node("=", [pattern(bound), expr(default)]),
+                    None => pattern(bound),
+                },
+            )
+        });
+    let body = match &function.body {
+        FunctionBody::Expr(body) => expr(body),
+        FunctionBody::Cases { cases, annotation, .. } => {
+            let annotation = annotation.iter().map(|annotation| node(":", [ty(annotation)]));
+            node("cases", chain(annotation, cases.iter().map(case)))
+        }
+    };
+    let head = match function.inline {
+        Inline::Auto => "fun",
+        Inline::Always => "fun[@inline]",
+        Inline::Never => "fun[@inline never]",
+    };
+    node(head, chain(parameters, [body]))
+}
+
+fn case(case: &Case) -> Node {
+    let guard = case.guard.iter().map(|guard| node("when", [expr(guard)]));
+    node("->", chain!([pattern(&case.pattern)], guard, [expr(&case.body)]))
+}
+
+fn pattern(whole: &Pattern) -> Node {
+    use PatternKind::*;
+    match &whole.kind {
+        Any => atom("_"),
+        Variable(name) => atom(name),
+        Alias(inner, name) => node("as", [pattern(inner), atom(name)]),
+        Literal(value) => literal(value),
+        CharRange(low, high) => {
+            node("..", [low, high].map(|&byte| literal(&self::Literal::Char(byte))))
+        }
+        Tuple(parts) => node("tuple", parts.iter().map(pattern)),
+        Construct(path, None) => atom(path),
+        Construct(path, Some(inner)) => node(path, [pattern(inner)]),
+        Record(fields) => node(
+            "record",
+            fields.iter().map(|(name, inner)| node("=", [atom(name), pattern(inner)])),
+        ),
+        Array(parts) => node("array", parts.iter().map(pattern)),
+        List(parts) => node("list", parts.iter().map(pattern)),
+        Or(parts) => node("or", parts.iter().map(pattern)),
+        Constraint(inner, annotation) => node(":", [pattern(inner), ty(annotation)]),
+        Lazy(inner) => node("lazy", [pattern(inner)]),
+        Exception(inner) => node("exception", [pattern(inner)]),
+        Open(path, inner) => node("open", [atom(path), pattern(inner)]),
+    }
+}
+
+fn ty(whole: &Type) -> Node {
+    match &whole.kind {
+        TypeKind::Any => atom("_"),
+        TypeKind::Variable(name) => atom(format!("'{name}")),
+        TypeKind::Arrow(label, from, to) => node("->", [labelled(label, ty(from)), ty(to)]),
+        TypeKind::Tuple(parts) => node("*", parts.iter().map(ty)),
+        TypeKind::Named(path, arguments) if arguments.is_empty() => atom(path),
+        TypeKind::Named(path, arguments) => node(path, arguments.iter().map(ty)),
+        TypeKind::Alias(inner, name) => node("as", [ty(inner), atom(format!("'{name}"))]),
+    }
+}
+
+fn type_group(group: &TypeGroup) -> Node {
+    let head = if group.is_recursive { "type" } else { "type-nonrec" };
+    node(head, group.declarations.iter().map(type_declaration))
+}
+
+fn type_declaration(declared: &TypeDeclaration) -> Node {
+    let definition = match &declared.definition {
+        TypeDefinition::Abstract => None,
+        TypeDefinition::Variant(cases) => Some(node("variant", cases.iter().map(constructor))),
+        TypeDefinition::Record(fields) => Some(record_type(fields)),
+        TypeDefinition::Extensible => Some(atom("..")),
+    };
+    let constraints = declared.constraints.iter().map(|(a, b)| node("constraint", [ty(a), ty(b)]));
+    let name = type_head(&declared.name, &declared.parameters);
+    let private = declared.is_private.then(|| atom("private"));
+    node("=", chain!([name], private, declared.manifest.iter().map(ty), definition, constraints))
+}
+
+fn type_head(name: impl ToString, parameters: &[TypeParameter]) -> Node {
+    let parameter = |parameter: &TypeParameter| {
+        let sign = match parameter.variance {
+            None => "",
+            Some(Variance::Covariant) => "+",
+            Some(Variance::Contravariant) => "-",
+        };
+        atom(parameter.name.as_ref().map_or(format!("{sign}_"), |name| format!("{sign}'{name}")))
+    };
+    if parameters.is_empty() { atom(name) } else { node(name, parameters.iter().map(parameter)) }
+}
+
+fn constructor(ConstructorDeclaration { name, arguments }: &ConstructorDeclaration) -> Node {
+    match arguments {
+        ConstructorArguments::Tuple(types) if types.is_empty() => atom(name),
+        ConstructorArguments::Tuple(types) => node(name, types.iter().map(ty)),
+        ConstructorArguments::Record(fields) => node(name, [record_type(fields)]),
+    }
+}
+
+fn record_type(fields: &[FieldDeclaration]) -> Node {
+    let field = |field: &FieldDeclaration| {
+        node(if field.is_mutable { "mutable" } else { ":" }, [atom(&field.name), ty(&field.ty)])
+    };
+    node("record", fields.iter().map(field))
+}
+
+fn extension(extension: &Extension) -> Node {
+    match extension {
+        Extension::Declare(declared) => constructor(declared),
+        Extension::Rebind(new, old) => node("=", [atom(new), atom(old)]),
+    }
+}
+
+fn type_extension(added: &TypeExtension) -> Node {
+    let name = type_head(&added.path, &added.parameters);
+    let private = added.is_private.then(|| atom("private"));
+    node("extend", chain!([name], private, added.constructors.iter().map(extension)))
+}
+
+fn item(item: &Item) -> Node {
+    match &item.kind {
+        ItemKind::Eval(value) => expr(value),
+        ItemKind::Let(group) => bindings(group),
+        ItemKind::External(declared) => external(declared),
+        ItemKind::Type(group) => type_group(group),
+        ItemKind::TypeExtension(added) => type_extension(added),
+        ItemKind::Exception(declared) => node("exception", [extension(declared)]),
+        ItemKind::Module(binding) => module_binding(binding),
+        ItemKind::ModuleType(name, definition) => named_module_type(name, definition.as_deref()),
+        ItemKind::Open(opened) => node("open", [module(opened)]),
+        ItemKind::Include(included) => node("include", [module(included)]),
+    }
+}
+
+fn external(declared: &External) -> Node {
+    let parts = [atom(&declared.name), ty(&declared.ty), atom(format!("{:?}", declared.symbol))];
+    node("external", chain(parts, declared.attributes.iter().map(atom)))
+}
+
+fn module_binding(binding: &ModuleBinding) -> Node {
+    node("module", [atom(&binding.name), module(&binding.value)])
+}
+
+fn module(whole: &ModuleExpr) -> Node {
+    use ModuleExprKind::*;
+    match &whole.kind {
+        Path(path) => atom(path),
+        Structure(items) => node("struct", items.iter().map(item)),
+        Functor(parameter, body) => node("functor", [functor_parameter(parameter), module(body)]),
+        Apply(functor, argument) => {
+            node("apply", [module(functor), argument.as_deref().map_or(atom("()"), module)])
+        }
+        Constraint(inner, annotation) => node(":", [module(inner), module_type(annotation)]),
+    }
+}
+
+fn functor_parameter(parameter: &FunctorParameter) -> Node {
+    match parameter {
+        FunctorParameter::Unit => atom("()"),
+        FunctorParameter::Named(name, annotation) => {
+            node(":", [atom(name), module_type(annotation)])
+        }
+    }
+}
+
+fn named_module_type(name: &Ident, definition: Option<&ModuleType>) -> Node {
+    node("module-type", chain([atom(name)], definition.map(module_type)))
+}
+
+fn module_type(whole: &ModuleType) -> Node {
+    use ModuleTypeKind::*;
+    match &whole.kind {
+        Path(path) => atom(path),
+        Signature(items) => node("sig", items.iter().map(specification)),
+        Functor(parameter, result) => {
+            node("functor", [functor_parameter(parameter), module_type(result)])
+        }
+        With(base, constraints) => {
+            node("with", chain([module_type(base)], constraints.iter().map(with_constraint)))
+        }
+        TypeOf(inner) => node("type-of", [module(inner)]),
+    }
+}
+
+fn with_constraint(constraint: &WithConstraint) -> Node {
+    let (keyword, right) = match &constraint.kind {
+        WithKind::Type(declared) => ("type", type_declaration(declared)),
+        WithKind::Module(path) => ("module", atom(path)),
+        WithKind::ModuleType(inner) => ("module-type", module_type(inner)),
+    };
+    let sign = if constraint.is_destructive { ":=" } else { "=" };
+    node(keyword, [atom(&constraint.path), atom(sign), right])
+}
+
+fn specification(specification: &Specification) -> Node {
+    use SpecificationKind::*;
+    match &specification.kind {
+        Value(name, annotation) => node("val", [atom(name), ty(annotation)]),
+        External(declared) => external(declared),
+        Type(group) => type_group(group),
+        TypeSubstitution(declared) => {
+            node("substitute-type", declared.iter().map(type_declaration))
+        }
+        TypeExtension(added) => type_extension(added),
+        Exception(declared) => node("exception", [constructor(declared)]),
+        Module(name, inner) => node("module", [atom(name), module_type(inner)]),
+        ModuleAlias(name, path) => node("module-alias", [atom(name), atom(path)]),
+        ModuleSubstitution(name, path) => node("substitute-module", [atom(name), atom(path)]),
+        ModuleType(name, definition) => named_module_type(name, definition.as_deref()),
+        ModuleTypeSubstitution(name, inner) => {
+            node("substitute-module-type", [atom(name), module_type(inner)])
+        }
+        Open(path) => node("open", [atom(path)]),
+        Include(inner) => node("include", [module_type(inner)]),
+    }
+}
+
+impl fmt::Display for Ident {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.name)
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", chain(&self.modules, [&self.last]).format("."))
+    }
+}
+
+impl fmt::Display for ModulePath {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(formatter, "{name}"),
+            Self::Dot(module, name) => write!(formatter, "{module}.{name}"),
+            Self::Apply(functor, argument) => write!(formatter, "{functor}({argument})"),
+        }
+    }
+}
+
+impl fmt::Display for TypePath {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.module {
+            Some(module) => write!(formatter, "{module}.{}", self.last),
+            None => write!(formatter, "{}", self.last),
+        }
+    }
+}
