@@ -9,6 +9,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=runtime");
     println!("cargo::rerun-if-changed=src/syntax/grammar.lalrpop");
+    println!("cargo::rustc-env=MLC_HOST_TRIPLE={}", env::var("TARGET")?);
     lalrpop::process_src()?;
 
     let out = PathBuf::from(env::var("OUT_DIR")?);

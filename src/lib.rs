@@ -7,3 +7,7 @@ pub mod source;
 pub mod syntax;
 
 pub mod typing;
+
+pub mod llvm;
+
+pub mod driver;

@@ -1,0 +1,178 @@
+//! Sorts the files on the command line by kind, and finds the modules that it leaves out.
+
+use super::Options;
+use super::error::{Result, cannot};
+use super::runtime;
+use crate::source::{FileId, Sources};
+use crate::typing::{Loader, Unit};
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const STANDARD_INPUT: &str = "-";
+/// Far above any real source, and low enough to refuse an endless one quickly.
+const LARGEST_SOURCE: u64 = 256 << 20;
+
+#[derive(Default)]
+pub struct Inputs {
+    /// The ML files, in the order in which they run.
+    implementations: Vec<PathBuf>,
+    interfaces: Vec<PathBuf>,
+    /// C sources, objects and libraries.
+    pub native: Vec<PathBuf>,
+    module_folders: Vec<PathBuf>,
+    runtime: Option<PathBuf>,
+    /// Every file that the build reads, none of which may be overwritten.
+    read: Vec<PathBuf>,
+}
+
+impl Inputs {
+    pub fn new(options: &Options) -> Result<Self> {
+        let mut inputs = Self { runtime: options.runtime.clone(), ..Self::default() };
+        for path in &options.files {
+            match path.extension().and_then(OsStr::to_str) {
+                Some("ml") => inputs.implementations.push(path.clone()),
+                Some("mli") => inputs.interfaces.push(existing(path)?),
+                // In commands written for ocamlopt: a module compiled earlier, or a library
+                // such as str.cmxa, which is built in here.
+                Some("cmx") => inputs.implementations.push(path.with_extension("ml")),
+                Some("cmxa") => {}
+                Some("c" | "s" | "o" | "a") => inputs.native.push(existing(path)?),
+                _ if is_shared_library(path) => inputs.native.push(existing(path)?),
+                _ => inputs.implementations.push(with_implied_extension(path)),
+            }
+        }
+        if inputs.implementations.is_empty() && inputs.native.is_empty() {
+            return Err("there is no .ml file to compile".to_string().into());
+        }
+        let beside = inputs.implementations.iter().filter_map(|path| path.parent());
+        let folders = beside.map(Path::to_path_buf).chain(options.include.iter().cloned());
+        inputs.module_folders = itertools::Itertools::unique(folders).collect();
+        inputs.read = [inputs.native.as_slice(), &inputs.interfaces].concat();
+        Ok(inputs)
+    }
+
+    pub fn has_source(&self) -> bool {
+        !self.implementations.is_empty()
+    }
+
+    /// The file that the program is named after.
+    pub fn main_file(&self) -> &Path {
+        self.implementations.last().or(self.native.first()).expect("there is an input")
+    }
+
+    /// The main file's stem with this extension, in the current folder.
+    pub fn default_output(&self, extension: &str) -> PathBuf {
+        match self.main_file().file_stem() {
+            Some(stem) if stem != STANDARD_INPUT => Path::new(stem).with_added_extension(extension),
+            _ if extension.is_empty() => "a.out".into(),
+            _ => Path::new("a").with_extension(extension),
+        }
+    }
+
+    pub fn includes(&self, path: &Path) -> bool {
+        // Comparing opens both files, and opening a pipe could wait for ever.
+        let is_same = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
+        path.is_file() && self.read.iter().filter(|input| input.is_file()).any(is_same)
+    }
+
+    /// Reads the listed sources.
+    pub fn read_units(&mut self, sources: &mut Sources) -> Result<Vec<Unit>> {
+        let mut units: Vec<Unit> = Vec::new();
+        for path in self.implementations.clone() {
+            let unit = self.read_unit(&path, sources)?;
+            if let Some(twin) = units.iter().find(|other| other.name == unit.name) {
+                let (first, second) = (&sources.file(twin.implementation).name, path.display());
+                let name = unit.name;
+                return Err(format!("`{first}` and `{second}` are both the module {name}").into());
+            }
+            units.push(unit);
+        }
+        Ok(units)
+    }
+
+    fn read_unit(&mut self, path: &Path, sources: &mut Sources) -> Result<Unit, String> {
+        if path == STANDARD_INPUT {
+            let bytes = read_all(io::stdin()).map_err(cannot("read", path))?;
+            let implementation = sources.add("<stdin>".into(), bytes.into(), false);
+            return Ok(Unit { name: "Stdin".into(), implementation, interface: None });
+        }
+        let implementation = self.read_source(path, sources)?;
+        let listed = self.interfaces.iter().find(|listed| listed.file_stem() == path.file_stem());
+        let beside = Some(path.with_extension("mli")).filter(|file| file != path && file.is_file());
+        let interface = beside.or(listed.cloned());
+        let interface = interface.map(|path| self.read_source(&path, sources)).transpose()?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = with_initial(&stem, str::make_ascii_uppercase).into();
+        Ok(Unit { name, implementation, interface })
+    }
+
+    fn read_source(&mut self, path: &Path, sources: &mut Sources) -> Result<FileId, String> {
+        let bytes = File::open(path).and_then(read_all).map_err(cannot("read", path))?;
+        self.read.push(path.to_path_buf());
+        Ok(sources.add(path.display().to_string(), bytes.into(), false))
+    }
+}
+
+impl Loader for Inputs {
+    fn library_module(&mut self, name: &str, sources: &mut Sources) -> Option<FileId> {
+        let file = with_initial(name, str::make_ascii_lowercase) + ".ml";
+        let bytes = runtime::library_file(self.runtime.as_deref(), &file)?;
+        Some(sources.add(file, bytes, true))
+    }
+
+    fn user_module(&mut self, name: &str, sources: &mut Sources) -> Result<Option<Unit>, String> {
+        let lower_case = with_initial(name, str::make_ascii_lowercase);
+        // An interface that has no implementation declares only types, so it is its own.
+        let files = ["ml", "mli"].map(|kind| [&lower_case, name].map(|it| format!("{it}.{kind}")));
+        let found = itertools::iproduct!(&self.module_folders, files.as_flattened())
+            .map(|(folder, file)| folder.join(file))
+            .find(|path| path.is_file());
+        found.map(|path| self.read_unit(&path, sources)).transpose()
+    }
+}
+
+/// Whether `path` is a file that starts with `#!`.
+pub fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"#!"
+}
+
+/// Whether `path` is named like `libz.so`, `libz.so.1` or `libz.dylib`.
+pub fn is_shared_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let unversioned =
+        name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    unversioned.ends_with(".so") || unversioned.ends_with(".dylib")
+}
+
+/// As in min-caml, `prog` stands for `prog.ml`, even once the executable `prog` exists.
+fn with_implied_extension(path: &Path) -> PathBuf {
+    let implied = path.with_added_extension("ml");
+    let is_itself = path == STANDARD_INPUT || is_script(path) || path.exists() && !implied.exists();
+    if is_itself { path.to_path_buf() } else { implied }
+}
+
+fn existing(path: &Path) -> Result<PathBuf> {
+    fs::metadata(path).map_err(cannot("read", path))?;
+    Ok(path.to_path_buf())
+}
+
+fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take(LARGEST_SOURCE).read_to_end(&mut bytes)? as u64 == LARGEST_SOURCE {
+        return Err(io::Error::other(format!("the limit is {} megabytes", LARGEST_SOURCE >> 20)));
+    }
+    Ok(bytes)
+}
+
+fn with_initial(name: &str, change_case: fn(&mut str)) -> String {
+    let mut name = name.to_string();
+    if let Some(initial) = name.get_mut(..1) {
+        change_case(initial);
+    }
+    name
+}

@@ -1,0 +1,65 @@
+//! Loads the program and its C files into this process, and runs it.
+
+use super::Options;
+use super::error::{Result, cannot, link_failure};
+use super::inputs::{Inputs, is_shared_library};
+use crate::llvm::jit::Jit;
+use crate::source::{Name, Span};
+use std::env::consts::DLL_EXTENSION;
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
+
+/// Parts of the C library, which mlc has already loaded.
+const LOADED_LIBRARIES: [&str; 5] = ["c", "m", "dl", "rt", "pthread"];
+
+/// Returns a JIT in which the program is ready to run.
+pub fn load(
+    object: &[u8],
+    externals: &[(Name, Span)],
+    inputs: &Inputs,
+    options: &Options,
+) -> Result<Jit> {
+    let mut jit = Jit::new()?;
+    for file in &inputs.native {
+        add_file(&mut jit, file)?;
+    }
+    for name in &options.libraries {
+        add_library(&mut jit, name, &options.library_folders)?;
+    }
+    jit.add_object(object, "program")?;
+    jit.link().map_err(|message| link_failure(message, externals))?;
+    Ok(jit)
+}
+
+/// What the program sees as `Sys.argv`.
+pub fn arguments(inputs: &Inputs, options: &Options) -> Vec<OsString> {
+    std::iter::once(inputs.main_file().into()).chain(options.arguments.iter().cloned()).collect()
+}
+
+fn add_file(jit: &mut Jit, file: &Path) -> Result<(), String> {
+    let name = file.display().to_string();
+    let result = match file.extension().and_then(OsStr::to_str) {
+        Some("o") => jit.add_object(&std::fs::read(file).map_err(cannot("read", file))?, &name),
+        Some("a") => jit.add_archive(file),
+        // A bare name would be looked for in the system's folders.
+        _ if is_shared_library(file) => {
+            jit.add_shared_library(&path::absolute(file).map_err(cannot("read", file))?)
+        }
+        _ => Err("--jit runs no C compiler, so compile it with `cc -c` and give the .o".into()),
+    };
+    result.map_err(|reason| format!("cannot load `{name}`: {reason}"))
+}
+
+fn add_library(jit: &mut Jit, name: &OsStr, folders: &[PathBuf]) -> Result<(), String> {
+    let stem = PathBuf::from(format!("lib{}", name.display()));
+    let found = itertools::iproduct!(folders, [DLL_EXTENSION, "a"])
+        .map(|(folder, extension)| folder.join(stem.with_added_extension(extension)))
+        .find(|path| path.is_file());
+    match found {
+        Some(file) => add_file(jit, &file),
+        None if LOADED_LIBRARIES.iter().any(|loaded| name == *loaded) => Ok(()),
+        None => jit
+            .add_shared_library(&stem.with_added_extension(DLL_EXTENSION))
+            .map_err(|reason| format!("cannot load `-l{}`: {reason}", name.display())),
+    }
+}

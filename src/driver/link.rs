@@ -1,0 +1,134 @@
+//! Links an executable with the system's C compiler.
+
+use super::error::{Result, cannot, link_failure};
+use super::inputs::is_shared_library;
+use super::output::{self, Output};
+use super::{Options, runtime};
+use crate::llvm::target::Target;
+use crate::source::{Name, Span};
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{fs, io};
+
+pub struct Linker<'a> {
+    pub program: PathBuf,
+    pub target: &'a Target,
+    options: &'a Options,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(target: &'a Target, options: &'a Options) -> Result<Self> {
+        let program = match &options.linker {
+            Some(program) => program.clone(),
+            None if target.is_host() => "cc".into(),
+            None if target.is_apple() => {
+                Err("cannot link for macOS here: use --emit=obj, or name a linker with --linker"
+                    .to_string())?
+            }
+            None => format!("{}-gcc", target.triple()).into(),
+        };
+        Ok(Self { program, target, options })
+    }
+
+    /// Links the compiled program, if there is one, with `native` files and the runtime.
+    pub fn link(
+        &self,
+        object: Option<&[u8]>,
+        externals: &[(Name, Span)],
+        native: &[PathBuf],
+        output: &Output,
+    ) -> Result<()> {
+        output.create(|executable, scratch| {
+            let mut command = self.command(scratch);
+            command.arg("-o").arg(executable);
+            if let Some(object) = object {
+                let path = scratch.join("program.o");
+                fs::write(&path, object).map_err(cannot("write", &path))?;
+                command.arg(path);
+            }
+            self.add_native_files(&mut command, native)?;
+            command.arg(runtime::compiled(self, self.options.runtime.as_deref(), scratch)?);
+            self.add_libraries(&mut command, native)?;
+            self.run(&mut command).map_err(|message| link_failure(message, externals))
+        })
+    }
+
+    fn add_native_files(&self, command: &mut Command, files: &[PathBuf]) -> Result<()> {
+        command.arg(format!("-O{}", self.options.level));
+        if self.options.debug {
+            command.arg("-g");
+        }
+        for file in files {
+            // An absolute path cannot be taken for an option.
+            command.arg(path::absolute(file).map_err(cannot("read", file))?);
+        }
+        Ok(())
+    }
+
+    fn add_libraries(&self, command: &mut Command, native: &[PathBuf]) -> Result<()> {
+        let options = self.options;
+        let shared: Vec<_> = native.iter().filter(|file| is_shared_library(file)).collect();
+        let beside_shared = shared.iter().map(|library| output::folder_of(library));
+        for folder in beside_shared.chain(options.library_folders.iter().map(PathBuf::as_path)) {
+            let folder = path::absolute(folder).map_err(cannot("read", folder))?;
+            command.arg(joined("-L", folder.as_ref()));
+            command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(folder);
+        }
+        command.args(options.libraries.iter().map(|name| joined("-l", name)));
+        command.args(&options.link_arguments).arg("-lm");
+        if self.target.is_apple() {
+            command.arg("-Wl,-dead_strip");
+        } else {
+            command.arg("-Wl,--gc-sections");
+            // A static executable runs on the other system, or under qemu, with nothing installed.
+            if !self.target.is_host() && shared.is_empty() && options.libraries.is_empty() {
+                command.arg("-static");
+            }
+        }
+        Ok(())
+    }
+
+    /// The C compiler, set to keep its temporary files in `scratch`.
+    pub fn command(&self, scratch: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        // `link_failure` reads the messages, so they must not be translated.
+        command.env("TMPDIR", scratch).env("LC_ALL", "C").stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, command: &mut Command) -> Result<(), String> {
+        let result = command.output().map_err(|error| self.cannot_start(error))?;
+        let messages = String::from_utf8_lossy(&result.stderr);
+        if !result.status.success() {
+            return Err(format!(
+                "`{}` failed ({})\n{messages}",
+                self.program.display(),
+                result.status
+            ));
+        }
+        if !messages.is_empty() {
+            output::report(&messages);
+        }
+        Ok(())
+    }
+
+    fn cannot_start(&self, error: io::Error) -> String {
+        if error.kind() != io::ErrorKind::NotFound || self.options.linker.is_some() {
+            return cannot("run the linker", &self.program)(error);
+        }
+        let package = match self.target.is_host() {
+            true => "gcc".to_string(),
+            false => format!("gcc-{}", self.target.triple().replace('_', "-")),
+        };
+        format!(
+            "cannot find the C compiler `{}` to link with: install the package {package}, \
+             or name another with --linker",
+            self.program.display()
+        )
+    }
+}
+
+fn joined(option: &str, value: &OsStr) -> OsString {
+    [option.as_ref(), value].join(OsStr::new(""))
+}

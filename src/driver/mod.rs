@@ -1,0 +1,59 @@
+//! The pipeline from source files to a result, and all of the compiler's input and output.
+
+mod error;
+mod inputs;
+mod jit;
+mod link;
+mod options;
+mod output;
+mod phases;
+mod pipeline;
+mod runtime;
+
+pub use options::Options;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use error::{Error, Result};
+use options::Generate;
+use phases::Phases;
+use pipeline::Pipeline;
+
+/// Does what the command line asks, and returns the exit status.
+pub fn run(options: &Options) -> i32 {
+    phases::supervise(|| {
+        let phases = Phases::starting_with("read");
+        let mut pipeline = Pipeline { options, sources: Default::default(), phases };
+        let result = match options.generate {
+            Some(what) => output::print(&generate(what)).map(|()| 0),
+            None if options.list_passes => output::print(list_passes().as_bytes()).map(|()| 0),
+            None => pipeline.run(),
+        };
+        match &result {
+            Err(Error::Program(diagnostic)) => pipeline.report(diagnostic),
+            Err(Error::Command(sentence)) => output::report(&format!("mlc: {sentence}")),
+            Ok(_) if options.time => output::report(&pipeline.phases.into_table()),
+            Ok(_) => {}
+        }
+        result.unwrap_or(1)
+    })
+}
+
+fn list_passes() -> String {
+    String::new()
+}
+
+fn generate(what: Generate) -> Vec<u8> {
+    let mut command = Options::command();
+    let mut text = Vec::new();
+    let mut complete = |shell| clap_complete::generate(shell, &mut command, "mlc", &mut text);
+    match what {
+        Generate::Bash => complete(Shell::Bash),
+        Generate::Zsh => complete(Shell::Zsh),
+        Generate::Fish => complete(Shell::Fish),
+        Generate::Man => {
+            clap_mangen::Man::new(command).render(&mut text).expect("a vector can be written")
+        }
+    }
+    text
+}

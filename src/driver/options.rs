@@ -1,0 +1,217 @@
+//! The command line.
+
+use crate::llvm;
+use clap::{Parser, ValueEnum, ValueHint, value_parser};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  mlc prog.ml                             Build ./prog, with the modules it names
+  mlc globals.ml main.ml -o trace         Run two files in order, as one program
+  mlc --jit prog.ml -- input.txt          Run at once, with an argument
+  mlc -O0 -g prog.ml && gdb ./prog        Debug
+  mlc --print-after=inline prog.ml        Watch a pass work
+  mlc prog.ml stubs.c -lz                 Call C
+  mlc --target aarch64-linux-gnu prog.ml  Cross-compile
+
+The spellings of min-caml and ocamlopt work too: -inline N, -iter N, -unsafe, -cc, -ccopt, -cclib.";
+
+/// An optimising whole-program compiler for MinCaml and the core of OCaml
+#[derive(Parser)]
+#[command(name = "mlc", version = version(), after_help = EXAMPLES)]
+#[command(arg_required_else_help = true, args_override_self = true)]
+pub struct Options {
+    /// Sources (.ml, .mli, or - for standard input), then any C files (.c, .o, .a, .so)
+    #[arg(value_name = "FILE", required_unless_present_any = ["list_passes", "generate"])]
+    pub files: Vec<PathBuf>,
+    /// The program's own arguments, under --jit
+    #[arg(last = true, value_name = "ARGS", requires = "jit")]
+    pub arguments: Vec<OsString>,
+
+    /// Where to write the result [default: the last source's stem, in the current folder]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Run the program in memory, and exit with its status
+    #[arg(long, conflicts_with_all = ["output", "target", "linker", "stage"])]
+    pub jit: bool,
+    /// Stop after type checking
+    #[arg(long, group = "stage")]
+    pub check: bool,
+    /// Stop at a stage and write it; text goes to standard output unless -o is given
+    #[arg(long, value_name = "STAGE", group = "stage")]
+    emit: Option<Emit>,
+    /// The same as --emit=obj
+    #[arg(short = 'c', group = "stage")]
+    object_only: bool,
+    /// The same as --emit=types
+    #[arg(short = 'i', group = "stage")]
+    types_only: bool,
+    /// Also write the assembly to NAME.s; with -o NAME.s, write nothing else
+    #[arg(short = 'S', conflicts_with_all = ["jit", "check", "emit", "types_only"])]
+    pub keep_assembly: bool,
+    /// Also look for modules in this folder
+    #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub include: Vec<PathBuf>,
+
+    /// Optimisation level, from 0 to 3
+    #[arg(short = 'O', default_value_t = 2, value_parser = value_parser!(u8).range(..=3))]
+    #[arg(help_heading = "Code")]
+    pub level: u8,
+    /// Emit DWARF, and report where an uncaught exception was raised
+    #[arg(short = 'g', help_heading = "Code")]
+    pub debug: bool,
+    /// Leave out array and string bounds checks
+    #[arg(long = "unsafe", help_heading = "Code")]
+    pub unchecked: bool,
+    /// Inline functions up to this size
+    #[arg(long, value_name = "N", help_heading = "Code")]
+    pub inline: Option<usize>,
+    /// Repeat the optimisation loop at most this often
+    #[arg(long = "iter", value_name = "N", help_heading = "Code")]
+    pub iterations: Option<usize>,
+    /// Compile for another system, such as aarch64-linux-gnu or arm64-apple-darwin
+    #[arg(long, value_name = "TRIPLE", help_heading = "Code")]
+    pub target: Option<String>,
+    /// `native`, or one of LLVM's CPU names [default: the baseline; native under --jit]
+    #[arg(long, value_name = "NAME", help_heading = "Code")]
+    pub cpu: Option<String>,
+
+    /// Link with the C library libNAME
+    #[arg(short = 'l', value_name = "NAME", help_heading = "Linking")]
+    pub libraries: Vec<OsString>,
+    /// Also look for C libraries in this folder
+    #[arg(short = 'L', value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(help_heading = "Linking")]
+    pub library_folders: Vec<PathBuf>,
+    /// The C compiler that links [default: cc, or TRIPLE-gcc for another system]
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
+    #[arg(help_heading = "Linking")]
+    pub linker: Option<PathBuf>,
+    /// Pass an argument to the linker
+    #[arg(long = "link-arg", value_name = "ARG", allow_hyphen_values = true)]
+    #[arg(help_heading = "Linking")]
+    pub link_arguments: Vec<OsString>,
+
+    /// How to print errors and warnings
+    #[arg(long, value_name = "FORMAT", default_value = "human", help_heading = "Reports")]
+    pub error_format: ErrorFormat,
+    /// `-w -a` silences warnings; ocamlopt's other settings are ignored
+    #[arg(short, value_name = "SETTING", allow_hyphen_values = true, help_heading = "Reports")]
+    warnings: Option<String>,
+    /// Report the time of each phase
+    #[arg(long, help_heading = "Reports")]
+    pub time: bool,
+    /// Name each pass and say what it does
+    #[arg(long, help_heading = "Reports")]
+    pub list_passes: bool,
+    /// Print the IR after a pass, or after `all`
+    #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Reports")]
+    pub print_after: Vec<String>,
+    /// List the machine code that --jit loaded
+    #[arg(long, requires = "jit", help_heading = "Reports")]
+    pub dump_code: bool,
+    /// Print the manual page or a shell's completions
+    #[arg(long, value_name = "WHAT", exclusive = true, help_heading = "Reports")]
+    pub generate: Option<Generate>,
+
+    /// Skip a pass
+    #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Working on mlc")]
+    pub disable_pass: Vec<String>,
+    /// Check the IR after each pass
+    #[arg(long, help_heading = "Working on mlc")]
+    pub verify_ir: bool,
+    /// Check the unused functions of library modules too
+    #[arg(long, help_heading = "Working on mlc")]
+    pub check_library: bool,
+    /// Use this copy of runtime/ instead of the embedded one (under --jit, only its stdlib/)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(help_heading = "Working on mlc")]
+    pub runtime: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    Ast,
+    Typed,
+    Types,
+    Knf,
+    Opt,
+    Closure,
+    Llvm,
+    Asm,
+    Obj,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ErrorFormat {
+    Human,
+    Short,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Generate {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+}
+
+impl Options {
+    /// Parses the arguments, or exits with a usage message.
+    pub fn from_command_line(arguments: impl IntoIterator<Item = OsString>) -> Self {
+        Self::parse_from(standard_spelling(arguments))
+    }
+
+    /// The stage to stop at, however it was asked for.
+    pub fn emit(&self) -> Option<Emit> {
+        let names_assembly = |path: &PathBuf| path.extension() == Some("s".as_ref());
+        if self.keep_assembly && self.output.as_ref().is_some_and(names_assembly) {
+            Some(Emit::Asm)
+        } else if self.object_only {
+            Some(Emit::Obj)
+        } else if self.types_only {
+            Some(Emit::Types)
+        } else {
+            self.emit
+        }
+    }
+
+    pub fn shows_warnings(&self) -> bool {
+        !matches!(self.warnings.as_deref(), Some("-a" | "a"))
+    }
+}
+
+fn version() -> &'static str {
+    format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::target::llvm_version()).leak()
+}
+
+/// Rewrites the single-dash options of min-caml and ocamlopt, and hands whatever follows a `#!`
+/// script to that script.
+fn standard_spelling(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments = arguments.into_iter().peekable();
+    let mut standard = Vec::from_iter(arguments.next());
+    let mut is_jit = false;
+    while let Some(argument) = arguments.next() {
+        is_jit |= argument == "--jit";
+        let ends_options = argument == "--";
+        let is_script = is_jit && super::inputs::is_script(argument.as_ref());
+        standard.push(match argument.to_str() {
+            Some(option @ ("-inline" | "-iter" | "-unsafe" | "-help" | "-version")) => {
+                format!("-{option}").into()
+            }
+            Some("-cc") => "--linker".into(),
+            Some("-ccopt" | "-cclib") => "--link-arg".into(),
+            _ => argument,
+        });
+        if is_script && arguments.peek().is_some_and(|next| next != "--") {
+            standard.push("--".into());
+        }
+        if ends_options || is_script {
+            break;
+        }
+    }
+    standard.extend(arguments);
+    standard
+}

@@ -1,0 +1,121 @@
+//! Writes results so that a failed or interrupted build changes nothing and leaves nothing.
+//!
+//! A file is made in a scratch folder beside its destination, then renamed into place.
+
+use super::error::{Result, cannot};
+use super::inputs::Inputs;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+/// A file that is about to be written.
+pub struct Output {
+    destination: PathBuf,
+    /// Whether the destination is a device or pipe, which must be written rather than replaced.
+    is_stream: bool,
+}
+
+impl Output {
+    /// Refuses, before any slow work is done, a destination that cannot or must not be written.
+    pub fn new(destination: PathBuf, inputs: &Inputs) -> Result<Self> {
+        let refuse = |reason: &str| format!("cannot write `{}`: {reason}", destination.display());
+        let folder = folder_of(&destination);
+        if inputs.includes(&destination) {
+            Err(refuse("it is one of the inputs; choose another name with -o"))?;
+        } else if destination.is_dir() {
+            Err(refuse("it is a folder; choose another name with -o"))?;
+        } else if !folder.is_dir() {
+            Err(refuse(&format!("the folder `{}` does not exist", folder.display())))?;
+        }
+        // /dev/stdout is a link, and may well lead to a plain file.
+        let is_stream = destination.exists() && (!destination.is_file() || folder == "/dev");
+        Ok(Self { destination, is_stream })
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.create(|file, _| Ok(fs::write(file, bytes).map_err(self.cannot_write())?))
+    }
+
+    /// Calls `make` with the file to create and a folder for anything else that it needs.
+    pub fn create(&self, make: impl FnOnce(&Path, &Path) -> Result<()>) -> Result<()> {
+        let folder =
+            if self.is_stream { std::env::temp_dir() } else { folder_of(&self.destination).into() };
+        let scratch = Scratch::new(&folder).map_err(self.cannot_write())?;
+        let file = scratch.path().join("output");
+        make(&file, scratch.path())?;
+        Ok(self.install(&file).map_err(self.cannot_write())?)
+    }
+
+    fn install(&self, file: &Path) -> io::Result<()> {
+        if self.is_stream {
+            io::copy(&mut File::open(file)?, &mut File::create(&self.destination)?).map(drop)
+        } else {
+            fs::rename(file, &self.destination)
+        }
+    }
+
+    fn cannot_write(&self) -> impl FnOnce(io::Error) -> String {
+        cannot("write", &self.destination)
+    }
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+pub fn print(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => Ok(result.map_err(cannot("write", Path::new("<stdout>")))?),
+    }
+}
+
+/// Writes lines to standard error, where a failure could not be reported anyway.
+pub fn report(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", text.trim_end());
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A private folder that is removed when it is dropped, or when a signal ends the process.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new(parent: &Path) -> io::Result<Self> {
+        static WATCH_SIGNALS: Once = Once::new();
+        WATCH_SIGNALS.call_once(clean_up_on_signals);
+        let mut folders = scratch_folders();
+        let folder = tempfile::Builder::new().prefix(".mlc-").tempdir_in(parent)?;
+        folders.push(folder.path().to_path_buf());
+        Ok(Self(folder))
+    }
+
+    /// An absolute path.
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+fn scratch_folders() -> MutexGuard<'static, Vec<PathBuf>> {
+    static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn clean_up_on_signals() {
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ])
+        .expect("these signals can be caught");
+    std::thread::spawn(move || {
+        // Once SIGXFSZ is caught, a write past the size limit is an ordinary error.
+        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            let folders = scratch_folders();
+            for folder in folders.iter() {
+                // A linker that is still running may add a file while the folder is being emptied.
+                let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
+            }
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+}

@@ -1,0 +1,85 @@
+//! Runs the compiler's phases: on a deep stack, timed, and named if one of them breaks.
+
+use super::output::report;
+use crate::llvm;
+use indexmap::IndexMap;
+use rlimit::Resource;
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Builder};
+use std::time::{Duration, Instant};
+
+/// The passes recurse as deeply as the source nests. The stack is reserved but hardly touched.
+const LARGEST_STACK: u64 = 4 << 30;
+const SMALLEST_STACK: u64 = 8 << 20;
+/// `EX_SOFTWARE`, which a script can tell from an error in the program.
+const INTERNAL_ERROR: i32 = 70;
+
+static CURRENT_PHASE: Mutex<&str> = Mutex::new("start");
+
+/// Runs `compile` on the largest stack that the system allows, and returns its exit status.
+pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|place| format!(" ({place})")).unwrap_or_default();
+        report_internal_error(&format!("{}{place}", panic.payload_as_str().unwrap_or("panic")));
+    }));
+    llvm::target::on_fatal_error(|reason| {
+        // LLVM has no other way to refuse the name of an x86 CPU.
+        if reason.contains("64-bit code requested") {
+            report("mlc: --cpu does not name a 64-bit processor of this target");
+            std::process::exit(1);
+        }
+        report_internal_error(reason);
+        std::process::exit(INTERNAL_ERROR)
+    });
+
+    // Under a memory cap, most of it is left for the heap.
+    let caps = [Resource::AS, Resource::DATA].into_iter().filter_map(|cap| cap.get_soft().ok());
+    let mut stack = caps.map(|cap| cap / 4).fold(LARGEST_STACK, u64::min).max(SMALLEST_STACK);
+    thread::scope(|scope| {
+        while stack >= SMALLEST_STACK {
+            let builder = Builder::new().name("mlc".into()).stack_size(stack as usize);
+            match builder.spawn_scoped(scope, &compile) {
+                Ok(thread) => return thread.join().unwrap_or(INTERNAL_ERROR),
+                Err(_) => stack /= 2,
+            }
+        }
+        report("mlc: there is not enough memory to start");
+        1
+    })
+}
+
+fn report_internal_error(reason: &str) {
+    let phase = CURRENT_PHASE.lock().unwrap_or_else(PoisonError::into_inner);
+    report(&format!(
+        "mlc: internal error in `{phase}`: {reason}\n\
+         This is a fault in mlc, not in your program. Please report it with the source."
+    ));
+}
+
+/// The time spent in each phase, for `--time`.
+pub struct Phases {
+    totals: IndexMap<&'static str, Duration>,
+    current: (&'static str, Instant),
+}
+
+impl Phases {
+    pub fn starting_with(phase: &'static str) -> Self {
+        Self { totals: IndexMap::new(), current: (phase, Instant::now()) }
+    }
+
+    /// Ends the current phase. A phase may be entered many times.
+    pub fn enter(&mut self, phase: &'static str) {
+        let (ended, start) = std::mem::replace(&mut self.current, (phase, Instant::now()));
+        *self.totals.entry(ended).or_default() += start.elapsed();
+        *CURRENT_PHASE.lock().unwrap_or_else(PoisonError::into_inner) = phase;
+    }
+
+    pub fn into_table(mut self) -> String {
+        self.enter("total");
+        self.totals.insert("total", self.totals.values().sum());
+        let row = |(phase, time): (&&str, &Duration)| {
+            format!("{phase:<24}{:>10.2} ms\n", time.as_secs_f64() * 1e3)
+        };
+        self.totals.iter().map(row).collect()
+    }
+}

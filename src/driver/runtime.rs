@@ -1,0 +1,93 @@
+//! The copy of `runtime/` that is embedded in mlc, and builds of it for other systems.
+
+use super::error::{Result, cannot};
+use super::link::Linker;
+use super::output::Scratch;
+use std::borrow::Cow;
+use std::fs::{self, DirBuilder};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+type Files = &'static [(&'static str, &'static [u8])];
+
+static LIBRARY: Files = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+static SOURCES: Files = include!(concat!(env!("OUT_DIR"), "/runtime_sources.rs"));
+static HOST_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libmlc_runtime.a"));
+
+const FLAGS_FILE: &str = "compile_flags.txt";
+
+/// A file of `stdlib/`, from the `replacement` runtime if there is one.
+pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'static, [u8]>> {
+    match replacement {
+        Some(folder) => fs::read(folder.join("stdlib").join(name)).ok().map(Cow::Owned),
+        None => LIBRARY.iter().find(|(file, _)| *file == name).map(|&(_, bytes)| bytes.into()),
+    }
+}
+
+/// The compiled runtime for the linker's target, as a file in `scratch` or in the user's cache.
+pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> Result<PathBuf> {
+    let sources = match replacement {
+        Some(folder) => read_sources(folder).map_err(cannot("read", folder))?,
+        None if linker.target.is_host() => {
+            let archive = scratch.join("libmlc_runtime.a");
+            fs::write(&archive, HOST_ARCHIVE).map_err(cannot("write", &archive))?;
+            return Ok(archive);
+        }
+        None => SOURCES.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect(),
+    };
+
+    let mut key = DefaultHasher::new();
+    (&sources, &linker.program, linker.target.triple()).hash(&mut key);
+    let name = format!("runtime-{:016x}.o", key.finish());
+    if let Some(cached) = cache_folder().map(|it| it.join(&name)).filter(|it| it.is_file()) {
+        return Ok(cached);
+    }
+    // With no cache that can be written, the build serves this link alone.
+    let (folder, workspace) = match cache_folder().map(|it| (Scratch::new(&it), it)) {
+        Some((Ok(workspace), cache)) => (cache, workspace),
+        _ => (scratch.to_path_buf(), Scratch::new(scratch).map_err(cannot("write", scratch))?),
+    };
+    let object = folder.join(name);
+    let built = compile(linker, &sources, workspace.path())?;
+    fs::rename(built, &object).map_err(cannot("write", &object))?;
+    Ok(object)
+}
+
+/// Compiles the sources, in `folder`, into one object file.
+fn compile(linker: &Linker, sources: &[(String, Vec<u8>)], folder: &Path) -> Result<PathBuf> {
+    let object = folder.join("runtime.o");
+    let mut command = linker.command(folder);
+    for (name, bytes) in sources {
+        let path = folder.join(name);
+        fs::write(&path, bytes).map_err(cannot("write", &path))?;
+        if name == FLAGS_FILE {
+            command.args(String::from_utf8_lossy(bytes).lines());
+        } else if name.ends_with(".c") {
+            command.arg(path);
+        }
+    }
+    // Otherwise the name of the scratch folder would reach the executable through __FILE__.
+    command.arg(format!("-ffile-prefix-map={}=runtime", folder.display()));
+    linker.run(command.args(["-r", "-nostdlib", "-o"]).arg(&object))?;
+    Ok(object)
+}
+
+fn read_sources(folder: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_file() {
+            sources.push((entry.file_name().to_string_lossy().into(), fs::read(entry.path())?));
+        }
+    }
+    sources.sort();
+    Ok(sources)
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let folder = std::path::absolute(dirs::cache_dir()?.join("mlc")).ok()?;
+    DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
+    Some(folder)
+}

@@ -1,0 +1,195 @@
+//! Links object files into this process with ORC, and runs the program among them.
+//!
+//! The JIT is given the same object file as the system's linker would be, so there is only one
+//! code generator to trust. The runtime is part of mlc itself.
+
+use super::disassemble::Disassembler;
+use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
+use inkwell::llvm_sys::orc2::lljit::*;
+use inkwell::llvm_sys::orc2::*;
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::module::{Linkage, Module};
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
+use std::mem::ManuallyDrop;
+use std::path::Path;
+use std::ptr::null_mut;
+
+const PROGRAM: &CStr = c"mlc_compiled_program";
+
+unsafe extern "C" {
+    fn mlc_run(program: *const c_void, argc: c_int, argv: *mut *mut c_char) -> c_int;
+}
+
+thread_local! {
+    /// Why linking failed. The error that a lookup returns says only that it did.
+    static LINK_ERROR: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// It is never disposed of, since C code that it loaded may run until the process exits.
+pub struct Jit {
+    jit: LLVMOrcLLJITRef,
+    library: LLVMOrcJITDylibRef,
+}
+
+impl Jit {
+    /// The host's `Target` must have been created.
+    pub fn new() -> Result<Self, String> {
+        extern "C" fn note_error(_: *mut c_void, error: LLVMErrorRef) {
+            // SAFETY: ORC hands the error over to its reporter.
+            let message = unsafe { check(error) }.err();
+            LINK_ERROR.set(LINK_ERROR.take().or(message));
+        }
+
+        let mut jit = null_mut();
+        // SAFETY: a null builder asks for the defaults, and `jit` is used only once it is set.
+        let library = unsafe {
+            check(LLVMOrcCreateLLJIT(&mut jit, null_mut()))?;
+            let session = LLVMOrcLLJITGetExecutionSession(jit);
+            LLVMOrcExecutionSessionSetErrorReporter(session, note_error, null_mut());
+            LLVMOrcLLJITGetMainJITDylib(jit)
+        };
+        let jit = Self { jit, library };
+        jit.define_runtime()?;
+        Ok(jit)
+    }
+
+    fn define_runtime(&self) -> Result<(), String> {
+        let symbols: &[(&CStr, *const u8)] =
+            &include!(concat!(env!("OUT_DIR"), "/runtime_symbols.rs"));
+        let define = |&(name, address): &(&CStr, *const u8)| LLVMOrcCSymbolMapPair {
+            // SAFETY: the JIT is alive and the name is a C string.
+            Name: unsafe { LLVMOrcLLJITMangleAndIntern(self.jit, name.as_ptr()) },
+            Sym: LLVMJITEvaluatedSymbol {
+                Address: address as u64,
+                Flags: LLVMJITSymbolFlags {
+                    GenericFlags: LLVMJITSymbolGenericFlags::LLVMJITSymbolGenericFlagsExported
+                        as u8,
+                    TargetFlags: 0,
+                },
+            },
+        };
+        let mut pairs: Vec<_> = symbols.iter().map(define).collect();
+        // SAFETY: ORC copies the pairs and takes over the names in them.
+        unsafe {
+            let unit = LLVMOrcAbsoluteSymbols(pairs.as_mut_ptr(), pairs.len());
+            check(LLVMOrcJITDylibDefine(self.library, unit))
+        }
+    }
+
+    pub fn add_object(&mut self, bytes: &[u8], name: &str) -> Result<(), String> {
+        let buffer = ManuallyDrop::new(MemoryBuffer::create_from_memory_range_copy(bytes, name));
+        // SAFETY: ORC takes over the buffer, which is not dropped here.
+        unsafe { check(LLVMOrcLLJITAddObjectFile(self.jit, self.library, buffer.as_mut_ptr())) }
+    }
+
+    pub fn add_archive(&mut self, path: &Path) -> Result<(), String> {
+        let (path, mut generator) = (c_string(path.as_ref()), null_mut());
+        // SAFETY: the generator is used only once it is set, and the library takes it over.
+        unsafe {
+            let layer = LLVMOrcLLJITGetObjLinkingLayer(self.jit);
+            check(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(
+                &mut generator,
+                layer,
+                path.as_ptr(),
+            ))?;
+            LLVMOrcJITDylibAddGenerator(self.library, generator);
+        }
+        Ok(())
+    }
+
+    pub fn add_shared_library(&mut self, path: &Path) -> Result<(), String> {
+        let (path, mut generator) = (c_string(path.as_ref()), null_mut());
+        // SAFETY: the generator is used only once it is set, and the library takes it over.
+        unsafe {
+            let prefix = LLVMOrcLLJITGetGlobalPrefix(self.jit);
+            check(LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(
+                &mut generator,
+                path.as_ptr(),
+                prefix,
+                None,
+                null_mut(),
+            ))?;
+            LLVMOrcJITDylibAddGenerator(self.library, generator);
+        }
+        Ok(())
+    }
+
+    /// Links the program with all that it needs.
+    pub fn link(&mut self) -> Result<(), String> {
+        self.address_of(PROGRAM).map(drop)
+    }
+
+    /// Runs the linked program and returns its exit status.
+    pub fn run(self, arguments: &[OsString]) -> Result<i32, String> {
+        let program = self.address_of(PROGRAM)?;
+        let strings = arguments.iter().map(|argument| c_string(argument).into_raw());
+        let argv = strings.chain([null_mut()]).collect::<Vec<_>>().leak();
+        // SAFETY: `program` is the `mlc_program` that mlc generated, and `argv` is never freed.
+        unsafe {
+            // Rust ignores SIGPIPE, but a closed pipe must end the program as it ends an executable.
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            Ok(mlc_run(program.cast(), arguments.len() as c_int, argv.as_mut_ptr()))
+        }
+    }
+
+    /// Lists the functions of a linked `object` as they are in memory. Its module must have been
+    /// through [`export_functions`].
+    pub fn list_code(&self, object: &[u8], functions: &[CString]) -> Result<String, String> {
+        let buffer = MemoryBuffer::create_from_memory_range(object, "program");
+        let file = buffer.create_binary_file(None).map_err(|error| error.to_string())?;
+        let mut symbols = file.get_symbols().expect("an object file has symbols");
+        let mut loaded = Vec::new();
+        while let Some(symbol) = symbols.next_symbol() {
+            if let Some(name) =
+                functions.iter().find(|name| Some(name.as_c_str()) == symbol.get_name())
+            {
+                let (start, size) = (self.address_of(name)?, symbol.get_size() as usize);
+                // SAFETY: ORC has mapped the whole function, readable, and never unmaps it.
+                loaded.push((name.as_c_str(), unsafe { std::slice::from_raw_parts(start, size) }));
+            }
+        }
+        loaded.sort_by_key(|(_, code)| code.as_ptr());
+        // SAFETY: the string belongs to the JIT, which is never disposed of.
+        let triple = unsafe { CStr::from_ptr(LLVMOrcLLJITGetTripleString(self.jit)) };
+        Ok(Disassembler::new(triple).list(&loaded))
+    }
+
+    fn address_of(&self, symbol: &CStr) -> Result<*const u8, String> {
+        let mut address = 0;
+        // SAFETY: the JIT is alive and the name is a C string.
+        unsafe { check(LLVMOrcLLJITLookup(self.jit, &mut address, symbol.as_ptr())) }
+            .map_err(|message| LINK_ERROR.take().unwrap_or(message))?;
+        Ok(address as *const u8)
+    }
+}
+
+/// Makes each function of an optimised module visible to the JIT, and returns their names.
+pub fn export_functions(module: &Module) -> Vec<CString> {
+    let defined = module.get_functions().filter(|function| function.count_basic_blocks() > 0);
+    defined
+        .map(|function| {
+            function.set_linkage(Linkage::External);
+            function.get_name().to_owned()
+        })
+        .collect()
+}
+
+fn c_string(argument: &OsStr) -> CString {
+    CString::new(argument.as_encoded_bytes()).expect("a command line holds no zero bytes")
+}
+
+/// # Safety
+/// `error` is null, or an error that nothing else will consume.
+unsafe fn check(error: LLVMErrorRef) -> Result<(), String> {
+    if error.is_null() {
+        return Ok(());
+    }
+    // SAFETY: getting the message consumes the error, and the message is copied before it is freed.
+    unsafe {
+        let message = LLVMGetErrorMessage(error);
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        LLVMDisposeErrorMessage(message);
+        Err(text)
+    }
+}

@@ -1,0 +1,5 @@
+//! Everything that uses LLVM.
+
+mod disassemble;
+pub mod jit;
+pub mod target;

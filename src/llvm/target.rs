@@ -1,0 +1,176 @@
+//! The system and CPU to compile for, and machine code for them.
+
+use inkwell::OptimizationLevel;
+use inkwell::module::Module;
+use inkwell::targets::{
+    self, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
+};
+use std::ffi::{CStr, c_char};
+use std::sync::OnceLock;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Architecture {
+    X86_64,
+    AArch64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum System {
+    LinuxGnu,
+    LinuxMusl,
+    MacOs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Platform {
+    architecture: Architecture,
+    system: System,
+}
+
+impl Platform {
+    /// Accepts the spellings of gcc, clang and rustc.
+    fn parse(triple: &str) -> Option<Self> {
+        let parts: Vec<&str> = triple.split('-').collect();
+        let architecture = match parts[0] {
+            "x86_64" | "amd64" => Architecture::X86_64,
+            "aarch64" | "arm64" => Architecture::AArch64,
+            _ => return None,
+        };
+        let system = match parts[1..] {
+            [.., "linux", "musl"] => System::LinuxMusl,
+            [.., "linux", "gnu"] | [.., "linux"] | [] => System::LinuxGnu,
+            ["apple", name] if name.starts_with("darwin") || name.starts_with("macos") => {
+                System::MacOs
+            }
+            _ => return None,
+        };
+        Some(Self { architecture, system })
+    }
+
+    fn triple(self) -> String {
+        let architecture = match (self.architecture, self.system) {
+            (Architecture::X86_64, _) => "x86_64",
+            (Architecture::AArch64, System::MacOs) => "arm64",
+            (Architecture::AArch64, _) => "aarch64",
+        };
+        let system = match self.system {
+            System::LinuxGnu => "linux-gnu",
+            System::LinuxMusl => "linux-musl",
+            System::MacOs => "apple-macosx13.0.0",
+        };
+        format!("{architecture}-{system}")
+    }
+
+    /// The oldest CPU that the platform runs on.
+    fn baseline_cpu(self) -> &'static str {
+        match (self.architecture, self.system) {
+            (Architecture::X86_64, _) => "x86-64",
+            (Architecture::AArch64, System::MacOs) => "apple-m1",
+            (Architecture::AArch64, _) => "generic",
+        }
+    }
+}
+
+pub struct Target {
+    platform: Platform,
+    is_host: bool,
+    pub machine: TargetMachine,
+}
+
+impl Target {
+    /// By default, the system that mlc runs on and its baseline CPU.
+    pub fn new(triple: Option<&str>, cpu: Option<&str>, level: u8) -> Result<Self, String> {
+        let host = env!("MLC_HOST_TRIPLE");
+        let triple = triple.unwrap_or(host);
+        let platform = Platform::parse(triple).ok_or_else(|| {
+            format!(
+                "`{triple}` is not a target of mlc: choose x86_64-linux-gnu, aarch64-linux-gnu \
+                 or arm64-apple-darwin"
+            )
+        })?;
+        let is_host = Platform::parse(host) == Some(platform);
+        let (cpu, features) = match cpu {
+            Some("native") if !is_host => {
+                return Err(format!("`--cpu native` means this machine, which is not {triple}"));
+            }
+            Some("native") => (
+                TargetMachine::get_host_cpu_name().to_string(),
+                TargetMachine::get_host_cpu_features().to_string(),
+            ),
+            named => (named.unwrap_or(platform.baseline_cpu()).to_string(), String::new()),
+        };
+        let level = match level {
+            0 => OptimizationLevel::None,
+            1 => OptimizationLevel::Less,
+            2 => OptimizationLevel::Default,
+            _ => OptimizationLevel::Aggressive,
+        };
+
+        let components = InitializationConfig::default();
+        match platform.architecture {
+            Architecture::X86_64 => targets::Target::initialize_x86(&components),
+            Architecture::AArch64 => targets::Target::initialize_aarch64(&components),
+        }
+        let triple = TargetMachine::normalize_triple(&TargetTriple::create(&platform.triple()));
+        let machine = targets::Target::from_triple(&triple)
+            .expect("the target was just initialised")
+            .create_target_machine(
+                &triple,
+                &cpu,
+                &features,
+                level,
+                RelocMode::PIC,
+                CodeModel::Small,
+            )
+            .expect("the target has a code generator");
+        Ok(Self { platform, is_host, machine })
+    }
+
+    /// The triple as the names of cross compilers spell it.
+    pub fn triple(&self) -> String {
+        self.platform.triple()
+    }
+
+    pub fn is_host(&self) -> bool {
+        self.is_host
+    }
+
+    pub fn is_apple(&self) -> bool {
+        self.platform.system == System::MacOs
+    }
+
+    pub fn object(&self, module: &Module) -> Vec<u8> {
+        self.generate(module, FileType::Object)
+    }
+
+    /// Generating code changes a module, so this works on a copy.
+    pub fn assembly(&self, module: &Module) -> String {
+        String::from_utf8_lossy(&self.generate(&module.clone(), FileType::Assembly)).into()
+    }
+
+    fn generate(&self, module: &Module, kind: FileType) -> Vec<u8> {
+        let buffer = self.machine.write_to_memory_buffer(module, kind);
+        buffer.expect("the target writes both kinds of file").as_slice().to_vec()
+    }
+}
+
+pub fn llvm_version() -> String {
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{major}.{minor}.{patch}")
+}
+
+/// Sets what happens when LLVM cannot go on.
+pub fn on_fatal_error(handler: fn(&str) -> !) {
+    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
+
+    extern "C" fn call_handler(reason: *const c_char) {
+        // SAFETY: LLVM passes a C string that lives until the handler returns.
+        let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
+        HANDLER.wait()(&reason)
+    }
+
+    if HANDLER.set(handler).is_ok() {
+        // SAFETY: the handler is installed once, and never returns into LLVM.
+        unsafe { inkwell::support::error_handling::install_fatal_error_handler(call_handler) }
+    }
+}
