@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::llvm;
+use crate::{diagnostic, llvm};
 use clap::{Parser, ValueEnum, ValueHint, value_parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -95,7 +95,7 @@ pub struct Options {
 
     /// How to print errors and warnings
     #[arg(long, value_name = "FORMAT", default_value = "human", help_heading = "Reports")]
-    pub error_format: ErrorFormat,
+    pub error_format: diagnostic::Format,
     /// `-w -a` silences warnings; ocamlopt's other settings are ignored
     #[arg(short, value_name = "SETTING", allow_hyphen_values = true, help_heading = "Reports")]
     warnings: Option<String>,
@@ -141,13 +141,6 @@ pub enum Emit {
     Llvm,
     Asm,
     Obj,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ErrorFormat {
-    Human,
-    Short,
-    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

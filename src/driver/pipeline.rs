@@ -4,7 +4,7 @@ use super::inputs::Inputs;
 use super::options::Emit;
 use super::output::{self, Output};
 use super::{Options, Phases, Result};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, render};
 use crate::source::Sources;
 use crate::{syntax, typing};
 
@@ -39,8 +39,7 @@ impl Pipeline<'_> {
     fn print_syntax(&self, units: &[typing::Unit]) -> Result<String> {
         let print = |unit: &typing::Unit| {
             let source = &self.sources.file(unit.implementation).bytes;
-            syntax::parse_structure(unit.implementation, source)?;
-            Ok(String::new())
+            Ok(syntax::print_structure(&syntax::parse_structure(unit.implementation, source)?))
         };
         units.iter().map(print).collect()
     }
@@ -70,6 +69,7 @@ impl Pipeline<'_> {
     }
 
     pub fn report(&self, diagnostic: &Diagnostic) {
-        output::report(&format!("{diagnostic:?}"));
+        let colour = supports_color::on(supports_color::Stream::Stderr).is_some();
+        output::report(&render(diagnostic, &self.sources, self.options.error_format, colour));
     }
 }
