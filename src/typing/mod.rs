@@ -1,5 +1,6 @@
 //! Type inference and the removal of modules.
 
+pub mod format;
 pub mod tree;
 pub mod types;
 

@@ -1,0 +1,331 @@
+//! Splits a format string into text, `%` conversions and `@` directives.
+
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use itertools::Itertools;
+
+pub enum Piece<'a> {
+    Text(&'a [u8]),
+    Conversion(Conversion),
+    /// `%!`.
+    Flush,
+    /// Text that starts with `@`, and what it means to Format, if anything.
+    At(&'a [u8], Option<Directive>),
+}
+
+/// The constructors of `Mlc_types.directive`. A box's or a tag's description, and text with a given
+/// size, are the pieces between `EndText` and the directive that uses them.
+#[derive(Clone, Copy)]
+pub enum Directive {
+    EndText,
+    SizedText(i64),
+    OpenBox,
+    CloseBox,
+    OpenTag,
+    CloseTag,
+    Break(i64, i64),
+    ForceNewline,
+    Flush,
+    FlushNewline,
+    Escaped(u8),
+}
+
+pub struct Conversion {
+    /// Some of `-0+ #`.
+    pub flags: Vec<u8>,
+    /// Whether it starts with `%_`, so that what it scans is dropped.
+    pub is_skipped: bool,
+    pub width: Option<Count>,
+    pub precision: Option<Count>,
+    pub letter: u8,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Count {
+    Given(i64),
+    /// `*`.
+    Argument,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// With the name of its type.
+    Integer(&'static str),
+    Float,
+    String,
+    Char,
+    Bool,
+    /// `%n`, `%l`, `%N` or `%L`, which scan a count and print as `%u`.
+    Counter,
+    /// `%[..]`, with one bit for each byte.
+    Set([u8; 32]),
+    /// `%a`, `%t` or `%r`.
+    Custom,
+}
+
+const INTEGER_LETTERS: &[u8] = b"diuxXo";
+
+pub fn pieces(literal: &[u8], span: Span) -> Result<Vec<Piece<'_>>, Diagnostic> {
+    let mut parser = Parser { rest: literal, pieces: Vec::new() };
+    parser
+        .all()
+        .map_err(|fault| Diagnostic::error("this format string is not valid", span, fault))?;
+    Ok(parser.pieces)
+}
+
+struct Parser<'a> {
+    rest: &'a [u8],
+    pieces: Vec<Piece<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    fn all(&mut self) -> Result<(), String> {
+        let mut size = None;
+        while let Some(&first) = self.rest.first() {
+            if first == b'@' {
+                size = self.directive()?;
+                continue;
+            }
+            let Some(piece) = self.text_or_conversion()? else { continue };
+            let is_text = match &piece {
+                Piece::Conversion(conversion) => conversion.kind != Kind::Custom,
+                other => matches!(other, Piece::Text(_)),
+            };
+            self.pieces.push(piece);
+            if let Some(size) = size.take().filter(|_| is_text) {
+                self.pieces.push(Piece::At(b"", Some(Directive::SizedText(size))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Nothing for `%,`.
+    fn text_or_conversion(&mut self) -> Result<Option<Piece<'a>>, String> {
+        let start = self.rest;
+        if !self.eat(b'%') {
+            return Ok(Some(Piece::Text(self.take_while(|byte| byte != b'%' && byte != b'@'))));
+        }
+        Ok(if self.eat(b',') {
+            None
+        } else if self.eat(b'!') {
+            Some(Piece::Flush)
+        } else if self.eat(b'%') || self.eat(b'@') {
+            Some(Piece::Text(&start[1..2]))
+        } else {
+            let conversion = self.conversion().and_then(Conversion::checked).map_err(|fault| {
+                format!("`{}` {fault}", String::from_utf8_lossy(self.since(start)).escape_debug())
+            })?;
+            Some(Piece::Conversion(conversion))
+        })
+    }
+
+    fn conversion(&mut self) -> Result<Conversion, String> {
+        let is_skipped = self.eat(b'_');
+        let flags = self.take_while(|byte| b"-0+ #".contains(&byte)).to_vec();
+        let width = self.count()?.or(flags.contains(&b'0').then_some(Count::Given(0)));
+        let precision = match self.eat(b'.') {
+            true => Some(self.count()?.ok_or("needs a precision after its `.`")?),
+            false => None,
+        };
+        let mut letter = self.next()?;
+        let is_sized = self.rest.first().is_some_and(|next| INTEGER_LETTERS.contains(next));
+        let kind = match letter {
+            b'l' | b'L' | b'n' if is_sized => {
+                let name = match letter {
+                    b'l' => "int32",
+                    b'L' => "int64",
+                    _ => "nativeint",
+                };
+                letter = self.next()?;
+                Kind::Integer(name)
+            }
+            b'l' | b'L' | b'n' | b'N' => Kind::Counter,
+            b'f' | b'e' | b'E' | b'g' | b'G' | b'F' | b'h' | b'H' => Kind::Float,
+            b's' | b'S' => Kind::String,
+            b'c' | b'C' => Kind::Char,
+            b'b' | b'B' => Kind::Bool,
+            b'a' | b't' | b'r' => Kind::Custom,
+            b'[' => Kind::Set(self.set()?),
+            b'{' | b'(' => {
+                return Err("takes a format as its argument, which mlc does not support".into());
+            }
+            _ if INTEGER_LETTERS.contains(&letter) => Kind::Integer("int"),
+            _ => return Err("is not a conversion; a percent sign is written `%%`".into()),
+        };
+        Ok(Conversion { flags, is_skipped, width, precision, letter, kind })
+    }
+
+    fn count(&mut self) -> Result<Option<Count>, String> {
+        if self.eat(b'*') {
+            return Ok(Some(Count::Argument));
+        }
+        match self.take_while(|byte| byte.is_ascii_digit()) {
+            [] => Ok(None),
+            digits => {
+                Ok(Some(Count::Given(number(digits).ok_or("has a number that is too large")?)))
+            }
+        }
+    }
+
+    /// What follows `%[`. A `]` that comes first, and a `-` that comes first or last, are members.
+    fn set(&mut self) -> Result<[u8; 32], String> {
+        let is_negated = self.eat(b'^');
+        let mut bits = [0; 32];
+        loop {
+            let first = self.set_member()?;
+            let is_range = !self.rest.starts_with(b"-]") && self.eat(b'-');
+            let last = if is_range { self.set_member()? } else { first };
+            for member in first..=last {
+                bits[usize::from(member / 8)] |= 1 << (member % 8);
+            }
+            if self.eat(b']') {
+                return Ok(if is_negated { bits.map(|byte| !byte) } else { bits });
+            }
+        }
+    }
+
+    fn set_member(&mut self) -> Result<u8, String> {
+        match self.next()? {
+            b'%' if self.eat(b'@') => Ok(b'@'),
+            b'%' if !self.eat(b'%') => Err("has a `%` that should be written `%%`".into()),
+            member => Ok(member),
+        }
+    }
+
+    /// Returns the `n` of `@<n>`, which applies to the next piece.
+    fn directive(&mut self) -> Result<Option<i64>, String> {
+        let start = self.rest;
+        let letter = match *start {
+            [_, b'%', b'%', ..] => b'%',
+            [_] | [_, b'%', ..] => {
+                self.rest = &start[1..];
+                self.pieces.push(Piece::Text(&start[..1]));
+                return Ok(None);
+            }
+            _ => start[1],
+        };
+        self.rest = &start[2..];
+        let mut size = None;
+        let directive = match letter {
+            b'[' => return self.opening(start, Directive::OpenBox).map(|()| None),
+            b'{' => return self.opening(start, Directive::OpenTag).map(|()| None),
+            b']' => Some(Directive::CloseBox),
+            b'}' => Some(Directive::CloseTag),
+            b',' => Some(Directive::Break(0, 0)),
+            b' ' => Some(Directive::Break(1, 0)),
+            b';' => Some(match self.bracketed_numbers(self.rest, 2).as_deref() {
+                Some(&[width, offset]) => Directive::Break(width, offset),
+                Some(&[width]) => Directive::Break(width, 0),
+                _ => Directive::Break(1, 0),
+            }),
+            b'<' => {
+                size = self.bracketed_numbers(&start[1..], 1).map(|numbers| numbers[0]);
+                size.map(|_| Directive::EndText)
+            }
+            b'\n' => Some(Directive::ForceNewline),
+            b'?' => Some(Directive::Flush),
+            b'.' => Some(Directive::FlushNewline),
+            b'@' | b'%' => Some(Directive::Escaped(letter)),
+            _ => None,
+        };
+        self.pieces.push(Piece::At(self.since(start), directive));
+        if letter == b'%' {
+            self.eat(b'%');
+        }
+        Ok(size)
+    }
+
+    /// `@[` or `@{`, and the description in angle brackets that may follow it.
+    fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), String> {
+        self.pieces.push(Piece::At(self.since(start), Some(Directive::EndText)));
+        if let Some(length) = bracketed_length(self.rest) {
+            let (description, after) = self.rest.split_at(length);
+            self.rest = description;
+            while !self.rest.is_empty() {
+                let piece = match self.rest {
+                    [b'@', ..] => Some(Piece::Text(self.take_while(|byte| byte != b'%'))),
+                    _ => self.text_or_conversion()?,
+                };
+                self.pieces.extend(piece);
+            }
+            self.rest = after;
+        }
+        self.pieces.push(Piece::At(b"", Some(directive)));
+        Ok(())
+    }
+
+    /// If `from` starts with from one to `most` numbers in angle brackets, moves past them.
+    fn bracketed_numbers(&mut self, from: &'a [u8], most: usize) -> Option<Vec<i64>> {
+        let length = bracketed_length(from)?;
+        let words = from[1..length - 1].split(|&byte| byte == b' ').filter(|word| !word.is_empty());
+        let numbers: Vec<_> = words.map(number).collect::<Option<_>>()?;
+        (1..=most).contains(&numbers.len()).then(|| {
+            self.rest = &from[length..];
+            numbers
+        })
+    }
+
+    fn next(&mut self) -> Result<u8, &'static str> {
+        self.rest
+            .split_off_first()
+            .copied()
+            .ok_or("is not finished; a percent sign is written `%%`")
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        self.rest.strip_prefix(&[byte]).inspect(|rest| self.rest = rest).is_some()
+    }
+
+    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        let length = self.rest.iter().take_while(|&&byte| wanted(byte)).count();
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        taken
+    }
+
+    fn since(&self, start: &'a [u8]) -> &'a [u8] {
+        &start[..start.len() - self.rest.len()]
+    }
+}
+
+impl Conversion {
+    /// Refuses the flags that make no sense together or with this letter, as OCaml does.
+    fn checked(self) -> Result<Self, String> {
+        let has = |flag| self.flags.contains(&flag);
+        let is_integer = matches!(self.kind, Kind::Integer(_));
+        let is_number = is_integer || self.kind == Kind::Float;
+        let is_signed = self.kind == Kind::Float || is_integer && b"di".contains(&self.letter);
+        // Here the 0 is a width and no flag.
+        let has_zero_width = self.width == Some(Count::Given(0));
+        let takes_width = is_number
+            || matches!(self.kind, Kind::String | Kind::Bool | Kind::Set(_))
+            || self.letter == b'c' && has_zero_width;
+        let pads_with_zeros = has(b'0') && !has_zero_width;
+        let faults = [
+            (!self.flags.iter().all_unique(), "repeats a flag"),
+            (has(b'-') && self.width.is_none(), "needs a width to go with its `-`"),
+            (has(b'-') && has(b'0'), "cannot have both `-` and `0`"),
+            (has(b'+') && has(b' '), "cannot have both `+` and a space"),
+            ((has(b'+') || has(b' ')) && !is_signed, "has no sign to show"),
+            (has(b'#') && !is_number, "cannot have the flag `#`"),
+            (self.width.is_some() && !takes_width, "cannot have a width"),
+            (self.precision.is_some() && !is_number, "cannot have a precision"),
+            (pads_with_zeros && !is_number, "cannot be padded with zeros"),
+            (self.is_skipped && b"at".contains(&self.letter), "cannot be skipped with `_`"),
+        ];
+        match faults.iter().find(|(applies, _)| *applies) {
+            Some((_, fault)) => Err(fault.to_string()),
+            None => Ok(self),
+        }
+    }
+}
+
+/// The length of the `<..>` that starts `text`.
+fn bracketed_length(text: &[u8]) -> Option<usize> {
+    Some(text.strip_prefix(b"<")?.iter().position(|&byte| byte == b'>')? + 2)
+}
+
+fn number(digits: &[u8]) -> Option<i64> {
+    str::from_utf8(digits).ok()?.parse::<i32>().ok().map(i64::from)
+}
