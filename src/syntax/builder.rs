@@ -39,7 +39,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn ident(&self, Token { span, .. }: Token) -> Ident {
-        Ident { name: Name::new(String::from_utf8_lossy(self.bytes(span))), span }
+        let text = self.bytes(span);
+        Ident {
+            name: String::from_utf8_lossy(text.strip_prefix(br"\#").unwrap_or(text)).into(),
+            span,
+        }
     }
 
     /// The `x` of `~x:` or `?x:`.

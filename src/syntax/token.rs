@@ -22,7 +22,8 @@ pub struct Token {
 #[logos(subpattern hexadecimal = r"0[xX][0-9a-fA-F][0-9a-fA-F_]*")]
 #[rustfmt::skip]
 pub enum Kind {
-    #[regex("(?&lower)(?&rest)", priority = 1)] Lower,
+    /// `\#` in front makes a name even of a keyword.
+    #[regex(r"(\\#)?(?&lower)(?&rest)", priority = 1)] Lower,
     #[regex("(?&upper)(?&rest)")] Upper,
     #[regex("~(?&lower)(?&rest):")] Label,
     #[regex(r"\?(?&lower)(?&rest):")] OptionalLabel,

@@ -1,9 +1,12 @@
 //! Recognises, where parsing stopped, the parts of OCaml that mlc leaves out.
 
 use super::errors::Failure;
-use super::token::Kind;
+use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+
+const OBJECTS: &str = "objects and classes";
+const VARIANTS: &str = "polymorphic variants";
 
 /// `feature` is a plural noun.
 pub fn error(feature: &str, span: Span) -> Diagnostic {
@@ -13,67 +16,47 @@ pub fn error(feature: &str, span: Span) -> Diagnostic {
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let found = *failure.after.first()?;
-    let text = failure.text(found);
-    let previous = failure.before.last().copied();
-    let next = failure.after.get(1).map(|token| token.kind);
-    let in_type = failure.expects("'");
-    let with_previous = previous.map_or(found.span, |previous| previous.span.to(found.span));
-
-    let (feature, span) = match (previous.map(|token| token.kind), found.kind) {
-        (_, Kind::ObjectKeyword) if !failure.uses_keyword_as_name() => {
-            ("objects and classes", found.span)
-        }
-        (None | Some(Kind::DoubleSemicolon), Kind::Hash) => ("toplevel directives", found.span),
-        (_, Kind::Hash) if failure.starts_line(found) => ("toplevel directives", found.span),
-        (Some(Kind::Bar | Kind::With | Kind::Function), Kind::Hash) => {
-            ("polymorphic variants", found.span)
-        }
-        (_, Kind::Hash) => ("objects and classes", found.span),
-        (_, Kind::InfixOperator) if in_type && text.starts_with('<') => {
-            ("objects and classes", found.span)
-        }
-        (_, Kind::Backquote) if matches!(next, Some(Kind::Upper | Kind::Lower)) => {
-            ("polymorphic variants", found.span)
-        }
-        (_, Kind::LeftBracket) if in_type => ("polymorphic variants", found.span),
-        (Some(Kind::LeftBracket), _) if failure.is_in_type_declaration() => {
-            ("polymorphic variants", with_previous)
-        }
-        (Some(Kind::LeftParen), Kind::Module | Kind::Val) => ("first-class modules", with_previous),
-        (Some(Kind::Module), Kind::Rec) => ("recursive modules", with_previous),
-        (_, Kind::Colon) if failure.expects("of") && failure.extends_effects() => {
-            ("effects", with_previous)
-        }
-        (_, Kind::Colon) if failure.expects("of") => ("GADTs", with_previous),
-        (Some(Kind::LeftParen), Kind::Type) if failure.expects("exception") => {
-            ("GADTs", with_previous)
-        }
-        (_, Kind::Extension) => ("extension nodes", found.span),
-        (_, Kind::InfixOperator) if text == "%" && previous?.span.end == found.span.start => {
-            ("extension nodes", with_previous)
-        }
-        (Some(Kind::Lower), _)
-            if failure.text(previous?) == "effect" && failure.expects("when") =>
-        {
-            ("effects", previous?.span)
-        }
-        _ => return None,
-    };
-    Some(error(feature, span))
+    let by_last_two = failure.before.last().and_then(|&previous| {
+        Some(error(feature_of_pair(failure, previous, found)?, previous.span.to(found.span)))
+    });
+    by_last_two.or_else(|| Some(error(feature_of_token(failure, found)?, found.span)))
 }
 
-impl Failure<'_> {
-    /// The tokens of the item in which parsing stopped, last first, less its keyword.
-    fn item_so_far(&self) -> impl Iterator<Item = &super::token::Token> {
-        self.before.iter().rev().take_while(|token| !token.kind.starts_item())
-    }
+/// The features that the refused token gives away by itself.
+fn feature_of_token(failure: &Failure, found: Token) -> Option<&'static str> {
+    let starts_type = failure.expects("'");
+    let precedes_name =
+        matches!(failure.after, [_, Token { kind: Kind::Upper | Kind::Lower, .. }, ..]);
+    Some(match found.kind {
+        Kind::Extension => "extension nodes",
+        Kind::Hash if failure.expects("lazy") && !failure.expects("if") => VARIANTS,
+        Kind::Hash if failure.starts_line(found) || failure.expects("if") => "toplevel directives",
+        Kind::Hash | Kind::ObjectKeyword => OBJECTS,
+        Kind::InfixOperator if starts_type && failure.text(found).starts_with('<') => OBJECTS,
+        Kind::LeftBracket if starts_type => VARIANTS,
+        Kind::Backquote if precedes_name => VARIANTS,
+        _ => return None,
+    })
+}
 
-    fn is_in_type_declaration(&self) -> bool {
-        let keyword = self.before.iter().rev().nth(self.item_so_far().count());
-        keyword.is_some_and(|keyword| keyword.kind == Kind::Type) && !self.expects("integer")
-    }
-
-    fn extends_effects(&self) -> bool {
-        self.item_so_far().any(|&token| matches!(&*self.text(token), "Effect" | "eff"))
-    }
+/// The features that the refused token gives away with the one before it.
+fn feature_of_pair(failure: &Failure, previous: Token, found: Token) -> Option<&'static str> {
+    let item = || failure.before.iter().rev().take_while(|token| !token.kind.starts_item());
+    let extends_effects = || item().any(|&token| matches!(&*failure.text(token), "Effect" | "eff"));
+    let is_joined = previous.span.end == found.span.start;
+    Some(match (previous.kind, found.kind) {
+        (Kind::LeftParen, Kind::Module | Kind::Val) => "first-class modules",
+        (Kind::Module, Kind::Rec) => "recursive modules",
+        (_, Kind::Colon) if failure.expects("of") && extends_effects() => "effects",
+        (_, Kind::Colon) if failure.expects("of") => "GADTs",
+        (Kind::LeftParen, Kind::Type) if failure.expects("exception") => "GADTs",
+        // In a type declaration, `[` can start only the constructor `[]`.
+        (Kind::LeftBracket, _) if failure.expected.len() == 1 => VARIANTS,
+        (Kind::LeftBrace, _) if is_joined && failure.text(found).starts_with('<') => OBJECTS,
+        (Kind::Lower, _) if failure.text(previous) == "effect" && failure.expects("when") => {
+            "effects"
+        }
+        (_, Kind::InfixOperator) if is_joined && failure.text(found) == "%" => "extension nodes",
+        _ => return None,
+    })
 }
