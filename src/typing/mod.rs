@@ -1,8 +1,11 @@
 //! Type inference and the removal of modules.
 
+pub mod exhaustiveness;
 pub mod format;
+pub mod let_rec;
 pub mod tree;
 pub mod types;
+pub mod walk;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Name, Sources};
