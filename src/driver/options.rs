@@ -3,7 +3,7 @@
 use crate::{diagnostic, llvm};
 use clap::{Parser, ValueEnum, ValueHint, value_parser};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -188,6 +188,11 @@ fn standard_spelling(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStr
     let mut is_jit = false;
     while let Some(argument) = arguments.next() {
         is_jit |= argument == "--jit";
+        if argument == "--" && !is_jit {
+            // With no program to run, `--` only says that the rest are files.
+            standard.extend(arguments.by_ref().map(as_file));
+            break;
+        }
         let ends_options = argument == "--";
         let is_script = is_jit && super::inputs::is_script(argument.as_ref());
         standard.push(match argument.to_str() {
@@ -196,6 +201,7 @@ fn standard_spelling(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStr
             }
             Some("-cc") => "--linker".into(),
             Some("-ccopt" | "-cclib") => "--link-arg".into(),
+            Some(file) if file.ends_with(".ml") && Path::new(file).is_file() => as_file(argument),
             _ => argument,
         });
         if is_script && arguments.peek().is_some_and(|next| next != "--") {
@@ -207,4 +213,10 @@ fn standard_spelling(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStr
     }
     standard.extend(arguments);
     standard
+}
+
+/// Spells a path so that it cannot be taken for an option.
+fn as_file(path: OsString) -> OsString {
+    let looks_like_option = path.as_encoded_bytes().starts_with(b"-") && path != "-";
+    if looks_like_option { Path::new(".").join(path).into() } else { path }
 }

@@ -1,0 +1,86 @@
+//! Calling C, from executables and under the JIT.
+
+use crate::assert_contains;
+use crate::sandbox::{AARCH64, Sandbox};
+
+const STUBS: &str = r#"
+#include <stdbool.h>
+#include <string.h>
+double mix(long n, double x) { return n * x; }
+bool is_long(const char *text, bool strict) { return strlen(text) > (strict ? 5 : 1); }
+double total(const double *cells, long count) { return count ? *cells + total(cells + 1, count - 1) : 0; }
+long sum(const long *cells) { return cells[0] + cells[1]; }
+"#;
+
+const CALLER: &str = r#"
+external mix : int -> float -> float = "mix"
+external is_long : string -> bool -> bool = "is_long"
+external total : float array -> int -> float = "total"
+external sum : int array -> int = "sum"
+let () = Printf.printf "%g %b %g %d" (mix (-3) 1.5) (is_long "four" false) (total [| 1.; 2.5 |] 2) (sum [| 3; 4 |])
+"#;
+
+const ANSWER: &str = "-4.5 true 3.5 7";
+
+#[test]
+fn every_kind_of_c_file_links_and_loads() {
+    let sandbox = Sandbox::with(&[("main.ml", CALLER), ("stubs.c", STUBS)]);
+    let build =
+        "cc -c stubs.c && ar rc libstatic.a stubs.o && cc -shared -fPIC stubs.c -o libshared.so";
+    sandbox.shell(build).success();
+    for files in
+        ["stubs.c", "stubs.o", "libstatic.a", "libshared.so", "-L . -lstatic", "-L. -lshared -lm"]
+    {
+        sandbox.mlc(&format!("main.ml {files}")).success();
+        assert_eq!(sandbox.execute("main").success(), ANSWER, "{files}");
+        if files != "stubs.c" {
+            assert_eq!(sandbox.mlc(&format!("--jit main.ml {files}")).success(), ANSWER, "{files}");
+        }
+    }
+    assert_contains(sandbox.mlc("--jit main.ml stubs.c").refusal(), &["cc -c"]);
+}
+
+#[test]
+fn c_is_cross_compiled_too() {
+    let sandbox = Sandbox::with(&[("main.ml", CALLER), ("stubs.c", STUBS)]);
+    sandbox.mlc(&format!("{AARCH64} main.ml stubs.c")).success();
+    assert_eq!(sandbox.shell("qemu-aarch64 main").success(), ANSWER);
+}
+
+#[test]
+fn system_libraries_are_found() {
+    let source = r#"external bound : int -> int = "compressBound" let () = print_int (bound 0)"#;
+    let sandbox = Sandbox::with(&[("main.ml", source)]);
+    assert_eq!(
+        sandbox.shell("mlc main.ml -lz && ./main && mlc --jit main.ml -lz").success(),
+        "1313"
+    );
+}
+
+#[test]
+fn unbound_names_are_min_caml_externals() {
+    let stubs = "long min_caml_twice(long n) { return 2 * n; }
+                 long min_caml_counts[] = {5, 6}; double min_caml_weights[] = {0.5, 1.5};";
+    let source = "counts.(0) <- twice counts.(1); print_int counts.(0); print_float weights.(1)";
+    let sandbox = Sandbox::with(&[("main.ml", source), ("stubs.c", stubs)]);
+    assert_contains(sandbox.mlc("main.ml").refusal(), &["counts"]);
+    let outcome = sandbox
+        .shell("cc -c stubs.c && mlc main.ml stubs.o && ./main && mlc --jit main.ml stubs.o");
+    assert_eq!(outcome.success(), "121.5121.5");
+}
+
+#[test]
+fn a_missing_external_is_reported_at_its_place() {
+    let sandbox = Sandbox::with(&[
+        ("implied.ml", "let x = 1 in\nprint_int (absent x)"),
+        ("declared.ml", "\n\nexternal f : int -> int = \"absent\"\nlet () = print_int (f 1)"),
+        ("stubs.c", STUBS),
+    ]);
+    sandbox.shell("cc -c stubs.c").success();
+    for mode in ["", "--jit"] {
+        let implied = sandbox.mlc(&format!("{mode} implied.ml stubs.o"));
+        assert_contains(implied.refusal(), &["implied.ml:2:12", "min_caml_absent"]);
+        let declared = sandbox.mlc(&format!("{mode} declared.ml"));
+        assert_contains(declared.refusal(), &["declared.ml:3:", "`absent`"]);
+    }
+}

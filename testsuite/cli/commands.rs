@@ -1,0 +1,130 @@
+//! Options, and the spellings of other compilers.
+
+use crate::sandbox::{REPOSITORY, Sandbox, entries};
+use crate::{GCD, assert_contains};
+use std::path::Path;
+
+#[test]
+fn output_is_the_last_stem_in_the_current_folder() {
+    let sandbox = Sandbox::with(&[("src/first.ml", "let () = print_int 1"), ("src/gcd.ml", GCD)]);
+    sandbox.mlc("src/first.ml src/gcd.ml").success();
+    assert_eq!(sandbox.files(), ["gcd", "src"]);
+    assert_eq!(sandbox.execute("gcd").success(), "16");
+}
+
+#[test]
+fn every_way_to_build_gives_the_same_answer() {
+    let sandbox = Sandbox::with_gcd();
+    for command in [
+        "-O1 gcd.ml",
+        "-O3 --cpu native gcd.ml",
+        "-inline 100 -iter 10 gcd",
+        "-inline 0 -iter 0 gcd",
+        "-O3 -unsafe -w -a -I +str str.cmxa -cc gcc -cclib -lm gcd.cmx -o gcd",
+    ] {
+        sandbox.mlc(command).success();
+        assert_eq!(sandbox.execute("gcd").success(), "6", "{command}");
+    }
+}
+
+#[test]
+fn unsafe_drops_the_bounds_checks() {
+    let source = "let a = Array.make (read_int ()) 0 in print_int a.(read_int ())";
+    let sandbox = Sandbox::with(&[("index.ml", source)]);
+    let has_check = |command| sandbox.mlc(command).success().contains("index out of bounds");
+    assert!(has_check("--emit=llvm index.ml"));
+    assert!(!has_check("--emit=llvm --unsafe index.ml"));
+}
+
+#[test]
+fn assembly_is_kept_beside_the_executable_or_alone() {
+    let sandbox = Sandbox::with_gcd();
+    sandbox.mlc("-S gcd.ml -o only.s").success();
+    assert_eq!(sandbox.files(), ["gcd.ml", "only.s"]);
+    sandbox.mlc("-S gcd.ml").success();
+    assert_eq!(sandbox.read("gcd.s"), sandbox.read("only.s"));
+    assert_eq!(sandbox.execute("gcd").success(), "6");
+}
+
+#[test]
+fn an_object_file_can_be_linked_later() {
+    let sandbox = Sandbox::with_gcd();
+    sandbox.mlc("-c gcd.ml").success();
+    assert_eq!(sandbox.files(), ["gcd.ml", "gcd.o"]);
+    sandbox.mlc("gcd.o").success();
+    assert_eq!(sandbox.execute("gcd").success(), "6");
+}
+
+#[test]
+fn check_writes_nothing() {
+    let sandbox = Sandbox::with(&[("gcd.ml", GCD), ("bad.ml", "let x = 1 + true")]);
+    assert_eq!(sandbox.mlc("--check gcd.ml").success(), "");
+    assert_contains(sandbox.mlc("--check bad.ml").refusal(), &["bad.ml:1:13", "int", "bool"]);
+    assert_eq!(sandbox.files(), ["bad.ml", "gcd.ml"]);
+}
+
+#[test]
+fn errors_come_in_three_formats() {
+    let sandbox = Sandbox::with(&[("bad.ml", "\nlet x = 1 + true")]);
+    let short = sandbox.mlc("--error-format=short bad.ml");
+    assert!(short.refusal().starts_with("bad.ml:2:13: ") && short.stderr.lines().count() == 1);
+    let json = sandbox.mlc("--error-format=json bad.ml");
+    let json: serde_json::Value = serde_json::from_str(json.refusal()).unwrap();
+    assert_eq!((&json["severity"], &json["line"]), (&"error".into(), &2.into()));
+    assert_contains(sandbox.mlc("bad.ml").refusal(), &["let x = 1 + true"]);
+}
+
+#[test]
+fn colour_follows_the_terminal_and_no_color() {
+    let sandbox = Sandbox::with(&[("bad.ml", "let x = 1 + true")]);
+    let is_coloured = |setting: &str, command: &str| {
+        let line = format!("env -i PATH=\"$PATH\" TERM=xterm {setting} {command} 2>&1");
+        sandbox.shell(&line).stdout.contains(&0x1b)
+    };
+    let on_terminal = "script -qc 'mlc bad.ml' /dev/null";
+    assert!(is_coloured("", on_terminal));
+    assert!(!is_coloured("NO_COLOR=1", on_terminal));
+    assert!(!is_coloured("", "mlc bad.ml"));
+}
+
+#[test]
+fn warnings_can_be_silenced() {
+    let sandbox = Sandbox::with(&[("partial.ml", "let f = function Some x -> x")]);
+    assert_contains(&sandbox.mlc("--check partial.ml").stderr, &["None"]);
+    assert_eq!(sandbox.mlc("--check -w -a partial.ml").stderr, "");
+}
+
+#[test]
+fn help_version_manual_and_completions() {
+    let sandbox = Sandbox::new();
+    assert_contains(&sandbox.mlc("--help").success(), &["Examples:", "mlc --jit"]);
+    assert_contains(&sandbox.mlc("--version").success(), &["LLVM 22."]);
+    assert_contains(&sandbox.mlc("--generate man").success(), &[".TH mlc", "jit"]);
+    for shell in ["bash", "zsh", "fish"] {
+        assert_contains(&sandbox.mlc(&format!("--generate {shell}")).success(), &["dump-code"]);
+    }
+}
+
+#[test]
+fn the_whole_library_is_well_typed() {
+    let sandbox = Sandbox::new();
+    let mention = |path: &std::path::PathBuf| {
+        let (initial, rest) = path.file_stem().unwrap().to_str().unwrap().split_at(1);
+        format!("open {}{rest}\n", initial.to_uppercase())
+    };
+    let modules = entries(&Path::new(REPOSITORY).join("runtime/stdlib"));
+    for mention in modules.iter().map(mention).filter(|line| !line.contains("Mlc_")) {
+        sandbox.write("all.ml", mention);
+        sandbox.mlc("--check --check-library all.ml").success();
+    }
+}
+
+#[test]
+fn another_runtime_folder_replaces_the_embedded_one() {
+    let sandbox = Sandbox::with(&[("main.ml", "let () = print_int (Extra.answer ())")]);
+    sandbox.shell(&format!("cp -R '{REPOSITORY}/runtime' .")).success();
+    sandbox.write("runtime/stdlib/extra.ml", r#"external answer : unit -> int = "mlc_answer""#);
+    sandbox.write("runtime/extra.c", "long mlc_answer(void) { return 42; }");
+    sandbox.mlc("--runtime runtime main.ml").success();
+    assert_eq!(sandbox.execute("main").success(), "42");
+}

@@ -1,0 +1,46 @@
+//! Watching the compiler work.
+
+use crate::assert_contains;
+use crate::sandbox::Sandbox;
+
+#[test]
+fn each_stage_is_readable_and_deterministic() {
+    let sandbox = Sandbox::with_gcd();
+    for stage in ["ast", "typed", "types", "knf", "opt", "closure", "llvm", "asm"] {
+        let text = sandbox.mlc(&format!("--emit={stage} gcd.ml")).success();
+        assert_contains(&text, &["gcd"]);
+        assert_eq!(sandbox.mlc(&format!("--emit={stage} gcd.ml -o text")).success(), "");
+        assert_eq!(sandbox.read("text"), text.as_bytes(), "{stage}");
+    }
+}
+
+#[test]
+fn types_are_printed_as_ocaml_prints_them() {
+    let sandbox = Sandbox::with(&[("twice.ml", "let twice f x = f (f x)")]);
+    assert_eq!(sandbox.mlc("-i twice.ml").success(), "val twice : ('a -> 'a) -> 'a -> 'a\n");
+}
+
+#[test]
+fn each_listed_pass_can_be_printed() {
+    let sandbox = Sandbox::with_gcd();
+    let listing = sandbox.mlc("--list-passes").success();
+    assert_contains(&listing, &["inline"]);
+    for (pass, _summary) in listing.lines().map(|line| line.split_once(' ').unwrap()) {
+        let outcome = sandbox.mlc(&format!("-O3 -c --print-after={pass} gcd.ml"));
+        assert_contains(&outcome.stderr, &[&format!("(* after {pass} *)"), "gcd"]);
+    }
+}
+
+#[test]
+fn a_pass_can_be_disabled() {
+    let outcome = Sandbox::with_gcd().mlc("--jit --disable-pass inline --print-after=all gcd.ml");
+    assert_eq!(outcome.success(), "6");
+    assert!(outcome.stderr.contains("(* after ") && !outcome.stderr.contains("after inline "));
+}
+
+#[test]
+fn time_reports_each_phase() {
+    let sandbox = Sandbox::with_gcd();
+    assert_contains(&sandbox.mlc("--time gcd.ml").stderr, &["parse and type", "link", "total"]);
+    assert_contains(&sandbox.mlc("--time --jit gcd.ml").stderr, &["machine code", "run"]);
+}

@@ -1,0 +1,45 @@
+//! Turns each program under `testsuite/` into tests. `testsuite/README.md` describes the files.
+
+mod case;
+mod programs;
+#[expect(dead_code, reason = "the tests in cli/ use the rest")]
+mod sandbox;
+mod snapshots;
+
+use case::Case;
+use libtest_mimic::{Arguments, Trial};
+use programs::Mode;
+use std::path::Path;
+
+fn main() {
+    let cases = Case::all_under(&Path::new(sandbox::REPOSITORY).join("testsuite"));
+    let trials: Vec<Trial> = cases.iter().flat_map(trials).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn trials(case: &Case) -> Vec<Trial> {
+    let single = |test: fn(&Case)| {
+        let case = case.clone();
+        vec![trial(case.name.clone(), move || test(&case))]
+    };
+    if case.name.starts_with("passes/") {
+        single(snapshots::pass)
+    } else if case.name.starts_with("diagnostics/") {
+        single(snapshots::diagnostic)
+    } else if case.file("line").exists() {
+        single(programs::is_refused)
+    } else {
+        let in_mode = |mode: Mode| {
+            let case = case.clone();
+            trial(format!("{}::{mode:?}", case.name), move || programs::runs(&case, mode))
+        };
+        Mode::ALL.map(in_mode).into()
+    }
+}
+
+fn trial(name: String, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        test();
+        Ok(())
+    })
+}

@@ -1,0 +1,71 @@
+//! Runs a program in each mode, and compares it with what OCaml does.
+
+use crate::case::Case;
+use crate::sandbox::{AARCH64, MLC, run};
+use crate::snapshots::assert_same;
+use std::fs;
+use std::process::Command;
+
+/// How many allocations pass between collections, unless `NAME.stress` says otherwise.
+const DEFAULT_STRESS: &str = "100";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    O0,
+    O2,
+    Jit,
+    AArch64,
+}
+
+impl Mode {
+    pub const ALL: [Self; 4] = [Self::O0, Self::O2, Self::Jit, Self::AArch64];
+}
+
+pub fn runs(case: &Case, mode: Mode) {
+    let sandbox = case.sandbox();
+    let build = |options: &str| case.compile(&sandbox, &format!("{options} -o program")).success();
+    let mut command;
+    match mode {
+        Mode::O0 | Mode::O2 => {
+            build(&format!("-{mode:?}"));
+            command = sandbox.command(sandbox.path("program"));
+        }
+        Mode::Jit => {
+            command = sandbox.command(MLC);
+            command.args(case.arguments("--jit -w -a").split_whitespace());
+        }
+        Mode::AArch64 => {
+            build(AARCH64);
+            command = sandbox.command("qemu-aarch64");
+            command.arg("program");
+        }
+    }
+    behaves(case, &mut command, "the program");
+
+    // Only optimised code can hide a pointer from the collector.
+    let stress = case.setting("stress").unwrap_or(DEFAULT_STRESS.into());
+    if matches!(mode, Mode::O2 | Mode::AArch64) && stress != "off" {
+        let label = format!("the program with MLC_GC_STRESS={stress}");
+        behaves(case, command.env("MLC_GC_STRESS", stress), &label);
+    }
+}
+
+fn behaves(case: &Case, command: &mut Command, label: &str) {
+    let outcome = run(command, &fs::read(case.file("in")).unwrap_or_default());
+    let status = case.setting("exit").map_or(0, |status| status.parse().unwrap());
+    let stderr = &outcome.stderr;
+    assert!(outcome.status.code() == Some(status), "{label}: {}\n{stderr}", outcome.status);
+    let expected = fs::read(case.file("out")).expect("a program needs a .out or .line file");
+    assert_same(&expected, &outcome.stdout, &format!("the output of {label}"));
+    if let Some(expected) = case.setting("err") {
+        assert!(stderr.contains(&expected), "{label} should report\n{expected}\nnot\n{stderr}");
+    }
+}
+
+pub fn is_refused(case: &Case) {
+    let sandbox = case.sandbox();
+    let outcome = case.compile(&sandbox, "--error-format=short -w -a -o program");
+    let place = format!("{}:{}:", case.source_name(), case.setting("line").unwrap());
+    assert!(outcome.refusal().starts_with(&place), "expected {place}\n{}", outcome.stderr);
+    assert!(!sandbox.path("program").exists());
+}
