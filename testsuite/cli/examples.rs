@@ -2,6 +2,7 @@
 
 use crate::assert_contains;
 use crate::sandbox::{MLC, REPOSITORY, Sandbox, run};
+use itertools::Itertools;
 
 fn built(example: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -23,15 +24,16 @@ fn calc_agrees_by_every_route() {
     for (sum, answer) in
         [("1 + 2 * 3 + 2 * ( 14 - 2 )", "31"), ("(( 123 ) * 2 * 4 - 3 * ( 12 + 10 )) % 100", "18")]
     {
-        for line in [
-            format!("./calc steps '{sum}'"),
-            format!("./calc registers '{sum}'"),
-            format!("./calc ml '{sum}' | mlc --jit -"),
-        ] {
-            assert_contains(sandbox.shell(&line).success().lines().last().unwrap(), &[answer]);
-        }
-        let tree = sandbox.shell(&format!("./calc json '{sum}'")).success();
-        assert!(serde_json::from_str::<serde_json::Value>(&tree).unwrap().is_object());
+        let calc = |route: &str| sandbox.shell(&format!("./calc {route} '{sum}'")).success();
+        assert_eq!(calc("steps").lines().last(), Some(answer));
+        assert!(serde_json::from_str::<serde_json::Value>(&calc("json")).unwrap().is_object());
+
+        // Each line of register code is also an expression of the shell's arithmetic.
+        let registers = calc("registers").replace("return", "").lines().join(")); r=$((");
+        assert_eq!(sandbox.shell(&format!("r=$(({registers})); echo $r")).success().trim(), answer);
+
+        sandbox.write("sum.ml", calc("ml"));
+        assert_eq!(sandbox.shell("mlc --jit - <sum.ml").success().trim(), answer);
     }
 }
 

@@ -40,13 +40,6 @@ impl Sandbox {
     fn execute(&self, name: &str) -> Outcome {
         run(&mut self.command(self.path(name)), b"")
     }
-
-    /// Runs a line of shell, with `mlc` on the path.
-    fn shell(&self, line: &str) -> Outcome {
-        let folder = std::path::Path::new(sandbox::MLC).parent().unwrap().display();
-        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
-        run(self.command("sh").args(["-c", line]).env("PATH", path), b"")
-    }
 }
 
 #[track_caller]

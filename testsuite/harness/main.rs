@@ -5,6 +5,7 @@ mod programs;
 #[expect(dead_code, reason = "the tests in cli/ use the rest")]
 mod sandbox;
 mod snapshots;
+mod tour;
 
 use case::Case;
 use libtest_mimic::{Arguments, Trial};
@@ -13,7 +14,8 @@ use std::path::Path;
 
 fn main() {
     let cases = Case::all_under(&Path::new(sandbox::REPOSITORY).join("testsuite"));
-    let trials: Vec<Trial> = cases.iter().flat_map(trials).collect();
+    let mut trials: Vec<Trial> = cases.iter().flat_map(trials).collect();
+    trials.push(trial("tour".into(), tour::listings_are_true));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 

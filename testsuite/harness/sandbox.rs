@@ -52,6 +52,13 @@ impl Sandbox {
     pub fn mlc(&self, arguments: &str) -> Outcome {
         run(self.command(MLC).args(arguments.split_whitespace()), b"")
     }
+
+    /// Runs a line of shell, with `mlc` on the path.
+    pub fn shell(&self, line: &str) -> Outcome {
+        let folder = Path::new(MLC).parent().unwrap().display();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        run(self.command("sh").args(["-c", line]).env("PATH", path), b"")
+    }
 }
 
 impl Outcome {
