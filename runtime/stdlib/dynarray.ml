@@ -91,12 +91,11 @@ let length (array : 'a t) : int = array.used
 let is_empty (array : 'a t) : bool = array.used = 0
 
 let get (array : 'a t) (index : int) : 'a =
-  if index < 0 || index >= array.used then out_of_bounds "get" index array.used
-  else Array.unsafe_get array.store index
+  let x = array.store.(index) in
+  if index >= array.used then out_of_bounds "get" index array.used else x
 
 let set (array : 'a t) (index : int) (x : 'a) : unit =
-  if index < 0 || index >= array.used then out_of_bounds "set" index array.used
-  else Array.unsafe_set array.store index x
+  if index >= array.used then out_of_bounds "set" index array.used else array.store.(index) <- x
 
 let find_last (array : 'a t) : 'a option =
   if array.used = 0 then None else Some (Array.unsafe_get array.store (array.used - 1))

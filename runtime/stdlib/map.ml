@@ -168,7 +168,8 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
   let fold (f : key -> 'a -> 'acc -> 'acc) (map : 'a t) (init : 'acc) : 'acc =
     fold (fun (key, value) acc -> f key value acc) map init
 
-  let iter (f : key -> 'a -> unit) (map : 'a t) : unit = fold (fun key value () -> f key value) map ()
+  let iter (f : key -> 'a -> unit) (map : 'a t) : unit =
+    fold (fun key value () -> f key value) map ()
 
   let exists (test : key -> 'a -> bool) (map : 'a t) : bool =
     exists (fun (key, value) -> test key value) map

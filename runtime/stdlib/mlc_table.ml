@@ -26,24 +26,34 @@ let hash_mask : int = 0x3FFF_FFFF
 let most_buckets : int = 0x4000_0000
 let slot_of (bucket_or_link : int) : int = bucket_or_link land slot_mask
 let hash_of (link : int) : int = link lsr 32
-let with_slot (bucket_or_link : int) (slot : int) : int = bucket_or_link land lnot slot_mask lor slot
+
+let with_slot (bucket_or_link : int) (slot : int) : int =
+  bucket_or_link land lnot slot_mask lor slot
+
 let is_vacant (link : int) : bool = link < 0
 let filter_bit (hash : int) : int = 1 lsl (31 + (hash lsr 25))
-let bucket_index (table : ('k, 'v) t) (hash : int) : int = hash land (Array.length table.buckets - 1)
-let entry (table : ('k, 'v) t) (slot : int) : int * 'k * 'v = Array.unsafe_get table.entries (slot - 1)
+
+let bucket_index (table : ('k, 'v) t) (hash : int) : int =
+  hash land (Array.length table.buckets - 1)
+
+let entry (table : ('k, 'v) t) (slot : int) : int * 'k * 'v =
+  Array.unsafe_get table.entries (slot - 1)
 
 let set_entry (table : ('k, 'v) t) (slot : int) (entry : int * 'k * 'v) : unit =
   Array.unsafe_set table.entries (slot - 1) entry
 
 (* It keeps its place in the chain, for a traversal that was about to visit it. *)
-let vacant ~(next : int) : int * 'k * 'v = (min_int lor next, Mlc_slice.unset (), Mlc_slice.unset ())
+let vacant ~(next : int) : int * 'k * 'v =
+  (min_int lor next, Mlc_slice.unset (), Mlc_slice.unset ())
 
 let with_buckets ~(seed : int) ~(first_bucket_count : int) (bucket_count : int) : ('k, 'v) t =
   let buckets = Array.make bucket_count 0 in
   { count = 0; buckets; entries = [||]; used = 0; seed; first_bucket_count }
 
 let create ~(seed : int) (expected : int) : ('k, 'v) t =
-  let rec enough count = if count >= expected || count = most_buckets then count else enough (2 * count) in
+  let rec enough count =
+    if count >= expected || count = most_buckets then count else enough (2 * count)
+  in
   let bucket_count = enough 16 in
   with_buckets ~seed ~first_bucket_count:bucket_count bucket_count
 

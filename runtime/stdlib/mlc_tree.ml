@@ -38,7 +38,8 @@ let rec join (left : 'e t) (entry : 'e) (right : 'e t) : 'e t =
   (* Beside an empty tree the entry sinks all the way to a leaf. *)
   let towers tall short = tall > if short = 0 then 0 else short + 2 in
   match (left, right) with
-  | Node l, _ when towers l.height (height right) -> balance l.left l.entry (join l.right entry right)
+  | Node l, _ when towers l.height (height right) ->
+    balance l.left l.entry (join l.right entry right)
   | _, Node r when towers r.height (height left) -> balance (join left entry r.left) r.entry r.right
   | _ -> node left entry right
 
@@ -138,7 +139,8 @@ let rec cursor_to_seq ~(backwards : bool) (cursor : 'e cursor) : 'e Seq.t =
  fun () ->
   match cursor with
   | Finished -> Seq.Nil
-  | At (entry, next, later) -> Seq.Cons (entry, cursor_to_seq ~backwards (enter ~backwards next later))
+  | At (entry, next, later) ->
+    Seq.Cons (entry, cursor_to_seq ~backwards (enter ~backwards next later))
 
 let to_seq ~(backwards : bool) (tree : 'e t) : 'e Seq.t =
   cursor_to_seq ~backwards (enter ~backwards tree Finished)

@@ -118,7 +118,7 @@ module Map = struct
     let fold ~(f : key:key -> data:'a -> 'acc -> 'acc) (map : 'a t) ~(init : 'acc) : 'acc =
       fold (fun key data acc -> f ~key ~data acc) map init
 
-    let map ~(f : 'a -> 'b) (map : 'a t) : 'b t = map f map
+    let map ~(f : 'a -> 'b) (source : 'a t) : 'b t = map f source
     let mapi ~(f : key -> 'a -> 'b) (map : 'a t) : 'b t = mapi f map
     let filter ~(f : key -> 'a -> bool) (map : 'a t) : 'a t = filter f map
     let filter_map ~(f : key -> 'a -> 'b option) (map : 'a t) : 'b t = filter_map f map

@@ -4,7 +4,9 @@ type 'a t = 'a option = None | Some of 'a
 
 let none : 'a option = None
 let some (x : 'a) : 'a option = Some x
-let value (option : 'a option) ~(default : 'a) : 'a = match option with Some x -> x | None -> default
+
+let value (option : 'a option) ~(default : 'a) : 'a =
+  match option with Some x -> x | None -> default
 
 let get (option : 'a option) : 'a =
   match option with Some x -> x | None -> invalid_arg "option is None"

@@ -152,7 +152,8 @@ let rec group (same : 'a -> 'a -> bool) (seq : 'a t) : 'a t t =
  fun () ->
   match seq () with
   | Nil -> Nil
-  | Cons (x, rest) -> Cons (cons x (take_while (same x) rest), group same (drop_while (same x) rest))
+  | Cons (x, rest) ->
+    Cons (cons x (take_while (same x) rest), group same (drop_while (same x) rest))
 
 exception Forced_twice
 
@@ -266,7 +267,7 @@ end
 let rec transpose (rows : 'a t t) : 'a t t =
  fun () ->
   let heads, tails = heads_and_tails rows in
-  if is_empty heads then Nil else Cons (heads, transpose tails)
+  if is_empty heads && is_empty tails then Nil else Cons (heads, transpose tails)
 
 (* Walks the antidiagonals of the table of results, so either sequence may be infinite. *)
 let map_product (f : 'a -> 'b -> 'c) (xs : 'a t) (ys : 'b t) : 'c t =

@@ -86,7 +86,10 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
   let min_elt (set : t) : elt = found (first set)
   let max_elt (set : t) : elt = found (last set)
   let choose (set : t) : elt = min_elt set
-  let find_first_opt (test : elt -> bool) (set : t) : elt option = boundary ~backwards:false test set
+
+  let find_first_opt (test : elt -> bool) (set : t) : elt option =
+    boundary ~backwards:false test set
+
   let find_last_opt (test : elt -> bool) (set : t) : elt option = boundary ~backwards:true test set
   let find_first (test : elt -> bool) (set : t) : elt = found (find_first_opt test set)
   let find_last (test : elt -> bool) (set : t) : elt = found (find_last_opt test set)
@@ -97,7 +100,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
     let below, at, above = Search.split x set in
     (below, Option.is_some at, above)
 
-  (* A split whose parts are only searched and cut again, so they need neither balance nor height. *)
+  (* A split whose parts are only searched and cut again, so they need no balance or height. *)
   let cut (x : elt) (set : t) : t * bool * t =
     let link left entry right = Node { left; entry; right; height = 0 } in
     let below, at, above = Search.split_with link x set in

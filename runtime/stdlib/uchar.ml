@@ -58,7 +58,7 @@ let is_valid (code : int) : bool =
 
 let of_int (code : int) : t =
   if is_valid code then unsafe_of_int code
-  else invalid_arg (hexadecimal ~digits:1 code ^ " is not an Unicode scalar value")
+  else invalid_arg (hexadecimal ~digits:1 code ^ " is not a Unicode scalar value")
 
 let is_char (u : t) : bool = to_int u < 256
 let of_char (c : char) : t = unsafe_of_int (Char.code c)
