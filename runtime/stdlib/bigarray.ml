@@ -117,7 +117,7 @@ open struct
     view.offset + (start * (size view / max 1 total))
 
   let bad_sub : string = "Bigarray.sub: bad sub-array"
-  let bad_slice : string = "Bigarray.slice: index out of bounds"
+  let bad_slice : string = "index out of bounds"
 
   let common_length (caller : string) (rows : 'a array array) : int =
     let length = if Array.length rows = 0 then 0 else Array.length rows.(0) in

@@ -9,6 +9,7 @@ let case name f =
 let int = string_of_int and bool = string_of_bool
 let ints l = "[" ^ String.concat ";" (List.map int l) ^ "]"
 let opt = function None -> "None" | Some n -> "Some " ^ int n
+let seen n = print_string (int n ^ " "); n
 open Bigarray
 let row a = ints (List.init (Array1.dim a) (fun i -> a.{i}))
 let () =
