@@ -235,7 +235,7 @@ impl Failure<'_> {
             matches!(found, Assert | For | Fun | Function | If | Lazy | Let | Match | Try | While);
         Some(match found {
             _ if starts_expression && self.follows_expression() => {
-                "put `;` before it to start a new statement, or parentheses around it to make it an argument"
+                "put `;` before a new statement, or parentheses around an argument"
             }
             _ if (starts_expression || found == Lower)
                 && self.expects("let")
@@ -292,7 +292,7 @@ impl Failure<'_> {
     }
 }
 
-/// The first of `tokens` that is one of `wanted` and is not paired with an earlier one of `partners`.
+/// The first of `tokens` that is one of `wanted` and is not paired with earlier `partners`.
 fn first_unmatched<'a>(
     mut tokens: impl Iterator<Item = &'a Token>,
     wanted: &[Kind],

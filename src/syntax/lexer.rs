@@ -54,7 +54,7 @@ impl Lexer<'_> {
             let token = self.next()?;
             if let Some(previous) = lexed.tokens.last_mut()
                 && previous.kind == Kind::Semicolon
-                && token.is_none_or(|token| token.kind.ends_sequence())
+                && token.is_none_or(|token| token.kind.ends_sequence() || self.ends_item(token))
             {
                 previous.kind = Kind::TrailingSemicolon;
             }
@@ -67,6 +67,11 @@ impl Lexer<'_> {
                 Some(token) => lexed.tokens.push(token),
             }
         }
+    }
+
+    /// Whether the token just read is `[@@` or `[@@@`, which can only follow a whole item.
+    fn ends_item(&self, token: Token) -> bool {
+        token.kind == Kind::Attribute && self.patterns.slice() != b"[@"
     }
 
     /// Skips a byte-order mark and a `#!` line.

@@ -1,8 +1,8 @@
 //! Operator precedence.
 //!
-//! The grammar reads `a + b * -c, d` as a flat run of operands and operators, and a [`Chain`] groups
-//! it by Dijkstra's shunting yard. That keeps the automaton small, and an operand is not passed up
-//! through a rule for each level.
+//! The grammar reads `a + b * -c, d` as a flat run of operands and operators, and a [`Chain`]
+//! groups it by Dijkstra's shunting yard. That keeps the automaton small, and an operand is not
+//! passed up through a rule for each level.
 
 use super::ast::{Expr, ExprKind, Ident, Path};
 use super::builder::Builder;
@@ -50,9 +50,9 @@ impl Level {
 /// What can be read, or assigned with `<-`.
 pub enum Place {
     Field(Expr, Path),
-    /// A collection and an index, with the functions that read and write an element.
+    /// A collection and its indices, with the functions that read and write an element.
     Element {
-        operands: [Expr; 2],
+        operands: Vec<Expr>,
         get: Path,
         set: Path,
     },
@@ -119,9 +119,9 @@ impl Pending {
                     builder
                         .expr(ExprKind::SetField(record.into(), field.into(), right.into()), span)
                 }
-                Place::Element { operands: [collection, index], set, .. } => {
-                    let span = collection.span.to(end);
-                    builder.call(set, [collection, index, right], span)
+                Place::Element { operands, set, .. } => {
+                    let span = operands[0].span.to(end);
+                    builder.call(set, operands.into_iter().chain([right]), span)
                 }
             },
             Self::Infix(left, operator) => {

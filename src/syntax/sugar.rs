@@ -133,18 +133,30 @@ pub fn variable_pattern(Ident { name, span }: Ident) -> Pattern {
 }
 
 /// `collection.(index)` and its kin, given the module that has their `get` and `set`.
-pub fn element(modules: &[&str], collection: Expr, index: Expr, dot: Span) -> Place {
+pub fn element(modules: &[&str], operands: Vec<Expr>, dot: Span) -> Place {
     let function = |name| {
         qualified(modules.iter().map(|module| named(module, dot)).collect(), named(name, dot))
     };
-    Place::Element { operands: [collection, index], get: function("get"), set: function("set") }
+    Place::Element { operands, get: function("get"), set: function("set") }
+}
+
+/// `array.{i, j}`, whose module depends on the number of indices.
+pub fn bigarray_element(array: Expr, index: Expr, dot: Span) -> Place {
+    let (module, mut operands) = match index.kind {
+        ExprKind::Tuple(indices) if indices.len() == 2 => ("Array2", indices),
+        ExprKind::Tuple(indices) if indices.len() == 3 => ("Array3", indices),
+        ExprKind::Tuple(all) => ("Genarray", vec![Expr { kind: ExprKind::Array(all), ..index }]),
+        _ => ("Array1", vec![index]),
+    };
+    operands.insert(0, array);
+    element(&["Bigarray", module], operands, dot)
 }
 
 /// `collection.%(index)`, which calls `( .%() )` or `( .%()<- )`.
 pub fn user_element(operator: Ident, brackets: &str, collection: Expr, index: Expr) -> Place {
     let function = |suffix| named(&format!("{}{brackets}{suffix}", operator.name), operator.span);
     let (get, set) = (function("").into(), function("<-").into());
-    Place::Element { operands: [collection, index], get, set }
+    Place::Element { operands: vec![collection, index], get, set }
 }
 
 impl Builder<'_> {
@@ -157,14 +169,14 @@ impl Builder<'_> {
         self.expr(ExprKind::Block(reversed, last.into()), span)
     }
 
-    pub fn call<const N: usize>(
+    pub fn call(
         &mut self,
         function: Path,
-        operands: [Expr; N],
+        operands: impl IntoIterator<Item = Expr>,
         span: Span,
     ) -> Expr {
-        let arguments = operands.map(|value| Argument { label: Label::None, value });
-        self.expr(ExprKind::Apply(variable(function).into(), arguments.into()), span)
+        let arguments = operands.into_iter().map(|value| Argument { label: Label::None, value });
+        self.expr(ExprKind::Apply(variable(function).into(), arguments.collect()), span)
     }
 
     pub fn read(&mut self, place: Place, span: Span) -> Expr {
@@ -184,9 +196,9 @@ impl Builder<'_> {
             let message = format!("the constructor `{name}` is applied like a function");
             let error =
                 Diagnostic::error(message, extra.value.span, "it cannot take this argument");
-            self.report(error.with_help(format!(
-                "write `{name} (a, b)` to give it two values, or `{name} (f x)` to give it a call's result"
-            )));
+            let help =
+                format!("write `{name} (a, b)` for two values, or `{name} (f x)` for a call");
+            self.report(error.with_help(help));
         }
         ExprKind::Construct(constructor.into(), first.map(|argument| argument.value.into()))
     }

@@ -102,9 +102,11 @@ impl Checker<'_> {
             }
             if !self.has_known_size(value, &mut FxHashSet::default()) {
                 let message = "`let rec` cannot build a value in this way";
-                return Err(Diagnostic::error(message, value.span, "its form is known only once it has run")
+                let label = "its form is known only once it has run";
+                let help = "add a parameter, or start it with a constructor or `lazy`";
+                return Err(Diagnostic::error(message, value.span, label)
                     .with_label(span, format!("but it mentions `{name}`"))
-                    .with_help("make it a function by adding a parameter, or start it with a constructor or `lazy`"));
+                    .with_help(help));
             }
         }
         Ok(())

@@ -1,0 +1,3 @@
+let rec xs =
+  let ys = 1 :: xs in
+  2 :: List.tl ys

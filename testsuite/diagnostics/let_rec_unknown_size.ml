@@ -1,0 +1,1 @@
+let rec f = if true then fun x -> f x else fun x -> x + 1

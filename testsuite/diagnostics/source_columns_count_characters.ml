@@ -1,0 +1,2 @@
+#!/usr/bin/env mlc
+(* дв ├й *)	let n = 1 )

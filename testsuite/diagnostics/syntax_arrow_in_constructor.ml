@@ -1,0 +1,1 @@
+type t = Call of int -> int

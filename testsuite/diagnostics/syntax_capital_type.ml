@@ -1,0 +1,1 @@
+type Point = int * int

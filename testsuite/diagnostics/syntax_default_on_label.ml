@@ -1,0 +1,1 @@
+let f ~step:(n = 1) () = n

@@ -1,0 +1,1 @@
+let double = fun x = 2 * x

@@ -1,0 +1,2 @@
+exception Stop
+if true then raise Stop

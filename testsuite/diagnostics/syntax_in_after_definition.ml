@@ -1,0 +1,3 @@
+let a = 1
+let b = 2 in
+print_int (a + b)

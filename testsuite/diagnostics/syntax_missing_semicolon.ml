@@ -1,0 +1,3 @@
+let () =
+  print_string "go"
+  for i = 1 to 3 do print_int i done

@@ -1,0 +1,3 @@
+let get o =
+  match o
+  | Some x -> x

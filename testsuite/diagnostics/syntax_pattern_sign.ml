@@ -1,0 +1,1 @@
+let f = function -. 1 -> true | _ -> false

@@ -1,0 +1,5 @@
+let greet () =
+  print_string "hello";
+
+let () = greet ()
+let () = greet ()

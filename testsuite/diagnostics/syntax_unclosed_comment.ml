@@ -1,0 +1,2 @@
+(* outer (* inner *)
+let a = 1

@@ -1,0 +1,9 @@
+module M = struct
+  let a = 0
+  let b = 1
+  let c = 2
+  let d = 3
+  let e = 4
+  let f = 5
+  let g = 6
+  let h = 7

@@ -1,0 +1,3 @@
+let twice n =
+  let sum = (n + (n) in
+  sum

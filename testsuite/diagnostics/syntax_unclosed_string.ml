@@ -1,0 +1,3 @@
+let a = 1
+let s = "open
+let b = 2

@@ -1,0 +1,1 @@
+let%test n = 1

@@ -1,0 +1,1 @@
+type _ term = Int : int -> int term

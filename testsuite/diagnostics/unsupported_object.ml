@@ -1,0 +1,1 @@
+let counter = object method get = 0 end

@@ -1,0 +1,1 @@
+type shape = < area : float >

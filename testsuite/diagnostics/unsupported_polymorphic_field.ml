@@ -1,0 +1,1 @@
+type id = { apply : 'a. 'a -> 'a }

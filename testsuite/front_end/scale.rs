@@ -1,0 +1,70 @@
+//! Programs that are very long or very deep get a result, or a refusal that names the limit.
+
+use itertools::Itertools;
+
+fn verdict(source: String) -> crate::Verdict {
+    crate::check(source.into_bytes()).unwrap()
+}
+
+#[track_caller]
+fn accepts(source: String) {
+    assert_eq!(verdict(source).unwrap().len(), 0, "there are warnings");
+}
+
+#[track_caller]
+fn refuses(source: String, message: &str) {
+    assert_eq!(verdict(source).unwrap_err().message, message);
+}
+
+fn nest(opener: &str, inner: &str, closer: &str, depth: usize) -> String {
+    [&opener.repeat(depth), inner, &closer.repeat(depth)].concat()
+}
+
+#[test]
+fn parentheses_and_comments_nest_without_limit() {
+    accepts(nest("(", "1", ")", 200_000));
+    accepts(nest("(*", " ", "*)", 1_000_000));
+    refuses("(".repeat(1_000_000) + "1", "unclosed `(`");
+    refuses("(* ".repeat(1_000_000), "this comment is never closed");
+}
+
+#[test]
+fn deep_trees_are_refused() {
+    let deep = |opener, inner, closer| nest(opener, inner, closer, 25_001);
+    for source in [
+        deep("1 + ", "1", ""),
+        deep("1 :: ", "[]", ""),
+        deep("[", "1", "]"),
+        deep("fun _ -> ", "1", ""),
+        deep("if true then 1 else ", "1", ""),
+        format!("function {} -> 1", deep("Some ", "_", "")),
+        format!("type t = {}", deep("", "int", " list")),
+        deep("module M = struct ", "", " end"),
+    ] {
+        refuses(source, "this is nested more than 25000 levels deep");
+    }
+}
+
+#[test]
+fn long_chains_are_flat() {
+    accepts("let x = 1 in ".repeat(100_000) + "x");
+    accepts("(); ".repeat(100_000));
+    accepts(format!("[{}]", "\"a\"; ".repeat(100_000)));
+}
+
+#[test]
+fn a_long_match_is_checked_in_full() {
+    let cases = (0..10_000).map(|n| format!("| {n}, true -> {n}")).join("\n");
+    let warnings = verdict(format!("function {cases} | 9999, true -> 0 | _, false -> 0")).unwrap();
+    let messages = warnings.iter().map(|warning| &warning.message).collect_vec();
+    assert_eq!(
+        messages,
+        ["this match has no case for `(10000, true)`", "this case is never chosen"]
+    );
+}
+
+#[test]
+fn an_exponential_match_is_abandoned() {
+    let row = |row| (0..80).map(|column| if column % 40 == row { "true" } else { "_" }).join(", ");
+    accepts(format!("function {} -> 0 | _ -> 1", (0..40).map(row).join(" -> 0 | ")));
+}
