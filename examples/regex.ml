@@ -185,8 +185,8 @@ let print_step (pc : int) (instruction : instruction) : unit =
   Printf.printf "  and step%d i = " pc;
   match instruction with
   | Read { negated; ranges } ->
-    let test (low, high) = Printf.sprintf "%C <= c && c <= %C || " low high in
-    Printf.printf "i < length && (let c = line.[i] in %sfalse) = %b && step%d (i + 1)\n"
+    let test (low, high) = Printf.sprintf "%C <= line.[i] && line.[i] <= %C || " low high in
+    Printf.printf "i < length && (%sfalse) = %b && step%d (i + 1)\n"
       (String.concat "" (List.map test ranges)) (not negated) (pc + 1)
   | At_start -> Printf.printf "i = 0 && step%d i\n" (pc + 1)
   | At_end -> Printf.printf "i = length && step%d i\n" (pc + 1)

@@ -1,0 +1,68 @@
+//! The benchmarks: each `benches/GROUP/NAME.ml` that has a `NAME.out`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::REPOSITORY;
+use crate::measure::{self, Cost};
+
+pub struct Program {
+    pub group: String,
+    pub name: String,
+    pub source: PathBuf,
+}
+
+impl Program {
+    /// Groups with C twins come first.
+    pub fn find_all() -> Result<Vec<Program>> {
+        let mut programs = Vec::new();
+        for group in fs::read_dir(Path::new(REPOSITORY).join("benches"))? {
+            let group = group?.path();
+            if !group.is_dir() {
+                continue;
+            }
+            for file in fs::read_dir(&group)? {
+                let file = file?.path();
+                if file.extension().is_some_and(|extension| extension == "out") {
+                    programs.push(Program {
+                        group: stem(&group),
+                        name: stem(&file),
+                        source: file.with_extension("ml"),
+                    });
+                }
+            }
+        }
+        programs.sort_by_key(|program| (program.c_twin().is_none(), program.label()));
+        Ok(programs)
+    }
+
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.group, self.name)
+    }
+
+    pub fn c_twin(&self) -> Option<PathBuf> {
+        self.companion("c")
+    }
+
+    /// Runs `command` on this program's input, and checks what it prints.
+    pub fn run(&self, command: &mut Command) -> Result<Cost> {
+        if let Some(input) = self.companion("in") {
+            command.stdin(fs::File::open(input)?);
+        }
+        let (cost, output) = measure::run(command).with_context(|| self.label())?;
+        let expected = self.source.with_extension("out");
+        ensure!(output == fs::read(&expected)?, "{command:?} did not print {}", expected.display());
+        Ok(cost)
+    }
+
+    fn companion(&self, extension: &str) -> Option<PathBuf> {
+        Some(self.source.with_extension(extension)).filter(|path| path.exists())
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
