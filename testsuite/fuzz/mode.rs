@@ -1,0 +1,109 @@
+//! The ways to run a generated file.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+use std::{env, io};
+
+use clap::ValueEnum;
+use wait_timeout::ChildExt;
+
+const COMPILE_LIMIT: Duration = Duration::from_secs(300);
+const RUN_LIMIT: Duration = Duration::from_secs(30);
+const SOURCES: [&str; 2] = ["prelude.ml", "main.ml"];
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Mode {
+    Ocamlopt,
+    /// OCaml's two compilers disagree on a rule that leans on unspecified behaviour.
+    Ocamlc,
+    O0,
+    O2,
+    O3,
+    Jit,
+    Stress,
+    Aarch64,
+}
+
+#[derive(PartialEq)]
+pub enum Outcome {
+    NotCompiled { message: String },
+    TimedOut,
+    Ended { status: ExitStatus, output: Vec<u8> },
+}
+
+/// A folder that holds one generated file, and what each mode has made of it.
+pub struct Trial {
+    folder: tempfile::TempDir,
+}
+
+impl Trial {
+    pub fn new(source: &str) -> io::Result<Trial> {
+        let folder = tempfile::tempdir()?;
+        for (name, text) in SOURCES.into_iter().zip([include_str!("prelude.ml.txt"), source]) {
+            fs::write(folder.path().join(name), text)?;
+        }
+        Ok(Trial { folder })
+    }
+
+    pub fn run(&self, mode: Mode) -> io::Result<Outcome> {
+        let built_as = if mode == Mode::Stress { Mode::O2 } else { mode };
+        let executable = self.path(&format!("{built_as:?}"));
+        if mode != Mode::Jit && !executable.exists() {
+            let status = self.wait_for(compiler(mode).arg("-o").arg(&executable), COMPILE_LIMIT)?;
+            if !status.is_some_and(|status| status.success()) {
+                let message = String::from_utf8_lossy(&fs::read(self.path("stderr"))?).into_owned();
+                return Ok(Outcome::NotCompiled { message });
+            }
+        }
+        let status = match mode {
+            Mode::Jit => self.wait_for(&mut compiler(mode), COMPILE_LIMIT),
+            Mode::Stress => {
+                self.wait_for(Command::new(executable).env("MLC_GC_STRESS", "1"), RUN_LIMIT)
+            }
+            Mode::Aarch64 => self.wait_for(Command::new("qemu-aarch64").arg(executable), RUN_LIMIT),
+            _ => self.wait_for(&mut Command::new(executable), RUN_LIMIT),
+        }?;
+        Ok(match status {
+            Some(status) => Outcome::Ended { status, output: fs::read(self.path("stdout"))? },
+            None => Outcome::TimedOut,
+        })
+    }
+
+    fn wait_for(&self, command: &mut Command, limit: Duration) -> io::Result<Option<ExitStatus>> {
+        command.current_dir(&self.folder).stdin(Stdio::null());
+        command
+            .stdout(File::create(self.path("stdout"))?)
+            .stderr(File::create(self.path("stderr"))?);
+        let mut child = command
+            .spawn()
+            .map_err(|error| io::Error::other(format!("cannot run {command:?}: {error}")))?;
+        let status = child.wait_timeout(limit)?;
+        if status.is_none() {
+            child.kill()?;
+            child.wait()?;
+        }
+        Ok(status)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
+
+fn compiler(mode: Mode) -> Command {
+    let mlc = env::var_os("MLC").map_or(env!("CARGO_BIN_EXE_mlc").into(), PathBuf::from);
+    let (program, flags): (&Path, &[&str]) = match mode {
+        Mode::Ocamlopt => ("ocamlopt".as_ref(), &[]),
+        Mode::Ocamlc => ("ocamlc".as_ref(), &[]),
+        Mode::O0 => (&mlc, &["-O0", "--verify-ir"]),
+        Mode::O2 | Mode::Stress => (&mlc, &["-O2", "--verify-ir"]),
+        Mode::O3 => (&mlc, &["-O3"]),
+        Mode::Jit => (&mlc, &["--jit"]),
+        Mode::Aarch64 => (&mlc, &["-O2", "--target", "aarch64-linux-gnu"]),
+    };
+    let mut command = Command::new(program);
+    command.args(flags).args(["-w", "-a"]).args(SOURCES);
+    command
+}

@@ -1,0 +1,139 @@
+//! Reads `rules/*.txt`, which say how to write a term of each type. docs/testing.md gives the notation.
+//!
+//! ```text
+//! 4 'b list = (List.map (fun $x -> `'b; x: 'a`) `'a list`)
+//! ```
+
+use itertools::Itertools;
+
+use crate::types::Type;
+
+const FILES: [&str; 7] = [
+    include_str!("rules/leaves.txt"),
+    include_str!("rules/scalars.txt"),
+    include_str!("rules/data.txt"),
+    include_str!("rules/control.txt"),
+    include_str!("rules/functions.txt"),
+    include_str!("rules/loops.txt"),
+    include_str!("rules/modules.txt"),
+];
+
+const BYTES_PER_COST: usize = 60;
+
+pub struct Rule {
+    /// How often the rule is chosen. A leaf has none: it ends a term, since its holes have smaller types.
+    pub weight: Option<u32>,
+    /// How much of a term's size the rule takes up: a long one needs room.
+    pub cost: usize,
+    pub result: Type,
+    pub pieces: Vec<Piece>,
+}
+
+pub enum Piece {
+    Text(&'static str),
+    /// `$x`: a name that is fresh for each use of the rule.
+    Name(&'static str),
+    /// `<<a|b>>`: one of several texts.
+    Choice(Vec<Vec<Piece>>),
+    Hole(Hole),
+}
+
+pub struct Hole {
+    pub filling: Filling,
+    pub ty: Type,
+    /// The names of the rule that the filling may use.
+    pub sees: Vec<(&'static str, Type)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Filling {
+    Any,
+    /// A variable in scope. The rule applies only if there is one.
+    Variable,
+    /// A term made of variables and leaves, which has no effect.
+    Leaf,
+    /// A term that uses no variable from outside.
+    Closed,
+    /// The function that prints values of the type.
+    Show,
+}
+
+impl Rule {
+    pub fn all() -> Vec<Rule> {
+        // A line that starts with a blank continues the rule above it.
+        let entries = FILES.into_iter().flat_map(|file| {
+            let starts = file
+                .match_indices('\n')
+                .map(|(at, _)| at + 1)
+                .filter(|&at| !file[at..].starts_with(' '));
+            std::iter::once(0).chain(starts).tuple_windows().map(|(from, to)| file[from..to].trim())
+        });
+        entries
+            .filter(|entry| !entry.is_empty() && !entry.starts_with('#'))
+            .map(Rule::parse)
+            .collect()
+    }
+
+    fn parse(entry: &'static str) -> Rule {
+        let (weight, rest) = split(entry, " ");
+        let (result, template) = split(rest, " =");
+        let weight = (weight != "leaf")
+            .then(|| weight.parse().unwrap_or_else(|_| panic!("no weight in: {entry}")));
+        let result = Type::parse(result);
+        let cost = if result.is_structure() { 1 } else { 1 + template.len() / BYTES_PER_COST };
+        Rule { weight, cost, result, pieces: parse_template(template.trim_start()) }
+    }
+
+    pub fn holes(&self) -> impl Iterator<Item = &Hole> {
+        self.pieces
+            .iter()
+            .filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None })
+    }
+}
+
+fn parse_template(mut rest: &'static str) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    while let Some((at, mark)) =
+        ["$", "<<", "`"].into_iter().filter_map(|mark| Some((rest.find(mark)?, mark))).min()
+    {
+        pieces.push(Piece::Text(&rest[..at]));
+        let after = &rest[at + mark.len()..];
+        let inside;
+        (inside, rest) = match mark {
+            "$" => after
+                .split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len())),
+            "<<" => split(after, ">>"),
+            _ => split(after, "`"),
+        };
+        pieces.push(match mark {
+            "$" => Piece::Name(inside),
+            "<<" => {
+                Piece::Choice(inside.split('|').map(|text| parse_template(text.trim())).collect())
+            }
+            _ => Piece::Hole(parse_hole(inside)),
+        });
+    }
+    pieces.push(Piece::Text(rest));
+    pieces
+}
+
+fn parse_hole(text: &'static str) -> Hole {
+    let (head, names) = text.split_once(';').unwrap_or((text, ""));
+    let (filling, ty) = match head.split_once(' ') {
+        Some(("var", ty)) => (Filling::Variable, ty),
+        Some(("leaf", ty)) => (Filling::Leaf, ty),
+        Some(("closed", ty)) => (Filling::Closed, ty),
+        Some(("show", ty)) => (Filling::Show, ty),
+        _ => (Filling::Any, head),
+    };
+    let sees = names.split_terminator(';').map(|entry| split(entry, ":"));
+    Hole {
+        filling,
+        ty: Type::parse(ty),
+        sees: sees.map(|(name, ty)| (name.trim(), Type::parse(ty))).collect(),
+    }
+}
+
+fn split(text: &'static str, separator: &str) -> (&'static str, &'static str) {
+    text.split_once(separator).unwrap_or_else(|| panic!("a rule lacks `{separator}` in: {text}"))
+}
