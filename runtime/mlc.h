@@ -42,7 +42,8 @@ int mlc_run(const mlc_program *program, int argc, char **argv);
    The nursery fills downwards. Generated code keeps the pointer in a register:
      top -= bytes; if (top < mlc_heap_limit) top = mlc_refill(top, bytes);
    and then fills [top, top + bytes) with one or more whole objects before its next call.
-   mlc_heap_top is current only on entry to main and uncaught, and around C calls that allocate. */
+   mlc_heap_top is current only on entry to main and uncaught, and around C calls that allocate.
+   Any call that may collect also changes mlc_heap_limit. */
 extern char *mlc_heap_top, *mlc_heap_limit;
 
 /* The previous top was top + bytes. May collect. */

@@ -1,0 +1,155 @@
+/* The collector's policy: which collection to do, how large the nursery is, how far the old space
+   may grow, and when pages go back to the system. */
+#include "heap.h"
+#include "run.h"
+
+#define SMALLEST_NURSERY WORDS(512 * KIB)
+#define LARGEST_NURSERY WORDS(16 * MIB)
+#define SMALLEST_GROWTH WORDS(8 * MIB)
+
+/* A program that has stopped promoting gets a major collection once it has allocated this many
+   times the old space, so that what has died is still returned. Each that finds little doubles it. */
+#define IDLE_FACTOR 32
+
+/* In stress mode, one collection in this many is major. */
+#define STRESS_MAJOR_PERIOD 4
+
+tuning mlc_tuning = {.space_overhead_percent = 120};
+
+static bool stressed;
+static size_t nursery_words = SMALLEST_NURSERY;
+/* A major collection is due when the old space uses this much. */
+static size_t old_limit;
+/* How much of the old space keeps its pages. It decays, in case the live set grows back. */
+static size_t resident_words;
+static size_t idle_factor = IDLE_FACTOR, allocated_at_last_major;
+
+static size_t old_capacity(void) { return mlc_heap.old.end - mlc_heap.old.start; }
+
+/* The rest of the old space is kept for one minor collection's survivors, and for fragmentation. */
+static size_t usable_old_words(void) { return old_capacity() - old_capacity() / 4; }
+
+static size_t stack_size(stack_words stack) { return stack.end - stack.start; }
+
+static void set_old_limit(size_t root_words) {
+  size_t live = mlc_heap.old.used_words;
+  size_t growth = larger(live / 100 * mlc_tuning.space_overhead_percent + root_words, SMALLEST_GROWTH);
+  old_limit = smaller(live + growth, usable_old_words());
+}
+
+/* What the next minor collection must scan again, even if no new object survives. */
+static size_t rescanned_words(stack_words stack) {
+  return stack_size(stack) + mlc_heap.young.used_words + 4 * mlc_remembered_length();
+}
+
+/* A small nursery stays in the cache; a large one gives objects longer to die. */
+static size_t adapt_nursery(size_t promoted, size_t rescanned) {
+  size_t work = promoted + rescanned / 4;
+  size_t largest = larger(larger(LARGEST_NURSERY, mlc_tuning.largest_nursery), mlc_heap.old.used_words / 8);
+  if (work > nursery_words / 64)
+    nursery_words = smaller(2 * nursery_words, largest);
+  else if (work < nursery_words / 512)
+    nursery_words = larger(nursery_words - nursery_words / 8, SMALLEST_NURSERY);
+  /* Growing with the stack keeps a deep recursion linear. */
+  return smaller(larger(nursery_words, rescanned / 2), old_capacity() / 8);
+}
+
+/* Collects at every allocation at first, then less and less often, so that long programs end. */
+static size_t stress_budget(stack_words stack) {
+  size_t count = mlc_statistics.minor_collections;
+  size_t checked = stack_size(stack) + mlc_heap.young.used_words + mlc_heap.old.used_words;
+  size_t budget = 1 + count * count / 32768 + smaller(checked, checked * count / 4096);
+  return smaller(budget, old_capacity() / 8);
+}
+
+void mlc_collector_start(void) {
+  stressed = mlc_is_enabled("MLC_GC_STRESS");
+  mlc_statistics_start();
+  set_old_limit(0);
+  mlc_nursery_open(stressed ? 1 : smaller(nursery_words, old_capacity() / 8));
+}
+
+static bool is_idle_major_due(void) {
+  size_t allocated = mlc_nursery_allocated_words() - allocated_at_last_major;
+  size_t old_words = larger(mlc_heap.old.used_words, resident_words);
+  return old_words > 2 * SMALLEST_GROWTH && allocated / idle_factor > old_words;
+}
+
+static void collect_old(collection kind, stack_words stack, size_t budget) {
+  bool idle = is_idle_major_due();
+  size_t before = mlc_heap.old.used_words;
+  mlc_major_collect(stack);
+  size_t live = mlc_heap.old.used_words;
+  set_old_limit(stack_size(stack));
+  if (idle)
+    idle_factor = live > before / 2 ? 2 * idle_factor : IDLE_FACTOR;
+  allocated_at_last_major = mlc_nursery_allocated_words();
+
+  bool release_all = kind == COLLECT_AND_RELEASE;
+  resident_words = larger(old_limit, idle || release_all ? 0 : resident_words - resident_words / 4);
+  mlc_space_release(&mlc_heap.old, release_all ? 0 : resident_words + resident_words / 2 - live + budget);
+  mlc_space_release(&mlc_heap.young, release_all ? 0 : 2 * budget);
+  if (stressed)
+    mlc_stress_poison_holes(&mlc_heap.old);
+}
+
+static void collect(collection kind, stack_words stack) {
+  mlc_statistics_begin_pause();
+  mlc_nursery_close();
+  size_t promoted_before = mlc_statistics.promoted_words;
+  mlc_minor_collect(stack);
+  size_t promoted = mlc_statistics.promoted_words - promoted_before;
+  size_t budget = stressed ? stress_budget(stack) : adapt_nursery(promoted, rescanned_words(stack));
+
+  if (kind != COLLECT_MINOR || mlc_heap.old.used_words > old_limit || is_idle_major_due() ||
+      (stressed && mlc_statistics.minor_collections % STRESS_MAJOR_PERIOD == 0))
+    collect_old(kind, stack, budget);
+  if (stressed) {
+    mlc_stress_poison_holes(&mlc_heap.young);
+    mlc_stress_verify_heap();
+  }
+  mlc_nursery_open(budget);
+  mlc_statistics_end_pause();
+}
+
+__attribute__((noinline)) static void collect_with_callers_frames(collection kind) {
+  collect(kind, (stack_words){__builtin_frame_address(0), (word *)mlc_stack_base});
+}
+
+__attribute__((noinline)) void mlc_collect(collection kind) {
+  mlc_stack_require_room();
+  /* Saves every callee-saved register in this frame, where the scan of the stack finds it. */
+  __builtin_unwind_init();
+  size_t majors_before = mlc_statistics.major_collections;
+  collect_with_callers_frames(kind);
+  /* With almost no room left, a program would do little but collect. */
+  bool is_full = mlc_heap.old.used_words > usable_old_words() - usable_old_words() / 16;
+  if (is_full && mlc_statistics.major_collections > majors_before)
+    mlc_raise_out_of_memory();
+}
+
+void mlc_collect_without_stack(void) {
+  /* The true top is lost, but with no stack to scan the nursery is never walked. */
+  mlc_heap_top = mlc_heap_limit;
+  collect(COLLECT_MINOR, (stack_words){NULL, NULL});
+}
+
+static word *take_large(size_t words) {
+  if (mlc_heap.old.used_words + words > usable_old_words() - usable_old_words() / 16)
+    return NULL;
+  range taken = mlc_space_take(&mlc_heap.old, words, words);
+  mlc_statistics.large_words += taken.end - taken.start;
+  return taken.end > taken.start ? mlc_heap.base + taken.start : NULL;
+}
+
+word *mlc_allocate_large(size_t words) {
+  mlc_stack_require_room();
+  word *object = mlc_heap.old.used_words + words <= old_limit ? take_large(words) : NULL;
+  if (object)
+    return object;
+  mlc_collect(COLLECT_MAJOR);
+  object = take_large(words);
+  /* The new object counts as live, or the very next collection would be major too. */
+  set_old_limit(WORDS(mlc_stack_base - (char *)__builtin_frame_address(0)));
+  return object;
+}

@@ -1,0 +1,97 @@
+/* Lays out the heap, and hands out the holes of its two spaces in address order. There is no sweep:
+   the search for a hole reads the bitmap that the last collection left. */
+#include "heap.h"
+#include "run.h"
+
+/* Each space starts with small pages, so that a small program does not pay to clear huge ones. */
+#define SMALL_PAGED_BYTES (512 * KIB)
+
+heap mlc_heap;
+uintptr_t mlc_young_start, mlc_young_size;
+
+static space create_space(size_t start, size_t bytes) {
+  space space = {.start = start, .end = start + WORDS(bytes), .frontier = start};
+  mlc_space_clear(&space);
+  return space;
+}
+
+void mlc_heap_create(size_t bytes) {
+  /* The nursery uses little of its share, unless a deep recursion pins many objects. */
+  size_t young_bytes = round_up(bytes / 8 + 1, HUGE_PAGE_BYTES);
+  size_t old_bytes = larger(round_down(bytes - bytes / 8, HUGE_PAGE_BYTES), HUGE_PAGE_BYTES);
+  size_t skipped_bytes = HUGE_PAGE_BYTES - SMALL_PAGED_BYTES;
+  size_t bitmap_bytes = (young_bytes + old_bytes) / 64;
+
+  char *young = mlc_pages_reserve(skipped_bytes + young_bytes + old_bytes + 2 * bitmap_bytes) + skipped_bytes;
+  char *old = young + young_bytes, *bitmaps = old + old_bytes;
+  mlc_pages_prefer_huge(young + SMALL_PAGED_BYTES, old);
+  mlc_pages_prefer_huge(old + SMALL_PAGED_BYTES, bitmaps);
+
+  mlc_heap.base = (word *)young;
+  mlc_heap.used = (uint64_t *)bitmaps;
+  mlc_heap.scratch = (uint64_t *)(bitmaps + bitmap_bytes);
+  mlc_heap.young = create_space(0, young_bytes);
+  mlc_heap.old = create_space(WORDS(young_bytes), old_bytes);
+  mlc_young_start = (uintptr_t)young;
+  mlc_young_size = young_bytes;
+  mlc_collector_start();
+}
+
+range mlc_space_take(space *space, size_t least, size_t most) {
+  size_t *cursor = &space->cursors[63 - __builtin_clzll(least)];
+  range hole = {*cursor, *cursor};
+  do {
+    hole.start = bitmap_find(mlc_heap.used, hole.end, space->end, false);
+    if (space->end - hole.start < least)
+      return (range){0, 0};
+    hole.end = bitmap_find(mlc_heap.used, hole.start, smaller(hole.start + most, space->end), true);
+  } while (hole.end - hole.start < least);
+
+  *cursor = hole.end;
+  bitmap_fill(mlc_heap.used, hole.start, hole.end, true);
+  space->used_words += hole.end - hole.start;
+  if (hole.end > space->frontier) {
+    space->frontier = hole.end;
+    space->peak_words = larger(space->peak_words, hole.end - space->start);
+  }
+  return hole;
+}
+
+void mlc_space_give_back(space *space, range unused) {
+  bitmap_fill(mlc_heap.used, unused.start, unused.end, false);
+  space->used_words -= unused.end - unused.start;
+}
+
+void mlc_space_clear(space *space) {
+  bitmap_fill(mlc_heap.used, space->start, space->frontier, false);
+  space->used_words = 0;
+  for (size_t i = 0; i < sizeof space->cursors / sizeof *space->cursors; i++)
+    space->cursors[i] = space->start;
+}
+
+void mlc_space_walk(const space *space, void (*visit)(word *object)) {
+  size_t end = space->frontier;
+  for (size_t index = space->start; (index = bitmap_find(mlc_heap.used, index, end, true)) < end;) {
+    visit(mlc_heap.base + index);
+    index += object_words(mlc_heap.base + index);
+  }
+}
+
+range mlc_space_next_hole(const space *space, size_t from) {
+  size_t start = bitmap_find(mlc_heap.used, from, space->frontier, false);
+  return (range){start, bitmap_find(mlc_heap.used, start, space->frontier, true)};
+}
+
+void mlc_space_release(space *space, size_t kept_words) {
+  if (space->frontier - space->start <= space->used_words + kept_words)
+    return;
+  for (size_t from = space->start; from < space->frontier;) {
+    range hole = mlc_space_next_hole(space, from);
+    size_t kept = smaller(kept_words, hole.end - hole.start);
+    kept_words -= kept;
+    mlc_pages_release(mlc_heap.base + hole.start + kept, mlc_heap.base + hole.end);
+    if (hole.end == space->frontier)
+      space->frontier = hole.start + kept;
+    from = hole.end;
+  }
+}

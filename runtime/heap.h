@@ -1,0 +1,164 @@
+/* The parts of the collector, as they see one another. docs/runtime.md gives the design.
+
+   The heap is one reservation, the nursery and then the old space, with one bit for each word that
+   says whether it is in use. Every run of words in use is a sequence of whole objects; every other
+   run is a hole. Positions and sizes count words unless their names say bytes. */
+#ifndef MLC_HEAP_H
+#define MLC_HEAP_H
+
+#include "bitmap.h"
+#include "mlc.h"
+#include "pages.h"
+#include "vector.h"
+
+#define WORDS(bytes) ((bytes) / sizeof(word))
+
+typedef struct {
+  size_t start, end;
+} range;
+
+/* ---- heap.c: the reservation, and allocation from holes ---- */
+
+typedef struct {
+  size_t start, end;
+  /* No word from here on has been used since the space's pages were last released. */
+  size_t frontier;
+  /* The greatest distance that the frontier has reached. */
+  size_t peak_words;
+  size_t used_words;
+  /* Where the search for a hole resumes, for each power of two of the size asked for. */
+  size_t cursors[64];
+} space;
+
+typedef struct {
+  word *base;
+  uint64_t *used;
+  /* A second bitmap, all clear between uses. */
+  uint64_t *scratch;
+  space young, old;
+} heap;
+
+extern heap mlc_heap;
+
+static inline size_t heap_index(const word *address) {
+  return WORDS((word)address - (word)mlc_heap.base);
+}
+
+static inline bool is_young(word value) { return value - mlc_young_start < mlc_young_size; }
+
+static inline bool space_contains(const space *space, size_t index) {
+  return index - space->start < space->end - space->start;
+}
+
+void mlc_heap_create(size_t bytes);
+
+/* Takes up to `most` words of the next hole that has `least`. The range is empty if none has. */
+range mlc_space_take(space *space, size_t least, size_t most);
+void mlc_space_give_back(space *space, range unused);
+
+/* Frees everything; the caller then marks what survives as used. */
+void mlc_space_clear(space *space);
+
+void mlc_space_walk(const space *space, void (*visit)(word *object));
+
+range mlc_space_next_hole(const space *space, size_t from);
+
+/* Returns the pages of holes to the system, but for those that hold the first `kept_words`. */
+void mlc_space_release(space *space, size_t kept_words);
+
+/* ---- nursery.c ---- */
+
+/* Allows about this much allocation before the next collection. */
+void mlc_nursery_open(size_t budget_words);
+
+/* Stops allocation, so that the nursery can be walked. */
+void mlc_nursery_close(void);
+
+word *mlc_nursery_allocate(size_t words);
+
+/* Since the program started. */
+size_t mlc_nursery_allocated_words(void);
+
+size_t mlc_nursery_free_words(void);
+
+/* ---- roots.c ---- */
+
+/* The program's frames and saved registers, lowest address first. */
+typedef struct {
+  const word *start, *end;
+} stack_words;
+
+/* Appends, once each and in address order, the objects of a space that the stack points into. */
+void mlc_find_stack_objects(stack_words stack, const space *space, vector *objects);
+
+/* Visits the precise roots. */
+void mlc_visit_roots(void (*visit)(pointer_fields));
+
+/* ---- remembered.c: old fields that may point to young objects ---- */
+
+void mlc_remember_run(word *first, size_t count);
+
+/* Empties the set, visiting its fields. The visitor may remember them again. */
+void mlc_remembered_drain(void (*visit)(pointer_fields));
+
+size_t mlc_remembered_length(void);
+
+/* ---- minor.c and major.c ---- */
+
+/* Moves the live young objects to the old space, but for those that the stack names. */
+void mlc_minor_collect(stack_words stack);
+
+/* Gives back the hole that promotion is filling, so that the old space can be walked. */
+void mlc_promotion_close(void);
+
+/* Frees the dead old objects. Must directly follow a minor collection. */
+void mlc_major_collect(stack_words stack);
+
+/* ---- collector.c: when to collect ---- */
+
+typedef enum { COLLECT_MINOR, COLLECT_MAJOR, COLLECT_AND_RELEASE } collection;
+
+/* What Gc.set can change. */
+typedef struct {
+  /* How much the old space may grow between major collections, against what is live. */
+  size_t space_overhead_percent;
+  /* Raises the size to which the nursery may grow. */
+  size_t largest_nursery;
+} tuning;
+
+extern tuning mlc_tuning;
+
+void mlc_collector_start(void);
+
+/* Does at least the given collection. mlc_heap_top must be current. */
+void mlc_collect(collection kind);
+
+void mlc_collect_without_stack(void);
+
+/* An object that goes straight to the old space, or NULL. May collect. */
+word *mlc_allocate_large(size_t words);
+
+/* ---- stress.c ---- */
+
+void mlc_stress_poison_holes(const space *space);
+void mlc_stress_verify_heap(void);
+
+/* ---- statistics.c ---- */
+
+typedef struct {
+  size_t minor_collections, major_collections, forced_collections, compactions;
+  size_t promoted_words, large_words, pinned_words;
+  int64_t total_pause, longest_pause;
+} statistics;
+
+extern statistics mlc_statistics;
+
+/* Whether an environment variable is set to anything but 0. */
+bool mlc_is_enabled(const char *variable);
+
+void mlc_statistics_start(void);
+void mlc_statistics_begin_pause(void);
+void mlc_statistics_end_pause(void);
+void mlc_statistics_report(void);
+
+#endif

@@ -1,0 +1,175 @@
+/* The minor collection. Young objects that the stack names are pinned: they stay where they are,
+   and stay young. Every other live young object is promoted, that is, copied to the old space.
+   Copying is depth first, first field first, which lays out lists and trees in the order in which
+   programs usually read them. */
+#include "heap.h"
+#include "run.h"
+
+/* Promotion fills holes of these sizes by bumping a pointer. */
+#define SMALLEST_HOLE_WORDS 8
+#define LARGEST_HOLE_WORDS WORDS(32 * KIB)
+/* A larger object that does not fit gets a hole of its own, and the current one stays open. */
+#define LARGEST_SMALL_WORDS 32
+
+static word *hole_cursor, *hole_end;
+static vector pinned;
+/* Fields that point to young objects and have yet to be updated. */
+static vector pending;
+
+void mlc_promotion_close(void) {
+  if (hole_cursor != hole_end)
+    mlc_space_give_back(&mlc_heap.old, (range){heap_index(hole_cursor), heap_index(hole_end)});
+  hole_cursor = hole_end = NULL;
+}
+
+static range take_hole(size_t least, size_t most) {
+  range hole = mlc_space_take(&mlc_heap.old, least, most);
+  if (hole.start == hole.end)
+    mlc_exit_fatally("Out_of_memory");
+  return hole;
+}
+
+static word *allocate_old(size_t words) {
+  if ((size_t)(hole_end - hole_cursor) < words) {
+    if (words > LARGEST_SMALL_WORDS)
+      return mlc_heap.base + take_hole(words, words).start;
+    mlc_promotion_close();
+    range hole = take_hole(larger(words, SMALLEST_HOLE_WORDS), LARGEST_HOLE_WORDS);
+    /* A free word after each long run keeps the walks in roots.c short. */
+    if (hole.end - hole.start == LARGEST_HOLE_WORDS) {
+      mlc_space_give_back(&mlc_heap.old, (range){hole.end - 1, hole.end});
+      hole.end--;
+    }
+    hole_cursor = mlc_heap.base + hole.start;
+    hole_end = mlc_heap.base + hole.end;
+  }
+  hole_cursor += words;
+  return hole_cursor - words;
+}
+
+static inline void forward(word *field, word *object, word *copy) {
+  object[0] = (word)copy | HEADER_FORWARDED;
+  *field = (word)copy;
+}
+
+/* Handles whatever the fast path does not: pinned objects, arrays, and the end of a hole. */
+__attribute__((noinline)) static void promote_slowly(word *field, word *object) {
+  if (object[0] & HEADER_PINNED) {
+    mlc_remember_run(field, 1);
+    return;
+  }
+  size_t words = object_words(object);
+  word *copy = memcpy(allocate_old(words), object, words * sizeof(word));
+  forward(field, object, copy);
+
+  pointer_fields fields = object_fields(copy);
+  for (word *element = fields.end; element > fields.first;) {
+    element -= fields.stride;
+    for (word *child = element + fields.count; child-- > element;)
+      if (is_young(*child))
+        vector_push(&pending, (word)child);
+  }
+  /* The fast path pushes the fields of one block without testing for room. */
+  vector_reserve(&pending, MLC_COUNT_MASK);
+}
+
+/* Two overlapping moves copy two to four words, which covers most blocks. */
+static inline void copy_block(word *copy, const word *object, size_t words) {
+  memcpy(copy, object, 2 * sizeof(word));
+  for (size_t i = 2; unlikely(i + 2 < words); i += 2) {
+    memcpy(copy + i, object + i, 2 * sizeof(word));
+    /* Keeps the C compiler from turning this short loop into a call. */
+    __asm__("" : "+r"(i));
+  }
+  memcpy(copy + words - 2, object + words - 2, 2 * sizeof(word));
+}
+
+/* Promotes the young object in a field, and all that it reaches. */
+static void promote(word *field) {
+  const word young_start = mlc_young_start, young_size = mlc_young_size;
+  word *cursor = hole_cursor;
+  word *top = pending.items;
+  for (;;) {
+    word *object = (word *)*field;
+    word header = object[0];
+    size_t words = header_size(header);
+    if (header & HEADER_FORWARDED) {
+      *field = header - HEADER_FORWARDED;
+    } else if (likely(!(header & (HEADER_PINNED | MLC_HEADER_ARRAY)) && words >= 2 &&
+                      words <= (size_t)(hole_end - cursor) &&
+                      top + MLC_COUNT_MASK <= pending.items + pending.capacity)) {
+      word *copy = cursor;
+      cursor += words;
+      copy_block(copy, object, words);
+      forward(field, object, copy);
+      for (size_t i = header_pointers(header); i > 0; i--) {
+        *top = (word)(copy + i);
+        top += object[i] - young_start < young_size;
+      }
+    } else {
+      hole_cursor = cursor;
+      pending.length = top - pending.items;
+      promote_slowly(field, object);
+      cursor = hole_cursor;
+      top = pending.items + pending.length;
+    }
+    if (top == pending.items)
+      break;
+    field = (word *)*--top;
+  }
+  hole_cursor = cursor;
+}
+
+static void promote_fields(pointer_fields fields) {
+  FOR_EACH_FIELD(field, fields) {
+    if (is_young(*field))
+      promote(field);
+  }
+}
+
+/* Array.make can leave millions of adjacent fields that point to one pinned object. */
+static void promote_remembered(pointer_fields run) {
+  for (word *field = run.first; field < run.end;) {
+    word *first = field++;
+    if (!is_young(*first))
+      continue;
+    if (*(word *)*first & HEADER_PINNED) {
+      while (field < run.end && *field == *first)
+        field++;
+      mlc_remember_run(first, field - first);
+    } else {
+      promote(first);
+    }
+  }
+}
+
+static void keep_pinned(word *object) {
+  size_t start = heap_index(object), words = object_words(object);
+  object[0] &= ~(word)HEADER_PINNED;
+  bitmap_fill(mlc_heap.used, start, start + words, true);
+  mlc_heap.young.used_words += words;
+}
+
+static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hole_cursor); }
+
+void mlc_minor_collect(stack_words stack) {
+  size_t old_words_before = old_words();
+  vector_reserve(&pending, MLC_COUNT_MASK);
+  mlc_find_stack_objects(stack, &mlc_heap.young, &pinned);
+  for (size_t i = 0; i < pinned.length; i++)
+    *(word *)pinned.items[i] |= HEADER_PINNED;
+
+  mlc_remembered_drain(promote_remembered);
+  mlc_visit_roots(promote_fields);
+  for (size_t i = 0; i < pinned.length; i++)
+    promote_fields(object_fields((word *)pinned.items[i]));
+
+  mlc_space_clear(&mlc_heap.young);
+  for (size_t i = 0; i < pinned.length; i++)
+    keep_pinned((word *)pinned.items[i]);
+  mlc_vector_reset(&pinned);
+  mlc_vector_reset(&pending);
+  mlc_statistics.minor_collections++;
+  mlc_statistics.pinned_words = mlc_heap.young.used_words;
+  mlc_statistics.promoted_words += old_words() - old_words_before;
+}

@@ -1,0 +1,79 @@
+/* The slow path of allocation. Generated code fills each hole of the nursery downwards, a span at
+   a time. A free word separates the spans, so finding the object around an address takes a walk
+   over one span at most. */
+#include "heap.h"
+#include "run.h"
+
+#define SPAN_WORDS WORDS(8 * KIB)
+
+char *mlc_heap_top, *mlc_heap_limit;
+
+static range hole;
+/* What may still be taken from other holes before the next collection. */
+static size_t budget;
+/* Allocated in earlier spans. */
+static size_t allocated_words;
+static size_t span_end;
+
+static size_t top_index(void) { return heap_index((word *)mlc_heap_top); }
+
+static void open_span(size_t start, size_t end) {
+  mlc_heap_limit = (char *)(mlc_heap.base + start);
+  mlc_heap_top = (char *)(mlc_heap.base + end);
+  span_end = end;
+}
+
+void mlc_nursery_open(size_t budget_words) {
+  budget = budget_words;
+  hole = (range){0, 0};
+  open_span(0, 0);
+}
+
+size_t mlc_nursery_allocated_words(void) { return allocated_words + (span_end - top_index()); }
+
+size_t mlc_nursery_free_words(void) { return budget + (top_index() - hole.start); }
+
+void mlc_nursery_close(void) {
+  allocated_words = mlc_nursery_allocated_words();
+  mlc_space_give_back(&mlc_heap.young, (range){hole.start, top_index()});
+  mlc_nursery_open(budget);
+}
+
+static bool take_hole(size_t words) {
+  mlc_nursery_close();
+  if (budget == 0)
+    return false;
+  hole = mlc_space_take(&mlc_heap.young, words, larger(words, budget));
+  budget -= smaller(budget, hole.end - hole.start);
+  return hole.end > hole.start;
+}
+
+static size_t next_hole_end(size_t words) {
+  mlc_stack_require_room();
+  if (!take_hole(words)) {
+    mlc_collect(COLLECT_MINOR);
+    if (!take_hole(words))
+      mlc_raise_out_of_memory();
+  }
+  return hole.end;
+}
+
+char *mlc_refill(char *top, int64_t bytes) {
+  size_t words = WORDS(bytes);
+  mlc_heap_top = top + bytes;
+  size_t end = top_index();
+  if (likely(end - hole.start > words)) {
+    allocated_words = mlc_nursery_allocated_words();
+    bitmap_clear(mlc_heap.used, --end);
+  } else {
+    end = next_hole_end(words);
+  }
+  open_span(end - smaller(end - hole.start, larger(words, SPAN_WORDS)), end);
+  return mlc_heap_top -= bytes;
+}
+
+word *mlc_nursery_allocate(size_t words) {
+  size_t bytes = words * sizeof(word);
+  mlc_heap_top -= bytes;
+  return (word *)(mlc_heap_top < mlc_heap_limit ? mlc_refill(mlc_heap_top, bytes) : mlc_heap_top);
+}

@@ -1,0 +1,47 @@
+/* Finds the roots. Those of the program and the runtime are precise. A word of the stack is only a
+   candidate: it keeps alive whichever object it points into, if there is one. */
+#include "heap.h"
+#include "run.h"
+
+/* Sorts the candidates by setting their bits in the scratch bitmap, and returns their extent. */
+__attribute__((no_sanitize("address"))) static range note_candidates(stack_words stack, const space *space) {
+  word start = (word)(mlc_heap.base + space->start);
+  word bytes = (space->frontier - space->start) * sizeof(word);
+  range extent = {space->frontier, space->start};
+  for (const word *slot = stack.start; slot < stack.end; slot++) {
+    if (*slot - start >= bytes)
+      continue;
+    size_t index = heap_index((word *)*slot);
+    if (bitmap_get(mlc_heap.used, index)) {
+      bitmap_set(mlc_heap.scratch, index);
+      extent = (range){smaller(extent.start, index), larger(extent.end, index + 1)};
+    }
+  }
+  return extent;
+}
+
+void mlc_find_stack_objects(stack_words stack, const space *space, vector *objects) {
+  range extent = note_candidates(stack, space);
+  /* The end of the last object found. Walks never go back past it, so they take linear time. */
+  size_t walked = space->start;
+  size_t candidate = extent.start;
+  while ((candidate = bitmap_find(mlc_heap.scratch, candidate, extent.end, true)) < extent.end) {
+    bitmap_clear(mlc_heap.scratch, candidate);
+    if (candidate < walked)
+      continue;
+    walked = bitmap_run_start(mlc_heap.used, walked, candidate);
+    word *object;
+    do {
+      object = mlc_heap.base + walked;
+      walked += object_words(object);
+    } while (walked <= candidate);
+    vector_push(objects, (word)object);
+  }
+}
+
+void mlc_visit_roots(void (*visit)(pointer_fields)) {
+  const mlc_program *program = mlc_running_program;
+  for (int64_t i = 0; i < program->root_count; i++)
+    visit(adjacent_fields((word *)program->roots[i].first, program->roots[i].count));
+  visit(adjacent_fields((word *)mlc_failure_roots, FAILURE_ROOT_COUNT));
+}

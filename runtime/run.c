@@ -1,0 +1,65 @@
+/* Starts and ends a program: shares out the address space, then switches to the program's stack
+   and back. */
+#include "run.h"
+#include "heap.h"
+#include <ucontext.h>
+
+const mlc_program *mlc_running_program;
+int mlc_argc;
+char **mlc_argv;
+
+static ucontext_t host_context, program_context;
+static char *stack_end;
+static int exit_status;
+
+static void run_main(void) {
+  mlc_running_program->main();
+  mlc_exit(0);
+}
+
+/* Under a limit on address space, the stack takes a quarter, and an eighth is left for the C
+   library and the collector's tables. */
+static void reserve_memory(void) {
+  size_t stack_bytes = mlc_stack_wanted_bytes();
+  size_t available = mlc_pages_available(stack_bytes + mlc_pages_physical_bytes());
+  available -= smaller(available, available / 8 + 4 * HUGE_PAGE_BYTES);
+  stack_bytes = smaller(stack_bytes, available / 4);
+  stack_end = mlc_stack_create(stack_bytes);
+  mlc_heap_create(available - stack_bytes);
+}
+
+int mlc_run(const mlc_program *program, int argc, char **argv) {
+  mlc_running_program = program;
+  mlc_argc = argc;
+  mlc_argv = argv;
+
+  /* mlc_exit resumes here. */
+  volatile bool started = false;
+  getcontext(&host_context);
+  if (!started) {
+    started = true;
+    mlc_stack_watch_guard();
+    reserve_memory();
+    mlc_restart(run_main);
+  }
+  mlc_stack_unwatch_guard();
+  mlc_statistics_report();
+  return exit_status;
+}
+
+void mlc_restart(void (*entry)(void)) {
+  getcontext(&program_context);
+  /* A restart from the guard's signal handler must unblock the signal. */
+  program_context.uc_sigmask = host_context.uc_sigmask;
+  program_context.uc_stack.ss_sp = stack_end;
+  program_context.uc_stack.ss_size = mlc_stack_base - stack_end;
+  makecontext(&program_context, entry, 0);
+  setcontext(&program_context);
+  __builtin_trap();
+}
+
+void mlc_exit(int64_t status) {
+  exit_status = (int)status;
+  setcontext(&host_context);
+  __builtin_trap();
+}

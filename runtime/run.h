@@ -1,0 +1,45 @@
+/* The running program, its stack and its ways of ending, as the rest of the runtime sees them. */
+#ifndef MLC_RUN_H
+#define MLC_RUN_H
+
+#include "mlc.h"
+
+/* ---- run.c ---- */
+
+extern const mlc_program *mlc_running_program;
+extern int mlc_argc;
+extern char **mlc_argv;
+
+/* Drops every frame and calls `entry` at the base of the program's stack. */
+_Noreturn void mlc_restart(void (*entry)(void));
+
+/* ---- stack.c ---- */
+
+/* The stack grows down from here. */
+extern char *mlc_stack_base;
+
+/* MLC_STACK_SIZE, or the default. */
+size_t mlc_stack_wanted_bytes(void);
+
+/* Returns the lowest usable address. */
+char *mlc_stack_create(size_t bytes);
+
+/* Between these two calls, touching the stack's guard ends the program with Stack_overflow. */
+void mlc_stack_watch_guard(void);
+void mlc_stack_unwatch_guard(void);
+
+/* Overflows now if the stack is nearly full, for code that must not be interrupted halfway. */
+void mlc_stack_require_room(void);
+
+/* ---- failure.c ---- */
+
+/* Roots: the exception given to mlc_note_position, and the one that is ending the program. */
+enum { NOTED_EXCEPTION, UNCAUGHT_EXCEPTION, FAILURE_ROOT_COUNT };
+extern mlc_object *mlc_failure_roots[FAILURE_ROOT_COUNT];
+
+_Noreturn void mlc_raise_out_of_memory(void);
+
+/* Reports an exception when no more ML code can run, not even the at_exit functions. */
+_Noreturn void mlc_exit_fatally(const char *exception_text);
+
+#endif

@@ -1,0 +1,62 @@
+/* The checks of stress mode, which make a lost root or a missed barrier fail soon and loudly. */
+#include "heap.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+/* As an address it is invalid, and as a header it has the collector's bits set. */
+enum { POISON_BYTE = 0xDB };
+
+void mlc_stress_poison_holes(const space *space) {
+  for (size_t from = space->start; from < space->frontier;) {
+    range hole = mlc_space_next_hole(space, from);
+    memset(mlc_heap.base + hole.start, POISON_BYTE, (hole.end - hole.start) * sizeof(word));
+    from = hole.end;
+  }
+}
+
+static void require(bool holds, const word *address, const char *fault) {
+  if (holds)
+    return;
+  fprintf(stderr, "Internal error in the heap: the word %#lx at %p %s.\n", (unsigned long)*address,
+          (void *)address, fault);
+  abort();
+}
+
+/* Also notes, in the scratch bitmap, that an object starts here. */
+static void verify_header(word *object) {
+  word header = object[0];
+  require(!(header & (HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_STATIC)), object,
+          "is not the header of a heap object");
+  size_t pointers = header_pointers(header), size = header_size(header);
+  require(header & MLC_HEADER_ARRAY ? pointers <= WORDS(size) : pointers < size, object,
+          "is a header with more pointers than fields");
+  size_t start = heap_index(object), end = start + object_words(object);
+  require(bitmap_find(mlc_heap.used, start, end, false) == end, object,
+          "is the header of an object that overlaps free memory");
+  bitmap_set(mlc_heap.scratch, start);
+}
+
+static void verify_fields(pointer_fields fields) {
+  FOR_EACH_FIELD(field, fields) {
+    const word *target = (word *)*field;
+    if (heap_index(target) < mlc_heap.old.end)
+      require(*field % sizeof(word) == 0 && bitmap_get(mlc_heap.scratch, heap_index(target)), field,
+              "does not point to a live object");
+    else if (*field >= MLC_SMALLEST_ADDRESS)
+      require(*target & MLC_HEADER_STATIC, field, "points outside the heap, but to no static object");
+  }
+}
+
+static void verify_object(word *object) { verify_fields(object_fields(object)); }
+
+void mlc_stress_verify_heap(void) {
+  const space *young = &mlc_heap.young, *old = &mlc_heap.old;
+  mlc_promotion_close();
+  mlc_space_walk(young, verify_header);
+  mlc_space_walk(old, verify_header);
+  mlc_space_walk(young, verify_object);
+  mlc_space_walk(old, verify_object);
+  mlc_visit_roots(verify_fields);
+  bitmap_fill(mlc_heap.scratch, young->start, young->frontier, false);
+  bitmap_fill(mlc_heap.scratch, old->start, old->frontier, false);
+}

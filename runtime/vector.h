@@ -1,0 +1,30 @@
+/* A growable stack of words, for the collector's work lists. */
+#ifndef MLC_VECTOR_H
+#define MLC_VECTOR_H
+
+#include "object.h"
+
+typedef struct {
+  word *items;
+  size_t length, capacity;
+} vector;
+
+/* Makes room for `extra` more items, or ends the program. */
+void mlc_vector_grow(vector *stack, size_t extra);
+
+/* Empties the vector, and frees its storage if that is large. */
+void mlc_vector_reset(vector *stack);
+
+static inline void vector_reserve(vector *stack, size_t extra) {
+  if (unlikely(stack->length + extra > stack->capacity))
+    mlc_vector_grow(stack, extra);
+}
+
+static inline void vector_push(vector *stack, word item) {
+  vector_reserve(stack, 1);
+  stack->items[stack->length++] = item;
+}
+
+static inline word vector_pop(vector *stack) { return stack->items[--stack->length]; }
+
+#endif
