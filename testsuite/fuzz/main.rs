@@ -5,6 +5,7 @@
 
 mod generate;
 mod mode;
+mod mutate;
 mod rule;
 mod shrink;
 mod term;
@@ -19,6 +20,7 @@ use clap::ValueEnum;
 use generate::Generator;
 use mode::{Mode, Outcome, Trial};
 use rule::Rule;
+use term::Term;
 
 /// Starting a compiler costs as much as several programs, so a file holds many. Some hold few, since whole-program
 /// facts, such as the length of all arrays of a type, seldom survive in a crowd.
@@ -29,8 +31,8 @@ const OCAMLOPT_CRASH: &str = "Selection.size_expr";
 
 #[test]
 fn modes_agree_on_random_programs() -> io::Result<()> {
-    let seeds = parse_seeds(&setting("FUZZ_SEEDS", "0..4"));
-    let modes = parse_modes(&setting("FUZZ_MODES", "o0,o2,stress,o3,jit,aarch64"));
+    let seeds = parse_seeds(&setting("MLC_FUZZ_SEEDS", "0..4"));
+    let modes = parse_modes(&setting("MLC_FUZZ_MODES", "o0,o2,stress,o3,jit,aarch64"));
     let rules = Rule::all();
     let (mut programs, mut files, mut failed_seeds) = (0, 0, Vec::new());
     for seed in seeds {
@@ -48,18 +50,46 @@ fn modes_agree_on_random_programs() -> io::Result<()> {
             continue;
         }
         println!("seed {seed} differs: {}", difference.detail);
-        if setting("FUZZ_SHRINK", "yes") == "yes" {
+        if setting("MLC_FUZZ_SHRINK", "yes") == "yes" {
             file = shrink::shrink(file, &mut generator, |file| {
                 difference.recurs_in(&file.to_string(), modes[0]).expect("the compilers ran before")
             });
         }
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("fuzz{seed}.ml"));
-        fs::write(&path, file.to_string())?;
-        println!("seed {seed} is saved as {}", path.display());
+        save(seed, &file)?;
         failed_seeds.push(seed);
     }
     assert!(failed_seeds.is_empty(), "the modes disagree on seeds {failed_seeds:?}");
     Ok(())
+}
+
+#[test]
+#[ignore = "needs OCaml"]
+fn ocaml_agrees_on_which_mutants_are_well_typed() -> io::Result<()> {
+    let rules = Rule::all();
+    let (mut accepted, mut refused, mut failed_seeds) = (0, 0, Vec::new());
+    for seed in parse_seeds(&setting("MLC_FUZZ_SEEDS", "0..200")) {
+        let mut generator = Generator::new(&rules, seed);
+        let mutant = mutate::mutate(&generator.file(1), &mut fastrand::Rng::with_seed(seed));
+        let verdicts = |file: &Term| Trial::new(&file.to_string())?.verdicts();
+        match verdicts(&mutant)? {
+            [Some(true), Some(true)] => accepted += 1,
+            [Some(false), Some(false)] => refused += 1,
+            found => {
+                let recurs = |file: &Term| verdicts(file).is_ok_and(|again| again == found);
+                save(seed, &shrink::shrink(mutant, &mut generator, recurs))?;
+                failed_seeds.push(seed);
+            }
+        }
+    }
+    println!("both accept {accepted} mutants, and both refuse {refused}");
+    assert!(failed_seeds.is_empty(), "OCaml and mlc disagree on seeds {failed_seeds:?}");
+    Ok(())
+}
+
+fn save(seed: u64, file: &Term) -> io::Result<()> {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("fuzz{seed}.ml"));
+    println!("seed {seed} is saved as {}", path.display());
+    fs::write(path, file.to_string())
 }
 
 struct Difference {
@@ -138,13 +168,13 @@ fn setting(name: &str, default: &str) -> String {
 fn parse_seeds(text: &str) -> Range<u64> {
     let range =
         text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
-    range.unwrap_or_else(|| panic!("FUZZ_SEEDS must be a range such as 0..100, not {text}"))
+    range.unwrap_or_else(|| panic!("MLC_FUZZ_SEEDS must be a range such as 0..100, not {text}"))
 }
 
 fn parse_modes(text: &str) -> Vec<Mode> {
     text.split(',')
         .map(|name| {
-            Mode::from_str(name, true).unwrap_or_else(|error| panic!("FUZZ_MODES: {error}"))
+            Mode::from_str(name, true).unwrap_or_else(|error| panic!("MLC_FUZZ_MODES: {error}"))
         })
         .collect()
 }

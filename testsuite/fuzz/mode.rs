@@ -71,6 +71,18 @@ impl Trial {
         })
     }
 
+    /// Whether OCaml, and then whether mlc, finds the file well typed; `None` for a crash.
+    pub fn verdicts(&self) -> io::Result<[Option<bool>; 2]> {
+        let verdict = |command: &mut Command, refusal| {
+            let code = self.wait_for(command, COMPILE_LIMIT)?.and_then(|status| status.code());
+            io::Result::Ok(code.filter(|&code| code == 0 || code == refusal).map(|code| code == 0))
+        };
+        Ok([
+            verdict(compiler(Mode::Ocamlc).args(["-c", "-stop-after", "typing"]), 2)?,
+            verdict(compiler(Mode::O0).arg("--check"), 1)?,
+        ])
+    }
+
     fn wait_for(&self, command: &mut Command, limit: Duration) -> io::Result<Option<ExitStatus>> {
         command.current_dir(&self.folder).stdin(Stdio::null());
         command

@@ -28,7 +28,7 @@ impl<Fails: FnMut(&Term) -> bool> Shrinker<'_, '_, Fails> {
     /// Shrinks the term at `path`, then its children. The last goes first, since it uses the names of the others.
     fn visit(&mut self, path: &mut Vec<usize>) {
         while self.replace(path) {}
-        for child in (0..at(&mut self.file, path).children().count()).rev() {
+        for child in (0..self.file.at(path).children().count()).rev() {
             path.push(child);
             self.visit(path);
             path.pop();
@@ -36,7 +36,7 @@ impl<Fails: FnMut(&Term) -> bool> Shrinker<'_, '_, Fails> {
     }
 
     fn replace(&mut self, path: &[usize]) -> bool {
-        let term = at(&mut self.file, path).clone();
+        let term = self.file.at(path).clone();
         let mut candidates = Vec::from_iter(self.generator.simplest(&term.ty));
         nearest_of_same_type(&term, &term, &mut candidates);
         let files = candidates
@@ -44,7 +44,7 @@ impl<Fails: FnMut(&Term) -> bool> Shrinker<'_, '_, Fails> {
             .filter(|candidate| length(candidate) < length(&term))
             .map(|candidate| {
                 let mut file = self.file.clone();
-                *at(&mut file, path) = candidate;
+                *file.at(path) = candidate;
                 file
             });
         let smaller = files.filter(Term::is_closed).take(1 + MOST_SUBTERMS).find(&mut self.fails);
@@ -60,12 +60,6 @@ fn nearest_of_same_type(whole: &Term, part: &Term, found: &mut Vec<Term>) {
             nearest_of_same_type(whole, child, found);
         }
     }
-}
-
-fn at<'a>(file: &'a mut Term, path: &[usize]) -> &'a mut Term {
-    path.iter().fold(file, |term, &child| {
-        term.children_mut().nth(child).expect("the path leads to a term")
-    })
 }
 
 fn length(term: &Term) -> usize {

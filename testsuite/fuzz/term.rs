@@ -32,7 +32,14 @@ impl Term {
             .filter_map(|part| if let Part::Child(child) = part { Some(child) } else { None })
     }
 
-    pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+    /// The subterm reached by taking these children in turn.
+    pub fn at(&mut self, path: &[usize]) -> &mut Term {
+        path.iter().fold(self, |term, &child| {
+            term.children_mut().nth(child).expect("the path leads to a term")
+        })
+    }
+
+    fn children_mut(&mut self) -> impl Iterator<Item = &mut Term> {
         self.parts
             .iter_mut()
             .filter_map(|part| if let Part::Child(child) = part { Some(child) } else { None })
