@@ -10,16 +10,14 @@
 #define STRING_HEADER (MLC_HEADER_ARRAY | 1 << MLC_SIZE_SHIFT)
 
 mlc_array *mlc_array_create(uint64_t header, int64_t length) {
-  if ((uint64_t)length >= TOO_MANY_ELEMENTS)
-    return NULL;
+  if ((uint64_t)length >= TOO_MANY_ELEMENTS) return NULL;
   size_t words = array_words(header, length);
-  word *object = words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
-  if (!object)
-    return NULL;
+  word *object =
+      words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
+  if (!object) return NULL;
   /* The last word holds a string's terminator. */
   object[words - 1] = 0;
-  if (header_pointers(header) > 0)
-    memset(object, 0, words * sizeof(word));
+  if (header_pointers(header) > 0) memset(object, 0, words * sizeof(word));
   mlc_array *array = (mlc_array *)object;
   array->header = header;
   array->doubled_length = 2 * length;
@@ -28,8 +26,7 @@ mlc_array *mlc_array_create(uint64_t header, int64_t length) {
 
 mlc_array *mlc_string_create(int64_t length) {
   mlc_array *string = mlc_array_create(STRING_HEADER, length);
-  if (!string)
-    mlc_raise_out_of_memory();
+  if (!string) mlc_raise_out_of_memory();
   return string;
 }
 
@@ -37,11 +34,9 @@ void mlc_array_blit(mlc_array *from, int64_t from_index, mlc_array *to, int64_t 
                     int64_t count) {
   size_t size = header_size(to->header);
   memmove(to->data + to_index * size, from->data + from_index * size, count * size);
-  if (is_young((word)to))
-    return;
+  if (is_young((word)to)) return;
   pointer_fields fields = element_fields((word *)to, to_index, count);
-  FOR_EACH_FIELD(field, fields) {
-    if (is_young(*field))
-      mlc_remember((mlc_object **)field);
+  FOR_EACH_FIELD (field, fields) {
+    if (is_young(*field)) mlc_remember((mlc_object **)field);
   }
 }

@@ -9,7 +9,9 @@ static inline bool bitmap_get(const uint64_t *bits, size_t index) {
   return bits[index / 64] >> index % 64 & 1;
 }
 
-static inline void bitmap_set(uint64_t *bits, size_t index) { bits[index / 64] |= 1ull << index % 64; }
+static inline void bitmap_set(uint64_t *bits, size_t index) {
+  bits[index / 64] |= 1ull << index % 64;
+}
 
 static inline void bitmap_clear(uint64_t *bits, size_t index) {
   bits[index / 64] &= ~(1ull << index % 64);
@@ -20,8 +22,7 @@ static inline void bitmap_fill_masked(uint64_t *cell, uint64_t mask, bool value)
 }
 
 static inline void bitmap_fill(uint64_t *bits, size_t start, size_t end, bool value) {
-  if (start >= end)
-    return;
+  if (start >= end) return;
   size_t first = start / 64, last = (end - 1) / 64;
   uint64_t head = ~0ull << start % 64, tail = ~0ull >> (63 - (end - 1) % 64);
   if (likely(first == last)) {
@@ -36,14 +37,12 @@ static inline void bitmap_fill(uint64_t *bits, size_t start, size_t end, bool va
 
 /* The first index in the range whose bit has this value, or `end`. */
 static inline size_t bitmap_find(const uint64_t *bits, size_t start, size_t end, bool value) {
-  if (start >= end)
-    return end;
+  if (start >= end) return end;
   uint64_t flip = value ? 0 : ~0ull;
   size_t cell = start / 64, last = (end - 1) / 64;
   uint64_t matches = (bits[cell] ^ flip) & ~0ull << start % 64;
   while (!matches) {
-    if (cell == last)
-      return end;
+    if (cell == last) return end;
     matches = bits[++cell] ^ flip;
   }
   size_t found = cell * 64 + __builtin_ctzll(matches);
@@ -55,8 +54,7 @@ static inline size_t bitmap_run_start(const uint64_t *bits, size_t floor, size_t
   size_t cell = index / 64;
   uint64_t clear = ~bits[cell] & ~0ull >> (63 - index % 64);
   while (!clear) {
-    if (cell * 64 <= floor)
-      return floor;
+    if (cell * 64 <= floor) return floor;
     clear = ~bits[--cell];
   }
   size_t start = cell * 64 + 64 - __builtin_clzll(clear);

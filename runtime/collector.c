@@ -8,7 +8,8 @@
 #define SMALLEST_GROWTH WORDS(8 * MIB)
 
 /* A program that has stopped promoting gets a major collection once it has allocated this many
-   times the old space, so that what has died is still returned. Each that finds little doubles it. */
+   times the old space, so that what has died is still returned. Each that finds little doubles it.
+ */
 #define IDLE_FACTOR 32
 
 /* In stress mode, one collection in this many is major. */
@@ -33,7 +34,8 @@ static size_t stack_size(stack_words stack) { return stack.end - stack.start; }
 
 static void set_old_limit(size_t root_words) {
   size_t live = mlc_heap.old.used_words;
-  size_t growth = larger(live / 100 * mlc_tuning.space_overhead_percent + root_words, SMALLEST_GROWTH);
+  size_t growth =
+      larger(live / 100 * mlc_tuning.space_overhead_percent + root_words, SMALLEST_GROWTH);
   old_limit = smaller(live + growth, usable_old_words());
 }
 
@@ -45,7 +47,8 @@ static size_t rescanned_words(stack_words stack) {
 /* A small nursery stays in the cache; a large one gives objects longer to die. */
 static size_t adapt_nursery(size_t promoted, size_t rescanned) {
   size_t work = promoted + rescanned / 4;
-  size_t largest = larger(larger(LARGEST_NURSERY, mlc_tuning.largest_nursery), mlc_heap.old.used_words / 8);
+  size_t largest =
+      larger(larger(LARGEST_NURSERY, mlc_tuning.largest_nursery), mlc_heap.old.used_words / 8);
   if (work > nursery_words / 64)
     nursery_words = smaller(2 * nursery_words, largest);
   else if (work < nursery_words / 512)
@@ -81,16 +84,15 @@ static void collect_old(collection kind, stack_words stack, size_t budget) {
   mlc_major_collect(stack);
   size_t live = mlc_heap.old.used_words;
   set_old_limit(stack_size(stack));
-  if (idle)
-    idle_factor = live > before / 2 ? 2 * idle_factor : IDLE_FACTOR;
+  if (idle) idle_factor = live > before / 2 ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();
 
   bool release_all = kind == COLLECT_AND_RELEASE;
   resident_words = larger(old_limit, idle || release_all ? 0 : resident_words - resident_words / 4);
-  mlc_space_release(&mlc_heap.old, release_all ? 0 : resident_words + resident_words / 2 - live + budget);
+  mlc_space_release(&mlc_heap.old,
+                    release_all ? 0 : resident_words + resident_words / 2 - live + budget);
   mlc_space_release(&mlc_heap.young, release_all ? 0 : 2 * budget);
-  if (stressed)
-    mlc_stress_poison_holes(&mlc_heap.old);
+  if (stressed) mlc_stress_poison_holes(&mlc_heap.old);
 }
 
 static void collect(collection kind, stack_words stack) {
@@ -124,8 +126,7 @@ __attribute__((noinline)) void mlc_collect(collection kind) {
   collect_with_callers_frames(kind);
   /* With almost no room left, a program would do little but collect. */
   bool is_full = mlc_heap.old.used_words > usable_old_words() - usable_old_words() / 16;
-  if (is_full && mlc_statistics.major_collections > majors_before)
-    mlc_raise_out_of_memory();
+  if (is_full && mlc_statistics.major_collections > majors_before) mlc_raise_out_of_memory();
 }
 
 void mlc_collect_without_stack(void) {
@@ -135,8 +136,7 @@ void mlc_collect_without_stack(void) {
 }
 
 static word *take_large(size_t words) {
-  if (mlc_heap.old.used_words + words > usable_old_words() - usable_old_words() / 16)
-    return NULL;
+  if (mlc_heap.old.used_words + words > usable_old_words() - usable_old_words() / 16) return NULL;
   range taken = mlc_space_take(&mlc_heap.old, words, words);
   mlc_statistics.large_words += taken.end - taken.start;
   return taken.end > taken.start ? mlc_heap.base + taken.start : NULL;
@@ -145,8 +145,7 @@ static word *take_large(size_t words) {
 word *mlc_allocate_large(size_t words) {
   mlc_stack_require_room();
   word *object = mlc_heap.old.used_words + words <= old_limit ? take_large(words) : NULL;
-  if (object)
-    return object;
+  if (object) return object;
   mlc_collect(COLLECT_MAJOR);
   object = take_large(words);
   /* The new object counts as live, or the very next collection would be major too. */

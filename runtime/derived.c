@@ -10,7 +10,9 @@ static inline uint64_t load_word(const mlc_array *string, int64_t offset, int64_
   return end - offset >= 8 ? bytes : bytes & ((1ull << 8 * (end - offset)) - 1);
 }
 
-static inline int64_t order(uint64_t left, uint64_t right) { return (left > right) - (left < right); }
+static inline int64_t order(uint64_t left, uint64_t right) {
+  return (left > right) - (left < right);
+}
 
 int64_t mlc_string_compare(const mlc_array *left, const mlc_array *right) {
   int64_t shared = mlc_length(left) < mlc_length(right) ? mlc_length(left) : mlc_length(right);
@@ -38,8 +40,7 @@ int32_t mlc_hash_string(int32_t hash, const mlc_array *string) {
   for (int64_t offset = 0; offset < length; offset += 8) {
     uint64_t bytes = load_word(string, offset, length);
     mixed = mix(mixed, (uint32_t)bytes);
-    if (length - offset > 4)
-      mixed = mix(mixed, bytes >> 32);
+    if (length - offset > 4) mixed = mix(mixed, bytes >> 32);
   }
   return (int32_t)(mixed ^ (uint32_t)length);
 }

@@ -10,8 +10,7 @@ static size_t text_length, argument_count;
 
 void mlc_describe_name(const mlc_array *name) {
   stream = open_memstream(&text, &text_length);
-  if (!stream)
-    mlc_exit_fatally("Out_of_memory");
+  if (!stream) mlc_exit_fatally("Out_of_memory");
   argument_count = 0;
   fwrite(name->data, 1, mlc_length(name), stream);
 }
@@ -28,8 +27,7 @@ void mlc_describe_float(double argument) {
   snprintf(digits, sizeof digits, "%.12g", argument);
   begin_argument();
   fputs(digits, stream);
-  if (digits[strspn(digits, "-0123456789")] == '\0')
-    fputc('.', stream);
+  if (digits[strspn(digits, "-0123456789")] == '\0') fputc('.', stream);
 }
 
 static void put_escaped(unsigned char byte) {
@@ -46,8 +44,7 @@ static void put_escaped(unsigned char byte) {
 void mlc_describe_string(const mlc_array *argument) {
   begin_argument();
   fputc('"', stream);
-  for (int64_t i = 0; i < mlc_length(argument); i++)
-    put_escaped(argument->data[i]);
+  for (int64_t i = 0; i < mlc_length(argument); i++) put_escaped(argument->data[i]);
   fputc('"', stream);
 }
 
@@ -57,10 +54,8 @@ void mlc_describe_other(void) {
 }
 
 mlc_array *mlc_describe_finish(void) {
-  if (argument_count > 0)
-    fputc(')', stream);
-  if (fclose(stream) != 0)
-    mlc_exit_fatally("Out_of_memory");
+  if (argument_count > 0) fputc(')', stream);
+  if (fclose(stream) != 0) mlc_exit_fatally("Out_of_memory");
   mlc_array *result = mlc_string_create(text_length);
   memcpy(result->data, text, text_length);
   free(text);

@@ -24,10 +24,8 @@ static void call_uncaught(void) {
 void mlc_raise_uncaught(mlc_object *exception, const char *position) {
   /* Reporting a lack of stack or memory needs some of each, and may fail in the same way. */
   if (exception == mlc_failure_roots[UNCAUGHT_EXCEPTION]) {
-    if (exception == mlc_running_program->stack_overflow)
-      mlc_exit_fatally("Stack_overflow");
-    if (exception == mlc_running_program->out_of_memory)
-      mlc_exit_fatally("Out_of_memory");
+    if (exception == mlc_running_program->stack_overflow) mlc_exit_fatally("Stack_overflow");
+    if (exception == mlc_running_program->out_of_memory) mlc_exit_fatally("Out_of_memory");
   }
   bool is_noted = exception == mlc_failure_roots[NOTED_EXCEPTION];
   uncaught_position = !position && is_noted ? noted_position : position;
@@ -40,11 +38,12 @@ void mlc_raise_out_of_memory(void) { mlc_raise_uncaught(mlc_running_program->out
 static _Noreturn void report(const char *exception_text, const char *position) {
   mlc_flush_all();
   fprintf(stderr, "Fatal error: exception %s\n", exception_text);
-  if (position)
-    fprintf(stderr, "Raised at %s\n", position);
+  if (position) fprintf(stderr, "Raised at %s\n", position);
   mlc_exit(UNCAUGHT_STATUS);
 }
 
-void mlc_exit_uncaught(const mlc_array *text) { report((const char *)text->data, uncaught_position); }
+void mlc_exit_uncaught(const mlc_array *text) {
+  report((const char *)text->data, uncaught_position);
+}
 
 void mlc_exit_fatally(const char *exception_text) { report(exception_text, NULL); }

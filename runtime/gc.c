@@ -47,6 +47,8 @@ void mlc_gc_set_space_overhead(int64_t percent) {
   mlc_tuning.space_overhead_percent = percent < 10 ? 10 : smaller(percent, 100000);
 }
 
-void mlc_gc_set_largest_nursery(int64_t words) { mlc_tuning.largest_nursery = words < 0 ? 0 : words; }
+void mlc_gc_set_largest_nursery(int64_t words) {
+  mlc_tuning.largest_nursery = words < 0 ? 0 : words;
+}
 
 int64_t mlc_gc_stack_limit(void) { return WORDS(mlc_stack_base - mlc_stack_limit); }

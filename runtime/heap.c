@@ -22,7 +22,8 @@ void mlc_heap_create(size_t bytes) {
   size_t skipped_bytes = HUGE_PAGE_BYTES - SMALL_PAGED_BYTES;
   size_t bitmap_bytes = (young_bytes + old_bytes) / 64;
 
-  char *young = mlc_pages_reserve(skipped_bytes + young_bytes + old_bytes + 2 * bitmap_bytes) + skipped_bytes;
+  char *young =
+      mlc_pages_reserve(skipped_bytes + young_bytes + old_bytes + 2 * bitmap_bytes) + skipped_bytes;
   char *old = young + young_bytes, *bitmaps = old + old_bytes;
   mlc_pages_prefer_huge(young + SMALL_PAGED_BYTES, old);
   mlc_pages_prefer_huge(old + SMALL_PAGED_BYTES, bitmaps);
@@ -42,8 +43,7 @@ range mlc_space_take(space *space, size_t least, size_t most) {
   range hole = {*cursor, *cursor};
   do {
     hole.start = bitmap_find(mlc_heap.used, hole.end, space->end, false);
-    if (space->end - hole.start < least)
-      return (range){0, 0};
+    if (space->end - hole.start < least) return (range){0, 0};
     hole.end = bitmap_find(mlc_heap.used, hole.start, smaller(hole.start + most, space->end), true);
   } while (hole.end - hole.start < least);
 
@@ -83,15 +83,13 @@ range mlc_space_next_hole(const space *space, size_t from) {
 }
 
 void mlc_space_release(space *space, size_t kept_words) {
-  if (space->frontier - space->start <= space->used_words + kept_words)
-    return;
+  if (space->frontier - space->start <= space->used_words + kept_words) return;
   for (size_t from = space->start; from < space->frontier;) {
     range hole = mlc_space_next_hole(space, from);
     size_t kept = smaller(kept_words, hole.end - hole.start);
     kept_words -= kept;
     mlc_pages_release(mlc_heap.base + hole.start + kept, mlc_heap.base + hole.end);
-    if (hole.end == space->frontier)
-      space->frontier = hole.start + kept;
+    if (hole.end == space->frontier) space->frontier = hole.start + kept;
     from = hole.end;
   }
 }

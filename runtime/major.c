@@ -13,9 +13,8 @@ static vector pending;
 static vector slices;
 
 static void push_fields(pointer_fields fields) {
-  FOR_EACH_FIELD(field, fields) {
-    if (space_contains(&mlc_heap.old, heap_index((word *)*field)))
-      vector_push(&pending, *field);
+  FOR_EACH_FIELD (field, fields) {
+    if (space_contains(&mlc_heap.old, heap_index((word *)*field))) vector_push(&pending, *field);
   }
 }
 
@@ -32,8 +31,7 @@ __attribute__((noinline)) static void mark_array(word *array) {
   size_t start = heap_index(array), words = object_words(array);
   bitmap_fill(mlc_heap.used, start, start + words, true);
   mlc_heap.old.used_words += words;
-  if (header_pointers(array[0]) > 0)
-    scan_slice(array, 0);
+  if (header_pointers(array[0]) > 0) scan_slice(array, 0);
 }
 
 static void mark_pending(void) {
@@ -50,12 +48,10 @@ static void mark_pending(void) {
       __builtin_prefetch(&used[WORDS((word)object - base) / 64]);
       queue[entered++ % QUEUE_LENGTH] = object;
     }
-    if (entered == left)
-      break;
+    if (entered == left) break;
     word *object = queue[left++ % QUEUE_LENGTH];
     size_t start = WORDS((word)object - base);
-    if (bitmap_get(used, start))
-      continue;
+    if (bitmap_get(used, start)) continue;
     word header = object[0];
     if (unlikely(header & MLC_HEADER_ARRAY)) {
       pending.length = length;
@@ -82,9 +78,8 @@ static void mark_pending(void) {
 static void push_object_fields(word *object) { push_fields(object_fields(object)); }
 
 static void remember_if_live(pointer_fields fields) {
-  FOR_EACH_FIELD(field, fields) {
-    if (bitmap_get(mlc_heap.used, heap_index(field)))
-      mlc_remember_run(field, 1);
+  FOR_EACH_FIELD (field, fields) {
+    if (bitmap_get(mlc_heap.used, heap_index(field))) mlc_remember_run(field, 1);
   }
 }
 

@@ -24,15 +24,13 @@ void mlc_promotion_close(void) {
 
 static range take_hole(size_t least, size_t most) {
   range hole = mlc_space_take(&mlc_heap.old, least, most);
-  if (hole.start == hole.end)
-    mlc_exit_fatally("Out_of_memory");
+  if (hole.start == hole.end) mlc_exit_fatally("Out_of_memory");
   return hole;
 }
 
 static word *allocate_old(size_t words) {
   if ((size_t)(hole_end - hole_cursor) < words) {
-    if (words > LARGEST_SMALL_WORDS)
-      return mlc_heap.base + take_hole(words, words).start;
+    if (words > LARGEST_SMALL_WORDS) return mlc_heap.base + take_hole(words, words).start;
     mlc_promotion_close();
     range hole = take_hole(larger(words, SMALLEST_HOLE_WORDS), LARGEST_HOLE_WORDS);
     /* A free word after each long run keeps the walks in roots.c short. */
@@ -66,8 +64,7 @@ __attribute__((noinline)) static void promote_slowly(word *field, word *object) 
   for (word *element = fields.end; element > fields.first;) {
     element -= fields.stride;
     for (word *child = element + fields.count; child-- > element;)
-      if (is_young(*child))
-        vector_push(&pending, (word)child);
+      if (is_young(*child)) vector_push(&pending, (word)child);
   }
   /* The fast path pushes the fields of one block without testing for room. */
   vector_reserve(&pending, MLC_COUNT_MASK);
@@ -113,17 +110,15 @@ static void promote(word *field) {
       cursor = hole_cursor;
       top = pending.items + pending.length;
     }
-    if (top == pending.items)
-      break;
+    if (top == pending.items) break;
     field = (word *)*--top;
   }
   hole_cursor = cursor;
 }
 
 static void promote_fields(pointer_fields fields) {
-  FOR_EACH_FIELD(field, fields) {
-    if (is_young(*field))
-      promote(field);
+  FOR_EACH_FIELD (field, fields) {
+    if (is_young(*field)) promote(field);
   }
 }
 
@@ -131,11 +126,9 @@ static void promote_fields(pointer_fields fields) {
 static void promote_remembered(pointer_fields run) {
   for (word *field = run.first; field < run.end;) {
     word *first = field++;
-    if (!is_young(*first))
-      continue;
+    if (!is_young(*first)) continue;
     if (*(word *)*first & HEADER_PINNED) {
-      while (field < run.end && *field == *first)
-        field++;
+      while (field < run.end && *field == *first) field++;
       mlc_remember_run(first, field - first);
     } else {
       promote(first);
@@ -156,17 +149,14 @@ void mlc_minor_collect(stack_words stack) {
   size_t old_words_before = old_words();
   vector_reserve(&pending, MLC_COUNT_MASK);
   mlc_find_stack_objects(stack, &mlc_heap.young, &pinned);
-  for (size_t i = 0; i < pinned.length; i++)
-    *(word *)pinned.items[i] |= HEADER_PINNED;
+  for (size_t i = 0; i < pinned.length; i++) *(word *)pinned.items[i] |= HEADER_PINNED;
 
   mlc_remembered_drain(promote_remembered);
   mlc_visit_roots(promote_fields);
-  for (size_t i = 0; i < pinned.length; i++)
-    promote_fields(object_fields((word *)pinned.items[i]));
+  for (size_t i = 0; i < pinned.length; i++) promote_fields(object_fields((word *)pinned.items[i]));
 
   mlc_space_clear(&mlc_heap.young);
-  for (size_t i = 0; i < pinned.length; i++)
-    keep_pinned((word *)pinned.items[i]);
+  for (size_t i = 0; i < pinned.length; i++) keep_pinned((word *)pinned.items[i]);
   mlc_vector_reset(&pinned);
   mlc_vector_reset(&pending);
   mlc_statistics.minor_collections++;

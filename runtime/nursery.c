@@ -41,8 +41,7 @@ void mlc_nursery_close(void) {
 
 static bool take_hole(size_t words) {
   mlc_nursery_close();
-  if (budget == 0)
-    return false;
+  if (budget == 0) return false;
   hole = mlc_space_take(&mlc_heap.young, words, larger(words, budget));
   budget -= smaller(budget, hole.end - hole.start);
   return hole.end > hole.start;
@@ -52,8 +51,7 @@ static size_t next_hole_end(size_t words) {
   mlc_stack_require_room();
   if (!take_hole(words)) {
     mlc_collect(COLLECT_MINOR);
-    if (!take_hole(words))
-      mlc_raise_out_of_memory();
+    if (!take_hole(words)) mlc_raise_out_of_memory();
   }
   return hole.end;
 }

@@ -36,7 +36,8 @@ static inline size_t array_words(word header, size_t length) {
 
 static inline size_t object_words(const word *object) {
   word header = object[0];
-  return header & MLC_HEADER_ARRAY ? array_words(header, array_length(object)) : header_size(header);
+  return header & MLC_HEADER_ARRAY ? array_words(header, array_length(object))
+                                   : header_size(header);
 }
 
 /* Pointer fields: `count` at the start of each element from `first` up to `end`. */
@@ -57,8 +58,7 @@ static inline pointer_fields adjacent_fields(word *first, size_t count) {
 }
 
 static inline pointer_fields object_fields(word *object) {
-  if (object[0] & MLC_HEADER_ARRAY)
-    return element_fields(object, 0, array_length(object));
+  if (object[0] & MLC_HEADER_ARRAY) return element_fields(object, 0, array_length(object));
   return adjacent_fields(object + 1, header_pointers(object[0]));
 }
 

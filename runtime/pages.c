@@ -26,16 +26,14 @@ size_t mlc_pages_available(size_t wanted) {
 
 char *mlc_pages_reserve(size_t bytes) {
   void *start = map(bytes + HUGE_PAGE_BYTES);
-  if (start == MAP_FAILED)
-    mlc_exit_fatally("Out_of_memory");
+  if (start == MAP_FAILED) mlc_exit_fatally("Out_of_memory");
   return (char *)round_up((uintptr_t)start, HUGE_PAGE_BYTES);
 }
 
 static void advise(void *start, void *end, int advice) {
   uintptr_t first = round_up((uintptr_t)start, PAGE_BYTES);
   uintptr_t last = round_down((uintptr_t)end, PAGE_BYTES);
-  if (first < last)
-    madvise((void *)first, last - first, advice);
+  if (first < last) madvise((void *)first, last - first, advice);
 }
 
 void mlc_pages_prefer_huge(void *start, void *end) {

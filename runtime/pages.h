@@ -16,7 +16,9 @@
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 static inline size_t round_down(size_t size, size_t unit) { return size / unit * unit; }
-static inline size_t round_up(size_t size, size_t unit) { return round_down(size + unit - 1, unit); }
+static inline size_t round_up(size_t size, size_t unit) {
+  return round_down(size + unit - 1, unit);
+}
 
 size_t mlc_pages_physical_bytes(void);
 

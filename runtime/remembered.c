@@ -15,8 +15,7 @@ static size_t entry_start(word entry) { return entry >> COUNT_BITS; }
 static size_t entry_count(word entry) { return entry & LONGEST_RUN; }
 
 static inline bool extend_last_entry(size_t start, size_t count) {
-  if (entries.length == 0)
-    return false;
+  if (entries.length == 0) return false;
   word *last = &entries.items[entries.length - 1];
   if (entry_start(*last) + entry_count(*last) != start || entry_count(*last) + count > LONGEST_RUN)
     return false;
@@ -46,7 +45,7 @@ void mlc_remembered_drain(void (*visit)(pointer_fields)) {
 size_t mlc_remembered_length(void) { return entries.length; }
 
 static void keep_unseen_young(pointer_fields fields) {
-  FOR_EACH_FIELD(field, fields) {
+  FOR_EACH_FIELD (field, fields) {
     if (is_young(*field) && !bitmap_get(mlc_heap.scratch, heap_index(field))) {
       bitmap_set(mlc_heap.scratch, heap_index(field));
       mlc_remember_run(field, 1);
@@ -64,8 +63,7 @@ static void prune(void) {
 
 __attribute__((noinline)) static void remember_when_full(word *field) {
   mlc_stack_require_room();
-  if (entries.length >= SMALLEST_PRUNED_LENGTH)
-    prune();
+  if (entries.length >= SMALLEST_PRUNED_LENGTH) prune();
   vector_reserve(&entries, larger(entries.length, SMALLEST_PRUNED_LENGTH));
   mlc_remember_run(field, 1);
 }

@@ -4,13 +4,13 @@
 #include "run.h"
 
 /* Sorts the candidates by setting their bits in the scratch bitmap, and returns their extent. */
-__attribute__((no_sanitize("address"))) static range note_candidates(stack_words stack, const space *space) {
+__attribute__((no_sanitize("address"))) static range note_candidates(stack_words stack,
+                                                                     const space *space) {
   word start = (word)(mlc_heap.base + space->start);
   word bytes = (space->frontier - space->start) * sizeof(word);
   range extent = {space->frontier, space->start};
   for (const word *slot = stack.start; slot < stack.end; slot++) {
-    if (*slot - start >= bytes)
-      continue;
+    if (*slot - start >= bytes) continue;
     size_t index = heap_index((word *)*slot);
     if (bitmap_get(mlc_heap.used, index)) {
       bitmap_set(mlc_heap.scratch, index);
@@ -27,8 +27,7 @@ void mlc_find_stack_objects(stack_words stack, const space *space, vector *objec
   size_t candidate = extent.start;
   while ((candidate = bitmap_find(mlc_heap.scratch, candidate, extent.end, true)) < extent.end) {
     bitmap_clear(mlc_heap.scratch, candidate);
-    if (candidate < walked)
-      continue;
+    if (candidate < walked) continue;
     walked = bitmap_run_start(mlc_heap.used, walked, candidate);
     word *object;
     do {

@@ -30,15 +30,15 @@ static struct sigaction previous_actions[SIGNAL_COUNT];
 
 size_t mlc_stack_wanted_bytes(void) {
   const char *setting = getenv("MLC_STACK_SIZE");
-  if (!setting || !*setting)
-    return DEFAULT_BYTES;
+  if (!setting || !*setting) return DEFAULT_BYTES;
   static const char units[] = "KMG";
   char *rest;
   size_t count = strtoull(setting, &rest, 10);
   const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest++)) : "";
   int shift = unit && *unit ? 10 * (unit - units + 1) : 0;
   if (!unit || *rest || count == 0 || count > LARGEST_BYTES >> shift) {
-    fprintf(stderr, "MLC_STACK_SIZE is \"%s\", but must be a size such as 512K, 64M or 2G, up to 1024G.\n",
+    fprintf(stderr,
+            "MLC_STACK_SIZE is \"%s\", but must be a size such as 512K, 64M or 2G, up to 1024G.\n",
             setting);
     mlc_exit(2);
   }
@@ -48,26 +48,26 @@ size_t mlc_stack_wanted_bytes(void) {
 char *mlc_stack_create(size_t bytes) {
   size_t total = GUARD_BYTES + MARGIN_BYTES + round_up(bytes + 1, PAGE_BYTES);
   size_t huge_paged = round_up(total - SMALL_PAGED_BYTES, HUGE_PAGE_BYTES);
-  mlc_stack_base = mlc_pages_reserve(huge_paged + SMALL_PAGED_BYTES) + huge_paged + SMALL_PAGED_BYTES;
+  mlc_stack_base =
+      mlc_pages_reserve(huge_paged + SMALL_PAGED_BYTES) + huge_paged + SMALL_PAGED_BYTES;
   guard = mlc_stack_base - total;
-  if (mprotect(guard, GUARD_BYTES, PROT_NONE) != 0)
-    mlc_exit_fatally("Out_of_memory");
+  if (mprotect(guard, GUARD_BYTES, PROT_NONE) != 0) mlc_exit_fatally("Out_of_memory");
   mlc_stack_limit = guard + GUARD_BYTES + MARGIN_BYTES;
   mlc_pages_prefer_huge(guard + GUARD_BYTES, mlc_stack_base - SMALL_PAGED_BYTES);
   return guard + GUARD_BYTES;
 }
 
-static _Noreturn void overflow(void) { mlc_raise_uncaught(mlc_running_program->stack_overflow, NULL); }
+static _Noreturn void overflow(void) {
+  mlc_raise_uncaught(mlc_running_program->stack_overflow, NULL);
+}
 
 void mlc_stack_require_room(void) {
-  if ((char *)__builtin_frame_address(0) < guard + GUARD_BYTES + RUNTIME_FRAMES_BYTES)
-    overflow();
+  if ((char *)__builtin_frame_address(0) < guard + GUARD_BYTES + RUNTIME_FRAMES_BYTES) overflow();
 }
 
 static void on_fault(int number, siginfo_t *fault, void *context) {
   (void)context;
-  if ((uintptr_t)fault->si_addr - (uintptr_t)guard < GUARD_BYTES)
-    overflow();
+  if ((uintptr_t)fault->si_addr - (uintptr_t)guard < GUARD_BYTES) overflow();
   signal(number, SIG_DFL);
   raise(number);
 }
@@ -76,12 +76,10 @@ void mlc_stack_watch_guard(void) {
   stack_t stack = {.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
   sigaltstack(&stack, &previous_handler_stack);
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-  for (int i = 0; i < SIGNAL_COUNT; i++)
-    sigaction(fault_signals[i], &action, &previous_actions[i]);
+  for (int i = 0; i < SIGNAL_COUNT; i++) sigaction(fault_signals[i], &action, &previous_actions[i]);
 }
 
 void mlc_stack_unwatch_guard(void) {
-  for (int i = 0; i < SIGNAL_COUNT; i++)
-    sigaction(fault_signals[i], &previous_actions[i], NULL);
+  for (int i = 0; i < SIGNAL_COUNT; i++) sigaction(fault_signals[i], &previous_actions[i], NULL);
   sigaltstack(&previous_handler_stack, NULL);
 }

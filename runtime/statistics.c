@@ -23,22 +23,18 @@ static int64_t nanoseconds(void) {
 }
 
 void mlc_statistics_begin_pause(void) {
-  if (reporting)
-    pause_start = nanoseconds();
+  if (reporting) pause_start = nanoseconds();
 }
 
 void mlc_statistics_end_pause(void) {
-  if (!reporting)
-    return;
+  if (!reporting) return;
   int64_t pause = nanoseconds() - pause_start;
   mlc_statistics.total_pause += pause;
-  if (pause > mlc_statistics.longest_pause)
-    mlc_statistics.longest_pause = pause;
+  if (pause > mlc_statistics.longest_pause) mlc_statistics.longest_pause = pause;
 }
 
 void mlc_statistics_report(void) {
-  if (!reporting)
-    return;
+  if (!reporting) return;
   const statistics *counts = &mlc_statistics;
   fprintf(stderr, "minor collections: %zu\n", counts->minor_collections);
   fprintf(stderr, "major collections: %zu\n", counts->major_collections);

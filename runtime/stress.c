@@ -15,8 +15,7 @@ void mlc_stress_poison_holes(const space *space) {
 }
 
 static void require(bool holds, const word *address, const char *fault) {
-  if (holds)
-    return;
+  if (holds) return;
   fprintf(stderr, "Internal error in the heap: the word %#lx at %p %s.\n", (unsigned long)*address,
           (void *)address, fault);
   abort();
@@ -37,13 +36,14 @@ static void verify_header(word *object) {
 }
 
 static void verify_fields(pointer_fields fields) {
-  FOR_EACH_FIELD(field, fields) {
+  FOR_EACH_FIELD (field, fields) {
     const word *target = (word *)*field;
     if (heap_index(target) < mlc_heap.old.end)
       require(*field % sizeof(word) == 0 && bitmap_get(mlc_heap.scratch, heap_index(target)), field,
               "does not point to a live object");
     else if (*field >= MLC_SMALLEST_ADDRESS)
-      require(*target & MLC_HEADER_STATIC, field, "points outside the heap, but to no static object");
+      require(*target & MLC_HEADER_STATIC, field,
+              "points outside the heap, but to no static object");
   }
 }
 

@@ -8,8 +8,7 @@ enum { LARGEST_KEPT_CAPACITY = 1 << 18 };
 void mlc_vector_grow(vector *stack, size_t extra) {
   stack->capacity = 2 * stack->length + extra + 1024;
   stack->items = realloc(stack->items, stack->capacity * sizeof(word));
-  if (!stack->items)
-    mlc_exit_fatally("Out_of_memory");
+  if (!stack->items) mlc_exit_fatally("Out_of_memory");
 }
 
 void mlc_vector_reset(vector *stack) {

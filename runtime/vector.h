@@ -16,8 +16,7 @@ void mlc_vector_grow(vector *stack, size_t extra);
 void mlc_vector_reset(vector *stack);
 
 static inline void vector_reserve(vector *stack, size_t extra) {
-  if (unlikely(stack->length + extra > stack->capacity))
-    mlc_vector_grow(stack, extra);
+  if (unlikely(stack->length + extra > stack->capacity)) mlc_vector_grow(stack, extra);
 }
 
 static inline void vector_push(vector *stack, word item) {

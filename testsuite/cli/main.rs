@@ -10,6 +10,7 @@ mod examples;
 mod files;
 mod inspection;
 mod jit;
+mod runtime;
 mod targets;
 
 use sandbox::{Outcome, Sandbox, run};

@@ -6,9 +6,6 @@ use crate::snapshots::assert_same;
 use std::fs;
 use std::process::Command;
 
-/// How many allocations pass between collections, unless `NAME.stress` says otherwise.
-const DEFAULT_STRESS: &str = "100";
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     O0,
@@ -37,16 +34,15 @@ pub fn runs(case: &Case, mode: Mode) {
         Mode::AArch64 => {
             build(AARCH64);
             command = sandbox.command("qemu-aarch64");
-            command.arg("program");
+            // qemu takes time for each page that the heap reserves, so give it fewer.
+            command.arg("program").env("QEMU_RESERVED_VA", "4G");
         }
     }
     behaves(case, &mut command, "the program");
 
     // Only optimised code can hide a pointer from the collector.
-    let stress = case.setting("stress").unwrap_or(DEFAULT_STRESS.into());
-    if matches!(mode, Mode::O2 | Mode::AArch64) && stress != "off" {
-        let label = format!("the program with MLC_GC_STRESS={stress}");
-        behaves(case, command.env("MLC_GC_STRESS", stress), &label);
+    if matches!(mode, Mode::O2 | Mode::AArch64) {
+        behaves(case, command.env("MLC_GC_STRESS", "1"), "the program with MLC_GC_STRESS=1");
     }
 }
 

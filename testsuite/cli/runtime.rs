@@ -1,0 +1,82 @@
+//! The runtime's environment variables, and programs that run out of stack, memory or disk.
+
+use crate::{Outcome, Sandbox, assert_contains};
+
+const RECURSION: &str = "\
+let rec depth n = if n = 0 then 0 else Sys.opaque_identity (depth (n - 1)) + 1
+let () = print_string \"depth \"; print_int (depth (int_of_string Sys.argv.(1)))
+";
+
+fn built(source: &str) -> Sandbox {
+    let sandbox = Sandbox::with(&[("program.ml", source)]);
+    sandbox.mlc("program.ml").success();
+    sandbox
+}
+
+#[track_caller]
+fn assert_fails(outcome: Outcome, stdout: &str, report: &str) {
+    assert_eq!(outcome.status.code(), Some(2), "{}", outcome.stderr);
+    assert_eq!(String::from_utf8_lossy(&outcome.stdout), stdout);
+    assert_contains(&outcome.stderr, &[report]);
+}
+
+#[test]
+fn the_stack_has_the_size_asked_for() {
+    let sandbox = built(RECURSION);
+    assert_eq!(sandbox.shell("./program 1000000").success(), "depth 1000000");
+    assert_eq!(sandbox.shell("MLC_STACK_SIZE=1M ./program 1000").success(), "depth 1000");
+    assert_fails(sandbox.shell("MLC_STACK_SIZE=1M ./program 1000000"), "depth ", "Stack_overflow");
+    assert_fails(sandbox.shell("MLC_STACK_SIZE=big ./program 1"), "", "MLC_STACK_SIZE is \"big\"");
+}
+
+#[test]
+fn a_memory_cap_gives_a_smaller_stack() {
+    let sandbox = built(RECURSION);
+    assert_eq!(sandbox.shell("ulimit -v 50000; ./program 100000").success(), "depth 100000");
+    assert_fails(sandbox.shell("ulimit -v 50000; ./program 10000000"), "depth ", "Stack_overflow");
+}
+
+#[test]
+fn running_out_of_memory_is_reported() {
+    let sandbox = built(
+        "let rec grow list = if Sys.opaque_identity true then grow (1 :: list) else list
+         let () = at_exit (fun () -> print_string \"bye\"); print_int (List.length (grow []))",
+    );
+    let outcome = sandbox.shell("ulimit -v 200000; ./program");
+    assert_fails(outcome, "bye", "Fatal error: exception Out_of_memory");
+}
+
+#[test]
+fn memory_goes_back_to_the_system() {
+    let sandbox = built(
+        r#"let resident () = Scanf.bscanf (Scanf.Scanning.open_in "/proc/self/statm") "%_d %d" Fun.id
+           let rows = Array.init 100_000 (fun i -> Array.make 200 i)
+           let full = resident ()
+           let () = Array.fill rows 0 100_000 [||]
+           let () = for i = 1 to 10_000_000 do rows.(0) <- Array.make 100 i done
+           let () = Printf.printf "%d %b" rows.(0).(0) (resident () < full / 3)"#,
+    );
+    assert_eq!(sandbox.execute("program").success(), "10000000 true");
+}
+
+#[test]
+fn statistics_count_the_collections_of_stress_mode() {
+    let sandbox = built("let () = print_int (List.length (List.init 100 string_of_int))");
+    let minor_collections = |line: &str| -> u32 {
+        let report = sandbox.shell(line).stderr;
+        assert_contains(&report, &["allocated bytes:", "longest pause:"]);
+        report.split_whitespace().nth(2).unwrap().parse().unwrap()
+    };
+    assert_eq!(minor_collections("MLC_GC_STATS=1 ./program"), 0);
+    assert!(minor_collections("MLC_GC_STATS=1 MLC_GC_STRESS=1 ./program") >= 100);
+}
+
+#[test]
+fn failed_output_ends_the_program() {
+    let sandbox = built("let () = while true do print_endline \"y\" done");
+    assert_fails(sandbox.shell("./program > /dev/full"), "", "No space left on device");
+    for command in ["./program", "mlc --jit program.ml"] {
+        let outcome = sandbox.shell(&format!("({command}; echo $? >&2) | head -1"));
+        assert_eq!(outcome.stderr, "141\n", "{command} should die of SIGPIPE");
+    }
+}
