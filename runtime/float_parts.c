@@ -1,4 +1,4 @@
-/* The libm functions whose C signatures an external declaration cannot express. */
+/* The operations on floats that no primitive or libm signature expresses. */
 #include "mlc.h"
 #include <limits.h>
 #include <math.h>
@@ -11,4 +11,13 @@ int64_t mlc_float_exponent(double number) {
   int exponent = 0;
   if (isfinite(number)) frexp(number, &exponent);
   return exponent;
+}
+
+/* The bits of the nearest single-precision float, and back. */
+int32_t mlc_float_single_bits(double number) {
+  return (union { float single; int32_t bits; }){.single = (float)number}.bits;
+}
+
+double mlc_float_of_single_bits(int32_t bits) {
+  return (union { float single; int32_t bits; }){.bits = bits}.single;
 }

@@ -3,8 +3,9 @@
 external exception_text : exn -> string = "%exception_text"
 external report_and_stop : string -> unit = "mlc_exit_uncaught"
 
-(* Printexc replaces this when the program registers a printer or a handler. *)
+(* Printexc replaces these when the program registers a printer or a handler. *)
 let describe : (exn -> string) ref = { contents = (fun failure -> exception_text failure) }
+let handler : (exn -> unit) ref = { contents = (fun _ -> ()) }
 
 let finish () : unit =
   do_at_exit ();
@@ -12,4 +13,5 @@ let finish () : unit =
 
 let uncaught (failure : exn) : unit =
   do_at_exit ();
+  !handler failure;
   report_and_stop (!describe failure)

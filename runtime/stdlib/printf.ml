@@ -68,4 +68,5 @@ let ikbprintf (continue : Buffer.t -> 'd) (buffer : Buffer.t)
 let ifprintf (device : 'b) (format : ('a, 'b, 'c, unit) format4) : 'a =
   ikfprintf ignore device format
 
-let ibprintf (buffer : Buffer.t) (format : ('a, Buffer.t, unit) format) : 'a = ifprintf buffer format
+let ibprintf (buffer : Buffer.t) (format : ('a, Buffer.t, unit) format) : 'a =
+  ifprintf buffer format

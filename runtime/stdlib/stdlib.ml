@@ -470,6 +470,7 @@ module Mlc_types = struct
   }
 end
 
+type floatarray = float array
 type 'a lazy_t = 'a Mlc_types.suspension
 type ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) Mlc_types.format6
 type ('a, 'b, 'c, 'd) format4 = ('a, 'b, 'c, 'c, 'c, 'd) format6
@@ -477,7 +478,8 @@ type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4
 
 let string_of_format (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string = format.Mlc_types.text
 
-let format_of_string (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : ('a, 'b, 'c, 'd, 'e, 'f) format6 =
+let format_of_string (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) :
+    ('a, 'b, 'c, 'd, 'e, 'f) format6 =
   format
 
 let ( ^^ ) (first : ('a, 'b, 'c, 'd, 'e, 'f) format6) (second : ('f, 'b, 'c, 'e, 'g, 'h) format6) :

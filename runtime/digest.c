@@ -1,0 +1,128 @@
+/* MD5 (RFC 1321) for Digest and for seeding Random, and BLAKE2b (RFC 7693) for Digest. Both read
+   little-endian words, as every target does. */
+#include "io.h"
+#include <string.h>
+
+/* ---- MD5 ---- */
+
+enum { MD5_BLOCK = 64 };
+
+/* The whole part of 2^32 * |sin(n)|, from n = 1. */
+static const uint32_t md5_sines[64] = {
+    0xd76aa478, 0xe8c7b756, 0x242070db, 0xc1bdceee, 0xf57c0faf, 0x4787c62a, 0xa8304613, 0xfd469501,
+    0x698098d8, 0x8b44f7af, 0xffff5bb1, 0x895cd7be, 0x6b901122, 0xfd987193, 0xa679438e, 0x49b40821,
+    0xf61e2562, 0xc040b340, 0x265e5a51, 0xe9b6c7aa, 0xd62f105d, 0x02441453, 0xd8a1e681, 0xe7d3fbc8,
+    0x21e1cde6, 0xc33707d6, 0xf4d50d87, 0x455a14ed, 0xa9e3e905, 0xfcefa3f8, 0x676f02d9, 0x8d2a4c8a,
+    0xfffa3942, 0x8771f681, 0x6d9d6122, 0xfde5380c, 0xa4beea44, 0x4bdecfa9, 0xf6bb4b60, 0xbebfbc70,
+    0x289b7ec6, 0xeaa127fa, 0xd4ef3085, 0x04881d05, 0xd9d4d039, 0xe6db99e5, 0x1fa27cf8, 0xc4ac5665,
+    0xf4292244, 0x432aff97, 0xab9423a7, 0xfc93a039, 0x655b59c3, 0x8f0ccc92, 0xffeff47d, 0x85845dd1,
+    0x6fa87e4f, 0xfe2ce6e0, 0xa3014314, 0x4e0811a1, 0xf7537e82, 0xbd3af235, 0x2ad7d2bb, 0xeb86d391,
+};
+
+static void md5_block(uint32_t state[4], const unsigned char *block) {
+  static const int rotations[4][4] = {
+      {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
+  uint32_t words[16], a = state[0], b = state[1], c = state[2], d = state[3];
+  memcpy(words, block, sizeof words);
+#pragma GCC unroll 64
+  for (int step = 0; step < 64; step++) {
+    int round = step / 16, rotation = rotations[round][step % 4];
+    uint32_t sum = a + md5_sines[step];
+    switch (round) {
+    case 0: sum += words[step] + (d ^ (b & (c ^ d))); break;
+    case 1: sum += words[(5 * step + 1) % 16] + (c ^ (d & (b ^ c))); break;
+    case 2: sum += words[(3 * step + 5) % 16] + (b ^ c ^ d); break;
+    default: sum += words[7 * step % 16] + (c ^ (b | ~d));
+    }
+    a = d, d = c, c = b;
+    b += sum << rotation | sum >> (32 - rotation);
+  }
+  state[0] += a, state[1] += b, state[2] += c, state[3] += d;
+}
+
+static void md5(const unsigned char *bytes, size_t length, uint32_t state[4]) {
+  memcpy(state, (uint32_t[]){0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}, 16);
+  uint64_t bits = 8 * (uint64_t)length;
+  for (; length >= MD5_BLOCK; length -= MD5_BLOCK, bytes += MD5_BLOCK) md5_block(state, bytes);
+  unsigned char last[2 * MD5_BLOCK] = {0};
+  size_t padded = length + sizeof bits < MD5_BLOCK ? MD5_BLOCK : 2 * MD5_BLOCK;
+  memcpy(last, bytes, length);
+  last[length] = 0x80;
+  memcpy(last + padded - sizeof bits, &bits, sizeof bits);
+  for (size_t start = 0; start < padded; start += MD5_BLOCK) md5_block(state, last + start);
+}
+
+mlc_array *mlc_digest_md5(const mlc_array *string, int64_t start, int64_t length) {
+  uint32_t state[4];
+  md5(string->data + start, (size_t)length, state);
+  return mlc_io_string(state, sizeof state);
+}
+
+/* One of the four words that an int array seeds Random with. They are the digests of the array's
+   64-bit elements followed by the byte 1, and by the byte 2. */
+int64_t mlc_digest_seed_word(const mlc_array *seed, int64_t word) {
+  size_t length = 8 * (size_t)mlc_length(seed);
+  unsigned char *bytes = (unsigned char *)text_room(length + 1);
+  for (size_t offset = 0; offset < length; offset += 8) {
+    int64_t element = *(const int64_t *)(seed->data + offset) >> 1;
+    memcpy(bytes + offset, &element, 8);
+  }
+  bytes[length] = (unsigned char)(1 + word / 2);
+  uint32_t state[4];
+  md5(bytes, length + 1, state);
+  return (int64_t)((uint64_t)state[word % 2 * 2 + 1] << 32 | state[word % 2 * 2]);
+}
+
+/* ---- BLAKE2b ---- */
+
+enum { BLAKE_BLOCK = 128 };
+
+static const uint64_t blake_start[8] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
+                                        0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
+                                        0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
+
+static uint64_t rotate_right(uint64_t word, int count) {
+  return word >> count | word << (64 - count);
+}
+
+static void blake_block(uint64_t state[8], const uint64_t words[16], uint64_t total, bool is_last) {
+  /* The order in which each round takes the words, a hexadecimal digit for each. */
+  static const uint64_t orders[10] = {
+      0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8,
+      0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
+      0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
+  uint64_t v[16];
+  memcpy(v, state, 64);
+  memcpy(v + 8, blake_start, 64);
+  v[12] ^= total;
+  if (is_last) v[14] = ~v[14];
+  for (int round = 0; round < 12; round++) {
+    uint64_t order = orders[round % 10];
+#pragma GCC unroll 16
+    for (int step = 0; step < 16; step++, order <<= 4) {
+      /* Two steps for each column of a 4 by 4 grid, then two for each diagonal. */
+      int a = step / 2 % 4, slant = step / 8;
+      int b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
+      v[a] += v[b] + words[order >> 60];
+      v[d] = rotate_right(v[d] ^ v[a], step % 2 ? 16 : 32);
+      v[c] += v[d];
+      v[b] = rotate_right(v[b] ^ v[c], step % 2 ? 63 : 24);
+    }
+  }
+  for (int index = 0; index < 8; index++) state[index] ^= v[index] ^ v[index + 8];
+}
+
+mlc_array *mlc_digest_blake(int64_t size, const mlc_array *string, int64_t start, int64_t length) {
+  uint64_t state[8];
+  memcpy(state, blake_start, sizeof state);
+  state[0] ^= 0x01010000 | (uint64_t)size;
+  int64_t done = 0;
+  do {
+    uint64_t words[16] = {0};
+    int64_t count = length - done < BLAKE_BLOCK ? length - done : BLAKE_BLOCK;
+    memcpy(words, string->data + start + done, (size_t)count);
+    done += count;
+    blake_block(state, words, (uint64_t)done, done == length);
+  } while (done < length);
+  return mlc_io_string(state, (size_t)size);
+}

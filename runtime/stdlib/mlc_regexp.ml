@@ -1,0 +1,242 @@
+(* The regular expressions behind Str. A pattern is parsed to a tree, the tree becomes a graph in
+   which each step names the one after it, and a backtracking matcher walks the graph. *)
+
+(* ---- Sets of characters, with a byte for each ---- *)
+
+type set = string
+
+let set_of (test : char -> bool) : set =
+  String.init 256 (fun code -> if test (Char.unsafe_chr code) then '1' else '0')
+
+let[@inline] contains (set : set) (char : char) : bool =
+  String.unsafe_get set (Char.code char) = '1'
+
+let union (left : set) (right : set) : set =
+  set_of (fun char -> contains left char || contains right char)
+
+(* ---- Parsing ---- *)
+
+type anchor = Line_start | Line_end | Word_boundary
+
+type tree =
+  | One_of of set
+  | Sequence of tree list
+  | Choice of tree * tree
+  | Optional of tree
+  | Repeated of { body : tree; at_least : int }
+  | Group of int * tree
+  | Same_as_group of int
+  | At of anchor
+
+type reader = { source : string; ignores_case : bool; mutable place : int; mutable groups : int }
+
+let folded (reader : reader) (test : char -> bool) (char : char) : bool =
+  test char
+  || reader.ignores_case && (test (Char.lowercase_ascii char) || test (Char.uppercase_ascii char))
+
+let is_finished (reader : reader) : bool = reader.place >= String.length reader.source
+
+let looks_at (reader : reader) (text : string) : bool =
+  let length = String.length text in
+  reader.place + length <= String.length reader.source && String.sub reader.source reader.place length = text
+
+let skips (reader : reader) (text : string) : bool =
+  looks_at reader text && (reader.place <- reader.place + String.length text; true)
+
+let next (reader : reader) : char =
+  reader.place <- reader.place + 1;
+  reader.source.[reader.place - 1]
+
+(* What follows a "[". A "]" that comes first, and a "-" that comes first or last, are members. *)
+let parse_class (reader : reader) : set =
+  let is_negated = skips reader "^" in
+  let member () = if is_finished reader then failwith "[ class not closed by ]" else next reader in
+  let rec ranges earlier =
+    let first = member () in
+    let last = if (not (looks_at reader "-]")) && skips reader "-" then member () else first in
+    if skips reader "]" then (first, last) :: earlier else ranges ((first, last) :: earlier)
+  in
+  let ranges = ranges [] in
+  let is_listed char = List.exists (fun (first, last) -> first <= char && char <= last) ranges in
+  set_of (fun char -> folded reader is_listed char <> is_negated)
+
+let rec parse_choice (reader : reader) : tree =
+  let rec items earlier =
+    if is_finished reader || looks_at reader "\\|" || looks_at reader "\\)" then List.rev earlier
+    else items (parse_suffixes reader (parse_atom reader) :: earlier)
+  in
+  let first = Sequence (items []) in
+  if skips reader "\\|" then Choice (first, parse_choice reader) else first
+
+and parse_suffixes (reader : reader) (body : tree) : tree =
+  if skips reader "*" then parse_suffixes reader (Repeated { body; at_least = 0 })
+  else if skips reader "+" then parse_suffixes reader (Repeated { body; at_least = 1 })
+  else if skips reader "?" then parse_suffixes reader (Optional body)
+  else body
+
+and parse_atom (reader : reader) : tree =
+  let exactly wanted = One_of (set_of (folded reader (Char.equal wanted))) in
+  match next reader with
+  | '.' -> One_of (set_of (fun char -> char <> '\n'))
+  | '[' -> One_of (parse_class reader)
+  | '^' -> At Line_start
+  | '$' -> At Line_end
+  | '\\' when not (is_finished reader) -> (
+      match next reader with
+      | '(' ->
+          let number = reader.groups in
+          reader.groups <- number + 1;
+          let body = parse_choice reader in
+          if skips reader "\\)" then Group (number, body) else failwith "\\( group not closed by \\)"
+      | '1' .. '9' as digit -> Same_as_group (Char.code digit - Char.code '0')
+      | 'b' -> At Word_boundary
+      | other -> exactly other)
+  | other -> exactly other
+
+(* ---- The graph ---- *)
+
+type step =
+  | Accept
+  | Consume of set * step
+  | Consume_many of set * step
+  | Either of step * step
+  | Mark of int * step
+  | Consume_group of int * step
+  | Check of anchor * step
+  | Enter of loop  (** Runs the body, or else leaves. *)
+  | Enter_body of loop  (** Runs the body. *)
+  | Continue of loop  (** Follows the body, and fails if that consumed nothing. *)
+
+and loop = { mutable body : step; exit : step; mutable entered_at : int }
+
+(* [starts] holds every character that a match can start with; a match that may be empty has none. *)
+type t = { first : step; group_count : int; starts : set option }
+
+let rec link (tree : tree) (after : step) : step =
+  match tree with
+  | One_of set -> Consume (set, after)
+  | Sequence items -> List.fold_right link items after
+  | Choice (left, right) -> Either (link left after, link right after)
+  | Optional body -> Either (link body after, after)
+  | Repeated { body = One_of set; at_least = 0 } -> Consume_many (set, after)
+  | Repeated { body = One_of set; _ } -> Consume (set, Consume_many (set, after))
+  | Repeated { body; at_least } ->
+      let loop = { body = Accept; exit = after; entered_at = -1 } in
+      loop.body <- link body (Continue loop);
+      if at_least = 0 then Enter loop else Enter_body loop
+  | Group (number, body) -> Mark (2 * number, link body (Mark ((2 * number) + 1, after)))
+  | Same_as_group number -> Consume_group (number, after)
+  | At anchor -> Check (anchor, after)
+
+(* The characters that a tree can start with, and whether it can match nothing. *)
+let rec starts_of (tree : tree) : set * bool =
+  match tree with
+  | One_of set -> (set, false)
+  | Sequence [] | At _ -> (set_of (fun _ -> false), true)
+  | Same_as_group _ -> (set_of (fun _ -> true), true)
+  | Sequence (first :: rest) -> (
+      match starts_of first with
+      | set, false -> (set, false)
+      | set, true ->
+          let later, may_be_empty = starts_of (Sequence rest) in
+          (union set later, may_be_empty))
+  | Choice (left, right) ->
+      let left, left_empty = starts_of left and right, right_empty = starts_of right in
+      (union left right, left_empty || right_empty)
+  | Optional body | Repeated { body; at_least = 0 } -> (fst (starts_of body), true)
+  | Repeated { body; _ } | Group (_, body) -> starts_of body
+
+let compile ~(ignores_case : bool) (source : string) : t =
+  let reader = { source; ignores_case; place = 0; groups = 1 } in
+  let tree = parse_choice reader in
+  if not (is_finished reader) then failwith "spurious \\) in regular expression";
+  let starts = match starts_of tree with _, true -> None | set, false -> Some set in
+  { first = link tree Accept; group_count = reader.groups; starts }
+
+(* ---- Matching ---- *)
+
+(* [marks] holds the start and end of each group, or -1. A partial match may run out of text. *)
+type attempt = { text : string; marks : int array; is_partial : bool }
+
+let is_word_at (text : string) (index : int) : bool =
+  index >= 0 && index < String.length text
+  && match text.[index] with
+     | 'a' .. 'z' | 'A' .. 'Z' | '0' .. '9' | '_' -> true
+     | char -> char >= '\192' && char <> '\215' && char <> '\247'
+
+let holds (anchor : anchor) (text : string) (place : int) : bool =
+  match anchor with
+  | Line_start -> place = 0 || text.[place - 1] = '\n'
+  | Line_end -> place = String.length text || text.[place] = '\n'
+  | Word_boundary -> is_word_at text (place - 1) <> is_word_at text place
+
+(* Returns where the match ends, or -1 with the marks as they were. *)
+let rec run (attempt : attempt) (step : step) (place : int) : int =
+  let text = attempt.text in
+  match step with
+  | Accept -> place
+  | Consume _ when place = String.length text -> if attempt.is_partial then place else -1
+  | Consume (set, after) ->
+      if contains set (String.unsafe_get text place) then run attempt after (place + 1) else -1
+  | Consume_many (set, after) ->
+      let last = ref place in
+      while !last < String.length text && contains set (String.unsafe_get text !last) do incr last done;
+      give_back attempt after place !last
+  | Either (first, second) ->
+      let stop = run attempt first place in
+      if stop >= 0 then stop else run attempt second place
+  | Mark (slot, after) ->
+      let previous = attempt.marks.(slot) in
+      attempt.marks.(slot) <- place;
+      let stop = run attempt after place in
+      if stop < 0 then attempt.marks.(slot) <- previous;
+      stop
+  | Consume_group (number, after) ->
+      let marks = attempt.marks in
+      if 2 * number >= Array.length marks || marks.((2 * number) + 1) < 0 then -1
+      else repeat_text attempt after marks.(2 * number) marks.((2 * number) + 1) place
+  | Check (anchor, after) -> if holds anchor text place then run attempt after place else -1
+  | Enter_body loop -> run_body attempt loop (-1) place
+  | Continue loop when loop.entered_at = place -> -1
+  | Enter loop | Continue loop ->
+      let stop = run_body attempt loop place place in
+      if stop >= 0 then stop else run attempt loop.exit place
+
+and run_body (attempt : attempt) (loop : loop) (entered_at : int) (place : int) : int =
+  let previous = loop.entered_at in
+  loop.entered_at <- entered_at;
+  let stop = run attempt loop.body place in
+  loop.entered_at <- previous;
+  stop
+
+and give_back (attempt : attempt) (after : step) (first : int) (place : int) : int =
+  let stop = run attempt after place in
+  if stop >= 0 || place = first then stop else give_back attempt after first (place - 1)
+
+and repeat_text (attempt : attempt) (after : step) (from : int) (until : int) (place : int) : int =
+  if from >= until then run attempt after place
+  else if place = String.length attempt.text then if attempt.is_partial then place else -1
+  else if attempt.text.[from] <> attempt.text.[place] then -1
+  else repeat_text attempt after (from + 1) until (place + 1)
+
+(* Tries each place from [first] to [last], in either direction. Returns the marks of the first
+   match, or no marks. *)
+let search (regexp : t) (text : string) ~(is_partial : bool) (first : int) (last : int) :
+    int array =
+  let attempt = { text; marks = Array.make (2 * regexp.group_count) (-1); is_partial } in
+  let direction = if first <= last then 1 else -1 in
+  let may_start place =
+    match regexp.starts with
+    | Some set when place < String.length text -> contains set (String.unsafe_get text place)
+    | _ -> true
+  in
+  let rec from place =
+    let stop = if may_start place then run attempt regexp.first place else -1 in
+    if stop >= 0 then (
+      attempt.marks.(0) <- place;
+      attempt.marks.(1) <- stop;
+      attempt.marks)
+    else if place = last then [||]
+    else from (place + direction)
+  in
+  from first

@@ -1,0 +1,148 @@
+(* The command line, files, the environment and facts about the platform. *)
+
+open struct
+  external argument_count : unit -> int = "mlc_system_argument_count"
+  external argument : int -> string = "mlc_system_argument"
+  external has_variable : string -> bool = "mlc_system_has_variable"
+  external variable : string -> string = "mlc_system_variable"
+  external run_command : string -> int = "mlc_system_command"
+  external ignore_signal : int -> bool -> bool = "mlc_system_ignore_signal"
+  external cpu_time : bool -> bool -> float = "mlc_system_cpu_time"
+  external file_kind : string -> int = "mlc_system_file_kind"
+  external remove_file : string -> bool = "mlc_system_remove"
+  external rename_file : string -> string -> bool = "mlc_system_rename"
+  external make_directory : string -> int -> bool = "mlc_system_make_directory"
+  external remove_directory : string -> bool = "mlc_system_remove_directory"
+  external change_directory : string -> bool = "mlc_system_change_directory"
+  external current_directory : unit -> bool = "mlc_system_current_directory"
+  external list_directory : string -> int = "mlc_system_list_directory"
+  external take_name : unit -> string = "mlc_system_take_name"
+  external take_text : unit -> string = "mlc_text_take"
+  external make_array : int -> 'a -> 'a array = "%array_make"
+  external set : 'a array -> int -> 'a -> unit = "%array_unsafe_set"
+
+  (* Array itself depends on this module. Fills from the last element to the first. *)
+  let strings (count : int) (element : int -> string) : string array =
+    let array = make_array count "" in
+    for index = count - 1 downto 0 do set array index (element index) done;
+    array
+end
+
+external opaque_identity : 'a -> 'a = "%opaque"
+
+(* ---- The process ---- *)
+
+let argv : string array = strings (argument_count ()) argument
+let executable_name : string = argument 0
+let interactive : bool ref = ref false
+let getenv (name : string) : string = if has_variable name then variable name else raise Not_found
+
+let getenv_opt (name : string) : string option =
+  if has_variable name then Some (variable name) else None
+
+let command (line : string) : int = Mlc_io.checked (run_command line)
+let time () : float = cpu_time false false +. cpu_time false true
+
+(* ---- Files ---- *)
+
+let file_exists (path : string) : bool = file_kind path >= 0
+let is_directory (path : string) : bool = Mlc_io.checked (file_kind path) = 1
+let is_regular_file (path : string) : bool = Mlc_io.checked (file_kind path) = 2
+let remove (path : string) : unit = Mlc_io.check (remove_file path)
+let rename (from : string) (target : string) : unit = Mlc_io.check (rename_file from target)
+
+let mkdir (path : string) (permissions : int) : unit =
+  Mlc_io.check (make_directory path permissions)
+
+let rmdir (path : string) : unit = Mlc_io.check (remove_directory path)
+let chdir (path : string) : unit = Mlc_io.check (change_directory path)
+let getcwd () : string = Mlc_io.check (current_directory ()); take_text ()
+
+let readdir (path : string) : string array =
+  strings (Mlc_io.checked (list_directory path)) (fun _ -> take_name ())
+
+(* ---- The platform, as OCaml 5.3's native code sees it ---- *)
+
+type backend_type = Native | Bytecode | Other of string
+type extra_prefix = Plus | Tilde
+type extra_info = extra_prefix * string
+type ocaml_release_info = { major : int; minor : int; patchlevel : int; extra : extra_info option }
+
+let os_type : string = "Unix"
+let backend_type : backend_type = Native
+let unix : bool = true
+let win32 : bool = false
+let cygwin : bool = false
+let word_size : int = 64
+let int_size : int = 63
+let big_endian : bool = false
+let max_array_length : int = 18014398509481983
+let max_floatarray_length : int = max_array_length
+let max_string_length : int = 144115188075855863
+let ocaml_version : string = "5.3.0"
+let ocaml_release : ocaml_release_info = { major = 5; minor = 3; patchlevel = 0; extra = None }
+let development_version : bool = false
+let runtime_variant () : string = ""
+
+open struct
+  let wants_warnings : bool ref = ref false
+end
+
+let enable_runtime_warnings (enabled : bool) : unit = wants_warnings := enabled
+let runtime_warnings_enabled () : bool = !wants_warnings
+
+(* ---- Signals ----
+   A signal can be ignored. Compiled code never polls, so a handler is recorded but never runs, and
+   its signal keeps the system's default action. *)
+
+type signal_behavior = Signal_default | Signal_ignore | Signal_handle of (int -> unit)
+
+exception Break
+
+let sigabrt : int = -1
+let sigalrm : int = -2
+let sigfpe : int = -3
+let sighup : int = -4
+let sigill : int = -5
+let sigint : int = -6
+let sigkill : int = -7
+let sigpipe : int = -8
+let sigquit : int = -9
+let sigsegv : int = -10
+let sigterm : int = -11
+let sigusr1 : int = -12
+let sigusr2 : int = -13
+let sigchld : int = -14
+let sigcont : int = -15
+let sigstop : int = -16
+let sigtstp : int = -17
+let sigttin : int = -18
+let sigttou : int = -19
+let sigvtalrm : int = -20
+let sigprof : int = -21
+let sigbus : int = -22
+let sigpoll : int = -23
+let sigsys : int = -24
+let sigtrap : int = -25
+let sigurg : int = -26
+let sigxcpu : int = -27
+let sigxfsz : int = -28
+
+open struct
+  let behaviors : (int * signal_behavior) list ref = ref []
+end
+
+let signal (number : int) (behavior : signal_behavior) : signal_behavior =
+  let rec latest = function
+    | [] -> Signal_default
+    | (other, found) :: older -> if other = number then found else latest older
+  in
+  let previous = latest !behaviors in
+  Mlc_io.check (ignore_signal number (match behavior with Signal_ignore -> true | _ -> false));
+  behaviors := (number, behavior) :: !behaviors;
+  previous
+
+let set_signal (number : int) (behavior : signal_behavior) : unit = ignore (signal number behavior)
+
+let catch_break (enabled : bool) : unit =
+  set_signal sigint (if enabled then Signal_handle (fun _ -> raise Break) else Signal_default)

@@ -1,0 +1,173 @@
+/* The operating system, for Sys and Unix. Failures are reported as io.h describes. */
+#include "io.h"
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+extern int mlc_argc;
+extern char **mlc_argv;
+
+static const char *c_string(const mlc_array *string) { return (const char *)string->data; }
+
+static mlc_array *ml_string(const char *string) { return mlc_io_string(string, strlen(string)); }
+
+/* ---- The process ---- */
+
+int64_t mlc_system_argument_count(void) { return mlc_argc; }
+
+mlc_array *mlc_system_argument(int64_t index) { return ml_string(mlc_argv[index]); }
+
+bool mlc_system_has_variable(const mlc_array *name) {
+  return mlc_io_is_path(name) && getenv(c_string(name));
+}
+
+mlc_array *mlc_system_variable(const mlc_array *name) { return ml_string(getenv(c_string(name))); }
+
+int64_t mlc_system_command(const mlc_array *command) {
+  int status = mlc_io_is_path(command) ? system(c_string(command)) : -1;
+  if (status != -1) return WIFEXITED(status) ? WEXITSTATUS(status) : 255;
+  mlc_io_fail_on(command);
+  return -1;
+}
+
+/* OCaml numbers the signals that it knows from -1 downwards. */
+bool mlc_system_ignore_signal(int64_t number, bool is_ignored) {
+  static const int known[] = {SIGABRT, SIGALRM, SIGFPE,  SIGHUP,  SIGILL,  SIGINT,    SIGKILL,
+                              SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGUSR1, SIGUSR2,   SIGCHLD,
+                              SIGCONT, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGVTALRM, SIGPROF,
+                              SIGBUS,  SIGIO,   SIGSYS,  SIGTRAP, SIGURG,  SIGXCPU,   SIGXFSZ};
+  if (number < 0 && -number <= (int64_t)(sizeof known / sizeof *known)) number = known[-number - 1];
+  /* The runtime needs these two to report a stack overflow. */
+  if (number == SIGSEGV || number == SIGBUS) return true;
+  if (number < 0 || number > INT_MAX) number = 0;
+  return signal((int)number, is_ignored ? SIG_IGN : SIG_DFL) != SIG_ERR || mlc_io_fail();
+}
+
+/* A different number at each call and in each run. */
+int64_t mlc_system_entropy(void) {
+  int64_t number;
+  return getentropy(&number, sizeof number) == 0 ? number : (int64_t)clock();
+}
+
+/* ---- Files ---- */
+
+/* 1 for a directory, 2 for a regular file and 0 for anything else. */
+int64_t mlc_system_file_kind(const mlc_array *path) {
+  struct stat status;
+  if (mlc_io_is_path(path) && stat(c_string(path), &status) == 0)
+    return S_ISDIR(status.st_mode) ? 1 : S_ISREG(status.st_mode) ? 2 : 0;
+  mlc_io_fail_on(path);
+  return -1;
+}
+
+static bool apply_to_path(int (*action)(const char *), const mlc_array *path) {
+  return (mlc_io_is_path(path) && action(c_string(path)) == 0) || mlc_io_fail_on(path);
+}
+
+bool mlc_system_remove(const mlc_array *path) { return apply_to_path(unlink, path); }
+
+bool mlc_system_remove_directory(const mlc_array *path) { return apply_to_path(rmdir, path); }
+
+bool mlc_system_change_directory(const mlc_array *path) { return apply_to_path(chdir, path); }
+
+bool mlc_system_make_directory(const mlc_array *path, int64_t permissions) {
+  return (mlc_io_is_path(path) && mkdir(c_string(path), (mode_t)permissions) == 0) ||
+         mlc_io_fail_on(path);
+}
+
+bool mlc_system_rename(const mlc_array *from, const mlc_array *to) {
+  return (mlc_io_is_path(from) && mlc_io_is_path(to) &&
+          rename(c_string(from), c_string(to)) == 0) ||
+         mlc_io_fail();
+}
+
+/* This and the next leave their result as the pending text. */
+bool mlc_system_current_directory(void) {
+  char *path = text_room(PATH_MAX);
+  if (!getcwd(path, PATH_MAX)) return mlc_io_fail();
+  mlc_text.length += strlen(path);
+  return true;
+}
+
+/* Returns how many names there are. Each has a slash, which no name can hold, before it. */
+int64_t mlc_system_list_directory(const mlc_array *path) {
+  DIR *directory = mlc_io_is_path(path) ? opendir(c_string(path)) : NULL;
+  if (!directory) {
+    mlc_io_fail_on(path);
+    return -1;
+  }
+  int64_t count = 0;
+  for (struct dirent *entry; (entry = readdir(directory));) {
+    if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+    text_add_char('/');
+    mlc_text_add(entry->d_name, strlen(entry->d_name));
+    count++;
+  }
+  closedir(directory);
+  return count;
+}
+
+/* Removes the last name of a listing. */
+mlc_array *mlc_system_take_name(void) {
+  size_t end = mlc_text.length;
+  while (mlc_text.bytes[--mlc_text.length] != '/') {}
+  return mlc_io_string(mlc_text.bytes + mlc_text.length + 1, end - mlc_text.length - 1);
+}
+
+/* ---- Clocks ---- */
+
+static double seconds(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+double mlc_system_cpu_time(bool of_children, bool in_kernel) {
+  struct rusage usage;
+  getrusage(of_children ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage);
+  return seconds(in_kernel ? usage.ru_stime : usage.ru_utime);
+}
+
+double mlc_system_time_of_day(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return seconds((struct timeval){now.tv_sec, now.tv_nsec / 1000});
+}
+
+void mlc_system_sleep(double duration) {
+  if (!(duration > 0)) return;
+  struct timespec left = {(time_t)fmin(duration, 1e18), (long)(fmod(duration, 1) * 1e9)};
+  while (nanosleep(&left, &left) != 0 && errno == EINTR) {}
+}
+
+/* One field of a date, by its position in Unix.tm. */
+int64_t mlc_system_date_field(double time, bool is_local, int64_t field) {
+  time_t whole = (time_t)fmax(-1e18, fmin(time, 1e18));
+  struct tm date = {0};
+  (is_local ? localtime_r : gmtime_r)(&whole, &date);
+  return (int[]){date.tm_sec,  date.tm_min,  date.tm_hour, date.tm_mday, date.tm_mon,
+                 date.tm_year, date.tm_wday, date.tm_yday, date.tm_isdst}[field];
+}
+
+double mlc_system_local_time(int64_t year, int64_t month, int64_t day, int64_t hour, int64_t minute,
+                             int64_t second) {
+  struct tm date = {.tm_year = (int)year,
+                    .tm_mon = (int)month,
+                    .tm_mday = (int)day,
+                    .tm_hour = (int)hour,
+                    .tm_min = (int)minute,
+                    .tm_sec = (int)second,
+                    .tm_isdst = -1};
+  return (double)mktime(&date);
+}
+
+int64_t mlc_system_process_id(void) { return getpid(); }
