@@ -1,5 +1,6 @@
 /* The operating system, for Sys and Unix. Failures are reported as io.h describes. */
 #include "io.h"
+#include "run.h"
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -14,9 +15,6 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-extern int mlc_argc;
-extern char **mlc_argv;
 
 static const char *c_string(const mlc_array *string) { return (const char *)string->data; }
 

@@ -52,7 +52,8 @@ end
 let usage_string (options : options) (usage : usage_msg) : string =
   let line = function
     | _, _, "" -> ""
-    | key, Symbol (symbols, _), doc -> Printf.sprintf "  %s %s%s\n" key (choices "{" "|" "}" symbols) doc
+    | key, Symbol (symbols, _), doc ->
+        Printf.sprintf "  %s %s%s\n" key (choices "{" "|" "}" symbols) doc
     | key, _, doc -> Printf.sprintf "  %s %s\n" key doc
   in
   String.concat "" (usage :: "\n" :: List.map line (with_help options))
@@ -102,7 +103,7 @@ open struct
   let rec perform (cursor : cursor) (word : string) (attached : string option) (spec : spec) :
       unit =
     let wrong argument expected =
-      raise (Bad (Printf.sprintf "wrong argument '%s'; option '%s' expects %s" argument word expected))
+      raise (Bad ("wrong argument '" ^ argument ^ "'; option '" ^ word ^ "' expects " ^ expected))
     in
     let no_argument () = Option.iter (fun argument -> wrong argument "no argument") attached in
     let with_argument use =
@@ -145,14 +146,15 @@ open struct
         let inserted = ref [||] in
         with_argument (fun argument -> inserted := expand argument);
         let words = !(cursor.words) and next = !(cursor.index) + 1 in
-        cursor.words :=
-          Array.concat [ Array.sub words 0 next; !inserted; Array.sub words next (remaining cursor) ]
+        let later = Array.sub words next (remaining cursor) in
+        cursor.words := Array.concat [ Array.sub words 0 next; !inserted; later ]
 
   let handle_option (cursor : cursor) (options : options) (word : string) : unit =
     let key, attached =
       match String.index_opt word '=' with
       | Some equals when Option.is_none (find word options) ->
-          (String.sub word 0 equals, Some (String.sub word (equals + 1) (String.length word - equals - 1)))
+          let value = String.sub word (equals + 1) (String.length word - equals - 1) in
+          (String.sub word 0 equals, Some value)
       | _ -> (word, None)
     in
     match find key options with

@@ -62,7 +62,8 @@ open struct
         | None -> invalid_arg "Digest.of_hex"
       in
       if String.length text <> 2 * hash_length then invalid_arg "Digest.of_hex";
-      String.init hash_length (fun index -> Char.chr ((16 * digit (2 * index)) + digit ((2 * index) + 1)))
+      String.init hash_length (fun index ->
+          Char.chr ((16 * digit (2 * index)) + digit ((2 * index) + 1)))
   end
 
   module Blake (Size : sig val bytes : int end) = Make (struct

@@ -46,7 +46,9 @@ let chop_suffix_opt ~(suffix : string) (path : string) : string option =
   if check_suffix path suffix then Some (without_last (String.length suffix) path) else None
 
 let chop_suffix (path : string) (suffix : string) : string =
-  match chop_suffix_opt ~suffix path with Some stem -> stem | None -> invalid_arg "Filename.chop_suffix"
+  match chop_suffix_opt ~suffix path with
+  | Some stem -> stem
+  | None -> invalid_arg "Filename.chop_suffix"
 
 (* Dots at the start of a name begin no extension. *)
 let extension (path : string) : string =

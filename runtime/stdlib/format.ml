@@ -68,7 +68,8 @@ let pp_close_box (ppf : formatter) () : unit = Pretty.close_box ppf
 let pp_print_custom_break (ppf : formatter) ~(fits : string * int * string)
     ~(breaks : string * int * string) : unit =
   let before, spaces, after = fits in
-  Pretty.add_break ppf (Break { fits; breaks }) (String.length before + spaces + String.length after)
+  let length = String.length before + spaces + String.length after in
+  Pretty.add_break ppf (Break { fits; breaks }) length
 
 let pp_print_break (ppf : formatter) (spaces : int) (offset : int) : unit =
   pp_print_custom_break ppf ~fits:("", spaces, "") ~breaks:("", offset, "")

@@ -1,5 +1,5 @@
-(* Buffers and positions for lexers. The table-driven engine of ocamllex is not here; the lexers that
-   [ocamllex -ml] writes do not need it. *)
+(* Buffers and positions for lexers. The table-driven engine of ocamllex is not here; the lexers
+   that [ocamllex -ml] writes do not need it. *)
 
 type position = { pos_fname : string; pos_lnum : int; pos_bol : int; pos_cnum : int }
 
@@ -36,7 +36,8 @@ open struct
     let dropped = lexbuf.lex_start_pos in
     let kept = lexbuf.lex_buffer_len - dropped in
     let old = lexbuf.lex_buffer in
-    if Bytes.length old < kept + chunk_size then lexbuf.lex_buffer <- Bytes.create (2 * (kept + chunk_size));
+    if Bytes.length old < kept + chunk_size then
+      lexbuf.lex_buffer <- Bytes.create (2 * (kept + chunk_size));
     Bytes.blit old dropped lexbuf.lex_buffer 0 kept;
     lexbuf.lex_buffer_len <- kept;
     lexbuf.lex_abs_pos <- lexbuf.lex_abs_pos + dropped;

@@ -1,4 +1,4 @@
-(* What Int32, Int64 and Nativeint share. The primitives follow the type that [t] turns out to be. *)
+(* What Int32, Int64 and Nativeint share. The primitives follow whichever type [t] is. *)
 
 module Make (Width : sig
   type t

@@ -139,7 +139,9 @@ let move_to_tab (pretty : t) (stops : int list) (spaces : int) (offset : int) : 
     | None, [] -> here
   in
   if stop >= here then stay_on_line pretty ("", stop - here + spaces, "")
-  else start_line pretty { kind = Packing; width = pretty.margin; fits = false } ("", stop + offset, "")
+  else
+    let whole_line = { kind = Packing; width = pretty.margin; fits = false } in
+    start_line pretty whole_line ("", stop + offset, "")
 
 let rec insert_stop (stop : int) (stops : int list) : int list =
   match stops with

@@ -38,7 +38,8 @@ let is_finished (reader : reader) : bool = reader.place >= String.length reader.
 
 let looks_at (reader : reader) (text : string) : bool =
   let length = String.length text in
-  reader.place + length <= String.length reader.source && String.sub reader.source reader.place length = text
+  reader.place + length <= String.length reader.source
+  && String.sub reader.source reader.place length = text
 
 let skips (reader : reader) (text : string) : bool =
   looks_at reader text && (reader.place <- reader.place + String.length text; true)
@@ -87,7 +88,8 @@ and parse_atom (reader : reader) : tree =
           let number = reader.groups in
           reader.groups <- number + 1;
           let body = parse_choice reader in
-          if skips reader "\\)" then Group (number, body) else failwith "\\( group not closed by \\)"
+          if skips reader "\\)" then Group (number, body)
+          else failwith "\\( group not closed by \\)"
       | '1' .. '9' as digit -> Same_as_group (Char.code digit - Char.code '0')
       | 'b' -> At Word_boundary
       | other -> exactly other)
@@ -109,7 +111,7 @@ type step =
 
 and loop = { mutable body : step; exit : step; mutable entered_at : int }
 
-(* [starts] holds every character that a match can start with; a match that may be empty has none. *)
+(* [starts] holds every character that a match can start with, unless a match may be empty. *)
 type t = { first : step; group_count : int; starts : set option }
 
 let rec link (tree : tree) (after : step) : step =
@@ -180,7 +182,9 @@ let rec run (attempt : attempt) (step : step) (place : int) : int =
       if contains set (String.unsafe_get text place) then run attempt after (place + 1) else -1
   | Consume_many (set, after) ->
       let last = ref place in
-      while !last < String.length text && contains set (String.unsafe_get text !last) do incr last done;
+      while !last < String.length text && contains set (String.unsafe_get text !last) do
+        incr last
+      done;
       give_back attempt after place !last
   | Either (first, second) ->
       let stop = run attempt first place in

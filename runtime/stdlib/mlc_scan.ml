@@ -313,7 +313,8 @@ let word (scanner : scanner) (width : int) : string =
 
 let string_until (scanner : scanner) (width : int) (stop : char) : string =
   start_token scanner;
-  if keep_while scanner width (fun char -> char <> stop) > 0 && has_more scanner then advance scanner;
+  if keep_while scanner width (fun char -> char <> stop) > 0 && has_more scanner then
+    advance scanner;
   token_string scanner
 
 open struct

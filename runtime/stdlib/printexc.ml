@@ -9,7 +9,8 @@ open struct
   let wants_backtraces : bool ref = ref false
 
   let located (what : string) (width : int) ((file, line, column) : string * int * int) : string =
-    Printf.sprintf "File \"%s\", line %d, characters %d-%d: %s" file line column (column + width) what
+    let last = column + width in
+    Printf.sprintf "File \"%s\", line %d, characters %d-%d: %s" file line column last what
 end
 
 let to_string_default (failure : exn) : string =

@@ -42,9 +42,9 @@ open struct
   let of_words (word : int -> int64) : generator =
     let increment = logor (word 0) 1L in
     let linear = word 1 in
-    let low = word 2 in
-    let high = word 3 in
-    { increment; linear; low = (if low = 0L then 1L else low); high = (if high = 0L then 2L else high) }
+    let low = match word 2 with 0L -> 1L | low -> low in
+    let high = match word 3 with 0L -> 2L | high -> high in
+    { increment; linear; low; high }
 
   (* Draws from 0 to [largest], and rejects the incomplete last run of [bound] values. *)
   let[@inline] below (draw : unit -> int64) (largest : int64) (bound : int64) : int64 =
@@ -74,7 +74,8 @@ open struct
       int64 =
     let span = max -! min +! 1L in
     if min > max then invalid_arg name
-    else if span <= 0L || shift_right_logical span (bits - 1) <> 0L then wide_range state bits min max
+    else if span <= 0L || shift_right_logical span (bits - 1) <> 0L then
+      wide_range state bits min max
     else min +! sized_below state bits name span
 
   let serial_prefix : string = "lxm1:"

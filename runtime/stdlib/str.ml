@@ -134,7 +134,8 @@ open struct
       (text : string) (start : int) (limit : int) : 'acc * string =
     let finds_delimiter start =
       finds_from regexp text start
-      && (match_end () > start || (start < String.length text && finds_from regexp text (start + 1)))
+      && (match_end () > start
+         || (start < String.length text && finds_from regexp text (start + 1)))
     in
     let rec continue result start left =
       if left <> 1 && finds_delimiter start then
