@@ -150,10 +150,13 @@ let rec insert_stop (stop : int) (stops : int list) : int list =
 
 let without_top (stack : 'a list) : 'a list = match stack with [] -> [] | _ :: below -> below
 
-let dequeue (pretty : t) : entry =
-  let entry = Queue.take pretty.queue in
-  pretty.printed <- entry.start + entry.length;
-  entry
+(* OCaml credits a skipped token's size to the line, and its layouts depend on that. *)
+let skip_token (pretty : t) : unit =
+  match Queue.take_opt pretty.queue with
+  | None -> ()
+  | Some { length; size; _ } ->
+      pretty.printed <- pretty.printed - length;
+      if size >= 0 then pretty.room <- pretty.room + size
 
 let print_token (pretty : t) (token : token) (size : int) : unit =
   match (token, pretty.boxes, pretty.tab_stops) with
@@ -168,9 +171,7 @@ let print_token (pretty : t) (token : token) (size : int) : unit =
   | End, boxes, _ -> pretty.boxes <- without_top boxes
   | Newline, box :: _, _ -> start_line pretty box ("", 0, "")
   | Newline, [], _ -> pretty.out.out_newline ()
-  | If_newline, _, _ ->
-      if pretty.indentation <> column pretty && not (Queue.is_empty pretty.queue) then
-        ignore (dequeue pretty)
+  | If_newline, _, _ -> if pretty.indentation <> column pretty then skip_token pretty
   | Begin_tabs, _, stack -> pretty.tab_stops <- ref [] :: stack
   | End_tabs, _, stack -> pretty.tab_stops <- without_top stack
   | Set_tab, _, stops :: _ -> stops := insert_stop (column pretty) !stops
@@ -188,9 +189,10 @@ let print_token (pretty : t) (token : token) (size : int) : unit =
 
 let rec print_ready (pretty : t) : unit =
   if not (Queue.is_empty pretty.queue) then
-    let { token; size; _ } = Queue.peek pretty.queue in
+    let { token; size; length; _ } = Queue.peek pretty.queue in
     if size >= 0 || pretty.received - pretty.printed >= pretty.room then (
-      ignore (dequeue pretty);
+      ignore (Queue.take pretty.queue);
+      pretty.printed <- pretty.printed + length;
       print_token pretty token (if size >= 0 then size else infinite);
       print_ready pretty)
 
