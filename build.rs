@@ -13,13 +13,8 @@ fn main() -> Result<()> {
     lalrpop::process_src()?;
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let archive = out.join("libmlc_runtime.a");
-    if files("runtime", &["c"])?.is_empty() {
-        fs::write(&archive, "!<arch>\n")?;
-    } else {
-        build_runtime()?;
-    }
-    fs::write(out.join("runtime_symbols.rs"), symbol_table(&archive)?)?;
+    build_runtime()?;
+    fs::write(out.join("runtime_symbols.rs"), symbol_table(&out.join("libmlc_runtime.a"))?)?;
     fs::write(out.join("layout.rs"), layout_constants()?)?;
     fs::write(out.join("runtime_sources.rs"), file_table(&files("runtime", &["c", "h", "txt"])?))?;
     fs::write(out.join("library.rs"), file_table(&files("runtime/stdlib", &["ml"])?))?;
