@@ -30,13 +30,14 @@ mlc_array *mlc_string_create(int64_t length) {
   return string;
 }
 
+static void remember_young(word *first, word *end) {
+  for (word *field = first; field < end; field++)
+    if (is_young(*field)) mlc_remember((mlc_object **)field);
+}
+
 void mlc_array_blit(mlc_array *from, int64_t from_index, mlc_array *to, int64_t to_index,
                     int64_t count) {
   size_t size = header_size(to->header);
   memmove(to->data + to_index * size, from->data + from_index * size, count * size);
-  if (is_young((word)to)) return;
-  pointer_fields fields = element_fields((word *)to, to_index, count);
-  FOR_EACH_FIELD (field, fields) {
-    if (is_young(*field)) mlc_remember((mlc_object **)field);
-  }
+  if (!is_young((word)to)) visit_elements((word *)to, to_index, count, remember_young);
 }

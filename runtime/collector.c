@@ -18,7 +18,7 @@
 tuning mlc_tuning = {.space_overhead_percent = 120};
 
 static bool stressed;
-static size_t nursery_words = SMALLEST_NURSERY;
+static size_t nursery_words = SMALLEST_NURSERY, work_since_growth;
 /* A major collection is due when the old space uses this much. */
 static size_t old_limit;
 /* How much of the old space keeps its pages. It decays, in case the live set grows back. */
@@ -44,15 +44,21 @@ static size_t rescanned_words(stack_words stack) {
   return stack_size(stack) + mlc_heap.young.used_words + 4 * mlc_remembered_length();
 }
 
-/* A small nursery stays in the cache; a large one gives objects longer to die. */
+/* A small nursery stays in the cache; a large one gives objects longer to die. Fresh pages cost
+   about as much as copying, so it doubles only once that much work has been done at this size. */
 static size_t adapt_nursery(size_t promoted, size_t rescanned) {
   size_t work = promoted + rescanned / 4;
   size_t largest =
       larger(larger(LARGEST_NURSERY, mlc_tuning.largest_nursery), mlc_heap.old.used_words / 8);
-  if (work > nursery_words / 64)
-    nursery_words = smaller(2 * nursery_words, largest);
-  else if (work < nursery_words / 512)
+  if (work > nursery_words / 64) {
+    work_since_growth += work;
+    if (work_since_growth > nursery_words) {
+      nursery_words = smaller(2 * nursery_words, largest);
+      work_since_growth = 0;
+    }
+  } else if (work < nursery_words / 512) {
     nursery_words = larger(nursery_words - nursery_words / 8, SMALLEST_NURSERY);
+  }
   /* Growing with the stack keeps a deep recursion linear. */
   return smaller(larger(nursery_words, rescanned / 2), old_capacity() / 8);
 }

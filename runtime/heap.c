@@ -5,12 +5,15 @@
 
 /* Each space starts with small pages, so that a small program does not pay to clear huge ones. */
 #define SMALL_PAGED_BYTES (512 * KIB)
+/* After a huge page that was slow to come, this much more of a space has small pages. */
+#define HUGE_PAGE_PAUSE_BYTES (32 * MIB)
 
 heap mlc_heap;
 uintptr_t mlc_young_start, mlc_young_size;
 
 static space create_space(size_t start, size_t bytes) {
   space space = {.start = start, .end = start + WORDS(bytes), .frontier = start};
+  space.untried = start + WORDS(SMALL_PAGED_BYTES);
   mlc_space_clear(&space);
   return space;
 }
@@ -38,6 +41,17 @@ void mlc_heap_create(size_t bytes) {
   mlc_collector_start();
 }
 
+static void advance_frontier(space *space, size_t frontier) {
+  space->frontier = frontier;
+  space->peak_words = larger(space->peak_words, frontier - space->start);
+  if (frontier <= space->untried) return;
+  size_t needed = round_up(frontier - space->untried, WORDS(HUGE_PAGE_BYTES));
+  size_t pause_end = smaller(space->untried + needed + WORDS(HUGE_PAGE_PAUSE_BYTES), space->end);
+  word *page = mlc_heap.base + space->untried;
+  bool was_quick = mlc_pages_try_huge((char *)page, (char *)(mlc_heap.base + pause_end));
+  space->untried = was_quick ? space->untried + needed : pause_end;
+}
+
 range mlc_space_take(space *space, size_t least, size_t most) {
   size_t *cursor = &space->cursors[63 - __builtin_clzll(least)];
   range hole = {*cursor, *cursor};
@@ -50,10 +64,7 @@ range mlc_space_take(space *space, size_t least, size_t most) {
   *cursor = hole.end;
   bitmap_fill(mlc_heap.used, hole.start, hole.end, true);
   space->used_words += hole.end - hole.start;
-  if (hole.end > space->frontier) {
-    space->frontier = hole.end;
-    space->peak_words = larger(space->peak_words, hole.end - space->start);
-  }
+  if (hole.end > space->frontier) advance_frontier(space, hole.end);
   return hole;
 }
 

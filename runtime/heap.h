@@ -25,6 +25,8 @@ typedef struct {
   size_t frontier;
   /* The greatest distance that the frontier has reached. */
   size_t peak_words;
+  /* The start of the first huge page that has not been tried. */
+  size_t untried;
   size_t used_words;
   /* Where the search for a hole resumes, for each power of two of the size asked for. */
   size_t cursors[64];
@@ -92,14 +94,14 @@ typedef struct {
 void mlc_find_stack_objects(stack_words stack, const space *space, vector *objects);
 
 /* Visits the precise roots. */
-void mlc_visit_roots(void (*visit)(pointer_fields));
+void mlc_visit_roots(run_visitor *visit);
 
 /* ---- remembered.c: old fields that may point to young objects ---- */
 
-void mlc_remember_run(word *first, size_t count);
+void mlc_remember_run(word *first, word *end);
 
 /* Empties the set, visiting its fields. The visitor may remember them again. */
-void mlc_remembered_drain(void (*visit)(pointer_fields));
+void mlc_remembered_drain(run_visitor *visit);
 
 size_t mlc_remembered_length(void);
 

@@ -3,7 +3,7 @@
 #include "heap.h"
 
 /* An object waits in a queue of this length while its cache line is fetched. */
-enum { QUEUE_LENGTH = 16 };
+enum { QUEUE_LENGTH = 16, NEAR_BYTES = 128 };
 /* Arrays are scanned this many elements at a time, which keeps the mark stack short. */
 enum { SLICE_LENGTH = 512 };
 
@@ -12,75 +12,109 @@ static vector pending;
 /* Pairs of a marked array and the index of its first element that is not scanned. */
 static vector slices;
 
-static void push_fields(pointer_fields fields) {
-  FOR_EACH_FIELD (field, fields) {
+static inline void push_fields(word *first, word *end) {
+  for (word *field = first; field < end; field++)
     if (space_contains(&mlc_heap.old, heap_index((word *)*field))) vector_push(&pending, *field);
-  }
 }
 
 static void scan_slice(word *array, size_t first) {
   size_t length = smaller(array_length(array) - first, SLICE_LENGTH);
-  push_fields(element_fields(array, first, length));
+  visit_elements(array, first, length, push_fields);
   if (first + length < array_length(array)) {
     vector_push(&slices, first + length);
     vector_push(&slices, (word)array);
   }
 }
 
-__attribute__((noinline)) static void mark_array(word *array) {
-  size_t start = heap_index(array), words = object_words(array);
+/* Handles arrays, and a full mark stack. */
+__attribute__((noinline)) static void mark_slowly(word *object) {
+  size_t start = heap_index(object), words = object_words(object);
   bitmap_fill(mlc_heap.used, start, start + words, true);
   mlc_heap.old.used_words += words;
-  if (header_pointers(array[0]) > 0) scan_slice(array, 0);
+  if (!(object[0] & MLC_HEADER_ARRAY)) {
+    vector_reserve(&pending, MLC_COUNT_MASK);
+    visit_fields(object, push_fields);
+  } else if (header_pointers(object[0]) > 0) {
+    scan_slice(object, 0);
+  }
+}
+
+/* Copies of what the inner loop reads and writes, which the C compiler can keep in registers. */
+typedef struct {
+  uint64_t *used;
+  word base, old_start, old_bytes;
+  size_t length, marked_words;
+} marker;
+
+static inline bool is_near(word address, const word *object) {
+  return address - (word)object + NEAR_BYTES < 2 * NEAR_BYTES;
+}
+
+/* Marks an object and pushes its children. Returns the first child instead, if it lies so close
+   that it needs no prefetching, as in a list or tree that was promoted in one piece. */
+static inline word *mark(word *object, marker *state) {
+  size_t start = WORDS((word)object - state->base);
+  if (bitmap_get(state->used, start)) return NULL;
+  word header = object[0];
+  size_t words = header_size(header), pointers = header_pointers(header);
+  if (unlikely(header & MLC_HEADER_ARRAY || state->length + words > pending.capacity)) {
+    pending.length = state->length;
+    mark_slowly(object);
+    state->length = pending.length;
+    return NULL;
+  }
+  bitmap_fill(state->used, start, start + words, true);
+  state->marked_words += words;
+  if (pointers == 0) return NULL;
+  for (size_t i = pointers; i > 1; i--)
+    if (object[i] - state->old_start < state->old_bytes) pending.items[state->length++] = object[i];
+  if (object[1] - state->old_start >= state->old_bytes) return NULL;
+  if (is_near(object[1], object)) return (word *)object[1];
+  pending.items[state->length++] = object[1];
+  return NULL;
+}
+
+static inline void mark_neighbours(word *object, marker *state) {
+  for (;;) {
+    word *next = mark(object, state);
+    if (!next) {
+      if (state->length == 0 || !is_near(pending.items[state->length - 1], object)) return;
+      next = (word *)pending.items[--state->length];
+    }
+    object = next;
+  }
 }
 
 static void mark_pending(void) {
-  uint64_t *used = mlc_heap.used;
-  const word base = (word)mlc_heap.base, old_start = (word)(mlc_heap.base + mlc_heap.old.start);
-  const word old_bytes = (mlc_heap.old.frontier - mlc_heap.old.start) * sizeof(word);
+  marker state = {
+      .used = mlc_heap.used,
+      .base = (word)mlc_heap.base,
+      .old_start = (word)(mlc_heap.base + mlc_heap.old.start),
+      .old_bytes = (mlc_heap.old.frontier - mlc_heap.old.start) * sizeof(word),
+      .length = pending.length,
+  };
   word *queue[QUEUE_LENGTH];
-  size_t entered = 0, left = 0, block_words = 0, length = pending.length;
+  size_t entered = 0, left = 0;
   for (;;) {
-    while (length > 0 && entered - left < QUEUE_LENGTH) {
-      word *object = (word *)pending.items[--length];
+    while (state.length > 0 && entered - left < QUEUE_LENGTH) {
+      word *object = (word *)pending.items[--state.length];
       __builtin_prefetch(object);
       __builtin_prefetch(object + 3);
-      __builtin_prefetch(&used[WORDS((word)object - base) / 64]);
+      __builtin_prefetch(&state.used[WORDS((word)object - state.base) / 64]);
       queue[entered++ % QUEUE_LENGTH] = object;
     }
     if (entered == left) break;
-    word *object = queue[left++ % QUEUE_LENGTH];
-    size_t start = WORDS((word)object - base);
-    if (bitmap_get(used, start)) continue;
-    word header = object[0];
-    if (unlikely(header & MLC_HEADER_ARRAY)) {
-      pending.length = length;
-      mark_array(object);
-      length = pending.length;
-      continue;
-    }
-    bitmap_fill(used, start, start + header_size(header), true);
-    block_words += header_size(header);
-    if (unlikely(length + MLC_COUNT_MASK > pending.capacity)) {
-      pending.length = length;
-      mlc_vector_grow(&pending, MLC_COUNT_MASK);
-    }
-    word *items = pending.items;
-    for (size_t i = header_pointers(header); i > 0; i--) {
-      word child = items[length] = object[i];
-      length += child - old_start < old_bytes;
-    }
+    mark_neighbours(queue[left++ % QUEUE_LENGTH], &state);
   }
   pending.length = 0;
-  mlc_heap.old.used_words += block_words;
+  mlc_heap.old.used_words += state.marked_words;
 }
 
-static void push_object_fields(word *object) { push_fields(object_fields(object)); }
+static void push_object_fields(word *object) { visit_fields(object, push_fields); }
 
-static void remember_if_live(pointer_fields fields) {
-  FOR_EACH_FIELD (field, fields) {
-    if (bitmap_get(mlc_heap.used, heap_index(field))) mlc_remember_run(field, 1);
-  }
+static void remember_if_live(word *first, word *end) {
+  for (word *field = first; field < end; field++)
+    if (bitmap_get(mlc_heap.used, heap_index(field))) mlc_remember_run(field, field + 1);
 }
 
 void mlc_major_collect(stack_words stack) {

@@ -50,23 +50,25 @@ static inline void forward(word *field, word *object, word *copy) {
   *field = (word)copy;
 }
 
+static inline void push_young(word *first, word *end) {
+  for (word *field = first; field < end; field++)
+    if (is_young(*field)) vector_push(&pending, (word)field);
+}
+
 /* Handles whatever the fast path does not: pinned objects, arrays, and the end of a hole. */
 __attribute__((noinline)) static void promote_slowly(word *field, word *object) {
   if (object[0] & HEADER_PINNED) {
-    mlc_remember_run(field, 1);
+    mlc_remember_run(field, field + 1);
     return;
   }
   size_t words = object_words(object);
   word *copy = memcpy(allocate_old(words), object, words * sizeof(word));
   forward(field, object, copy);
 
-  pointer_fields fields = object_fields(copy);
-  for (word *element = fields.end; element > fields.first;) {
-    element -= fields.stride;
-    for (word *child = element + fields.count; child-- > element;)
-      if (is_young(*child)) vector_push(&pending, (word)child);
-  }
-  /* The fast path pushes the fields of one block without testing for room. */
+  size_t first_child = pending.length;
+  visit_fields(copy, push_young);
+  vector_reverse_from(&pending, first_child);
+  /* The fast path needs room for a whole block of fields. */
   vector_reserve(&pending, MLC_COUNT_MASK);
 }
 
@@ -81,55 +83,54 @@ static inline void copy_block(word *copy, const word *object, size_t words) {
   memcpy(copy + words - 2, object + words - 2, 2 * sizeof(word));
 }
 
-/* Promotes the young object in a field, and all that it reaches. */
+/* Promotes the young object in a field, and all that it reaches. The state of the hole and of the
+   pending stack is kept in locals, and written back around the slow path. */
 static void promote(word *field) {
   const word young_start = mlc_young_start, young_size = mlc_young_size;
   word *cursor = hole_cursor;
-  word *top = pending.items;
+  size_t length = 0;
+  word *object = (word *)*field;
   for (;;) {
-    word *object = (word *)*field;
     word header = object[0];
     size_t words = header_size(header);
-    if (header & HEADER_FORWARDED) {
-      *field = header - HEADER_FORWARDED;
-    } else if (likely(!(header & (HEADER_PINNED | MLC_HEADER_ARRAY)) && words >= 2 &&
-                      words <= (size_t)(hole_end - cursor) &&
-                      top + MLC_COUNT_MASK <= pending.items + pending.capacity)) {
+    if (likely(!(header & (HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_ARRAY)) && words >= 2 &&
+               words <= (size_t)(hole_end - cursor) && length + words <= pending.capacity)) {
       word *copy = cursor;
       cursor += words;
       copy_block(copy, object, words);
       forward(field, object, copy);
-      for (size_t i = header_pointers(header); i > 0; i--) {
-        *top = (word)(copy + i);
-        top += object[i] - young_start < young_size;
+      size_t pointers = header_pointers(header);
+      for (size_t i = pointers; i > 1; i--)
+        if (object[i] - young_start < young_size) pending.items[length++] = (word)(copy + i);
+      if (pointers > 0 && object[1] - young_start < young_size) {
+        field = copy + 1;
+        object = (word *)object[1];
+        continue;
       }
+    } else if (header & HEADER_FORWARDED) {
+      *field = header - HEADER_FORWARDED;
     } else {
       hole_cursor = cursor;
-      pending.length = top - pending.items;
+      pending.length = length;
       promote_slowly(field, object);
       cursor = hole_cursor;
-      top = pending.items + pending.length;
+      length = pending.length;
     }
-    if (top == pending.items) break;
-    field = (word *)*--top;
+    if (length == 0) break;
+    field = (word *)pending.items[--length];
+    object = (word *)*field;
   }
   hole_cursor = cursor;
 }
 
-static void promote_fields(pointer_fields fields) {
-  FOR_EACH_FIELD (field, fields) {
-    if (is_young(*field)) promote(field);
-  }
-}
-
-/* Array.make can leave millions of adjacent fields that point to one pinned object. */
-static void promote_remembered(pointer_fields run) {
-  for (word *field = run.first; field < run.end;) {
+static inline void promote_fields(word *start, word *end) {
+  for (word *field = start; field < end;) {
     word *first = field++;
     if (!is_young(*first)) continue;
     if (*(word *)*first & HEADER_PINNED) {
-      while (field < run.end && *field == *first) field++;
-      mlc_remember_run(first, field - first);
+      /* Array.make can leave millions of adjacent fields that point to one pinned object. */
+      while (field < end && *field == *first) field++;
+      mlc_remember_run(first, field);
     } else {
       promote(first);
     }
@@ -147,13 +148,12 @@ static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hol
 
 void mlc_minor_collect(stack_words stack) {
   size_t old_words_before = old_words();
-  vector_reserve(&pending, MLC_COUNT_MASK);
   mlc_find_stack_objects(stack, &mlc_heap.young, &pinned);
   for (size_t i = 0; i < pinned.length; i++) *(word *)pinned.items[i] |= HEADER_PINNED;
 
-  mlc_remembered_drain(promote_remembered);
+  mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
-  for (size_t i = 0; i < pinned.length; i++) promote_fields(object_fields((word *)pinned.items[i]));
+  for (size_t i = 0; i < pinned.length; i++) visit_fields((word *)pinned.items[i], promote_fields);
 
   mlc_space_clear(&mlc_heap.young);
   for (size_t i = 0; i < pinned.length; i++) keep_pinned((word *)pinned.items[i]);

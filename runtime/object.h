@@ -40,30 +40,25 @@ static inline size_t object_words(const word *object) {
                                    : header_size(header);
 }
 
-/* Pointer fields: `count` at the start of each element from `first` up to `end`. */
-typedef struct {
-  word *first, *end;
-  size_t count, stride;
-} pointer_fields;
+/* Receives adjacent pointer fields. */
+typedef void run_visitor(word *first, word *end);
 
-static inline pointer_fields element_fields(word *array, size_t first, size_t length) {
-  size_t count = header_pointers(array[0]);
-  size_t stride = count ? header_size(array[0]) / sizeof(word) : 0;
-  word *start = array + ARRAY_DATA_WORD + first * stride;
-  return (pointer_fields){start, start + length * stride, count, stride};
+static inline void visit_elements(word *array, size_t first, size_t length, run_visitor *visit) {
+  size_t pointers = header_pointers(array[0]), stride = header_size(array[0]) / sizeof(word);
+  if (pointers == 0) return;
+  word *start = array + ARRAY_DATA_WORD + first * stride, *end = start + length * stride;
+  if (pointers == stride)
+    visit(start, end);
+  else
+    for (word *element = start; element < end; element += stride)
+      visit(element, element + pointers);
 }
 
-static inline pointer_fields adjacent_fields(word *first, size_t count) {
-  return (pointer_fields){first, first + count, 1, 1};
+static inline void visit_fields(word *object, run_visitor *visit) {
+  if (object[0] & MLC_HEADER_ARRAY)
+    visit_elements(object, 0, array_length(object), visit);
+  else
+    visit(object + 1, object + 1 + header_pointers(object[0]));
 }
-
-static inline pointer_fields object_fields(word *object) {
-  if (object[0] & MLC_HEADER_ARRAY) return element_fields(object, 0, array_length(object));
-  return adjacent_fields(object + 1, header_pointers(object[0]));
-}
-
-#define FOR_EACH_FIELD(field, fields)                                                              \
-  for (word *element_ = (fields).first; element_ < (fields).end; element_ += (fields).stride)      \
-    for (word *field = element_; field < element_ + (fields).count; field++)
 
 #endif

@@ -2,7 +2,18 @@
 #include "pages.h"
 #include "run.h"
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
+
+/* A huge page usually takes 0.1 ms, against 0.9 ms for as many small ones. It took 3 ms in a
+   virtual machine whose host had reclaimed it, and is also slow if the kernel must first compact
+   memory. */
+#define SLOW_HUGE_PAGE_CLOCKS (CLOCKS_PER_SEC / 1000)
+
+#ifndef MADV_HUGEPAGE
+#define MADV_HUGEPAGE MADV_NORMAL
+#define MADV_NOHUGEPAGE MADV_NORMAL
+#endif
 
 static void *map(size_t bytes) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -36,12 +47,14 @@ static void advise(void *start, void *end, int advice) {
   if (first < last) madvise((void *)first, last - first, advice);
 }
 
-void mlc_pages_prefer_huge(void *start, void *end) {
-#ifdef MADV_HUGEPAGE
-  advise(start, end, MADV_HUGEPAGE);
-#else
-  (void)start, (void)end;
-#endif
+void mlc_pages_prefer_huge(void *start, void *end) { advise(start, end, MADV_HUGEPAGE); }
+
+bool mlc_pages_try_huge(char *start, char *end) {
+  clock_t before = clock();
+  *(volatile char *)start = 0;
+  if (clock() - before < SLOW_HUGE_PAGE_CLOCKS) return true;
+  advise(start + HUGE_PAGE_BYTES, end, MADV_NOHUGEPAGE);
+  return false;
 }
 
 void mlc_pages_release(void *start, void *end) { advise(start, end, MADV_DONTNEED); }

@@ -2,6 +2,7 @@
 #ifndef MLC_PAGES_H
 #define MLC_PAGES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,6 +31,10 @@ size_t mlc_pages_available(size_t wanted);
 char *mlc_pages_reserve(size_t bytes);
 
 void mlc_pages_prefer_huge(void *start, void *end);
+
+/* Touches the huge page at `start`, which must hold nothing yet. If the system was slow to supply
+   it, asks for small pages up to `end` and returns false. */
+bool mlc_pages_try_huge(char *start, char *end);
 
 /* Returns the whole pages in the range to the system. Their contents become unspecified. */
 void mlc_pages_release(void *start, void *end);

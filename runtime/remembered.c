@@ -23,20 +23,27 @@ static inline bool extend_last_entry(size_t start, size_t count) {
   return true;
 }
 
-/* A run is part of an entry that is being drained, and so is never too long. */
-void mlc_remember_run(word *first, size_t count) {
+static inline void remember(word *first, size_t count) {
   size_t start = heap_index(first);
   if (space_contains(&mlc_heap.old, start) && !extend_last_entry(start, count))
     vector_push(&entries, start << COUNT_BITS | count);
 }
 
-void mlc_remembered_drain(void (*visit)(pointer_fields)) {
+/* An old run is part of an entry that is being drained, and so is never too long. */
+void mlc_remember_run(word *first, word *end) { remember(first, end - first); }
+
+void mlc_remembered_drain(run_visitor *visit) {
   vector full = entries;
   entries = drained;
+  word *base = mlc_heap.base;
   for (size_t i = 0; i < full.length; i++) {
-    if (i + PREFETCH_DISTANCE < full.length)
-      __builtin_prefetch(mlc_heap.base + entry_start(full.items[i + PREFETCH_DISTANCE]));
-    visit(adjacent_fields(mlc_heap.base + entry_start(full.items[i]), entry_count(full.items[i])));
+    /* Fetches a field, and later the object that it points to. */
+    if (i + 2 * PREFETCH_DISTANCE < full.length) {
+      __builtin_prefetch(base + entry_start(full.items[i + 2 * PREFETCH_DISTANCE]));
+      __builtin_prefetch((word *)base[entry_start(full.items[i + PREFETCH_DISTANCE])]);
+    }
+    word *first = base + entry_start(full.items[i]);
+    visit(first, first + entry_count(full.items[i]));
   }
   drained = full;
   drained.length = 0;
@@ -44,11 +51,11 @@ void mlc_remembered_drain(void (*visit)(pointer_fields)) {
 
 size_t mlc_remembered_length(void) { return entries.length; }
 
-static void keep_unseen_young(pointer_fields fields) {
-  FOR_EACH_FIELD (field, fields) {
+static void keep_unseen_young(word *first, word *end) {
+  for (word *field = first; field < end; field++) {
     if (is_young(*field) && !bitmap_get(mlc_heap.scratch, heap_index(field))) {
       bitmap_set(mlc_heap.scratch, heap_index(field));
-      mlc_remember_run(field, 1);
+      remember(field, 1);
     }
   }
 }
@@ -65,12 +72,12 @@ __attribute__((noinline)) static void remember_when_full(word *field) {
   mlc_stack_require_room();
   if (entries.length >= SMALLEST_PRUNED_LENGTH) prune();
   vector_reserve(&entries, larger(entries.length, SMALLEST_PRUNED_LENGTH));
-  mlc_remember_run(field, 1);
+  remember(field, 1);
 }
 
 void mlc_remember(mlc_object **field) {
   if (unlikely(entries.length == entries.capacity))
     remember_when_full((word *)field);
   else
-    mlc_remember_run((word *)field, 1);
+    remember((word *)field, 1);
 }

@@ -38,9 +38,11 @@ void mlc_find_stack_objects(stack_words stack, const space *space, vector *objec
   }
 }
 
-void mlc_visit_roots(void (*visit)(pointer_fields)) {
+void mlc_visit_roots(run_visitor *visit) {
   const mlc_program *program = mlc_running_program;
-  for (int64_t i = 0; i < program->root_count; i++)
-    visit(adjacent_fields((word *)program->roots[i].first, program->roots[i].count));
-  visit(adjacent_fields((word *)mlc_failure_roots, FAILURE_ROOT_COUNT));
+  for (int64_t i = 0; i < program->root_count; i++) {
+    word *first = (word *)program->roots[i].first;
+    visit(first, first + program->roots[i].count);
+  }
+  visit((word *)mlc_failure_roots, (word *)(mlc_failure_roots + FAILURE_ROOT_COUNT));
 }

@@ -35,8 +35,8 @@ static void verify_header(word *object) {
   bitmap_set(mlc_heap.scratch, start);
 }
 
-static void verify_fields(pointer_fields fields) {
-  FOR_EACH_FIELD (field, fields) {
+static void verify_fields(word *first, word *end) {
+  for (word *field = first; field < end; field++) {
     const word *target = (word *)*field;
     if (heap_index(target) < mlc_heap.old.end)
       require(*field % sizeof(word) == 0 && bitmap_get(mlc_heap.scratch, heap_index(target)), field,
@@ -47,7 +47,7 @@ static void verify_fields(pointer_fields fields) {
   }
 }
 
-static void verify_object(word *object) { verify_fields(object_fields(object)); }
+static void verify_object(word *object) { visit_fields(object, verify_fields); }
 
 void mlc_stress_verify_heap(void) {
   const space *young = &mlc_heap.young, *old = &mlc_heap.old;

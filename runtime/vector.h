@@ -26,4 +26,12 @@ static inline void vector_push(vector *stack, word item) {
 
 static inline word vector_pop(vector *stack) { return stack->items[--stack->length]; }
 
+static inline void vector_reverse_from(vector *stack, size_t first) {
+  for (size_t low = first, high = stack->length; low + 1 < high; low++, high--) {
+    word item = stack->items[low];
+    stack->items[low] = stack->items[high - 1];
+    stack->items[high - 1] = item;
+  }
+}
+
 #endif
