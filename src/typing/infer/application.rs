@@ -1,0 +1,314 @@
+//! Function calls, with their labels erased.
+//!
+//! ```ocaml
+//! val f : ?scale:int -> x:int -> y:int -> unit -> int
+//!
+//! f ~y:(g 1) ~x:2 ()    becomes    f None 2 (g 1) ()
+//! f ~y:(g 1) ()         becomes    let y = g 1 in fun x -> f None x y ()
+//! ```
+
+use super::expression::block;
+use crate::source::Span;
+use crate::syntax::ast::{self, Label};
+use crate::typing::checker::Checker;
+use crate::typing::env::Env;
+use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
+use crate::typing::tree::{Binding, Expr, ExprKind, Function, Inline, Pattern, PatternKind, Statement, VariableId};
+use crate::typing::types::{Shape, Type};
+use std::collections::VecDeque;
+
+/// An argument as it was written, with its position in the call.
+type Given<'a> = (usize, &'a ast::Argument);
+
+/// One parameter of the function that is called.
+struct Slot<T> {
+    label: Label,
+    ty: Type,
+    /// The type of the function once it has this argument and those before it.
+    result: Type,
+    argument: T,
+}
+
+enum Supply<'a> {
+    Given(Given<'a>),
+    /// An optional parameter that a later argument has passed over.
+    Default,
+    /// The call yields a function that takes this parameter.
+    Omitted,
+}
+
+impl Checker<'_> {
+    pub(super) fn application(&mut self, env: &Env, function: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Result<Expr> {
+        if let Some(pair) = self.located(function, arguments, span) {
+            return self.infer(env, &pair);
+        }
+        let callee = self.infer(env, function)?;
+        if let Some((function, argument)) = piped(&callee, arguments) {
+            if !is_inferred(&function.value) {
+                return self.pipe_into_literal(env, &function.value, &argument.value, span);
+            }
+            return self.application(env, &function.value, std::slice::from_ref(argument), span);
+        }
+        let mut slots = Vec::with_capacity(arguments.len());
+        for Slot { label, ty, result, argument } in self.assign_arguments(&callee, arguments)? {
+            let argument = match argument {
+                Supply::Given((position, given)) => {
+                    let reason = Reason::Argument { function: callee.span, position };
+                    Some(match (&label, &given.label) {
+                        (Label::Optional(_), Label::Named(_)) => {
+                            let element = self.option_element(ty);
+                            let value = self.argument(env, &given.value, reason.expects(element))?;
+                            self.construct("Some", vec![value], ty, span)
+                        }
+                        _ => self.argument(env, &given.value, reason.expects(ty))?,
+                    })
+                }
+                Supply::Default => Some(self.construct("None", Vec::new(), ty, span)),
+                Supply::Omitted => None,
+            };
+            slots.push(Slot { label, ty, result, argument });
+        }
+        Ok(self.call(callee, slots, span))
+    }
+
+    /// In `x |> fun y -> ..` the argument comes first, and tells the function its type.
+    fn pipe_into_literal(&mut self, env: &Env, function: &ast::Expr, argument: &ast::Expr, span: Span) -> Result<Expr> {
+        let (argument, ty) = (self.infer(env, argument)?, self.fresh_type());
+        let arrow = self.types.arrow(Label::None, argument.ty, ty);
+        let function = self.argument(env, function, Expected::inferred(arrow))?;
+        Ok(apply(function, vec![argument], ty, span))
+    }
+
+    /// `__LOC_OF__ e` is `(location of e, e)`, and so are its two relatives.
+    fn located(&self, function: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Option<ast::Expr> {
+        let (ast::ExprKind::Variable(path), [argument]) = (&function.kind, arguments) else { return None };
+        let name = format!("{}__", path.last.name.strip_suffix("_OF__")?);
+        let parts = vec![self.location(&name, argument.value.span)?, argument.value.clone()];
+        Some(ast::Expr { kind: ast::ExprKind::Tuple(parts), span })
+    }
+
+    /// The labels of the parameters that `ty` is known to have, and whether it may have more.
+    pub fn known_labels(&mut self, mut ty: Type) -> (Vec<Label>, bool) {
+        let mut labels = Vec::new();
+        loop {
+            match self.types.expanded_shape(ty) {
+                Shape::Arrow(label, [_, result]) => {
+                    labels.push(label);
+                    ty = result;
+                }
+                result => return (labels, matches!(result, Shape::Variable(_))),
+            }
+        }
+    }
+
+    /// Gives each argument to a parameter, in the order of the parameters.
+    fn assign_arguments<'e>(&mut self, callee: &Expr, arguments: &'e [ast::Argument]) -> Result<Vec<Slot<Supply<'e>>>> {
+        let mut given: VecDeque<Given> = arguments.iter().enumerate().collect();
+        let is_plain = |(_, argument): &Given| argument.label == Label::None;
+        // A call that has no labels and supplies every required parameter goes by position.
+        let is_positional = given.iter().all(is_plain) && {
+            let (labels, may_have_more) = self.known_labels(callee.ty);
+            let required = labels.iter().filter(|label| !matches!(label, Label::Optional(_)));
+            !may_have_more && required.count() == given.len()
+        };
+        let (mut slots, mut rest) = (Vec::new(), callee.ty);
+        while let Some(&(_, next)) = given.front() {
+            let (label, ty, result) = match self.types.expanded_shape(rest) {
+                Shape::Arrow(label, [ty, result]) => (label, ty, result),
+                Shape::Variable(_) => {
+                    let (ty, result) = self.split_arrow(rest, &next.label, callee.span)?;
+                    (next.label.clone(), ty, result)
+                }
+                _ if slots.is_empty() => return Err(Problem::NotAFunction(callee.ty, next.value.span).at(callee.span)),
+                _ => {
+                    let (function, ty) = (callee.span, callee.ty);
+                    let problem = match &next.label {
+                        Label::None => Problem::TooManyArguments { function, ty, given: arguments.len() },
+                        label => Problem::UnknownLabel { function, ty, label: label.clone() },
+                    };
+                    return Err(problem.at(next.value.span));
+                }
+            };
+            let is_optional = matches!(label, Label::Optional(_));
+            let position = match is_positional {
+                true => (!is_optional).then_some(0),
+                false => given.iter().position(|(_, it)| label_name(&it.label) == label_name(&label)),
+            };
+            let argument = match position.and_then(|position| given.remove(position)) {
+                Some(argument) => Supply::Given(argument),
+                None if is_optional && given.iter().any(is_plain) => Supply::Default,
+                None => Supply::Omitted,
+            };
+            slots.push(Slot { label, ty, result, argument });
+            rest = result;
+        }
+        Ok(slots)
+    }
+
+    /// Applies `callee` as far as the first omitted argument, and makes a function for the rest.
+    fn call(&mut self, callee: Expr, mut slots: Vec<Slot<Option<Expr>>>, span: Span) -> Expr {
+        let Some(gap) = slots.iter().position(|slot| slot.argument.is_none()) else {
+            return apply_slots(callee, slots, span);
+        };
+        // As in OCaml, optional arguments alone do not start the call.
+        let is_optional = |slot: &Slot<_>| matches!(slot.label, Label::Optional(_));
+        let applied = if slots[..gap].iter().all(is_optional) { 0 } else { gap };
+        let mut waiting = slots.split_off(applied);
+        let mut statements = Vec::new();
+        let callee = self.evaluate_now(apply_slots(callee, slots, span), &mut statements);
+        for slot in &mut waiting {
+            slot.argument = slot.argument.take().map(|value| self.evaluate_now(value, &mut statements));
+        }
+        let omitted = &mut waiting[gap - applied];
+        let (label, parameter) = (omitted.label.clone(), self.new_variable("omitted", omitted.ty, span));
+        omitted.argument = Some(self.read(parameter, span));
+        let body = self.call(callee, waiting, span);
+        block(statements, self.lambda(label, parameter, body, span), span)
+    }
+
+    fn lambda(&mut self, label: Label, parameter: VariableId, body: Expr, span: Span) -> Expr {
+        let pattern = Pattern { kind: PatternKind::Variable(parameter), ty: self.variables[parameter].ty, span };
+        let ty = self.types.arrow(label, pattern.ty, body.ty);
+        let function = Function { parameters: vec![pattern], body, inline: Inline::Auto };
+        Expr { kind: ExprKind::Function(Box::new(function)), ty, span }
+    }
+
+    /// Binds `value` to a new variable.
+    pub(super) fn save(&mut self, name: &str, value: Expr, statements: &mut Vec<Statement>) -> VariableId {
+        let (ty, span, is_expansive) = (value.ty, value.span, self.is_expansive(&value));
+        let variable = self.new_variable(name, ty, span);
+        let pattern = Pattern { kind: PatternKind::Variable(variable), ty, span };
+        statements.push(Statement::Let(Binding { pattern, value, generics: Vec::new(), is_expansive, span }));
+        variable
+    }
+
+    /// Something that stands for `value` and has no effect.
+    fn evaluate_now(&mut self, value: Expr, statements: &mut Vec<Statement>) -> Expr {
+        if let ExprKind::Variable(_) | ExprKind::External(_) | ExprKind::Constant(_) = value.kind {
+            return value;
+        }
+        let (span, variable) = (value.span, self.save("given", value, statements));
+        self.read(variable, span)
+    }
+
+    /// Like [`Self::check`], but a function that starts with optional parameters can stand where a
+    /// plain one is expected; they take their defaults.
+    pub(super) fn argument(&mut self, env: &Env, argument: &ast::Expr, expected: Expected) -> Result<Expr> {
+        let wanted_result = match self.types.expanded_shape(expected.ty) {
+            Shape::Arrow(Label::None, [_, result]) if is_inferred(argument) => result,
+            _ => return self.check(env, argument, expected),
+        };
+        let (function, span) = (self.infer(env, argument)?, argument.span);
+        let (mut rest, mut defaults) = (function.ty, Vec::new());
+        while let Shape::Arrow(Label::Optional(_), [ty, result]) = self.types.expanded_shape(rest) {
+            defaults.push(self.construct("None", Vec::new(), ty, span));
+            rest = result;
+        }
+        let can_default = !defaults.is_empty()
+            && match self.types.expanded_shape(rest) {
+                Shape::Arrow(Label::None, [_, result]) => self.has_no_labels(result) || self.has_no_labels(wanted_result),
+                Shape::Variable(_) => self.has_no_labels(wanted_result),
+                _ => false,
+            };
+        if !can_default {
+            return self.conform(Subject::Expression, function, expected);
+        }
+        self.require(Subject::Expression, span, rest, expected)?;
+        let (ty, result) = self.split_arrow(rest, &Label::None, span)?;
+        let (mut statements, parameter) = (Vec::new(), self.new_variable("argument", ty, span));
+        let function = self.evaluate_now(function, &mut statements);
+        defaults.push(self.read(parameter, span));
+        let body = apply(function, defaults, result, span);
+        Ok(block(statements, self.lambda(Label::None, parameter, body, span), span))
+    }
+
+    fn has_no_labels(&mut self, ty: Type) -> bool {
+        let (labels, may_have_more) = self.known_labels(ty);
+        !may_have_more && labels.iter().all(|label| *label == Label::None)
+    }
+
+    /// A binding operator, what it expects of its two operands, and its result.
+    fn binding_operator(&mut self, env: &Env, name: &ast::Ident) -> Result<(Expr, [Expected; 2], Type)> {
+        let (operator, _) = self.any_variable(env, &name.clone().into(), name.span)?;
+        let (first, rest) = self.split_arrow(operator.ty, &Label::None, name.span)?;
+        let (second, result) = self.split_arrow(rest, &Label::None, name.span)?;
+        let operand = |position, ty| Reason::Argument { function: name.span, position }.expects(ty);
+        Ok((operator, [operand(0, first), operand(1, second)], result))
+    }
+
+    /// `let* p = a and* q = b in body` is `( let* ) (( and* ) a b) (fun (p, q) -> body)`.
+    pub(super) fn let_operator(&mut self, env: &Env, bindings: &[ast::OperatorBinding], body: &ast::Expr, span: Span, expected: Expected) -> Result<Expr> {
+        let (bind, [mut left, continuation], ty) = self.binding_operator(env, &bindings[0].operator)?;
+        let mut pairings = Vec::new();
+        for binding in bindings[1..].iter().rev() {
+            let (pair, [first, second], result) = self.binding_operator(env, &binding.operator)?;
+            self.require(Subject::Call(pair.span), pair.span, result, left)?;
+            pairings.push((binding, pair, second, result));
+            left = first;
+        }
+        // The operands are evaluated from left to right.
+        let (mut statements, mut pattern) = (Vec::new(), bindings[0].pattern.clone());
+        let mut value = self.check(env, &bindings[0].value, left)?;
+        for (binding, pair, second, result) in pairings.into_iter().rev() {
+            let first = self.evaluate_now(value, &mut statements);
+            value = apply(pair, vec![first, self.check(env, &binding.value, second)?], result, span);
+            let span = pattern.span.to(binding.pattern.span);
+            pattern = ast::Pattern { kind: ast::PatternKind::Tuple(vec![pattern, binding.pattern.clone()]), span };
+        }
+        let (parameter, result) = self.split_arrow(continuation.ty, &Label::None, span)?;
+        let mut inner = env.clone();
+        let parameters = vec![self.open_pattern(&mut inner, &pattern, continuation.part(parameter))?];
+        let body = self.check(&inner, body, continuation.part(result))?;
+        let kind = ExprKind::Function(Box::new(Function { parameters, body, inline: Inline::Auto }));
+        let call = apply(bind, vec![value, Expr { kind, ty: continuation.ty, span }], ty, span);
+        self.conform(Subject::Expression, block(statements, call, span), expected)
+    }
+}
+
+/// The function and the argument of `f @@ x` or `x |> f`.
+fn piped<'a>(callee: &Expr, arguments: &'a [ast::Argument]) -> Option<(&'a ast::Argument, &'a ast::Argument)> {
+    let (ExprKind::External(external), [left, right]) = (&callee.kind, arguments) else { return None };
+    match (external.symbol.as_str(), &left.label, &right.label) {
+        ("%apply", Label::None, Label::None) => Some((left, right)),
+        ("%revapply", Label::None, Label::None) => Some((right, left)),
+        _ => None,
+    }
+}
+
+fn apply_slots(callee: Expr, slots: Vec<Slot<Option<Expr>>>, span: Span) -> Expr {
+    let Some(ty) = slots.last().map(|slot| slot.result) else { return callee };
+    apply(callee, slots.into_iter().filter_map(|slot| slot.argument).collect(), ty, span)
+}
+
+/// As in OCaml, `(f a) b` is one call, unless `f a` is a whole use of a primitive.
+fn apply(callee: Expr, mut arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
+    let is_saturated = |function: &Expr, count| matches!(&function.kind, ExprKind::External(it) if it.arity <= count);
+    let kind = match callee.kind {
+        ExprKind::Apply(function, mut earlier) if !is_saturated(&function, earlier.len()) => {
+            earlier.append(&mut arguments);
+            ExprKind::Apply(function, earlier)
+        }
+        _ => ExprKind::Apply(Box::new(callee), arguments),
+    };
+    Expr { kind, ty, span }
+}
+
+fn label_name(label: &Label) -> &str {
+    match label {
+        Label::None => "",
+        Label::Named(name) | Label::Optional(name) => name,
+    }
+}
+
+/// Whether `expr` has a type of its own, which the expected type would not help to find.
+fn is_inferred(expr: &ast::Expr) -> bool {
+    use ast::ExprKind as Ast;
+    match &expr.kind {
+        Ast::Variable(_) | Ast::Apply(..) | Ast::Field(..) | Ast::Constraint(..) | Ast::Coerce(..) => true,
+        Ast::Block(statements, last) => {
+            statements.iter().all(|it| matches!(it, ast::Statement::Eval(_) | ast::Statement::Open(_))) && is_inferred(last)
+        }
+        Ast::If(_, then, Some(otherwise)) => is_inferred(then) && is_inferred(otherwise),
+        _ => false,
+    }
+}
