@@ -150,6 +150,7 @@ impl Structure {
 #[derive(Clone)]
 pub struct Functor {
     pub identity: Identity,
+    pub span: Span,
     pub parameter: ast::FunctorParameter,
     pub body: FunctorBody,
     pub env: Env,

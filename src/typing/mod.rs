@@ -1,11 +1,39 @@
-//! Type inference and the removal of modules.
+//! Type inference and the removal of modules: from syntax trees to one [`tree::Program`].
+//!
+//! | Part | Job |
+//! | --- | --- |
+//! | `types`, `declared`, `unify`, `schemes`, `variance` | Types, and the algorithms on them |
+//! | `checker`, `env`, `lookup`, `predefined` | The checker's state, and what names mean |
+//! | `annotation`, `declaration` | Written types, and declarations of types and exceptions |
+//! | `infer`, `format` | Expressions and patterns |
+//! | `modules` | Structures, signatures, functors and files |
+//! | `finish` | Putting the program together |
+//! | `exhaustiveness`, `let_rec` | Checks on the finished tree |
+//! | `errors`, `print` | Text for people |
 
-pub mod exhaustiveness;
-pub mod format;
-pub mod let_rec;
+mod annotation;
+mod checker;
+mod declaration;
+mod declared;
+mod env;
+mod errors;
+mod exhaustiveness;
+mod finish;
+mod format;
+mod infer;
+mod let_rec;
+mod lookup;
+mod modules;
+mod predefined;
+mod print;
+mod schemes;
 pub mod tree;
 pub mod types;
+mod unify;
+mod variance;
 pub mod walk;
+
+pub use print::tree::print_program;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Name, Sources};
@@ -49,16 +77,10 @@ pub struct Checked {
 }
 
 /// Parses and checks `units`, which run in this order, and every module that they need.
-pub fn check(
-    _units: &[Unit],
-    _sources: &mut Sources,
-    _loader: &mut dyn Loader,
-    _options: Options,
-) -> Result<Checked, Diagnostic> {
-    todo!()
-}
-
-/// The text of `--emit=typed`: the user's statements, with the type of each variable.
-pub fn print_program(_program: &tree::Program) -> String {
-    todo!()
+pub fn check(units: &[Unit], sources: &mut Sources, loader: &mut dyn Loader, options: Options) -> Result<Checked, Diagnostic> {
+    let mut checker = checker::Checker::new(sources, loader, options);
+    match checker.check_units(units) {
+        Ok(ending) => checker.finish(ending),
+        Err(error) => Err(errors::explain(&mut checker, error)),
+    }
 }

@@ -25,7 +25,7 @@ impl Checker<'_> {
             FunctorParameter::Unit => "*",
         };
         context.runtime_path = context.runtime_path.map(|path| format!("{path}({name})").into());
-        let functor = Functor { identity, parameter: parameter.clone(), body, env: env.clone(), context };
+        let functor = Functor { identity, span, parameter: parameter.clone(), body, env: env.clone(), context };
         if self.must_check(span) {
             let parameter = self.abstract_parameter(&functor)?;
             self.functor_result(&functor, parameter, false, span, &mut Output::local())?;

@@ -71,8 +71,10 @@ impl Copier<'_, '_> {
             }
             kind @ (Kind::Abstract | Kind::Extensible) => kind,
         };
-        let source = self.checker.types.source_mut(copy);
-        (source.manifest, source.kind) = (manifest, kind);
+        self.checker.types.source_mut(copy).kind = kind;
+        if let Some(manifest) = manifest {
+            self.checker.equate(copy, manifest);
+        }
     }
 
     fn module(&mut self, module: &Module) -> Result<Module> {

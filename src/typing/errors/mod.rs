@@ -1,0 +1,186 @@
+//! What can be wrong with a program. The checker records facts; the files here put them in words.
+
+mod mismatch;
+mod names;
+mod wording;
+
+pub use wording::{explain, partial_application};
+
+use super::declared::Variant;
+use super::env::Namespace;
+use super::types::Type;
+use super::unify::Clash;
+use crate::diagnostic::Diagnostic;
+use crate::source::{Name, Span};
+use crate::syntax::ast::Label;
+use std::rc::Rc;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+pub enum Error {
+    Problem(Box<Problem>, Span),
+    /// From the parser, or from the reader of format strings.
+    Worded(Box<Diagnostic>),
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Worded(Box::new(diagnostic))
+    }
+}
+
+pub enum Problem {
+    Mismatch { subject: Subject, found: Type, expected: Expected, clash: Clash },
+    Unbound(Unbound),
+    UnboundTypeVariable(Name),
+    /// A constructor or a field that this type lacks.
+    NotInType(Name, Type),
+    Duplicate { what: &'static str, name: Name, first: Span },
+
+    /// The type of what was called, and its first argument.
+    NotAFunction(Type, Span),
+    TooManyArguments { function: Span, ty: Type, given: usize },
+    UnknownLabel { function: Span, ty: Type, label: Label },
+    ConstructorArity(Rc<Variant>, usize),
+    MissingFields(Vec<Name>, Type),
+    ImmutableField(Name, Span),
+    Private(Type),
+    InlineRecordEscapes,
+
+    /// A variable that only another alternative binds, and where.
+    UnevenAlternatives(Name, Span),
+    MisplacedExceptionPattern,
+    OnlyExceptionCases,
+    RecursivePattern,
+    NotGeneralisable,
+    /// Where the function is bound.
+    PolymorphicRecursion(Span),
+
+    TypeArity { name: Name, expected: usize, given: usize, declared: Option<Span> },
+    CyclicAbbreviation(Name),
+    WrongVariance,
+    WrongReexport(Type, Difference),
+    NotExtensible(Name),
+    /// The type that the constructor builds, and the one that it should.
+    WrongRebinding(Type, Type),
+    ExternalIsNoFunction,
+    ImplicitExternal(Name),
+
+    NotAFunctor,
+    UnappliedFunctor,
+    GenerativeFunctor,
+    MissingItem { namespace: Namespace, name: Name, specified: Option<Span>, known: Vec<Name> },
+    WrongValue { name: Name, given: (Type, Span), wanted: (Type, Span) },
+    /// `spans` are those of the module's declaration and the signature's.
+    WrongDeclaration { what: &'static str, name: Name, spans: (Option<Span>, Option<Span>), difference: Difference },
+    /// Each module, and where it mentions the next.
+    ModuleCycle(Vec<(Name, Span)>),
+    Unreadable(String),
+
+    Unsupported(&'static str),
+    TypeTooLarge,
+    TooManyApplications(usize),
+}
+
+impl Problem {
+    pub fn at(self, span: Span) -> Error {
+        Error::Problem(Box::new(self), span)
+    }
+}
+
+pub struct Unbound {
+    pub namespace: Namespace,
+    pub name: Name,
+    /// The path before the name.
+    pub module: Option<Span>,
+    /// The module of the library that was searched.
+    pub library: Option<Name>,
+    pub known: Vec<Name>,
+    /// A function of this name that is being defined without `rec`.
+    pub missing_rec: Option<Span>,
+    /// An earlier variable of this name, whose scope has ended.
+    pub out_of_scope: Option<Span>,
+}
+
+/// How a declaration differs from the one that it must match.
+pub enum Difference {
+    Arity,
+    Kind,
+    Privacy,
+    Variance,
+    Manifest(Type, Type),
+    /// The first constructor or field whose names disagree.
+    Names(Option<Name>, Option<Name>),
+    Contents(Name),
+    Mutability(Name),
+}
+
+/// What has the wrong type.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Expression,
+    Literal,
+    Format,
+    /// A variable or a field, and where it is bound.
+    Variable(Span),
+    /// A call of this function.
+    Call(Span),
+    /// A parameter after the first, of a function that should have this type.
+    LaterParameter(Type),
+    Pattern,
+    Annotation,
+}
+
+#[derive(Clone, Copy)]
+pub struct Expected {
+    pub ty: Type,
+    pub reason: Reason,
+}
+
+/// Why a type is expected.
+#[derive(Clone, Copy)]
+pub enum Reason {
+    Inferred,
+    Annotation(Span),
+    /// The declaration of a constructor or a field.
+    Declared(Span),
+    Argument { function: Span, position: usize },
+    /// The type is part of what this function expects.
+    InArgument(Span),
+    /// An earlier branch.
+    Branch(Span),
+    /// An earlier element.
+    Element(Span),
+    /// The same variable in an earlier alternative.
+    Alternative(Span),
+    Scrutinee(Span),
+    /// The pattern that the value is bound to.
+    Pattern(Span),
+    HasField(Span),
+    /// The condition of an `if` that has no `else`.
+    NoElse(Span),
+    Condition,
+    LoopBound,
+    Handler,
+}
+
+impl Reason {
+    pub fn expects(self, ty: Type) -> Expected {
+        Expected { ty, reason: self }
+    }
+}
+
+impl Expected {
+    pub fn inferred(ty: Type) -> Self {
+        Reason::Inferred.expects(ty)
+    }
+
+    /// What is expected of a part of the value, whose type is `ty`.
+    pub fn part(self, ty: Type) -> Self {
+        match self.reason {
+            Reason::Annotation(_) | Reason::Declared(_) | Reason::InArgument(_) => self.reason.expects(ty),
+            Reason::Argument { function, .. } => Reason::InArgument(function).expects(ty),
+            _ => Self::inferred(ty),
+        }
+    }
+}

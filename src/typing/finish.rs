@@ -1,0 +1,131 @@
+//! Checking each file in turn, and making one program of the results.
+
+use super::checker::Checker;
+use super::env::Entry;
+use super::errors::Result;
+use super::modules::deferred::Output;
+use super::modules::units::start_of;
+use super::tree::{Case, Expr, ExprKind, Program, Statement, VariableId};
+use super::types::{GENERIC, Types};
+use super::{Checked, Unit, exhaustiveness, let_rec, print};
+use crate::diagnostic::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+type Settled = FxHashMap<VariableId, ExprKind>;
+
+/// What is known only once every file has been checked.
+pub struct Ending {
+    finish: Expr,
+    uncaught: Expr,
+    late_uses: Settled,
+    signatures: String,
+}
+
+impl Checker<'_> {
+    pub fn check_units(&mut self, units: &[Unit]) -> Result<Ending> {
+        let span = start_of(units[0].implementation);
+        self.load_prelude(span)?;
+        self.units.listed = units.to_vec();
+        let modules = units.iter().map(|unit| self.user_unit(unit, start_of(unit.implementation)));
+        let modules: Vec<_> = modules.collect::<Result<_>>()?;
+        let finish = self.library_expr("Mlc_exit", "finish", span)?;
+        let uncaught = self.library_expr("Mlc_exit", "uncaught", span)?;
+        while let Some(deferred) = self.units.unchecked.pop() {
+            self.force(&deferred, 0)?;
+        }
+        let mut signatures = String::new();
+        let mut late_uses = self.settle_late_uses()?;
+        self.types.forget_sizes();
+        for variable in self.variables.indices() {
+            self.check_size(self.variables[variable].ty, self.binders[variable])?;
+        }
+        if self.options.print_signatures {
+            for (unit, module) in units.iter().zip(modules) {
+                signatures += &print::signature::print_signature(self, &unit.name, &module)?;
+            }
+            late_uses.extend(self.settle_late_uses()?);
+        }
+        Ok(Ending { finish, uncaught, late_uses, signatures })
+    }
+
+    pub fn finish(mut self, ending: Ending) -> std::result::Result<Checked, Diagnostic> {
+        let Ending { finish, uncaught, mut late_uses, signatures } = ending;
+        let exceptions = self.predefined.items.items().filter_map(|(name, entry)| match entry {
+            Entry::Constructor(variant) if variant.is_extension => Some((name.clone(), variant.id.get())),
+            _ => None,
+        });
+        separate_parameters(&mut self.types);
+        let mut program = Program {
+            predefined_exceptions: exceptions.collect(),
+            types: self.types,
+            variables: self.variables,
+            library: self.library,
+            statements: self.units.outputs.into_iter().flat_map(Output::finish).collect(),
+            finish,
+            uncaught,
+        };
+        let_rec::check(&program, self.sources)?;
+        self.warnings.extend(exhaustiveness::check(&program, self.sources));
+        self.warnings.sort_by_key(|warning| (warning.labels[0].0.file, warning.labels[0].0.start));
+        replace_in_statements(&mut program.library, &mut late_uses);
+        replace_in_statements(&mut program.statements, &mut late_uses);
+        Ok(Checked { program, warnings: self.warnings, signatures, externals: self.externals })
+    }
+}
+
+/// The `a` of `(type a)` is a hidden parameter of the types declared under it. If it has since
+/// been solved, their definitions mention the solution, and the parameter is only a filler.
+fn separate_parameters(types: &mut Types) {
+    for id in types.declarations.indices() {
+        let mut seen = FxHashSet::default();
+        for index in types.source(id).arity..types.declarations[id].parameters.len() {
+            let parameter = types.resolve(types.declarations[id].parameters[index]);
+            let is_free = types.is_unknown(parameter) && seen.insert(parameter);
+            types.declarations[id].parameters[index] = if is_free { parameter } else { types.variable(GENERIC) };
+        }
+    }
+}
+
+fn replace_in_statements(statements: &mut [Statement], settled: &mut Settled) {
+    for statement in statements {
+        match statement {
+            Statement::Eval(expr) => replace(expr, settled),
+            Statement::Let(binding) => replace(&mut binding.value, settled),
+            Statement::LetRec(bindings) => bindings.iter_mut().for_each(|it| replace(&mut it.value, settled)),
+            Statement::LocalException(_) => {}
+        }
+    }
+}
+
+/// Puts in place what each placeholder for a late use has turned out to mean.
+fn replace(expr: &mut Expr, settled: &mut Settled) {
+    fn parts(cases: &mut [Case]) -> impl Iterator<Item = &mut Expr> {
+        cases.iter_mut().flat_map(|case| case.guard.iter_mut().chain([&mut case.body]))
+    }
+    if settled.is_empty() {
+        return;
+    }
+    let children: Vec<&mut Expr> = match &mut expr.kind {
+        ExprKind::Variable(variable) => {
+            if let Some(kind) = settled.remove(variable) {
+                expr.kind = kind;
+            }
+            return;
+        }
+        ExprKind::Constant(_) | ExprKind::External(_) | ExprKind::AssertFailure => return,
+        ExprKind::Block(statements, last) => {
+            replace_in_statements(statements, settled);
+            vec![last]
+        }
+        ExprKind::Function(function) => vec![&mut function.body],
+        ExprKind::Apply(function, arguments) => arguments.iter_mut().chain([&mut **function]).collect(),
+        ExprKind::Match(it) => parts(&mut it.cases).chain(parts(&mut it.exception_cases)).chain([&mut it.scrutinee]).collect(),
+        ExprKind::Try(body, cases) => parts(cases).chain([&mut **body]).collect(),
+        ExprKind::If(condition, then, otherwise) => [condition, then].into_iter().chain(otherwise).map(Box::as_mut).collect(),
+        ExprKind::While(first, second) | ExprKind::SetField(first, _, _, second) => vec![first, second],
+        ExprKind::For(it) => vec![&mut it.first, &mut it.last, &mut it.body],
+        ExprKind::Tuple(all) | ExprKind::Array(all) | ExprKind::List(all) | ExprKind::Construct(_, all) => all.iter_mut().collect(),
+        ExprKind::Field(record, ..) => vec![record],
+    };
+    children.into_iter().for_each(|child| replace(child, settled));
+}
