@@ -115,7 +115,9 @@ impl Checker<'_> {
             {
                 let first = parameters.iter().find(|other| other.name == parameter.name);
                 let (name, first) = (format!("'{name}").into(), first.unwrap_or(parameter).span);
-                return Err(Problem::Duplicate { what: "parameter", name, first }.at(parameter.span));
+                return Err(
+                    Problem::Duplicate { what: "parameter", name, first }.at(parameter.span)
+                );
             }
         }
         Ok((variables, TypeVariables::closed(named)))
@@ -175,7 +177,9 @@ impl Checker<'_> {
         let declared = &mut self.types.declarations[id];
         (declared.source.kind, declared.source.manifest) = (kind, manifest);
         declared.definition = definition;
-        for (variance, parameter) in declared.source.variance.iter_mut().zip(&declaration.parameters) {
+        for (variance, parameter) in
+            declared.source.variance.iter_mut().zip(&declaration.parameters)
+        {
             *variance = written_variance(parameter);
         }
         Ok(())
@@ -198,7 +202,13 @@ impl Checker<'_> {
         }
         let constructor = Constructor { name, owner: owner.id, index, fields: stored };
         let id = Cell::new(self.types.constructors.push(constructor));
-        Ok(Record { id, result: owner.result, fields, is_private: owner.is_private, is_inline: false })
+        Ok(Record {
+            id,
+            result: owner.result,
+            fields,
+            is_private: owner.is_private,
+            is_inline: false,
+        })
     }
 
     /// A constructor of an extensible type has no `index`.
@@ -254,7 +264,8 @@ impl Checker<'_> {
         is_finished: &mut FxHashMap<DeclarationId, bool>,
     ) -> bool {
         let body = match self.types.source(id) {
-            SourceView { kind: Kind::Private(body), .. } | SourceView { manifest: Some(body), .. } => *body,
+            SourceView { kind: Kind::Private(body), .. }
+            | SourceView { manifest: Some(body), .. } => *body,
             _ => return false,
         };
         if let Some(&is_finished) = is_finished.get(&id) {
@@ -280,7 +291,8 @@ impl Checker<'_> {
     /// In `type t = M.t = A | B`, the constructors must repeat those of `M.t`.
     fn check_reexport(&mut self, id: DeclarationId, span: Span) -> Result<()> {
         let source = self.types.source(id);
-        let Some(manifest) = source.manifest.filter(|_| !matches!(source.kind, Kind::Abstract)) else {
+        let Some(manifest) = source.manifest.filter(|_| !matches!(source.kind, Kind::Abstract))
+        else {
             return Ok(());
         };
         if let Err(difference) = self.compare_kinds(id, manifest) {
@@ -298,14 +310,20 @@ impl Checker<'_> {
         self.with_type_variables(no_variables, |this| this.extension(env, it, owner))
     }
 
-    pub fn extend_type(&mut self, env: &Env, extension: &ast::TypeExtension) -> Result<Vec<Rc<Variant>>> {
+    pub fn extend_type(
+        &mut self,
+        env: &Env,
+        extension: &ast::TypeExtension,
+    ) -> Result<Vec<Rc<Variant>>> {
         let ast::TypeExtension { path, parameters, is_private, constructors } = extension;
         let not_extensible = || Problem::NotExtensible(path.last.name.clone()).at(path.span());
         let Entry::Type(named) = self.lookup_type(env, path)? else { return Err(not_extensible()) };
         let SourceView { arity, span: declared, .. } = *self.types.source(named);
         if arity != parameters.len() {
             let (name, given) = (path.last.name.clone(), parameters.len());
-            return Err(Problem::TypeArity { name, expected: arity, given, declared }.at(path.span()));
+            return Err(
+                Problem::TypeArity { name, expected: arity, given, declared }.at(path.span())
+            );
         }
         let extended = self.types.named(named, &self.types.written_parameters(named));
         let (_, Kind::Extensible) = self.types.expand_to_kind(extended) else {
@@ -324,9 +342,10 @@ impl Checker<'_> {
         }
         let names = parameters.iter().zip(&variables);
         let names = names.filter_map(|(parameter, &ty)| Some((parameter.name.clone()?, ty)));
-        let owner = Owner { id, result: self.types.named(named, &variables), is_private: *is_private };
+        let owner =
+            Owner { id, result: self.types.named(named, &variables), is_private: *is_private };
         self.with_type_variables(TypeVariables::closed(names.collect()), |this| {
-constructors.iter().map(|it| this.extension(env, it, owner)).collect()
+            constructors.iter().map(|it| this.extension(env, it, owner)).collect()
         })
     }
 
@@ -341,7 +360,9 @@ constructors.iter().map(|it| this.extension(env, it, owner)).collect()
                     return Err(self.unbound(&place, Namespace::Constructor, &path.last));
                 };
                 if !self.types.same_head(original.result, owner.result) {
-                    return Err(Problem::WrongRebinding(original.result, owner.result).at(path.span()));
+                    return Err(
+                        Problem::WrongRebinding(original.result, owner.result).at(path.span())
+                    );
                 }
                 Variant { name: name.name.clone(), span: name.span, ..(*original).clone() }
             }
@@ -380,7 +401,10 @@ fn written_variance(parameter: &ast::TypeParameter) -> Variance {
     }
 }
 
-pub fn check_distinct<'a>(names: impl Iterator<Item = &'a Ident>, what: &'static str) -> Result<()> {
+pub fn check_distinct<'a>(
+    names: impl Iterator<Item = &'a Ident>,
+    what: &'static str,
+) -> Result<()> {
     let mut seen = FxHashMap::default();
     for Ident { name, span } in names {
         if let Some(first) = seen.insert(name, *span) {

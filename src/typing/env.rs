@@ -247,7 +247,9 @@ impl Scope {
     pub fn declare(&mut self, name: &Name, span: Span, entry: Entry) -> Result<()> {
         let namespace = entry.namespace();
         if let Some(first) = self.declared.insert((namespace, name.clone()), span) {
-            return Err(Problem::Duplicate { what: namespace.noun(), name: name.clone(), first }.at(span));
+            return Err(
+                Problem::Duplicate { what: namespace.noun(), name: name.clone(), first }.at(span)
+            );
         }
         self.define(name.clone(), entry);
         Ok(())

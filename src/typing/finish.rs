@@ -51,7 +51,9 @@ impl Checker<'_> {
     pub fn finish(mut self, ending: Ending) -> std::result::Result<Checked, Diagnostic> {
         let Ending { finish, uncaught, mut late_uses, signatures } = ending;
         let exceptions = self.predefined.items.items().filter_map(|(name, entry)| match entry {
-            Entry::Constructor(variant) if variant.is_extension => Some((name.clone(), variant.id.get())),
+            Entry::Constructor(variant) if variant.is_extension => {
+                Some((name.clone(), variant.id.get()))
+            }
             _ => None,
         });
         separate_parameters(&mut self.types);
@@ -81,7 +83,8 @@ fn separate_parameters(types: &mut Types) {
         for index in types.source(id).arity..types.declarations[id].parameters.len() {
             let parameter = types.resolve(types.declarations[id].parameters[index]);
             let is_free = types.is_unknown(parameter) && seen.insert(parameter);
-            types.declarations[id].parameters[index] = if is_free { parameter } else { types.variable(GENERIC) };
+            types.declarations[id].parameters[index] =
+                if is_free { parameter } else { types.variable(GENERIC) };
         }
     }
 }
@@ -91,7 +94,9 @@ fn replace_in_statements(statements: &mut [Statement], settled: &mut Settled) {
         match statement {
             Statement::Eval(expr) => replace(expr, settled),
             Statement::Let(binding) => replace(&mut binding.value, settled),
-            Statement::LetRec(bindings) => bindings.iter_mut().for_each(|it| replace(&mut it.value, settled)),
+            Statement::LetRec(bindings) => {
+                bindings.iter_mut().for_each(|it| replace(&mut it.value, settled))
+            }
             Statement::LocalException(_) => {}
         }
     }
@@ -118,13 +123,25 @@ fn replace(expr: &mut Expr, settled: &mut Settled) {
             vec![last]
         }
         ExprKind::Function(function) => vec![&mut function.body],
-        ExprKind::Apply(function, arguments) => arguments.iter_mut().chain([&mut **function]).collect(),
-        ExprKind::Match(it) => parts(&mut it.cases).chain(parts(&mut it.exception_cases)).chain([&mut it.scrutinee]).collect(),
+        ExprKind::Apply(function, arguments) => {
+            arguments.iter_mut().chain([&mut **function]).collect()
+        }
+        ExprKind::Match(it) => parts(&mut it.cases)
+            .chain(parts(&mut it.exception_cases))
+            .chain([&mut it.scrutinee])
+            .collect(),
         ExprKind::Try(body, cases) => parts(cases).chain([&mut **body]).collect(),
-        ExprKind::If(condition, then, otherwise) => [condition, then].into_iter().chain(otherwise).map(Box::as_mut).collect(),
-        ExprKind::While(first, second) | ExprKind::SetField(first, _, _, second) => vec![first, second],
+        ExprKind::If(condition, then, otherwise) => {
+            [condition, then].into_iter().chain(otherwise).map(Box::as_mut).collect()
+        }
+        ExprKind::While(first, second) | ExprKind::SetField(first, _, _, second) => {
+            vec![first, second]
+        }
         ExprKind::For(it) => vec![&mut it.first, &mut it.last, &mut it.body],
-        ExprKind::Tuple(all) | ExprKind::Array(all) | ExprKind::List(all) | ExprKind::Construct(_, all) => all.iter_mut().collect(),
+        ExprKind::Tuple(all)
+        | ExprKind::Array(all)
+        | ExprKind::List(all)
+        | ExprKind::Construct(_, all) => all.iter_mut().collect(),
         ExprKind::Field(record, ..) => vec![record],
     };
     children.into_iter().for_each(|child| replace(child, settled));

@@ -27,7 +27,8 @@ impl Checker<'_> {
     /// The structures that `place` looks in besides its scope.
     fn surroundings<'p>(&'p self, place: &'p Place) -> impl Iterator<Item = &'p Structure> {
         let module = place.module.as_ref().map(|(structure, _)| &**structure);
-        let predefined = (module.is_none() || self.is_stdlib(place)).then_some(&self.predefined.items);
+        let predefined =
+            (module.is_none() || self.is_stdlib(place)).then_some(&self.predefined.items);
         module.or(self.units.stdlib.as_deref()).into_iter().chain(predefined)
     }
 
@@ -60,7 +61,9 @@ impl Checker<'_> {
         let unfinished = self.unfinished.iter().rfind(|(other, _)| *other == name.name);
         let binders = self.variables.iter().zip(&self.binders);
         let mut ended = binders.filter(|(variable, binder)| {
-            variable.name == name.name && binder.file == name.span.file && binder.end <= name.span.start
+            variable.name == name.name
+                && binder.file == name.span.file
+                && binder.end <= name.span.start
         });
         let unbound = Unbound {
             namespace,

@@ -77,7 +77,12 @@ pub struct Checked {
 }
 
 /// Parses and checks `units`, which run in this order, and every module that they need.
-pub fn check(units: &[Unit], sources: &mut Sources, loader: &mut dyn Loader, options: Options) -> Result<Checked, Diagnostic> {
+pub fn check(
+    units: &[Unit],
+    sources: &mut Sources,
+    loader: &mut dyn Loader,
+    options: Options,
+) -> Result<Checked, Diagnostic> {
     let mut checker = checker::Checker::new(sources, loader, options);
     match checker.check_units(units) {
         Ok(ending) => checker.finish(ending),

@@ -118,7 +118,8 @@ impl<'a> Unifier<'a> {
             }
             // An abbreviation may ignore its arguments, so these need not be equal.
             (Shape::Named(id, parts), Shape::Named(other, others))
-                if id == other && (parts.is_empty() || self.types.source(id).manifest.is_none()) =>
+                if id == other
+                    && (parts.is_empty() || self.types.source(id).manifest.is_none()) =>
             {
                 self.unify_all(&parts, &others)
             }

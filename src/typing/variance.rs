@@ -60,7 +60,9 @@ impl Types {
         while std::mem::take(&mut has_changed) {
             for (id, contents) in &defined {
                 let parameters = self.written_parameters(*id);
-                for (variable, found) in self.occurrences(contents.clone().unwrap_or_default(), GROUND) {
+                for (variable, found) in
+                    self.occurrences(contents.clone().unwrap_or_default(), GROUND)
+                {
                     if let Some(index) = parameters.iter().position(|&other| other == variable) {
                         let known = &mut self.source_mut(*id).variance[index];
                         has_changed |= !known.allows(found);
@@ -93,7 +95,11 @@ impl Types {
     }
 
     /// Each way that a variable deeper than `level` occurs in the `pending` types.
-    fn occurrences(&self, mut pending: Vec<(Type, Variance)>, level: Level) -> Vec<(Type, Variance)> {
+    fn occurrences(
+        &self,
+        mut pending: Vec<(Type, Variance)>,
+        level: Level,
+    ) -> Vec<(Type, Variance)> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some((ty, outer)) = pending.pop() {
             let ty = self.resolve(ty);

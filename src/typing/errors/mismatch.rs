@@ -9,8 +9,14 @@ use crate::typing::types::{OUTERMOST, Shape, Type};
 use crate::typing::unify::Clash;
 
 /// Each operator on integers, with its twin on floats.
-const OPERATORS: [(&str, &str); 6] =
-    [("+", "+."), ("-", "-."), ("*", "*."), ("/", "/."), ("mod", "Float.rem"), ("abs", "abs_float")];
+const OPERATORS: [(&str, &str); 6] = [
+    ("+", "+."),
+    ("-", "-."),
+    ("*", "*."),
+    ("/", "/."),
+    ("mod", "Float.rem"),
+    ("abs", "abs_float"),
+];
 
 /// The function that converts the first type to the second.
 const CONVERSIONS: [(&str, &str, &str); 9] = [
@@ -26,12 +32,20 @@ const CONVERSIONS: [(&str, &str, &str); 9] = [
 ];
 
 impl Writer<'_, '_> {
-    pub(super) fn mismatch(&mut self, subject: Subject, found: Type, expected: Expected, clash: Clash, span: Span) -> Diagnostic {
+    pub(super) fn mismatch(
+        &mut self,
+        subject: Subject,
+        found: Type,
+        expected: Expected,
+        clash: Clash,
+        span: Span,
+    ) -> Diagnostic {
         let parts = match (clash, subject) {
             (Clash::TooLarge, _) => return too_large(span),
             (Clash::Infinite(variable, ty), _) => {
                 let equation = format!("{} would have to be {}", self.ty(variable), self.ty(ty));
-                let diagnostic = Diagnostic::error("this would need an infinite type", span, equation);
+                let diagnostic =
+                    Diagnostic::error("this would need an infinite type", span, equation);
                 return diagnostic.with_help("a type can contain itself only through a variant or a record; are two operands swapped, or is an argument missing?");
             }
             (Clash::Escape(local), _) => {
@@ -39,7 +53,11 @@ impl Writer<'_, '_> {
                 return Diagnostic::error(message, span, "this ties it to a type from outside");
             }
             (_, Subject::LaterParameter(whole)) if !self.is_function(expected.ty) => {
-                let diagnostic = Diagnostic::error("this function has too many parameters", span, "this one is not expected");
+                let diagnostic = Diagnostic::error(
+                    "this function has too many parameters",
+                    span,
+                    "this one is not expected",
+                );
                 let whole = format!("the function should have type {}", self.ty(whole));
                 return self.with_reason(diagnostic, expected, expected.ty).with_help(whole);
             }
@@ -74,49 +92,91 @@ impl Writer<'_, '_> {
 
     /// The first parameter of each `format6`, which lists the arguments, if that is what differs.
     fn format_arguments(&mut self, found: Type, expected: Type) -> Option<(Type, Type)> {
-        let [found, expected] = [found, expected].map(|ty| self.checker.types.expanded_shape(ty).parts()[0]);
+        let [found, expected] =
+            [found, expected].map(|ty| self.checker.types.expanded_shape(ty).parts()[0]);
         (!self.checker.types.are_identical(found, expected)).then_some((found, expected))
     }
 
     /// Points at what made `ty` what it is, unless that place is marked already.
     fn with_origin(&mut self, diagnostic: Diagnostic, ty: Type) -> Diagnostic {
         let overlaps = |origin: &Span| {
-            diagnostic.labels.iter().any(|(span, _)| span.file == origin.file && span.start < origin.end && origin.start < span.end)
+            diagnostic.labels.iter().any(|(span, _)| {
+                span.file == origin.file && span.start < origin.end && origin.start < span.end
+            })
         };
         match self.checker.types.origin(ty).filter(|origin| !overlaps(origin)) {
-            Some(origin) => diagnostic.with_label(origin, format!("the type {} comes from here", self.ty(ty))),
+            Some(origin) => {
+                diagnostic.with_label(origin, format!("the type {} comes from here", self.ty(ty)))
+            }
             None => diagnostic,
         }
     }
 
     /// Points at what asks for the `expected` type, of which `part` is at fault.
-    fn with_reason(&mut self, diagnostic: Diagnostic, expected: Expected, part: Type) -> Diagnostic {
+    fn with_reason(
+        &mut self,
+        diagnostic: Diagnostic,
+        expected: Expected,
+        part: Type,
+    ) -> Diagnostic {
         let ty = self.ty(expected.ty);
         let diagnostic = match expected.reason {
             Reason::Inferred => diagnostic,
-            Reason::Annotation(span) => return diagnostic.with_label(span, format!("this annotation asks for {ty}")),
-            Reason::Declared(span) => diagnostic.with_label(span, format!("this declaration asks for {ty}")),
-            Reason::Argument { function, .. } if self.encloses(function, diagnostic.labels[0].0) => diagnostic,
+            Reason::Annotation(span) => {
+                return diagnostic.with_label(span, format!("this annotation asks for {ty}"));
+            }
+            Reason::Declared(span) => {
+                diagnostic.with_label(span, format!("this declaration asks for {ty}"))
+            }
+            Reason::Argument { function, .. }
+                if self.encloses(function, diagnostic.labels[0].0) =>
+            {
+                diagnostic
+            }
             Reason::Argument { function, position } => {
                 let name = self.quote(function, "this function");
-                let is_operator = self.text(function).is_some_and(|text| !text.contains(char::is_alphanumeric));
-                let role = if is_operator { "here".into() } else { format!("as argument {}", position + 1) };
+                let is_operator =
+                    self.text(function).is_some_and(|text| !text.contains(char::is_alphanumeric));
+                let role = if is_operator {
+                    "here".into()
+                } else {
+                    format!("as argument {}", position + 1)
+                };
                 diagnostic.with_label(function, format!("{name} needs {ty} {role}"))
             }
-            Reason::InArgument(function) => {
-                diagnostic.with_label(function, format!("{} needs {ty} there", self.quote(function, "this function")))
+            Reason::InArgument(function) => diagnostic.with_label(
+                function,
+                format!("{} needs {ty} there", self.quote(function, "this function")),
+            ),
+            Reason::Branch(span) => diagnostic
+                .with_label(span, format!("but this branch has type {ty}"))
+                .with_help("every branch must have the same type"),
+            Reason::Element(span) => diagnostic
+                .with_label(span, format!("but this element has type {ty}"))
+                .with_help("every element must have the same type"),
+            Reason::Alternative(span) => {
+                diagnostic.with_label(span, format!("but in this alternative it has type {ty}"))
             }
-            Reason::Branch(span) => diagnostic.with_label(span, format!("but this branch has type {ty}")).with_help("every branch must have the same type"),
-            Reason::Element(span) => diagnostic.with_label(span, format!("but this element has type {ty}")).with_help("every element must have the same type"),
-            Reason::Alternative(span) => diagnostic.with_label(span, format!("but in this alternative it has type {ty}")),
-            Reason::Scrutinee(span) => diagnostic.with_label(span, format!("but the matched value has type {ty}")),
-            Reason::Pattern(span) => diagnostic.with_label(span, format!("but this pattern matches {ty}")),
-            Reason::HasField(span) => diagnostic.with_label(span, format!("but this is a field of {ty}")),
-            Reason::NoElse(span) => label(diagnostic, Some(span), "the `if` with this condition has no `else`")
-                .with_help("add an `else`, or make the branch have type `unit`"),
+            Reason::Scrutinee(span) => {
+                diagnostic.with_label(span, format!("but the matched value has type {ty}"))
+            }
+            Reason::Pattern(span) => {
+                diagnostic.with_label(span, format!("but this pattern matches {ty}"))
+            }
+            Reason::HasField(span) => {
+                diagnostic.with_label(span, format!("but this is a field of {ty}"))
+            }
+            Reason::NoElse(span) => {
+                label(diagnostic, Some(span), "the `if` with this condition has no `else`")
+                    .with_help("add an `else`, or make the branch have type `unit`")
+            }
             Reason::Condition => diagnostic.with_help("a condition must have type `bool`"),
-            Reason::LoopBound => diagnostic.with_help("the bounds of a `for` loop must have type `int`"),
-            Reason::Handler => diagnostic.with_help("a handler matches exceptions, which have type `exn`"),
+            Reason::LoopBound => {
+                diagnostic.with_help("the bounds of a `for` loop must have type `int`")
+            }
+            Reason::Handler => {
+                diagnostic.with_help("a handler matches exceptions, which have type `exn`")
+            }
         };
         self.with_origin(diagnostic, part)
     }
@@ -129,18 +189,34 @@ impl Writer<'_, '_> {
     fn head_name(&mut self, ty: Type) -> String {
         let ty = self.checker.types.expand(ty);
         let head = self.checker.types.head(ty).map(|id| &self.checker.types.declarations[id]);
-        let is_standard = |span: Option<Span>| span.is_none_or(|span| self.checker.is_library(span));
-        head.filter(|it| is_standard(it.source.span)).map(|it| it.name.to_string()).unwrap_or_default()
+        let is_standard =
+            |span: Option<Span>| span.is_none_or(|span| self.checker.is_library(span));
+        head.filter(|it| is_standard(it.source.span))
+            .map(|it| it.name.to_string())
+            .unwrap_or_default()
     }
 
-    fn hint(&mut self, subject: Subject, found: Type, expected: Expected, parts: (Type, Type), span: Span) -> Option<String> {
+    fn hint(
+        &mut self,
+        subject: Subject,
+        found: Type,
+        expected: Expected,
+        parts: (Type, Type),
+        span: Span,
+    ) -> Option<String> {
         if matches!(subject, Subject::Pattern | Subject::Annotation) {
             return None;
         }
         if let Subject::Format = subject {
-            return Some("the conversions of a format, such as `%d`, fix how many arguments follow it".into());
+            return Some(
+                "the conversions of a format, such as `%d`, fix how many arguments follow it"
+                    .into(),
+            );
         }
-        if self.is_function(found) && !self.is_function(expected.ty) && matches!(subject, Subject::Call(_) | Subject::Variable(_)) {
+        if self.is_function(found)
+            && !self.is_function(expected.ty)
+            && matches!(subject, Subject::Call(_) | Subject::Variable(_))
+        {
             return Some(self.missing_arguments(subject, found, span));
         }
         let (has, needs) = (self.head_name(found), self.head_name(expected.ty));
@@ -154,41 +230,67 @@ impl Writer<'_, '_> {
         };
         let literal = self.text(span).filter(|_| matches!(subject, Subject::Literal));
         let twin = |operator: Option<&str>, is_for_floats: bool| {
-            let pair = OPERATORS.iter().find(|pair| operator == Some(if is_for_floats { pair.1 } else { pair.0 }))?;
+            let pair = OPERATORS
+                .iter()
+                .find(|pair| operator == Some(if is_for_floats { pair.1 } else { pair.0 }))?;
             Some(match is_for_floats {
                 true => format!("`{}` is for floats; for integers write `{}`", pair.1, pair.0),
                 false => format!("`{}` is for integers; for floats write `{}`", pair.0, pair.1),
             })
         };
         let specific = match (has.as_str(), needs.as_str(), literal) {
-            ("int", "float", Some(digits)) if digits.bytes().all(|it| it.is_ascii_digit()) => Some(format!("write the float as `{digits}.0`")),
+            ("int", "float", Some(digits)) if digits.bytes().all(|it| it.is_ascii_digit()) => {
+                Some(format!("write the float as `{digits}.0`"))
+            }
             ("int", "float", _) => twin(producer, false).or(twin(user, true)),
             ("float", "int", _) => twin(producer, true).or(twin(user, false)),
             ("string", "int", _) if user == Some("+") => Some("strings are joined with `^`".into()),
             ("string", "char", Some(_)) => Some("a character goes between single quotes".into()),
             ("char", "string", Some(_)) => Some("a string goes between double quotes".into()),
-            ("string", "format6", _) => Some("only a literal can be a format; to print a string, use the format \"%s\"".into()),
-            ("bool", "unit", _) if producer == Some("=") => Some("`=` compares; to assign, write `:=` or `<-`".into()),
-            ("ref", other, _) if other != "ref" => Some("to read a reference, put `!` before it".into()),
-            (other, "ref", _) if other != "ref" && matches!(user, Some(":=" | "!" | "incr" | "decr")) => {
+            ("string", "format6", _) => Some(
+                "only a literal can be a format; to print a string, use the format \"%s\"".into(),
+            ),
+            ("bool", "unit", _) if producer == Some("=") => {
+                Some("`=` compares; to assign, write `:=` or `<-`".into())
+            }
+            ("ref", other, _) if other != "ref" => {
+                Some("to read a reference, put `!` before it".into())
+            }
+            (other, "ref", _)
+                if other != "ref" && matches!(user, Some(":=" | "!" | "incr" | "decr")) =>
+            {
                 Some("only a reference can change; make one with `ref`".into())
             }
             _ => None,
         };
-        let conversion = CONVERSIONS.iter().find(|(from, to, _)| (*from, *to) == (has.as_str(), needs.as_str()));
+        let conversion =
+            CONVERSIONS.iter().find(|(from, to, _)| (*from, *to) == (has.as_str(), needs.as_str()));
         let conversion = conversion.map(|(_, _, function)| format!("`{function}` converts it"));
-        specific.or_else(|| self.tuple_hint(found, expected)).or_else(|| self.weak_hint(parts.1)).or(conversion)
+        specific
+            .or_else(|| self.tuple_hint(found, expected))
+            .or_else(|| self.weak_hint(parts.1))
+            .or(conversion)
     }
 
     fn missing_arguments(&mut self, subject: Subject, found: Type, span: Span) -> String {
-        let name = self.quote(if let Subject::Call(function) = subject { function } else { span }, "this function");
+        let name = self.quote(
+            if let Subject::Call(function) = subject { function } else { span },
+            "this function",
+        );
         let (labels, _) = self.checker.known_labels(found);
         let first = self.checker.types.expanded_shape(found).parts()[0];
         match (&labels[..], subject) {
-            ([Label::None], _) if self.head_name(first) == "unit" => format!("to call {name}, give it `()`"),
+            ([Label::None], _) if self.head_name(first) == "unit" => {
+                format!("to call {name}, give it `()`")
+            }
             ([Label::Named(label)], _) => format!("{name} still needs its argument `~{label}`"),
-            (_, Subject::Call(_)) => format!("{name} needs {} more", count(labels.len(), "argument")),
-            _ => format!("{name} is a function; to call it, give it {}", count(labels.len(), "argument")),
+            (_, Subject::Call(_)) => {
+                format!("{name} needs {} more", count(labels.len(), "argument"))
+            }
+            _ => format!(
+                "{name} is a function; to call it, give it {}",
+                count(labels.len(), "argument")
+            ),
         }
     }
 
@@ -196,8 +298,12 @@ impl Writer<'_, '_> {
         let [found, wanted] = [found, expected.ty].map(|ty| self.checker.types.expanded_shape(ty));
         match (found, wanted, expected.reason) {
             (_, Shape::Tuple(_), _) => None,
-            (Shape::Tuple(_), _, Reason::Argument { .. }) => Some("arguments are separated by spaces, as in `f x y`; `(x, y)` is one tuple".into()),
-            (Shape::Tuple(_), _, Reason::Element(_)) => Some("elements are separated by `;`, and `,` makes a tuple".into()),
+            (Shape::Tuple(_), _, Reason::Argument { .. }) => Some(
+                "arguments are separated by spaces, as in `f x y`; `(x, y)` is one tuple".into(),
+            ),
+            (Shape::Tuple(_), _, Reason::Element(_)) => {
+                Some("elements are separated by `;`, and `,` makes a tuple".into())
+            }
             _ => None,
         }
     }
@@ -206,12 +312,21 @@ impl Writer<'_, '_> {
     fn weak_hint(&mut self, ty: Type) -> Option<String> {
         let types = &self.checker.types;
         let level = types.nodes[ty].level;
-        let is_weak = types.nodes[ty].link.get().is_some() && level == OUTERMOST && self.checker.context.level > OUTERMOST;
-        is_weak.then(|| "a mutable or computed value has only one type, which its first use fixes".into())
+        let is_weak = types.nodes[ty].link.get().is_some()
+            && level == OUTERMOST
+            && self.checker.context.level > OUTERMOST;
+        is_weak.then(|| {
+            "a mutable or computed value has only one type, which its first use fixes".into()
+        })
     }
 
     /// Names the parts that differ, if the whole types do not make that plain.
-    fn difference_hint(&mut self, (found, expected): (Type, Type), has: &str, needs: &str) -> Option<String> {
+    fn difference_hint(
+        &mut self,
+        (found, expected): (Type, Type),
+        has: &str,
+        needs: &str,
+    ) -> Option<String> {
         let [found, expected] = [found, expected].map(|ty| {
             let expanded = self.checker.types.expand(ty);
             self.ty(expanded)
@@ -219,6 +334,7 @@ impl Writer<'_, '_> {
         if found == expected {
             return Some(format!("two different types are both named {found}"));
         }
-        (found != has || expected != needs).then(|| format!("{found} is not the same as {expected}"))
+        (found != has || expected != needs)
+            .then(|| format!("{found} is not the same as {expected}"))
     }
 }

@@ -30,17 +30,34 @@ impl From<Diagnostic> for Error {
 }
 
 pub enum Problem {
-    Mismatch { subject: Subject, found: Type, expected: Expected, clash: Clash },
+    Mismatch {
+        subject: Subject,
+        found: Type,
+        expected: Expected,
+        clash: Clash,
+    },
     Unbound(Unbound),
     UnboundTypeVariable(Name),
     /// A constructor or a field that this type lacks.
     NotInType(Name, Type),
-    Duplicate { what: &'static str, name: Name, first: Span },
+    Duplicate {
+        what: &'static str,
+        name: Name,
+        first: Span,
+    },
 
     /// The type of what was called, and its first argument.
     NotAFunction(Type, Span),
-    TooManyArguments { function: Span, ty: Type, given: usize },
-    UnknownLabel { function: Span, ty: Type, label: Label },
+    TooManyArguments {
+        function: Span,
+        ty: Type,
+        given: usize,
+    },
+    UnknownLabel {
+        function: Span,
+        ty: Type,
+        label: Label,
+    },
     ConstructorArity(Rc<Variant>, usize),
     MissingFields(Vec<Name>, Type),
     ImmutableField(Name, Span),
@@ -56,7 +73,12 @@ pub enum Problem {
     /// Where the function is bound.
     PolymorphicRecursion(Span),
 
-    TypeArity { name: Name, expected: usize, given: usize, declared: Option<Span> },
+    TypeArity {
+        name: Name,
+        expected: usize,
+        given: usize,
+        declared: Option<Span>,
+    },
     CyclicAbbreviation(Name),
     WrongVariance,
     WrongReexport(Type, Difference),
@@ -69,10 +91,24 @@ pub enum Problem {
     NotAFunctor,
     UnappliedFunctor,
     GenerativeFunctor,
-    MissingItem { namespace: Namespace, name: Name, specified: Option<Span>, known: Vec<Name> },
-    WrongValue { name: Name, given: (Type, Span), wanted: (Type, Span) },
+    MissingItem {
+        namespace: Namespace,
+        name: Name,
+        specified: Option<Span>,
+        known: Vec<Name>,
+    },
+    WrongValue {
+        name: Name,
+        given: (Type, Span),
+        wanted: (Type, Span),
+    },
     /// `spans` are those of the module's declaration and the signature's.
-    WrongDeclaration { what: &'static str, name: Name, spans: (Option<Span>, Option<Span>), difference: Difference },
+    WrongDeclaration {
+        what: &'static str,
+        name: Name,
+        spans: (Option<Span>, Option<Span>),
+        difference: Difference,
+    },
     /// Each module, and where it mentions the next.
     ModuleCycle(Vec<(Name, Span)>),
     Unreadable(String),
@@ -144,7 +180,10 @@ pub enum Reason {
     Annotation(Span),
     /// The declaration of a constructor or a field.
     Declared(Span),
-    Argument { function: Span, position: usize },
+    Argument {
+        function: Span,
+        position: usize,
+    },
     /// The type is part of what this function expects.
     InArgument(Span),
     /// An earlier branch.
@@ -178,7 +217,9 @@ impl Expected {
     /// What is expected of a part of the value, whose type is `ty`.
     pub fn part(self, ty: Type) -> Self {
         match self.reason {
-            Reason::Annotation(_) | Reason::Declared(_) | Reason::InArgument(_) => self.reason.expects(ty),
+            Reason::Annotation(_) | Reason::Declared(_) | Reason::InArgument(_) => {
+                self.reason.expects(ty)
+            }
             Reason::Argument { function, .. } => Reason::InArgument(function).expects(ty),
             _ => Self::inferred(ty),
         }

@@ -21,12 +21,19 @@ impl Writer<'_, '_> {
     pub(super) fn unbound(&mut self, mut unbound: Unbound, span: Span) -> Diagnostic {
         let (name, noun) = (unbound.name.clone(), unbound.namespace.noun());
         let module = unbound.module.and_then(|module| self.text(module));
-        let is_global_module = unbound.namespace == Namespace::Module && unbound.library.as_deref() == Some("Stdlib");
+        let is_global_module =
+            unbound.namespace == Namespace::Module && unbound.library.as_deref() == Some("Stdlib");
         let path = module.map_or(name.to_string(), |module| format!("{module}.{name}"));
         if is_global_module && let Some(feature) = excluded_feature(&name) {
-            return Diagnostic::error(format!("{feature} not supported"), span, format!("this uses `{name}`"));
+            return Diagnostic::error(
+                format!("{feature} not supported"),
+                span,
+                format!("this uses `{name}`"),
+            );
         }
-        if (is_global_module && OCAML_MODULES.split(' ').any(|module| module == name)) || is_absent(&unbound) {
+        if (is_global_module && OCAML_MODULES.split(' ').any(|module| module == name))
+            || is_absent(&unbound)
+        {
             let message = format!("OCaml has the {noun} `{path}`, but mlc's library does not");
             return Diagnostic::error(message, span, "not available");
         }
@@ -34,7 +41,9 @@ impl Writer<'_, '_> {
             unbound.known.extend(OCAML_MODULES.split(' ').map(Name::from));
         }
         let message = match (unbound.module, unbound.namespace) {
-            (Some(module), _) => format!("{} has no {noun} `{name}`", self.quote(module, "this module")),
+            (Some(module), _) => {
+                format!("{} has no {noun} `{name}`", self.quote(module, "this module"))
+            }
             (None, Namespace::Value) => format!("`{name}` is not defined"),
             (None, _) => format!("the {noun} `{name}` is not defined"),
         };
@@ -43,8 +52,14 @@ impl Writer<'_, '_> {
             let diagnostic = diagnostic.with_label(binder, "this definition cannot see itself");
             return diagnostic.with_help(format!("to make it recursive, write `let rec {name}`"));
         }
-        let diagnostic = label(diagnostic, unbound.out_of_scope, "there is one here, but it is out of scope");
-        let file = is_global_module.then(|| format!("no file `{}.ml` is beside the source or under `-I`", name[..1].to_lowercase() + &name[1..]));
+        let diagnostic =
+            label(diagnostic, unbound.out_of_scope, "there is one here, but it is out of scope");
+        let file = is_global_module.then(|| {
+            format!(
+                "no file `{}.ml` is beside the source or under `-I`",
+                name[..1].to_lowercase() + &name[1..]
+            )
+        });
         help(diagnostic, suggestion(&name, &unbound.known).or(file))
     }
 }
@@ -60,14 +75,17 @@ fn excluded_feature(module: &str) -> Option<&'static str> {
 
 fn is_absent(unbound: &Unbound) -> bool {
     let mut lines = ABSENT.lines().map(|line| line.split(' '));
-    lines.any(|mut words| words.next() == unbound.library.as_deref() && words.any(|name| name == unbound.name))
+    lines.any(|mut words| {
+        words.next() == unbound.library.as_deref() && words.any(|name| name == unbound.name)
+    })
 }
 
 /// The known name that `name` is most likely a misspelling of.
 pub(super) fn suggestion(name: &str, known: &[Name]) -> Option<String> {
     let tolerance = (name.len() / 3).min(3);
     let public = known.iter().filter(|other| *other != name && !other.starts_with("Mlc_"));
-    let distances = public.map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other));
+    let distances = public
+        .map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other));
     let (_, nearest) = distances.filter(|(distance, _)| *distance <= tolerance).min()?;
     Some(format!("did you mean `{nearest}`?"))
 }

@@ -49,7 +49,11 @@ pub(super) fn help(diagnostic: Diagnostic, help: Option<String>) -> Diagnostic {
     Diagnostic { help: help.or(diagnostic.help), ..diagnostic }
 }
 
-pub(super) fn label(mut diagnostic: Diagnostic, span: Option<Span>, text: impl Into<String>) -> Diagnostic {
+pub(super) fn label(
+    mut diagnostic: Diagnostic,
+    span: Option<Span>,
+    text: impl Into<String>,
+) -> Diagnostic {
     diagnostic.labels.extend(span.map(|span| (span, text.into())));
     diagnostic
 }
@@ -63,7 +67,8 @@ impl<'c, 'a> Writer<'c, 'a> {
     fn tidy(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         let is_internal = self.checker.is_library(diagnostic.labels[0].0);
         let labels = diagnostic.labels.into_iter().unique_by(|(span, _)| *span);
-        diagnostic.labels = labels.filter(|(span, _)| is_internal || !self.checker.is_library(*span)).collect();
+        diagnostic.labels =
+            labels.filter(|(span, _)| is_internal || !self.checker.is_library(*span)).collect();
         diagnostic
     }
 
@@ -74,8 +79,11 @@ impl<'c, 'a> Writer<'c, 'a> {
 
     /// The source at `span`, if it is short enough to quote.
     pub fn text(&self, span: Span) -> Option<&str> {
-        let bytes = &self.checker.sources.file(span.file).bytes[span.start as usize..span.end as usize];
-        std::str::from_utf8(bytes).ok().filter(|text| (1..=MAX_QUOTE).contains(&text.len()) && !text.contains('\n'))
+        let bytes =
+            &self.checker.sources.file(span.file).bytes[span.start as usize..span.end as usize];
+        std::str::from_utf8(bytes)
+            .ok()
+            .filter(|text| (1..=MAX_QUOTE).contains(&text.len()) && !text.contains('\n'))
     }
 
     pub fn quote(&self, span: Span, otherwise: &str) -> String {
@@ -202,10 +210,19 @@ impl<'c, 'a> Writer<'c, 'a> {
         };
         let message = format!("the type {} has no {what} `{name}`", self.ty(ty));
         let diagnostic = Diagnostic::error(message, span, format!("unknown {what}"));
-        help(label(diagnostic, self.declaration_of(ty), "the type is declared here"), suggestion(name, &known))
+        help(
+            label(diagnostic, self.declaration_of(ty), "the type is declared here"),
+            suggestion(name, &known),
+        )
     }
 
-    fn too_many_arguments(&mut self, function: Span, ty: Type, given: usize, surplus: Span) -> Diagnostic {
+    fn too_many_arguments(
+        &mut self,
+        function: Span,
+        ty: Type,
+        given: usize,
+        surplus: Span,
+    ) -> Diagnostic {
         let (mut arity, mut result) = (0, ty);
         while let Shape::Arrow(label, [_, rest]) = self.checker.types.expanded_shape(result) {
             (arity, result) = (arity + usize::from(!matches!(label, Label::Optional(_))), rest);
@@ -216,8 +233,12 @@ impl<'c, 'a> Writer<'c, 'a> {
             false => format!("{name} has no parameter left for an argument without a label"),
         };
         // The call is where the `;` is missing, if that is the slip.
-        let diagnostic = Diagnostic::error(message, function, format!("this has type {}", self.ty(ty)));
-        help(diagnostic.with_label(surplus, "this argument is one too many"), self.surplus_hint(result, function, surplus))
+        let diagnostic =
+            Diagnostic::error(message, function, format!("this has type {}", self.ty(ty)));
+        help(
+            diagnostic.with_label(surplus, "this argument is one too many"),
+            self.surplus_hint(result, function, surplus),
+        )
     }
 
     /// Why something of type `result` might be followed by an `argument` by mistake.
@@ -225,7 +246,10 @@ impl<'c, 'a> Writer<'c, 'a> {
         let line = |span| self.checker.sources.position(span).line;
         let (is_on_later_line, unit) = (line(argument) > line(function), self.checker.unit_type());
         (is_on_later_line || self.checker.types.same_head(result, unit)).then(|| {
-            format!("if {} starts a new statement, put a `;` before it", self.quote(argument, "the argument"))
+            format!(
+                "if {} starts a new statement, put a `;` before it",
+                self.quote(argument, "the argument")
+            )
         })
     }
 
@@ -236,9 +260,15 @@ impl<'c, 'a> Writer<'c, 'a> {
         };
         let known: Vec<_> = self.checker.known_labels(ty).0.iter().filter_map(name_of).collect();
         let name = name_of(label).unwrap_or_default();
-        let message = format!("{} has no parameter left with the label `{name}`", self.quote(function, "this function"));
+        let message = format!(
+            "{} has no parameter left with the label `{name}`",
+            self.quote(function, "this function")
+        );
         let diagnostic = Diagnostic::error(message, span, format!("this is given as `{name}`"));
-        help(diagnostic.with_label(function, format!("this has type {}", self.ty(ty))), suggestion(&name, &known))
+        help(
+            diagnostic.with_label(function, format!("this has type {}", self.ty(ty))),
+            suggestion(&name, &known),
+        )
     }
 
     fn difference(&mut self, difference: Difference, given: &str, wanted: &str) -> String {
@@ -249,11 +279,19 @@ impl<'c, 'a> Writer<'c, 'a> {
             Difference::Variance => "the variances of the parameters differ".into(),
             Difference::Manifest(found, expected) => {
                 let [found, expected] = [found, expected].map(|ty| self.checker.types.expand(ty));
-                format!("it is {} in {given}, and {} in {wanted}", self.ty(found), self.ty(expected))
+                format!(
+                    "it is {} in {given}, and {} in {wanted}",
+                    self.ty(found),
+                    self.ty(expected)
+                )
             }
-            Difference::Names(Some(found), Some(expected)) => format!("{given} has `{found}` where {wanted} has `{expected}`"),
+            Difference::Names(Some(found), Some(expected)) => {
+                format!("{given} has `{found}` where {wanted} has `{expected}`")
+            }
             Difference::Names(Some(extra), None) => format!("only {given} has `{extra}`"),
-            Difference::Names(None, extra) => format!("only {wanted} has `{}`", extra.unwrap_or_default()),
+            Difference::Names(None, extra) => {
+                format!("only {wanted} has `{}`", extra.unwrap_or_default())
+            }
             Difference::Contents(name) => format!("`{name}` holds different types in the two"),
             Difference::Mutability(name) => format!("`{name}` is mutable in only one of the two"),
         }
@@ -262,7 +300,8 @@ impl<'c, 'a> Writer<'c, 'a> {
 
 fn module_cycle(modules: &[(Name, Span)]) -> Diagnostic {
     let names = modules.iter().chain(&modules[..1]).map(|(name, _)| name);
-    let message = format!("modules depend on one another in a cycle: {}", names.clone().join(" -> "));
+    let message =
+        format!("modules depend on one another in a cycle: {}", names.clone().join(" -> "));
     let uses = names.tuple_windows().map(|(user, used)| format!("`{user}` uses `{used}` here"));
     let labels: Vec<_> = modules.iter().map(|(_, span)| *span).zip(uses).collect();
     let diagnostic = Diagnostic::error(message, modules[0].1, "");
@@ -270,6 +309,7 @@ fn module_cycle(modules: &[(Name, Span)]) -> Diagnostic {
 }
 
 pub(super) fn too_large(span: Span) -> Diagnostic {
-    Diagnostic::error("this type is too large", span, "its type has too many parts")
-        .with_help(format!("the limit is {MAX_TYPE_SIZE} parts, when the type is written out in full"))
+    Diagnostic::error("this type is too large", span, "its type has too many parts").with_help(
+        format!("the limit is {MAX_TYPE_SIZE} parts, when the type is written out in full"),
+    )
 }

@@ -27,8 +27,12 @@ pub struct LooseAlias {
 impl Checker<'_> {
     /// What `variable` means in `pattern as variable`, if the pattern leaves part of its type free.
     pub(super) fn loose_alias(&mut self, pattern: &Pattern, variable: VariableId) -> Option<Value> {
-        let (matched, Kind::Variant(all)) = self.types.expand_to_kind(pattern.ty) else { return None };
-        let Shape::Named(id, mut arguments) = self.types.shape(matched).clone() else { return None };
+        let (matched, Kind::Variant(all)) = self.types.expand_to_kind(pattern.ty) else {
+            return None;
+        };
+        let Shape::Named(id, mut arguments) = self.types.shape(matched).clone() else {
+            return None;
+        };
         let mut indices = BTreeSet::new();
         self.collect_constructors(pattern, &mut indices)?;
         let variants: Vec<_> = indices.into_iter().map(|index| all[index].clone()).collect();

@@ -13,7 +13,9 @@ use crate::syntax::ast::{self, Label};
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::tree::{Binding, Expr, ExprKind, Function, Inline, Pattern, PatternKind, Statement, VariableId};
+use crate::typing::tree::{
+    Binding, Expr, ExprKind, Function, Inline, Pattern, PatternKind, Statement, VariableId,
+};
 use crate::typing::types::{Shape, Type};
 use std::collections::VecDeque;
 
@@ -38,7 +40,13 @@ enum Supply<'a> {
 }
 
 impl Checker<'_> {
-    pub(super) fn application(&mut self, env: &Env, function: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Result<Expr> {
+    pub(super) fn application(
+        &mut self,
+        env: &Env,
+        function: &ast::Expr,
+        arguments: &[ast::Argument],
+        span: Span,
+    ) -> Result<Expr> {
         if let Some(pair) = self.located(function, arguments, span) {
             return self.infer(env, &pair);
         }
@@ -57,7 +65,8 @@ impl Checker<'_> {
                     Some(match (&label, &given.label) {
                         (Label::Optional(_), Label::Named(_)) => {
                             let element = self.option_element(ty);
-                            let value = self.argument(env, &given.value, reason.expects(element))?;
+                            let value =
+                                self.argument(env, &given.value, reason.expects(element))?;
                             self.construct("Some", vec![value], ty, span)
                         }
                         _ => self.argument(env, &given.value, reason.expects(ty))?,
@@ -72,7 +81,13 @@ impl Checker<'_> {
     }
 
     /// In `x |> fun y -> ..` the argument comes first, and tells the function its type.
-    fn pipe_into_literal(&mut self, env: &Env, function: &ast::Expr, argument: &ast::Expr, span: Span) -> Result<Expr> {
+    fn pipe_into_literal(
+        &mut self,
+        env: &Env,
+        function: &ast::Expr,
+        argument: &ast::Expr,
+        span: Span,
+    ) -> Result<Expr> {
         let (argument, ty) = (self.infer(env, argument)?, self.fresh_type());
         let arrow = self.types.arrow(Label::None, argument.ty, ty);
         let function = self.argument(env, function, Expected::inferred(arrow))?;
@@ -80,8 +95,15 @@ impl Checker<'_> {
     }
 
     /// `__LOC_OF__ e` is `(location of e, e)`, and so are its two relatives.
-    fn located(&self, function: &ast::Expr, arguments: &[ast::Argument], span: Span) -> Option<ast::Expr> {
-        let (ast::ExprKind::Variable(path), [argument]) = (&function.kind, arguments) else { return None };
+    fn located(
+        &self,
+        function: &ast::Expr,
+        arguments: &[ast::Argument],
+        span: Span,
+    ) -> Option<ast::Expr> {
+        let (ast::ExprKind::Variable(path), [argument]) = (&function.kind, arguments) else {
+            return None;
+        };
         let name = format!("{}__", path.last.name.strip_suffix("_OF__")?);
         let parts = vec![self.location(&name, argument.value.span)?, argument.value.clone()];
         Some(ast::Expr { kind: ast::ExprKind::Tuple(parts), span })
@@ -102,7 +124,11 @@ impl Checker<'_> {
     }
 
     /// Gives each argument to a parameter, in the order of the parameters.
-    fn assign_arguments<'e>(&mut self, callee: &Expr, arguments: &'e [ast::Argument]) -> Result<Vec<Slot<Supply<'e>>>> {
+    fn assign_arguments<'e>(
+        &mut self,
+        callee: &Expr,
+        arguments: &'e [ast::Argument],
+    ) -> Result<Vec<Slot<Supply<'e>>>> {
         let mut given: VecDeque<Given> = arguments.iter().enumerate().collect();
         let is_plain = |(_, argument): &Given| argument.label == Label::None;
         // A call that has no labels and supplies every required parameter goes by position.
@@ -119,11 +145,15 @@ impl Checker<'_> {
                     let (ty, result) = self.split_arrow(rest, &next.label, callee.span)?;
                     (next.label.clone(), ty, result)
                 }
-                _ if slots.is_empty() => return Err(Problem::NotAFunction(callee.ty, next.value.span).at(callee.span)),
+                _ if slots.is_empty() => {
+                    return Err(Problem::NotAFunction(callee.ty, next.value.span).at(callee.span));
+                }
                 _ => {
                     let (function, ty) = (callee.span, callee.ty);
                     let problem = match &next.label {
-                        Label::None => Problem::TooManyArguments { function, ty, given: arguments.len() },
+                        Label::None => {
+                            Problem::TooManyArguments { function, ty, given: arguments.len() }
+                        }
                         label => Problem::UnknownLabel { function, ty, label: label.clone() },
                     };
                     return Err(problem.at(next.value.span));
@@ -132,7 +162,9 @@ impl Checker<'_> {
             let is_optional = matches!(label, Label::Optional(_));
             let position = match is_positional {
                 true => (!is_optional).then_some(0),
-                false => given.iter().position(|(_, it)| label_name(&it.label) == label_name(&label)),
+                false => {
+                    given.iter().position(|(_, it)| label_name(&it.label) == label_name(&label))
+                }
             };
             let argument = match position.and_then(|position| given.remove(position)) {
                 Some(argument) => Supply::Given(argument),
@@ -157,28 +189,45 @@ impl Checker<'_> {
         let mut statements = Vec::new();
         let callee = self.evaluate_now(apply_slots(callee, slots, span), &mut statements);
         for slot in &mut waiting {
-            slot.argument = slot.argument.take().map(|value| self.evaluate_now(value, &mut statements));
+            slot.argument =
+                slot.argument.take().map(|value| self.evaluate_now(value, &mut statements));
         }
         let omitted = &mut waiting[gap - applied];
-        let (label, parameter) = (omitted.label.clone(), self.new_variable("omitted", omitted.ty, span));
+        let (label, parameter) =
+            (omitted.label.clone(), self.new_variable("omitted", omitted.ty, span));
         omitted.argument = Some(self.read(parameter, span));
         let body = self.call(callee, waiting, span);
         block(statements, self.lambda(label, parameter, body, span), span)
     }
 
     fn lambda(&mut self, label: Label, parameter: VariableId, body: Expr, span: Span) -> Expr {
-        let pattern = Pattern { kind: PatternKind::Variable(parameter), ty: self.variables[parameter].ty, span };
+        let pattern = Pattern {
+            kind: PatternKind::Variable(parameter),
+            ty: self.variables[parameter].ty,
+            span,
+        };
         let ty = self.types.arrow(label, pattern.ty, body.ty);
         let function = Function { parameters: vec![pattern], body, inline: Inline::Auto };
         Expr { kind: ExprKind::Function(Box::new(function)), ty, span }
     }
 
     /// Binds `value` to a new variable.
-    pub(super) fn save(&mut self, name: &str, value: Expr, statements: &mut Vec<Statement>) -> VariableId {
+    pub(super) fn save(
+        &mut self,
+        name: &str,
+        value: Expr,
+        statements: &mut Vec<Statement>,
+    ) -> VariableId {
         let (ty, span, is_expansive) = (value.ty, value.span, self.is_expansive(&value));
         let variable = self.new_variable(name, ty, span);
         let pattern = Pattern { kind: PatternKind::Variable(variable), ty, span };
-        statements.push(Statement::Let(Binding { pattern, value, generics: Vec::new(), is_expansive, span }));
+        statements.push(Statement::Let(Binding {
+            pattern,
+            value,
+            generics: Vec::new(),
+            is_expansive,
+            span,
+        }));
         variable
     }
 
@@ -193,7 +242,12 @@ impl Checker<'_> {
 
     /// Like [`Self::check`], but a function that starts with optional parameters can stand where a
     /// plain one is expected; they take their defaults.
-    pub(super) fn argument(&mut self, env: &Env, argument: &ast::Expr, expected: Expected) -> Result<Expr> {
+    pub(super) fn argument(
+        &mut self,
+        env: &Env,
+        argument: &ast::Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
         let wanted_result = match self.types.expanded_shape(expected.ty) {
             Shape::Arrow(Label::None, [_, result]) if is_inferred(argument) => result,
             _ => return self.check(env, argument, expected),
@@ -206,7 +260,9 @@ impl Checker<'_> {
         }
         let can_default = !defaults.is_empty()
             && match self.types.expanded_shape(rest) {
-                Shape::Arrow(Label::None, [_, result]) => self.has_no_labels(result) || self.has_no_labels(wanted_result),
+                Shape::Arrow(Label::None, [_, result]) => {
+                    self.has_no_labels(result) || self.has_no_labels(wanted_result)
+                }
                 Shape::Variable(_) => self.has_no_labels(wanted_result),
                 _ => false,
             };
@@ -228,7 +284,11 @@ impl Checker<'_> {
     }
 
     /// A binding operator, what it expects of its two operands, and its result.
-    fn binding_operator(&mut self, env: &Env, name: &ast::Ident) -> Result<(Expr, [Expected; 2], Type)> {
+    fn binding_operator(
+        &mut self,
+        env: &Env,
+        name: &ast::Ident,
+    ) -> Result<(Expr, [Expected; 2], Type)> {
         let (operator, _) = self.any_variable(env, &name.clone().into(), name.span)?;
         let (first, rest) = self.split_arrow(operator.ty, &Label::None, name.span)?;
         let (second, result) = self.split_arrow(rest, &Label::None, name.span)?;
@@ -237,8 +297,16 @@ impl Checker<'_> {
     }
 
     /// `let* p = a and* q = b in body` is `( let* ) (( and* ) a b) (fun (p, q) -> body)`.
-    pub(super) fn let_operator(&mut self, env: &Env, bindings: &[ast::OperatorBinding], body: &ast::Expr, span: Span, expected: Expected) -> Result<Expr> {
-        let (bind, [mut left, continuation], ty) = self.binding_operator(env, &bindings[0].operator)?;
+    pub(super) fn let_operator(
+        &mut self,
+        env: &Env,
+        bindings: &[ast::OperatorBinding],
+        body: &ast::Expr,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let (bind, [mut left, continuation], ty) =
+            self.binding_operator(env, &bindings[0].operator)?;
         let mut pairings = Vec::new();
         for binding in bindings[1..].iter().rev() {
             let (pair, [first, second], result) = self.binding_operator(env, &binding.operator)?;
@@ -251,23 +319,34 @@ impl Checker<'_> {
         let mut value = self.check(env, &bindings[0].value, left)?;
         for (binding, pair, second, result) in pairings.into_iter().rev() {
             let first = self.evaluate_now(value, &mut statements);
-            value = apply(pair, vec![first, self.check(env, &binding.value, second)?], result, span);
+            value =
+                apply(pair, vec![first, self.check(env, &binding.value, second)?], result, span);
             let span = pattern.span.to(binding.pattern.span);
-            pattern = ast::Pattern { kind: ast::PatternKind::Tuple(vec![pattern, binding.pattern.clone()]), span };
+            pattern = ast::Pattern {
+                kind: ast::PatternKind::Tuple(vec![pattern, binding.pattern.clone()]),
+                span,
+            };
         }
         let (parameter, result) = self.split_arrow(continuation.ty, &Label::None, span)?;
         let mut inner = env.clone();
-        let parameters = vec![self.open_pattern(&mut inner, &pattern, continuation.part(parameter))?];
+        let parameters =
+            vec![self.open_pattern(&mut inner, &pattern, continuation.part(parameter))?];
         let body = self.check(&inner, body, continuation.part(result))?;
-        let kind = ExprKind::Function(Box::new(Function { parameters, body, inline: Inline::Auto }));
+        let kind =
+            ExprKind::Function(Box::new(Function { parameters, body, inline: Inline::Auto }));
         let call = apply(bind, vec![value, Expr { kind, ty: continuation.ty, span }], ty, span);
         self.conform(Subject::Expression, block(statements, call, span), expected)
     }
 }
 
 /// The function and the argument of `f @@ x` or `x |> f`.
-fn piped<'a>(callee: &Expr, arguments: &'a [ast::Argument]) -> Option<(&'a ast::Argument, &'a ast::Argument)> {
-    let (ExprKind::External(external), [left, right]) = (&callee.kind, arguments) else { return None };
+fn piped<'a>(
+    callee: &Expr,
+    arguments: &'a [ast::Argument],
+) -> Option<(&'a ast::Argument, &'a ast::Argument)> {
+    let (ExprKind::External(external), [left, right]) = (&callee.kind, arguments) else {
+        return None;
+    };
     match (external.symbol.as_str(), &left.label, &right.label) {
         ("%apply", Label::None, Label::None) => Some((left, right)),
         ("%revapply", Label::None, Label::None) => Some((right, left)),
@@ -304,9 +383,16 @@ fn label_name(label: &Label) -> &str {
 fn is_inferred(expr: &ast::Expr) -> bool {
     use ast::ExprKind as Ast;
     match &expr.kind {
-        Ast::Variable(_) | Ast::Apply(..) | Ast::Field(..) | Ast::Constraint(..) | Ast::Coerce(..) => true,
+        Ast::Variable(_)
+        | Ast::Apply(..)
+        | Ast::Field(..)
+        | Ast::Constraint(..)
+        | Ast::Coerce(..) => true,
         Ast::Block(statements, last) => {
-            statements.iter().all(|it| matches!(it, ast::Statement::Eval(_) | ast::Statement::Open(_))) && is_inferred(last)
+            statements
+                .iter()
+                .all(|it| matches!(it, ast::Statement::Eval(_) | ast::Statement::Open(_)))
+                && is_inferred(last)
         }
         Ast::If(_, then, Some(otherwise)) => is_inferred(then) && is_inferred(otherwise),
         _ => false,

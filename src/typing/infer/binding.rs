@@ -21,7 +21,11 @@ struct Head {
 
 impl Checker<'_> {
     /// The statements that a `let` becomes, and the variables that it binds.
-    pub fn let_bindings(&mut self, env: &Env, definition: &ast::Let) -> Result<(Vec<Statement>, Vec<VariableId>)> {
+    pub fn let_bindings(
+        &mut self,
+        env: &Env,
+        definition: &ast::Let,
+    ) -> Result<(Vec<Statement>, Vec<VariableId>)> {
         self.context.level += 1;
         let mut bound = Bound::default();
         let heads = definition.bindings.iter().map(|binding| self.head(env, binding, &mut bound));
@@ -42,7 +46,9 @@ impl Checker<'_> {
         self.context.level -= 1;
 
         let mut bindings = Vec::with_capacity(heads.len());
-        for ((head, value), binding) in heads.into_iter().zip(values).zip(definition.bindings.iter()) {
+        for ((head, value), binding) in
+            heads.into_iter().zip(values).zip(definition.bindings.iter())
+        {
             let is_expansive = self.is_expansive(&value);
             if is_expansive {
                 self.types.restrict(head.pattern.ty, self.context.level);
@@ -72,8 +78,12 @@ impl Checker<'_> {
         };
         let pattern = self.pattern(env, &binding.pattern, expected, bound)?;
         let expected = match (expected.reason, &binding.pattern.kind) {
-            (_, ast::PatternKind::Constraint(_, ty)) => Reason::Annotation(ty.span).expects(pattern.ty),
-            (Reason::Inferred, _) if !self.types.is_unknown(pattern.ty) => Reason::Pattern(pattern.span).expects(pattern.ty),
+            (_, ast::PatternKind::Constraint(_, ty)) => {
+                Reason::Annotation(ty.span).expects(pattern.ty)
+            }
+            (Reason::Inferred, _) if !self.types.is_unknown(pattern.ty) => {
+                Reason::Pattern(pattern.span).expects(pattern.ty)
+            }
             _ => expected,
         };
         Ok(Head { pattern, expected, quantified })
@@ -83,7 +93,8 @@ impl Checker<'_> {
     fn quantified_type(&mut self, env: &Env, scheme: &ast::Scheme) -> Result<(Type, Vec<Type>)> {
         let (mut env, mut quantified, mut hidden) = (env.clone(), Vec::new(), Vec::new());
         for ast::Ident { name, .. } in &scheme.variables {
-            let printed = if scheme.is_locally_abstract { name.clone() } else { format!("'{name}").into() };
+            let printed =
+                if scheme.is_locally_abstract { name.clone() } else { format!("'{name}").into() };
             let rigid = self.types.add(Shape::Rigid(printed), self.context.level);
             quantified.push(rigid);
             if scheme.is_locally_abstract {
@@ -111,7 +122,8 @@ impl Checker<'_> {
         }
         let (name, mut entry) = self.entry_of(variable);
         if !head.quantified.is_empty() {
-            let generics: Vec<_> = head.quantified.iter().map(|_| self.types.variable(GENERIC)).collect();
+            let generics: Vec<_> =
+                head.quantified.iter().map(|_| self.types.variable(GENERIC)).collect();
             let scheme = Some(self.types.substitute(head.pattern.ty, &head.quantified, &generics));
             let target = Target::Recursive(variable, self.context.level);
             entry = Entry::Value(Value { target, scheme, span: head.pattern.span });
@@ -129,7 +141,9 @@ impl Checker<'_> {
         };
         let mut ty = match &function.body {
             FunctionBody::Expr(body) => self.outline(env, body)?,
-            FunctionBody::Cases { annotation: Some(annotation), .. } => self.written_type(env, annotation)?,
+            FunctionBody::Cases { annotation: Some(annotation), .. } => {
+                self.written_type(env, annotation)?
+            }
             FunctionBody::Cases { .. } => {
                 let (parameter, result) = (self.fresh_type(), self.fresh_type());
                 self.types.arrow(Label::None, parameter, result)
@@ -137,7 +151,9 @@ impl Checker<'_> {
         };
         for ast::Parameter { label, pattern, .. } in function.parameters.iter().rev() {
             let parameter = match (label, &pattern.kind) {
-                (Label::None | Label::Named(_), ast::PatternKind::Constraint(_, annotation)) => self.written_type(env, annotation)?,
+                (Label::None | Label::Named(_), ast::PatternKind::Constraint(_, annotation)) => {
+                    self.written_type(env, annotation)?
+                }
                 _ => self.fresh_parameter(label),
             };
             ty = self.types.arrow(label.clone(), parameter, ty);
@@ -146,14 +162,19 @@ impl Checker<'_> {
     }
 
     fn bound_value(&mut self, env: &Env, binding: &ast::Binding, head: &Head) -> Result<Expr> {
-        let (mut env, mut context, unfinished) = (env.clone(), self.context.clone(), self.unfinished.len());
-        if let Some(scheme) = binding.annotation.as_ref().filter(|scheme| scheme.is_locally_abstract) {
+        let (mut env, mut context, unfinished) =
+            (env.clone(), self.context.clone(), self.unfinished.len());
+        if let Some(scheme) =
+            binding.annotation.as_ref().filter(|scheme| scheme.is_locally_abstract)
+        {
             for (name, &local) in scheme.variables.iter().zip(&head.quantified) {
                 env.add(name.name.clone(), Entry::LocalType(local));
                 context.local_types.push(local);
             }
         }
-        if let (ast::PatternKind::Variable(name), ast::ExprKind::Function(_)) = (&binding.pattern.kind, &binding.value.kind) {
+        if let (ast::PatternKind::Variable(name), ast::ExprKind::Function(_)) =
+            (&binding.pattern.kind, &binding.value.kind)
+        {
             self.unfinished.push((name.clone(), binding.pattern.span));
             context.definition = qualify(&context.definition, name);
         }
@@ -184,11 +205,18 @@ impl Checker<'_> {
 
     /// Whether these are still distinct variables that belong to the current `let`.
     fn are_free(&self, variables: &[Type]) -> bool {
-        let is_free = |&it: &Type| self.types.is_unknown(it) && self.types.level(it) >= self.context.level;
-        variables.iter().all(is_free) && variables.iter().map(|&it| self.types.resolve(it)).all_unique()
+        let is_free =
+            |&it: &Type| self.types.is_unknown(it) && self.types.level(it) >= self.context.level;
+        variables.iter().all(is_free)
+            && variables.iter().map(|&it| self.types.resolve(it)).all_unique()
     }
 
-    fn generalise_bindings(&mut self, bindings: &mut [Binding], variables: &[VariableId], is_recursive: bool) -> Result<()> {
+    fn generalise_bindings(
+        &mut self,
+        bindings: &mut [Binding],
+        variables: &[VariableId],
+        is_recursive: bool,
+    ) -> Result<()> {
         let (level, mut generics) = (self.context.level, Vec::new());
         for binding in bindings.iter() {
             self.check_size(binding.pattern.ty, binding.pattern.span)?;
@@ -201,7 +229,9 @@ impl Checker<'_> {
         for binding in bindings {
             binding.generics = if are_separate {
                 let mut parts = self.types.reachable(&[binding.pattern.ty]);
-                parts.retain(|&part| self.types.is_unknown(part) && self.types.level(part) == GENERIC);
+                parts.retain(|&part| {
+                    self.types.is_unknown(part) && self.types.level(part) == GENERIC
+                });
                 parts
             } else {
                 generics.clone()
@@ -211,36 +241,56 @@ impl Checker<'_> {
     }
 
     pub fn check_size(&mut self, ty: Type, span: Span) -> Result<()> {
-        if self.types.size(ty) > MAX_TYPE_SIZE { Err(Problem::TypeTooLarge.at(span)) } else { Ok(()) }
+        if self.types.size(ty) > MAX_TYPE_SIZE {
+            Err(Problem::TypeTooLarge.at(span))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether evaluating `expr` could create mutable state that its result keeps.
     pub(super) fn is_expansive(&self, expr: &Expr) -> bool {
         let any = |exprs: &[Expr]| exprs.iter().any(|expr| self.is_expansive(expr));
         match &expr.kind {
-            ExprKind::Constant(_) | ExprKind::Variable(_) | ExprKind::External(_) | ExprKind::Function(_) | ExprKind::AssertFailure => false,
+            ExprKind::Constant(_)
+            | ExprKind::Variable(_)
+            | ExprKind::External(_)
+            | ExprKind::Function(_)
+            | ExprKind::AssertFailure => false,
             ExprKind::Tuple(parts) | ExprKind::List(parts) => any(parts),
             ExprKind::Array(elements) => !elements.is_empty(),
-            ExprKind::Construct(id, fields) => self.types.constructors[*id].fields.iter().any(|field| field.mutable) || any(fields),
+            ExprKind::Construct(id, fields) => {
+                self.types.constructors[*id].fields.iter().any(|field| field.mutable) || any(fields)
+            }
             ExprKind::Field(record, ..) => self.is_expansive(record),
-            ExprKind::If(_, then, otherwise) => self.is_expansive(then) || otherwise.as_ref().is_some_and(|it| self.is_expansive(it)),
+            ExprKind::If(_, then, otherwise) => {
+                self.is_expansive(then)
+                    || otherwise.as_ref().is_some_and(|it| self.is_expansive(it))
+            }
             ExprKind::Match(matching) => {
-                let parts = matching.cases.iter().flat_map(|case| case.guard.iter().chain([&case.body]));
-                !matching.exception_cases.is_empty() || parts.chain([&matching.scrutinee]).any(|part| self.is_expansive(part))
+                let parts =
+                    matching.cases.iter().flat_map(|case| case.guard.iter().chain([&case.body]));
+                !matching.exception_cases.is_empty()
+                    || parts.chain([&matching.scrutinee]).any(|part| self.is_expansive(part))
             }
             ExprKind::Block(statements, last) => {
                 let is_expansive = |statement: &Statement| match statement {
                     Statement::Eval(_) => false,
                     Statement::Let(binding) => binding.is_expansive,
-                    Statement::LetRec(bindings) => bindings.iter().any(|binding| binding.is_expansive),
+                    Statement::LetRec(bindings) => {
+                        bindings.iter().any(|binding| binding.is_expansive)
+                    }
                     Statement::LocalException(_) => true,
                 };
                 statements.iter().any(is_expansive) || self.is_expansive(last)
             }
             ExprKind::Apply(function, arguments) => {
-                !matches!(&function.kind, ExprKind::External(it) if it.symbol == "%raise") || any(arguments)
+                !matches!(&function.kind, ExprKind::External(it) if it.symbol == "%raise")
+                    || any(arguments)
             }
-            ExprKind::Try(..) | ExprKind::While(..) | ExprKind::For(_) | ExprKind::SetField(..) => true,
+            ExprKind::Try(..) | ExprKind::While(..) | ExprKind::For(_) | ExprKind::SetField(..) => {
+                true
+            }
         }
     }
 }

@@ -17,7 +17,12 @@ use crate::typing::types::Type;
 use std::rc::Rc;
 
 impl Checker<'_> {
-    pub(super) fn choose_constructor(&mut self, env: &Env, path: &Path, expected: Expected) -> Result<Rc<Variant>> {
+    pub(super) fn choose_constructor(
+        &mut self,
+        env: &Env,
+        path: &Path,
+        expected: Expected,
+    ) -> Result<Rc<Variant>> {
         let (place, name) = (self.place(env, &path.modules)?, &path.last.name);
         let (_, kind) = self.types.expand_to_kind(expected.ty);
         let meanings = self.meanings(&place, Namespace::Constructor, name);
@@ -35,41 +40,67 @@ impl Checker<'_> {
             return Ok(variant.clone());
         }
         Err(match kind {
-            Kind::Variant(_) if place.module.is_none() => Problem::NotInType(name.clone(), expected.ty).at(path.last.span),
+            Kind::Variant(_) if place.module.is_none() => {
+                Problem::NotInType(name.clone(), expected.ty).at(path.last.span)
+            }
             _ => self.unbound(&place, Namespace::Constructor, &path.last),
         })
     }
 
     /// The types of the `given` number of arguments of a constructor that builds the `expected` type.
-    pub(super) fn constructor_arguments(&mut self, variant: &Rc<Variant>, given: usize, subject: Subject, span: Span, expected: Expected) -> Result<Vec<Type>> {
+    pub(super) fn constructor_arguments(
+        &mut self,
+        variant: &Rc<Variant>,
+        given: usize,
+        subject: Subject,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Vec<Type>> {
         if given != variant.arguments.len() {
             return Err(Problem::ConstructorArity(variant.clone(), given).at(span));
         }
         let arguments = variant.arguments.iter().copied();
-        let (found, arguments) = self.types.instances(variant.result, arguments, self.context.level);
+        let (found, arguments) =
+            self.types.instances(variant.result, arguments, self.context.level);
         self.require(subject, span, found, expected)?;
         Ok(arguments)
     }
 
-    pub(super) fn construction(&mut self, env: &Env, path: &Path, argument: Option<&ast::Expr>, span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn construction(
+        &mut self,
+        env: &Env,
+        path: &Path,
+        argument: Option<&ast::Expr>,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let variant = self.choose_constructor(env, path, expected)?;
         let arguments = match argument.map(|argument| &argument.kind) {
             Some(ast::ExprKind::Tuple(parts)) if variant.arguments.len() > 1 => parts.as_slice(),
             _ => argument.map_or(&[][..], std::slice::from_ref),
         };
-        let types = self.constructor_arguments(&variant, arguments.len(), Subject::Expression, span, expected)?;
+        let types = self.constructor_arguments(
+            &variant,
+            arguments.len(),
+            Subject::Expression,
+            span,
+            expected,
+        )?;
         if variant.is_private {
             return Err(Problem::Private(expected.ty).at(span));
         }
         let mut fields = Vec::with_capacity(arguments.len());
         for ((argument, ty), &declared) in arguments.iter().zip(types).zip(&variant.arguments) {
             let is_free = self.types.is_unknown(declared) || variant.name == "::";
-            let reason = if is_free { expected.part(ty).reason } else { Reason::Declared(variant.span) };
+            let reason =
+                if is_free { expected.part(ty).reason } else { Reason::Declared(variant.span) };
             fields.push(self.argument(env, argument, reason.expects(ty))?);
         }
         Ok(match fields.pop_if(|_| variant.inline_record.is_some()) {
             Some(record) => Expr { ty: expected.ty, span, ..record },
-            None => Expr { kind: ExprKind::Construct(variant.id.get(), fields), ty: expected.ty, span },
+            None => {
+                Expr { kind: ExprKind::Construct(variant.id.get(), fields), ty: expected.ty, span }
+            }
         })
     }
 
@@ -83,7 +114,13 @@ impl Checker<'_> {
     }
 
     /// The record that has these `fields`, and no others if `is_complete`.
-    pub(super) fn choose_record(&mut self, env: &Env, fields: &[&Path], known: Type, is_complete: bool) -> Result<Rc<Record>> {
+    pub(super) fn choose_record(
+        &mut self,
+        env: &Env,
+        fields: &[&Path],
+        known: Type,
+        is_complete: bool,
+    ) -> Result<Rc<Record>> {
         check_distinct(fields.iter().map(|path| &path.last), "field")?;
         // A module before one of the fields qualifies them all.
         let path = fields.iter().find(|path| !path.modules.is_empty()).unwrap_or(&fields[0]);
@@ -97,7 +134,8 @@ impl Checker<'_> {
         {
             return Ok(record);
         }
-        let has_all = |it: &&Rc<Record>| fields.iter().all(|path| it.fields.contains_key(&path.last.name));
+        let has_all =
+            |it: &&Rc<Record>| fields.iter().all(|path| it.fields.contains_key(&path.last.name));
         let mut fitting = candidates.iter().filter(has_all);
         let exact = fitting.clone().find(|it| is_complete && it.fields.len() == fields.len());
         let chosen = exact.or(fitting.next()).or(candidates.first());
@@ -107,7 +145,9 @@ impl Checker<'_> {
     pub(super) fn field_index(&mut self, env: &Env, record: &Record, path: &Path) -> Result<usize> {
         self.place(env, &path.modules)?;
         let index = record.fields.get_index_of(&path.last.name);
-        index.ok_or_else(|| Problem::NotInType(path.last.name.clone(), record.result).at(path.last.span))
+        index.ok_or_else(|| {
+            Problem::NotInType(path.last.name.clone(), record.result).at(path.last.span)
+        })
     }
 
     /// A fresh instance of the type of `record`, and of each field.
@@ -125,7 +165,14 @@ impl Checker<'_> {
     }
 
     /// `{ base with x = e }` is `let r = base in { x = e; y = r.y }`.
-    pub(super) fn record_value(&mut self, env: &Env, base: Option<&ast::Expr>, given: &[(Path, ast::Expr)], span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn record_value(
+        &mut self,
+        env: &Env,
+        base: Option<&ast::Expr>,
+        given: &[(Path, ast::Expr)],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let base = base.map(|base| self.record_operand(env, base)).transpose()?;
         let known = match (&base, self.types.expand_to_kind(expected.ty)) {
             (None, _) | (_, (_, Kind::Record(_))) => expected.ty,
@@ -154,9 +201,11 @@ impl Checker<'_> {
         if let Some((base, subject)) = base {
             // The fields that are replaced may change their types.
             let (original, kept) = self.record_instance(&record);
-            let base = self.conform(subject, base, Reason::HasField(paths[0].span()).expects(original))?;
+            let base =
+                self.conform(subject, base, Reason::HasField(paths[0].span()).expects(original))?;
             let (base_span, base) = (base.span, self.save("record", base, &mut statements));
-            for (index, field) in fields.iter_mut().enumerate().filter(|(_, field)| field.is_none()) {
+            for (index, field) in fields.iter_mut().enumerate().filter(|(_, field)| field.is_none())
+            {
                 let declared = Reason::Declared(record.fields[index].span).expects(types[index]);
                 self.require(Subject::Expression, base_span, kept[index], declared)?;
                 let kind = ExprKind::Field(Box::new(self.read(base, base_span)), id, index);
@@ -165,30 +214,51 @@ impl Checker<'_> {
         }
         let Some(fields) = fields.into_iter().collect() else {
             let missing = record.fields.keys().zip(values).filter(|(_, value)| value.is_none());
-            return Err(Problem::MissingFields(missing.map(|(name, _)| name.clone()).collect(), ty).at(span));
+            return Err(Problem::MissingFields(
+                missing.map(|(name, _)| name.clone()).collect(),
+                ty,
+            )
+            .at(span));
         };
         Ok(block(statements, Expr { kind: ExprKind::Construct(id, fields), ty, span }, span))
     }
 
     /// `operand.path`, or `operand.path <- assigned`.
-    pub(super) fn field(&mut self, env: &Env, operand: &ast::Expr, path: &Path, assigned: Option<&ast::Expr>, span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn field(
+        &mut self,
+        env: &Env,
+        operand: &ast::Expr,
+        path: &Path,
+        assigned: Option<&ast::Expr>,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let (operand, subject) = self.record_operand(env, operand)?;
         let record = self.choose_record(env, &[path], operand.ty, false)?;
         let (id, index) = (record.id.get(), self.field_index(env, &record, path)?);
         let field = record.fields[index];
         let (owner, types) = self.types.instances(record.result, [field.ty], self.context.level);
-        let operand = Box::new(self.conform(subject, operand, Reason::HasField(path.span()).expects(owner))?);
+        let operand = Box::new(self.conform(
+            subject,
+            operand,
+            Reason::HasField(path.span()).expects(owner),
+        )?);
         let Some(assigned) = assigned else {
             let read = Expr { kind: ExprKind::Field(operand, id, index), ty: types[0], span };
             return self.conform(Subject::Variable(field.span), read, expected);
         };
-        let assigned = self.argument(env, assigned, Reason::Declared(field.span).expects(types[0]))?;
+        let assigned =
+            self.argument(env, assigned, Reason::Declared(field.span).expects(types[0]))?;
         if !field.is_mutable {
             return Err(Problem::ImmutableField(path.last.name.clone(), field.span).at(span));
         }
         if record.is_private {
             return Err(Problem::Private(owner).at(span));
         }
-        self.of_unit_type(ExprKind::SetField(operand, id, index, Box::new(assigned)), span, expected)
+        self.of_unit_type(
+            ExprKind::SetField(operand, id, index, Box::new(assigned)),
+            span,
+            expected,
+        )
     }
 }

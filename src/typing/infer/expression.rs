@@ -7,7 +7,9 @@ use crate::typing::env::{Entry, Env};
 use crate::typing::errors::{self, Expected, Problem, Reason, Result, Subject};
 use crate::typing::format;
 use crate::typing::modules::deferred::Output;
-use crate::typing::tree::{Expr, ExprKind, For, Function, Inline, Pattern, PatternKind, Statement, VariableId};
+use crate::typing::tree::{
+    Expr, ExprKind, For, Function, Inline, Pattern, PatternKind, Statement, VariableId,
+};
 use crate::typing::types::{Shape, Type};
 
 impl Checker<'_> {
@@ -22,9 +24,13 @@ impl Checker<'_> {
         match &expr.kind {
             Ast::Literal(literal) => self.literal(literal, span, expected),
             Ast::Variable(path) => self.variable(env, path, span, expected),
-            Ast::Construct(path, argument) => self.construction(env, path, argument.as_deref(), span, expected),
+            Ast::Construct(path, argument) => {
+                self.construction(env, path, argument.as_deref(), span, expected)
+            }
             Ast::Block(statements, last) => self.block(env, statements, last, span, expected),
-            Ast::LetOperator(bindings, body) => self.let_operator(env, bindings, body, span, expected),
+            Ast::LetOperator(bindings, body) => {
+                self.let_operator(env, bindings, body, span, expected)
+            }
             Ast::Function(function) => self.function(env, function, span, expected),
             Ast::Apply(function, arguments) => {
                 let call = self.application(env, function, arguments, span)?;
@@ -35,7 +41,9 @@ impl Checker<'_> {
                 self.matching(env, scrutinee, cases, span, expected)
             }
             Ast::Try(body, cases) => self.try_with(env, body, cases, span, expected),
-            Ast::If(condition, then, otherwise) => self.conditional(env, condition, then, otherwise.as_deref(), span, expected),
+            Ast::If(condition, then, otherwise) => {
+                self.conditional(env, condition, then, otherwise.as_deref(), span, expected)
+            }
             Ast::While(condition, body) => self.while_loop(env, condition, body, span, expected),
             Ast::For(header) => self.for_loop(env, header, span, expected),
             Ast::Tuple(parts) => self.tuple(env, parts, span, expected),
@@ -47,11 +55,17 @@ impl Checker<'_> {
                 let elements = self.elements(env, elements, Self::list_type, span, expected)?;
                 Ok(Expr { kind: ExprKind::List(elements), ty: expected.ty, span })
             }
-            Ast::Record(base, fields) => self.record_value(env, base.as_deref(), fields, span, expected),
+            Ast::Record(base, fields) => {
+                self.record_value(env, base.as_deref(), fields, span, expected)
+            }
             Ast::Field(record, field) => self.field(env, record, field, None, span, expected),
-            Ast::SetField(record, field, value) => self.field(env, record, field, Some(value), span, expected),
+            Ast::SetField(record, field, value) => {
+                self.field(env, record, field, Some(value), span, expected)
+            }
             Ast::Constraint(inner, annotation) => self.annotated(env, inner, annotation, expected),
-            Ast::Coerce(inner, from, to) => self.coercion(env, inner, from.as_deref(), to, expected),
+            Ast::Coerce(inner, from, to) => {
+                self.coercion(env, inner, from.as_deref(), to, expected)
+            }
             Ast::NewType(name, body) => self.new_type(env, name, body, expected),
             Ast::Assert(condition) => self.assertion(env, condition, span, expected),
             Ast::Lazy(body) => self.suspension(env, body, span, expected),
@@ -60,12 +74,22 @@ impl Checker<'_> {
     }
 
     /// Requires a finished expression to have the `expected` type.
-    pub(super) fn conform(&mut self, subject: Subject, expr: Expr, expected: Expected) -> Result<Expr> {
+    pub(super) fn conform(
+        &mut self,
+        subject: Subject,
+        expr: Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
         self.require(subject, expr.span, expr.ty, expected)?;
         Ok(expr)
     }
 
-    pub(super) fn of_unit_type(&mut self, kind: ExprKind, span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn of_unit_type(
+        &mut self,
+        kind: ExprKind,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let ty = self.unit_type();
         self.conform(Subject::Expression, Expr { kind, ty, span }, expected)
     }
@@ -79,7 +103,11 @@ impl Checker<'_> {
             return self.conform(Subject::Format, format, expected);
         }
         let (constant, ty) = self.predefined.literal(literal);
-        self.conform(Subject::Literal, Expr { kind: ExprKind::Constant(constant), ty, span }, expected)
+        self.conform(
+            Subject::Literal,
+            Expr { kind: ExprKind::Constant(constant), ty, span },
+            expected,
+        )
     }
 
     /// What a string literal is for, if its `expected` type makes it a format.
@@ -88,12 +116,21 @@ impl Checker<'_> {
         let device = self.types.expand(*arguments.get(1)?);
         (Some(id) == self.library_type("format6")).then(|| match self.types.shape(device) {
             Shape::Variable(_) => format::Usage::Either,
-            Shape::Named(id, _) if Some(*id) == self.library_type("scanner") => format::Usage::Scanning,
+            Shape::Named(id, _) if Some(*id) == self.library_type("scanner") => {
+                format::Usage::Scanning
+            }
             _ => format::Usage::Printing,
         })
     }
 
-    fn block(&mut self, env: &Env, statements: &[ast::Statement], last: &ast::Expr, span: Span, expected: Expected) -> Result<Expr> {
+    fn block(
+        &mut self,
+        env: &Env,
+        statements: &[ast::Statement],
+        last: &ast::Expr,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let (mut env, mut output, level) = (env.clone(), Output::local(), self.context.level);
         for statement in statements {
             self.statement(&mut env, statement, &mut output)?;
@@ -105,7 +142,12 @@ impl Checker<'_> {
 
     /// Checks one link of a chain of `let .. in` and `;`, and returns the variables that it binds.
     /// A local module leaves the level deeper, so that its types cannot escape from the chain.
-    pub fn statement(&mut self, env: &mut Env, statement: &ast::Statement, output: &mut Output) -> Result<Vec<VariableId>> {
+    pub fn statement(
+        &mut self,
+        env: &mut Env,
+        statement: &ast::Statement,
+        output: &mut Output,
+    ) -> Result<Vec<VariableId>> {
         match statement {
             ast::Statement::Eval(expr) => {
                 let expr = self.effect(env, expr)?;
@@ -128,12 +170,14 @@ impl Checker<'_> {
                 self.context.level += 1;
                 let (scope, qualifier) = (self.context.level, binding.name.name.clone());
                 let context = Context { scope, qualifier, ..self.local_module_context() };
-                let module = self.within(context, |this| this.module(env, &binding.value, output))?;
+                let module =
+                    self.within(context, |this| this.module(env, &binding.value, output))?;
                 env.add(binding.name.name.clone(), Entry::Module(module));
             }
             ast::Statement::Exception(exception) => {
                 let context = self.local_module_context();
-                let variant = self.within(context, |this| this.exception(env, exception, output))?;
+                let variant =
+                    self.within(context, |this| this.exception(env, exception, output))?;
                 env.add(variant.name.clone(), Entry::Constructor(variant));
             }
         }
@@ -162,7 +206,15 @@ impl Checker<'_> {
         self.check(env, condition, expected)
     }
 
-    fn conditional(&mut self, env: &Env, condition: &ast::Expr, then: &ast::Expr, otherwise: Option<&ast::Expr>, span: Span, expected: Expected) -> Result<Expr> {
+    fn conditional(
+        &mut self,
+        env: &Env,
+        condition: &ast::Expr,
+        then: &ast::Expr,
+        otherwise: Option<&ast::Expr>,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let condition = Box::new(self.condition(env, condition)?);
         let Some(otherwise) = otherwise else {
             let unit = Reason::NoElse(condition.span).expects(self.unit_type());
@@ -180,7 +232,14 @@ impl Checker<'_> {
         if self.types.is_unknown(expected.ty) { reason.expects(expected.ty) } else { expected }
     }
 
-    fn while_loop(&mut self, env: &Env, condition: &ast::Expr, body: &ast::Expr, span: Span, expected: Expected) -> Result<Expr> {
+    fn while_loop(
+        &mut self,
+        env: &Env,
+        condition: &ast::Expr,
+        body: &ast::Expr,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let (condition, body) = (self.condition(env, condition)?, self.effect(env, body)?);
         let never_ends = self.is_constant(&condition, "true");
         let kind = ExprKind::While(Box::new(condition), Box::new(body));
@@ -190,14 +249,24 @@ impl Checker<'_> {
         }
         // `while true do .. done` has any type.
         let endless = Statement::Eval(Expr { kind, ty: unit, span });
-        Ok(block(vec![endless], Expr { kind: ExprKind::AssertFailure, ty: expected.ty, span }, span))
+        Ok(block(
+            vec![endless],
+            Expr { kind: ExprKind::AssertFailure, ty: expected.ty, span },
+            span,
+        ))
     }
 
     fn is_constant(&self, expr: &Expr, name: &'static str) -> bool {
         matches!(expr.kind, ExprKind::Construct(id, _) if id == self.predefined_constructor(name))
     }
 
-    fn for_loop(&mut self, env: &Env, header: &ast::For, span: Span, expected: Expected) -> Result<Expr> {
+    fn for_loop(
+        &mut self,
+        env: &Env,
+        header: &ast::For,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let bound = Reason::LoopBound.expects(self.predefined.int);
         let first = self.check(env, &header.first, bound)?;
         let last = self.check(env, &header.last, bound)?;
@@ -214,21 +283,41 @@ impl Checker<'_> {
     }
 
     /// The types of the parts of a tuple that is to have the `expected` type.
-    pub(super) fn tuple_parts(&mut self, count: usize, subject: Subject, span: Span, expected: Expected) -> Result<Vec<Type>> {
+    pub(super) fn tuple_parts(
+        &mut self,
+        count: usize,
+        subject: Subject,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Vec<Type>> {
         let parts: Vec<_> = (0..count).map(|_| self.fresh_type()).collect();
         let tuple = self.types.tuple(&parts);
         self.require(subject, span, tuple, expected)?;
         Ok(self.types.expanded_shape(expected.ty).parts().to_vec())
     }
 
-    fn tuple(&mut self, env: &Env, parts: &[ast::Expr], span: Span, expected: Expected) -> Result<Expr> {
+    fn tuple(
+        &mut self,
+        env: &Env,
+        parts: &[ast::Expr],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let types = self.tuple_parts(parts.len(), Subject::Expression, span, expected)?;
-        let parts = parts.iter().zip(types).map(|(part, ty)| self.check(env, part, expected.part(ty)));
+        let parts =
+            parts.iter().zip(types).map(|(part, ty)| self.check(env, part, expected.part(ty)));
         Ok(Expr { kind: ExprKind::Tuple(parts.collect::<Result<_>>()?), ty: expected.ty, span })
     }
 
     /// The elements of a list or an array.
-    fn elements(&mut self, env: &Env, elements: &[ast::Expr], container: fn(&mut Self, Type) -> Type, span: Span, expected: Expected) -> Result<Vec<Expr>> {
+    fn elements(
+        &mut self,
+        env: &Env,
+        elements: &[ast::Expr],
+        container: fn(&mut Self, Type) -> Type,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Vec<Expr>> {
         let element = self.fresh_type();
         let container = container(self, element);
         self.require(Subject::Expression, span, container, expected)?;
@@ -242,13 +331,26 @@ impl Checker<'_> {
         Ok(checked)
     }
 
-    fn annotated(&mut self, env: &Env, inner: &ast::Expr, annotation: &ast::Type, expected: Expected) -> Result<Expr> {
+    fn annotated(
+        &mut self,
+        env: &Env,
+        inner: &ast::Expr,
+        annotation: &ast::Type,
+        expected: Expected,
+    ) -> Result<Expr> {
         let ty = self.written_type(env, annotation)?;
         let inner = self.argument(env, inner, Reason::Annotation(annotation.span).expects(ty))?;
         self.conform(Subject::Expression, Expr { ty, ..inner }, expected)
     }
 
-    fn coercion(&mut self, env: &Env, inner: &ast::Expr, from: Option<&ast::Type>, to: &ast::Type, expected: Expected) -> Result<Expr> {
+    fn coercion(
+        &mut self,
+        env: &Env,
+        inner: &ast::Expr,
+        from: Option<&ast::Type>,
+        to: &ast::Type,
+        expected: Expected,
+    ) -> Result<Expr> {
         let unknown = Expected::inferred(self.fresh_type());
         let inner = match from {
             Some(from) => self.annotated(env, inner, from, unknown)?,
@@ -257,12 +359,20 @@ impl Checker<'_> {
         let target = Reason::Annotation(to.span).expects(self.written_type(env, to)?);
         if let Err(clash) = self.types.coerce(inner.ty, target.ty, inner.span) {
             let (subject, found) = (Subject::Expression, inner.ty);
-            return Err(Problem::Mismatch { subject, found, expected: target, clash }.at(inner.span));
+            return Err(
+                Problem::Mismatch { subject, found, expected: target, clash }.at(inner.span)
+            );
         }
         self.conform(Subject::Expression, Expr { ty: target.ty, ..inner }, expected)
     }
 
-    fn new_type(&mut self, env: &Env, name: &ast::Ident, body: &ast::Expr, expected: Expected) -> Result<Expr> {
+    fn new_type(
+        &mut self,
+        env: &Env,
+        name: &ast::Ident,
+        body: &ast::Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
         let (mut env, mut context) = (env.clone(), self.context.clone());
         context.level += 1;
         let local = self.types.add(Shape::Rigid(name.name.clone()), context.level);
@@ -273,7 +383,13 @@ impl Checker<'_> {
         self.conform(Subject::Expression, body, expected)
     }
 
-    fn assertion(&mut self, env: &Env, condition: &ast::Expr, span: Span, expected: Expected) -> Result<Expr> {
+    fn assertion(
+        &mut self,
+        env: &Env,
+        condition: &ast::Expr,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let condition = self.condition(env, condition)?;
         let failure = |ty| Expr { kind: ExprKind::AssertFailure, ty, span };
         if self.is_constant(&condition, "false") {
@@ -286,7 +402,13 @@ impl Checker<'_> {
     }
 
     /// `lazy e` is `Mlc_lazy.make (fun () -> e)`.
-    fn suspension(&mut self, env: &Env, body: &ast::Expr, span: Span, expected: Expected) -> Result<Expr> {
+    fn suspension(
+        &mut self,
+        env: &Env,
+        body: &ast::Expr,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let make = self.library_expr("Mlc_lazy", "make", span)?;
         let (thunk, ty) = self.split_arrow(make.ty, &Label::None, span)?;
         let (unit, result) = self.split_arrow(thunk, &Label::None, span)?;

@@ -17,7 +17,9 @@ use crate::syntax::ast::{self, FunctionBody, Label};
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::tree::{Binding, Case, Expr, ExprKind, Function, Inline, Match, Pattern, PatternKind, Statement};
+use crate::typing::tree::{
+    Binding, Case, Expr, ExprKind, Function, Inline, Match, Pattern, PatternKind, Statement,
+};
 use crate::typing::types::{Shape, Type};
 
 /// The pattern of a case, with the scope that it makes for the guard and the body.
@@ -30,11 +32,22 @@ struct Arm<'a> {
 
 impl Checker<'_> {
     /// The parameter and result of `ty`, which must be a function with this `label`.
-    pub(super) fn split_arrow(&mut self, ty: Type, label: &Label, span: Span) -> Result<(Type, Type)> {
+    pub(super) fn split_arrow(
+        &mut self,
+        ty: Type,
+        label: &Label,
+        span: Span,
+    ) -> Result<(Type, Type)> {
         self.expect_arrow(Expected::inferred(ty), label, Subject::Expression, span)
     }
 
-    fn expect_arrow(&mut self, expected: Expected, label: &Label, subject: Subject, span: Span) -> Result<(Type, Type)> {
+    fn expect_arrow(
+        &mut self,
+        expected: Expected,
+        label: &Label,
+        subject: Subject,
+        span: Span,
+    ) -> Result<(Type, Type)> {
         if let Shape::Arrow(known, [parameter, result]) = self.types.expanded_shape(expected.ty)
             && known == *label
         {
@@ -51,7 +64,13 @@ impl Checker<'_> {
         if let Label::Optional(_) = label { self.option_type(unknown) } else { unknown }
     }
 
-    pub(super) fn function(&mut self, env: &Env, function: &ast::Function, span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn function(
+        &mut self,
+        env: &Env,
+        function: &ast::Function,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let (mut env, mut rest) = (env.clone(), expected);
         let (mut parameters, mut defaults) = (Vec::new(), Vec::new());
         let subject = |taken: usize| match taken {
@@ -60,10 +79,13 @@ impl Checker<'_> {
         };
         for parameter in &function.parameters {
             let site = if parameters.is_empty() { span } else { parameter.pattern.span };
-            let (ty, result) = self.expect_arrow(rest, &parameter.label, subject(parameters.len()), site)?;
+            let (ty, result) =
+                self.expect_arrow(rest, &parameter.label, subject(parameters.len()), site)?;
             rest = expected.part(result);
             parameters.push(match &parameter.default {
-                Some(default) => self.defaulted(&mut env, &parameter.pattern, default, ty, &mut defaults)?,
+                Some(default) => {
+                    self.defaulted(&mut env, &parameter.pattern, default, ty, &mut defaults)?
+                }
                 None => self.open_pattern(&mut env, &parameter.pattern, expected.part(ty))?,
             });
         }
@@ -75,7 +97,8 @@ impl Checker<'_> {
                     self.require(Subject::Annotation, annotation.span, written, rest)?;
                     rest = Reason::Annotation(annotation.span).expects(written);
                 }
-                let (ty, result) = self.expect_arrow(rest, &Label::None, subject(parameters.len()), *span)?;
+                let (ty, result) =
+                    self.expect_arrow(rest, &Label::None, subject(parameters.len()), *span)?;
                 let argument = self.new_variable("argument", ty, *span);
                 parameters.push(Pattern { kind: PatternKind::Variable(argument), ty, span: *span });
                 let cases = self.plain_cases(&env, cases, rest.part(ty), rest.part(result))?;
@@ -94,7 +117,14 @@ impl Checker<'_> {
     }
 
     /// The parameter for `?(pattern = default)`, which is an `option`.
-    fn defaulted(&mut self, env: &mut Env, pattern: &ast::Pattern, default: &ast::Expr, option: Type, statements: &mut Vec<Statement>) -> Result<Pattern> {
+    fn defaulted(
+        &mut self,
+        env: &mut Env,
+        pattern: &ast::Pattern,
+        default: &ast::Expr,
+        option: Type,
+        statements: &mut Vec<Statement>,
+    ) -> Result<Pattern> {
         let (outer, ty, span) = (env.clone(), self.option_element(option), pattern.span);
         let pattern = self.open_pattern(env, pattern, Expected::inferred(ty))?;
         let default = self.check(&outer, default, Reason::Pattern(span).expects(ty))?;
@@ -102,16 +132,31 @@ impl Checker<'_> {
         let given = self.new_variable("given", ty, span);
         let field = Pattern { kind: PatternKind::Variable(given), ty, span };
         let some = PatternKind::Construct(self.predefined_constructor("Some"), vec![field]);
-        let case = |kind, body| Case { pattern: Pattern { kind, ty: option, span }, guard: None, body };
+        let case =
+            |kind, body| Case { pattern: Pattern { kind, ty: option, span }, guard: None, body };
         let cases = vec![case(some, self.read(given, span)), case(PatternKind::Any, default)];
-        let matching = Match { scrutinee: self.read(optional, span), cases, exception_cases: Vec::new() };
+        let matching =
+            Match { scrutinee: self.read(optional, span), cases, exception_cases: Vec::new() };
         let value = Expr { kind: ExprKind::Match(Box::new(matching)), ty, span };
         let generics = Vec::new();
-        statements.push(Statement::Let(Binding { pattern, value, generics, is_expansive: true, span }));
+        statements.push(Statement::Let(Binding {
+            pattern,
+            value,
+            generics,
+            is_expansive: true,
+            span,
+        }));
         Ok(Pattern { kind: PatternKind::Variable(optional), ty: option, span })
     }
 
-    pub(super) fn matching(&mut self, env: &Env, scrutinee: Expr, cases: &[ast::Case], span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn matching(
+        &mut self,
+        env: &Env,
+        scrutinee: Expr,
+        cases: &[ast::Case],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let matched = Reason::Scrutinee(scrutinee.span).expects(scrutinee.ty);
         let raised = Reason::Handler.expects(self.predefined.exn);
         let mut arms = Vec::with_capacity(cases.len());
@@ -128,7 +173,9 @@ impl Checker<'_> {
                 self.alternatives(env, all, &mut Bound::default())?;
             }
             // A case for both a value and an exception becomes one of each.
-            for (patterns, expected, is_exception) in [(values, matched, false), (exceptions, raised, true)] {
+            for (patterns, expected, is_exception) in
+                [(values, matched, false), (exceptions, raised, true)]
+            {
                 let kind = match patterns[..] {
                     [] => continue,
                     [only] => only.kind.clone(),
@@ -146,20 +193,41 @@ impl Checker<'_> {
         Ok(Expr { kind: ExprKind::Match(Box::new(matching)), ty: expected.ty, span })
     }
 
-    pub(super) fn try_with(&mut self, env: &Env, body: &ast::Expr, cases: &[ast::Case], span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn try_with(
+        &mut self,
+        env: &Env,
+        body: &ast::Expr,
+        cases: &[ast::Case],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let later = self.expected_after(expected, Reason::Branch(result_span(body)));
         let body = self.check(env, body, expected)?;
-        let cases = self.plain_cases(env, cases, Reason::Handler.expects(self.predefined.exn), later)?;
+        let cases =
+            self.plain_cases(env, cases, Reason::Handler.expects(self.predefined.exn), later)?;
         Ok(Expr { kind: ExprKind::Try(Box::new(body), cases), ty: expected.ty, span })
     }
 
-    fn plain_cases(&mut self, env: &Env, cases: &[ast::Case], matched: Expected, expected: Expected) -> Result<Vec<Case>> {
+    fn plain_cases(
+        &mut self,
+        env: &Env,
+        cases: &[ast::Case],
+        matched: Expected,
+        expected: Expected,
+    ) -> Result<Vec<Case>> {
         let arms = cases.iter().map(|case| self.arm(env, case, &case.pattern, matched, false));
         let arms = arms.collect::<Result<_>>()?;
         Ok(self.bodies(arms, expected)?.0)
     }
 
-    fn arm<'c>(&mut self, env: &Env, case: &'c ast::Case, pattern: &ast::Pattern, matched: Expected, is_exception: bool) -> Result<Arm<'c>> {
+    fn arm<'c>(
+        &mut self,
+        env: &Env,
+        case: &'c ast::Case,
+        pattern: &ast::Pattern,
+        matched: Expected,
+        is_exception: bool,
+    ) -> Result<Arm<'c>> {
         let mut env = env.clone();
         let pattern = self.open_pattern(&mut env, pattern, matched)?;
         Ok(Arm { case, env, pattern, is_exception })
@@ -181,10 +249,16 @@ impl Checker<'_> {
     }
 }
 
-fn split_exceptions<'a>(pattern: &'a ast::Pattern, values: &mut Vec<&'a ast::Pattern>, exceptions: &mut Vec<&'a ast::Pattern>) {
+fn split_exceptions<'a>(
+    pattern: &'a ast::Pattern,
+    values: &mut Vec<&'a ast::Pattern>,
+    exceptions: &mut Vec<&'a ast::Pattern>,
+) {
     match &pattern.kind {
         ast::PatternKind::Exception(inner) => exceptions.push(inner),
-        ast::PatternKind::Or(all) => all.iter().for_each(|it| split_exceptions(it, values, exceptions)),
+        ast::PatternKind::Or(all) => {
+            all.iter().for_each(|it| split_exceptions(it, values, exceptions))
+        }
         _ => values.push(pattern),
     }
 }

@@ -20,7 +20,10 @@ pub struct LateUse {
 pub enum Late {
     Alias(Rc<LooseAlias>),
     /// MinCaml's `print_char` takes a `char` or an `int`.
-    PrintChar { original: ExprKind, parameter: Type },
+    PrintChar {
+        original: ExprKind,
+        parameter: Type,
+    },
     /// MinCaml takes an unbound variable to be defined in C.
     External(Name),
 }
@@ -59,13 +62,20 @@ impl Checker<'_> {
                 let (ty, span) = (self.variables[placeholder].ty, self.binders[placeholder]);
                 let kind = match meaning {
                     Late::Alias(alias) => self.settle_alias(&alias, ty, span),
-                    Late::PrintChar { parameter, .. } if self.types.same_head(parameter, self.predefined.int) => {
+                    Late::PrintChar { parameter, .. }
+                        if self.types.same_head(parameter, self.predefined.int) =>
+                    {
                         self.library_expr("MiniMLRuntime", "print_byte", span)?.kind
                     }
                     Late::PrintChar { original, parameter } => {
                         let reason = Reason::Argument { function: span, position: 0 };
                         let site = self.types.origin(parameter).unwrap_or(span);
-                        self.require(Subject::Expression, site, parameter, reason.expects(self.predefined.char))?;
+                        self.require(
+                            Subject::Expression,
+                            site,
+                            parameter,
+                            reason.expects(self.predefined.char),
+                        )?;
                         original
                     }
                     Late::External(name) => self.settle_external(name, ty, span)?,

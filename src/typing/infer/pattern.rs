@@ -24,14 +24,18 @@ impl Bound<'_> {
     }
 
     fn insert(&mut self, name: &Name, variable: VariableId, span: Span) -> Result<()> {
-        let Some((_, first)) = self.variables.insert(name.clone(), (variable, span)) else { return Ok(()) };
+        let Some((_, first)) = self.variables.insert(name.clone(), (variable, span)) else {
+            return Ok(());
+        };
         Err(Problem::Duplicate { what: "variable", name: name.clone(), first }.at(span))
     }
 
     /// Requires the pattern at `span`, whose variables these are, to bind all those of `other`.
     fn check_covers(&self, other: &Bound, span: Span) -> Result<()> {
         match other.variables.iter().find(|(name, _)| !self.variables.contains_key(*name)) {
-            Some((name, (_, binder))) => Err(Problem::UnevenAlternatives(name.clone(), *binder).at(span)),
+            Some((name, (_, binder))) => {
+                Err(Problem::UnevenAlternatives(name.clone(), *binder).at(span))
+            }
             None => Ok(()),
         }
     }
@@ -39,7 +43,12 @@ impl Bound<'_> {
 
 impl Checker<'_> {
     /// Checks the pattern of a parameter or a case, and adds its variables to `env`.
-    pub(super) fn open_pattern(&mut self, env: &mut Env, pattern: &ast::Pattern, expected: Expected) -> Result<Pattern> {
+    pub(super) fn open_pattern(
+        &mut self,
+        env: &mut Env,
+        pattern: &ast::Pattern,
+        expected: Expected,
+    ) -> Result<Pattern> {
         let mut bound = Bound::default();
         let pattern = self.pattern(env, pattern, expected, &mut bound)?;
         for (name, entry) in bound.variables().map(|variable| self.entry_of(variable)) {
@@ -51,7 +60,13 @@ impl Checker<'_> {
         Ok(pattern)
     }
 
-    pub(super) fn pattern(&mut self, env: &Env, pattern: &ast::Pattern, expected: Expected, bound: &mut Bound) -> Result<Pattern> {
+    pub(super) fn pattern(
+        &mut self,
+        env: &Env,
+        pattern: &ast::Pattern,
+        expected: Expected,
+        bound: &mut Bound,
+    ) -> Result<Pattern> {
         use ast::PatternKind as Ast;
         let (span, ty) = (pattern.span, expected.ty);
         let kind = match &pattern.kind {
@@ -77,15 +92,23 @@ impl Checker<'_> {
                 let types = self.tuple_parts(parts.len(), Subject::Pattern, span, expected)?;
                 PatternKind::Tuple(self.patterns(env, parts.iter().zip(types), expected, bound)?)
             }
-            Ast::Construct(path, argument) => self.constructor_pattern(env, path, argument.as_deref(), span, expected, bound)?,
+            Ast::Construct(path, argument) => {
+                self.constructor_pattern(env, path, argument.as_deref(), span, expected, bound)?
+            }
             Ast::Record(fields) => self.record_pattern(env, fields, span, expected, bound)?,
             Ast::Array(elements) | Ast::List(elements) => {
-                let (is_array, element) = (matches!(pattern.kind, Ast::Array(_)), self.fresh_type());
-                let found = if is_array { self.array_type(element) } else { self.list_type(element) };
+                let (is_array, element) =
+                    (matches!(pattern.kind, Ast::Array(_)), self.fresh_type());
+                let found =
+                    if is_array { self.array_type(element) } else { self.list_type(element) };
                 self.require(Subject::Pattern, span, found, expected)?;
                 let elements = elements.iter().map(|pattern| (pattern, element));
                 let elements = self.patterns(env, elements, expected, bound)?;
-                if is_array { PatternKind::Array(elements) } else { self.list_pattern(elements, ty, span) }
+                if is_array {
+                    PatternKind::Array(elements)
+                } else {
+                    self.list_pattern(elements, ty, span)
+                }
             }
             Ast::Or(alternatives) => {
                 let alternatives = alternatives.iter().map(|pattern| (pattern, expected));
@@ -94,7 +117,12 @@ impl Checker<'_> {
             Ast::Constraint(inner, annotation) => {
                 let written = self.written_type(env, annotation)?;
                 self.require(Subject::Pattern, span, written, expected)?;
-                return self.pattern(env, inner, Reason::Annotation(annotation.span).expects(written), bound);
+                return self.pattern(
+                    env,
+                    inner,
+                    Reason::Annotation(annotation.span).expects(written),
+                    bound,
+                );
             }
             Ast::Lazy(inner) => {
                 let force = self.library_expr("Mlc_lazy", "force", span)?;
@@ -114,7 +142,13 @@ impl Checker<'_> {
     }
 
     /// The parts of a pattern whose whole is `expected`.
-    fn patterns<'p>(&mut self, env: &Env, parts: impl Iterator<Item = (&'p ast::Pattern, Type)>, expected: Expected, bound: &mut Bound) -> Result<Vec<Pattern>> {
+    fn patterns<'p>(
+        &mut self,
+        env: &Env,
+        parts: impl Iterator<Item = (&'p ast::Pattern, Type)>,
+        expected: Expected,
+        bound: &mut Bound,
+    ) -> Result<Vec<Pattern>> {
         parts.map(|(part, ty)| self.pattern(env, part, expected.part(ty), bound)).collect()
     }
 
@@ -132,7 +166,12 @@ impl Checker<'_> {
     }
 
     /// Checks patterns that must all bind the same variables.
-    pub(super) fn alternatives<'p>(&mut self, env: &Env, mut alternatives: impl Iterator<Item = (&'p ast::Pattern, Expected)>, bound: &mut Bound) -> Result<Vec<Pattern>> {
+    pub(super) fn alternatives<'p>(
+        &mut self,
+        env: &Env,
+        mut alternatives: impl Iterator<Item = (&'p ast::Pattern, Expected)>,
+        bound: &mut Bound,
+    ) -> Result<Vec<Pattern>> {
         let Some((first, expected)) = alternatives.next() else { return Ok(Vec::new()) };
         let mut in_first = Bound { shared: bound.shared, ..Bound::default() };
         let mut checked = vec![self.pattern(env, first, expected, &mut in_first)?];
@@ -151,19 +190,36 @@ impl Checker<'_> {
     fn list_pattern(&self, elements: Vec<Pattern>, ty: Type, span: Span) -> PatternKind {
         let empty = PatternKind::Construct(self.predefined_constructor("[]"), Vec::new());
         let cons = self.predefined_constructor("::");
-        let prepend = |kind, head| PatternKind::Construct(cons, vec![head, Pattern { kind, ty, span }]);
+        let prepend =
+            |kind, head| PatternKind::Construct(cons, vec![head, Pattern { kind, ty, span }]);
         elements.into_iter().rev().fold(empty, prepend)
     }
 
-    fn constructor_pattern(&mut self, env: &Env, path: &Path, argument: Option<&ast::Pattern>, span: Span, expected: Expected, bound: &mut Bound) -> Result<PatternKind> {
+    fn constructor_pattern(
+        &mut self,
+        env: &Env,
+        path: &Path,
+        argument: Option<&ast::Pattern>,
+        span: Span,
+        expected: Expected,
+        bound: &mut Bound,
+    ) -> Result<PatternKind> {
         let variant = self.choose_constructor(env, path, expected)?;
         let arity = variant.arguments.len();
         let arguments = match argument {
             Some(any @ ast::Pattern { kind: ast::PatternKind::Any, .. }) => vec![any; arity],
-            Some(ast::Pattern { kind: ast::PatternKind::Tuple(parts), .. }) if arity > 1 => parts.iter().collect(),
+            Some(ast::Pattern { kind: ast::PatternKind::Tuple(parts), .. }) if arity > 1 => {
+                parts.iter().collect()
+            }
             _ => argument.into_iter().collect(),
         };
-        let types = self.constructor_arguments(&variant, arguments.len(), Subject::Pattern, span, expected)?;
+        let types = self.constructor_arguments(
+            &variant,
+            arguments.len(),
+            Subject::Pattern,
+            span,
+            expected,
+        )?;
         let mut fields = self.patterns(env, arguments.into_iter().zip(types), expected, bound)?;
         Ok(match fields.pop_if(|_| variant.inline_record.is_some()) {
             Some(record) => self.test_constructor(record, &variant).kind,
@@ -178,9 +234,12 @@ impl Checker<'_> {
         let kind = match kind {
             PatternKind::Variable(it) => PatternKind::Alias(Box::new(tested(PatternKind::Any)), it),
             PatternKind::Alias(inner, it) => PatternKind::Alias(Box::new(tested(inner.kind)), it),
-            PatternKind::Or(all) => PatternKind::Or(all.into_iter().map(|it| tested(it.kind)).collect()),
+            PatternKind::Or(all) => {
+                PatternKind::Or(all.into_iter().map(|it| tested(it.kind)).collect())
+            }
             PatternKind::Any => {
-                let types = variant.contents().into_iter().map(|field| self.types.specialise(field, ty));
+                let types =
+                    variant.contents().into_iter().map(|field| self.types.specialise(field, ty));
                 let fields = types.map(|ty| Pattern { kind: PatternKind::Any, ty, span });
                 PatternKind::Construct(variant.id.get(), fields.collect())
             }
@@ -189,7 +248,14 @@ impl Checker<'_> {
         Pattern { kind, ty, span }
     }
 
-    fn record_pattern(&mut self, env: &Env, given: &[(Path, ast::Pattern)], span: Span, expected: Expected, bound: &mut Bound) -> Result<PatternKind> {
+    fn record_pattern(
+        &mut self,
+        env: &Env,
+        given: &[(Path, ast::Pattern)],
+        span: Span,
+        expected: Expected,
+        bound: &mut Bound,
+    ) -> Result<PatternKind> {
         let paths: Vec<_> = given.iter().map(|(path, _)| path).collect();
         let record = self.choose_record(env, &paths, expected.ty, false)?;
         let (found, types) = self.record_instance(&record);

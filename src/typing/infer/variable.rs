@@ -12,7 +12,13 @@ use crate::typing::tree::{Expr, ExprKind};
 use crate::typing::types::Type;
 
 impl Checker<'_> {
-    pub(super) fn variable(&mut self, env: &Env, path: &Path, span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn variable(
+        &mut self,
+        env: &Env,
+        path: &Path,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let (expr, subject) = self.any_variable(env, path, span)?;
         if self.is_inline_record(expr.ty) && !self.is_inline_record(expected.ty) {
             return Err(Problem::InlineRecordEscapes.at(span));
@@ -26,7 +32,12 @@ impl Checker<'_> {
     }
 
     /// A variable, even one that holds an inline record.
-    pub(super) fn any_variable(&mut self, env: &Env, path: &Path, span: Span) -> Result<(Expr, Subject)> {
+    pub(super) fn any_variable(
+        &mut self,
+        env: &Env,
+        path: &Path,
+        span: Span,
+    ) -> Result<(Expr, Subject)> {
         let place = self.place(env, &path.modules)?;
         let Some(Entry::Value(value)) = self.find(&place, Namespace::Value, &path.last.name) else {
             return Ok((self.otherwise_unbound(&place, &path.last, span)?, Subject::Expression));
@@ -85,9 +96,11 @@ impl Checker<'_> {
     fn mincaml_value(&mut self, name: &ast::Ident) -> Result<Option<Value>> {
         let runtime = self.library_unit(&"MiniMLRuntime".into(), name.span)?;
         let earlier = self.units.earlier_values.iter().rev();
-        Ok(earlier.chain(&runtime).find_map(|items| match items.get(Namespace::Value, &name.name) {
-            Some(Entry::Value(value)) => Some(value.clone()),
-            _ => None,
+        Ok(earlier.chain(&runtime).find_map(|items| {
+            match items.get(Namespace::Value, &name.name) {
+                Some(Entry::Value(value)) => Some(value.clone()),
+                _ => None,
+            }
         }))
     }
 

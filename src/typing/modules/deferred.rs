@@ -45,7 +45,9 @@ impl Output {
         for pending in pending {
             match pending {
                 Pending::Checked(statement) => statements.push(statement),
-                Pending::Deferred(it) => statements.extend(it.statements.iter().flat_map(RefCell::take)),
+                Pending::Deferred(it) => {
+                    statements.extend(it.statements.iter().flat_map(RefCell::take))
+                }
             }
         }
         statements
@@ -61,9 +63,15 @@ impl Checker<'_> {
     }
 
     /// The names that `definition` binds, if checking it can wait until one of them is used.
-    pub(super) fn defer(&mut self, env: &Env, definition: &ast::Let, output: &mut Output) -> Option<Entries> {
+    pub(super) fn defer(
+        &mut self,
+        env: &Env,
+        definition: &ast::Let,
+        output: &mut Output,
+    ) -> Option<Entries> {
         let bindings = &definition.bindings;
-        let is_function = bindings.iter().all(|it| matches!(it.value.kind, ast::ExprKind::Function(_)));
+        let is_function =
+            bindings.iter().all(|it| matches!(it.value.kind, ast::ExprKind::Function(_)));
         let is_global = matches!(output, Output::Library);
         if !self.is_library(definition.span) || !(is_function || is_global) {
             return None;

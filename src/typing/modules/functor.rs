@@ -18,14 +18,27 @@ use std::rc::Rc;
 pub const MAX_APPLICATIONS: usize = 100_000;
 
 impl Checker<'_> {
-    pub(super) fn functor(&mut self, env: &Env, parameter: &FunctorParameter, body: FunctorBody, span: Span) -> Result<Module> {
+    pub(super) fn functor(
+        &mut self,
+        env: &Env,
+        parameter: &FunctorParameter,
+        body: FunctorBody,
+        span: Span,
+    ) -> Result<Module> {
         let (identity, mut context) = (self.identity_at(span), self.context.clone());
         let name = match parameter {
             FunctorParameter::Named(name, _) => name.name.as_str(),
             FunctorParameter::Unit => "*",
         };
         context.runtime_path = context.runtime_path.map(|path| format!("{path}({name})").into());
-        let functor = Functor { identity, span, parameter: parameter.clone(), body, env: env.clone(), context };
+        let functor = Functor {
+            identity,
+            span,
+            parameter: parameter.clone(),
+            body,
+            env: env.clone(),
+            context,
+        };
         if self.must_check(span) {
             let parameter = self.abstract_parameter(&functor)?;
             self.functor_result(&functor, parameter, false, span, &mut Output::local())?;
@@ -35,13 +48,21 @@ impl Checker<'_> {
 
     /// A module of which nothing is known but that `functor` accepts it.
     pub fn abstract_parameter(&mut self, functor: &Functor) -> Result<Option<Module>> {
-        let FunctorParameter::Named(name, module_type) = &functor.parameter else { return Ok(None) };
+        let FunctorParameter::Named(name, module_type) = &functor.parameter else {
+            return Ok(None);
+        };
         let parameter = self.unique_instance(&functor.env, module_type, name.name.clone())?;
         self.establish_all(&parameter);
         Ok(Some(parameter))
     }
 
-    pub(super) fn apply_functor(&mut self, functor: &Functor, argument: Option<(Module, Span)>, span: Span, output: &mut Output) -> Result<Module> {
+    pub(super) fn apply_functor(
+        &mut self,
+        functor: &Functor,
+        argument: Option<(Module, Span)>,
+        span: Span,
+        output: &mut Output,
+    ) -> Result<Module> {
         let parameter = self.accept_argument(functor, argument, Sealing::Transparent, span)?;
         let result = self.functor_result(functor, parameter, true, span, output)?;
         if let FunctorBody::Abstract(_) = functor.body {
@@ -50,27 +71,50 @@ impl Checker<'_> {
         Ok(result)
     }
 
-    pub fn apply_in_type(&mut self, functor: Module, argument: (Module, Span), span: Span) -> Result<Module> {
+    pub fn apply_in_type(
+        &mut self,
+        functor: Module,
+        argument: (Module, Span),
+        span: Span,
+    ) -> Result<Module> {
         let functor = functor.into_functor(span)?;
         self.apply_functor(&functor, Some(argument), span, &mut Output::local())
     }
 
     /// The argument as the body of `functor` sees it.
-    fn accept_argument(&mut self, functor: &Functor, argument: Option<(Module, Span)>, sealing: Sealing, span: Span) -> Result<Option<Module>> {
+    fn accept_argument(
+        &mut self,
+        functor: &Functor,
+        argument: Option<(Module, Span)>,
+        sealing: Sealing,
+        span: Span,
+    ) -> Result<Option<Module>> {
         match (&functor.parameter, argument) {
             (FunctorParameter::Unit, None) => Ok(None),
-            (FunctorParameter::Unit, Some((Module::Structure(empty), _))) if empty.items().next().is_none() => Ok(None),
+            (FunctorParameter::Unit, Some((Module::Structure(empty), _)))
+                if empty.items().next().is_none() =>
+            {
+                Ok(None)
+            }
             (FunctorParameter::Unit, Some((_, span))) => Err(Problem::GenerativeFunctor.at(span)),
             (FunctorParameter::Named(name, module_type), argument) => {
                 let (argument, span) = argument.unwrap_or((Module::Structure(Rc::default()), span));
-                let specification = self.unique_instance(&functor.env, module_type, name.name.clone())?;
+                let specification =
+                    self.unique_instance(&functor.env, module_type, name.name.clone())?;
                 self.include(&argument, &specification, sealing, span).map(Some)
             }
         }
     }
 
     /// Elaborates the body. The result of an abstract functor is still a signature to be matched.
-    pub fn functor_result(&mut self, functor: &Functor, parameter: Option<Module>, is_repeat: bool, span: Span, output: &mut Output) -> Result<Module> {
+    pub fn functor_result(
+        &mut self,
+        functor: &Functor,
+        parameter: Option<Module>,
+        is_repeat: bool,
+        span: Span,
+        output: &mut Output,
+    ) -> Result<Module> {
         self.functor_applications += 1;
         if self.functor_applications > MAX_APPLICATIONS {
             return Err(Problem::TooManyApplications(MAX_APPLICATIONS).at(span));
@@ -84,13 +128,21 @@ impl Checker<'_> {
             _ => self.identities.fresh(),
         };
         let Context { runtime_path, definition, .. } = functor.context.clone();
-        let context = Context { instance, runtime_path, definition, is_repeat, scope: GROUND, ..self.context.clone() };
+        let context = Context {
+            instance,
+            runtime_path,
+            definition,
+            is_repeat,
+            scope: GROUND,
+            ..self.context.clone()
+        };
         self.within(context, |this| match &functor.body {
             FunctorBody::Expr(body) => this.module(&env, body, output),
             FunctorBody::Abstract(result) => this.instance(&env, result),
             FunctorBody::Sealed(inner, result) => {
                 let argument = parameter.map(|parameter| (parameter, span));
-                let parameter = this.accept_argument(inner, argument, Sealing::TransparentAgain, span)?;
+                let parameter =
+                    this.accept_argument(inner, argument, Sealing::TransparentAgain, span)?;
                 let actual = this.functor_result(inner, parameter, true, span, output)?;
                 if let FunctorBody::Abstract(_) = inner.body {
                     this.establish_all(&actual);

@@ -8,7 +8,9 @@ use crate::source::{Name, Span};
 use crate::syntax::ast::FunctorParameter;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{Kind, Record, Variant};
-use crate::typing::env::{Entry, Functor, FunctorBody, Module, ModuleType, Namespace, Structure, Target, Value};
+use crate::typing::env::{
+    Entry, Functor, FunctorBody, Module, ModuleType, Namespace, Structure, Target, Value,
+};
 use crate::typing::errors::{Difference, Error, Problem, Result};
 use crate::typing::types::{DeclarationId, Shape, Type};
 use std::rc::Rc;
@@ -39,7 +41,13 @@ type Comparison = std::result::Result<(), Difference>;
 
 impl Checker<'_> {
     /// `actual`, which is written at `site`, as it is seen through `specification`.
-    pub(super) fn include(&mut self, actual: &Module, specification: &Module, sealing: Sealing, site: Span) -> Result<Module> {
+    pub(super) fn include(
+        &mut self,
+        actual: &Module,
+        specification: &Module,
+        sealing: Sealing,
+        site: Span,
+    ) -> Result<Module> {
         let mut linked = Vec::new();
         self.link_types(actual, specification, site, &mut linked)?;
         let view = self.view(actual, specification, sealing, site)?;
@@ -55,8 +63,15 @@ impl Checker<'_> {
         Ok(view)
     }
 
-    fn link_types(&mut self, actual: &Module, specification: &Module, site: Span, linked: &mut Vec<DeclarationId>) -> Result<()> {
-        let (Module::Structure(actual), Module::Structure(specification)) = (actual, specification) else {
+    fn link_types(
+        &mut self,
+        actual: &Module,
+        specification: &Module,
+        site: Span,
+        linked: &mut Vec<DeclarationId>,
+    ) -> Result<()> {
+        let (Module::Structure(actual), Module::Structure(specification)) = (actual, specification)
+        else {
             return Ok(());
         };
         for (name, wanted) in specification.items() {
@@ -69,8 +84,12 @@ impl Checker<'_> {
                         self.types.source_mut(*wanted).is_flexible = false;
                     }
                 }
-                (Some(Entry::Module(given)), Entry::Module(wanted)) => self.link_types(given, wanted, site, linked)?,
-                (None, Entry::Type(_) | Entry::Module(_)) => return Err(self.missing(name, wanted, actual, site)),
+                (Some(Entry::Module(given)), Entry::Module(wanted)) => {
+                    self.link_types(given, wanted, site, linked)?
+                }
+                (None, Entry::Type(_) | Entry::Module(_)) => {
+                    return Err(self.missing(name, wanted, actual, site));
+                }
                 _ => {}
             }
         }
@@ -78,7 +97,12 @@ impl Checker<'_> {
     }
 
     /// Makes `wanted` stand for `given` if it can stand for anything, and says whether it did.
-    pub(super) fn link_type(&mut self, given: DeclarationId, wanted: DeclarationId, site: Span) -> Result<bool> {
+    pub(super) fn link_type(
+        &mut self,
+        given: DeclarationId,
+        wanted: DeclarationId,
+        site: Span,
+    ) -> Result<bool> {
         let source = self.types.source(wanted);
         if source.arity != self.types.source(given).arity {
             return Err(self.wrong_type(given, wanted, Difference::Arity, site));
@@ -97,23 +121,42 @@ impl Checker<'_> {
         Ok(is_abstract)
     }
 
-    fn view(&mut self, actual: &Module, specification: &Module, sealing: Sealing, site: Span) -> Result<Module> {
+    fn view(
+        &mut self,
+        actual: &Module,
+        specification: &Module,
+        sealing: Sealing,
+        site: Span,
+    ) -> Result<Module> {
         let identity = if sealing.is_opaque() { specification } else { actual }.identity();
         let (actual, specification) = match (actual, specification) {
-            (Module::Structure(given), Module::Structure(wanted)) if Rc::ptr_eq(given, wanted) => return Ok(actual.clone()),
+            (Module::Structure(given), Module::Structure(wanted)) if Rc::ptr_eq(given, wanted) => {
+                return Ok(actual.clone());
+            }
             (Module::Structure(given), Module::Structure(wanted)) => (given, wanted),
             (Module::Functor(given), Module::Functor(wanted)) => {
                 if sealing.compares() && self.must_check(site) {
                     self.compare_functors(given, wanted, site)?;
                 }
-                let (FunctorBody::Abstract(result) | FunctorBody::Sealed(_, result)) = &wanted.body else {
+                let (FunctorBody::Abstract(result) | FunctorBody::Sealed(_, result)) = &wanted.body
+                else {
                     return Ok(actual.clone());
                 };
                 let body = FunctorBody::Sealed(given.clone(), result.clone());
-                let identity = if sealing.is_opaque() { identity } else { self.identities.place(identity, result.span) };
-                return Ok(Module::Functor(Rc::new(Functor { identity, body, ..(**wanted).clone() })));
+                let identity = if sealing.is_opaque() {
+                    identity
+                } else {
+                    self.identities.place(identity, result.span)
+                };
+                return Ok(Module::Functor(Rc::new(Functor {
+                    identity,
+                    body,
+                    ..(**wanted).clone()
+                })));
             }
-            (Module::Functor(_), Module::Structure(_)) => return Err(Problem::UnappliedFunctor.at(site)),
+            (Module::Functor(_), Module::Structure(_)) => {
+                return Err(Problem::UnappliedFunctor.at(site));
+            }
             (Module::Structure(_), Module::Functor(_)) => return Err(Problem::NotAFunctor.at(site)),
         };
         let mut view = Structure::new(identity);
@@ -122,8 +165,12 @@ impl Checker<'_> {
             let entry = match (actual.get(wanted.namespace(), name), wanted) {
                 (_, Entry::Field(_)) => wanted.clone(),
                 (_, Entry::Constructor(variant)) if !variant.is_extension => wanted.clone(),
-                (Some(Entry::Value(given)), Entry::Value(wanted)) => Entry::Value(self.view_value(name, given, wanted, sealing, site)?),
-                (Some(Entry::Module(given)), Entry::Module(wanted)) => Entry::Module(self.view(given, wanted, sealing, site)?),
+                (Some(Entry::Value(given)), Entry::Value(wanted)) => {
+                    Entry::Value(self.view_value(name, given, wanted, sealing, site)?)
+                }
+                (Some(Entry::Module(given)), Entry::Module(wanted)) => {
+                    Entry::Module(self.view(given, wanted, sealing, site)?)
+                }
                 (Some(Entry::Type(given)), Entry::Type(id)) => {
                     if sealing.compares() {
                         self.compare_types(*given, *id, site)?;
@@ -138,10 +185,11 @@ impl Checker<'_> {
                     wanted.clone()
                 }
                 (Some(_), Entry::Constructor(variant)) => {
-                    let given = actual.all(Namespace::Constructor, name).find_map(|entry| match entry {
-                        Entry::Constructor(given) if given.is_extension => Some(given),
-                        _ => None,
-                    });
+                    let given =
+                        actual.all(Namespace::Constructor, name).find_map(|entry| match entry {
+                            Entry::Constructor(given) if given.is_extension => Some(given),
+                            _ => None,
+                        });
                     let given = given.ok_or_else(|| self.missing(name, wanted, actual, site))?;
                     Entry::Constructor(self.view_extension(given, variant, sealing, site)?)
                 }
@@ -152,7 +200,14 @@ impl Checker<'_> {
         Ok(Module::Structure(Rc::new(view)))
     }
 
-    fn view_value(&mut self, name: &Name, given: &Value, wanted: &Value, sealing: Sealing, site: Span) -> Result<Value> {
+    fn view_value(
+        &mut self,
+        name: &Name,
+        given: &Value,
+        wanted: &Value,
+        sealing: Sealing,
+        site: Span,
+    ) -> Result<Value> {
         let scheme = self.scheme(wanted)?;
         let is_trusted = matches!(&given.target, Target::Deferred(it, _) if it.is_function)
             && self.is_library(site)
@@ -160,22 +215,32 @@ impl Checker<'_> {
         if !is_trusted {
             // Even a repeated match is worth making, since it may fix a weak variable.
             let (level, found) = (self.context.level + 1, self.scheme(given)?);
-            let (general, specific) = (self.types.instance(found, level), self.types.rigid_instance(scheme, level));
+            let (general, specific) =
+                (self.types.instance(found, level), self.types.rigid_instance(scheme, level));
             if self.types.unify(general, specific, site).is_err() && sealing.compares() {
-                let (name, given, wanted) = (name.clone(), (found, given.span), (scheme, wanted.span));
+                let (name, given, wanted) =
+                    (name.clone(), (found, given.span), (scheme, wanted.span));
                 return Err(Problem::WrongValue { name, given, wanted }.at(site));
             }
         }
         Ok(Value { target: given.target.clone(), scheme: Some(scheme), span: wanted.span })
     }
 
-    fn view_extension(&mut self, given: &Rc<Variant>, wanted: &Variant, sealing: Sealing, site: Span) -> Result<Rc<Variant>> {
+    fn view_extension(
+        &mut self,
+        given: &Rc<Variant>,
+        wanted: &Variant,
+        sealing: Sealing,
+        site: Span,
+    ) -> Result<Rc<Variant>> {
         let is_same = self.types.same_head(given.result, wanted.result)
             && self.compare_variants(given, wanted, wanted.result).is_ok();
         if !is_same && sealing.compares() {
             let (name, spans) = (wanted.name.clone(), (Some(given.span), Some(wanted.span)));
             let difference = Difference::Contents(name.clone());
-            return Err(Problem::WrongDeclaration { what: "constructor", name, spans, difference }.at(site));
+            return Err(
+                Problem::WrongDeclaration { what: "constructor", name, spans, difference }.at(site)
+            );
         }
         if wanted.inline_record.is_some() {
             return Ok(given.clone());
@@ -189,24 +254,39 @@ impl Checker<'_> {
             return Err(Problem::GenerativeFunctor.at(site));
         }
         let (parameter, dropped) = (self.abstract_parameter(wanted)?, &mut Output::local());
-        let actual = self.apply_functor(given, parameter.clone().map(|it| (it, site)), site, dropped)?;
+        let actual =
+            self.apply_functor(given, parameter.clone().map(|it| (it, site)), site, dropped)?;
         let specification = self.functor_result(wanted, parameter, true, site, dropped)?;
         self.include(&actual, &specification, Sealing::Transparent, site).map(drop)
     }
 
-    fn compare_module_types(&mut self, given: &ModuleType, wanted: &ModuleType, site: Span) -> Result<()> {
+    fn compare_module_types(
+        &mut self,
+        given: &ModuleType,
+        wanted: &ModuleType,
+        site: Span,
+    ) -> Result<()> {
         let actual = self.unique_instance(&given.env, &given.syntax, Name::default())?;
         self.establish_all(&actual);
         let specification = self.unique_instance(&wanted.env, &wanted.syntax, Name::default())?;
         self.include(&actual, &specification, Sealing::Transparent, site).map(drop)
     }
 
-    pub(super) fn compare_types(&mut self, given: DeclarationId, wanted: DeclarationId, site: Span) -> Result<()> {
+    pub(super) fn compare_types(
+        &mut self,
+        given: DeclarationId,
+        wanted: DeclarationId,
+        site: Span,
+    ) -> Result<()> {
         let parameters = self.types.written_parameters(wanted);
-        let (actual, specified) = (self.types.named(given, &parameters), self.types.named(wanted, &parameters));
+        let (actual, specified) =
+            (self.types.named(given, &parameters), self.types.named(wanted, &parameters));
         let (source, found) = (self.types.source(wanted), &self.types.source(given).variance);
-        let is_abstract = matches!(source.kind, Kind::Abstract) && source.manifest.is_some_and(|it| self.types.head(it) == Some(given));
-        let comparison = if is_abstract && !source.variance.iter().zip(found).all(|(wanted, found)| wanted.allows(*found)) {
+        let is_abstract = matches!(source.kind, Kind::Abstract)
+            && source.manifest.is_some_and(|it| self.types.head(it) == Some(given));
+        let comparison = if is_abstract
+            && !source.variance.iter().zip(found).all(|(wanted, found)| wanted.allows(*found))
+        {
             Err(Difference::Variance)
         } else if !self.types.are_identical(actual, specified) {
             Err(Difference::Manifest(actual, specified))
@@ -231,7 +311,9 @@ impl Checker<'_> {
                 }
                 Ok(())
             }
-            (Kind::Record(given), Kind::Record(wanted)) => self.compare_records(&given, &wanted, expanded),
+            (Kind::Record(given), Kind::Record(wanted)) => {
+                self.compare_records(&given, &wanted, expanded)
+            }
             (Kind::Variant(given), Kind::Variant(wanted)) => {
                 compare_names(given.keys(), wanted.keys())?;
                 let mut pairs = given.values().zip(wanted.values());
@@ -251,7 +333,9 @@ impl Checker<'_> {
             (None, None) => {
                 let mut pairs = given.arguments.iter().zip(&wanted.arguments);
                 given.arguments.len() == wanted.arguments.len()
-                    && pairs.all(|(&found, &expected)| self.is_same_part(found, given.result, expected, owner))
+                    && pairs.all(|(&found, &expected)| {
+                        self.is_same_part(found, given.result, expected, owner)
+                    })
             }
             _ => false,
         };
@@ -281,7 +365,13 @@ impl Checker<'_> {
         self.types.are_identical(part, expected)
     }
 
-    fn wrong_type(&self, given: DeclarationId, wanted: DeclarationId, difference: Difference, site: Span) -> Error {
+    fn wrong_type(
+        &self,
+        given: DeclarationId,
+        wanted: DeclarationId,
+        difference: Difference,
+        site: Span,
+    ) -> Error {
         let name = self.types.declarations[wanted].name.clone();
         let spans = (self.types.source(given).span, self.types.source(wanted).span);
         Problem::WrongDeclaration { what: "type", name, spans, difference }.at(site)
@@ -300,7 +390,10 @@ impl Checker<'_> {
     }
 }
 
-fn compare_names<'a>(given: impl Iterator<Item = &'a Name>, wanted: impl Iterator<Item = &'a Name>) -> Comparison {
+fn compare_names<'a>(
+    given: impl Iterator<Item = &'a Name>,
+    wanted: impl Iterator<Item = &'a Name>,
+) -> Comparison {
     let pairs = itertools::Itertools::zip_longest(given, wanted).map(|pair| pair.left_and_right());
     match pairs.into_iter().find(|(given, wanted)| given != wanted) {
         Some((given, wanted)) => Err(Difference::Names(given.cloned(), wanted.cloned())),

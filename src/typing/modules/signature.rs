@@ -6,7 +6,9 @@ use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Ident, ModuleTypeKind, SpecificationKind, WithKind};
 use crate::typing::checker::{Checker, Context};
 use crate::typing::declared::Kind;
-use crate::typing::env::{Entry, Env, FunctorBody, Module, Namespace, Scope, Structure, Target, Value};
+use crate::typing::env::{
+    Entry, Env, FunctorBody, Module, Namespace, Scope, Structure, Target, Value,
+};
 use crate::typing::errors::{Problem, Result};
 use crate::typing::lookup::Place;
 use crate::typing::types::DeclarationId;
@@ -14,14 +16,25 @@ use std::rc::Rc;
 
 impl Checker<'_> {
     /// The instance of `module_type` that belongs to the construct at `span`.
-    pub(super) fn instance_at(&mut self, env: &Env, module_type: &ast::ModuleType, span: Span) -> Result<Module> {
+    pub(super) fn instance_at(
+        &mut self,
+        env: &Env,
+        module_type: &ast::ModuleType,
+        span: Span,
+    ) -> Result<Module> {
         let context = Context { instance: self.identity_at(span), ..self.context.clone() };
         self.within(context, |this| this.instance(env, module_type))
     }
 
     /// An instance that is like no other.
-    pub fn unique_instance(&mut self, env: &Env, module_type: &ast::ModuleType, qualifier: Name) -> Result<Module> {
-        let context = Context { instance: self.identities.fresh(), qualifier, ..self.context.clone() };
+    pub fn unique_instance(
+        &mut self,
+        env: &Env,
+        module_type: &ast::ModuleType,
+        qualifier: Name,
+    ) -> Result<Module> {
+        let context =
+            Context { instance: self.identities.fresh(), qualifier, ..self.context.clone() };
         self.within(context, |this| this.instance(env, module_type))
     }
 
@@ -31,7 +44,8 @@ impl Checker<'_> {
             ModuleTypeKind::Path(path) => {
                 let named = self.lookup_module_type(env, path)?;
                 let context = Context { is_repeat: true, ..self.context.clone() };
-                let mut instance = self.within(context, |this| this.instance(&named.env, &named.syntax))?;
+                let mut instance =
+                    self.within(context, |this| this.instance(&named.env, &named.syntax))?;
                 if let Module::Structure(structure) = &mut instance
                     && let Some(structure) = Rc::get_mut(structure)
                 {
@@ -39,12 +53,22 @@ impl Checker<'_> {
                 }
                 Ok(instance)
             }
-            ModuleTypeKind::Signature(items) => Ok(Module::Structure(self.signature(env, items, span)?)),
-            ModuleTypeKind::Functor(parameter, result) => self.functor(env, parameter, FunctorBody::Abstract(result.clone()), span),
+            ModuleTypeKind::Signature(items) => {
+                Ok(Module::Structure(self.signature(env, items, span)?))
+            }
+            ModuleTypeKind::Functor(parameter, result) => {
+                self.functor(env, parameter, FunctorBody::Abstract(result.clone()), span)
+            }
             ModuleTypeKind::With(base, constraints) => {
                 let mut instance = self.instance(env, base)?.into_structure(base.span)?;
                 for constraint in constraints {
-                    instance = self.constrain(env, instance, &constraint.path.modules, constraint, base.span)?;
+                    instance = self.constrain(
+                        env,
+                        instance,
+                        &constraint.path.modules,
+                        constraint,
+                        base.span,
+                    )?;
                 }
                 Ok(Module::Structure(instance))
             }
@@ -52,7 +76,12 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn signature(&mut self, env: &Env, items: &[ast::Specification], span: Span) -> Result<Rc<Structure>> {
+    pub(super) fn signature(
+        &mut self,
+        env: &Env,
+        items: &[ast::Specification],
+        span: Span,
+    ) -> Result<Rc<Structure>> {
         let mut scope = Scope::new(env, self.identity_at(span));
         for item in items {
             self.specification(&mut scope, item)?;
@@ -84,16 +113,22 @@ impl Checker<'_> {
             }
             SpecificationKind::TypeExtension(extension) => {
                 for variant in self.extend_type(env, extension)? {
-                    scope.declare(&variant.name, variant.span, Entry::Constructor(variant.clone()))?;
+                    scope.declare(
+                        &variant.name,
+                        variant.span,
+                        Entry::Constructor(variant.clone()),
+                    )?;
                 }
             }
             SpecificationKind::Exception(declaration) => {
-                let variant = self.declare_exception(env, &ast::Extension::Declare((**declaration).clone()))?;
+                let variant =
+                    self.declare_exception(env, &ast::Extension::Declare((**declaration).clone()))?;
                 scope.declare(&variant.name, variant.span, Entry::Constructor(variant.clone()))?;
             }
             SpecificationKind::Module(name, module_type) => {
                 let context = self.context.inside(&name.name);
-                let module = self.within(context, |this| this.instance_at(env, module_type, item.span))?;
+                let module =
+                    self.within(context, |this| this.instance_at(env, module_type, item.span))?;
                 scope.declare(&name.name, name.span, Entry::Module(module))?;
             }
             SpecificationKind::ModuleAlias(name, path) => {
@@ -124,7 +159,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn type_group(&mut self, scope: &mut Scope, group: &ast::TypeGroup) -> Result<Vec<DeclarationId>> {
+    pub(super) fn type_group(
+        &mut self,
+        scope: &mut Scope,
+        group: &ast::TypeGroup,
+    ) -> Result<Vec<DeclarationId>> {
         let ids = self.declare_types(&scope.env, &group.declarations, group.is_recursive)?;
         for (&id, ast::TypeDeclaration { name, .. }) in ids.iter().zip(&group.declarations) {
             scope.declare(&name.name, name.span, Entry::Type(id))?;
@@ -134,7 +173,14 @@ impl Checker<'_> {
     }
 
     /// Applies `constraint` to the submodule of `instance` that `modules` leads to.
-    fn constrain(&mut self, env: &Env, instance: Rc<Structure>, modules: &[Ident], constraint: &ast::WithConstraint, base: Span) -> Result<Rc<Structure>> {
+    fn constrain(
+        &mut self,
+        env: &Env,
+        instance: Rc<Structure>,
+        modules: &[Ident],
+        constraint: &ast::WithConstraint,
+        base: Span,
+    ) -> Result<Rc<Structure>> {
         let (name, namespace) = match (modules.first(), &constraint.kind) {
             (Some(module), _) => (module, Namespace::Module),
             (None, WithKind::Type(_)) => (&constraint.path.last, Namespace::Type),
@@ -142,12 +188,22 @@ impl Checker<'_> {
             (None, WithKind::ModuleType(_)) => (&constraint.path.last, Namespace::ModuleType),
         };
         let Some(old) = instance.get(namespace, &name.name) else {
-            return Err(self.unbound(&Place { env, module: Some((instance.clone(), base)) }, namespace, name));
+            return Err(self.unbound(
+                &Place { env, module: Some((instance.clone(), base)) },
+                namespace,
+                name,
+            ));
         };
         let new = match (old, &constraint.kind) {
             (Entry::Module(inner), _) if !modules.is_empty() => {
                 let inner = inner.clone().into_structure(name.span)?;
-                Entry::Module(Module::Structure(self.constrain(env, inner, &modules[1..], constraint, base)?))
+                Entry::Module(Module::Structure(self.constrain(
+                    env,
+                    inner,
+                    &modules[1..],
+                    constraint,
+                    base,
+                )?))
             }
             (Entry::Type(id), WithKind::Type(declaration)) => {
                 self.constrain_type(env, *id, declaration)?;
@@ -159,7 +215,9 @@ impl Checker<'_> {
                 self.include(&actual, specification, Sealing::Transparent, path.span())?;
                 Entry::Module(actual)
             }
-            (_, WithKind::ModuleType(syntax)) => self.define_module_type(env, Some(syntax), name.span)?,
+            (_, WithKind::ModuleType(syntax)) => {
+                self.define_module_type(env, Some(syntax), name.span)?
+            }
             _ => unreachable!("the entry was looked up in the namespace of the constraint"),
         };
         let mut constrained = Structure::new(instance.identity);
@@ -173,13 +231,19 @@ impl Checker<'_> {
         Ok(Rc::new(constrained))
     }
 
-    fn constrain_type(&mut self, env: &Env, id: DeclarationId, declaration: &ast::TypeDeclaration) -> Result<()> {
+    fn constrain_type(
+        &mut self,
+        env: &Env,
+        id: DeclarationId,
+        declaration: &ast::TypeDeclaration,
+    ) -> Result<()> {
         let given = self.declare_types(env, std::slice::from_ref(declaration), false)?[0];
         self.types.source_mut(given).is_erased = true;
         let linked = self.link_type(given, id, declaration.span)?;
         self.compare_types(given, id, declaration.span)?;
         if linked {
-            let parameters = (self.types.written_parameters(given), self.types.written_parameters(id));
+            let parameters =
+                (self.types.written_parameters(given), self.types.written_parameters(id));
             let variance = self.types.source(given).variance.clone();
             if let Kind::Private(hidden) = self.types.source(given).kind {
                 let hidden = self.types.substitute(hidden, &parameters.0, &parameters.1);
@@ -188,7 +252,8 @@ impl Checker<'_> {
             }
             self.types.source_mut(id).variance = variance;
         } else if !self.types.source(id).is_flexible && self.types.source(id).manifest.is_none() {
-            return Err(Problem::Unsupported("constraints on the types of a module alias").at(declaration.span));
+            return Err(Problem::Unsupported("constraints on the types of a module alias")
+                .at(declaration.span));
         }
         Ok(())
     }

@@ -13,19 +13,28 @@ use crate::typing::tree::{Statement, VariableId};
 use std::rc::Rc;
 
 impl Checker<'_> {
-    pub fn module(&mut self, env: &Env, module: &ast::ModuleExpr, output: &mut Output) -> Result<Module> {
+    pub fn module(
+        &mut self,
+        env: &Env,
+        module: &ast::ModuleExpr,
+        output: &mut Output,
+    ) -> Result<Module> {
         match &module.kind {
             ModuleExprKind::Path(path) => self.lookup_module(env, path),
             ModuleExprKind::Structure(items) => {
                 let structure = self.structure(env, items, module.span, output)?;
                 Ok(Module::Structure(Rc::new(structure)))
             }
-            ModuleExprKind::Functor(parameter, body) => self.functor(env, parameter, FunctorBody::Expr(body.clone()), module.span),
+            ModuleExprKind::Functor(parameter, body) => {
+                self.functor(env, parameter, FunctorBody::Expr(body.clone()), module.span)
+            }
             ModuleExprKind::Apply(functor, argument) => {
                 let (functor_span, functor) = (functor.span, self.module(env, functor, output)?);
                 let context = Context { runtime_path: None, ..self.context.clone() };
                 let argument = argument.as_ref().map(|argument| {
-                    self.within(context, |this| Ok((this.module(env, argument, output)?, argument.span)))
+                    self.within(context, |this| {
+                        Ok((this.module(env, argument, output)?, argument.span))
+                    })
                 });
                 let functor = functor.into_functor(functor_span)?;
                 self.apply_functor(&functor, argument.transpose()?, module.span, output)
@@ -38,7 +47,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn structure(&mut self, env: &Env, items: &[ast::Item], span: Span, output: &mut Output) -> Result<Structure> {
+    pub(super) fn structure(
+        &mut self,
+        env: &Env,
+        items: &[ast::Item],
+        span: Span,
+        output: &mut Output,
+    ) -> Result<Structure> {
         let mut scope = Scope::new(env, self.identity_at(span));
         for item in items {
             self.item(&mut scope, item, output)?;
@@ -75,7 +90,11 @@ impl Checker<'_> {
                 let variants = self.extend_type(env, extension)?;
                 for (variant, written) in variants.into_iter().zip(&extension.constructors) {
                     self.generate(&variant, written, output);
-                    scope.declare(&variant.name, variant.span, Entry::Constructor(variant.clone()))?;
+                    scope.declare(
+                        &variant.name,
+                        variant.span,
+                        Entry::Constructor(variant.clone()),
+                    )?;
                 }
             }
             ItemKind::Exception(exception) => {
@@ -84,7 +103,8 @@ impl Checker<'_> {
             }
             ItemKind::Module(binding) => {
                 let (name, context) = (&binding.name, self.context.inside(&binding.name.name));
-                let module = self.within(context, |this| this.module(env, &binding.value, output))?;
+                let module =
+                    self.within(context, |this| this.module(env, &binding.value, output))?;
                 if name.name != "_" {
                     scope.declare(&name.name, name.span, Entry::Module(module))?;
                 }
@@ -105,20 +125,35 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn let_item(&mut self, env: &Env, definition: &ast::Let) -> Result<(Vec<Statement>, Vec<VariableId>)> {
+    pub(super) fn let_item(
+        &mut self,
+        env: &Env,
+        definition: &ast::Let,
+    ) -> Result<(Vec<Statement>, Vec<VariableId>)> {
         let variables = TypeVariables::open(self.context.level + 1);
         self.with_type_variables(variables, |this| this.let_bindings(env, definition))
     }
 
-    fn anonymous_structure(&mut self, env: &Env, module: &ast::ModuleExpr, output: &mut Output) -> Result<Rc<Structure>> {
+    fn anonymous_structure(
+        &mut self,
+        env: &Env,
+        module: &ast::ModuleExpr,
+        output: &mut Output,
+    ) -> Result<Rc<Structure>> {
         // OCaml leaves the exceptions of such a structure unqualified. The library uses one only
         // to hide its helpers, which must not change a name.
-        let runtime_path = self.context.runtime_path.clone().filter(|_| self.is_library(module.span));
+        let runtime_path =
+            self.context.runtime_path.clone().filter(|_| self.is_library(module.span));
         let context = Context { runtime_path, ..self.context.clone() };
         self.within(context, |this| this.module(env, module, output))?.into_structure(module.span)
     }
 
-    pub fn exception(&mut self, env: &Env, exception: &ast::Extension, output: &mut Output) -> Result<Rc<Variant>> {
+    pub fn exception(
+        &mut self,
+        env: &Env,
+        exception: &ast::Extension,
+        output: &mut Output,
+    ) -> Result<Rc<Variant>> {
         let variant = self.declare_exception(env, exception)?;
         self.generate(&variant, exception, output);
         Ok(variant)
@@ -131,8 +166,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn define_module_type(&mut self, env: &Env, syntax: Option<&Rc<ast::ModuleType>>, span: Span) -> Result<Entry> {
-        let syntax = syntax.ok_or_else(|| Problem::Unsupported("abstract module types").at(span))?;
+    pub(super) fn define_module_type(
+        &mut self,
+        env: &Env,
+        syntax: Option<&Rc<ast::ModuleType>>,
+        span: Span,
+    ) -> Result<Entry> {
+        let syntax =
+            syntax.ok_or_else(|| Problem::Unsupported("abstract module types").at(span))?;
         if self.must_check(span) {
             self.unique_instance(env, syntax, Name::default())?;
         }

@@ -19,7 +19,8 @@ impl Checker<'_> {
             _ => DeclarationId::new(0),
         };
         let context = Context { instance: self.identities.fresh(), ..self.context.clone() };
-        let original = self.within(context, |this| this.module(env, module, &mut Output::local()))?;
+        let original =
+            self.within(context, |this| this.module(env, module, &mut Output::local()))?;
         let (copies, copied_types) = Default::default();
         let mut copier = Copier { checker: self, span: module.span, copies, copied_types };
         copier.declare(&original, first_own)?;
@@ -45,7 +46,8 @@ impl Copier<'_, '_> {
                 Entry::Type(id) if *id >= first_own => {
                     let mut copy = self.checker.types.declarations[*id].clone();
                     let place = self.checker.identity_at(self.span);
-                    copy.source.identity = self.checker.identities.application(place, copy.source.identity);
+                    copy.source.identity =
+                        self.checker.identities.application(place, copy.source.identity);
                     copy.source.qualifier = self.checker.context.qualifier.clone();
                     copy.source.is_flexible = true;
                     self.copies.insert(*id, self.checker.types.declarations.push(copy));
@@ -80,7 +82,8 @@ impl Copier<'_, '_> {
     fn module(&mut self, module: &Module) -> Result<Module> {
         let Module::Structure(structure) = module else { return Ok(module.clone()) };
         let place = self.checker.identity_at(self.span);
-        let mut copy = Structure::new(self.checker.identities.application(place, structure.identity));
+        let mut copy =
+            Structure::new(self.checker.identities.application(place, structure.identity));
         for (name, entry) in structure.items() {
             let entry = match entry {
                 Entry::Value(value) => {
@@ -90,10 +93,15 @@ impl Copier<'_, '_> {
                 Entry::Type(id) => {
                     let id = *self.copies.get(id).unwrap_or(id);
                     copy.add(name.clone(), Entry::Type(id));
-                    self.checker.member_entries(id).into_iter().for_each(|(name, it)| copy.add(name, it));
+                    self.checker
+                        .member_entries(id)
+                        .into_iter()
+                        .for_each(|(name, it)| copy.add(name, it));
                     continue;
                 }
-                Entry::Constructor(variant) if variant.is_extension => Entry::Constructor(self.variant(variant)),
+                Entry::Constructor(variant) if variant.is_extension => {
+                    Entry::Constructor(self.variant(variant))
+                }
                 Entry::Constructor(_) | Entry::Field(_) => continue,
                 Entry::Module(inner) => Entry::Module(self.module(inner)?),
                 Entry::ModuleType(_) | Entry::LocalType(_) => entry.clone(),
@@ -118,7 +126,10 @@ impl Copier<'_, '_> {
     }
 
     fn record(&mut self, record: &Record) -> Record {
-        let fields = record.fields.iter().map(|(name, field)| (name.clone(), RecordField { ty: self.ty(field.ty), ..*field }));
+        let fields = record
+            .fields
+            .iter()
+            .map(|(name, field)| (name.clone(), RecordField { ty: self.ty(field.ty), ..*field }));
         let fields: NameMap<_> = fields.collect();
         Record { fields, result: self.ty(record.result), ..record.clone() }
     }

@@ -76,7 +76,10 @@ impl Checker<'_> {
         let started = self.units.in_progress.iter().map(|(unit, _)| unit);
         let unit = match started.chain(&self.units.listed).find(|unit| unit.name == *name) {
             Some(unit) => Some(unit.clone()),
-            None => self.loader.user_module(name, self.sources).map_err(|why| Problem::Unreadable(why).at(*span))?,
+            None => self
+                .loader
+                .user_module(name, self.sources)
+                .map_err(|why| Problem::Unreadable(why).at(*span))?,
         };
         unit.map(|unit| self.user_unit(&unit, *span)).transpose()
     }
@@ -86,7 +89,8 @@ impl Checker<'_> {
             return Ok(known.clone());
         }
         let file = self.loader.library_module(name, self.sources);
-        let unit = file.map(|implementation| Unit { name: name.clone(), implementation, interface: None });
+        let unit =
+            file.map(|implementation| Unit { name: name.clone(), implementation, interface: None });
         let (qualifier, runtime_path) = match name.as_str() {
             "Mlc_predefined" => (Name::default(), None),
             "Stdlib" => (Name::default(), Some(name.clone())),
@@ -95,7 +99,9 @@ impl Checker<'_> {
             _ => (name.clone(), Some(qualify("Stdlib", name))),
         };
         let context = Context { qualifier, runtime_path, ..Context::default() };
-        let structure = unit.map(|unit| self.unit(&unit, context, mention, &mut Output::Library)).transpose()?;
+        let structure = unit
+            .map(|unit| self.unit(&unit, context, mention, &mut Output::Library))
+            .transpose()?;
         self.units.library.insert(name.clone(), structure.clone());
         Ok(structure)
     }
@@ -105,27 +111,39 @@ impl Checker<'_> {
             return Ok(known.clone());
         }
         let (qualifier, runtime_path) = (unit.name.clone(), Some(unit.name.clone()));
-        let (context, mut output) = (Context { qualifier, runtime_path, ..Context::default() }, Output::local());
+        let (context, mut output) =
+            (Context { qualifier, runtime_path, ..Context::default() }, Output::local());
         let structure = self.unit(unit, context, mention, &mut output)?;
         self.units.outputs.push(output);
         self.units.user.insert(unit.name.clone(), structure.clone());
         Ok(structure)
     }
 
-    fn unit(&mut self, unit: &Unit, context: Context, mention: Span, output: &mut Output) -> Result<Rc<Structure>> {
+    fn unit(
+        &mut self,
+        unit: &Unit,
+        context: Context,
+        mention: Span,
+        output: &mut Output,
+    ) -> Result<Rc<Structure>> {
         let started = &self.units.in_progress;
-        if let Some(first) = started.iter().position(|(it, _)| it.implementation == unit.implementation) {
-            let mentions = started[first + 1..].iter().map(|(_, mention)| *mention).chain([mention]);
+        if let Some(first) =
+            started.iter().position(|(it, _)| it.implementation == unit.implementation)
+        {
+            let mentions =
+                started[first + 1..].iter().map(|(_, mention)| *mention).chain([mention]);
             let names = started[first..].iter().map(|(unit, _)| unit.name.clone());
             return Err(Problem::ModuleCycle(names.zip(mentions).collect()).at(mention));
         }
         self.units.in_progress.push((unit.clone(), mention));
-        let context = Context { instance: self.identities.fresh(), definition: unit.name.clone(), ..context };
+        let context =
+            Context { instance: self.identities.fresh(), definition: unit.name.clone(), ..context };
         let structure = self.within(context, |this| {
             let implementation = this.implementation(unit, output)?;
             let Some(file) = unit.interface else { return Ok(implementation) };
             let items = syntax::parse_signature(file, &this.sources.file(file).bytes)?;
-            let interface = Module::Structure(this.signature(&Env::default(), &items, start_of(file))?);
+            let interface =
+                Module::Structure(this.signature(&Env::default(), &items, start_of(file))?);
             let (actual, site) = (Module::Structure(implementation), start_of(unit.implementation));
             this.include(&actual, &interface, Sealing::Opaque, site)?.into_structure(site)
         })?;
@@ -136,12 +154,14 @@ impl Checker<'_> {
     fn implementation(&mut self, unit: &Unit, output: &mut Output) -> Result<Rc<Structure>> {
         let file = unit.implementation;
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
-        let has_successor = self.units.listed.iter().rev().skip(1).any(|it| it.implementation == file);
+        let has_successor =
+            self.units.listed.iter().rev().skip(1).any(|it| it.implementation == file);
         if let [ast::Item { kind: ast::ItemKind::Eval(expr), .. }] = &*items
             && has_successor
         {
             let variables = TypeVariables::open(self.context.level);
-            let chain = self.with_type_variables(variables, |this| this.outer_chain(expr, output))?;
+            let chain =
+                self.with_type_variables(variables, |this| this.outer_chain(expr, output))?;
             self.units.earlier_values.push(Rc::new(chain));
             return Ok(Rc::new(Structure::new(self.identities.fresh())));
         }

@@ -14,7 +14,11 @@ use itertools::Itertools;
 
 const WIDTH: usize = 77;
 
-pub fn print_signature(checker: &mut Checker, name: &Name, structure: &Structure) -> Result<String> {
+pub fn print_signature(
+    checker: &mut Checker,
+    name: &Name,
+    structure: &Structure,
+) -> Result<String> {
     let mut printer = Printer { checker, names: TypeNames::for_signatures(name.clone()) };
     Ok(printer.items(structure, 0)?.into_iter().map(|item| item + "\n").collect())
 }
@@ -35,7 +39,11 @@ impl Printer<'_, '_> {
                     self.restart(&[scheme]);
                     let (name, ty) = (value_name(name), self.ty(scheme));
                     match &value.target {
-                        Target::External(it) if it.span == value.span => fill(&format!("external {name} :"), &format!("{ty} = {:?}", it.symbol), indent),
+                        Target::External(it) if it.span == value.span => fill(
+                            &format!("external {name} :"),
+                            &format!("{ty} = {:?}", it.symbol),
+                            indent,
+                        ),
                         _ => fill(&format!("val {name} :"), &ty, indent),
                     }
                 }
@@ -47,7 +55,11 @@ impl Printer<'_, '_> {
                 }
                 Entry::ModuleType(it) => {
                     let ty = self.inside(name, |this| {
-                        let instance = this.checker.unique_instance(&it.env, &it.syntax, this.names.qualifier.clone())?;
+                        let instance = this.checker.unique_instance(
+                            &it.env,
+                            &it.syntax,
+                            this.names.qualifier.clone(),
+                        )?;
                         this.module_type(&instance, indent + 2)
                     })?;
                     hang(&format!("module type {name} ="), &ty, indent)
@@ -58,7 +70,11 @@ impl Printer<'_, '_> {
         Ok(items)
     }
 
-    fn inside(&mut self, module: &str, print: impl FnOnce(&mut Self) -> Result<String>) -> Result<String> {
+    fn inside(
+        &mut self,
+        module: &str,
+        print: impl FnOnce(&mut Self) -> Result<String>,
+    ) -> Result<String> {
         let inner = qualify(&self.names.qualifier, module);
         let outer = std::mem::replace(&mut self.names.qualifier, inner);
         let text = print(self);
@@ -85,10 +101,20 @@ impl Printer<'_, '_> {
     }
 
     fn functor_type(&mut self, functor: &Functor, indent: usize) -> Result<String> {
-        let context = Context { qualifier: self.names.qualifier.clone(), is_repeat: true, ..Context::default() };
+        let context = Context {
+            qualifier: self.names.qualifier.clone(),
+            is_repeat: true,
+            ..Context::default()
+        };
         let (parameter, result) = self.checker.within(context, |checker| {
             let parameter = checker.abstract_parameter(functor)?;
-            let result = checker.functor_result(functor, parameter.clone(), true, functor.span, &mut Output::local())?;
+            let result = checker.functor_result(
+                functor,
+                parameter.clone(),
+                true,
+                functor.span,
+                &mut Output::local(),
+            )?;
             Ok((parameter, result))
         })?;
         let parameter = match (&functor.parameter, parameter) {
@@ -101,8 +127,14 @@ impl Printer<'_, '_> {
             _ => "() ->".into(),
         };
         match result {
-            Module::Functor(inner) => Ok(format!("{} {}", parameter.trim_end_matches(" ->"), self.functor_type(&inner, indent)?)),
-            Module::Structure(_) => Ok(hang(&parameter, &self.module_type(&result, indent + 2)?, indent)),
+            Module::Functor(inner) => Ok(format!(
+                "{} {}",
+                parameter.trim_end_matches(" ->"),
+                self.functor_type(&inner, indent)?
+            )),
+            Module::Structure(_) => {
+                Ok(hang(&parameter, &self.module_type(&result, indent + 2)?, indent))
+            }
         }
     }
 
@@ -116,21 +148,24 @@ impl Printer<'_, '_> {
     }
 
     fn declaration(&mut self, id: DeclarationId, indent: usize) -> String {
-        let (source, parameters) = (self.checker.types.source(id).clone(), self.checker.types.written_parameters(id));
+        let (source, parameters) =
+            (self.checker.types.source(id).clone(), self.checker.types.written_parameters(id));
         self.restart(&parameters);
         let is_abstract = source.manifest.is_none() && matches!(source.kind, Kind::Abstract);
-        let parameters = parameters.iter().zip(&source.variance).map(|(&parameter, variance)| match *variance {
-            Variance::COVARIANT if is_abstract => format!("+{}", self.ty(parameter)),
-            Variance::CONTRAVARIANT if is_abstract => format!("-{}", self.ty(parameter)),
-            _ => self.ty(parameter),
-        });
+        let parameters =
+            parameters.iter().zip(&source.variance).map(|(&parameter, variance)| match *variance {
+                Variance::COVARIANT if is_abstract => format!("+{}", self.ty(parameter)),
+                Variance::CONTRAVARIANT if is_abstract => format!("-{}", self.ty(parameter)),
+                _ => self.ty(parameter),
+            });
         let parameters = match &parameters.collect::<Vec<_>>()[..] {
             [] => String::new(),
             [only] => format!("{only} "),
             several => format!("({}) ", several.join(", ")),
         };
         let keyword = if source.continues_group { "and" } else { "type" };
-        let mut head = format!("{keyword} {parameters}{}", self.checker.types.declarations[id].name);
+        let mut head =
+            format!("{keyword} {parameters}{}", self.checker.types.declarations[id].name);
         if let Some(manifest) = source.manifest {
             head = fill(&format!("{head} ="), &self.ty(manifest), indent);
         }
@@ -142,13 +177,20 @@ impl Printer<'_, '_> {
             Kind::Variant(variants) if variants.is_empty() => return format!("{head} = |"),
             Kind::Variant(variants) => {
                 head = format!("{head} ={}", private(variants[0].is_private));
-                let variants: Vec<_> = variants.values().map(|variant| self.variant(variant)).collect();
-                (variants.join(" | "), new_line(indent + 4) + &variants.join(&format!("{}| ", new_line(indent + 2))))
+                let variants: Vec<_> =
+                    variants.values().map(|variant| self.variant(variant)).collect();
+                (
+                    variants.join(" | "),
+                    new_line(indent + 4) + &variants.join(&format!("{}| ", new_line(indent + 2))),
+                )
             }
             Kind::Record(record) => {
                 head = format!("{head} ={}", private(record.is_private));
                 let (fields, separator) = (self.fields(&record), new_line(indent + 2));
-                (format!("{{ {} }}", fields.join(" ")), format!(" {{{separator}{}{}}}", fields.join(&separator), new_line(indent)))
+                (
+                    format!("{{ {} }}", fields.join(" ")),
+                    format!(" {{{separator}{}{}}}", fields.join(&separator), new_line(indent)),
+                )
             }
         };
         let line = format!("{head} {line}");
@@ -158,12 +200,19 @@ impl Printer<'_, '_> {
     fn fields(&mut self, record: &Record) -> Vec<String> {
         let mutable = |is_mutable| if is_mutable { "mutable " } else { "" };
         let fields = record.fields.iter();
-        fields.map(|(name, field)| format!("{}{name} : {};", mutable(field.is_mutable), self.ty(field.ty))).collect()
+        fields
+            .map(|(name, field)| {
+                format!("{}{name} : {};", mutable(field.is_mutable), self.ty(field.ty))
+            })
+            .collect()
     }
 
     fn variant(&mut self, variant: &Variant) -> String {
         let name = if variant.name == "::" { "(::)" } else { &variant.name };
-        let mut arguments = variant.arguments.iter().map(|&ty| self.names.print_at(&self.checker.types, ty, Precedence::Atom));
+        let mut arguments = variant
+            .arguments
+            .iter()
+            .map(|&ty| self.names.print_at(&self.checker.types, ty, Precedence::Atom));
         match &variant.inline_record {
             Some(record) => format!("{name} of {{ {} }}", self.fields(record).join(" ")),
             None if variant.arguments.is_empty() => name.to_owned(),
@@ -205,8 +254,11 @@ fn hang(head: &str, body: &str, indent: usize) -> String {
 fn fill(head: &str, ty: &str, indent: usize) -> String {
     let (mut body, mut rest) = (String::new(), ty);
     while !fits(rest, indent + 2) {
-        let depth = |end: usize| rest[..end].matches('(').count() - rest[..end].matches(')').count();
-        let Some((arrow, _)) = rest.match_indices(" -> ").find(|(at, _)| depth(*at) == 0) else { break };
+        let depth =
+            |end: usize| rest[..end].matches('(').count() - rest[..end].matches(')').count();
+        let Some((arrow, _)) = rest.match_indices(" -> ").find(|(at, _)| depth(*at) == 0) else {
+            break;
+        };
         body += &format!("{} ->{}", &rest[..arrow], new_line(indent + 2));
         rest = &rest[arrow + " -> ".len()..];
     }

@@ -2,11 +2,14 @@
 
 use super::signature::value_name;
 use super::types::TypeNames;
-use crate::typing::tree::{Binding, Case, Constant, Expr, ExprKind, Pattern, PatternKind, Program, Statement, VariableId};
+use crate::typing::tree::{
+    Binding, Case, Constant, Expr, ExprKind, Pattern, PatternKind, Program, Statement, VariableId,
+};
 use crate::typing::types::ConstructorId;
 
 pub fn print_program(program: &Program) -> String {
-    let mut printer = Printer { program, names: TypeNames::default(), text: String::new(), depth: 0 };
+    let mut printer =
+        Printer { program, names: TypeNames::default(), text: String::new(), depth: 0 };
     for statement in &program.statements {
         printer.names.restart(&program.types, &[]);
         printer.statement(statement);
@@ -34,7 +37,12 @@ impl Printer<'_> {
         self.text += &format!("\n{}{text}", "  ".repeat(self.depth.min(MAX_DEPTH)));
     }
 
-    fn separated<T>(&mut self, [open, separator, close]: [&str; 3], parts: &[T], print: fn(&mut Self, &T)) {
+    fn separated<T>(
+        &mut self,
+        [open, separator, close]: [&str; 3],
+        parts: &[T],
+        print: fn(&mut Self, &T),
+    ) {
         self.put(open);
         for (index, part) in parts.iter().enumerate() {
             self.put(if index > 0 { separator } else { "" });
@@ -54,7 +62,9 @@ impl Printer<'_> {
                     self.binding("and ", binding);
                 }
             }
-            Statement::LocalException(id) => self.put(&format!("let exception {}", self.program.types.constructors[*id].name)),
+            Statement::LocalException(id) => {
+                self.put(&format!("let exception {}", self.program.types.constructors[*id].name))
+            }
         }
     }
 
@@ -68,7 +78,11 @@ impl Printer<'_> {
     /// An expression after `=`, `->`, `then` or `do`: on the same line if it is simple.
     fn body(&mut self, expr: &Expr) {
         self.depth += 1;
-        if is_compound(expr) { self.line("") } else { self.put(" ") }
+        if is_compound(expr) {
+            self.line("")
+        } else {
+            self.put(" ")
+        }
         self.expr(expr);
         self.depth -= 1;
     }
@@ -89,7 +103,9 @@ impl Printer<'_> {
     fn expr(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Constant(constant) => self.constant(constant),
-            ExprKind::Variable(variable) => self.put(&value_name(&self.program.variables[*variable].name)),
+            ExprKind::Variable(variable) => {
+                self.put(&value_name(&self.program.variables[*variable].name))
+            }
             ExprKind::External(external) => self.put(&external.symbol),
             ExprKind::Block(statements, last) => {
                 for statement in statements {
@@ -186,7 +202,9 @@ impl Printer<'_> {
         match constructor.fields.first() {
             None => self.put(&constructor.name),
             Some(_) if constructor.name == "::" => self.separated(["(", " :: ", ")"], parts, print),
-            Some(first) if first.name.is_none() => self.separated([&format!("{} (", constructor.name), ", ", ")"], parts, print),
+            Some(first) if first.name.is_none() => {
+                self.separated([&format!("{} (", constructor.name), ", ", ")"], parts, print)
+            }
             Some(_) => {
                 // A record's constructor has the name of its type, which starts in lower case.
                 if constructor.name.starts_with(char::is_uppercase) {
@@ -229,12 +247,20 @@ impl Printer<'_> {
                 self.put(")");
             }
             PatternKind::Constant(constant) => self.constant(constant),
-            PatternKind::CharRange(low, high) => self.separated(["", " .. ", ""], &[*low, *high].map(Constant::Char), Self::constant),
+            PatternKind::CharRange(low, high) => {
+                self.separated(["", " .. ", ""], &[*low, *high].map(Constant::Char), Self::constant)
+            }
             PatternKind::Tuple(parts) => self.separated(["(", ", ", ")"], parts, Self::pattern),
             PatternKind::Construct(id, fields) => self.construction(*id, fields, Self::pattern),
-            PatternKind::Array(elements) => self.separated(["[|", "; ", "|]"], elements, Self::pattern),
-            PatternKind::Or(alternatives) => self.separated(["(", " | ", ")"], alternatives, Self::pattern),
-            PatternKind::Lazy(_, inner) => self.separated(["(lazy ", "", ")"], std::slice::from_ref(&**inner), Self::pattern),
+            PatternKind::Array(elements) => {
+                self.separated(["[|", "; ", "|]"], elements, Self::pattern)
+            }
+            PatternKind::Or(alternatives) => {
+                self.separated(["(", " | ", ")"], alternatives, Self::pattern)
+            }
+            PatternKind::Lazy(_, inner) => {
+                self.separated(["(lazy ", "", ")"], std::slice::from_ref(&**inner), Self::pattern)
+            }
         }
     }
 }

@@ -50,7 +50,8 @@ impl TypeNames {
     pub fn restart(&mut self, types: &Types, parts: &[Type]) {
         (self.variables, self.taken, self.generated) = Default::default();
         for &part in parts {
-            if matches!(types.shape(part), Shape::Variable(Some(_))) && types.level(part) == GENERIC {
+            if matches!(types.shape(part), Shape::Variable(Some(_))) && types.level(part) == GENERIC
+            {
                 self.variable(types, part);
             }
         }
@@ -67,7 +68,14 @@ impl TypeNames {
         text
     }
 
-    fn write(&mut self, types: &Types, ty: Type, outer: Precedence, scope: Option<&Arguments>, text: &mut String) {
+    fn write(
+        &mut self,
+        types: &Types,
+        ty: Type,
+        outer: Precedence,
+        scope: Option<&Arguments>,
+        text: &mut String,
+    ) {
         let ty = types.resolve(ty);
         self.parts += 1;
         if self.max_parts.is_some_and(|limit| self.parts > limit) {
@@ -81,9 +89,12 @@ impl TypeNames {
         text.extend(is_bracketed.then_some('('));
         match types.shape(ty) {
             Shape::Variable(_) | Shape::Rigid(_) => {
-                let index = scope.and_then(|scope| scope.parameters.iter().position(|&it| it == ty));
+                let index =
+                    scope.and_then(|scope| scope.parameters.iter().position(|&it| it == ty));
                 match scope.zip(index) {
-                    Some((scope, index)) => self.write(types, scope.arguments[index], outer, scope.outer, text),
+                    Some((scope, index)) => {
+                        self.write(types, scope.arguments[index], outer, scope.outer, text)
+                    }
                     None => text.push_str(&self.variable(types, ty)),
                 }
             }
@@ -91,17 +102,29 @@ impl TypeNames {
                 let (prefix, parameter) = match label {
                     Label::None => (String::new(), parameter),
                     Label::Named(name) => (format!("{name}:"), parameter),
-                    Label::Optional(name) => (format!("?{name}:"), types.shape(*parameter).parts().first().unwrap_or(parameter)),
+                    Label::Optional(name) => (
+                        format!("?{name}:"),
+                        types.shape(*parameter).parts().first().unwrap_or(parameter),
+                    ),
                 };
                 text.push_str(&prefix);
                 self.write(types, *parameter, Precedence::Tuple, scope, text);
                 text.push_str(" -> ");
                 self.write(types, *result, Precedence::Arrow, scope, text);
             }
-            Shape::Tuple(parts) => self.write_all(types, parts, (" * ", Precedence::Atom), scope, text),
+            Shape::Tuple(parts) => {
+                self.write_all(types, parts, (" * ", Precedence::Atom), scope, text)
+            }
             Shape::Named(id, arguments) => match types.source(*id) {
-                source if source.is_erased && let Some(manifest) = source.manifest => {
-                    let inner = Arguments { parameters: &types.declarations[*id].parameters, arguments, outer: scope };
+                source
+                    if source.is_erased
+                        && let Some(manifest) = source.manifest =>
+                {
+                    let inner = Arguments {
+                        parameters: &types.declarations[*id].parameters,
+                        arguments,
+                        outer: scope,
+                    };
                     self.write(types, manifest, outer, Some(&inner), text);
                 }
                 source => {
@@ -121,7 +144,14 @@ impl TypeNames {
         text.extend(is_bracketed.then_some(')'));
     }
 
-    fn write_all(&mut self, types: &Types, parts: &[Type], (separator, precedence): (&str, Precedence), scope: Option<&Arguments>, text: &mut String) {
+    fn write_all(
+        &mut self,
+        types: &Types,
+        parts: &[Type],
+        (separator, precedence): (&str, Precedence),
+        scope: Option<&Arguments>,
+        text: &mut String,
+    ) {
         for (index, &part) in parts.iter().enumerate() {
             text.push_str(if index > 0 { separator } else { "" });
             self.write(types, part, precedence, scope, text);
@@ -139,7 +169,11 @@ impl TypeNames {
             return if name == "suspension" { "lazy_t".into() } else { name.clone() };
         }
         let modules: Vec<_> = qualifier.split('.').collect();
-        let shared = modules.iter().zip(self.qualifier.split('.')).take_while(|(own, here)| *own == here).count();
+        let shared = modules
+            .iter()
+            .zip(self.qualifier.split('.'))
+            .take_while(|(own, here)| *own == here)
+            .count();
         qualify(&modules[shared..].join("."), name)
     }
 
@@ -150,7 +184,8 @@ impl TypeNames {
             _ => None,
         };
         if let Some(weak) = self.weak.as_mut().filter(|_| types.level(variable) != GENERIC) {
-            let name = written.map_or(format!("'_weak{}", weak.len() + 1), |name| format!("'_{name}"));
+            let name =
+                written.map_or(format!("'_weak{}", weak.len() + 1), |name| format!("'_{name}"));
             return weak.entry(variable).or_insert(name.into()).clone();
         }
         if let Some(name) = self.variables.get(&variable) {
@@ -158,8 +193,11 @@ impl TypeNames {
         }
         let mut name = written.map(|name| Name::from(format!("'{name}")));
         while name.as_ref().is_none_or(|name| self.taken.contains(name)) {
-            let (letter, round) = (char::from(b'a' + (self.generated % 26) as u8), self.generated / 26);
-            name = Some(if round == 0 { format!("'{letter}") } else { format!("'{letter}{round}") }.into());
+            let (letter, round) =
+                (char::from(b'a' + (self.generated % 26) as u8), self.generated / 26);
+            name = Some(
+                if round == 0 { format!("'{letter}") } else { format!("'{letter}{round}") }.into(),
+            );
             self.generated += 1;
         }
         let name = name.unwrap_or_default();
