@@ -43,13 +43,13 @@ impl Excerpts {
         let mut excerpts = Self::default();
         let mut remaining: Vec<&Label> = labels.iter().collect();
         while let Some(&&(first, _)) = remaining.first() {
-            let line = sources.position(first).line;
-            let nearby: Vec<&Label>;
-            (nearby, remaining) = remaining.into_iter().partition(|(span, _)| {
-                span.file == first.file
-                    && sources.position(*span).line.abs_diff(line) <= NEARBY_LINES
+            let mut together: Vec<&Label> = Vec::new();
+            remaining.retain(|&label| {
+                let joins = together.iter().all(|other| can_share(sources, label.0, other.0));
+                together.extend(joins.then_some(label));
+                !joins
             });
-            excerpts.add(sources.file(first.file), &nearby);
+            excerpts.add(sources.file(first.file), &together);
         }
         excerpts
     }
@@ -111,6 +111,18 @@ impl Excerpts {
         moved_marks.extend(pending.map(|_| self.text.len()));
         self.text.push('\n');
     }
+}
+
+/// Whether two labels are near each other. miette cannot draw underlines that overlap.
+fn can_share(sources: &Sources, a: Span, b: Span) -> bool {
+    if a.file != b.file {
+        return false;
+    }
+    let file = sources.file(a.file);
+    let (a, b) = (shown_range(file, a), shown_range(file, b));
+    let is_underlined = |range: &Range<usize>| file.line_at(range.start) == file.line_at(range.end);
+    let overlap = a.start < b.end && b.start < a.end && is_underlined(&a) && is_underlined(&b);
+    !overlap && file.line_at(a.start).abs_diff(file.line_at(b.start)) <= NEARBY_LINES
 }
 
 /// The part of a span that is marked. Both its ends are within the visible part of a line.

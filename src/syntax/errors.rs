@@ -135,9 +135,10 @@ impl Failure<'_> {
                 "expected `->`, but found `=`",
                 "`->` comes before the body of a `fun` or of a case",
             ),
-            Kind::Equal if self.expects(".") && previous.kind == Kind::Upper => {
-                ("this name cannot start with a capital letter", "only constructors and modules do")
-            }
+            Kind::Equal if self.expects(".") && previous.kind == Kind::Upper => (
+                "the name before this `=` cannot start with a capital",
+                "only constructors and modules do",
+            ),
             Kind::Comma if self.expects("}") => {
                 ("expected `;`, but found `,`", "`;` separates the fields of a record")
             }

@@ -18,6 +18,9 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use coverage::{Coverage, cover};
 
+/// One misplaced wildcard can hide thousands of cases, and the first few make the point.
+const MAX_UNUSED_CASES: usize = 10;
+
 /// The warnings about the user's files, in the order of the source.
 pub fn check(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
     let mut checker = Checker { types: &program.types, sources, warnings: Vec::new() };
@@ -86,16 +89,13 @@ impl Checker<'_> {
             };
             self.warnings.push(Diagnostic::warning(message, span, label).with_help(help));
         }
-        for (case, is_reachable) in cases.iter().zip(is_reachable) {
-            // `-> .` and `-> assert false` say that the programmer knows.
-            if !is_reachable && !matches!(case.body.kind, ExprKind::AssertFailure) {
-                let label = "the cases before it match all that it does";
-                self.warnings.push(Diagnostic::warning(
-                    "this case is never chosen",
-                    case.pattern.span,
-                    label,
-                ));
-            }
-        }
+        // `-> .` and `-> assert false` say that the programmer knows.
+        let unused = cases.iter().zip(is_reachable).filter(|(case, is_reachable)| {
+            !is_reachable && !matches!(case.body.kind, ExprKind::AssertFailure)
+        });
+        self.warnings.extend(unused.take(MAX_UNUSED_CASES).map(|(case, _)| {
+            let label = "the cases before it match all that it does";
+            Diagnostic::warning("this case is never chosen", case.pattern.span, label)
+        }));
     }
 }
