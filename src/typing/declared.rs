@@ -30,6 +30,8 @@ pub struct SourceView {
     pub is_flexible: bool,
     /// Whether the name is out of the programmer's reach, so that messages show the manifest.
     pub is_erased: bool,
+    /// The functor and the argument that made it, and its path in the result, for printing.
+    pub application: Option<Name>,
     /// Whether it was declared with `and`.
     pub continues_group: bool,
 }

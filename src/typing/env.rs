@@ -5,12 +5,14 @@ use super::declared::{Record, Variant};
 use super::errors::{Problem, Result};
 use super::infer::alias::LooseAlias;
 use super::modules::deferred::Deferred;
+use super::modules::inclusion::Sealing;
 use super::tree::{External, VariableId};
 use super::types::{DeclarationId, Level, Type};
 use crate::source::{Name, Span};
 use crate::syntax::ast;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -93,6 +95,14 @@ pub enum Module {
 }
 
 impl Module {
+    /// The path that the module was first bound to, for printing.
+    pub fn path(&self) -> &OnceCell<Name> {
+        match self {
+            Self::Structure(structure) => &structure.path,
+            Self::Functor(functor) => &functor.path,
+        }
+    }
+
     pub fn identity(&self) -> Identity {
         match self {
             Self::Structure(structure) => structure.identity,
@@ -105,6 +115,7 @@ impl Module {
 #[derive(Default)]
 pub struct Structure {
     pub identity: Identity,
+    pub path: OnceCell<Name>,
     /// Where the module type that this is an instance of was named, for printing.
     pub ascription: Option<Span>,
     items: Vec<(Name, Entry)>,
@@ -150,6 +161,7 @@ impl Structure {
 #[derive(Clone)]
 pub struct Functor {
     pub identity: Identity,
+    pub path: OnceCell<Name>,
     pub span: Span,
     pub parameter: ast::FunctorParameter,
     pub body: FunctorBody,
@@ -162,8 +174,12 @@ pub enum FunctorBody {
     Expr(Rc<ast::ModuleExpr>),
     /// Only the type of the result is known, as for a functor that is a parameter.
     Abstract(Rc<ast::ModuleType>),
-    /// Another functor, seen through a signature that gives its result this type.
-    Sealed(Rc<Functor>, Rc<ast::ModuleType>),
+    /// Another functor, seen through a signature that gives its `result` a type.
+    Sealed {
+        inner: Rc<Functor>,
+        result: Rc<ast::ModuleType>,
+        sealing: Sealing,
+    },
 }
 
 /// A module type is a template too: each use makes an instance with types of its own.

@@ -70,7 +70,7 @@ impl Checker<'_> {
             name: name.name.clone(),
             module: place.module.as_ref().map(|(_, span)| *span),
             library: match &place.module {
-                Some((structure, _)) => self.units.library_name(structure),
+                Some((structure, _)) => structure.path.get().cloned(),
                 None => Some("Stdlib".into()),
             },
             known,

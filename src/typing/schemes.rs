@@ -86,13 +86,14 @@ impl Types {
     }
 
     fn copy(&mut self, ty: Type, variables: Variables) -> Type {
-        let ty = self.resolve(ty);
+        let (written, ty) = (ty, self.resolve(ty));
         let is_shared = match variables {
             Variables::Kept => self.nodes[ty].level == GROUND,
             Variables::Fresh(_) | Variables::Rigid(_) => self.nodes[ty].level != GENERIC,
         };
         if is_shared {
-            return ty;
+            // The links are kept, since they say where the type was inferred.
+            return written;
         }
         if self.first_visit(ty) {
             self.nodes[ty].copy = match (self.nodes[ty].shape.clone(), variables) {

@@ -77,9 +77,11 @@ impl Writer<'_, '_> {
         let message = format!("expected {needs}, but found {has}");
         let mut diagnostic = Diagnostic::error(message, span, format!("{noun} {has}"));
         diagnostic = self.with_reason(diagnostic, Expected { ty: wanted, ..expected }, parts.1);
-        diagnostic = self.with_origin(diagnostic, parts.0);
-        if let (Subject::Variable(binder), None) = (subject, self.checker.types.origin(parts.0)) {
-            diagnostic = diagnostic.with_label(binder, "it is defined here");
+        if let Subject::Variable(binder) = subject {
+            diagnostic = match self.checker.types.origin(parts.0) {
+                Some(_) => self.with_origin(diagnostic, parts.0),
+                None => diagnostic.with_label(binder, "it is defined here"),
+            };
         }
         let hint = self.hint(subject, found, expected, parts, span);
         let hint = hint.or_else(|| self.difference_hint(parts, &has, &needs));
@@ -128,9 +130,8 @@ impl Writer<'_, '_> {
             Reason::Declared(span) => {
                 diagnostic.with_label(span, format!("this declaration asks for {ty}"))
             }
-            Reason::Argument { function, .. }
-                if self.encloses(function, diagnostic.labels[0].0) =>
-            {
+            // The function of `a.(i)` has no text of its own, but the place of the whole expression.
+            Reason::Argument { function, .. } if function.contains(diagnostic.labels[0].0) => {
                 diagnostic
             }
             Reason::Argument { function, position } => {
@@ -179,11 +180,6 @@ impl Writer<'_, '_> {
             }
         };
         self.with_origin(diagnostic, part)
-    }
-
-    /// The function of `a.(i)` has no text of its own, but the place of the whole expression.
-    fn encloses(&self, outer: Span, inner: Span) -> bool {
-        outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
     }
 
     fn head_name(&mut self, ty: Type) -> String {

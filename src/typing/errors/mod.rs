@@ -129,7 +129,7 @@ pub struct Unbound {
     pub name: Name,
     /// The path before the name.
     pub module: Option<Span>,
-    /// The module of the library that was searched.
+    /// The first name of the module that was searched; `Stdlib` if there is no path.
     pub library: Option<Name>,
     pub known: Vec<Name>,
     /// A function of this name that is being defined without `rec`.

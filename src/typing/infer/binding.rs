@@ -149,10 +149,24 @@ impl Checker<'_> {
                 self.types.arrow(Label::None, parameter, result)
             }
         };
-        for ast::Parameter { label, pattern, .. } in function.parameters.iter().rev() {
-            let parameter = match (label, &pattern.kind) {
-                (Label::None | Label::Named(_), ast::PatternKind::Constraint(_, annotation)) => {
-                    self.written_type(env, annotation)?
+        for ast::Parameter { label, pattern, default } in function.parameters.iter().rev() {
+            let parameter = match &pattern.kind {
+                ast::PatternKind::Constraint(_, annotation) => {
+                    let written = self.written_type(env, annotation)?;
+                    match (label, default) {
+                        (Label::Optional(_), Some(_)) => self.option_type(written),
+                        (Label::Optional(_), None) => {
+                            let option = self.fresh_parameter(label);
+                            self.require(
+                                Subject::Pattern,
+                                pattern.span,
+                                written,
+                                Expected::inferred(option),
+                            )?;
+                            option
+                        }
+                        _ => written,
+                    }
                 }
                 _ => self.fresh_parameter(label),
             };

@@ -143,8 +143,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn field_index(&mut self, env: &Env, record: &Record, path: &Path) -> Result<usize> {
-        self.place(env, &path.modules)?;
-        let index = record.fields.get_index_of(&path.last.name);
+        let place = self.place(env, &path.modules)?;
+        let is_elsewhere = place.module.is_some()
+            && !self
+                .records_with(&place, &path.last)
+                .iter()
+                .any(|it| self.types.same_head(it.result, record.result));
+        let index = record.fields.get_index_of(&path.last.name).filter(|_| !is_elsewhere);
         index.ok_or_else(|| {
             Problem::NotInType(path.last.name.clone(), record.result).at(path.last.span)
         })

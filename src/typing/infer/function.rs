@@ -164,7 +164,7 @@ impl Checker<'_> {
             let (mut values, mut exceptions) = (Vec::new(), Vec::new());
             split_exceptions(&case.pattern, &mut values, &mut exceptions);
             if exceptions.is_empty() {
-                arms.push(self.arm(env, case, &case.pattern, matched, false)?);
+                self.value_arms(env, case, matched, &mut arms)?;
                 continue;
             }
             if !values.is_empty() {
@@ -215,9 +215,34 @@ impl Checker<'_> {
         matched: Expected,
         expected: Expected,
     ) -> Result<Vec<Case>> {
-        let arms = cases.iter().map(|case| self.arm(env, case, &case.pattern, matched, false));
-        let arms = arms.collect::<Result<_>>()?;
+        let mut arms = Vec::with_capacity(cases.len());
+        for case in cases {
+            self.value_arms(env, case, matched, &mut arms)?;
+        }
         Ok(self.bodies(arms, expected)?.0)
+    }
+
+    /// In `(Error _ as e), _ | _, (Error _ as e) -> e` the two `e`s may have different types, so a
+    /// case that only returns an alias becomes one case for each alternative.
+    fn value_arms<'c>(
+        &mut self,
+        env: &Env,
+        case: &'c ast::Case,
+        matched: Expected,
+        arms: &mut Vec<Arm<'c>>,
+    ) -> Result<()> {
+        let patterns = match (&case.pattern.kind, &case.guard, &case.body.kind) {
+            (ast::PatternKind::Or(all), None, ast::ExprKind::Variable(path))
+                if all.iter().all(|it| has_alias(it, &path.last.name)) =>
+            {
+                all
+            }
+            _ => std::slice::from_ref(&case.pattern),
+        };
+        for pattern in patterns {
+            arms.push(self.arm(env, case, pattern, matched, false)?);
+        }
+        Ok(())
     }
 
     fn arm<'c>(
@@ -246,6 +271,15 @@ impl Checker<'_> {
             cases.push(Case { pattern, guard, body });
         }
         Ok((values, exceptions))
+    }
+}
+
+fn has_alias(pattern: &ast::Pattern, name: &str) -> bool {
+    match &pattern.kind {
+        ast::PatternKind::Alias(_, alias) => alias.name == name,
+        ast::PatternKind::Tuple(parts) => parts.iter().any(|part| has_alias(part, name)),
+        ast::PatternKind::Construct(_, Some(argument)) => has_alias(argument, name),
+        _ => false,
     }
 }
 

@@ -6,12 +6,13 @@
 
 use super::deferred::Output;
 use super::inclusion::Sealing;
-use crate::source::Span;
+use crate::source::{Name, Span};
 use crate::syntax::ast::FunctorParameter;
-use crate::typing::checker::{Checker, Context};
+use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::env::{Entry, Env, Functor, FunctorBody, Module};
 use crate::typing::errors::{Problem, Result};
-use crate::typing::types::GROUND;
+use crate::typing::types::{DeclarationId, GROUND};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// Functors that each apply the one before twice make a program grow exponentially.
@@ -33,6 +34,7 @@ impl Checker<'_> {
         context.runtime_path = context.runtime_path.map(|path| format!("{path}({name})").into());
         let functor = Functor {
             identity,
+            path: OnceCell::new(),
             span,
             parameter: parameter.clone(),
             body,
@@ -53,6 +55,7 @@ impl Checker<'_> {
         };
         let parameter = self.unique_instance(&functor.env, module_type, name.name.clone())?;
         self.establish_all(&parameter);
+        parameter.path().get_or_init(|| name.name.clone());
         Ok(Some(parameter))
     }
 
@@ -63,12 +66,47 @@ impl Checker<'_> {
         span: Span,
         output: &mut Output,
     ) -> Result<Module> {
+        let paths = functor.path.get().zip(argument.as_ref().and_then(|(it, _)| it.path().get()));
+        let path = paths.map(|(functor, argument)| Name::from(format!("{functor}({argument})")));
         let parameter = self.accept_argument(functor, argument, Sealing::Transparent, span)?;
-        let result = self.functor_result(functor, parameter, true, span, output)?;
+        let first_new = self.types.declarations.next_idx();
+        let mut result = self.functor_result(functor, parameter, true, span, output)?;
         if let FunctorBody::Abstract(_) = functor.body {
             self.establish_all(&result);
         }
+        if let Some(path) = path {
+            self.name_application(&mut result, &path, first_new);
+        }
         Ok(result)
+    }
+
+    /// Records that the new types of `result` can be written `F(X).t`.
+    fn name_application(&mut self, result: &mut Module, path: &Name, first_new: DeclarationId) {
+        let structure = match result {
+            Module::Structure(structure) => structure,
+            Module::Functor(functor) => return drop(functor.path.set(path.clone())),
+        };
+        if let Some(structure) = Rc::get_mut(structure) {
+            structure.ascription = None;
+        }
+        for (name, entry) in structure.items() {
+            match entry {
+                Entry::Type(id) if *id >= first_new => {
+                    let source = self.types.source(*id);
+                    let manifest = source.manifest.and_then(|manifest| self.types.head(manifest));
+                    if source.manifest.is_none()
+                        || manifest
+                            .is_some_and(|it| self.types.source(it).identity == source.identity)
+                    {
+                        self.types.source_mut(*id).application = Some(qualify(path, name));
+                    }
+                }
+                Entry::Module(inner @ Module::Structure(_)) => {
+                    self.name_application(&mut inner.clone(), &qualify(path, name), first_new)
+                }
+                _ => {}
+            }
+        }
     }
 
     pub fn apply_in_type(
@@ -139,7 +177,7 @@ impl Checker<'_> {
         self.within(context, |this| match &functor.body {
             FunctorBody::Expr(body) => this.module(&env, body, output),
             FunctorBody::Abstract(result) => this.instance(&env, result),
-            FunctorBody::Sealed(inner, result) => {
+            FunctorBody::Sealed { inner, result, sealing } => {
                 let argument = parameter.map(|parameter| (parameter, span));
                 let parameter =
                     this.accept_argument(inner, argument, Sealing::TransparentAgain, span)?;
@@ -148,7 +186,7 @@ impl Checker<'_> {
                     this.establish_all(&actual);
                 }
                 let specification = this.instance(&env, result)?;
-                this.include(&actual, &specification, Sealing::OpaqueAgain, span)
+                this.include(&actual, &specification, *sealing, span)
             }
         })
     }

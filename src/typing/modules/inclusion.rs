@@ -13,6 +13,7 @@ use crate::typing::env::{
 };
 use crate::typing::errors::{Difference, Error, Problem, Result};
 use crate::typing::types::{DeclarationId, Shape, Type};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -138,11 +139,18 @@ impl Checker<'_> {
                 if sealing.compares() && self.must_check(site) {
                     self.compare_functors(given, wanted, site)?;
                 }
-                let (FunctorBody::Abstract(result) | FunctorBody::Sealed(_, result)) = &wanted.body
+                let (FunctorBody::Abstract(result) | FunctorBody::Sealed { result, .. }) =
+                    &wanted.body
                 else {
                     return Ok(actual.clone());
                 };
-                let body = FunctorBody::Sealed(given.clone(), result.clone());
+                let sealing = if sealing.is_opaque() {
+                    Sealing::OpaqueAgain
+                } else {
+                    Sealing::TransparentAgain
+                };
+                let body =
+                    FunctorBody::Sealed { inner: given.clone(), result: result.clone(), sealing };
                 let identity = if sealing.is_opaque() {
                     identity
                 } else {
@@ -151,6 +159,7 @@ impl Checker<'_> {
                 return Ok(Module::Functor(Rc::new(Functor {
                     identity,
                     body,
+                    path: OnceCell::new(),
                     ..(**wanted).clone()
                 })));
             }
@@ -160,7 +169,10 @@ impl Checker<'_> {
             (Module::Structure(_), Module::Functor(_)) => return Err(Problem::NotAFunctor.at(site)),
         };
         let mut view = Structure::new(identity);
-        view.ascription = specification.ascription;
+        match sealing.is_opaque() {
+            true => view.ascription = specification.ascription,
+            false => view.path = actual.path.clone(),
+        }
         for (name, wanted) in specification.items() {
             let entry = match (actual.get(wanted.namespace(), name), wanted) {
                 (_, Entry::Field(_)) => wanted.clone(),

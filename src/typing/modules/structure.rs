@@ -47,6 +47,28 @@ impl Checker<'_> {
         }
     }
 
+    fn functor_argument(
+        &mut self,
+        env: &Env,
+        argument: &ast::ModuleExpr,
+        output: &mut Output,
+    ) -> Result<(Module, Span)> {
+        let context = Context { runtime_path: None, ..self.context.clone() };
+        let module = self.within(context, |this| this.module(env, argument, output))?;
+        if let (ModuleExprKind::Structure(_), Module::Structure(anonymous)) =
+            (&argument.kind, &module)
+        {
+            for (_, entry) in anonymous.items() {
+                if let Entry::Type(id) = entry
+                    && self.types.source(*id).span.is_some_and(|span| argument.span.contains(span))
+                {
+                    self.types.source_mut(*id).is_erased = true;
+                }
+            }
+        }
+        Ok((module, argument.span))
+    }
+
     pub(super) fn structure(
         &mut self,
         env: &Env,
@@ -106,6 +128,7 @@ impl Checker<'_> {
                 let module =
                     self.within(context, |this| this.module(env, &binding.value, output))?;
                 if name.name != "_" {
+                    module.path().get_or_init(|| qualify(&self.context.qualifier, &name.name));
                     scope.declare(&name.name, name.span, Entry::Module(module))?;
                 }
             }

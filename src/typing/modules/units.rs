@@ -32,15 +32,6 @@ pub struct Units {
     pub unchecked: Vec<Rc<Deferred>>,
 }
 
-impl Units {
-    /// The name of `structure`, if it is a module of the library.
-    pub fn library_name(&self, structure: &Rc<Structure>) -> Option<Name> {
-        let mut modules = self.library.iter();
-        let found = modules.find(|(_, it)| it.as_ref().is_some_and(|it| Rc::ptr_eq(it, structure)));
-        found.map(|(name, _)| name.clone())
-    }
-}
-
 pub fn start_of(file: FileId) -> Span {
     Span { file, start: 0, end: 0 }
 }
@@ -148,6 +139,7 @@ impl Checker<'_> {
             this.include(&actual, &interface, Sealing::Opaque, site)?.into_structure(site)
         })?;
         self.units.in_progress.pop();
+        structure.path.get_or_init(|| unit.name.clone());
         Ok(structure)
     }
 

@@ -49,6 +49,12 @@ impl Printer<'_, '_> {
                 }
                 Entry::Type(id) => self.declaration(*id, indent),
                 Entry::Constructor(variant) if variant.is_extension => self.extension(variant),
+                Entry::Module(module)
+                    if let Some(path) = module.path().get()
+                        && *path != qualify(&self.names.qualifier, name) =>
+                {
+                    format!("module {name} = {}", self.names.relative(path))
+                }
                 Entry::Module(module) => {
                     let ty = self.inside(name, |this| this.module_type(module, indent + 2))?;
                     hang(&format!("module {name} :"), &ty, indent)
@@ -151,7 +157,9 @@ impl Printer<'_, '_> {
         let (source, parameters) =
             (self.checker.types.source(id).clone(), self.checker.types.written_parameters(id));
         self.restart(&parameters);
-        let is_abstract = source.manifest.is_none() && matches!(source.kind, Kind::Abstract);
+        let is_abstract = source.manifest.is_none()
+            && source.application.is_none()
+            && matches!(source.kind, Kind::Abstract);
         let parameters =
             parameters.iter().zip(&source.variance).map(|(&parameter, variance)| match *variance {
                 Variance::COVARIANT if is_abstract => format!("+{}", self.ty(parameter)),
@@ -166,7 +174,10 @@ impl Printer<'_, '_> {
         let keyword = if source.continues_group { "and" } else { "type" };
         let mut head =
             format!("{keyword} {parameters}{}", self.checker.types.declarations[id].name);
-        if let Some(manifest) = source.manifest {
+        if let Some(application) = &source.application {
+            let ty = format!("{parameters}{}", self.names.relative(application));
+            head = fill(&format!("{head} ="), &ty, indent);
+        } else if let Some(manifest) = source.manifest {
             head = fill(&format!("{head} ="), &self.ty(manifest), indent);
         }
         let private = |is_private| if is_private { " private" } else { "" };

@@ -161,20 +161,27 @@ impl TypeNames {
         }
     }
 
-    /// The name of a declaration, less the modules that the reader is inside.
     fn path(&self, types: &Types, id: DeclarationId) -> Name {
         let (name, qualifier) = (&types.declarations[id].name, &types.source(id).qualifier);
         if qualifier.starts_with("Mlc_") {
             // The types that Stdlib keeps in its internal modules go by their public names.
             return if name == "suspension" { "lazy_t".into() } else { name.clone() };
         }
-        let modules: Vec<_> = qualifier.split('.').collect();
-        let shared = modules
-            .iter()
-            .zip(self.qualifier.split('.'))
-            .take_while(|(own, here)| *own == here)
-            .count();
-        qualify(&modules[shared..].join("."), name)
+        self.relative(&qualify(qualifier, name)).into()
+    }
+
+    /// `path`, and each argument of a functor in it, less the modules that the reader is inside.
+    pub fn relative(&self, path: &str) -> String {
+        let shorten = |mut path| {
+            for here in self.qualifier.split('.') {
+                match str::strip_prefix(path, here).and_then(|rest| rest.strip_prefix('.')) {
+                    Some(rest) => path = rest,
+                    None => break,
+                }
+            }
+            path
+        };
+        path.split_inclusive('(').map(shorten).collect()
     }
 
     fn variable(&mut self, types: &Types, variable: Type) -> Name {
