@@ -18,8 +18,12 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Each recursive value is walked in full, so how deeply they nest is bounded.
+const MAX_NESTED_VALUES: usize = 100;
+
 pub fn check(program: &Program, sources: &Sources) -> Result<(), Diagnostic> {
-    let checker = Checker { program, allocators: allocators(program, sources) };
+    let allocators = allocators(program, sources);
+    let mut checker = Checker { program, allocators, enclosing: Vec::new() };
     let mut result = Ok(());
     walk(&program.statements, &mut |node| {
         if let (Node::Statement(Statement::LetRec(group)), Ok(())) = (node, &result) {
@@ -76,15 +80,18 @@ impl Mode {
 struct Checker<'a> {
     program: &'a Program,
     allocators: Vec<VariableId>,
+    /// The recursive values around the one that is being checked.
+    enclosing: Vec<Span>,
 }
 
 impl Checker<'_> {
-    fn check_group(&self, group: &[Binding]) -> Result<(), Diagnostic> {
+    fn check_group(&mut self, group: &[Binding]) -> Result<(), Diagnostic> {
         let members: FxHashSet<_> = group.iter().filter_map(bound_variable).collect();
         for Binding { value, .. } in group {
             if matches!(value.kind, ExprKind::Function(_)) {
                 continue;
             }
+            self.enter(value.span)?;
             let mut uses = Uses { checker: self, modes: FxHashMap::default() };
             uses.expr(value, Mode::Returned);
             let of_members = uses.modes.iter().filter(|(variable, _)| members.contains(variable));
@@ -108,6 +115,18 @@ impl Checker<'_> {
                     .with_label(span, format!("but it mentions `{name}`"))
                     .with_help(help));
             }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, value: Span) -> Result<(), Diagnostic> {
+        self.enclosing.retain(|outer| {
+            outer.file == value.file && outer.start < value.start && value.end <= outer.end
+        });
+        self.enclosing.push(value);
+        if self.enclosing.len() > MAX_NESTED_VALUES {
+            let message = format!("recursive values are nested more than {MAX_NESTED_VALUES} deep");
+            return Err(Diagnostic::error(message, value, ""));
         }
         Ok(())
     }

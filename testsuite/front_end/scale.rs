@@ -46,6 +46,13 @@ fn deep_trees_are_refused() {
 }
 
 #[test]
+fn recursive_values_nest_to_a_limit() {
+    let source = |depth| nest("let rec x = 1 :: (", "[]", ") in x", depth);
+    accepts(source(100));
+    refuses(source(101), "recursive values are nested more than 100 deep");
+}
+
+#[test]
 fn long_chains_are_flat() {
     accepts("let x = 1 in ".repeat(100_000) + "x");
     accepts("(); ".repeat(100_000));

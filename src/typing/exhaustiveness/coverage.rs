@@ -11,6 +11,7 @@ use crate::typing::tree::{Constant, Pattern, PatternKind};
 use crate::typing::types::{ConstructorId, Definition, Types};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use std::collections::BTreeSet;
 
 /// The problem is NP-hard, so the search gives up after copying this many cells, plus
 /// [`WORK_PER_ROW`] for each row.
@@ -66,6 +67,30 @@ struct TooLong;
 struct Split<'a> {
     named: IndexMap<Head, Vec<Row<'a>>, FxBuildHasher>,
     others: Vec<Row<'a>>,
+    /// Where each run of characters that no row tells apart starts. The first stands for the run.
+    run_starts: BTreeSet<u8>,
+}
+
+impl Split<'_> {
+    fn note_characters(&mut self, pattern: &Pattern) {
+        let mut note = |low: u8, high: u8| self.run_starts.extend([low, high.wrapping_add(1)]);
+        match &pattern.kind {
+            &PatternKind::Constant(Constant::Char(byte)) => note(byte, byte),
+            &PatternKind::CharRange(low, high) => note(low, high),
+            PatternKind::Alias(inner, _) => self.note_characters(inner),
+            PatternKind::Or(choices) => choices.iter().for_each(|it| self.note_characters(it)),
+            _ => {}
+        }
+    }
+
+    fn names_character(&self, byte: u8) -> bool {
+        let start = self.run_starts.range(..=byte).next_back();
+        start.is_some_and(|&start| self.named.contains_key(&character(start)))
+    }
+}
+
+fn character(byte: u8) -> Head {
+    Head::Constant(Constant::Char(byte))
 }
 
 struct Search<'a> {
@@ -90,6 +115,7 @@ impl<'a> Search<'a> {
         }
 
         let mut split = Split::default();
+        rows.iter().filter_map(|row| row.cells[width - 1]).for_each(|it| split.note_characters(it));
         for mut row in rows {
             let first = row.cells.pop().flatten();
             self.distribute(first, &row, &mut split)?;
@@ -131,9 +157,10 @@ impl<'a> Search<'a> {
             Some(PatternKind::Or(choices)) => {
                 choices.iter().try_for_each(|choice| self.distribute(Some(choice), rest, split))
             }
-            Some(&PatternKind::CharRange(low, high)) => (low..=high).try_for_each(|byte| {
-                self.add(Head::Constant(Constant::Char(byte)), &[], rest, split)
-            }),
+            Some(&PatternKind::CharRange(low, high)) => {
+                let runs: Vec<_> = split.run_starts.range(low..=high).copied().collect();
+                runs.into_iter().try_for_each(|start| self.add(character(start), &[], rest, split))
+            }
             Some(PatternKind::Constant(value)) => {
                 self.add(Head::Constant(value.clone()), &[], rest, split)
             }
@@ -217,7 +244,7 @@ impl<'a> Search<'a> {
             }
             Head::Constant(Constant::Char(_)) => {
                 let readable_first = (b'a'..=b'z').chain(b' '..=u8::MAX).chain(0..b' ');
-                Box::new(readable_first.map(Constant::Char).map(Head::Constant))
+                Box::new(readable_first.filter(|&byte| !split.names_character(byte)).map(character))
             }
         };
         let head = candidates.find(|head| !split.named.contains_key(head))?;
