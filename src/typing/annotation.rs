@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::declared::NameMap;
 use super::env::{Entry, Env};
 use super::errors::{Expected, Problem, Result, Subject};
-use super::types::{GENERIC, Level, Shape, Type};
+use super::types::{DeclarationId, GENERIC, Level, Shape, Type};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Label, TypeKind};
 
@@ -65,7 +65,7 @@ impl Checker<'_> {
                 let arguments = self.written_types(env, arguments)?;
                 let (expected, declared) = match self.lookup_type(env, path)? {
                     Entry::Type(id) if self.types.source(id).arity == arguments.len() => {
-                        return Ok(self.types.named(id, &arguments));
+                        return Ok(self.named_at(id, &arguments, ty.span));
                     }
                     Entry::LocalType(local) if arguments.is_empty() => return Ok(local),
                     Entry::Type(id) => (self.types.source(id).arity, self.types.source(id).span),
@@ -84,6 +84,21 @@ impl Checker<'_> {
                 aliased
             }
         })
+    }
+
+    /// The library writes `t` inside `Int64`, but its users know that type as `int64`.
+    fn named_at(&mut self, id: DeclarationId, arguments: &[Type], span: Span) -> Type {
+        let is_primitive = |ty: &Type| {
+            self.types.head(*ty).is_some_and(|head| self.types.source(head).span.is_none())
+        };
+        match self.types.source(id).manifest.filter(is_primitive) {
+            Some(primitive)
+                if arguments.is_empty() && self.is_library(span) && !self.context.is_repeat =>
+            {
+                primitive
+            }
+            _ => self.types.named(id, arguments),
+        }
     }
 
     pub fn written_types(&mut self, env: &Env, types: &[ast::Type]) -> Result<Vec<Type>> {

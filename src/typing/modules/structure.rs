@@ -6,10 +6,11 @@ use crate::source::{Name, Span};
 use crate::syntax::ast::{self, ItemKind, ModuleExprKind};
 use crate::typing::annotation::TypeVariables;
 use crate::typing::checker::{Checker, Context, qualify};
-use crate::typing::declared::Variant;
+use crate::typing::declared::{SourceView, Variant};
 use crate::typing::env::{Entry, Env, FunctorBody, Module, ModuleType, Scope, Structure};
 use crate::typing::errors::{Problem, Result};
 use crate::typing::tree::{Statement, VariableId};
+use crate::typing::types::{DeclarationId, Shape};
 use std::rc::Rc;
 
 impl Checker<'_> {
@@ -30,12 +31,7 @@ impl Checker<'_> {
             }
             ModuleExprKind::Apply(functor, argument) => {
                 let (functor_span, functor) = (functor.span, self.module(env, functor, output)?);
-                let context = Context { runtime_path: None, ..self.context.clone() };
-                let argument = argument.as_ref().map(|argument| {
-                    self.within(context, |this| {
-                        Ok((this.module(env, argument, output)?, argument.span))
-                    })
-                });
+                let argument = argument.as_ref().map(|it| self.functor_argument(env, it, output));
                 let functor = functor.into_functor(functor_span)?;
                 self.apply_functor(&functor, argument.transpose()?, module.span, output)
             }
@@ -106,6 +102,9 @@ impl Checker<'_> {
             ItemKind::Type(group) => {
                 for id in self.type_group(scope, group)? {
                     self.establish(id);
+                    if let Output::Library = output {
+                        self.choose_public_name(id);
+                    }
                 }
             }
             ItemKind::TypeExtension(extension) => {
@@ -146,6 +145,27 @@ impl Checker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Keeps the library's internal names out of messages. An internal abbreviation is shown
+    /// expanded, and any other internal type goes by the first public name that it is given.
+    fn choose_public_name(&mut self, id: DeclarationId) {
+        let is_internal = |source: &SourceView| source.qualifier.contains("Mlc_");
+        let source = self.types.source(id);
+        let Some(manifest) = source.manifest else { return };
+        if is_internal(source) || self.context.is_repeat {
+            self.types.source_mut(id).is_erased = true;
+        } else if let Shape::Named(internal, arguments) = self.types.expanded_shape(manifest)
+            && is_internal(self.types.source(internal))
+            && arguments
+                .iter()
+                .map(|&it| self.types.resolve(it))
+                .eq(self.types.written_parameters(id))
+        {
+            self.types.declarations[internal].name = self.types.declarations[id].name.clone();
+            self.types.source_mut(internal).qualifier = self.context.qualifier.clone();
+            self.types.source_mut(id).is_erased = true;
+        }
     }
 
     pub(super) fn let_item(

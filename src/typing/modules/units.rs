@@ -85,7 +85,7 @@ impl Checker<'_> {
         let (qualifier, runtime_path) = match name.as_str() {
             "Mlc_predefined" => (Name::default(), None),
             "Stdlib" => (Name::default(), Some(name.clone())),
-            "Mlc_lazy" => ("Lazy".into(), Some("CamlinternalLazy".into())),
+            "Mlc_lazy" => (name.clone(), Some("CamlinternalLazy".into())),
             "Str" | "Unix" => (name.clone(), Some(name.clone())),
             _ => (name.clone(), Some(qualify("Stdlib", name))),
         };

@@ -47,7 +47,8 @@ impl Printer<'_, '_> {
                         _ => fill(&format!("val {name} :"), &ty, indent),
                     }
                 }
-                Entry::Type(id) => self.declaration(*id, indent),
+                Entry::Type(id) => self.declaration(*id, name, indent),
+                Entry::Module(_) if name.starts_with("Mlc_") => continue,
                 Entry::Constructor(variant) if variant.is_extension => self.extension(variant),
                 Entry::Module(module)
                     if let Some(path) = module.path().get()
@@ -153,9 +154,13 @@ impl Printer<'_, '_> {
         self.names.print(&self.checker.types, ty)
     }
 
-    fn declaration(&mut self, id: DeclarationId, indent: usize) -> String {
-        let (source, parameters) =
+    fn declaration(&mut self, id: DeclarationId, name: &Name, indent: usize) -> String {
+        let (mut source, parameters) =
             (self.checker.types.source(id).clone(), self.checker.types.written_parameters(id));
+        if source.qualifier != self.names.qualifier && source.manifest.is_none() {
+            // It was included from another module.
+            source.manifest = Some(self.checker.types.named(id, &parameters));
+        }
         self.restart(&parameters);
         let is_abstract = source.manifest.is_none()
             && source.application.is_none()
@@ -172,8 +177,7 @@ impl Printer<'_, '_> {
             several => format!("({}) ", several.join(", ")),
         };
         let keyword = if source.continues_group { "and" } else { "type" };
-        let mut head =
-            format!("{keyword} {parameters}{}", self.checker.types.declarations[id].name);
+        let mut head = format!("{keyword} {parameters}{name}");
         if let Some(application) = &source.application {
             let ty = format!("{parameters}{}", self.names.relative(application));
             head = fill(&format!("{head} ="), &ty, indent);

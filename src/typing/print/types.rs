@@ -163,10 +163,6 @@ impl TypeNames {
 
     fn path(&self, types: &Types, id: DeclarationId) -> Name {
         let (name, qualifier) = (&types.declarations[id].name, &types.source(id).qualifier);
-        if qualifier.starts_with("Mlc_") {
-            // The types that Stdlib keeps in its internal modules go by their public names.
-            return if name == "suspension" { "lazy_t".into() } else { name.clone() };
-        }
         self.relative(&qualify(qualifier, name)).into()
     }
 
