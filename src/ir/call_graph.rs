@@ -1,0 +1,107 @@
+//! Which functions and static objects the program reaches, and which functions mention which.
+
+use super::*;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxBuildHasher;
+
+pub struct CallGraph {
+    /// Groups of mutually recursive functions, each after the groups that it mentions.
+    pub components: Vec<Vec<FunctionId>>,
+    pub statics: Vec<StaticId>,
+    pub uses: IndexVec<FunctionId, Uses>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Uses {
+    pub calls: u32,
+    /// Whether it is also entered some other way: as a closure, or by the runtime.
+    pub escapes: bool,
+    pub is_recursive: bool,
+    pub component: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Node {
+    Function(FunctionId),
+    Static(StaticId),
+}
+
+impl CallGraph {
+    pub fn new(program: &Program) -> Self {
+        let mut uses = index_vec::index_vec![Uses::default(); program.functions.len()];
+        let mut nodes = IndexSet::<Node, FxBuildHasher>::default();
+        for entry in [Program::MAIN, Program::UNCAUGHT] {
+            uses[entry].escapes = true;
+            nodes.insert(Node::Function(entry));
+        }
+        nodes.extend([Program::STACK_OVERFLOW, Program::OUT_OF_MEMORY].map(Node::Static));
+
+        let mut graph = DiGraph::<(), ()>::new();
+        let mut edges = Vec::new();
+        while let Some(&node) = nodes.get_index(graph.node_count()) {
+            let from = graph.add_node(());
+            let targets = mentions(program, node, &mut uses).into_iter().unique();
+            edges.extend(targets.map(|target| (from, NodeIndex::new(nodes.insert_full(target).0))));
+        }
+        graph.extend_with_edges(edges);
+
+        let (mut components, mut statics) = (Vec::new(), Vec::new());
+        for members in petgraph::algo::kosaraju_scc(&graph) {
+            let is_recursive = members.len() > 1 || graph.contains_edge(members[0], members[0]);
+            let mut functions = Vec::new();
+            for member in members {
+                match nodes[member.index()] {
+                    Node::Static(id) => statics.push(id),
+                    Node::Function(id) => {
+                        uses[id] = Uses { is_recursive, component: components.len(), ..uses[id] };
+                        functions.push(id);
+                    }
+                }
+            }
+            if !functions.is_empty() {
+                // A function is usually made after its first user, so this puts helpers first.
+                functions.sort_unstable_by(|left, right| right.cmp(left));
+                components.push(functions);
+            }
+        }
+        Self { components, statics, uses }
+    }
+
+    /// Every function, after those that it mentions unless they mention it too.
+    pub fn functions(&self) -> impl DoubleEndedIterator<Item = FunctionId> + '_ {
+        self.components.iter().flatten().copied()
+    }
+}
+
+fn mentions(program: &Program, node: Node, uses: &mut IndexVec<FunctionId, Uses>) -> Vec<Node> {
+    let mut found = Vec::new();
+    let as_node = |atom| if let Atom::Static(id) = atom { Some(Node::Static(id)) } else { None };
+    match node {
+        Node::Static(id) => {
+            found.extend(program.statics[id].contents().into_iter().filter_map(as_node));
+            if let Static::Closure(function, ..) = program.statics[id] {
+                uses[function].escapes = true;
+                found.push(Node::Function(function));
+            }
+        }
+        Node::Function(id) => {
+            let body = &program.functions[id].body;
+            body.each_use(&mut |atom| found.extend(as_node(atom)));
+            body.each_let(&mut |binding| match binding.op {
+                Op::Call(function) => {
+                    uses[function].calls += 1;
+                    found.push(Node::Function(function));
+                }
+                Op::Closure(function, _) => {
+                    uses[function].escapes = true;
+                    found.push(Node::Function(function));
+                }
+                Op::Check(exception) => found.push(Node::Static(exception)),
+                _ => {}
+            });
+        }
+    }
+    found
+}

@@ -1,0 +1,104 @@
+//! Objects in memory: their shapes, and those that exist before the program starts.
+
+use super::{Atom, Atoms, ExceptionSet, FunctionId, Groups, Kind, Kinds, Program};
+use crate::source::Name;
+use std::rc::Rc;
+
+index_vec::define_index_type! { pub struct ShapeId = u32; }
+index_vec::define_index_type! { pub struct ElementId = u32; }
+index_vec::define_index_type! { pub struct StaticId = u32; }
+
+/// One constructor of one type. Fields of different shapes never alias.
+#[derive(Clone)]
+pub struct Shape {
+    pub name: Name,
+    pub tag: u32,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub kind: Kind,
+    /// An immutable field is written at most once, before anything reads it.
+    pub mutable: bool,
+}
+
+impl Shape {
+    pub fn new(name: Name, tag: u32, kinds: &[Kind], mutable: bool) -> Self {
+        Self { name, tag, fields: kinds.iter().map(|&kind| Field { kind, mutable }).collect() }
+    }
+
+    pub fn is_mutable(&self) -> bool {
+        self.fields.iter().any(|field| field.mutable)
+    }
+
+    pub fn kinds(&self) -> Kinds {
+        self.fields.iter().map(|field| field.kind).collect()
+    }
+}
+
+/// What each element of an array holds. Accesses with different `ElementId`s never alias.
+#[derive(Clone)]
+pub struct Element {
+    pub kinds: Kinds,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Static {
+    /// A field that is `None` gets its value when the program runs.
+    Block(ShapeId, Vec<Option<Atom>>),
+    /// A mutable array with this many elements, which start as zeros.
+    Array(ElementId, i64),
+    /// An array that never changes: its length, and the atoms of each element in turn.
+    Table(ElementId, i64, Vec<Atom>),
+    String(Rc<[u8]>),
+    /// The value of [`super::Op::Closure`] on constants.
+    Closure(FunctionId, Groups, Atoms),
+}
+
+impl Static {
+    pub fn contents(&self) -> Vec<Atom> {
+        match self {
+            Self::Block(_, fields) => fields.iter().flatten().copied().collect(),
+            Self::Table(_, _, atoms) => atoms.clone(),
+            Self::Closure(_, _, captured) => captured.to_vec(),
+            Self::Array(..) | Self::String(_) => Vec::new(),
+        }
+    }
+
+    pub fn length(&self) -> Option<i64> {
+        match self {
+            Self::Array(_, length) | Self::Table(_, length, _) => Some(*length),
+            Self::String(bytes) => Some(bytes.len() as i64),
+            Self::Block(..) | Self::Closure(..) => None,
+        }
+    }
+}
+
+impl Program {
+    /// The one copy of an object that never changes.
+    pub fn intern(&mut self, object: Static) -> Atom {
+        let statics = &mut self.statics;
+        Atom::Static(*self.interned.entry(object).or_insert_with_key(|key| statics.push(key.clone())))
+    }
+
+    /// The static form of a block, if it is immutable and its fields are constants.
+    pub fn constant_block(&mut self, shape: ShapeId, fields: &[Atom]) -> Option<Atom> {
+        let is_constant = fields.iter().all(|it| it.is_known()) && !self.shapes[shape].is_mutable();
+        is_constant.then(|| self.intern(Static::Block(shape, fields.iter().copied().map(Some).collect())))
+    }
+
+    /// A static block with one field, which is written when the program runs.
+    pub fn new_global(&mut self, name: Name, kind: Kind, mutable: bool) -> (Atom, ShapeId) {
+        let shape = self.shapes.push(Shape::new(name, 0, &[kind], mutable));
+        (Atom::Static(self.statics.push(Static::Block(shape, vec![None]))), shape)
+    }
+
+    /// The set that holds a static exception.
+    pub fn exception_set(&self, exception: StaticId) -> ExceptionSet {
+        match self.statics[exception] {
+            Static::Block(shape, _) => ExceptionSet::of_tag(self.shapes[shape].tag),
+            _ => ExceptionSet::ALL,
+        }
+    }
+}

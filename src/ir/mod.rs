@@ -1,0 +1,276 @@
+//! The intermediate representation: monomorphic K-normal form with join points.
+//!
+//! Every operand is an [`Atom`], every variable holds one machine value and is bound once, and no
+//! function has free variables. An ML value is zero or more atoms: `()` is none, `(int * float)`
+//! is two. A tail call is a block's last call, when the block returns just its results and no
+//! handler of the same function surrounds it.
+
+mod build;
+mod call_graph;
+mod data;
+mod op;
+mod print;
+mod verify;
+mod walk;
+
+pub use build::{Build, Builder, Cursor};
+pub use call_graph::CallGraph;
+pub use data::{Element, ElementId, Field, Shape, ShapeId, Static, StaticId};
+pub use op::{Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement};
+pub use verify::verify;
+pub use walk::Renamer;
+
+use crate::source::{Name, Span};
+pub use crate::typing::tree::{Inline, Purity};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+index_vec::define_index_type! { pub struct Var = u32; }
+index_vec::define_index_type! { pub struct Label = u32; }
+index_vec::define_index_type! { pub struct FunctionId = u32; }
+
+pub type Atoms = SmallVec<[Atom; 2]>;
+pub type Vars = SmallVec<[Var; 4]>;
+pub type Kinds = SmallVec<[Kind; 8]>;
+
+/// What one machine value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Kind {
+    /// The address of an object, or a small number that stands for a constant constructor.
+    Pointer,
+    /// ML's 63-bit `int`.
+    Int,
+    Float,
+    Int64,
+    Int32,
+    /// Unsigned.
+    Byte,
+    Bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atom {
+    Var(Var),
+    /// A float is given by its bits.
+    Constant(Kind, i64),
+    Static(StaticId),
+}
+
+impl Atom {
+    pub const fn int(value: i64) -> Self {
+        Self::Constant(Kind::Int, value)
+    }
+
+    pub const fn bool(value: bool) -> Self {
+        Self::Constant(Kind::Bool, value as i64)
+    }
+
+    pub const fn zero(kind: Kind) -> Self {
+        Self::Constant(kind, 0)
+    }
+
+    pub fn var(self) -> Option<Var> {
+        if let Self::Var(var) = self { Some(var) } else { None }
+    }
+
+    pub fn constant(self) -> Option<i64> {
+        if let Self::Constant(_, value) = self { Some(value) } else { None }
+    }
+
+    pub fn is_known(self) -> bool {
+        self.var().is_none()
+    }
+}
+
+pub fn atoms(vars: &[Var]) -> Atoms {
+    vars.iter().map(|&var| Atom::Var(var)).collect()
+}
+
+#[derive(Clone, Default)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    pub end: End,
+}
+
+#[derive(Clone)]
+pub enum Statement {
+    Let(Let),
+    Join(Join),
+}
+
+#[derive(Clone)]
+pub struct Let {
+    pub results: Vars,
+    pub op: Op,
+    pub args: Atoms,
+    pub span: Span,
+}
+
+/// Runs `body`. A jump to `label` binds `params` and goes on with the statement after this one.
+#[derive(Clone)]
+pub struct Join {
+    pub label: Label,
+    pub params: Vars,
+    pub body: Block,
+    /// Makes this a handler: an exception in `body` arrives as the one parameter. The set holds
+    /// those that the handler may do something with; it raises the others again.
+    pub catches: Option<ExceptionSet>,
+}
+
+#[derive(Clone, Default)]
+pub enum End {
+    Return(Atoms),
+    Jump(Label, Atoms),
+    Raise(Atom, Span),
+    Switch(Box<Switch>),
+    Loop(Box<Loop>),
+    #[default]
+    Unreachable,
+}
+
+/// An `if` is a switch with the one case 0.
+#[derive(Clone)]
+pub struct Switch {
+    pub on: Atom,
+    pub cases: Vec<(i64, Block)>,
+    pub default: Block,
+}
+
+/// A jump to `label` runs `body` again.
+#[derive(Clone)]
+pub struct Loop {
+    pub label: Label,
+    pub params: Vars,
+    pub initial: Atoms,
+    pub body: Block,
+}
+
+/// A superset of some exceptions: a bit for each tag, modulo 64.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ExceptionSet(u64);
+
+impl ExceptionSet {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u64::MAX);
+
+    pub fn of_tag(tag: u32) -> Self {
+        Self(1 << (tag % 64))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.intersection(other) != Self::NONE
+    }
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: Name,
+    pub params: Vec<Var>,
+    pub results: Kinds,
+    pub body: Block,
+    pub inline: Inline,
+    pub role: Role,
+    pub span: Span,
+}
+
+/// Where a function comes from, which some passes go by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    User,
+    /// From the standard library, or made by the compiler.
+    Library,
+    /// A piece of the top level, which runs once.
+    TopLevel,
+    /// Chooses among many closures. Inlining them here would make each pay for the largest frame.
+    Dispatcher,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    /// Empty for a temporary.
+    pub name: Name,
+    pub kind: Kind,
+}
+
+#[derive(Default)]
+pub struct Program {
+    /// Only those that [`CallGraph`] reaches are part of the program.
+    pub functions: IndexVec<FunctionId, Function>,
+    pub variables: IndexVec<Var, Variable>,
+    pub shapes: IndexVec<ShapeId, Shape>,
+    pub elements: IndexVec<ElementId, Element>,
+    pub statics: IndexVec<StaticId, Static>,
+    pub externals: IndexVec<ExternalId, External>,
+    interned: FxHashMap<Static, StaticId>,
+    labels: usize,
+}
+
+/// The functions and objects that the runtime knows, which are always the first ones made.
+impl Program {
+    pub const MAIN: FunctionId = FunctionId::from_raw_unchecked(0);
+    pub const UNCAUGHT: FunctionId = FunctionId::from_raw_unchecked(1);
+    pub const STACK_OVERFLOW: StaticId = StaticId::from_raw_unchecked(0);
+    pub const OUT_OF_MEMORY: StaticId = StaticId::from_raw_unchecked(1);
+}
+
+impl Program {
+    pub fn new_var(&mut self, kind: Kind) -> Var {
+        self.variables.push(Variable { name: Name::default(), kind })
+    }
+
+    pub fn new_vars(&mut self, kinds: &[Kind]) -> Vars {
+        kinds.iter().map(|&kind| self.new_var(kind)).collect()
+    }
+
+    /// A new variable with the name and kind of `var`.
+    pub fn copy_var(&mut self, var: Var) -> Var {
+        self.variables.push(self.variables[var].clone())
+    }
+
+    pub fn copy_vars(&mut self, vars: &[Var]) -> Vars {
+        vars.iter().map(|&var| self.copy_var(var)).collect()
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label::new(self.labels)
+    }
+
+    pub fn kind(&self, atom: Atom) -> Kind {
+        match atom {
+            Atom::Var(var) => self.variables[var].kind,
+            Atom::Constant(kind, _) => kind,
+            Atom::Static(_) => Kind::Pointer,
+        }
+    }
+
+    pub fn kinds(&self, atoms: &[Atom]) -> Kinds {
+        atoms.iter().map(|&atom| self.kind(atom)).collect()
+    }
+
+    pub fn var_kinds(&self, vars: &[Var]) -> Kinds {
+        vars.iter().map(|&var| self.variables[var].kind).collect()
+    }
+
+    /// Rewrites a function's body with the rest of the program at hand.
+    pub fn edit<T>(&mut self, id: FunctionId, edit: impl FnOnce(&mut Self, &mut Block) -> T) -> T {
+        let mut body = std::mem::take(&mut self.functions[id].body);
+        let result = edit(self, &mut body);
+        self.functions[id].body = body;
+        result
+    }
+
+    /// The C symbols that the program mentions, each with a place where it does.
+    pub fn externals(&self) -> Vec<(Name, Span)> {
+        self.externals.iter().map(|external| (external.symbol.clone(), external.span)).collect()
+    }
+}

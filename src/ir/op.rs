@@ -1,0 +1,137 @@
+//! The operations of the IR. Each comment gives the arguments.
+
+use super::{ElementId, FunctionId, Program, Purity, ShapeId, StaticId};
+use crate::source::{Name, Span};
+use smallvec::SmallVec;
+
+index_vec::define_index_type! { pub struct ExternalId = u32; }
+
+/// How many atoms each curried argument has: `[1, 2, 0]` for `int -> int * int -> unit -> _`.
+pub type Groups = SmallVec<[u8; 8]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// One or two operands, whose kind chooses the instruction.
+    Arithmetic(Arithmetic),
+    Compare(Comparison),
+    /// A number, to be converted to the kind of the result.
+    Convert(super::Kind),
+    /// A float or an int64, to be read as the other.
+    Bits,
+    /// A condition, the value if it holds, and the value if not.
+    Select,
+    /// A value, to be returned in a way that no optimiser sees through.
+    Opaque,
+    /// A condition; raises this exception unless it holds.
+    Check(StaticId),
+
+    /// The fields.
+    New(ShapeId, Placement),
+    /// A block; gives its shape's tag as an int32.
+    Tag,
+    /// A block.
+    Load(ShapeId, u32),
+    /// A block and a value.
+    Store(ShapeId, u32),
+
+    /// A length. Pointers start as 0, and other contents are unspecified.
+    NewArray(ElementId, Placement),
+    /// An array.
+    Length,
+    /// An array and an index; gives one atom of that element.
+    Get(ElementId, u32),
+    /// An array, an index and a value.
+    Set(ElementId, u32),
+    /// The source and an index, the destination and an index, and a count.
+    Blit(ElementId),
+
+    /// The first arguments of the function, which waits for these groups of further ones.
+    Closure(FunctionId, Groups),
+    /// A closure, and these groups of arguments: fewer, as many or more than it waits for.
+    Apply(Groups),
+    Call(FunctionId),
+    External(ExternalId),
+    /// An index into an array that C defines; with a second argument, the value to store there.
+    ExternalElement(ExternalId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Placement {
+    Heap,
+    /// On the heap, with immutable fields that hold fillers until a `Store` replaces them.
+    Unfinished,
+    /// In the frame of a function that lets no one else see it.
+    Stack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    /// An addition that is known not to wrap around.
+    AddExact,
+    Subtract,
+    Multiply,
+    /// The divisor of an integer is not zero.
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    /// The count of a shift is an int, and only its low bits matter.
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightLogical,
+    /// This one and the rest take one float.
+    Negate,
+    Sqrt,
+    Abs,
+    Floor,
+    Ceil,
+    Trunc,
+}
+
+/// Only `NotEqual` holds of a NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    /// Less, with both sides read as unsigned, as an index is compared with a length.
+    Below,
+}
+
+/// A function or array that C defines.
+pub struct External {
+    pub symbol: Name,
+    pub purity: Purity,
+    /// Whether it is the runtime's, and so takes an array's header instead of its first element.
+    pub is_runtime: bool,
+    pub allocates: bool,
+    pub span: Span,
+}
+
+impl Op {
+    /// Whether the same arguments always give the same result, with no effect.
+    pub fn is_repeatable(&self, program: &Program) -> bool {
+        match self {
+            Self::Arithmetic(_) | Self::Compare(_) | Self::Convert(_) | Self::Bits | Self::Select => true,
+            Self::Tag | Self::Length | Self::Closure(..) => true,
+            Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,
+            Self::External(id) => {
+                let external = &program.externals[*id];
+                external.purity == Purity::Pure && !external.allocates
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the operation can be left out when nothing uses its result.
+    pub fn is_removable(&self, program: &Program) -> bool {
+        match self {
+            Self::New(..) | Self::Load(..) | Self::Get(..) => true,
+            Self::External(id) => program.externals[*id].purity != Purity::Impure,
+            _ => self.is_repeatable(program),
+        }
+    }
+}

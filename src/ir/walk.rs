@@ -1,0 +1,254 @@
+//! Ways to go through the code of a function.
+
+use super::*;
+
+impl From<End> for Block {
+    fn from(end: End) -> Self {
+        Self { statements: Vec::new(), end }
+    }
+}
+
+impl End {
+    pub fn branch(condition: Atom, if_true: Block, if_false: Block) -> Self {
+        Self::Switch(Box::new(Switch { on: condition, cases: vec![(0, if_false)], default: if_true }))
+    }
+
+    /// The atoms that this uses itself, as opposed to in its blocks.
+    pub fn operands(&self) -> &[Atom] {
+        match self {
+            Self::Return(values) | Self::Jump(_, values) => values,
+            Self::Raise(exception, _) => std::slice::from_ref(exception),
+            Self::Switch(switch) => std::slice::from_ref(&switch.on),
+            Self::Loop(repeat) => &repeat.initial,
+            Self::Unreachable => &[],
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> &mut [Atom] {
+        match self {
+            Self::Return(values) | Self::Jump(_, values) => values,
+            Self::Raise(exception, _) => std::slice::from_mut(exception),
+            Self::Switch(switch) => std::slice::from_mut(&mut switch.on),
+            Self::Loop(repeat) => &mut repeat.initial,
+            Self::Unreachable => &mut [],
+        }
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let (cases, last) = match self {
+            Self::Switch(switch) => (&switch.cases[..], Some(&switch.default)),
+            Self::Loop(repeat) => (&[][..], Some(&repeat.body)),
+            _ => (&[][..], None),
+        };
+        cases.iter().map(|(_, block)| block).chain(last)
+    }
+
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let (cases, last) = match self {
+            Self::Switch(switch) => (&mut switch.cases[..], Some(&mut switch.default)),
+            Self::Loop(repeat) => (&mut [][..], Some(&mut repeat.body)),
+            _ => (&mut [][..], None),
+        };
+        cases.iter_mut().map(|(_, block)| block).chain(last)
+    }
+}
+
+impl Statement {
+    /// `let vars = values`, which the simplifier then substitutes.
+    pub fn bind(program: &mut Program, vars: Vars, values: Atoms) -> Self {
+        let label = program.new_label();
+        Self::Join(Join { label, params: vars, body: End::Jump(label, values).into(), catches: None })
+    }
+
+    /// The variables that this binds for the rest of its block.
+    pub fn bound(&self) -> &[Var] {
+        match self {
+            Self::Let(binding) => &binding.results,
+            Self::Join(join) => &join.params,
+        }
+    }
+}
+
+impl Block {
+    /// Visits this block and then each one inside it.
+    pub fn each_block<'a>(&'a self, visit: &mut impl FnMut(&'a Block)) {
+        visit(self);
+        for statement in &self.statements {
+            if let Statement::Join(join) = statement {
+                join.body.each_block(visit);
+            }
+        }
+        self.end.blocks().for_each(|block| block.each_block(visit));
+    }
+
+    /// Visits the blocks inside this one and then this one, so it does not see code that it adds.
+    pub fn each_block_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
+        for statement in &mut self.statements {
+            if let Statement::Join(join) = statement {
+                join.body.each_block_mut(visit);
+            }
+        }
+        self.end.blocks_mut().for_each(|block| block.each_block_mut(visit));
+        visit(self);
+    }
+
+    /// Like `each_block_mut`, but leaves out the code under a handler, where no call is a tail call.
+    pub fn each_unguarded_block_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
+        for statement in &mut self.statements {
+            if let Statement::Join(Join { body, catches: None, .. }) = statement {
+                body.each_unguarded_block_mut(visit);
+            }
+        }
+        self.end.blocks_mut().for_each(|block| block.each_unguarded_block_mut(visit));
+        visit(self);
+    }
+
+    /// Visits each `Let` after those that bind its arguments.
+    pub fn each_let<'a>(&'a self, visit: &mut impl FnMut(&'a Let)) {
+        self.each_block(&mut |block| block.lets().for_each(&mut *visit));
+    }
+
+    pub fn each_let_mut(&mut self, visit: &mut impl FnMut(&mut Let)) {
+        self.each_block_mut(&mut |block| {
+            for statement in &mut block.statements {
+                if let Statement::Let(binding) = statement {
+                    visit(binding);
+                }
+            }
+        });
+    }
+
+    /// The `Let`s of this block alone.
+    pub fn lets(&self) -> impl Iterator<Item = &Let> {
+        self.statements.iter().filter_map(|it| if let Statement::Let(it) = it { Some(it) } else { None })
+    }
+
+    pub fn each_use(&self, visit: &mut impl FnMut(Atom)) {
+        self.each_block(&mut |block| {
+            let args = block.lets().flat_map(|binding| &binding.args);
+            args.chain(block.end.operands()).for_each(|&atom| visit(atom));
+        });
+    }
+
+    pub fn each_use_mut(&mut self, visit: &mut impl FnMut(&mut Atom)) {
+        self.each_let_mut(&mut |binding| binding.args.iter_mut().for_each(&mut *visit));
+        self.each_block_mut(&mut |block| block.end.operands_mut().iter_mut().for_each(&mut *visit));
+    }
+
+    pub fn each_bound(&self, visit: &mut impl FnMut(Var)) {
+        self.each_block(&mut |block| {
+            block.statements.iter().flat_map(Statement::bound).for_each(|&var| visit(var));
+            if let End::Loop(repeat) = &block.end {
+                repeat.params.iter().for_each(|&var| visit(var));
+            }
+        });
+    }
+
+    /// The variables that this uses and does not bind, in order of first use.
+    pub fn free_variables(&self) -> Vec<Var> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.each_bound(&mut |var| _ = seen.insert(var));
+        let mut free = Vec::new();
+        self.each_use(&mut |atom| free.extend(atom.var().filter(|&var| seen.insert(var))));
+        free
+    }
+
+    /// The `Let` that binds each variable that one binds.
+    pub fn definitions(&self) -> FxHashMap<Var, &Let> {
+        let mut definitions = FxHashMap::default();
+        self.each_let(&mut |it| definitions.extend(it.results.iter().map(|&var| (var, it))));
+        definitions
+    }
+
+    pub fn substitute(&mut self, values: &FxHashMap<Var, Atom>) {
+        self.each_use_mut(&mut |atom| {
+            if let Some(&value) = atom.var().and_then(|var| values.get(&var)) {
+                *atom = value;
+            }
+        });
+    }
+
+    /// A rough count of instructions.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.each_block(&mut |block| size += 1 + block.lets().map(Let::size).sum::<usize>());
+        size
+    }
+
+    /// The last `Let`, if the block goes on to return exactly its results.
+    pub fn tail_let(&self) -> Option<&Let> {
+        match (self.statements.last(), &self.end) {
+            (Some(Statement::Let(last)), End::Return(values)) if atoms(&last.results) == *values => Some(last),
+            _ => None,
+        }
+    }
+
+    pub fn count_calls(&self, callee: FunctionId) -> usize {
+        let mut count = 0;
+        self.each_let(&mut |binding| count += usize::from(binding.op == Op::Call(callee)));
+        count
+    }
+}
+
+impl Let {
+    pub fn size(&self) -> usize {
+        match self.op {
+            Op::Call(_) | Op::Apply(_) | Op::External(_) => 2 + self.args.len() / 2,
+            Op::New(..) | Op::Closure(..) | Op::NewArray(..) => 3 + self.args.len(),
+            _ => 1,
+        }
+    }
+}
+
+/// Gives copied code variables and labels of its own.
+#[derive(Default)]
+pub struct Renamer {
+    pub values: FxHashMap<Var, Atom>,
+    labels: FxHashMap<Label, Label>,
+}
+
+impl Renamer {
+    pub fn bind(&mut self, program: &mut Program, vars: &mut [Var]) {
+        for var in vars {
+            let fresh = program.copy_var(*var);
+            self.values.insert(std::mem::replace(var, fresh), Atom::Var(fresh));
+        }
+    }
+
+    pub fn rename(mut self, program: &mut Program, block: &mut Block) {
+        block.each_block_mut(&mut |block| {
+            for statement in &mut block.statements {
+                match statement {
+                    Statement::Let(binding) => self.bind(program, &mut binding.results),
+                    Statement::Join(join) => self.bind_label(program, &mut join.label, &mut join.params),
+                }
+            }
+            if let End::Loop(repeat) = &mut block.end {
+                self.bind_label(program, &mut repeat.label, &mut repeat.params);
+            }
+        });
+        block.substitute(&self.values);
+        block.each_block_mut(&mut |block| {
+            if let End::Jump(label, _) = &mut block.end {
+                *label = self.labels.get(label).copied().unwrap_or(*label);
+            }
+        });
+    }
+
+    fn bind_label(&mut self, program: &mut Program, label: &mut Label, params: &mut [Var]) {
+        let fresh = program.new_label();
+        self.labels.insert(std::mem::replace(label, fresh), fresh);
+        self.bind(program, params);
+    }
+}
+
+impl Program {
+    /// A copy of a function that shares no variable or label with it.
+    pub fn copy_function(&mut self, id: FunctionId) -> Function {
+        let mut copy = self.functions[id].clone();
+        let mut renamer = Renamer::default();
+        renamer.bind(self, &mut copy.params);
+        renamer.rename(self, &mut copy.body);
+        copy
+    }
+}

@@ -1,0 +1,154 @@
+//! Building, reading and telling apart tuples, records, variants and exceptions.
+
+use super::ground::{Form, Ground};
+use super::layout::{Case, CaseLayout, Scheme, Storage};
+use super::{Lowerer, jump};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Atom, Atoms, Block, Build, End, Kind, Label, Op, Placement, Static, Switch};
+use crate::source::Span;
+use smallvec::smallvec;
+use std::rc::Rc;
+
+/// A header has ten bits for the size of a block.
+const MOST_FIELDS: usize = 1000;
+/// A constant array literal longer than this is copied from a table.
+const MOST_SEPARATE_STORES: usize = 8;
+
+impl Lowerer<'_> {
+    pub(super) fn check_block_size(&mut self, fields: usize) {
+        if fields > MOST_FIELDS {
+            let message = format!("A tuple, record or constructor may hold at most {MOST_FIELDS} words");
+            self.refuse(Diagnostic::error(message, self.cursor.span, format!("this one holds {fields}")));
+        }
+    }
+
+    /// The number that tells this run of `let exception` from others.
+    pub(super) fn stamp(&self, case: Case) -> Option<Atom> {
+        self.frames.stamp(self.frame, case?)
+    }
+
+    pub(super) fn construct(&mut self, layout: &CaseLayout, fields: &[Atoms]) -> Atoms {
+        match &layout.storage {
+            Storage::Flat(fillers, places) => {
+                let mut value = fillers.clone();
+                places.iter().zip(fields.iter().flatten()).for_each(|(&place, &atom)| value[place] = atom);
+                value
+            }
+            &Storage::Block(shape) => {
+                let mut parts: Vec<_> = self.program.shapes[shape].kinds().into_iter().map(Atom::zero).collect();
+                for ((_, range), field) in layout.fields.iter().zip(fields) {
+                    parts[range.clone()].copy_from_slice(field);
+                }
+                if let (Some(stamp), Some(last)) = (self.stamp(layout.case), parts.last_mut()) {
+                    *last = stamp;
+                }
+                smallvec![self.new_block(shape, &parts)]
+            }
+        }
+    }
+
+    pub(super) fn project(&mut self, layout: &CaseLayout, value: &[Atom], field: usize) -> Atoms {
+        let range = layout.fields[field].1.clone();
+        match &layout.storage {
+            Storage::Flat(_, places) => places[range].iter().map(|&place| value[place]).collect(),
+            &Storage::Block(shape) => self.load(shape, range, value[0]),
+        }
+    }
+
+    /// The atom that [`CaseLayout::key`] is compared with.
+    pub(super) fn discriminant(&mut self, ty: Ground, value: &[Atom]) -> Atom {
+        match self.layout(ty).scheme {
+            Scheme::Flat => Atom::int(0),
+            Scheme::FlatTagged | Scheme::Boxed => value[0],
+            Scheme::Niche { place, .. } => value[place],
+            Scheme::BoxedTagged => self.value(Op::Tag, value, Kind::Int32),
+        }
+    }
+
+    /// Runs the arm for the case of `value`. If there is none, jumps to `otherwise`, which is
+    /// absent when every case has an arm.
+    pub(super) fn switch_cases(
+        &mut self,
+        ty: Ground,
+        value: &[Atom],
+        arms: Vec<(Rc<CaseLayout>, Block)>,
+        otherwise: Option<Label>,
+    ) -> End {
+        let (mut cases, mut keyless) = (Vec::new(), None);
+        for (layout, block) in arms {
+            match layout.key {
+                Some(key) => cases.push((key, block)),
+                None => keyless = Some(block),
+            }
+        }
+        if let (Some(otherwise), Some(_)) = (otherwise, &keyless) {
+            let present: rustc_hash::FxHashSet<_> = cases.iter().map(|(key, _)| *key).collect();
+            let missing = self.cases(ty).into_iter().filter_map(|it| it.key.filter(|key| !present.contains(key)));
+            cases.extend(missing.map(|key| (key, jump(otherwise).into())));
+        }
+        let default = keyless.unwrap_or_else(|| otherwise.map_or(End::Unreachable, jump).into());
+        End::Switch(Box::new(Switch { on: self.discriminant(ty, value), cases, default }))
+    }
+
+    /// Switches on `value` with an arm for every case.
+    pub(super) fn each_case(&mut self, ty: Ground, value: &[Atom], mut arm: impl FnMut(&mut Self, &CaseLayout) -> End) -> End {
+        let arms = self.cases(ty).into_iter().map(|case| (case.clone(), self.block(|this| arm(this, &case)))).collect();
+        self.switch_cases(ty, value, arms, None)
+    }
+
+    pub(super) fn string(&mut self, text: &str) -> Atom {
+        self.program.intern(Static::String(text.as_bytes().into()))
+    }
+
+    pub(super) fn predefined_exception(&mut self, name: &str, fields: &[Atoms]) -> Atom {
+        let layout = self.predefined_layout(name);
+        self.construct(&layout, fields)[0]
+    }
+
+    fn predefined_layout(&mut self, name: &str) -> Rc<CaseLayout> {
+        let constructor = self.source.predefined_exceptions[name];
+        let exn = self.grounds.intern(Form::Data(self.source.types.constructors[constructor].owner, Rc::new([])));
+        self.case_layout(exn, Some(constructor))
+    }
+
+    pub(super) fn invalid_argument(&mut self, message: &str) -> Atom {
+        let message = self.string(message);
+        self.predefined_exception("Invalid_argument", &[smallvec![message]])
+    }
+
+    /// Raises `Match_failure` or `Assert_failure`.
+    pub(super) fn raise_at(&mut self, name: &str, span: Span) -> End {
+        let position = self.sources.position(span);
+        let file = self.string(&self.sources.file(span.file).name);
+        let place = [file, Atom::int(position.line as i64), Atom::int(position.column as i64)];
+        let triple = self.predefined_layout(name).fields[0].0;
+        let triple = self.case_layout(triple, None);
+        let place = self.construct(&triple, &place.map(|atom| smallvec![atom]));
+        End::Raise(self.predefined_exception(name, &[place]), span)
+    }
+
+    pub(super) fn check(&mut self, condition: Atom, exception: Atom) {
+        let Atom::Static(exception) = exception else { unreachable!("a check raises a constant") };
+        self.effect(Op::Check(exception), &[condition]);
+    }
+
+    pub(super) fn array_literal(&mut self, element: Ground, items: &[Atoms]) -> Atom {
+        let (element, length) = (self.element(element), items.len() as i64);
+        if items.is_empty() {
+            return self.program.intern(Static::Table(element, 0, Vec::new()));
+        }
+        let array = self.value(Op::NewArray(element, Placement::Heap), &[Atom::int(length)], Kind::Pointer);
+        let is_constant = |item: &Atoms| item.iter().all(|atom| atom.is_known());
+        let has_table = items.iter().filter(|item| is_constant(item)).count() > MOST_SEPARATE_STORES;
+        if has_table {
+            let known = |&atom: &Atom| if atom.is_known() { atom } else { Atom::zero(self.program.kind(atom)) };
+            let table = Static::Table(element, length, items.iter().flatten().map(known).collect());
+            let table = self.program.intern(table);
+            self.effect(Op::Blit(element), &[table, Atom::int(0), array, Atom::int(0), Atom::int(length)]);
+        }
+        for (index, item) in (0..).zip(items).filter(|(_, item)| !(has_table && is_constant(item))) {
+            self.set(element, array, Atom::int(index), item);
+        }
+        array
+    }
+}

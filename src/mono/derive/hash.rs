@@ -1,0 +1,234 @@
+//! `Hashtbl.hash`, with OCaml's results.
+//!
+//! OCaml mixes the nodes of the boxed value into a 32-bit MurmurHash3, breadth first, until it has
+//! seen enough numbers and strings or enough nodes in all. A queue could not hold values of
+//! different layouts, so we go down from the root once for each depth.
+
+use super::Derived;
+use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Inline, Kind, Op, Purity};
+use crate::mono::Lowerer;
+use crate::mono::ground::{Form, Ground};
+use crate::mono::layout::CaseLayout;
+use crate::typing::types::Primitive;
+use Arithmetic::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, ShiftRightLogical, Subtract, Xor};
+use smallvec::smallvec;
+
+/// The hash so far, and how many more meaningful values and nodes may be mixed into it.
+pub const STATE: [Kind; 3] = [Kind::Int32, Kind::Int, Kind::Int];
+
+const MOST_NODES: i64 = 256;
+/// A type no deeper than this has its levels unrolled, which folds to straight code.
+const DEEPEST_UNROLLED: usize = 3;
+
+fn word(bits: u32) -> Atom {
+    Atom::Constant(Kind::Int32, (bits as i32).into())
+}
+
+impl Lowerer<'_> {
+    pub(super) fn define_hash(&mut self, ty: Ground, params: &[Atom]) -> End {
+        let [meaningful, total, seed, ref value @ ..] = *params else { unreachable!("%hash has three numbers first") };
+        let is_usable = self.compare(Comparison::Below, total, Atom::int(MOST_NODES + 1));
+        let total = self.select(is_usable, total, Atom::int(MOST_NODES));
+        let is_zero = self.compare(Comparison::Equal, total, Atom::int(0));
+        let start: Atoms = smallvec![self.convert(seed, Kind::Int32), meaningful, self.select(is_zero, Atom::int(1), total)];
+        let state = match self.height(ty, DEEPEST_UNROLLED) {
+            Some(height) => (0..=height as i64).fold(start, |state, depth| self.hash_level(ty, &state, Atom::int(depth), value)),
+            None => self.join(&STATE, |this, done| {
+                this.repeat(&[&start[..], &[Atom::int(0)]].concat(), |this, again, params| {
+                    let (before, depth) = (&params[..STATE.len()], params[STATE.len()]);
+                    let mut after = this.hash_level(ty, before, depth, value);
+                    let found_none = this.compare(Comparison::Equal, after[2], before[2]);
+                    this.exit_if(found_none, |_| End::Jump(done, after.clone()));
+                    after.push(this.arithmetic(Add, depth, Atom::int(1)));
+                    End::Jump(again, after)
+                })
+            }),
+        };
+        let mut hash = state[0];
+        for (shift, factor) in [(16, 0x85eb_ca6b), (13, 0xc2b2_ae35), (16, 1)] {
+            let high = self.arithmetic(ShiftRightLogical, hash, Atom::int(shift));
+            hash = self.arithmetic(Xor, hash, high);
+            hash = self.arithmetic(Multiply, hash, word(factor));
+        }
+        let hash = self.arithmetic(And, hash, word(0x3fff_ffff));
+        End::Return(smallvec![self.convert(hash, Kind::Int)])
+    }
+
+    /// The depth of the deepest node of any value of a type, if that is within `limit`.
+    fn height(&mut self, ty: Ground, limit: usize) -> Option<usize> {
+        match self.grounds.form(ty) {
+            Form::Primitive(_) | Form::Arrow(..) => Some(0),
+            Form::Array(_) => None,
+            _ if self.grounds.is_extensible(ty) => None,
+            _ => {
+                let fields: Vec<_> = self.cases(ty).iter().flat_map(|case| case.fields.clone()).collect();
+                fields.iter().try_fold(0, |deepest, (field, _)| Some(deepest.max(1 + self.height(*field, limit.checked_sub(1)?)?)))
+            }
+        }
+    }
+
+    fn hash_level(&mut self, ty: Ground, state: &[Atom], depth: Atom, value: &[Atom]) -> Atoms {
+        let function = self.derived_function(Derived::HashLevel(ty));
+        if self.height(ty, DEEPEST_UNROLLED).is_some() {
+            self.program.functions[function].inline = Inline::Always;
+        }
+        self.call(function, &[state, &[depth], value].concat())
+    }
+
+    fn return_if_spent(&mut self, state: &[Atom]) {
+        for &allowance in &state[1..] {
+            let is_spent = self.compare(Comparison::LessOrEqual, allowance, Atom::int(0));
+            self.exit_if(is_spent, |_| End::Return(state.into()));
+        }
+    }
+
+    pub(super) fn define_hash_level(&mut self, ty: Ground, params: &[Atom]) -> End {
+        let (state, depth, value) = (&params[..STATE.len()], params[STATE.len()], &params[STATE.len() + 1..]);
+        self.return_if_spent(state);
+        let is_here = self.compare(Comparison::Equal, depth, Atom::int(0));
+        let descend = |this: &mut Self| {
+            let depth = this.arithmetic(Subtract, depth, Atom::int(1));
+            this.hash_children(ty, state, depth, value)
+        };
+        self.branch(is_here, |this| this.hash_node(ty, state, value), descend)
+    }
+
+    fn hash_children(&mut self, ty: Ground, state: &[Atom], depth: Atom, value: &[Atom]) -> End {
+        match self.grounds.form(ty) {
+            Form::Array(element_type) if !self.is_float(element_type) => {
+                let (element, length) = (self.element(element_type), self.length(value[0]));
+                End::Return(self.fold_indices(length, state, |this, index, state| {
+                    this.return_if_spent(state);
+                    let item = this.get(element, value[0], index);
+                    this.hash_level(element_type, state, depth, &item)
+                }))
+            }
+            Form::Tuple(_) | Form::Data(..) => self.each_case(ty, value, |this, case| {
+                let fields = if this.is_float_record(case) { &[][..] } else { &case.fields };
+                End::Return(fields.iter().enumerate().fold(state.into(), |state: Atoms, (field, (field_type, _))| {
+                    let part = this.project(case, value, field);
+                    this.hash_level(*field_type, &state, depth, &part)
+                }))
+            }),
+            _ => End::Return(state.into()),
+        }
+    }
+
+    fn hash_node(&mut self, ty: Ground, state: &[Atom], value: &[Atom]) -> End {
+        let (hash, nodes) = (state[0], self.arithmetic(Subtract, state[2], Atom::int(1)));
+        let finish = |this: &mut Self, hash, meaningful| End::Return(smallvec![hash, this.arithmetic(Subtract, state[1], meaningful), nodes]);
+        let (none, one) = (Atom::int(0), Atom::int(1));
+        let hash = match self.grounds.form(ty) {
+            Form::Primitive(Primitive::Int | Primitive::Char) => self.mix_int(hash, value[0]),
+            Form::Primitive(Primitive::Float) => self.mix_float(hash, value[0]),
+            Form::Primitive(Primitive::Int32) => self.mix(hash, value[0]),
+            Form::Primitive(Primitive::Nativeint) => self.mix_wide(hash, value[0]),
+            Form::Primitive(Primitive::Int64) => {
+                let high = self.arithmetic(ShiftRight, value[0], Atom::int(32));
+                let folded = self.arithmetic(Xor, value[0], high);
+                self.mix(hash, folded)
+            }
+            Form::Primitive(_) => self.call_runtime("mlc_hash_string", Purity::Reads, &[hash, value[0]], &[Kind::Int32])[0],
+            Form::Arrow(..) => hash,
+            Form::Array(element_type) => {
+                let (element, length) = (self.element(element_type), self.length(value[0]));
+                if self.is_float(element_type) {
+                    let has_items = self.compare(Comparison::Less, none, length);
+                    self.exit_if(has_items, |this| {
+                        let hash = this.fold_indices(length, &[hash], |this, index, hash| {
+                            let item = this.get(element, value[0], index)[0];
+                            smallvec![this.mix_float(hash[0], item)]
+                        });
+                        finish(this, hash[0], length)
+                    });
+                }
+                let hash = self.mix_header(hash, length, 0);
+                return finish(self, hash, none);
+            }
+            Form::Tuple(_) | Form::Data(..) => {
+                // OCaml numbers the constant constructors and the others separately.
+                let mut numbers = [0, 0];
+                return self.each_case(ty, value, |this, case| {
+                    let (size, number) = (Atom::int(case.fields.len() as i64), &mut numbers[case.fields.len().min(1)]);
+                    let (hash, meaningful) = if case.fields.is_empty() {
+                        (this.mix_int(hash, Atom::int(*number)), one)
+                    } else if this.is_float_record(case) {
+                        let mix_field = |hash, field| {
+                            let part = this.project(case, value, field)[0];
+                            this.mix_float(hash, part)
+                        };
+                        ((0..case.fields.len()).fold(hash, mix_field), size)
+                    } else {
+                        (this.mix_header(hash, size, *number), none)
+                    };
+                    *number += 1;
+                    finish(this, hash, meaningful)
+                });
+            }
+        };
+        finish(self, hash, one)
+    }
+
+    fn is_float(&self, ty: Ground) -> bool {
+        self.grounds.form(ty) == Form::Primitive(Primitive::Float)
+    }
+
+    /// Whether OCaml stores a case as an array of floats, which depends on its declared fields.
+    fn is_float_record(&mut self, case: &CaseLayout) -> bool {
+        let types = &self.source.types;
+        let Some(constructor) = case.case.map(|it| &types.constructors[it]) else { return false };
+        let generic = self.frames.environment(crate::mono::Frames::ROOT);
+        matches!(types.declarations[constructor.owner].definition, crate::typing::types::Definition::Record(_))
+            && constructor.fields.iter().all(|field| {
+                let declared = self.grounds.resolve(field.ty, generic);
+                self.is_float(declared)
+            })
+    }
+
+    fn mix_header(&mut self, hash: Atom, size: Atom, tag: i64) -> Atom {
+        let size = self.arithmetic(ShiftLeft, size, Atom::int(10));
+        let header = self.arithmetic(Or, size, Atom::int(tag));
+        self.mix(hash, header)
+    }
+
+    /// OCaml mixes an int with its tag bit.
+    fn mix_int(&mut self, hash: Atom, value: Atom) -> Atom {
+        let wide = self.convert(value, Kind::Int64);
+        let doubled = self.arithmetic(ShiftLeft, wide, Atom::int(1));
+        let tagged = self.arithmetic(Or, doubled, Atom::Constant(Kind::Int64, 1));
+        self.mix_wide(hash, tagged)
+    }
+
+    fn mix_wide(&mut self, hash: Atom, value: Atom) -> Atom {
+        let folded = [32, 63].into_iter().fold(value, |folded, shift| {
+            let high = self.arithmetic(ShiftRight, value, Atom::int(shift));
+            self.arithmetic(Xor, folded, high)
+        });
+        self.mix(hash, folded)
+    }
+
+    /// Every NaN hashes alike, and so do the two zeros.
+    fn mix_float(&mut self, hash: Atom, value: Atom) -> Atom {
+        let unsigned_zero = self.arithmetic(Add, value, Atom::zero(Kind::Float));
+        let (bits, is_number) = (self.value(Op::Bits, &[unsigned_zero], Kind::Int64), self.compare(Comparison::Equal, value, value));
+        let bits = self.select(is_number, bits, Atom::Constant(Kind::Int64, 0x7ff0_0000_0000_0001));
+        let (hash, high) = (self.mix(hash, bits), self.arithmetic(ShiftRight, bits, Atom::int(32)));
+        self.mix(hash, high)
+    }
+
+    /// One round of MurmurHash3, on the low 32 bits of `value`.
+    fn mix(&mut self, hash: Atom, value: Atom) -> Atom {
+        let rotate = |this: &mut Self, value, count| {
+            let (high, low) = (this.arithmetic(ShiftLeft, value, Atom::int(count)), this.arithmetic(ShiftRightLogical, value, Atom::int(32 - count)));
+            this.arithmetic(Or, high, low)
+        };
+        let value = self.convert(value, Kind::Int32);
+        let value = self.arithmetic(Multiply, value, word(0xcc9e_2d51));
+        let value = rotate(self, value, 15);
+        let value = self.arithmetic(Multiply, value, word(0x1b87_3593));
+        let hash = self.arithmetic(Xor, hash, value);
+        let hash = rotate(self, hash, 13);
+        let hash = self.arithmetic(Multiply, hash, word(5));
+        self.arithmetic(Add, hash, word(0xe654_6b64))
+    }
+}

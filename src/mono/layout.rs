@@ -1,0 +1,237 @@
+//! How each ground type is represented.
+//!
+//! | Type | Atoms |
+//! | --- | --- |
+//! | `unit` | none |
+//! | `int * float` | an int and a float |
+//! | `int option` | a tag and an int |
+//! | `string option` | one pointer, where `None` is a small number |
+//! | `int list`, `int ref`, a large record | one pointer to a block |
+
+use super::Lowerer;
+use super::ground::{Form, Ground};
+use crate::ir::{Atom, Atoms, Build, Element, ElementId, Field, Kind, Kinds, Shape, ShapeId};
+use crate::typing::types::{ConstructorId, Definition, Primitive};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// Immutable values up to this size have no block. More would not fit the result registers, and
+/// copying would cost more than sharing.
+const MOST_FLAT_ATOMS: usize = 4;
+const MOST_FLAT_FLOATS: usize = 8;
+/// Half of the numbers that cannot be addresses, leaving room for options of options.
+const MOST_IMMEDIATES: usize = 2048;
+
+/// A tuple has the one case `None`.
+pub type Case = Option<ConstructorId>;
+
+pub struct Layout {
+    pub kinds: Kinds,
+    pub scheme: Scheme,
+    /// Numbers from here up never appear in this type's pointers.
+    spare: usize,
+}
+
+/// How the cases of a type are told apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scheme {
+    /// There is one case, with its fields side by side.
+    Flat,
+    /// The first atom is the tag, and the cases share the others.
+    FlatTagged,
+    /// One case has fields; the others are numbers from `first` up in its pointer at `place`.
+    Niche { place: usize, first: usize },
+    /// One case is a block; any others are numbers.
+    Boxed,
+    /// Every case is a block, with the tag in its header.
+    BoxedTagged,
+}
+
+pub struct CaseLayout {
+    pub case: Case,
+    /// The type of each field, and where its atoms are among those of all fields.
+    pub fields: Vec<(Ground, Range<usize>)>,
+    pub storage: Storage,
+    /// The value of the discriminant, or `None` for "any other".
+    pub key: Option<i64>,
+}
+
+pub enum Storage {
+    /// A value with fillers, and the place in it for each atom of the fields.
+    Flat(Atoms, Vec<usize>),
+    /// A local exception has one more field, its stamp.
+    Block(ShapeId),
+}
+
+#[derive(Default)]
+pub struct Layouts {
+    types: FxHashMap<Ground, Rc<Layout>>,
+    cases: FxHashMap<(Ground, Case, Vec<Ground>), Rc<CaseLayout>>,
+    /// The cases of each extensible type that the program mentions.
+    open_cases: FxHashMap<Ground, Vec<Rc<CaseLayout>>>,
+    elements: FxHashMap<Kinds, ElementId>,
+}
+
+fn fits_flat(kinds: &[Kind]) -> bool {
+    kinds.len() <= MOST_FLAT_ATOMS || kinds.len() <= MOST_FLAT_FLOATS && kinds.iter().all(|&kind| kind == Kind::Float)
+}
+
+/// A distinct place in `shared`, past the tag, for each of `kinds`, adding places as needed.
+fn share(shared: &mut Kinds, kinds: &[Kind]) -> Vec<usize> {
+    let mut places = Vec::new();
+    for &kind in kinds {
+        let free = (1..shared.len()).find(|place| shared[*place] == kind && !places.contains(place));
+        places.push(free.unwrap_or_else(|| {
+            shared.push(kind);
+            shared.len() - 1
+        }));
+    }
+    places
+}
+
+impl Lowerer<'_> {
+    pub(super) fn kinds(&mut self, ty: Ground) -> Kinds {
+        self.layout(ty).kinds.clone()
+    }
+
+    pub(super) fn element(&mut self, ty: Ground) -> ElementId {
+        let kinds = self.kinds(ty);
+        let elements = &mut self.program.elements;
+        *self.layouts.elements.entry(kinds.clone()).or_insert_with(|| elements.push(Element { kinds }))
+    }
+
+    pub(super) fn layout(&mut self, ty: Ground) -> Rc<Layout> {
+        if let Some(layout) = self.layouts.types.get(&ty) {
+            return layout.clone();
+        }
+        let single = |kind| Layout { kinds: smallvec![kind], scheme: Scheme::Flat, spare: 1 };
+        let layout = Rc::new(match self.grounds.form(ty) {
+            Form::Primitive(Primitive::Int) => single(Kind::Int),
+            Form::Primitive(Primitive::Char) => single(Kind::Byte),
+            Form::Primitive(Primitive::Float) => single(Kind::Float),
+            Form::Primitive(Primitive::Int32) => single(Kind::Int32),
+            Form::Primitive(Primitive::Int64 | Primitive::Nativeint) => single(Kind::Int64),
+            Form::Primitive(_) | Form::Array(_) | Form::Arrow(..) => single(Kind::Pointer),
+            _ if self.grounds.is_extensible(ty) => Layout { scheme: Scheme::BoxedTagged, ..single(Kind::Pointer) },
+            _ => self.flat_layout(ty).unwrap_or_else(|| {
+                let cases = self.declared_cases(ty);
+                let blocks = cases.iter().filter(|&&case| self.has_fields(case)).count();
+                let scheme = if blocks == 1 && cases.len() <= MOST_IMMEDIATES { Scheme::Boxed } else { Scheme::BoxedTagged };
+                Layout { kinds: smallvec![Kind::Pointer], scheme, spare: cases.len().min(MOST_IMMEDIATES) }
+            }),
+        });
+        self.layouts.types.insert(ty, layout.clone());
+        layout
+    }
+
+    fn flat_layout(&mut self, ty: Ground) -> Option<Layout> {
+        let cases = self.declared_cases(ty);
+        let is_mutable = cases.iter().flatten().any(|&it| self.source.types.constructors[it].fields.iter().any(|it| it.mutable));
+        if is_mutable || matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive) {
+            return None;
+        }
+        let (mut spare, mut payloads) = (1, Vec::new());
+        for &case in &cases {
+            let fields = self.field_types(ty, case).into_iter().map(|field| self.layout(field)).collect_vec();
+            spare = fields.iter().map(|field| field.spare).fold(spare, usize::max);
+            if !fields.is_empty() {
+                payloads.push(fields.iter().flat_map(|field| field.kinds.clone()).collect::<Kinds>());
+            }
+        }
+        let pointer = payloads.first().and_then(|kinds| kinds.iter().position(|&kind| kind == Kind::Pointer));
+        let layout = match (payloads.len(), pointer) {
+            _ if cases.len() <= 1 => Layout { kinds: payloads.pop().unwrap_or_default(), scheme: Scheme::Flat, spare },
+            (1, Some(place)) if spare + cases.len() <= 2 * MOST_IMMEDIATES => {
+                Layout { kinds: payloads.remove(0), scheme: Scheme::Niche { place, first: spare }, spare: spare + cases.len() }
+            }
+            _ => {
+                let mut kinds = smallvec![match cases.len() {
+                    2 => Kind::Bool,
+                    3..=256 => Kind::Byte,
+                    _ => Kind::Int32,
+                }];
+                payloads.iter().for_each(|payload| _ = share(&mut kinds, payload));
+                Layout { kinds, scheme: Scheme::FlatTagged, spare }
+            }
+        };
+        fits_flat(&layout.kinds).then_some(layout)
+    }
+
+    fn declared_cases(&self, ty: Ground) -> Vec<Case> {
+        let Form::Data(declaration, _) = self.grounds.form(ty) else { return vec![None] };
+        match &self.source.types.declarations[declaration].definition {
+            Definition::Variant(constructors) => constructors.iter().copied().map(Some).collect(),
+            Definition::Record(constructor) => vec![Some(*constructor)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Every case of a tuple or data type.
+    pub(super) fn cases(&mut self, ty: Ground) -> Vec<Rc<CaseLayout>> {
+        let declared = self.declared_cases(ty).into_iter().map(|case| self.case_layout(ty, case)).collect();
+        self.layouts.open_cases.get(&ty).cloned().unwrap_or(declared)
+    }
+
+    fn has_fields(&self, case: Case) -> bool {
+        case.is_none_or(|constructor| !self.source.types.constructors[constructor].fields.is_empty())
+    }
+
+    fn field_types(&mut self, ty: Ground, case: Case) -> Vec<Ground> {
+        self.grounds.fields(ty, case, self.frames.environment(self.frame))
+    }
+
+    pub(super) fn case_layout(&mut self, ty: Ground, case: Case) -> Rc<CaseLayout> {
+        let is_open = self.grounds.is_extensible(ty);
+        let key = (ty, case, if is_open { self.field_types(ty, case) } else { Vec::new() });
+        if let Some(layout) = self.layouts.cases.get(&key) {
+            return layout.clone();
+        }
+        let layout = Rc::new(self.new_case_layout(ty, case, is_open));
+        self.layouts.cases.insert(key, layout.clone());
+        if is_open {
+            self.layouts.open_cases.entry(ty).or_default().push(layout.clone());
+        }
+        layout
+    }
+
+    fn new_case_layout(&mut self, ty: Ground, case: Case, is_open: bool) -> CaseLayout {
+        let constructor = case.map(|it| &self.source.types.constructors[it]);
+        let (mut fields, mut parts) = (Vec::new(), Vec::new());
+        for (position, field) in self.field_types(ty, case).into_iter().enumerate() {
+            let mutable = constructor.is_some_and(|it| it.fields[position].mutable);
+            let (start, kinds) = (parts.len(), self.kinds(field));
+            parts.extend(kinds.iter().map(|&kind| Field { kind, mutable }));
+            // A mutable block has an identity even if it holds nothing, as `ref ()` does.
+            parts.extend((mutable && kinds.is_empty()).then_some(Field { kind: Kind::Bool, mutable }));
+            fields.push((field, start..start + kinds.len()));
+        }
+        let index = match constructor {
+            _ if is_open => self.layouts.open_cases.get(&ty).map_or(0, Vec::len),
+            Some(constructor) => constructor.index,
+            None => 0,
+        };
+        let layout = self.layout(ty);
+        let mut value: Atoms = layout.kinds.iter().map(|&kind| Atom::zero(kind)).collect();
+        let mut marked = |place: usize, key: usize, places| {
+            value[place] = Atom::Constant(layout.kinds[place], key as i64);
+            (Storage::Flat(value.clone(), places), Some(key as i64))
+        };
+        let (storage, key) = match layout.scheme {
+            Scheme::FlatTagged => marked(0, index, share(&mut layout.kinds.clone(), &parts.iter().map(|it| it.kind).collect_vec())),
+            Scheme::Niche { place, first } if fields.is_empty() => marked(place, first + index, Vec::new()),
+            Scheme::Boxed if fields.is_empty() => marked(0, index, Vec::new()),
+            Scheme::Flat | Scheme::Niche { .. } => (Storage::Flat(value, (0..parts.len()).collect()), None),
+            Scheme::Boxed | Scheme::BoxedTagged => {
+                parts.extend(self.stamp(case).map(|_| Field { kind: Kind::Int, mutable: false }));
+                self.check_block_size(parts.len());
+                let name = constructor.map_or("tuple".into(), |it| it.name.clone());
+                let shape = self.program().shapes.push(Shape { name, tag: index as u32, fields: parts });
+                (Storage::Block(shape), (layout.scheme == Scheme::BoxedTagged).then_some(index as i64))
+            }
+        };
+        CaseLayout { case, fields, storage, key }
+    }
+}

@@ -1,0 +1,162 @@
+//! Lambda lifting: removes the free variables of functions.
+//!
+//! A variable that the top level binds once becomes a global. Any other becomes a leading
+//! parameter, which each closure of the function supplies.
+//!
+//! ```text
+//! let adder n = closure add []          let adder n = closure add [n]
+//! let add x = n + x                =>   let add (n, x) = n + x
+//! ```
+//!
+//! A long top level is first cut into pieces, since LLVM's time grows faster than a function does.
+
+use crate::ir::*;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+const LARGEST_PIECE: usize = 600;
+
+pub fn lift(program: &mut Program) {
+    let pieces = cut_top_level(program);
+    make_globals(program, &pieces);
+    let captures = find_captures(program);
+    for (id, captured) in captures.iter_enumerated() {
+        program.edit(id, |program, body| {
+            body.each_let_mut(&mut |binding| {
+                if let Op::Closure(function, _) = binding.op {
+                    binding.args.insert_many(0, captures[function].iter().map(|&var| Atom::Var(var)));
+                }
+            });
+            let params: Vec<_> = captured.iter().map(|&var| program.copy_var(var)).collect();
+            if !params.is_empty() {
+                body.substitute(&captured.iter().copied().zip(atoms(&params)).collect());
+                program.functions[id].params.splice(0..0, params);
+            }
+        });
+    }
+}
+
+/// Returns the functions that hold the top level.
+fn cut_top_level(program: &mut Program) -> Vec<FunctionId> {
+    let mut pieces = vec![Vec::new()];
+    let mut size = 0;
+    for statement in std::mem::take(&mut program.functions[Program::MAIN].body.statements) {
+        if size > LARGEST_PIECE {
+            pieces.push(Vec::new());
+            size = 0;
+        }
+        size += match &statement {
+            Statement::Let(binding) => binding.size(),
+            Statement::Join(join) => join.body.size(),
+        };
+        pieces.last_mut().expect("there is always a piece").push(statement);
+    }
+    if pieces.len() == 1 {
+        program.functions[Program::MAIN].body.statements = pieces.remove(0);
+        return vec![Program::MAIN];
+    }
+    let main = program.functions[Program::MAIN].clone();
+    let mut builder = Builder::new(program, main.span);
+    let mut ids = Vec::new();
+    builder.define(Program::MAIN, |builder, _| {
+        for statements in pieces {
+            let body = Block { statements, end: main.body.end.clone() };
+            let piece = builder.program.functions.push(Function { body, inline: Inline::Never, ..main.clone() });
+            builder.call(piece, &[]);
+            ids.push(piece);
+        }
+        main.body.end.clone()
+    });
+    ids
+}
+
+fn free_variables(function: &Function) -> impl Iterator<Item = Var> {
+    function.body.free_variables().into_iter().filter(|var| !function.params.contains(var))
+}
+
+fn make_globals(program: &mut Program, pieces: &[FunctionId]) {
+    let free: Vec<FxHashSet<Var>> = program.functions.iter().map(|it| free_variables(it).collect()).collect();
+    let shared: FxHashSet<Var> = free.iter().flatten().copied().collect();
+    let mut globals = FxHashMap::default();
+    for &piece in pieces {
+        program.edit(piece, |program, body| write_globals(program, piece, body, &shared, &mut globals));
+    }
+    for (id, free) in program.functions.indices().zip(free).filter(|(_, free)| !free.is_empty()) {
+        program.edit(id, |program, body| {
+            let span = program.functions[id].span;
+            let mut builder = Builder::new(program, span);
+            let read = |builder: &mut Builder, atoms: &mut [Atom]| {
+                for atom in atoms {
+                    if let Some(&(global, shape)) = atom.var().filter(|var| free.contains(var)).and_then(|var| globals.get(&var)) {
+                        *atom = builder.load_all(shape, global)[0];
+                    }
+                }
+            };
+            body.each_block_mut(&mut |block| {
+                for mut statement in std::mem::take(&mut block.statements) {
+                    if let Statement::Let(binding) = &mut statement {
+                        builder.cursor.span = binding.span;
+                        read(&mut builder, &mut binding.args);
+                    }
+                    builder.cursor.statements.push(statement);
+                }
+                read(&mut builder, block.end.operands_mut());
+                block.statements = std::mem::take(&mut builder.cursor.statements);
+            });
+        });
+    }
+}
+
+/// Stores each shared variable that `block` binds outside any loop in a global of its own.
+fn write_globals(
+    program: &mut Program,
+    piece: FunctionId,
+    block: &mut Block,
+    shared: &FxHashSet<Var>,
+    globals: &mut FxHashMap<Var, (Atom, ShapeId)>,
+) {
+    let span = program.functions[piece].span;
+    let mut builder = Builder::new(program, span);
+    for mut statement in std::mem::take(&mut block.statements) {
+        if let Statement::Join(join) = &mut statement {
+            write_globals(builder.program, piece, &mut join.body, shared, globals);
+        }
+        let bound = Vars::from_slice(statement.bound());
+        builder.cursor.statements.push(statement);
+        for var in bound.into_iter().filter(|var| shared.contains(var)) {
+            let Variable { name, kind } = builder.program.variables[var].clone();
+            let (global, shape) = builder.program.new_global(name, kind, false);
+            builder.store(shape, 0, global, &[Atom::Var(var)]);
+            globals.insert(var, (global, shape));
+        }
+    }
+    block.statements = builder.cursor.statements;
+    if let End::Switch(_) = block.end {
+        block.end.blocks_mut().for_each(|case| write_globals(program, piece, case, shared, globals));
+    }
+}
+
+/// For each function, its free variables and those of the closures that it makes.
+fn find_captures(program: &Program) -> index_vec::IndexVec<FunctionId, IndexSet<Var, FxBuildHasher>> {
+    let mut owners = FxHashMap::default();
+    let mut makers = index_vec::index_vec![Vec::new(); program.functions.len()];
+    let mut pending = Vec::new();
+    for (id, function) in program.functions.iter_enumerated() {
+        owners.extend(function.params.iter().map(|&var| (var, id)));
+        function.body.each_bound(&mut |var| _ = owners.insert(var, id));
+        function.body.each_let(&mut |binding| {
+            if let Op::Closure(made, _) = binding.op {
+                makers[made].push(id);
+            }
+        });
+        pending.extend(free_variables(function).map(|var| (id, var)));
+    }
+    pending.reverse();
+    let mut captures = index_vec::index_vec![IndexSet::default(); program.functions.len()];
+    while let Some((id, var)) = pending.pop() {
+        if owners[&var] != id && captures[id].insert(var) {
+            pending.extend(makers[id].iter().map(|&maker| (maker, var)));
+        }
+    }
+    captures
+}

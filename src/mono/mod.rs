@@ -1,0 +1,208 @@
+//! Monomorphisation: from the typed tree to the IR.
+//!
+//! Starting at the top level, each polymorphic definition is copied for each type that it is used
+//! at, so every value has a known layout. On the way, patterns become switches, `compare` and
+//! `hash` become ordinary functions, and the order of evaluation is fixed.
+//!
+//! ```text
+//! let swap (a, b) = (b, a)          let swap (a : int, b : float) : float * int =
+//! let _ = swap (1, 2.0)        =>     return (b, a)
+//! ```
+
+mod call;
+mod data;
+mod derive;
+mod expr;
+mod foreign;
+mod ground;
+mod instances;
+mod layout;
+mod lift;
+mod matching;
+mod primitives;
+mod recursive_values;
+mod scope;
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::{self, Atom, Atoms, Build, Cursor, End, FunctionId, Kind, Label, Op, Role};
+use crate::source::{Name, Sources, Span};
+use crate::typing::tree;
+use ground::{Ground, Grounds};
+use rustc_hash::FxHashMap;
+use scope::{FrameId, Frames};
+use smallvec::smallvec;
+use std::collections::VecDeque;
+
+/// How many more functions the IR may have than the source has variables.
+const MOST_EXTRA_FUNCTIONS: usize = 30_000;
+
+pub struct Options {
+    pub bounds_checks: bool,
+}
+
+pub fn lower(source: &tree::Program, sources: &Sources, options: &Options) -> Result<ir::Program, Diagnostic> {
+    let mut grounds = Grounds::new(&source.types);
+    let frames = Frames::new(grounds.new_environment(None));
+    let mut lowerer = Lowerer {
+        source,
+        sources,
+        options,
+        program: ir::Program::default(),
+        cursor: Cursor { statements: Vec::new(), span: source.finish.span },
+        grounds,
+        frames,
+        frame: Frames::ROOT,
+        layouts: Default::default(),
+        instances: Default::default(),
+        derived: Default::default(),
+        externals: Default::default(),
+        jobs: Default::default(),
+        error: None,
+    };
+    lowerer.entry_points();
+    lowerer.finish_jobs()?;
+    lowerer.fill_holes();
+    lift::lift(&mut lowerer.program);
+    Ok(lowerer.program)
+}
+
+struct Lowerer<'a> {
+    source: &'a tree::Program,
+    sources: &'a Sources,
+    options: &'a Options,
+    program: ir::Program,
+    cursor: Cursor,
+    grounds: Grounds<'a>,
+    frames: Frames<'a>,
+    frame: FrameId,
+    layouts: layout::Layouts,
+    instances: instances::Instances<'a>,
+    derived: derive::Derivations,
+    externals: FxHashMap<(Name, ir::Kinds, ir::Kinds), ir::ExternalId>,
+    jobs: VecDeque<Job<'a>>,
+    error: Option<Diagnostic>,
+}
+
+/// A function that has been declared and still needs its body.
+enum Job<'a> {
+    Source(FunctionId, FrameId, &'a tree::Expr),
+    Derived(FunctionId, derive::Derived),
+}
+
+/// Where the value of an expression goes.
+#[derive(Clone, Copy)]
+enum Target {
+    Return,
+    Jump(Label),
+}
+
+impl Target {
+    fn with(self, values: Atoms) -> End {
+        match self {
+            Self::Return => End::Return(values),
+            Self::Jump(label) => End::Jump(label, values),
+        }
+    }
+}
+
+fn jump(label: Label) -> End {
+    End::Jump(label, smallvec![])
+}
+
+impl Build for Lowerer<'_> {
+    fn program(&mut self) -> &mut ir::Program {
+        &mut self.program
+    }
+
+    fn cursor(&mut self) -> &mut Cursor {
+        &mut self.cursor
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn entry_points(&mut self) {
+        let source = self.source;
+        let main = self.declare("main".into(), &[], &[]);
+        let uncaught = self.declare("uncaught".into(), &[Kind::Pointer], &[]);
+        self.program.functions[main].role = Role::TopLevel;
+        let overflow = self.predefined_exception("Stack_overflow", &[]);
+        let exhaustion = self.predefined_exception("Out_of_memory", &[]);
+        assert_eq!([overflow, exhaustion], [ir::Program::STACK_OVERFLOW, ir::Program::OUT_OF_MEMORY].map(Atom::Static));
+
+        self.define(main, |this, _| {
+            source.library.iter().for_each(|statement| this.library_statement(statement));
+            source.statements.iter().for_each(|statement| this.statement(statement));
+            let finish = this.evaluate(&source.finish)[0];
+            this.effect(Op::Apply(smallvec![0]), &[finish]);
+            End::Return(smallvec![])
+        });
+        self.define(uncaught, |this, exception| {
+            let report = this.evaluate(&source.uncaught)[0];
+            this.effect(Op::Apply(smallvec![1]), &[report, exception[0]]);
+            End::Return(smallvec![])
+        });
+    }
+
+    fn finish_jobs(&mut self) -> Result<(), Diagnostic> {
+        while let Some(job) = self.next_job() {
+            match job {
+                Job::Source(id, frame, function) => self.define_function(id, frame, function),
+                Job::Derived(id, derived) => self.define_derived(id, derived),
+            }
+            if self.program.functions.len() > self.source.variables.len() + MOST_EXTRA_FUNCTIONS {
+                self.refuse_instances();
+            }
+            if self.error.is_some() {
+                break;
+            }
+        }
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    fn next_job(&mut self) -> Option<Job<'a>> {
+        while self.jobs.is_empty() && self.run_an_unused_binding() {}
+        // Functions derived for `exn` come last, when every exception that is ever made is known.
+        self.jobs.pop_front().or_else(|| self.derived.take_open_job())
+    }
+
+    fn refuse_instances(&mut self) {
+        let mut spans = self.program.functions.iter().rev().map(|function| function.span);
+        let span = spans.find(|&span| !self.is_library(span)).unwrap_or(self.cursor.span);
+        let error = Diagnostic::error("This program needs too many copies of its polymorphic functions", span, "one of them");
+        let help = format!(
+            "mlc copies a function for each type that it is used at, up to {MOST_EXTRA_FUNCTIONS} copies. \
+             Types that grow at each step, as in polymorphic recursion, need more."
+        );
+        self.refuse(error.with_help(help));
+    }
+
+    fn refuse(&mut self, error: Diagnostic) {
+        self.error.get_or_insert(error);
+    }
+
+    fn is_library(&self, span: Span) -> bool {
+        self.sources.file(span.file).is_library
+    }
+
+    fn ground(&mut self, ty: crate::typing::types::Type) -> Ground {
+        self.grounds.resolve(ty, self.frames.environment(self.frame))
+    }
+
+    fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.cursor.span, span);
+        let result = work(self);
+        self.cursor.span = outer;
+        result
+    }
+
+    fn in_frame<T>(&mut self, frame: FrameId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = work(self);
+        self.frame = outer;
+        result
+    }
+}
+
+fn concatenate(values: &[Atoms]) -> Atoms {
+    values.iter().flatten().copied().collect()
+}
