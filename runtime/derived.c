@@ -24,6 +24,14 @@ int64_t mlc_string_compare(const mlc_array *left, const mlc_array *right) {
   return rest ? (rest > 0) - (rest < 0) : order(mlc_length(left), mlc_length(right));
 }
 
+/* For two strings of the same length. */
+bool mlc_same_bytes(const mlc_array *left, const mlc_array *right) {
+  int64_t length = mlc_length(left);
+  if (length > 8 && memcmp(left->data + 8, right->data + 8, length - 8) != 0)
+    return false;
+  return load_word(left, 0, length) == load_word(right, 0, length);
+}
+
 static inline uint32_t rotate_left(uint32_t bits, int count) {
   return bits << count | bits >> (32 - count);
 }

@@ -3,6 +3,7 @@
 #define MLC_H
 
 #include "layout.h"
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -98,6 +99,7 @@ _Noreturn void mlc_exit(int64_t status);
 
 /* -1, 0 or 1. */
 int64_t mlc_string_compare(const mlc_array *left, const mlc_array *right);
+bool mlc_same_bytes(const mlc_array *left, const mlc_array *right);
 /* Mixes a string into a hash as Hashtbl.hash does. */
 int32_t mlc_hash_string(int32_t hash, const mlc_array *string);
 

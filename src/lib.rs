@@ -7,6 +7,9 @@ pub mod source;
 pub mod syntax;
 
 pub mod typing;
+pub mod ir;
+pub mod mono;
+pub mod opt;
 
 pub mod llvm;
 

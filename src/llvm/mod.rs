@@ -1,5 +1,29 @@
-//! Everything that uses LLVM.
+//! Everything that uses LLVM: from first-order IR to an optimised module, and on to machine code.
 
+mod builder;
+mod calls;
+mod convention;
+mod debug;
 mod disassemble;
+mod effects;
+mod function;
 pub mod jit;
+mod keep_alive;
+mod layout;
+mod memory;
+mod module;
+mod numbers;
+mod optimise;
+mod runtime;
+mod statics;
 pub mod target;
+
+pub use module::emit;
+pub use optimise::optimise;
+
+pub struct Options {
+    pub level: u8,
+    pub debug: bool,
+    /// Whether the runtime may be loaded too far from the code for a 32-bit offset to reach it.
+    pub is_jit: bool,
+}

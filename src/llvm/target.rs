@@ -135,6 +135,15 @@ impl Target {
         self.is_host
     }
 
+    pub fn is_x86(&self) -> bool {
+        self.platform.architecture == Architecture::X86_64
+    }
+
+    /// Whether the CPU has no instruction for `floor`.
+    pub fn lacks_rounding(&self) -> bool {
+        self.machine.get_cpu().to_bytes() == b"x86-64"
+    }
+
     pub fn is_apple(&self) -> bool {
         self.platform.system == System::MacOs
     }

@@ -1,0 +1,242 @@
+//! The control flow of one function. A join or a loop is a basic block with phis, one of which is
+//! the heap's top.
+
+use super::builder::{Builder, Landing, Value};
+use super::effects::{Effects, raised_by};
+use super::module::Unit;
+use super::runtime::Runtime;
+use crate::ir::*;
+use crate::source::Span;
+use inkwell::IntPredicate;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub struct Emitter<'a, 'c> {
+    pub unit: &'a Unit<'a, 'c>,
+    pub build: &'a Builder<'c>,
+    pub program: &'a Program,
+    pub id: FunctionId,
+    pub effects: Effects,
+    pub definitions: FxHashMap<Var, &'a Let>,
+    values: FxHashMap<Var, Value<'c>>,
+    labels: FxHashMap<Label, Landing<'c>>,
+    /// The innermost handler last, each with what it and those around it catch.
+    pub handlers: Vec<(Label, ExceptionSet)>,
+    /// The heap's top, in a function that allocates.
+    pub top: Option<Value<'c>>,
+    /// Bytes above the top that are taken already, for the allocations that follow.
+    pub reserved: u64,
+    /// Objects made since the last point where a collection could happen, which need no barrier.
+    pub fresh: FxHashSet<Var>,
+    pub loop_depth: u32,
+}
+
+pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
+    let (function, (value, convention)) = (&unit.program.functions[id], &unit.functions[&id]);
+    unit.build.raw.position_at_end(unit.build.context.append_basic_block(*value, ""));
+    unit.debug.iter().for_each(|debug| debug.enter_function(&unit.build, *value, function));
+    let (values, labels, handlers, fresh) = Default::default();
+    let mut emitter = Emitter {
+        unit,
+        build: &unit.build,
+        program: unit.program,
+        id,
+        effects: unit.effects[id],
+        definitions: function.body.definitions(),
+        values,
+        labels,
+        handlers,
+        top: None,
+        reserved: 0,
+        fresh,
+        loop_depth: 0,
+    };
+    let params = emitter.receive(&convention.params, value.get_params());
+    emitter.arrive(&function.params, params);
+    unit.debug.iter().for_each(|debug| debug.locate(&unit.build, function.span));
+    if emitter.effects.tests_stack {
+        let limit = unit.build.load(Kind::Pointer, unit.variable(Runtime::STACK_LIMIT), None);
+        let has_room = unit.build.compare(IntPredicate::UGE, emitter.intrinsic("llvm.stacksave", &[unit.build.ty(Kind::Pointer)], &[]), limit);
+        emitter.check(has_room, Program::STACK_OVERFLOW, None);
+    }
+    emitter.block(&function.body);
+}
+
+impl<'a, 'c> Emitter<'a, 'c> {
+    pub fn atom(&self, atom: Atom) -> Value<'c> {
+        atom.var().map_or_else(|| self.unit.constant(atom), |var| self.values[&var])
+    }
+
+    /// The heap's top, if this function has one, and then the values of `atoms`.
+    fn after_top(&self, atoms: &[Atom]) -> Vec<Value<'c>> {
+        self.top.into_iter().chain(atoms.iter().map(|&atom| self.atom(atom))).collect()
+    }
+
+    fn bind(&mut self, vars: &[Var], values: &[Value<'c>]) {
+        for (&var, &value) in vars.iter().zip(values) {
+            self.values.insert(var, value);
+            let variable = &self.program.variables[var];
+            self.unit.debug.iter().for_each(|debug| debug.describe(self.build, variable, value));
+            if !variable.name.is_empty() && value.get_name().is_empty() {
+                value.set_name(&variable.name);
+            }
+        }
+    }
+
+    /// Binds what [`Self::after_top`] gave.
+    fn arrive(&mut self, params: &[Var], mut values: Vec<Value<'c>>) {
+        self.top = self.effects.allocates.then(|| values.remove(0));
+        self.fresh.clear();
+        self.bind(params, &values);
+    }
+
+    fn new_landing(&mut self, label: Label, params: &[Var]) -> Landing<'c> {
+        let kinds: Vec<_> = self.top.map(|_| Kind::Pointer).into_iter().chain(self.program.var_kinds(params)).collect();
+        let landing = self.build.new_landing(&kinds);
+        self.labels.insert(label, landing.clone());
+        landing
+    }
+
+    fn block(&mut self, block: &'a Block) {
+        for (index, statement) in block.statements.iter().enumerate() {
+            match statement {
+                Statement::Join(join) => {
+                    let landing = self.new_landing(join.label, &join.params);
+                    let (outer, caught) = (self.handlers.len(), self.caught());
+                    self.handlers.extend(join.catches.map(|set| (join.label, set.union(caught))));
+                    self.block(&join.body);
+                    self.handlers.truncate(outer);
+                    self.arrive(&join.params, self.build.land(&landing));
+                }
+                Statement::Let(binding) => {
+                    self.unit.debug.iter().for_each(|debug| debug.locate(self.build, binding.span));
+                    let rest = &block.statements[index + 1..];
+                    if let Op::Call(callee) = binding.op
+                        && rest.is_empty()
+                        && block.tail_let().is_some()
+                        && self.tail_call(callee, &binding.args)
+                    {
+                        return;
+                    }
+                    let values = self.operation(binding, rest);
+                    self.bind(&binding.results, &values);
+                }
+            }
+        }
+        self.end(&block.end);
+    }
+
+    fn operation(&mut self, binding: &Let, rest: &[Statement]) -> Vec<Value<'c>> {
+        let args: Vec<_> = binding.args.iter().map(|&arg| self.atom(arg)).collect();
+        let kind = || self.program.kind(binding.args[0]);
+        let value = match binding.op {
+            Op::Arithmetic(operator) => self.arithmetic(operator, kind(), &args),
+            Op::Compare(comparison) => self.compare(comparison, kind(), args[0], args[1]),
+            Op::Convert(to) => self.convert(args[0], kind(), to),
+            Op::Bits => self.reinterpret(args[0], self.program.variables[binding.results[0]].kind),
+            Op::Select => self.build.select(args[0], args[1], args[2]),
+            Op::Opaque => self.opaque(args[0], kind()),
+            Op::Check(exception) => {
+                self.check(args[0], exception, Some(binding.span));
+                return Vec::new();
+            }
+            Op::Call(callee) => return self.call(callee, &binding.args),
+            Op::External(external) => return self.call_c(external, binding),
+            Op::ExternalElement(array) => return self.access_c_array(array, binding),
+            Op::Closure(..) | Op::Apply(_) => unreachable!("closures have been converted"),
+            _ => return self.memory_operation(binding, &args, rest).into_iter().collect(),
+        };
+        vec![value]
+    }
+
+    fn end(&mut self, end: &'a End) {
+        match end {
+            End::Return(values) => self.give_back(values.iter().map(|&value| self.atom(value)).collect(), false),
+            End::Jump(label, values) => self.build.jump(&self.labels[label], &self.after_top(values)),
+            &End::Raise(exception, span) => {
+                self.unit.debug.iter().for_each(|debug| debug.locate(self.build, span));
+                let set = raised_by(self.program, &self.definitions, exception);
+                self.raise(self.atom(exception), set, Some(span).filter(|_| self.unit.options.debug));
+            }
+            End::Unreachable => self.build.unreachable(),
+            End::Loop(repeat) => {
+                let landing = self.new_landing(repeat.label, &repeat.params);
+                self.build.jump(&landing, &self.after_top(&repeat.initial));
+                self.arrive(&repeat.params, self.build.land(&landing));
+                self.loop_depth += 1;
+                self.block(&repeat.body);
+                self.loop_depth -= 1;
+            }
+            End::Switch(switch) => {
+                let (on, kind) = (self.atom(switch.on), self.program.kind(switch.on));
+                let targets: Vec<_> = end.blocks().map(|_| self.build.new_block()).collect();
+                let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
+                match switch.cases[..] {
+                    [(0, _)] if kind == Kind::Bool => _ = self.build.branch(on, targets[1], targets[0]),
+                    [(key, _)] => _ = self.build.branch(self.build.compare(IntPredicate::EQ, on, self.build.constant(kind, key)), targets[0], targets[1]),
+                    _ => self.build.switch(on, &keys.zip(targets.iter().copied()).collect::<Vec<_>>(), targets[switch.cases.len()]),
+                }
+                let top = self.top;
+                let mut cases: Vec<_> = end.blocks().zip(targets).collect();
+                cases.rotate_right(usize::from(kind == Kind::Bool));
+                for (case, target) in cases {
+                    self.build.resume(target);
+                    self.top = top;
+                    self.fresh.clear();
+                    self.block(case);
+                }
+            }
+        }
+    }
+
+    /// What this function's own handlers catch at this point.
+    fn caught(&self) -> ExceptionSet {
+        self.handlers.last().map_or(ExceptionSet::NONE, |(_, set)| *set)
+    }
+
+    fn check(&mut self, condition: Value<'c>, exception: StaticId, position: Option<Span>) {
+        self.leave_unless(condition, true, |this| this.raise_static(exception, position));
+    }
+
+    pub fn raise_static(&mut self, exception: StaticId, position: Option<Span>) {
+        self.raise(self.atom(Atom::Static(exception)), self.program.exception_set(exception), position);
+    }
+
+    /// Goes on if `condition` is as expected, and otherwise takes the rare way out that `leave` writes.
+    pub fn leave_unless(&mut self, condition: Value<'c>, expected: bool, leave: impl FnOnce(&mut Self)) {
+        let (usual, rare) = (self.build.new_block(), self.build.new_block());
+        self.build.branch_rarely(condition, expected, usual, rare);
+        self.build.resume(rare);
+        leave(self);
+        self.build.resume(usual);
+    }
+
+    /// Sends an exception, which is one of `set`, to a handler, to the caller, or to the runtime.
+    pub fn raise(&mut self, exception: Value<'c>, set: ExceptionSet, position: Option<Span>) {
+        let position = position.and_then(|span| self.position_text(span));
+        if !set.meets(self.caught().union(self.effects.awaited)) {
+            let position = position.unwrap_or(self.build.constant(Kind::Pointer, 0));
+            self.build.call(self.unit.runtime(Runtime::RAISE_UNCAUGHT), &[exception, position]);
+            return self.build.unreachable();
+        }
+        if let Some(position) = position {
+            self.build.call(self.unit.runtime(Runtime::NOTE_POSITION), &[exception, position]);
+        }
+        if let Some((handler, _)) = self.handlers.last() {
+            return self.build.jump(&self.labels[handler], &self.top.into_iter().chain([exception]).collect::<Vec<_>>());
+        }
+        self.build.store(self.unit.pending_exception(), exception, self.unit.alias(super::module::Memory::Control));
+        let results = &self.program.functions[self.id].results;
+        self.give_back(results.iter().map(|&kind| self.build.poison(kind)).collect(), true);
+    }
+
+    /// A C string for a place in the user's source.
+    fn position_text(&self, span: Span) -> Option<Value<'c>> {
+        let file = Some(self.unit.sources.file(span.file)).filter(|file| !file.is_library)?;
+        let position = self.unit.sources.position(span);
+        let text = format!("{}:{}:{}", file.name, position.line, position.column + 1);
+        let global = self.unit.private_global("", self.build.context.const_string(text.as_bytes(), true).into(), true);
+        global.set_linkage(inkwell::module::Linkage::Private);
+        global.set_unnamed_addr(true);
+        Some(global.as_pointer_value().into())
+    }
+}

@@ -1,0 +1,194 @@
+//! The LLVM module as a whole: its declarations, and the table through which the runtime enters it.
+
+use super::builder::{Builder, Value};
+use super::convention::Convention;
+use super::debug::DebugInfo;
+use super::effects::{self, Effects};
+use super::layout::{Layout, WORD};
+use super::runtime::Runtime;
+use super::target::Target;
+use super::{Options, function, keep_alive};
+use crate::ir::{Atom, CallGraph, ElementId, FunctionId, Inline, Kind, Program, ShapeId, StaticId};
+use crate::source::Sources;
+use index_vec::IndexVec;
+use inkwell::attributes::AttributeLoc;
+use inkwell::context::Context;
+use inkwell::module::{Linkage, Module};
+use inkwell::values::{FunctionValue, GlobalValue, MetadataValue};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+/// A function larger than this would take LLVM's optimiser minutes, so it is compiled as it is.
+const LARGEST_OPTIMISED: usize = 12_000;
+
+pub fn emit<'c>(context: &'c Context, program: &Program, sources: &Sources, target: &Target, options: &Options) -> Module<'c> {
+    let module = context.create_module("program");
+    module.set_triple(&target.machine.get_triple());
+    module.set_data_layout(&target.machine.get_target_data().get_data_layout());
+    let graph = CallGraph::new(program);
+    let mut unit = Unit {
+        build: Builder::new(context),
+        debug: options.debug.then(|| DebugInfo::new(context, &module, sources, options.level)),
+        module: &module,
+        program,
+        sources,
+        target,
+        options,
+        effects: effects::analyse(program, &graph),
+        blocks: program.shapes.iter().map(Layout::of_block).collect(),
+        elements: program.elements.iter().map(Layout::of_element).collect(),
+        functions: Default::default(),
+        statics: Default::default(),
+        aliases: Default::default(),
+    };
+    unit.functions = graph.functions().map(|id| (id, unit.declare(id))).collect();
+    unit.declare_spill_area();
+    unit.define_statics(&graph.statics);
+    graph.functions().for_each(|id| function::define(&unit, id));
+    unit.define_entry_table(&graph.statics);
+    unit.debug.iter().for_each(DebugInfo::finish);
+    drop(unit);
+    module
+}
+
+pub struct Unit<'a, 'c> {
+    pub build: Builder<'c>,
+    pub module: &'a Module<'c>,
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    pub target: &'a Target,
+    pub options: &'a Options,
+    pub debug: Option<DebugInfo<'a, 'c>>,
+    pub effects: IndexVec<FunctionId, Effects>,
+    pub blocks: IndexVec<ShapeId, Layout>,
+    pub elements: IndexVec<ElementId, Layout>,
+    pub functions: FxHashMap<FunctionId, (FunctionValue<'c>, Convention)>,
+    pub statics: FxHashMap<StaticId, GlobalValue<'c>>,
+    aliases: RefCell<FxHashMap<Memory, MetadataValue<'c>>>,
+}
+
+/// Parts of memory that never overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Memory {
+    Field(ShapeId, u32),
+    Element(ElementId, u32),
+    Header,
+    Length,
+    /// The runtime's variables, and our own.
+    Control,
+}
+
+impl<'c> Unit<'_, 'c> {
+    /// Named like `List.map`, which reads well in a profile and clashes with no C symbol.
+    fn declare(&self, id: FunctionId) -> (FunctionValue<'c>, Convention) {
+        let function = &self.program.functions[id];
+        let convention = Convention::new(self.program, function, self.effects[id]);
+        let ty = self.build.function_type(&convention.params.direct_kinds(), &convention.results.direct_kinds());
+        let file = std::path::Path::new(&self.sources.file(function.span.file).name);
+        let mut owner = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        owner.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        let value = self.module.add_function(&format!("{owner}.{}", function.name), ty, Some(Linkage::Internal));
+        value.set_call_conventions(convention.id);
+        self.prepare(value, self.effects[id].allocates);
+        if function.body.size() > LARGEST_OPTIMISED {
+            self.build.add_attributes(value, &["noinline", "optnone"]);
+        } else if function.inline == Inline::Never {
+            self.build.add_attributes(value, &["noinline"]);
+        }
+        (value, convention)
+    }
+
+    /// Gives a function that we define the attributes that they all have.
+    pub fn prepare(&self, function: FunctionValue<'c>, may_collect: bool) {
+        self.build.add_attributes(function, &["nounwind"]);
+        if self.options.debug {
+            function.add_attribute(AttributeLoc::Function, self.build.attribute("uwtable", 2));
+        }
+        if may_collect {
+            keep_alive::mark_may_collect(self.build.context, function);
+        }
+    }
+
+    /// Starts writing a small function that has no source.
+    pub fn start(&self, function: FunctionValue<'c>) -> Builder<'c> {
+        let build = Builder::new(self.build.context);
+        build.raw.position_at_end(build.context.append_basic_block(function, ""));
+        build
+    }
+
+    pub fn private_global(&self, name: &str, value: Value<'c>, is_constant: bool) -> GlobalValue<'c> {
+        let global = self.module.add_global(value.get_type(), None, name);
+        global.set_linkage(Linkage::Internal);
+        global.set_initializer(&value);
+        global.set_constant(is_constant);
+        global
+    }
+
+    fn declare_spill_area(&self) {
+        let conventions = self.functions.values().flat_map(|(_, convention)| [&convention.params, &convention.results]);
+        let slots = conventions.map(|passing| passing.0.len() - passing.direct_kinds().len()).max().unwrap_or(0);
+        self.private_global("mlc.spill", self.build.context.i64_type().array_type(slots as u32).const_zero().into(), false);
+        self.private_global("mlc.exception", self.build.constant(Kind::Pointer, 0), false);
+    }
+
+    fn own_global(&self, name: &str) -> Value<'c> {
+        self.module.get_global(name).expect("it was declared first").as_pointer_value().into()
+    }
+
+    pub fn spill_slot(&self, slot: usize) -> Value<'c> {
+        self.build.offset(self.own_global("mlc.spill"), (slot as u64 * WORD) as i64)
+    }
+
+    /// Holds the exception while functions return their flags.
+    pub fn pending_exception(&self) -> Value<'c> {
+        self.own_global("mlc.exception")
+    }
+
+    pub fn constant(&self, atom: Atom) -> Value<'c> {
+        match atom {
+            Atom::Constant(kind, value) => self.build.constant(kind, value),
+            Atom::Static(id) => self.statics[&id].as_pointer_value().into(),
+            Atom::Var(_) => unreachable!("a variable is no constant"),
+        }
+    }
+
+    /// The tag that tells LLVM which memory an access touches.
+    pub fn alias(&self, memory: Memory) -> Option<MetadataValue<'c>> {
+        let (context, zero) = (self.build.context, self.build.word(0).into());
+        let make = || {
+            let root = context.metadata_node(&[context.metadata_string("mlc").into()]);
+            let ty = context.metadata_node(&[context.metadata_string(&format!("{memory:?}")).into(), root.into(), zero]);
+            context.metadata_node(&[ty.into(), ty.into(), zero])
+        };
+        (self.options.level > 0).then(|| *self.aliases.borrow_mut().entry(memory).or_insert_with(make))
+    }
+
+    /// Defines `mlc_compiled_program`, as `mlc_program` in runtime/mlc.h describes it.
+    fn define_entry_table(&self, statics: &[StaticId]) {
+        let entry = |name: &str, id: FunctionId| {
+            let ty = self.build.function_type(&self.program.var_kinds(&self.program.functions[id].params), &[]);
+            let wrapper = self.module.add_function(name, ty, Some(Linkage::Internal));
+            self.prepare(wrapper, true);
+            let build = self.start(wrapper);
+            if id == Program::MAIN {
+                self.write_array_headers(&build, statics);
+            }
+            let top = self.effects[id].allocates.then(|| build.load(Kind::Pointer, self.variable(Runtime::HEAP_TOP), None));
+            let call = build.call(self.functions[&id].0, &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>());
+            call.add_attribute(AttributeLoc::Function, build.attribute("noinline", 0));
+            build.ret(&[]);
+            wrapper.as_global_value().as_pointer_value().into()
+        };
+        let (roots, root_count) = self.root_table(statics);
+        let fields = [
+            entry("mlc.main", Program::MAIN),
+            entry("mlc.uncaught", Program::UNCAUGHT),
+            self.constant(Atom::Static(Program::STACK_OVERFLOW)),
+            self.constant(Atom::Static(Program::OUT_OF_MEMORY)),
+            roots,
+            root_count,
+        ];
+        let table = self.private_global("mlc_compiled_program", self.build.context.const_struct(&fields, false).into(), true);
+        table.set_linkage(Linkage::External);
+    }
+}

@@ -1,0 +1,127 @@
+//! Arithmetic. The int n is the word 2n, so that sums and comparisons are the machine's own and
+//! wrap at 63 bits as OCaml's do.
+
+use super::builder::{Type, Value};
+use super::function::Emitter;
+use crate::ir::{Arithmetic, Comparison, Kind};
+use inkwell::intrinsics::Intrinsic;
+use inkwell::values::InstructionOpcode::{self, *};
+use inkwell::{FloatPredicate, IntPredicate};
+
+/// Floats this large have no fraction.
+const WHOLE_FLOATS: f64 = (1u64 << 52) as f64;
+
+impl<'c> Emitter<'_, 'c> {
+    pub(super) fn intrinsic(&self, name: &str, types: &[Type<'c>], args: &[Value<'c>]) -> Value<'c> {
+        let function = Intrinsic::find(name).and_then(|it| it.get_declaration(self.unit.module, types)).expect("LLVM has this intrinsic");
+        self.build.results(self.build.call(function, args))[0]
+    }
+
+    fn float_intrinsic(&self, name: &str, args: &[Value<'c>]) -> Value<'c> {
+        self.intrinsic(name, &[self.build.ty(Kind::Float)], args)
+    }
+
+    fn float(&self, value: f64) -> Value<'c> {
+        self.build.constant(Kind::Float, value.to_bits() as i64)
+    }
+
+    pub(super) fn arithmetic(&self, operator: Arithmetic, kind: Kind, args: &[Value<'c>]) -> Value<'c> {
+        let build = self.build;
+        let binary = |opcode| build.binary(opcode, args[0], args[1]);
+        match (operator, kind) {
+            (Arithmetic::Add, Kind::Float) => binary(FAdd),
+            (Arithmetic::Subtract, Kind::Float) => binary(FSub),
+            (Arithmetic::Multiply, Kind::Float) => binary(FMul),
+            (Arithmetic::Divide, Kind::Float) => binary(FDiv),
+            (Arithmetic::Negate, _) => build.negate(args[0]),
+            (Arithmetic::Sqrt, _) => self.float_intrinsic("llvm.sqrt", args),
+            (Arithmetic::Abs, _) => self.float_intrinsic("llvm.fabs", args),
+            (Arithmetic::Floor, _) if self.unit.target.lacks_rounding() => self.floor(args[0]),
+            (Arithmetic::Floor, _) => self.float_intrinsic("llvm.floor", args),
+            (Arithmetic::Ceil, _) => self.float_intrinsic("llvm.ceil", args),
+            (Arithmetic::Trunc, _) => self.float_intrinsic("llvm.trunc", args),
+
+            (Arithmetic::Add, _) => binary(Add),
+            (Arithmetic::AddExact, _) => build.add_exact(args[0], args[1]),
+            (Arithmetic::Subtract, _) => binary(Sub),
+            (Arithmetic::Multiply, Kind::Int) => build.binary(Mul, args[0], build.halve(AShr, args[1])),
+            (Arithmetic::Multiply, _) => binary(Mul),
+            (Arithmetic::Divide, Kind::Int) => self.convert(binary(SDiv), Kind::Int64, Kind::Int),
+            (Arithmetic::Remainder, Kind::Int) => binary(SRem),
+            (Arithmetic::Divide | Arithmetic::Remainder, _) => {
+                // The processor traps on the smallest number over -1, where OCaml wraps around.
+                let is_minus_one = build.compare(IntPredicate::EQ, args[1], build.constant(kind, -1));
+                let divisor = build.select(is_minus_one, build.constant(kind, 1), args[1]);
+                if operator == Arithmetic::Remainder {
+                    return build.binary(SRem, args[0], divisor);
+                }
+                build.select(is_minus_one, build.binary(Sub, build.constant(kind, 0), args[0]), build.binary(SDiv, args[0], divisor))
+            }
+            (Arithmetic::And, _) => binary(And),
+            (Arithmetic::Or, _) => binary(Or),
+            (Arithmetic::Xor, _) => binary(Xor),
+            (Arithmetic::ShiftLeft, _) => self.shift(Shl, kind, args),
+            (Arithmetic::ShiftRight, _) => self.shift(AShr, kind, args),
+            (Arithmetic::ShiftRightLogical, _) => self.shift(LShr, kind, args),
+        }
+    }
+
+    fn shift(&self, opcode: InstructionOpcode, kind: Kind, args: &[Value<'c>]) -> Value<'c> {
+        let count = self.build.binary(And, self.build.halve(AShr, args[1]), self.build.word(if kind == Kind::Int32 { 31 } else { 63 }));
+        let shifted = self.build.binary(opcode, args[0], self.build.resize(count, kind, false));
+        if kind == Kind::Int && opcode != Shl { self.build.binary(And, shifted, self.build.word(-2)) } else { shifted }
+    }
+
+    /// Rounds down through an integer, where the alternative is a call to libm.
+    fn floor(&self, value: Value<'c>) -> Value<'c> {
+        let build = self.build;
+        let whole = self.convert(self.convert(value, Kind::Float, Kind::Int64), Kind::Int64, Kind::Float);
+        let excess = build.select(build.compare_floats(FloatPredicate::OGT, whole, value), self.float(1.0), self.float(0.0));
+        let rounded = self.float_intrinsic("llvm.copysign", &[build.binary(FSub, whole, excess), value]);
+        build.select(self.is_within(value, WHOLE_FLOATS), rounded, value)
+    }
+
+    fn is_within(&self, value: Value<'c>, bound: f64) -> Value<'c> {
+        self.build.compare_floats(FloatPredicate::OLT, self.float_intrinsic("llvm.fabs", &[value]), self.float(bound))
+    }
+
+    pub(super) fn compare(&self, comparison: Comparison, kind: Kind, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+        let is_signed = matches!(kind, Kind::Int | Kind::Int32 | Kind::Int64);
+        let (on_floats, on_integers) = match comparison {
+            Comparison::Equal => (FloatPredicate::OEQ, IntPredicate::EQ),
+            Comparison::NotEqual => (FloatPredicate::UNE, IntPredicate::NE),
+            Comparison::Less if is_signed => (FloatPredicate::OLT, IntPredicate::SLT),
+            Comparison::Less | Comparison::Below => (FloatPredicate::OLT, IntPredicate::ULT),
+            Comparison::LessOrEqual => (FloatPredicate::OLE, if is_signed { IntPredicate::SLE } else { IntPredicate::ULE }),
+        };
+        if kind == Kind::Float { self.build.compare_floats(on_floats, left, right) } else { self.build.compare(on_integers, left, right) }
+    }
+
+    /// Every conversion goes through a plain 64-bit integer.
+    pub(super) fn convert(&self, value: Value<'c>, from: Kind, to: Kind) -> Value<'c> {
+        let build = self.build;
+        let plain = match from {
+            Kind::Int => build.halve(AShr, value),
+            Kind::Float if self.unit.target.is_x86() => self.intrinsic("llvm.x86.sse2.cvttsd2si64", &[], &[build.pair_with(value)]),
+            // What x86-64 gives when out of range, so that both targets print the same.
+            Kind::Float => build.select(self.is_within(value, -(i64::MIN as f64)), build.cast(FPToSI, value, build.ty(Kind::Int64)), build.word(i64::MIN)),
+            _ => build.resize(value, Kind::Int64, from == Kind::Int32),
+        };
+        match to {
+            Kind::Int => build.binary(Shl, plain, build.word(1)),
+            Kind::Float => build.cast(SIToFP, plain, build.ty(to)),
+            _ => build.resize(plain, to, true),
+        }
+    }
+
+    pub(super) fn reinterpret(&self, value: Value<'c>, kind: Kind) -> Value<'c> {
+        self.build.cast(BitCast, value, self.build.ty(kind))
+    }
+
+    pub(super) fn opaque(&self, value: Value<'c>, kind: Kind) -> Value<'c> {
+        let slot = self.build.local(super::layout::WORD);
+        self.build.store(slot, value, None);
+        self.build.empty_assembly(self.build.function_type(&[Kind::Pointer], &[]), "r,~{memory}", true, &[slot]);
+        self.build.load(kind, slot, None)
+    }
+}

@@ -1,0 +1,151 @@
+//! What generated code uses of runtime/mlc.h, and the small functions that wrap its slow paths.
+
+use super::builder::{Builder, Value, instruction};
+use super::convention::PRESERVE_MOST;
+use super::keep_alive;
+use super::module::{Memory, Unit};
+use crate::ir::Kind::{self, Int64, Pointer};
+use crate::ir::{External, Purity};
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Linkage;
+use inkwell::values::{FunctionValue, InstructionOpcode};
+use inkwell::{GlobalVisibility, IntPredicate};
+
+/// Values of LLVM's `memory` attribute, which has a read bit and a write bit for each region.
+const READS_ALL: u64 = 0x555;
+const READS_ARGUMENTS: u64 = 0b01;
+const CHANGES_HIDDEN: u64 = 0b1100;
+
+/// A function of the runtime.
+#[derive(Clone, Copy)]
+pub struct Runtime(&'static str, &'static [Kind], &'static [Kind]);
+
+impl Runtime {
+    pub const HEAP_TOP: &'static str = "mlc_heap_top";
+    pub const STACK_LIMIT: &'static str = "mlc_stack_limit";
+    const HEAP_LIMIT: &'static str = "mlc_heap_limit";
+    const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];
+
+    pub const ARRAY_CREATE: Self = Self("mlc_array_create", &[Int64, Int64], &[Pointer]);
+    pub const ARRAY_BLIT: Self = Self("mlc_array_blit", &[Pointer, Int64, Pointer, Int64, Int64], &[]);
+    pub const NOTE_POSITION: Self = Self("mlc_note_position", &[Pointer, Pointer], &[]);
+    pub const RAISE_UNCAUGHT: Self = Self("mlc_raise_uncaught", &[Pointer, Pointer], &[]);
+    const REFILL: Self = Self("mlc_refill", &[Pointer, Int64], &[Pointer]);
+    const REMEMBER: Self = Self("mlc_remember", &[Pointer], &[]);
+}
+
+impl<'c> Unit<'_, 'c> {
+    /// The address of a variable that C defines.
+    pub fn variable(&self, name: &str) -> Value<'c> {
+        let global = self.module.get_global(name).unwrap_or_else(|| {
+            let is_runtime = name.starts_with("mlc_");
+            let ty = if is_runtime { self.build.ty(Int64) } else { self.build.context.i64_type().array_type(0).into() };
+            let global = self.module.add_global(ty, None, name);
+            global.set_constant(Runtime::YOUNG_RANGE.contains(&name));
+            if is_runtime && !self.options.is_jit {
+                global.set_visibility(GlobalVisibility::Hidden);
+            }
+            global
+        });
+        global.as_pointer_value().into()
+    }
+
+    fn import(&self, name: &str, params: &[Kind], results: &[Kind]) -> FunctionValue<'c> {
+        self.module.get_function(name).unwrap_or_else(|| {
+            let function = self.module.add_function(name, self.build.function_type(params, results), None);
+            // LLVM's own idea of a function such as `pow` may differ from libm's in the last bit.
+            self.build.add_attributes(function, &["nounwind", "nobuiltin"]);
+            function
+        })
+    }
+
+    pub fn runtime(&self, Runtime(name, params, results): Runtime) -> FunctionValue<'c> {
+        let function = self.import(name, params, results);
+        if name == Runtime::RAISE_UNCAUGHT.0 {
+            self.build.add_attributes(function, &["noreturn", "cold"]);
+        } else if name == Runtime::NOTE_POSITION.0 {
+            self.touches(function, CHANGES_HIDDEN);
+        } else if name == Runtime::ARRAY_CREATE.0 {
+            keep_alive::mark_may_collect(self.build.context, function);
+        }
+        function
+    }
+
+    pub fn external(&self, external: &External, params: &[Kind], results: &[Kind]) -> FunctionValue<'c> {
+        let function = self.import(&external.symbol, params, results);
+        match external.purity {
+            _ if external.allocates => keep_alive::mark_may_collect(self.build.context, function),
+            Purity::Pure => self.touches(function, 0),
+            Purity::Reads => self.touches(function, READS_ARGUMENTS),
+            Purity::Impure => {}
+        }
+        function
+    }
+
+    fn touches(&self, function: FunctionValue<'c>, memory: u64) {
+        function.add_attribute(AttributeLoc::Function, self.build.attribute("memory", memory));
+        self.build.add_attributes(function, &["willreturn"]);
+    }
+
+    /// A function of our own, which `write` defines the first time that it is needed.
+    fn helper(&self, Runtime(name, params, results): Runtime, may_collect: bool, write: impl FnOnce(&Builder<'c>, &[Value<'c>])) -> FunctionValue<'c> {
+        self.module.get_function(name).unwrap_or_else(|| {
+            let function = self.module.add_function(name, self.build.function_type(params, results), Some(Linkage::Internal));
+            self.prepare(function, may_collect);
+            self.build.add_attributes(function, &["noinline"]);
+            if self.options.level > 0 {
+                function.set_call_conventions(PRESERVE_MOST);
+            }
+            // A collection moves nothing that a register or the stack points to, so what LLVM has
+            // loaded stays good, and to LLVM it only reads.
+            self.touches(function, READS_ALL | CHANGES_HIDDEN);
+            write(&self.start(function), &function.get_params());
+            function
+        })
+    }
+
+    /// Takes `bytes` below `top`, and returns the new top.
+    pub fn bump(&self, build: &Builder<'c>, top: Value<'c>, bytes: Value<'c>) -> Value<'c> {
+        let refill = self.helper(Runtime("mlc.refill", &[Pointer, Int64], &[Pointer]), true, |build, params| {
+            build.ret(&build.results(build.call(self.runtime(Runtime::REFILL), params)));
+        });
+        let top = build.step(top, build.binary(InstructionOpcode::Sub, build.word(0), bytes), 1);
+        let limit = build.load(Pointer, self.variable(Runtime::HEAP_LIMIT), self.alias(Memory::Control));
+        instruction(limit).set_volatile(true).expect("it is a load");
+        let (done, slow) = (build.new_landing(&[Pointer]), build.new_block());
+        build.pass(&done, &[top]);
+        build.branch_rarely(build.compare(IntPredicate::ULT, top, limit), false, done.block, slow);
+        build.resume(slow);
+        build.jump(&done, &build.results(build.call(refill, &[top, bytes])));
+        build.land(&done)[0]
+    }
+
+    /// [`Self::bump`] as a function, for code whose size matters more than its speed.
+    pub fn bump_function(&self) -> FunctionValue<'c> {
+        self.helper(Runtime("mlc.allocate", &[Pointer, Int64], &[Pointer]), true, |build, params| {
+            build.ret(&[self.bump(build, params[0], params[1])]);
+        })
+    }
+
+    pub fn is_young(&self, build: &Builder<'c>, pointer: Value<'c>) -> Value<'c> {
+        let [start, size] = Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
+        build.compare(IntPredicate::ULT, build.binary(InstructionOpcode::Sub, build.address(pointer), start), size)
+    }
+
+    /// The whole write barrier, given a field and the value about to be stored in it.
+    pub fn barrier_function(&self) -> FunctionValue<'c> {
+        self.helper(Runtime("mlc.barrier", &[Pointer, Pointer], &[]), false, |build, params| {
+            let done = build.new_landing(&[]);
+            for (pointer, must_be_young) in [(params[1], true), (params[0], false), (build.load(Pointer, params[0], None), false)] {
+                let next = build.new_block();
+                let (if_young, if_old) = if must_be_young { (next, done.block) } else { (done.block, next) };
+                build.branch(self.is_young(build, pointer), if_young, if_old);
+                build.resume(next);
+            }
+            build.call(self.runtime(Runtime::REMEMBER), &params[..1]);
+            build.jump(&done, &[]);
+            build.land(&done);
+            build.ret(&[]);
+        })
+    }
+}

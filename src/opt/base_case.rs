@@ -1,0 +1,54 @@
+//! Splits a recursive function into the test for its base case, which is then inlined into each
+//! caller, and the rest. In a tree, half of all calls are for leaves.
+//!
+//! ```text
+//! let size (t) =                        let size (t) = if t = Leaf then 0 else size_step (t)
+//!   if t = Leaf then 0            =>    let size_step (t) = size (t.0) + size (t.1) + 1
+//!   else size (t.0) + size (t.1) + 1
+//! ```
+
+use super::loops::count_tail_calls;
+use super::{Options, purity};
+use crate::ir::*;
+
+const LARGEST_TEST: usize = 4;
+const LARGEST_BASE_CASE: usize = 7;
+/// Each call gets a copy of the test, so a function with many gains less than it grows.
+const MOST_CALLS: u32 = 12;
+
+pub fn run(program: &mut Program, _: &Options) {
+    let graph = CallGraph::new(program);
+    for id in graph.functions().filter(|&id| graph.uses[id].calls <= MOST_CALLS) {
+        let body = &mut program.functions[id].body;
+        if body.count_calls(id) > count_tail_calls(id, body) && has_cheap_test(program, &program.functions[id]) {
+            split(program, id);
+        }
+    }
+}
+
+fn is_base_case(block: &Block) -> bool {
+    let mut calls = false;
+    block.each_let(&mut |binding| calls |= matches!(binding.op, Op::Call(_)));
+    !calls && block.size() <= LARGEST_BASE_CASE
+}
+
+fn has_cheap_test(program: &Program, function: &Function) -> bool {
+    let Block { statements, end } = &function.body;
+    let is_cheap = |statement: &Statement| matches!(statement, Statement::Let(it) if purity::is_inert(program, &it.op));
+    let is_two_way = matches!(end, End::Switch(switch) if switch.cases.len() == 1);
+    function.inline != Inline::Never && is_two_way && statements.len() <= LARGEST_TEST && statements.iter().all(is_cheap) && end.blocks().any(is_base_case)
+}
+
+fn split(program: &mut Program, id: FunctionId) {
+    let mut step = program.copy_function(id);
+    step.body.end.blocks_mut().filter(|case| is_base_case(case)).for_each(|case| *case = Block::default());
+    let (args, span) = (atoms(&program.functions[id].params), step.span);
+    step.inline = Inline::Never;
+    let step = program.functions.push(step);
+    program.functions[id].inline = Inline::Always;
+    program.edit(id, |program, body| {
+        for case in body.end.blocks_mut().filter(|case| !is_base_case(case)) {
+            *case = Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
+        }
+    });
+}

@@ -1,0 +1,255 @@
+//! Flow analysis by unification (Steensgaard, "Points-to analysis in almost linear time", 1996).
+//!
+//! Two pointers are in one class if one may flow to where the other does. A class has a child
+//! class for each field, element, argument and result of its objects, so merging two classes
+//! merges their children. Objects of different classes are never the same.
+
+use crate::ir::*;
+use rustc_hash::FxHashMap;
+
+index_vec::define_index_type! { pub struct Class = u32; }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part {
+    Field(ShapeId, u32),
+    Element(u32),
+    /// One atom of a closure's next argument, or of the result of giving it that.
+    Argument(usize),
+    Result(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    Var(Var),
+    Static(StaticId),
+    Result(FunctionId, usize),
+    Exception,
+}
+
+#[derive(Default)]
+pub struct Flow {
+    sets: petgraph::unionfind::UnionFind<u32>,
+    children: index_vec::IndexVec<Class, FxHashMap<Part, Class>>,
+    places: FxHashMap<Place, Class>,
+    labels: FxHashMap<Label, Vars>,
+    /// Where arrays are made, each with its length if that is a constant.
+    arrays: Vec<(Class, Option<i64>)>,
+}
+
+impl Flow {
+    pub fn new(program: &Program, graph: &CallGraph) -> Self {
+        let mut flow = Self::default();
+        graph.statics.iter().for_each(|&id| flow.object(program, id));
+        let exception = flow.place(Place::Exception);
+        flow.receive(program, exception, Atom::Var(program.functions[Program::UNCAUGHT].params[0]));
+        for id in graph.functions() {
+            program.functions[id].body.each_block(&mut |block| flow.block(program, id, block));
+        }
+        flow
+    }
+
+    /// The class of a variable or a static object.
+    pub fn class(&mut self, atom: Atom) -> Option<Class> {
+        let class = self.place(match atom {
+            Atom::Var(var) => Place::Var(var),
+            Atom::Static(id) => Place::Static(id),
+            Atom::Constant(..) => return None,
+        });
+        Some(self.find(class))
+    }
+
+    /// The class of what a closure of this class gives after `groups` arguments.
+    pub fn after(&mut self, closure: Class, groups: usize) -> Class {
+        let class = (0..groups).fold(closure, |class, _| self.child(class, Part::Result(0)));
+        self.find(class)
+    }
+
+    pub fn array_lengths(&mut self) -> Vec<(Class, Option<i64>)> {
+        self.arrays.clone().into_iter().map(|(class, length)| (self.find(class), length)).collect()
+    }
+
+    fn find(&mut self, class: Class) -> Class {
+        Class::from_raw(self.sets.find_mut(class.raw()))
+    }
+
+    fn fresh(&mut self) -> Class {
+        self.sets.new_set();
+        self.children.push(FxHashMap::default())
+    }
+
+    fn place(&mut self, place: Place) -> Class {
+        self.places.get(&place).copied().unwrap_or_else(|| {
+            let class = self.fresh();
+            self.places.insert(place, class);
+            class
+        })
+    }
+
+    fn child(&mut self, parent: Class, part: Part) -> Class {
+        let parent = self.find(parent);
+        self.children[parent].get(&part).copied().unwrap_or_else(|| {
+            let class = self.fresh();
+            self.children[parent].insert(part, class);
+            class
+        })
+    }
+
+    fn merge(&mut self, left: Class, right: Class) {
+        let mut pending = vec![(left, right)];
+        while let Some((left, right)) = pending.pop() {
+            let (left, right) = (self.find(left), self.find(right));
+            if self.sets.union(left.raw(), right.raw()) {
+                let [mut few, mut many] = [left, right].map(|class| std::mem::take(&mut self.children[class]));
+                if few.len() > many.len() {
+                    std::mem::swap(&mut few, &mut many);
+                }
+                pending.extend(few.into_iter().filter_map(|(part, child)| Some((many.insert(part, child)?, child))));
+                let root = self.find(left);
+                self.children[root] = many;
+            }
+        }
+    }
+
+    /// The class that one use of `atom` belongs to, if it is an object.
+    fn source(&mut self, program: &Program, atom: Atom) -> Option<Class> {
+        // Nothing writes to these, so sharing one need not join the classes that it flows into.
+        if let Atom::Static(id) = atom
+            && let object = &program.statics[id]
+            && (matches!(object, Static::String(_)) || object.length() == Some(0))
+        {
+            let class = self.fresh();
+            self.arrays.push((class, object.length()));
+            return Some(class);
+        }
+        self.class(Some(atom).filter(|&atom| program.kind(atom) == Kind::Pointer)?)
+    }
+
+    fn receive(&mut self, program: &Program, class: Class, atom: Atom) {
+        self.source(program, atom).into_iter().for_each(|source| self.merge(class, source));
+    }
+
+    fn receive_part(&mut self, program: &Program, parent: Class, part: Part, atom: Atom) {
+        if let Some(source) = self.source(program, atom) {
+            let child = self.child(parent, part);
+            self.merge(child, source);
+        }
+    }
+
+    fn pass(&mut self, program: &Program, values: &[Atom], params: &[Var]) {
+        for (&value, &param) in values.iter().zip(params) {
+            self.source(program, Atom::Var(param)).into_iter().for_each(|class| self.receive(program, class, value));
+        }
+    }
+
+    fn give_results(&mut self, program: &Program, function: FunctionId, values: &[Atom]) {
+        for (index, &value) in values.iter().enumerate() {
+            let result = self.place(Place::Result(function, index));
+            self.receive(program, result, value);
+        }
+    }
+
+    /// Feeds `groups` of `args` to a closure; returns the class that took the last group.
+    fn feed(&mut self, program: &Program, mut closure: Class, groups: &[u8], args: &[Atom]) -> Class {
+        let mut args = args.iter();
+        for (position, &count) in groups.iter().enumerate() {
+            closure = self.after(closure, position.min(1));
+            for (index, &arg) in args.by_ref().take(count.into()).enumerate() {
+                self.receive_part(program, closure, Part::Argument(index), arg);
+            }
+        }
+        closure
+    }
+
+    fn closure(&mut self, program: &Program, class: Class, id: FunctionId, awaited: &[u8], captured: &[Atom]) {
+        let function = &program.functions[id];
+        self.pass(program, captured, &function.params);
+        let last = self.feed(program, class, awaited, &atoms(&function.params[captured.len()..]));
+        for index in 0..function.results.len() {
+            let (given, returned) = (self.child(last, Part::Result(index)), self.place(Place::Result(id, index)));
+            self.merge(given, returned);
+        }
+    }
+
+    fn object(&mut self, program: &Program, id: StaticId) {
+        let class = self.place(Place::Static(id));
+        let object = &program.statics[id];
+        self.arrays.extend(object.length().map(|length| (class, Some(length))));
+        match object {
+            Static::Block(shape, fields) => {
+                for (index, field) in (0..).zip(fields) {
+                    field.iter().for_each(|&field| self.receive_part(program, class, Part::Field(*shape, index), field));
+                }
+            }
+            Static::Table(element, _, items) => {
+                for (part, &item) in (0..program.elements[*element].kinds.len() as u32).cycle().zip(items) {
+                    self.receive_part(program, class, Part::Element(part), item);
+                }
+            }
+            Static::Closure(function, awaited, captured) => self.closure(program, class, *function, awaited, captured),
+            Static::Array(..) | Static::String(_) => {}
+        }
+    }
+
+    fn block(&mut self, program: &Program, function: FunctionId, block: &Block) {
+        let exception = self.place(Place::Exception);
+        for statement in &block.statements {
+            match statement {
+                Statement::Let(binding) => self.operation(program, binding),
+                Statement::Join(join) => {
+                    join.catches.iter().for_each(|_| self.receive(program, exception, Atom::Var(join.params[0])));
+                    self.labels.insert(join.label, join.params.clone());
+                }
+            }
+        }
+        match &block.end {
+            End::Return(values) => self.give_results(program, function, values),
+            End::Jump(label, values) => self.pass(program, values, &self.labels[label].clone()),
+            End::Raise(value, _) => self.receive(program, exception, *value),
+            End::Loop(repeat) => {
+                self.pass(program, &repeat.initial, &repeat.params);
+                self.labels.insert(repeat.label, repeat.params.clone());
+            }
+            End::Switch(_) | End::Unreachable => {}
+        }
+    }
+
+    fn operation(&mut self, program: &Program, Let { op, args, results, .. }: &Let) {
+        let values = atoms(results);
+        let first = args.first().and_then(|&first| self.source(program, first));
+        let made = values.first().and_then(|&result| self.source(program, result));
+        match (op, first, made) {
+            (Op::Select, ..) => args[1..].iter().for_each(|&choice| self.pass(program, &[choice], results)),
+            (Op::Opaque, ..) => self.pass(program, args, results),
+            (&Op::Check(raised), ..) => {
+                let exception = self.place(Place::Exception);
+                self.receive(program, exception, Atom::Static(raised));
+            }
+            (&Op::New(shape, _), _, Some(block)) => {
+                (0..).zip(args).for_each(|(index, &field)| self.receive_part(program, block, Part::Field(shape, index), field));
+            }
+            (&Op::Load(shape, index), Some(block), _) => self.receive_part(program, block, Part::Field(shape, index), values[0]),
+            (&Op::Store(shape, index), Some(block), _) => self.receive_part(program, block, Part::Field(shape, index), args[1]),
+            (Op::NewArray(..), _, Some(array)) => self.arrays.push((array, args[0].constant())),
+            (&Op::Get(_, part), Some(array), _) => self.receive_part(program, array, Part::Element(part), values[0]),
+            (&Op::Set(_, part), Some(array), _) => self.receive_part(program, array, Part::Element(part), args[2]),
+            (&Op::Blit(element), Some(from), _) => {
+                let Some(to) = self.source(program, args[2]) else { return };
+                for part in (0..program.elements[element].kinds.len() as u32).map(Part::Element) {
+                    let (from, to) = (self.child(from, part), self.child(to, part));
+                    self.merge(from, to);
+                }
+            }
+            (Op::Closure(function, awaited), _, Some(closure)) => self.closure(program, closure, *function, awaited, args),
+            (Op::Apply(groups), Some(closure), _) => {
+                let last = self.feed(program, closure, groups, &args[1..]);
+                values.iter().enumerate().for_each(|(index, &value)| self.receive_part(program, last, Part::Result(index), value));
+            }
+            (&Op::Call(callee), ..) => {
+                self.pass(program, args, &program.functions[callee].params);
+                self.give_results(program, callee, &values);
+            }
+            (Op::External(_), _, Some(array)) => self.arrays.push((array, None)),
+            _ => {}
+        }
+    }
+}

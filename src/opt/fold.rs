@@ -1,0 +1,186 @@
+//! Constant folding, and what else follows from how an operation's arguments were made.
+
+use super::simplify::Definitions;
+use crate::ir::Arithmetic::*;
+use crate::ir::*;
+use smallvec::smallvec;
+
+/// What x86-64 gives for 0 /. 0. OCaml prints its sign.
+const INVALID_OPERATION_NAN: u64 = 0xfff8 << 48;
+
+pub struct Closure {
+    pub function: FunctionId,
+    pub awaited: Groups,
+    pub captured: Atoms,
+}
+
+fn definition(definitions: &Definitions, atom: Atom) -> Option<(&Op, &[Atom])> {
+    definitions.get(&atom.var()?).map(|(op, args)| (op, &args[..]))
+}
+
+fn object(program: &Program, atom: Atom) -> Option<&Static> {
+    if let Atom::Static(id) = atom { Some(&program.statics[id]) } else { None }
+}
+
+pub fn closure(program: &Program, definitions: &Definitions, atom: Atom) -> Option<Closure> {
+    let (function, awaited, captured) = match (object(program, atom), definition(definitions, atom)) {
+        (Some(Static::Closure(function, awaited, captured)), _) => (function, awaited, &captured[..]),
+        (_, Some((Op::Closure(function, awaited), captured))) => (function, awaited, captured),
+        _ => return None,
+    };
+    Some(Closure { function: *function, awaited: awaited.clone(), captured: captured.into() })
+}
+
+/// Whether a pointer is known not to be a constant constructor.
+pub fn is_object(definitions: &Definitions, atom: Atom) -> bool {
+    matches!(atom, Atom::Static(_)) || matches!(definition(definitions, atom), Some((Op::New(..) | Op::NewArray(..) | Op::Closure(..), _)))
+}
+
+/// `c`, if this is `not c`.
+pub fn negated(definitions: &Definitions, condition: Atom) -> Option<Atom> {
+    match definition(definitions, condition)? {
+        (Op::Arithmetic(Xor), &[inner, Atom::Constant(Kind::Bool, 1)]) => Some(inner),
+        _ => None,
+    }
+}
+
+/// An operation with the same result, and no promise attached.
+pub fn plain(op: &Op) -> Op {
+    if *op == Op::Arithmetic(AddExact) { Op::Arithmetic(Add) } else { op.clone() }
+}
+
+/// The result of an operation, if it is known. If not, the operation may be put in a simpler form.
+pub fn fold(program: &mut Program, definitions: &Definitions, op: &mut Op, args: &mut Atoms) -> Option<Atom> {
+    let made_by = args.first().and_then(|&first| definition(definitions, first));
+    match (&*op, &args[..]) {
+        (&Op::Arithmetic(operator), [Atom::Constant(Kind::Float, _), ..]) => float_arithmetic(operator, args),
+        (&Op::Arithmetic(operator), &[Atom::Constant(kind, left), Atom::Constant(_, right)]) => {
+            integer_arithmetic(operator, kind, left, right).map(|value| Atom::Constant(kind, wrap(kind, value)))
+        }
+        (Op::Arithmetic(_), &[left, _]) if program.kind(left) != Kind::Float => identity(definitions, op, args),
+        (&Op::Compare(comparison), &[Atom::Constant(kind, left), Atom::Constant(_, right)]) => Some(Atom::bool(match kind {
+            Kind::Float => holds(comparison, float(left), float(right)),
+            _ if comparison == Comparison::Below => (left as u64) < right as u64,
+            _ => holds(comparison, left, right),
+        })),
+        (Op::Compare(Comparison::NotEqual), &[_, Atom::Constant(Kind::Bool, 1)]) => {
+            *op = Op::Arithmetic(Xor);
+            identity(definitions, op, args)
+        }
+        (&Op::Compare(comparison), &[left, right]) if program.kind(left) != Kind::Float => match right {
+            _ if left == right => Some(Atom::bool(holds(comparison, 0, 0))),
+            Atom::Constant(..) if is_object(definitions, left) => Some(Atom::bool(holds(comparison, 1, 0))),
+            _ => None,
+        },
+        (&Op::Convert(to), &[Atom::Constant(from, value)]) => Some(Atom::Constant(to, convert(from, to, value))),
+        (Op::Bits, &[Atom::Constant(from, bits)]) => Some(Atom::Constant(if from == Kind::Float { Kind::Int64 } else { Kind::Float }, bits)),
+        (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => Some(if holds != 0 { if_true } else { if_false }),
+        (&Op::New(shape, Placement::Heap), fields) => program.constant_block(shape, fields),
+        (&Op::NewArray(element, _), [Atom::Constant(_, 0)]) => Some(program.intern(Static::Table(element, 0, Vec::new()))),
+        (Op::Closure(function, awaited), captured) if captured.iter().all(|atom| atom.is_known()) => {
+            Some(program.intern(Static::Closure(*function, awaited.clone(), captured.into())))
+        }
+        (Op::Tag, &[block]) => match (object(program, block), made_by) {
+            (Some(&Static::Block(shape, _)), _) | (_, Some((&Op::New(shape, _), _))) => {
+                Some(Atom::Constant(Kind::Int32, program.shapes[shape].tag.into()))
+            }
+            _ => None,
+        },
+        (&Op::Load(shape, field), &[block]) if op.is_repeatable(program) => match (object(program, block), made_by) {
+            (Some(Static::Block(actual, fields)), _) if *actual == shape => fields[field as usize],
+            (_, Some((Op::New(actual, Placement::Heap), fields))) if *actual == shape => Some(fields[field as usize]),
+            _ => None,
+        },
+        (Op::Length, &[array]) => match made_by {
+            Some((Op::NewArray(..), length)) => Some(length[0]),
+            _ => object(program, array)?.length().map(Atom::int),
+        },
+        _ => None,
+    }
+}
+
+/// Rules such as `x + 0 = x` and `(x + 1) + 2 = x + 3`, for integers.
+fn identity(definitions: &Definitions, op: &mut Op, args: &mut Atoms) -> Option<Atom> {
+    if matches!(op, Op::Arithmetic(Add | AddExact | Multiply | And | Or | Xor)) && args[0].is_known() {
+        args.swap(0, 1);
+    }
+    let (&Op::Arithmetic(operator), &[left, Atom::Constant(kind, right)]) = (&*op, &args[..]) else { return None };
+    let (left, step) = match (operator, right, definition(definitions, left)) {
+        (Add | AddExact | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightLogical, 0, _) | (Multiply | Divide, 1, _) => return Some(left),
+        (And, 1, _) if kind == Kind::Bool => return Some(left),
+        (Xor, 1, _) if kind == Kind::Bool => return negated(definitions, left),
+        (Subtract, ..) => (left, right.wrapping_neg()),
+        (Add, _, Some((Op::Arithmetic(Add | AddExact), &[inner, Atom::Constant(_, first)]))) => (inner, first.wrapping_add(right)),
+        _ => return None,
+    };
+    (*op, *args) = (Op::Arithmetic(Add), smallvec![left, Atom::Constant(kind, wrap(kind, step))]);
+    identity(definitions, op, args)
+}
+
+fn float(bits: i64) -> f64 {
+    f64::from_bits(bits as u64)
+}
+
+fn holds<T: PartialOrd>(comparison: Comparison, left: T, right: T) -> bool {
+    match comparison {
+        Comparison::Equal => left == right,
+        Comparison::NotEqual => left != right,
+        Comparison::Less | Comparison::Below => left < right,
+        Comparison::LessOrEqual => left <= right,
+    }
+}
+
+fn wrap(kind: Kind, value: i64) -> i64 {
+    match kind {
+        Kind::Int => value << 1 >> 1,
+        Kind::Int32 => (value as i32).into(),
+        Kind::Byte => value & 0xff,
+        Kind::Bool => value & 1,
+        Kind::Pointer | Kind::Float | Kind::Int64 => value,
+    }
+}
+
+fn convert(from: Kind, to: Kind, value: i64) -> i64 {
+    match (from, to) {
+        // Out of range, x86-64 gives the smallest int64.
+        (Kind::Float, _) => wrap(to, if float(value).abs() < -(i64::MIN as f64) { float(value) as i64 } else { i64::MIN }),
+        (_, Kind::Float) => (value as f64).to_bits() as i64,
+        _ => wrap(to, value),
+    }
+}
+
+fn integer_arithmetic(operator: Arithmetic, kind: Kind, left: i64, right: i64) -> Option<i64> {
+    let count = right & if kind == Kind::Int32 { 31 } else { 63 };
+    Some(match operator {
+        Add | AddExact => left.wrapping_add(right),
+        Subtract => left.wrapping_sub(right),
+        Multiply => left.wrapping_mul(right),
+        Divide if right != 0 => left.wrapping_div(right),
+        Remainder if right != 0 => left.wrapping_rem(right),
+        And => left & right,
+        Or => left | right,
+        Xor => left ^ right,
+        ShiftLeft => left << count,
+        ShiftRight => left >> count,
+        ShiftRightLogical => match kind {
+            Kind::Int => (left & i64::MAX) >> count,
+            Kind::Int32 => (left as u32 >> count).into(),
+            _ => (left as u64 >> count) as i64,
+        },
+        _ => return None,
+    })
+}
+
+fn float_arithmetic(operator: Arithmetic, args: &[Atom]) -> Option<Atom> {
+    let operands: Vec<_> = args.iter().map(|atom| atom.constant().map(float).filter(|it| !it.is_nan())).collect::<Option<_>>()?;
+    let value = match (operator, &operands[..]) {
+        (Add, [left, right]) => left + right,
+        (Subtract, [left, right]) => left - right,
+        (Multiply, [left, right]) => left * right,
+        (Divide, [left, right]) => left / right,
+        (Negate, [operand]) => -operand,
+        (Sqrt, [operand]) => operand.sqrt(),
+        _ => return None,
+    };
+    Some(Atom::Constant(Kind::Float, if value.is_nan() { INVALID_OPERATION_NAN } else { value.to_bits() } as i64))
+}

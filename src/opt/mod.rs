@@ -1,0 +1,111 @@
+//! The optimiser: a list of passes over the IR, and the order that they run in.
+
+mod arrays;
+mod base_case;
+mod cells;
+mod closures;
+mod dead_code;
+mod explicit_stack;
+mod flow;
+mod fold;
+mod inline;
+mod loops;
+mod parameters;
+mod purity;
+mod simplify;
+mod sink;
+mod specialise;
+mod statics;
+mod tail_constructors;
+mod unroll;
+
+use crate::ir::{self, CallGraph, Program};
+
+pub struct Options {
+    pub level: u8,
+    /// The size up to which any function is inlined.
+    pub inline: Option<usize>,
+    /// How many times the first group of passes may run.
+    pub iterations: Option<usize>,
+    pub disabled: Vec<String>,
+    pub verify: bool,
+}
+
+pub struct Pass {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The lowest -O level that runs it, or `None` if programs need it and so it always runs.
+    pub level: Option<u8>,
+    run: fn(&mut Program, &Options),
+}
+
+macro_rules! passes {
+    ($($id:ident = $name:literal, $level:expr, $run:path, $summary:literal;)*) => {
+        $(const $id: Pass = Pass { name: $name, summary: $summary, level: $level, run: $run };)*
+        pub const PASSES: &[Pass] = &[$($id),*];
+    };
+}
+
+passes! {
+    SIMPLIFY = "simplify", Some(0), simplify::run, "Folds constants, makes known calls direct and removes dead code";
+    INLINE = "inline", Some(0), inline::run, "Replaces calls of small or once-called functions by their bodies";
+    PARAMETERS = "parameters", Some(1), parameters::run, "Removes parameters that are unused or always the same";
+    TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
+    LOOPS = "loops", Some(0), loops::run, "Turns tail recursion into a loop";
+    SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
+    STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
+    CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
+    UNROLL = "unroll", Some(2), unroll::run, "Inlines pure recursion once, so that equal calls are shared";
+    BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
+    SINK = "sink", Some(1), sink::run, "Moves pure work into the one branch that needs it";
+    EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
+    LAST_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
+    ARRAYS = "arrays", Some(1), arrays::run, "Finds array lengths, and arrays that never alias, across the program";
+    CELLS = "cells", Some(0), cells::run, "Keeps mutable blocks that stay in one function off the heap";
+}
+
+/// A moment at which the driver may look at the program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    Before,
+    After,
+}
+
+pub type Observer<'a> = &'a mut dyn FnMut(Moment, &'static str, &Program);
+
+/// The passes that work on closures as such.
+pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
+    // Until calls are direct, nothing else can see which function calls which.
+    run(&[SIMPLIFY], program, options, observer);
+    let mut last_size = None;
+    for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
+        // A loop is easier to specialise and inline than a recursive function.
+        run(&[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, STATICS, SPECIALISE, SIMPLIFY], program, options, observer);
+        let size = CallGraph::new(program).functions().map(|id| (id, program.functions[id].body.size())).collect::<Vec<_>>();
+        if last_size.replace(size.clone()) == Some(size) {
+            break;
+        }
+    }
+}
+
+/// Closure conversion, and the passes that need to know every callee.
+pub fn convert_closures(program: &mut Program, options: &Options, observer: Observer) {
+    run(&[CLOSURES, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS], program, options, observer);
+    if options.level > 0 {
+        // Base cases move last, since the other two look for a function that calls itself.
+        run(&[UNROLL, EXPLICIT_STACK, BASE_CASE, INLINE, SINK, LAST_LOOPS, ARRAYS, SIMPLIFY], program, options, observer);
+    }
+    run(&[CELLS], program, options, observer);
+}
+
+fn run(passes: &[Pass], program: &mut Program, options: &Options, observer: Observer) {
+    let is_wanted = |pass: &&Pass| pass.level.is_none_or(|level| level <= options.level && !options.disabled.iter().any(|it| it == pass.name));
+    for pass in passes.iter().filter(is_wanted) {
+        observer(Moment::Before, pass.name, program);
+        (pass.run)(program, options);
+        if options.verify && let Err(fault) = ir::verify(program) {
+            panic!("the IR is ill-formed after `{}`: {fault}", pass.name);
+        }
+        observer(Moment::After, pass.name, program);
+    }
+}

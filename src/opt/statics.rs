@@ -1,0 +1,101 @@
+//! Gives a fixed address to the small arrays and shared blocks that the top level allocates outside
+//! any loop. Their lengths become constants, and LLVM sees that they alias nothing else. Also drops
+//! writes to globals that nothing reads.
+//!
+//! ```text
+//! let v = new array 3 in               static @array = array of 3
+//! @v.0 <- v;                     =>    @v.0 <- @array;
+//! ```
+
+use super::Options;
+use crate::ir::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Larger arrays stay in the heap, which can free them and gives them huge pages.
+const MOST_ATOMS: i64 = 1 << 15;
+/// Every collection scans the pointers of static objects.
+const MOST_ATOMS_WITH_POINTERS: i64 = 512;
+
+pub fn run(program: &mut Program, _: &Options) {
+    let graph = CallGraph::new(program);
+    let mut read = FxHashSet::default();
+    for id in graph.functions() {
+        program.functions[id].body.each_let(&mut |binding| {
+            if let Op::Load(shape, field) = binding.op {
+                read.insert((shape, field));
+            }
+        });
+    }
+    let is_unread = |statement: &Statement| match statement {
+        Statement::Let(Let { op: Op::Store(shape, field), args, .. }) => args[0].is_known() && !read.contains(&(*shape, *field)),
+        _ => false,
+    };
+    for id in graph.functions() {
+        if program.functions[id].role == Role::TopLevel {
+            program.edit(id, |program, body| {
+                body.each_block_mut(&mut |block| block.statements.retain(|statement| !is_unread(statement)));
+                let mut placer = Placer { program, shared: Default::default(), addresses: Default::default() };
+                placer.block(body);
+                body.substitute(&placer.addresses);
+            });
+        }
+    }
+}
+
+struct Placer<'a> {
+    program: &'a mut Program,
+    /// The variables that are stored in static blocks.
+    shared: FxHashSet<Var>,
+    addresses: FxHashMap<Var, Atom>,
+}
+
+impl Placer<'_> {
+    /// Goes backwards, so as to meet a store before the allocation of what it stores.
+    fn block(&mut self, block: &mut Block) {
+        if let End::Switch(_) = block.end {
+            block.end.blocks_mut().for_each(|case| self.block(case));
+        }
+        for mut statement in std::mem::take(&mut block.statements).into_iter().rev() {
+            match &mut statement {
+                Statement::Join(join) => self.block(&mut join.body),
+                Statement::Let(binding) => {
+                    if let Some(stores) = self.place(binding) {
+                        block.statements.extend(stores);
+                        continue;
+                    }
+                }
+            }
+            block.statements.push(statement);
+        }
+        block.statements.reverse();
+    }
+
+    /// Makes an allocation static if it can be, and returns the stores that then fill it in.
+    fn place(&mut self, binding: &Let) -> Option<Vec<Statement>> {
+        let object = match (&binding.op, &binding.args[..]) {
+            (Op::Store(..), &[Atom::Static(_), Atom::Var(value)]) => {
+                self.shared.insert(value);
+                return None;
+            }
+            (&Op::NewArray(element, Placement::Heap), &[Atom::Constant(_, length)]) => {
+                let kinds = &self.program.elements[element].kinds;
+                let limit = if kinds.contains(&Kind::Pointer) { MOST_ATOMS_WITH_POINTERS } else { MOST_ATOMS };
+                (0..=limit / kinds.len().max(1) as i64).contains(&length).then_some(Static::Array(element, length))?
+            }
+            (&Op::New(shape, Placement::Heap), fields) if self.shared.contains(&binding.results[0]) => {
+                Static::Block(shape, fields.iter().map(|field| field.is_known().then_some(*field)).collect())
+            }
+            _ => return None,
+        };
+        let address = Atom::Static(self.program.statics.push(object));
+        self.addresses.insert(binding.results[0], address);
+        let mut builder = Builder::new(self.program, binding.span);
+        if let Op::New(shape, _) = binding.op {
+            for (field, &value) in binding.args.iter().enumerate().filter(|(_, value)| !value.is_known()) {
+                self.shared.extend(value.var());
+                builder.store(shape, field, address, &[value]);
+            }
+        }
+        Some(builder.cursor.statements)
+    }
+}
