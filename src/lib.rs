@@ -3,14 +3,11 @@
 //! `docs/architecture.md` is the map of these modules.
 
 pub mod diagnostic;
-pub mod source;
-pub mod syntax;
-
-pub mod typing;
+pub mod driver;
 pub mod ir;
+pub mod llvm;
 pub mod mono;
 pub mod opt;
-
-pub mod llvm;
-
-pub mod driver;
+pub mod source;
+pub mod syntax;
+pub mod typing;

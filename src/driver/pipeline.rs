@@ -1,12 +1,20 @@
 //! The order of the compiler's stages, and where each kind of command stops.
 
 use super::inputs::Inputs;
+use super::link::Linker;
 use super::options::Emit;
 use super::output::{self, Output};
-use super::{Options, Phases, Result};
+use super::{Options, Phases, Result, jit};
 use crate::diagnostic::{Diagnostic, render};
-use crate::source::Sources;
-use crate::{syntax, typing};
+use crate::llvm::target::Target;
+use crate::source::{Name, Sources, Span};
+use crate::{ir, llvm, mono, opt, syntax, typing};
+use inkwell::context::Context;
+use inkwell::module::Module;
+use std::mem::ManuallyDrop;
+
+/// What `--print-after` calls the step that makes the IR.
+pub const LOWER: &str = "lower";
 
 pub struct Pipeline<'a> {
     pub options: &'a Options,
@@ -17,14 +25,21 @@ pub struct Pipeline<'a> {
 impl Pipeline<'_> {
     /// Returns the exit status.
     pub fn run(&mut self) -> Result<i32> {
-        let options = self.options;
-        let emit = options.emit();
+        let (options, emit) = (self.options, self.options.emit());
+        self.check_pass_names()?;
+        let cpu = options.cpu.as_deref().or(options.jit.then_some("native"));
+        let target = Target::new(options.target.as_deref(), cpu, options.level)?;
         let mut inputs = Inputs::new(options)?;
+        if !inputs.has_source() {
+            return self.link_objects(&target, &inputs);
+        }
+
         let units = inputs.read_units(&mut self.sources)?;
         if emit == Some(Emit::Ast) {
             return self.write_text(&self.print_syntax(&units)?, &inputs);
         }
-        let checked = self.check(&units, &mut inputs)?;
+        // The process is about to exit, which frees the large structures faster than dropping.
+        let checked = ManuallyDrop::new(self.check(&units, &mut inputs)?);
         match emit {
             Some(Emit::Types) => return self.write_text(&checked.signatures, &inputs),
             Some(Emit::Typed) => {
@@ -33,7 +48,40 @@ impl Pipeline<'_> {
             _ if options.check => return Ok(0),
             _ => {}
         }
-        Err("code generation is not written yet".to_string().into())
+
+        let mut program = ManuallyDrop::new(self.lower(&checked.program)?);
+        if emit == Some(Emit::Knf) {
+            return self.write_text(&program.to_string(), &inputs);
+        }
+        self.run_passes(opt::optimise, &mut program);
+        if emit == Some(Emit::Opt) {
+            return self.write_text(&program.to_string(), &inputs);
+        }
+        self.run_passes(opt::convert_closures, &mut program);
+        if emit == Some(Emit::Closure) {
+            return self.write_text(&program.to_string(), &inputs);
+        }
+
+        let context = ManuallyDrop::new(Context::create());
+        let module = ManuallyDrop::new(self.translate(&context, &program, &target));
+        self.phases.enter("machine code");
+        match emit {
+            Some(Emit::Llvm) => self.write_text(&module.to_string(), &inputs),
+            Some(Emit::Asm) => self.write_text(&target.assembly(&module), &inputs),
+            _ if options.jit => self.execute(&module, &program.externals(), &target, &inputs),
+            _ => self.build(&module, &program.externals(), &target, &inputs),
+        }
+    }
+
+    fn check_pass_names(&self) -> Result<()> {
+        let printed = self.options.print_after.iter().filter(|it| *it != "all" && *it != LOWER);
+        let mut named = printed.chain(&self.options.disable_pass);
+        match named.find(|name| opt::PASSES.iter().all(|pass| pass.name != *name)) {
+            Some(name) => {
+                Err(format!("there is no pass `{name}`; --list-passes names them").into())
+            }
+            None => Ok(()),
+        }
     }
 
     fn print_syntax(&self, units: &[typing::Unit]) -> Result<String> {
@@ -56,6 +104,119 @@ impl Pipeline<'_> {
             checked.warnings.iter().for_each(|warning| self.report(warning));
         }
         Ok(checked)
+    }
+
+    fn lower(&mut self, typed: &typing::tree::Program) -> Result<ir::Program> {
+        self.phases.enter(LOWER);
+        let options = mono::Options { bounds_checks: !self.options.unchecked };
+        let program = mono::lower(typed, &self.sources, &options)?;
+        self.print_after(LOWER, &program);
+        Ok(program)
+    }
+
+    fn run_passes(
+        &mut self,
+        passes: fn(&mut ir::Program, &opt::Options, opt::Observer),
+        program: &mut ir::Program,
+    ) {
+        let options = opt::Options {
+            level: self.options.level,
+            inline: self.options.inline,
+            iterations: self.options.iterations,
+            disabled: self.options.disable_pass.clone(),
+            verify: self.options.verify_ir,
+        };
+        passes(program, &options, &mut |moment, pass, program| match moment {
+            opt::Moment::Before => self.phases.enter(pass),
+            opt::Moment::After => self.print_after(pass, program),
+        });
+    }
+
+    fn print_after(&self, pass: &str, program: &ir::Program) {
+        if self.options.print_after.iter().any(|name| name == pass || name == "all") {
+            output::report(&format!("(* after {pass} *)\n{program}"));
+        }
+    }
+
+    fn translate<'c>(
+        &mut self,
+        context: &'c Context,
+        program: &ir::Program,
+        target: &Target,
+    ) -> Module<'c> {
+        let options = llvm::Options {
+            level: self.options.level,
+            debug: self.options.debug,
+            is_jit: self.options.jit,
+        };
+        self.phases.enter("emit LLVM IR");
+        let module = llvm::emit(context, program, &self.sources, target, &options);
+        self.phases.enter("LLVM's optimiser");
+        llvm::optimise(context, &module, target, options.level);
+        module
+    }
+
+    /// Writes an object file or an executable.
+    fn build(
+        &mut self,
+        module: &Module,
+        externals: &[(Name, Span)],
+        target: &Target,
+        inputs: &Inputs,
+    ) -> Result<i32> {
+        let is_object = self.options.emit() == Some(Emit::Obj);
+        let output = self.output(if is_object { "o" } else { "" }, inputs)?;
+        if self.options.keep_assembly {
+            let assembly = Output::new(inputs.default_output("s"), inputs)?;
+            assembly.write(target.assembly(module).as_bytes())?;
+        }
+        let object = target.object(module);
+        if is_object {
+            output.write(&object)?;
+        } else {
+            self.phases.enter("link");
+            let linker = Linker::new(target, self.options)?;
+            linker.link(Some(&object), externals, &inputs.native, &output)?;
+        }
+        Ok(0)
+    }
+
+    /// Makes an executable from the result of an earlier `mlc -c`.
+    fn link_objects(&mut self, target: &Target, inputs: &Inputs) -> Result<i32> {
+        if self.options.jit || self.options.check || self.options.emit().is_some() {
+            return Err("there is no .ml file to compile".to_string().into());
+        }
+        self.phases.enter("link");
+        Linker::new(target, self.options)?.link(
+            None,
+            &[],
+            &inputs.native,
+            &self.output("", inputs)?,
+        )?;
+        Ok(0)
+    }
+
+    fn execute(
+        &mut self,
+        module: &Module,
+        externals: &[(Name, Span)],
+        target: &Target,
+        inputs: &Inputs,
+    ) -> Result<i32> {
+        let listed = self.options.dump_code.then(|| llvm::jit::export_functions(module));
+        let object = target.object(module);
+        self.phases.enter("load");
+        let loaded = jit::load(&object, externals, inputs, self.options)?;
+        if let Some(functions) = listed {
+            output::report(&loaded.list_code(&object, &functions)?);
+        }
+        self.phases.enter("run");
+        Ok(loaded.run(&jit::arguments(inputs, self.options))?)
+    }
+
+    fn output(&self, extension: &str, inputs: &Inputs) -> Result<Output> {
+        let path = self.options.output.clone();
+        Output::new(path.unwrap_or_else(|| inputs.default_output(extension)), inputs)
     }
 
     fn write_text(&self, text: &str, inputs: &Inputs) -> Result<i32> {

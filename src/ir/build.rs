@@ -17,7 +17,12 @@ pub trait Build: Sized {
         let results = self.program().new_vars(kinds);
         let values = atoms(&results);
         let cursor = self.cursor();
-        cursor.statements.push(Statement::Let(Let { results, op, args: args.into(), span: cursor.span }));
+        cursor.statements.push(Statement::Let(Let {
+            results,
+            op,
+            args: args.into(),
+            span: cursor.span,
+        }));
         values
     }
 
@@ -48,7 +53,11 @@ pub trait Build: Sized {
     }
 
     fn convert(&mut self, value: Atom, kind: Kind) -> Atom {
-        if self.program().kind(value) == kind { value } else { self.value(Op::Convert(kind), &[value], kind) }
+        if self.program().kind(value) == kind {
+            value
+        } else {
+            self.value(Op::Convert(kind), &[value], kind)
+        }
     }
 
     fn call(&mut self, function: FunctionId, args: &[Atom]) -> Atoms {
@@ -58,7 +67,8 @@ pub trait Build: Sized {
 
     fn new_block(&mut self, shape: ShapeId, fields: &[Atom]) -> Atom {
         let constant = self.program().constant_block(shape, fields);
-        constant.unwrap_or_else(|| self.value(Op::New(shape, Placement::Heap), fields, Kind::Pointer))
+        constant
+            .unwrap_or_else(|| self.value(Op::New(shape, Placement::Heap), fields, Kind::Pointer))
     }
 
     fn load(&mut self, shape: ShapeId, fields: std::ops::Range<usize>, block: Atom) -> Atoms {
@@ -87,7 +97,10 @@ pub trait Build: Sized {
 
     fn get(&mut self, element: ElementId, array: Atom, index: Atom) -> Atoms {
         let kinds = self.program().elements[element].kinds.clone();
-        (0..).zip(kinds).map(|(part, kind)| self.value(Op::Get(element, part), &[array, index], kind)).collect()
+        (0..)
+            .zip(kinds)
+            .map(|(part, kind)| self.value(Op::Get(element, part), &[array, index], kind))
+            .collect()
     }
 
     fn set(&mut self, element: ElementId, array: Atom, index: Atom, values: &[Atom]) {
@@ -126,7 +139,11 @@ pub trait Build: Sized {
         self.join(&[], |this, next| this.branch(condition, exit, |_| End::Jump(next, smallvec![])));
     }
 
-    fn repeat(&mut self, initial: &[Atom], write: impl FnOnce(&mut Self, Label, &[Atom]) -> End) -> End {
+    fn repeat(
+        &mut self,
+        initial: &[Atom],
+        write: impl FnOnce(&mut Self, Label, &[Atom]) -> End,
+    ) -> End {
         let program = self.program();
         let (label, params) = (program.new_label(), program.new_vars(&program.kinds(initial)));
         let body = self.block(|this| write(this, label, &atoms(&params)));
@@ -161,7 +178,15 @@ pub trait Build: Sized {
         let program = self.program();
         let params = program.new_vars(params).into_vec();
         let (body, inline, role) = (Block::default(), Inline::Auto, Role::Library);
-        program.functions.push(Function { name, params, results: results.into(), body, inline, role, span })
+        program.functions.push(Function {
+            name,
+            params,
+            results: results.into(),
+            body,
+            inline,
+            role,
+            span,
+        })
     }
 
     fn define(&mut self, id: FunctionId, write: impl FnOnce(&mut Self, &[Atom]) -> End) {

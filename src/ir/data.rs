@@ -79,13 +79,16 @@ impl Program {
     /// The one copy of an object that never changes.
     pub fn intern(&mut self, object: Static) -> Atom {
         let statics = &mut self.statics;
-        Atom::Static(*self.interned.entry(object).or_insert_with_key(|key| statics.push(key.clone())))
+        Atom::Static(
+            *self.interned.entry(object).or_insert_with_key(|key| statics.push(key.clone())),
+        )
     }
 
     /// The static form of a block, if it is immutable and its fields are constants.
     pub fn constant_block(&mut self, shape: ShapeId, fields: &[Atom]) -> Option<Atom> {
         let is_constant = fields.iter().all(|it| it.is_known()) && !self.shapes[shape].is_mutable();
-        is_constant.then(|| self.intern(Static::Block(shape, fields.iter().copied().map(Some).collect())))
+        is_constant
+            .then(|| self.intern(Static::Block(shape, fields.iter().copied().map(Some).collect())))
     }
 
     /// A static block with one field, which is written when the program runs.

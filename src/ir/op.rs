@@ -115,7 +115,11 @@ impl Op {
     /// Whether the same arguments always give the same result, with no effect.
     pub fn is_repeatable(&self, program: &Program) -> bool {
         match self {
-            Self::Arithmetic(_) | Self::Compare(_) | Self::Convert(_) | Self::Bits | Self::Select => true,
+            Self::Arithmetic(_)
+            | Self::Compare(_)
+            | Self::Convert(_)
+            | Self::Bits
+            | Self::Select => true,
             Self::Tag | Self::Length | Self::Closure(..) => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,
             Self::External(id) => {

@@ -53,7 +53,8 @@ impl<K> Default for Names<K> {
 impl<K: Hash + Eq> Names<K> {
     fn of(&mut self, key: K, hint: &str) -> String {
         let name = self.given.entry(key).or_insert_with(|| {
-            let count = self.counts.entry(hint.to_owned()).and_modify(|count| *count += 1).or_insert(1);
+            let count =
+                self.counts.entry(hint.to_owned()).and_modify(|count| *count += 1).or_insert(1);
             match (hint, *count) {
                 ("", count) => format!("${count}"),
                 (_, 1) => hint.to_owned(),
@@ -95,7 +96,9 @@ impl Printer<'_> {
         let function = &program.functions[id];
         (self.variables, self.labels) = Default::default();
         let name = self.function_name(id);
-        let mut param = |&var| format!("{} : {}", self.atom(Atom::Var(var)), kind_name(program.variables[var].kind));
+        let mut param = |&var| {
+            format!("{} : {}", self.atom(Atom::Var(var)), kind_name(program.variables[var].kind))
+        };
         let params = function.params.iter().map(&mut param).join(", ");
         let results = function.results.iter().map(|&kind| kind_name(kind)).join(" * ");
         let results = if results.is_empty() { "unit" } else { &results };
@@ -112,8 +115,12 @@ impl Printer<'_> {
             Atom::Constant(_, value) => value.to_string(),
             Atom::Static(id) => match &self.program.statics[id] {
                 Static::String(_) => self.object(id),
-                Static::Closure(_, _, captured) if captured.is_empty() => format!("({})", self.object(id)),
-                Static::Block(shape, _) => self.statics.of(id, &format!("@{}", self.program.shapes[*shape].name)),
+                Static::Closure(_, _, captured) if captured.is_empty() => {
+                    format!("({})", self.object(id))
+                }
+                Static::Block(shape, _) => {
+                    self.statics.of(id, &format!("@{}", self.program.shapes[*shape].name))
+                }
                 Static::Closure(..) => self.statics.of(id, "@closure"),
                 Static::Array(..) | Static::Table(..) => self.statics.of(id, "@array"),
             },
@@ -131,7 +138,10 @@ impl Printer<'_> {
     fn object(&mut self, id: StaticId) -> String {
         match &self.program.statics[id] {
             Static::Block(shape, fields) => {
-                let fields = fields.iter().map(|field| field.map_or("_".into(), |atom| self.atom(atom))).join(", ");
+                let fields = fields
+                    .iter()
+                    .map(|field| field.map_or("_".into(), |atom| self.atom(atom)))
+                    .join(", ");
                 format!("{} {{{fields}}}", self.program.shapes[*shape].name)
             }
             Static::Array(_, length) => format!("array of {length}"),
@@ -149,13 +159,19 @@ impl Printer<'_> {
         for statement in &block.statements {
             match statement {
                 Statement::Let(binding) => {
-                    let (value, results) = (self.operation(binding), self.each(&atoms(&binding.results)));
-                    let text =
-                        if results.is_empty() { format!("{value};") } else { format!("let {} = {value} in", tuple(results)) };
+                    let (value, results) =
+                        (self.operation(binding), self.each(&atoms(&binding.results)));
+                    let text = if results.is_empty() {
+                        format!("{value};")
+                    } else {
+                        format!("let {} = {value} in", tuple(results))
+                    };
                     self.line(depth, &text);
                 }
                 Statement::Join(join) => {
-                    let label = self.labels.of(join.label, if join.catches.is_some() { "handler" } else { "next" });
+                    let label = self
+                        .labels
+                        .of(join.label, if join.catches.is_some() { "handler" } else { "next" });
                     let keyword = if join.catches.is_some() { "try" } else { "join" };
                     let params = tuple(self.each(&atoms(&join.params)));
                     self.line(depth, &format!("let {params} = {keyword} {label}"));
@@ -178,8 +194,13 @@ impl Printer<'_> {
                 self.line(depth, &format!("jump {label} {}", tuple(operands)));
             }
             End::Loop(repeat) => {
-                let (label, params) = (self.labels.of(repeat.label, "again"), self.each(&atoms(&repeat.params)));
-                let starts = params.iter().zip(operands).map(|(param, value)| format!("{param} = {value}")).join(", ");
+                let (label, params) =
+                    (self.labels.of(repeat.label, "again"), self.each(&atoms(&repeat.params)));
+                let starts = params
+                    .iter()
+                    .zip(operands)
+                    .map(|(param, value)| format!("{param} = {value}"))
+                    .join(", ");
                 self.line(depth, &format!("loop {label} ({starts})"));
                 self.block(depth + 1, &repeat.body);
             }
@@ -209,10 +230,16 @@ impl Printer<'_> {
         let args = self.each(&binding.args);
         let all = args.join(", ");
         let part = |element: ElementId, index: u32| {
-            if program.elements[element].kinds.len() > 1 { format!(".{index}") } else { String::new() }
+            if program.elements[element].kinds.len() > 1 {
+                format!(".{index}")
+            } else {
+                String::new()
+            }
         };
         match &binding.op {
-            Op::Arithmetic(operator) if args.len() == 1 => format!("{} {all}", arithmetic_symbol(*operator)),
+            Op::Arithmetic(operator) if args.len() == 1 => {
+                format!("{} {all}", arithmetic_symbol(*operator))
+            }
             Op::Arithmetic(operator) => {
                 let dot = if program.kind(binding.args[0]) == Kind::Float { "." } else { "" };
                 args.join(&format!(" {}{dot} ", arithmetic_symbol(*operator)))
@@ -228,22 +255,35 @@ impl Printer<'_> {
             Op::Bits | Op::Select | Op::Opaque | Op::Tag | Op::Length => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
-            Op::Check(exception) => format!("check {all} else {}", self.atom(Atom::Static(*exception))),
-            Op::New(shape, placement) => format!("{} {} {{{all}}}", placed(*placement), program.shapes[*shape].name),
+            Op::Check(exception) => {
+                format!("check {all} else {}", self.atom(Atom::Static(*exception)))
+            }
+            Op::New(shape, placement) => {
+                format!("{} {} {{{all}}}", placed(*placement), program.shapes[*shape].name)
+            }
             Op::Load(_, field) => format!("{all}.{field}"),
             Op::Store(_, field) => format!("{}.{field} <- {}", args[0], args[1]),
             Op::NewArray(_, placement) => format!("{} array {all}", placed(*placement)),
-            Op::Get(element, index) => format!("{}.({}){}", args[0], args[1], part(*element, *index)),
-            Op::Set(element, index) => format!("{}.({}){} <- {}", args[0], args[1], part(*element, *index), args[2]),
+            Op::Get(element, index) => {
+                format!("{}.({}){}", args[0], args[1], part(*element, *index))
+            }
+            Op::Set(element, index) => {
+                format!("{}.({}){} <- {}", args[0], args[1], part(*element, *index), args[2])
+            }
             Op::Blit(_) => format!("blit ({all})"),
             Op::Closure(function, _) => self.closure(*function, &binding.args),
             Op::Apply(groups) => {
                 let mut rest = args[1..].iter().cloned();
-                let groups = groups.iter().map(|&count| tuple(rest.by_ref().take(count.into()).collect())).join(" ");
+                let groups = groups
+                    .iter()
+                    .map(|&count| tuple(rest.by_ref().take(count.into()).collect()))
+                    .join(" ");
                 format!("apply {} {groups}", args[0])
             }
             Op::Call(function) => format!("{} ({all})", self.function_name(*function)),
-            Op::External(id) | Op::ExternalElement(id) => format!("external {} ({all})", program.externals[*id].symbol),
+            Op::External(id) | Op::ExternalElement(id) => {
+                format!("external {} ({all})", program.externals[*id].symbol)
+            }
         }
     }
 }

@@ -10,8 +10,13 @@ pub fn verify(program: &Program) -> Result<(), String> {
     let mut bound = FxHashSet::default();
     for id in CallGraph::new(program).functions() {
         let function = &program.functions[id];
-        let mut verifier =
-            Verifier { program, function, bound: &mut bound, scope: FxHashSet::default(), labels: FxHashMap::default() };
+        let mut verifier = Verifier {
+            program,
+            function,
+            bound: &mut bound,
+            scope: FxHashSet::default(),
+            labels: FxHashMap::default(),
+        };
         let outcome = verifier.bind(&function.params).and_then(|()| verifier.block(&function.body));
         outcome.map_err(|fault| format!("in function {}: {fault}", function.name))?;
     }
@@ -52,7 +57,11 @@ impl Verifier<'_> {
 
     fn expect(&self, what: &str, atoms: &[Atom], expected: &[Kind]) -> Result<(), String> {
         let found = self.program.kinds(atoms);
-        if *found == *expected { Ok(()) } else { Err(format!("{what} has {found:?} in place of {expected:?}")) }
+        if *found == *expected {
+            Ok(())
+        } else {
+            Err(format!("{what} has {found:?} in place of {expected:?}"))
+        }
     }
 
     fn labelled(&mut self, label: Label, params: &[Var], body: &Block) -> Result<(), String> {
@@ -111,7 +120,9 @@ impl Verifier<'_> {
                 let kind = program.kind(binding.args[0]);
                 (smallvec![kind, Int], smallvec![kind])
             }
-            Op::Arithmetic(_) | Op::Opaque => (smallvec![last; binding.args.len()], smallvec![last]),
+            Op::Arithmetic(_) | Op::Opaque => {
+                (smallvec![last; binding.args.len()], smallvec![last])
+            }
             Op::Compare(_) => (smallvec![last, last], smallvec![Bool]),
             Op::Convert(kind) => (smallvec![last], smallvec![kind]),
             Op::Select => (smallvec![Bool, last, last], smallvec![last]),
@@ -132,7 +143,10 @@ impl Verifier<'_> {
             Op::Closure(id, ref groups) => {
                 let params = &program.functions[id].params;
                 let awaited: usize = groups.iter().map(|&count| usize::from(count)).sum();
-                (program.var_kinds(&params[..params.len().saturating_sub(awaited)]), smallvec![Pointer])
+                (
+                    program.var_kinds(&params[..params.len().saturating_sub(awaited)]),
+                    smallvec![Pointer],
+                )
             }
             Op::Bits | Op::Apply(_) | Op::External(_) | Op::ExternalElement(_) => return None,
         })

@@ -10,7 +10,11 @@ impl From<End> for Block {
 
 impl End {
     pub fn branch(condition: Atom, if_true: Block, if_false: Block) -> Self {
-        Self::Switch(Box::new(Switch { on: condition, cases: vec![(0, if_false)], default: if_true }))
+        Self::Switch(Box::new(Switch {
+            on: condition,
+            cases: vec![(0, if_false)],
+            default: if_true,
+        }))
     }
 
     /// The atoms that this uses itself, as opposed to in its blocks.
@@ -57,7 +61,12 @@ impl Statement {
     /// `let vars = values`, which the simplifier then substitutes.
     pub fn bind(program: &mut Program, vars: Vars, values: Atoms) -> Self {
         let label = program.new_label();
-        Self::Join(Join { label, params: vars, body: End::Jump(label, values).into(), catches: None })
+        Self::Join(Join {
+            label,
+            params: vars,
+            body: End::Jump(label, values).into(),
+            catches: None,
+        })
     }
 
     /// The variables that this binds for the rest of its block.
@@ -120,7 +129,9 @@ impl Block {
 
     /// The `Let`s of this block alone.
     pub fn lets(&self) -> impl Iterator<Item = &Let> {
-        self.statements.iter().filter_map(|it| if let Statement::Let(it) = it { Some(it) } else { None })
+        self.statements
+            .iter()
+            .filter_map(|it| if let Statement::Let(it) = it { Some(it) } else { None })
     }
 
     pub fn each_use(&self, visit: &mut impl FnMut(Atom)) {
@@ -178,7 +189,11 @@ impl Block {
     /// The last `Let`, if the block goes on to return exactly its results.
     pub fn tail_let(&self) -> Option<&Let> {
         match (self.statements.last(), &self.end) {
-            (Some(Statement::Let(last)), End::Return(values)) if atoms(&last.results) == *values => Some(last),
+            (Some(Statement::Let(last)), End::Return(values))
+                if atoms(&last.results) == *values =>
+            {
+                Some(last)
+            }
             _ => None,
         }
     }
@@ -220,7 +235,9 @@ impl Renamer {
             for statement in &mut block.statements {
                 match statement {
                     Statement::Let(binding) => self.bind(program, &mut binding.results),
-                    Statement::Join(join) => self.bind_label(program, &mut join.label, &mut join.params),
+                    Statement::Join(join) => {
+                        self.bind_label(program, &mut join.label, &mut join.params)
+                    }
                 }
             }
             if let End::Loop(repeat) = &mut block.end {

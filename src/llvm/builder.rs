@@ -6,7 +6,10 @@ use inkwell::basic_block::BasicBlock;
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
 use inkwell::types::{BasicType, BasicTypeEnum, FunctionType};
-use inkwell::values::{BasicValue, BasicValueEnum, CallSiteValue, FunctionValue, InstructionOpcode, InstructionValue, MetadataValue, PhiValue};
+use inkwell::values::{
+    BasicValue, BasicValueEnum, CallSiteValue, FunctionValue, InstructionOpcode, InstructionValue,
+    MetadataValue, PhiValue,
+};
 use inkwell::{AddressSpace, FloatPredicate, IntPredicate};
 
 pub type Value<'c> = BasicValueEnum<'c>;
@@ -50,7 +53,10 @@ impl<'c> Builder<'c> {
         match results {
             [] => self.context.void_type().fn_type(&params, false),
             [only] => self.ty(*only).fn_type(&params, false),
-            _ => self.context.struct_type(&results.iter().map(|&kind| self.ty(kind)).collect::<Vec<_>>(), false).fn_type(&params, false),
+            _ => self
+                .context
+                .struct_type(&results.iter().map(|&kind| self.ty(kind)).collect::<Vec<_>>(), false)
+                .fn_type(&params, false),
         }
     }
 
@@ -58,8 +64,12 @@ impl<'c> Builder<'c> {
     pub fn constant(&self, kind: Kind, value: i64) -> Value<'c> {
         match (kind, self.ty(kind)) {
             (Kind::Int, _) => self.word(value << 1),
-            (_, Type::IntType(ty)) => ty.const_int(value as u64 & u64::MAX >> (64 - ty.get_bit_width()), false).into(),
-            (_, Type::PointerType(ty)) => self.word(value).into_int_value().const_to_pointer(ty).into(),
+            (_, Type::IntType(ty)) => {
+                ty.const_int(value as u64 & u64::MAX >> (64 - ty.get_bit_width()), false).into()
+            }
+            (_, Type::PointerType(ty)) => {
+                self.word(value).into_int_value().const_to_pointer(ty).into()
+            }
             (_, ty) => ty.into_float_type().const_float(f64::from_bits(value as u64)).into(),
         }
     }
@@ -82,11 +92,15 @@ impl<'c> Builder<'c> {
     }
 
     pub fn add_attributes(&self, function: FunctionValue<'c>, names: &[&str]) {
-        names.iter().for_each(|name| function.add_attribute(AttributeLoc::Function, self.attribute(name, 0)));
+        names.iter().for_each(|name| {
+            function.add_attribute(AttributeLoc::Function, self.attribute(name, 0))
+        });
     }
 
     pub fn annotate(&self, instruction: InstructionValue<'c>, kind: &str, node: MetadataValue<'c>) {
-        instruction.set_metadata(node, self.context.get_kind_id(kind)).expect("the metadata is a node");
+        instruction
+            .set_metadata(node, self.context.get_kind_id(kind))
+            .expect("the metadata is a node");
     }
 
     pub fn current(&self) -> BasicBlock<'c> {
@@ -94,7 +108,8 @@ impl<'c> Builder<'c> {
     }
 
     pub fn new_block(&self) -> BasicBlock<'c> {
-        self.context.append_basic_block(self.current().get_parent().expect("a block is in a function"), "")
+        self.context
+            .append_basic_block(self.current().get_parent().expect("a block is in a function"), "")
     }
 
     /// Goes on in `block`, which moves so that the function reads in the order that it is written.
@@ -113,7 +128,11 @@ impl<'c> Builder<'c> {
 
     /// Records what the current block passes to `landing`, which it must then branch to.
     pub fn pass(&self, landing: &Landing<'c>, values: &[Value<'c>]) {
-        landing.phis.iter().zip(values).for_each(|(phi, value)| phi.add_incoming(&[(value, self.current())]));
+        landing
+            .phis
+            .iter()
+            .zip(values)
+            .for_each(|(phi, value)| phi.add_incoming(&[(value, self.current())]));
     }
 
     pub fn jump(&self, landing: &Landing<'c>, values: &[Value<'c>]) {
@@ -135,23 +154,41 @@ impl<'c> Builder<'c> {
         landing.phis.iter().map(value).collect()
     }
 
-    pub fn branch(&self, condition: Value<'c>, if_true: BasicBlock<'c>, if_false: BasicBlock<'c>) -> InstructionValue<'c> {
+    pub fn branch(
+        &self,
+        condition: Value<'c>,
+        if_true: BasicBlock<'c>,
+        if_false: BasicBlock<'c>,
+    ) -> InstructionValue<'c> {
         built(self.raw.build_conditional_branch(condition.into_int_value(), if_true, if_false))
     }
 
     /// A branch that nearly always goes to `usual`, if `condition` is `expected`.
-    pub fn branch_rarely(&self, condition: Value<'c>, expected: bool, usual: BasicBlock<'c>, rare: BasicBlock<'c>) {
+    pub fn branch_rarely(
+        &self,
+        condition: Value<'c>,
+        expected: bool,
+        usual: BasicBlock<'c>,
+        rare: BasicBlock<'c>,
+    ) {
         let mut ways = [(usual, 1 << 20), (rare, 1)];
         ways.rotate_left(usize::from(!expected));
         let [if_true, if_false] = ways.map(|(_, weight)| self.constant(Kind::Int32, weight).into());
-        let weights = self.context.metadata_node(&[self.context.metadata_string("branch_weights").into(), if_true, if_false]);
+        let weights = self.context.metadata_node(&[
+            self.context.metadata_string("branch_weights").into(),
+            if_true,
+            if_false,
+        ]);
         self.annotate(self.branch(condition, ways[0].0, ways[1].0), "prof", weights);
     }
 
     pub fn switch(&self, on: Value<'c>, cases: &[(i64, BasicBlock<'c>)], default: BasicBlock<'c>) {
         let on = if on.is_pointer_value() { self.address(on) } else { on }.into_int_value();
         let mask = u64::MAX >> (64 - on.get_type().get_bit_width());
-        let cases: Vec<_> = cases.iter().map(|&(key, block)| (on.get_type().const_int(key as u64 & mask, false), block)).collect();
+        let cases: Vec<_> = cases
+            .iter()
+            .map(|&(key, block)| (on.get_type().const_int(key as u64 & mask, false), block))
+            .collect();
         built(self.raw.build_switch(on, default, &cases));
     }
 
@@ -168,37 +205,66 @@ impl<'c> Builder<'c> {
     }
 
     pub fn call(&self, function: FunctionValue<'c>, args: &[Value<'c>]) -> CallSiteValue<'c> {
-        let call = built(self.raw.build_call(function, &args.iter().map(|&arg| arg.into()).collect::<Vec<_>>(), ""));
+        let call = built(self.raw.build_call(
+            function,
+            &args.iter().map(|&arg| arg.into()).collect::<Vec<_>>(),
+            "",
+        ));
         call.set_call_convention(function.get_call_conventions());
         call
     }
 
     /// A call that need not agree with how the function was first declared.
-    pub fn call_as(&self, ty: FunctionType<'c>, function: Value<'c>, args: &[Value<'c>]) -> CallSiteValue<'c> {
+    pub fn call_as(
+        &self,
+        ty: FunctionType<'c>,
+        function: Value<'c>,
+        args: &[Value<'c>],
+    ) -> CallSiteValue<'c> {
         let args: Vec<_> = args.iter().map(|&arg| arg.into()).collect();
         built(self.raw.build_indirect_call(ty, function.into_pointer_value(), &args, ""))
     }
 
     pub fn results(&self, call: CallSiteValue<'c>) -> Vec<Value<'c>> {
         match call.try_as_basic_value().basic() {
-            Some(Value::StructValue(all)) => {
-                (0..all.get_type().count_fields()).map(|index| built(self.raw.build_extract_value(all, index, ""))).collect()
-            }
+            Some(Value::StructValue(all)) => (0..all.get_type().count_fields())
+                .map(|index| built(self.raw.build_extract_value(all, index, "")))
+                .collect(),
             result => result.into_iter().collect(),
         }
     }
 
     /// An empty assembly statement, which LLVM must take to do what `constraints` say.
-    pub fn empty_assembly(&self, ty: FunctionType<'c>, constraints: &str, has_effects: bool, args: &[Value<'c>]) -> CallSiteValue<'c> {
-        let assembly = self.context.create_inline_asm(ty, String::new(), constraints.into(), has_effects, false, None, false);
+    pub fn empty_assembly(
+        &self,
+        ty: FunctionType<'c>,
+        constraints: &str,
+        has_effects: bool,
+        args: &[Value<'c>],
+    ) -> CallSiteValue<'c> {
+        let assembly = self.context.create_inline_asm(
+            ty,
+            String::new(),
+            constraints.into(),
+            has_effects,
+            false,
+            None,
+            false,
+        );
         let call = self.call_as(ty, assembly.into(), args);
-        for name in ["nounwind", "willreturn"].into_iter().chain((!has_effects).then_some("memory")) {
+        for name in ["nounwind", "willreturn"].into_iter().chain((!has_effects).then_some("memory"))
+        {
             call.add_attribute(AttributeLoc::Function, self.attribute(name, 0));
         }
         call
     }
 
-    pub fn binary(&self, opcode: InstructionOpcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+    pub fn binary(
+        &self,
+        opcode: InstructionOpcode,
+        left: Value<'c>,
+        right: Value<'c>,
+    ) -> Value<'c> {
         built(self.raw.build_binop(opcode, left, right, ""))
     }
 
@@ -209,7 +275,8 @@ impl<'c> Builder<'c> {
     /// Halves an even number, with `AShr` or `LShr`.
     pub fn halve(&self, opcode: InstructionOpcode, value: Value<'c>) -> Value<'c> {
         let half = self.binary(opcode, value, self.word(1));
-        half.as_instruction_value().inspect(|it| it.set_exact_flag(true).expect("a shift can be exact"));
+        half.as_instruction_value()
+            .inspect(|it| it.set_exact_flag(true).expect("a shift can be exact"));
         half
     }
 
@@ -219,17 +286,40 @@ impl<'c> Builder<'c> {
 
     pub fn compare(&self, predicate: IntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
         built(match (left, right) {
-            (Value::PointerValue(left), Value::PointerValue(right)) => self.raw.build_int_compare(predicate, left, right, ""),
-            _ => self.raw.build_int_compare(predicate, left.into_int_value(), right.into_int_value(), ""),
+            (Value::PointerValue(left), Value::PointerValue(right)) => {
+                self.raw.build_int_compare(predicate, left, right, "")
+            }
+            _ => self.raw.build_int_compare(
+                predicate,
+                left.into_int_value(),
+                right.into_int_value(),
+                "",
+            ),
         })
         .into()
     }
 
-    pub fn compare_floats(&self, predicate: FloatPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        built(self.raw.build_float_compare(predicate, left.into_float_value(), right.into_float_value(), "")).into()
+    pub fn compare_floats(
+        &self,
+        predicate: FloatPredicate,
+        left: Value<'c>,
+        right: Value<'c>,
+    ) -> Value<'c> {
+        built(self.raw.build_float_compare(
+            predicate,
+            left.into_float_value(),
+            right.into_float_value(),
+            "",
+        ))
+        .into()
     }
 
-    pub fn select(&self, condition: Value<'c>, if_true: Value<'c>, if_false: Value<'c>) -> Value<'c> {
+    pub fn select(
+        &self,
+        condition: Value<'c>,
+        if_true: Value<'c>,
+        if_false: Value<'c>,
+    ) -> Value<'c> {
         built(self.raw.build_select(condition.into_int_value(), if_true, if_false, ""))
     }
 
@@ -238,7 +328,13 @@ impl<'c> Builder<'c> {
     }
 
     pub fn resize(&self, value: Value<'c>, kind: Kind, is_signed: bool) -> Value<'c> {
-        built(self.raw.build_int_cast_sign_flag(value.into_int_value(), self.ty(kind).into_int_type(), is_signed, "")).into()
+        built(self.raw.build_int_cast_sign_flag(
+            value.into_int_value(),
+            self.ty(kind).into_int_type(),
+            is_signed,
+            "",
+        ))
+        .into()
     }
 
     pub fn address(&self, pointer: Value<'c>) -> Value<'c> {
@@ -247,14 +343,28 @@ impl<'c> Builder<'c> {
 
     /// A vector of two floats, of which only the first matters.
     pub fn pair_with(&self, value: Value<'c>) -> Value<'c> {
-        built(self.raw.build_insert_element(self.context.f64_type().vec_type(2).get_poison(), value, self.word(0).into_int_value(), "")).into()
+        built(self.raw.build_insert_element(
+            self.context.f64_type().vec_type(2).get_poison(),
+            value,
+            self.word(0).into_int_value(),
+            "",
+        ))
+        .into()
     }
 
     /// `base` plus `count` times `stride` bytes, within the object that `base` points to.
     pub fn step(&self, base: Value<'c>, count: Value<'c>, stride: u64) -> Value<'c> {
         let unit = self.context.i8_type().array_type(stride as u32);
         // SAFETY: there is one index, which steps over `unit`s and so selects no field.
-        built(unsafe { self.raw.build_in_bounds_gep(unit, base.into_pointer_value(), &[count.into_int_value()], "") }).into()
+        built(unsafe {
+            self.raw.build_in_bounds_gep(
+                unit,
+                base.into_pointer_value(),
+                &[count.into_int_value()],
+                "",
+            )
+        })
+        .into()
     }
 
     pub fn offset(&self, base: Value<'c>, bytes: i64) -> Value<'c> {
@@ -262,9 +372,18 @@ impl<'c> Builder<'c> {
     }
 
     /// A bool is a byte in memory. Accesses with different `alias` tags touch different memory.
-    pub fn load(&self, kind: Kind, address: Value<'c>, alias: Option<MetadataValue<'c>>) -> Value<'c> {
+    pub fn load(
+        &self,
+        kind: Kind,
+        address: Value<'c>,
+        alias: Option<MetadataValue<'c>>,
+    ) -> Value<'c> {
         if kind == Kind::Bool {
-            return self.compare(IntPredicate::NE, self.load(Kind::Byte, address, alias), self.constant(Kind::Byte, 0));
+            return self.compare(
+                IntPredicate::NE,
+                self.load(Kind::Byte, address, alias),
+                self.constant(Kind::Byte, 0),
+            );
         }
         let value = built(self.raw.build_load(self.ty(kind), address.into_pointer_value(), ""));
         alias.inspect(|&alias| self.annotate(instruction(value), "tbaa", alias));
@@ -276,27 +395,44 @@ impl<'c> Builder<'c> {
             return value;
         }
         let known = value.into_int_value().get_zero_extended_constant();
-        known.map_or_else(|| self.resize(value, Kind::Byte, false), |bit| self.constant(Kind::Byte, bit as i64))
+        known.map_or_else(
+            || self.resize(value, Kind::Byte, false),
+            |bit| self.constant(Kind::Byte, bit as i64),
+        )
     }
 
     pub fn store(&self, address: Value<'c>, value: Value<'c>, alias: Option<MetadataValue<'c>>) {
-        let store = built(self.raw.build_store(address.into_pointer_value(), self.stored_form(value)));
+        let store =
+            built(self.raw.build_store(address.into_pointer_value(), self.stored_form(value)));
         alias.inspect(|&alias| self.annotate(store, "tbaa", alias));
     }
 
     pub fn move_bytes(&self, to: Value<'c>, from: Value<'c>, count: Value<'c>) {
-        built(self.raw.build_memmove(to.into_pointer_value(), 1, from.into_pointer_value(), 1, count.into_int_value()));
+        built(self.raw.build_memmove(
+            to.into_pointer_value(),
+            1,
+            from.into_pointer_value(),
+            1,
+            count.into_int_value(),
+        ));
     }
 
     /// Room in the frame of the current function.
     pub fn local(&self, bytes: u64) -> Value<'c> {
-        let entry = self.current().get_parent().and_then(FunctionValue::get_first_basic_block).expect("a function has an entry");
+        let entry = self
+            .current()
+            .get_parent()
+            .and_then(FunctionValue::get_first_basic_block)
+            .expect("a function has an entry");
         let at_entry = self.context.create_builder();
         match entry.get_first_instruction() {
             Some(first) => at_entry.position_before(&first),
             None => at_entry.position_at_end(entry),
         }
-        built(at_entry.build_alloca(self.context.i64_type().array_type(bytes.div_ceil(8) as u32), "")).into()
+        built(
+            at_entry.build_alloca(self.context.i64_type().array_type(bytes.div_ceil(8) as u32), ""),
+        )
+        .into()
     }
 }
 

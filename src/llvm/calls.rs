@@ -13,7 +13,8 @@ use inkwell::values::{CallSiteValue, LLVMTailCallKind};
 impl<'c> Emitter<'_, 'c> {
     /// Stores the values that go through memory, and returns the others.
     fn send(&self, passing: &Passing, values: Vec<Value<'c>>) -> Vec<Value<'c>> {
-        let (spilled, direct): (Vec<_>, Vec<_>) = values.into_iter().zip(&passing.0).partition(|(_, (_, is_spilled))| *is_spilled);
+        let (spilled, direct): (Vec<_>, Vec<_>) =
+            values.into_iter().zip(&passing.0).partition(|(_, (_, is_spilled))| *is_spilled);
         for (slot, (value, _)) in spilled.into_iter().enumerate() {
             self.build.store(self.unit.spill_slot(slot), value, self.unit.alias(Memory::Control));
         }
@@ -23,14 +24,17 @@ impl<'c> Emitter<'_, 'c> {
     pub(super) fn receive(&self, passing: &Passing, direct: Vec<Value<'c>>) -> Vec<Value<'c>> {
         let (mut direct, mut slots) = (direct.into_iter(), 0..);
         let next = |&(kind, is_spilled): &(Kind, bool)| match is_spilled {
-            true => slots.next().map(|slot| self.build.load(kind, self.unit.spill_slot(slot), self.unit.alias(Memory::Control))),
+            true => slots.next().map(|slot| {
+                self.build.load(kind, self.unit.spill_slot(slot), self.unit.alias(Memory::Control))
+            }),
             false => direct.next(),
         };
         passing.0.iter().filter_map(next).collect()
     }
 
     pub(super) fn give_back(&self, results: Vec<Value<'c>>, has_raised: bool) {
-        let flag = self.effects.has_flag().then(|| self.build.constant(Kind::Bool, has_raised.into()));
+        let flag =
+            self.effects.has_flag().then(|| self.build.constant(Kind::Bool, has_raised.into()));
         let values = self.top.into_iter().chain(flag).chain(results).collect();
         self.build.ret(&self.send(&self.unit.functions[&self.id].1.results, values));
     }
@@ -45,13 +49,18 @@ impl<'c> Emitter<'_, 'c> {
 
     pub(super) fn call(&mut self, callee: FunctionId, args: &[Atom]) -> Vec<Value<'c>> {
         let (call, effects) = (self.enter(callee, args), self.unit.effects[callee]);
-        let mut results = self.receive(&self.unit.functions[&callee].1.results, self.build.results(call));
+        let mut results =
+            self.receive(&self.unit.functions[&callee].1.results, self.build.results(call));
         if effects.allocates {
             self.top = Some(results.remove(0));
         }
         if effects.has_flag() {
             self.leave_unless(results.remove(0), false, |this| {
-                let exception = this.build.load(Kind::Pointer, this.unit.pending_exception(), this.unit.alias(Memory::Control));
+                let exception = this.build.load(
+                    Kind::Pointer,
+                    this.unit.pending_exception(),
+                    this.unit.alias(Memory::Control),
+                );
                 this.raise(exception, effects.raises, None);
             });
         }
@@ -77,7 +86,8 @@ impl<'c> Emitter<'_, 'c> {
 
     /// Runs C code that may allocate, and so needs to see the heap's top.
     pub(super) fn sharing_top<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (variable, alias) = (self.unit.variable(Runtime::HEAP_TOP), self.unit.alias(Memory::Control));
+        let (variable, alias) =
+            (self.unit.variable(Runtime::HEAP_TOP), self.unit.alias(Memory::Control));
         self.build.store(variable, self.top.expect("the function allocates"), alias);
         let result = work(self);
         self.top = Some(self.build.load(Kind::Pointer, variable, alias));
@@ -86,7 +96,11 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn c_value(&self, atom: Atom) -> Value<'c> {
-        if self.program.kind(atom) == Kind::Int { self.convert(self.atom(atom), Kind::Int, Kind::Int64) } else { self.atom(atom) }
+        if self.program.kind(atom) == Kind::Int {
+            self.convert(self.atom(atom), Kind::Int, Kind::Int64)
+        } else {
+            self.atom(atom)
+        }
     }
 
     fn ml_value(&self, value: Value<'c>, kind: Kind) -> Value<'c> {
@@ -95,25 +109,41 @@ impl<'c> Emitter<'_, 'c> {
 
     pub(super) fn call_c(&mut self, id: ExternalId, binding: &Let) -> Vec<Value<'c>> {
         let external = &self.program.externals[id];
-        let (params, results) = (self.program.kinds(&binding.args), self.program.var_kinds(&binding.results));
+        let (params, results) =
+            (self.program.kinds(&binding.args), self.program.var_kinds(&binding.results));
         let argument = |(&arg, &kind): (&Atom, &Kind)| match kind {
-            Kind::Pointer if !external.is_runtime => self.build.offset(self.atom(arg), ARRAY_DATA_OFFSET as i64),
+            Kind::Pointer if !external.is_runtime => {
+                self.build.offset(self.atom(arg), ARRAY_DATA_OFFSET as i64)
+            }
             _ => self.c_value(arg),
         };
         let args: Vec<_> = binding.args.iter().zip(&params).map(argument).collect();
-        let function = self.unit.external(external, &params, &results).as_global_value().as_pointer_value();
-        let make_call = |this: &mut Self| this.build.call_as(this.build.function_type(&params, &results), function.into(), &args);
+        let function =
+            self.unit.external(external, &params, &results).as_global_value().as_pointer_value();
+        let make_call = |this: &mut Self| {
+            this.build.call_as(this.build.function_type(&params, &results), function.into(), &args)
+        };
         let call = if external.allocates { self.sharing_top(make_call) } else { make_call(self) };
-        for (index, _) in (0..).zip(&params).filter(|(_, kind)| matches!(kind, Kind::Bool | Kind::Byte)) {
+        for (index, _) in
+            (0..).zip(&params).filter(|(_, kind)| matches!(kind, Kind::Bool | Kind::Byte))
+        {
             call.add_attribute(AttributeLoc::Param(index), self.build.attribute("zeroext", 0));
         }
-        self.build.results(call).into_iter().zip(results).map(|(value, kind)| self.ml_value(value, kind)).collect()
+        self.build
+            .results(call)
+            .into_iter()
+            .zip(results)
+            .map(|(value, kind)| self.ml_value(value, kind))
+            .collect()
     }
 
     pub(super) fn access_c_array(&mut self, id: ExternalId, binding: &Let) -> Vec<Value<'c>> {
-        let kind = self.program.kind(binding.args.get(1).copied().unwrap_or_else(|| Atom::Var(binding.results[0])));
+        let kind = self
+            .program
+            .kind(binding.args.get(1).copied().unwrap_or_else(|| Atom::Var(binding.results[0])));
         let array = self.unit.variable(&self.program.externals[id].symbol);
-        let address = self.build.step(array, self.c_value(binding.args[0]), super::layout::size_of(kind));
+        let address =
+            self.build.step(array, self.c_value(binding.args[0]), super::layout::size_of(kind));
         if let Some(&value) = binding.args.get(1) {
             self.build.store(address, self.c_value(value), None);
             return Vec::new();

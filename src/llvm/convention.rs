@@ -49,11 +49,18 @@ impl Convention {
             Some(_) => (SWIFT_TAIL, ARGUMENT_REGISTERS, RESULT_REGISTERS),
             None => (SWIFT, [usize::MAX; 2], [usize::MAX; 2]),
         };
-        let (top, flag) = (effects.allocates.then_some(Kind::Pointer), effects.has_flag().then_some(Kind::Bool));
+        let (top, flag) =
+            (effects.allocates.then_some(Kind::Pointer), effects.has_flag().then_some(Kind::Bool));
         Self {
             id,
-            params: Passing::new(top.into_iter().chain(program.var_kinds(&function.params)), arguments),
-            results: Passing::new(top.into_iter().chain(flag).chain(function.results.clone()), results),
+            params: Passing::new(
+                top.into_iter().chain(program.var_kinds(&function.params)),
+                arguments,
+            ),
+            results: Passing::new(
+                top.into_iter().chain(flag).chain(function.results.clone()),
+                results,
+            ),
         }
     }
 }

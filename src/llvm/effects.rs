@@ -34,16 +34,28 @@ struct Summary {
 }
 
 /// The exceptions that raising `value` may raise.
-pub fn raised_by(program: &Program, definitions: &FxHashMap<Var, &Let>, value: Atom) -> ExceptionSet {
+pub fn raised_by(
+    program: &Program,
+    definitions: &FxHashMap<Var, &Let>,
+    value: Atom,
+) -> ExceptionSet {
     match (value, value.var().and_then(|var| definitions.get(&var))) {
         (Atom::Static(exception), _) => program.exception_set(exception),
-        (_, Some(Let { op: Op::New(shape, _), .. })) => ExceptionSet::of_tag(program.shapes[*shape].tag),
+        (_, Some(Let { op: Op::New(shape, _), .. })) => {
+            ExceptionSet::of_tag(program.shapes[*shape].tag)
+        }
         _ => ExceptionSet::ALL,
     }
 }
 
 impl Summary {
-    fn add(&mut self, program: &Program, definitions: &FxHashMap<Var, &Let>, block: &Block, caught: Option<ExceptionSet>) {
+    fn add(
+        &mut self,
+        program: &Program,
+        definitions: &FxHashMap<Var, &Let>,
+        block: &Block,
+        caught: Option<ExceptionSet>,
+    ) {
         for statement in &block.statements {
             let binding = match statement {
                 Statement::Let(binding) => binding,
@@ -60,10 +72,16 @@ impl Summary {
             };
             let event = match binding.op {
                 Op::Check(exception) => Event::Raise(program.exception_set(exception)),
-                Op::NewArray(element, Placement::Heap) if inline_array_size(program, element, binding.args[0]).is_none() => {
+                Op::NewArray(element, Placement::Heap)
+                    if inline_array_size(program, element, binding.args[0]).is_none() =>
+                {
                     Event::Raise(program.exception_set(Program::OUT_OF_MEMORY))
                 }
-                Op::Call(callee) => Event::Call { callee, is_tail: caught.is_none() && block.tail_let().is_some_and(|it| std::ptr::eq(it, binding)) },
+                Op::Call(callee) => Event::Call {
+                    callee,
+                    is_tail: caught.is_none()
+                        && block.tail_let().is_some_and(|it| std::ptr::eq(it, binding)),
+                },
                 _ => continue,
             };
             self.events.push((event, caught));
@@ -106,22 +124,36 @@ pub fn analyse(program: &Program, graph: &CallGraph) -> IndexVec<FunctionId, Eff
     for (index, component) in graph.components.iter().enumerate() {
         settle(component, |id| {
             let (summary, mut own) = (&summaries[&id], effects[id]);
-            own.allocates = summary.allocates || summary.calls().any(|(callee, ..)| effects[callee].allocates);
-            own.tests_stack = own.awaited.meets(overflow) && summary.calls().any(|(callee, is_tail, _)| !is_tail && graph.uses[callee].component == index);
-            let unhandled = summary.events.iter().filter(|(_, caught)| caught.is_none()).map(|(event, _)| match *event {
-                Event::Raise(set) => set,
-                Event::Call { callee, .. } => effects[callee].raises,
-            });
-            own.raises = unhandled.chain(own.tests_stack.then_some(overflow)).fold(own.raises, ExceptionSet::union).intersection(own.awaited);
+            own.allocates =
+                summary.allocates || summary.calls().any(|(callee, ..)| effects[callee].allocates);
+            own.tests_stack = own.awaited.meets(overflow)
+                && summary
+                    .calls()
+                    .any(|(callee, is_tail, _)| !is_tail && graph.uses[callee].component == index);
+            let unhandled =
+                summary.events.iter().filter(|(_, caught)| caught.is_none()).map(|(event, _)| {
+                    match *event {
+                        Event::Raise(set) => set,
+                        Event::Call { callee, .. } => effects[callee].raises,
+                    }
+                });
+            own.raises = unhandled
+                .chain(own.tests_stack.then_some(overflow))
+                .fold(own.raises, ExceptionSet::union)
+                .intersection(own.awaited);
             std::mem::replace(&mut effects[id], own) != own
         });
     }
 
-    let tail_calls = graph.functions().flat_map(|id| summaries[&id].calls().filter(|call| call.1).map(move |call| (id.raw(), call.0.raw())));
+    let tail_calls = graph.functions().flat_map(|id| {
+        summaries[&id].calls().filter(|call| call.1).map(move |call| (id.raw(), call.0.raw()))
+    });
     let tail_calls = petgraph::graph::DiGraph::<(), ()>::from_edges(tail_calls);
     for (cycle, members) in petgraph::algo::kosaraju_scc(&tail_calls).into_iter().enumerate() {
         if members.len() > 1 || tail_calls.contains_edge(members[0], members[0]) {
-            members.iter().for_each(|member| effects[FunctionId::new(member.index())].tail_cycle = Some(cycle));
+            members.iter().for_each(|member| {
+                effects[FunctionId::new(member.index())].tail_cycle = Some(cycle)
+            });
         }
     }
     effects

@@ -55,7 +55,11 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
     unit.debug.iter().for_each(|debug| debug.locate(&unit.build, function.span));
     if emitter.effects.tests_stack {
         let limit = unit.build.load(Kind::Pointer, unit.variable(Runtime::STACK_LIMIT), None);
-        let has_room = unit.build.compare(IntPredicate::UGE, emitter.intrinsic("llvm.stacksave", &[unit.build.ty(Kind::Pointer)], &[]), limit);
+        let has_room = unit.build.compare(
+            IntPredicate::UGE,
+            emitter.intrinsic("llvm.stacksave", &[unit.build.ty(Kind::Pointer)], &[]),
+            limit,
+        );
         emitter.check(has_room, Program::STACK_OVERFLOW, None);
     }
     emitter.block(&function.body);
@@ -90,7 +94,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     fn new_landing(&mut self, label: Label, params: &[Var]) -> Landing<'c> {
-        let kinds: Vec<_> = self.top.map(|_| Kind::Pointer).into_iter().chain(self.program.var_kinds(params)).collect();
+        let kinds: Vec<_> = self
+            .top
+            .map(|_| Kind::Pointer)
+            .into_iter()
+            .chain(self.program.var_kinds(params))
+            .collect();
         let landing = self.build.new_landing(&kinds);
         self.labels.insert(label, landing.clone());
         landing
@@ -150,12 +159,20 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
     fn end(&mut self, end: &'a End) {
         match end {
-            End::Return(values) => self.give_back(values.iter().map(|&value| self.atom(value)).collect(), false),
-            End::Jump(label, values) => self.build.jump(&self.labels[label], &self.after_top(values)),
+            End::Return(values) => {
+                self.give_back(values.iter().map(|&value| self.atom(value)).collect(), false)
+            }
+            End::Jump(label, values) => {
+                self.build.jump(&self.labels[label], &self.after_top(values))
+            }
             &End::Raise(exception, span) => {
                 self.unit.debug.iter().for_each(|debug| debug.locate(self.build, span));
                 let set = raised_by(self.program, &self.definitions, exception);
-                self.raise(self.atom(exception), set, Some(span).filter(|_| self.unit.options.debug));
+                self.raise(
+                    self.atom(exception),
+                    set,
+                    Some(span).filter(|_| self.unit.options.debug),
+                );
             }
             End::Unreachable => self.build.unreachable(),
             End::Loop(repeat) => {
@@ -171,9 +188,25 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 let targets: Vec<_> = end.blocks().map(|_| self.build.new_block()).collect();
                 let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
                 match switch.cases[..] {
-                    [(0, _)] if kind == Kind::Bool => _ = self.build.branch(on, targets[1], targets[0]),
-                    [(key, _)] => _ = self.build.branch(self.build.compare(IntPredicate::EQ, on, self.build.constant(kind, key)), targets[0], targets[1]),
-                    _ => self.build.switch(on, &keys.zip(targets.iter().copied()).collect::<Vec<_>>(), targets[switch.cases.len()]),
+                    [(0, _)] if kind == Kind::Bool => {
+                        _ = self.build.branch(on, targets[1], targets[0])
+                    }
+                    [(key, _)] => {
+                        _ = self.build.branch(
+                            self.build.compare(
+                                IntPredicate::EQ,
+                                on,
+                                self.build.constant(kind, key),
+                            ),
+                            targets[0],
+                            targets[1],
+                        )
+                    }
+                    _ => self.build.switch(
+                        on,
+                        &keys.zip(targets.iter().copied()).collect::<Vec<_>>(),
+                        targets[switch.cases.len()],
+                    ),
                 }
                 let top = self.top;
                 let mut cases: Vec<_> = end.blocks().zip(targets).collect();
@@ -198,11 +231,20 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     pub fn raise_static(&mut self, exception: StaticId, position: Option<Span>) {
-        self.raise(self.atom(Atom::Static(exception)), self.program.exception_set(exception), position);
+        self.raise(
+            self.atom(Atom::Static(exception)),
+            self.program.exception_set(exception),
+            position,
+        );
     }
 
     /// Goes on if `condition` is as expected, and otherwise takes the rare way out that `leave` writes.
-    pub fn leave_unless(&mut self, condition: Value<'c>, expected: bool, leave: impl FnOnce(&mut Self)) {
+    pub fn leave_unless(
+        &mut self,
+        condition: Value<'c>,
+        expected: bool,
+        leave: impl FnOnce(&mut Self),
+    ) {
         let (usual, rare) = (self.build.new_block(), self.build.new_block());
         self.build.branch_rarely(condition, expected, usual, rare);
         self.build.resume(rare);
@@ -222,9 +264,16 @@ impl<'a, 'c> Emitter<'a, 'c> {
             self.build.call(self.unit.runtime(Runtime::NOTE_POSITION), &[exception, position]);
         }
         if let Some((handler, _)) = self.handlers.last() {
-            return self.build.jump(&self.labels[handler], &self.top.into_iter().chain([exception]).collect::<Vec<_>>());
+            return self.build.jump(
+                &self.labels[handler],
+                &self.top.into_iter().chain([exception]).collect::<Vec<_>>(),
+            );
         }
-        self.build.store(self.unit.pending_exception(), exception, self.unit.alias(super::module::Memory::Control));
+        self.build.store(
+            self.unit.pending_exception(),
+            exception,
+            self.unit.alias(super::module::Memory::Control),
+        );
         let results = &self.program.functions[self.id].results;
         self.give_back(results.iter().map(|&kind| self.build.poison(kind)).collect(), true);
     }
@@ -234,7 +283,11 @@ impl<'a, 'c> Emitter<'a, 'c> {
         let file = Some(self.unit.sources.file(span.file)).filter(|file| !file.is_library)?;
         let position = self.unit.sources.position(span);
         let text = format!("{}:{}:{}", file.name, position.line, position.column + 1);
-        let global = self.unit.private_global("", self.build.context.const_string(text.as_bytes(), true).into(), true);
+        let global = self.unit.private_global(
+            "",
+            self.build.context.const_string(text.as_bytes(), true).into(),
+            true,
+        );
         global.set_linkage(inkwell::module::Linkage::Private);
         global.set_unnamed_addr(true);
         Some(global.as_pointer_value().into())

@@ -40,12 +40,23 @@ impl Layout {
         }
         let alignment = kinds.iter().map(|&kind| size_of(kind)).fold(start.max(1), u64::max);
         let pointers = kinds.iter().filter(|&&kind| kind == Kind::Pointer).count() as u64;
-        Self { order, offsets, pointers, size: end.next_multiple_of(alignment), header: pointers << POINTERS_SHIFT }
+        Self {
+            order,
+            offsets,
+            pointers,
+            size: end.next_multiple_of(alignment),
+            header: pointers << POINTERS_SHIFT,
+        }
     }
 
     pub fn of_block(shape: &Shape) -> Self {
         let layout = Self::new(&shape.kinds(), WORD);
-        Self { header: layout.header | (layout.size / WORD) << SIZE_SHIFT | u64::from(shape.tag) << TAG_SHIFT, ..layout }
+        Self {
+            header: layout.header
+                | (layout.size / WORD) << SIZE_SHIFT
+                | u64::from(shape.tag) << TAG_SHIFT,
+            ..layout
+        }
     }
 
     pub fn of_element(element: &Element) -> Self {

@@ -2,10 +2,12 @@
 
 use super::builder::{Value, instruction};
 use super::function::Emitter;
-use super::layout::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, LARGEST_INLINE_ALLOCATION, Layout, TAG_SHIFT, WORD};
+use super::layout::{
+    ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, LARGEST_INLINE_ALLOCATION, Layout, TAG_SHIFT, WORD,
+};
 use super::module::Memory;
 use super::runtime::Runtime;
-use crate::ir::{Atom, ElementId, Kind, Let, Op, Placement, Program, Role, Statement};
+use crate::ir::{Atom, ElementId, Kind, Let, Op, Placement, Program, Role, ShapeId, Statement};
 use inkwell::IntPredicate;
 use inkwell::values::InstructionOpcode;
 
@@ -15,50 +17,112 @@ const LENGTH_BOUND: i64 = 1 << 50;
 
 /// The size of an array that is allocated like a block, with no call.
 pub fn inline_array_size(program: &Program, element: ElementId, length: Atom) -> Option<u64> {
-    let length = u64::try_from(length.constant()?).ok().filter(|&length| length <= LARGEST_INLINE_ARRAY)?;
-    Some(Layout::of_element(&program.elements[element]).array_size(length)).filter(|&size| size <= LARGEST_INLINE_ARRAY)
+    let length =
+        u64::try_from(length.constant()?).ok().filter(|&length| length <= LARGEST_INLINE_ARRAY)?;
+    Some(Layout::of_element(&program.elements[element]).array_size(length))
+        .filter(|&size| size <= LARGEST_INLINE_ARRAY)
 }
 
 impl<'c> Emitter<'_, 'c> {
-    pub(super) fn memory_operation(&mut self, binding: &Let, args: &[Value<'c>], rest: &[Statement]) -> Option<Value<'c>> {
+    pub(super) fn memory_operation(
+        &mut self,
+        binding: &Let,
+        args: &[Value<'c>],
+        rest: &[Statement],
+    ) -> Option<Value<'c>> {
         let (unit, build) = (self.unit, self.build);
-        let field = |block, shape, index: u32| build.offset(block, unit.blocks[shape].offsets[index as usize] as i64);
+        let field = |block, shape: ShapeId, index: u32| {
+            build.offset(block, unit.blocks[shape].offsets[index as usize] as i64)
+        };
         let result_kind = || self.program.variables[binding.results[0]].kind;
         match binding.op {
             Op::New(shape, placement) => {
                 let layout = &unit.blocks[shape];
                 let block = self.allocate(binding, layout.size, layout.header, placement, rest);
                 for &index in &layout.order {
-                    build.store(field(block, shape, index as u32), args[index], unit.alias(Memory::Field(shape, index as u32)));
+                    build.store(
+                        field(block, shape, index as u32),
+                        args[index],
+                        unit.alias(Memory::Field(shape, index as u32)),
+                    );
                 }
                 return Some(block);
             }
-            Op::NewArray(element, placement) => return Some(self.new_array(binding, element, placement)),
+            Op::NewArray(element, placement) => {
+                return Some(self.new_array(binding, element, placement));
+            }
             Op::Tag => {
                 let header = build.load(Kind::Int64, args[0], unit.alias(Memory::Header));
-                return Some(build.resize(build.binary(InstructionOpcode::LShr, header, build.word(TAG_SHIFT as i64)), Kind::Int32, false));
+                return Some(build.resize(
+                    build.binary(InstructionOpcode::LShr, header, build.word(TAG_SHIFT as i64)),
+                    Kind::Int32,
+                    false,
+                ));
             }
             Op::Length => {
-                let length = build.load(Kind::Int, build.offset(args[0], ARRAY_LENGTH_OFFSET as i64), unit.alias(Memory::Length));
-                build.annotate(instruction(length), "range", build.context.metadata_node(&[build.word(0).into(), build.word(LENGTH_BOUND).into()]));
+                let length = build.load(
+                    Kind::Int,
+                    build.offset(args[0], ARRAY_LENGTH_OFFSET as i64),
+                    unit.alias(Memory::Length),
+                );
+                build.annotate(
+                    instruction(length),
+                    "range",
+                    build
+                        .context
+                        .metadata_node(&[build.word(0).into(), build.word(LENGTH_BOUND).into()]),
+                );
                 return Some(length);
             }
-            Op::Load(shape, index) => return Some(build.load(result_kind(), field(args[0], shape, index), unit.alias(Memory::Field(shape, index)))),
+            Op::Load(shape, index) => {
+                return Some(build.load(
+                    result_kind(),
+                    field(args[0], shape, index),
+                    unit.alias(Memory::Field(shape, index)),
+                ));
+            }
             Op::Get(element, part) => {
-                return Some(build.load(result_kind(), self.part(element, part, args[0], args[1]), unit.alias(Memory::Element(element, part))));
+                return Some(build.load(
+                    result_kind(),
+                    self.part(element, part, args[0], args[1]),
+                    unit.alias(Memory::Element(element, part)),
+                ));
             }
             Op::Store(shape, index) => {
                 let is_filling_in = !self.program.shapes[shape].fields[index as usize].mutable;
-                self.write(binding, field(args[0], shape, index), Memory::Field(shape, index), is_filling_in);
+                self.write(
+                    binding,
+                    field(args[0], shape, index),
+                    Memory::Field(shape, index),
+                    is_filling_in,
+                );
             }
-            Op::Set(element, part) => self.write(binding, self.part(element, part, args[0], args[1]), Memory::Element(element, part), false),
+            Op::Set(element, part) => self.write(
+                binding,
+                self.part(element, part, args[0], args[1]),
+                Memory::Element(element, part),
+                false,
+            ),
             Op::Blit(element) => {
-                let (layout, plain) = (&unit.elements[element], |index: usize| build.halve(InstructionOpcode::AShr, args[index]));
+                let (layout, plain) = (&unit.elements[element], |index: usize| {
+                    build.halve(InstructionOpcode::AShr, args[index])
+                });
                 if layout.pointers > 0 {
-                    build.call(unit.runtime(Runtime::ARRAY_BLIT), &[args[0], plain(1), args[2], plain(3), plain(4)]);
+                    build.call(
+                        unit.runtime(Runtime::ARRAY_BLIT),
+                        &[args[0], plain(1), args[2], plain(3), plain(4)],
+                    );
                 } else {
-                    let bytes = build.binary(InstructionOpcode::Mul, plain(4), build.word(layout.size as i64));
-                    build.move_bytes(self.item(element, args[2], args[3]), self.item(element, args[0], args[1]), bytes);
+                    let bytes = build.binary(
+                        InstructionOpcode::Mul,
+                        plain(4),
+                        build.word(layout.size as i64),
+                    );
+                    build.move_bytes(
+                        self.item(element, args[2], args[3]),
+                        self.item(element, args[0], args[1]),
+                        bytes,
+                    );
                 }
             }
             _ => unreachable!("this is no operation on memory"),
@@ -76,28 +140,49 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn part(&self, element: ElementId, part: u32, array: Value<'c>, index: Value<'c>) -> Value<'c> {
-        self.build.offset(self.item(element, array, index), self.unit.elements[element].offsets[part as usize] as i64)
+        self.build.offset(
+            self.item(element, array, index),
+            self.unit.elements[element].offsets[part as usize] as i64,
+        )
     }
 
     /// Whether code here is worth more instructions than a call takes.
     fn is_hot(&self) -> bool {
-        self.unit.options.level > 0 && (self.loop_depth > 0 || self.program.functions[self.id].role != Role::TopLevel)
+        self.unit.options.level > 0
+            && (self.loop_depth > 0 || self.program.functions[self.id].role != Role::TopLevel)
     }
 
     /// Stores the last argument of `binding` in its first, behind the write barrier if it needs one.
     fn write(&mut self, binding: &Let, address: Value<'c>, memory: Memory, is_filling_in: bool) {
         let (unit, build, stored) = (self.unit, self.build, binding.args[binding.args.len() - 1]);
-        let is_local = |var| matches!(self.definitions.get(&var), Some(Let { op: Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack), .. }));
-        let may_be_old = binding.args[0].var().is_some_and(|object| !self.fresh.contains(&object) && !is_local(object));
+        let is_local = |var| {
+            matches!(
+                self.definitions.get(&var),
+                Some(Let {
+                    op: Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack),
+                    ..
+                })
+            )
+        };
+        let may_be_old = binding.args[0]
+            .var()
+            .is_some_and(|object| !self.fresh.contains(&object) && !is_local(object));
         let value = self.atom(stored);
         if may_be_old && !stored.is_known() && value.is_pointer_value() {
             let done = build.new_landing(&[]);
             if self.is_hot() {
                 // A block being filled in is nearly always young, so that one test settles it.
-                for (pointer, is_young) in [(value, false), (address, true)].into_iter().skip(usize::from(is_filling_in)) {
+                for (pointer, is_young) in
+                    [(value, false), (address, true)].into_iter().skip(usize::from(is_filling_in))
+                {
                     let next = build.new_block();
                     match is_young {
-                        true => build.branch_rarely(unit.is_young(build, pointer), true, done.block, next),
+                        true => build.branch_rarely(
+                            unit.is_young(build, pointer),
+                            true,
+                            done.block,
+                            next,
+                        ),
                         false => _ = build.branch(unit.is_young(build, pointer), next, done.block),
                     }
                     build.resume(next);
@@ -115,11 +200,15 @@ impl<'c> Emitter<'_, 'c> {
         let mut total = 0;
         for statement in rest {
             match statement {
-                Statement::Let(Let { op: Op::New(shape, Placement::Heap | Placement::Unfinished), .. }) => {
+                Statement::Let(Let {
+                    op: Op::New(shape, Placement::Heap | Placement::Unfinished),
+                    ..
+                }) => {
                     let Some(left) = room.checked_sub(self.unit.blocks[*shape].size) else { break };
                     (total, room) = (total + room - left, left);
                 }
-                Statement::Let(Let { op, .. }) if op.is_removable(self.program) && !matches!(op, Op::External(_)) => {}
+                Statement::Let(Let { op, .. })
+                    if op.is_removable(self.program) && !matches!(op, Op::External(_)) => {}
                 _ => break,
             }
         }
@@ -127,13 +216,27 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// An object with only its header written. Allocations in a row share one test of the limit.
-    fn allocate(&mut self, binding: &Let, size: u64, header: u64, placement: Placement, rest: &[Statement]) -> Value<'c> {
+    fn allocate(
+        &mut self,
+        binding: &Let,
+        size: u64,
+        header: u64,
+        placement: Placement,
+        rest: &[Statement],
+    ) -> Value<'c> {
         let (unit, build) = (self.unit, self.build);
-        let Some(mut top) = self.top.filter(|_| placement != Placement::Stack) else { return build.local(size) };
+        let Some(mut top) = self.top.filter(|_| placement != Placement::Stack) else {
+            return build.local(size);
+        };
         if self.reserved == 0 {
-            self.reserved = size + self.bytes_ahead(rest, LARGEST_INLINE_ALLOCATION.saturating_sub(size));
+            self.reserved =
+                size + self.bytes_ahead(rest, LARGEST_INLINE_ALLOCATION.saturating_sub(size));
             let bytes = build.word(self.reserved as i64);
-            top = if self.is_hot() { unit.bump(build, top, bytes) } else { build.results(build.call(unit.bump_function(), &[top, bytes]))[0] };
+            top = if self.is_hot() {
+                unit.bump(build, top, bytes)
+            } else {
+                build.results(build.call(unit.bump_function(), &[top, bytes]))[0]
+            };
             self.top = Some(top);
             self.fresh.clear();
         }
@@ -141,7 +244,12 @@ impl<'c> Emitter<'_, 'c> {
         let mut object = build.offset(top, self.reserved as i64);
         if self.reserved > 0 && unit.options.level > 0 {
             // Or LLVM might keep only the top, which the collector takes for another object.
-            object = build.results(build.empty_assembly(build.function_type(&[Kind::Pointer], &[Kind::Pointer]), "=r,0", false, &[object]))[0];
+            object = build.results(build.empty_assembly(
+                build.function_type(&[Kind::Pointer], &[Kind::Pointer]),
+                "=r,0",
+                false,
+                &[object],
+            ))[0];
         }
         build.store(object, build.word(header as i64), unit.alias(Memory::Header));
         self.fresh.insert(binding.results[0]);
@@ -152,18 +260,30 @@ impl<'c> Emitter<'_, 'c> {
         let (unit, build, layout) = (self.unit, self.build, &self.unit.elements[element]);
         let length = self.atom(binding.args[0]);
         let size = match placement {
-            Placement::Stack => binding.args[0].constant().map(|length| layout.array_size(length as u64)),
+            Placement::Stack => {
+                binding.args[0].constant().map(|length| layout.array_size(length as u64))
+            }
             _ => inline_array_size(self.program, element, binding.args[0]),
         };
         let Some(size) = size else {
-            let args = [build.word(layout.header as i64), self.convert(length, Kind::Int, Kind::Int64)];
-            let array = self.sharing_top(|_| build.results(build.call(unit.runtime(Runtime::ARRAY_CREATE), &args))[0]);
-            let has_failed = build.compare(IntPredicate::EQ, array, build.constant(Kind::Pointer, 0));
-            self.leave_unless(has_failed, false, |this| this.raise_static(Program::OUT_OF_MEMORY, None));
+            let args =
+                [build.word(layout.header as i64), self.convert(length, Kind::Int, Kind::Int64)];
+            let array = self.sharing_top(|_| {
+                build.results(build.call(unit.runtime(Runtime::ARRAY_CREATE), &args))[0]
+            });
+            let has_failed =
+                build.compare(IntPredicate::EQ, array, build.constant(Kind::Pointer, 0));
+            self.leave_unless(has_failed, false, |this| {
+                this.raise_static(Program::OUT_OF_MEMORY, None)
+            });
             return array;
         };
         let array = self.allocate(binding, size, layout.header, placement, &[]);
-        build.store(build.offset(array, ARRAY_LENGTH_OFFSET as i64), length, unit.alias(Memory::Length));
+        build.store(
+            build.offset(array, ARRAY_LENGTH_OFFSET as i64),
+            length,
+            unit.alias(Memory::Length),
+        );
         // The collector reads the pointers, and C reads a string's terminator.
         let first_cleared = match layout {
             Layout { pointers: 1.., .. } if placement != Placement::Stack => ARRAY_DATA_OFFSET,

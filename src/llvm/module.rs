@@ -21,7 +21,13 @@ use std::cell::RefCell;
 /// A function larger than this would take LLVM's optimiser minutes, so it is compiled as it is.
 const LARGEST_OPTIMISED: usize = 12_000;
 
-pub fn emit<'c>(context: &'c Context, program: &Program, sources: &Sources, target: &Target, options: &Options) -> Module<'c> {
+pub fn emit<'c>(
+    context: &'c Context,
+    program: &Program,
+    sources: &Sources,
+    target: &Target,
+    options: &Options,
+) -> Module<'c> {
     let module = context.create_module("program");
     module.set_triple(&target.machine.get_triple());
     module.set_data_layout(&target.machine.get_target_data().get_data_layout());
@@ -83,11 +89,17 @@ impl<'c> Unit<'_, 'c> {
     fn declare(&self, id: FunctionId) -> (FunctionValue<'c>, Convention) {
         let function = &self.program.functions[id];
         let convention = Convention::new(self.program, function, self.effects[id]);
-        let ty = self.build.function_type(&convention.params.direct_kinds(), &convention.results.direct_kinds());
+        let ty = self
+            .build
+            .function_type(&convention.params.direct_kinds(), &convention.results.direct_kinds());
         let file = std::path::Path::new(&self.sources.file(function.span.file).name);
         let mut owner = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         owner.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        let value = self.module.add_function(&format!("{owner}.{}", function.name), ty, Some(Linkage::Internal));
+        let value = self.module.add_function(
+            &format!("{owner}.{}", function.name),
+            ty,
+            Some(Linkage::Internal),
+        );
         value.set_call_conventions(convention.id);
         self.prepare(value, self.effects[id].allocates);
         if function.body.size() > LARGEST_OPTIMISED {
@@ -116,7 +128,12 @@ impl<'c> Unit<'_, 'c> {
         build
     }
 
-    pub fn private_global(&self, name: &str, value: Value<'c>, is_constant: bool) -> GlobalValue<'c> {
+    pub fn private_global(
+        &self,
+        name: &str,
+        value: Value<'c>,
+        is_constant: bool,
+    ) -> GlobalValue<'c> {
         let global = self.module.add_global(value.get_type(), None, name);
         global.set_linkage(Linkage::Internal);
         global.set_initializer(&value);
@@ -125,9 +142,19 @@ impl<'c> Unit<'_, 'c> {
     }
 
     fn declare_spill_area(&self) {
-        let conventions = self.functions.values().flat_map(|(_, convention)| [&convention.params, &convention.results]);
-        let slots = conventions.map(|passing| passing.0.len() - passing.direct_kinds().len()).max().unwrap_or(0);
-        self.private_global("mlc.spill", self.build.context.i64_type().array_type(slots as u32).const_zero().into(), false);
+        let conventions = self
+            .functions
+            .values()
+            .flat_map(|(_, convention)| [&convention.params, &convention.results]);
+        let slots = conventions
+            .map(|passing| passing.0.len() - passing.direct_kinds().len())
+            .max()
+            .unwrap_or(0);
+        self.private_global(
+            "mlc.spill",
+            self.build.context.i64_type().array_type(slots as u32).const_zero().into(),
+            false,
+        );
         self.private_global("mlc.exception", self.build.constant(Kind::Pointer, 0), false);
     }
 
@@ -157,24 +184,36 @@ impl<'c> Unit<'_, 'c> {
         let (context, zero) = (self.build.context, self.build.word(0).into());
         let make = || {
             let root = context.metadata_node(&[context.metadata_string("mlc").into()]);
-            let ty = context.metadata_node(&[context.metadata_string(&format!("{memory:?}")).into(), root.into(), zero]);
+            let ty = context.metadata_node(&[
+                context.metadata_string(&format!("{memory:?}")).into(),
+                root.into(),
+                zero,
+            ]);
             context.metadata_node(&[ty.into(), ty.into(), zero])
         };
-        (self.options.level > 0).then(|| *self.aliases.borrow_mut().entry(memory).or_insert_with(make))
+        (self.options.level > 0)
+            .then(|| *self.aliases.borrow_mut().entry(memory).or_insert_with(make))
     }
 
     /// Defines `mlc_compiled_program`, as `mlc_program` in runtime/mlc.h describes it.
     fn define_entry_table(&self, statics: &[StaticId]) {
         let entry = |name: &str, id: FunctionId| {
-            let ty = self.build.function_type(&self.program.var_kinds(&self.program.functions[id].params), &[]);
+            let ty = self
+                .build
+                .function_type(&self.program.var_kinds(&self.program.functions[id].params), &[]);
             let wrapper = self.module.add_function(name, ty, Some(Linkage::Internal));
             self.prepare(wrapper, true);
             let build = self.start(wrapper);
             if id == Program::MAIN {
                 self.write_array_headers(&build, statics);
             }
-            let top = self.effects[id].allocates.then(|| build.load(Kind::Pointer, self.variable(Runtime::HEAP_TOP), None));
-            let call = build.call(self.functions[&id].0, &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>());
+            let top = self.effects[id]
+                .allocates
+                .then(|| build.load(Kind::Pointer, self.variable(Runtime::HEAP_TOP), None));
+            let call = build.call(
+                self.functions[&id].0,
+                &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>(),
+            );
             call.add_attribute(AttributeLoc::Function, build.attribute("noinline", 0));
             build.ret(&[]);
             wrapper.as_global_value().as_pointer_value().into()
@@ -188,7 +227,11 @@ impl<'c> Unit<'_, 'c> {
             roots,
             root_count,
         ];
-        let table = self.private_global("mlc_compiled_program", self.build.context.const_struct(&fields, false).into(), true);
+        let table = self.private_global(
+            "mlc_compiled_program",
+            self.build.context.const_struct(&fields, false).into(),
+            true,
+        );
         table.set_linkage(Linkage::External);
     }
 }

@@ -12,8 +12,15 @@ use inkwell::{FloatPredicate, IntPredicate};
 const WHOLE_FLOATS: f64 = (1u64 << 52) as f64;
 
 impl<'c> Emitter<'_, 'c> {
-    pub(super) fn intrinsic(&self, name: &str, types: &[Type<'c>], args: &[Value<'c>]) -> Value<'c> {
-        let function = Intrinsic::find(name).and_then(|it| it.get_declaration(self.unit.module, types)).expect("LLVM has this intrinsic");
+    pub(super) fn intrinsic(
+        &self,
+        name: &str,
+        types: &[Type<'c>],
+        args: &[Value<'c>],
+    ) -> Value<'c> {
+        let function = Intrinsic::find(name)
+            .and_then(|it| it.get_declaration(self.unit.module, types))
+            .expect("LLVM has this intrinsic");
         self.build.results(self.build.call(function, args))[0]
     }
 
@@ -25,7 +32,12 @@ impl<'c> Emitter<'_, 'c> {
         self.build.constant(Kind::Float, value.to_bits() as i64)
     }
 
-    pub(super) fn arithmetic(&self, operator: Arithmetic, kind: Kind, args: &[Value<'c>]) -> Value<'c> {
+    pub(super) fn arithmetic(
+        &self,
+        operator: Arithmetic,
+        kind: Kind,
+        args: &[Value<'c>],
+    ) -> Value<'c> {
         let build = self.build;
         let binary = |opcode| build.binary(opcode, args[0], args[1]);
         match (operator, kind) {
@@ -44,18 +56,25 @@ impl<'c> Emitter<'_, 'c> {
             (Arithmetic::Add, _) => binary(Add),
             (Arithmetic::AddExact, _) => build.add_exact(args[0], args[1]),
             (Arithmetic::Subtract, _) => binary(Sub),
-            (Arithmetic::Multiply, Kind::Int) => build.binary(Mul, args[0], build.halve(AShr, args[1])),
+            (Arithmetic::Multiply, Kind::Int) => {
+                build.binary(Mul, args[0], build.halve(AShr, args[1]))
+            }
             (Arithmetic::Multiply, _) => binary(Mul),
             (Arithmetic::Divide, Kind::Int) => self.convert(binary(SDiv), Kind::Int64, Kind::Int),
             (Arithmetic::Remainder, Kind::Int) => binary(SRem),
             (Arithmetic::Divide | Arithmetic::Remainder, _) => {
                 // The processor traps on the smallest number over -1, where OCaml wraps around.
-                let is_minus_one = build.compare(IntPredicate::EQ, args[1], build.constant(kind, -1));
+                let is_minus_one =
+                    build.compare(IntPredicate::EQ, args[1], build.constant(kind, -1));
                 let divisor = build.select(is_minus_one, build.constant(kind, 1), args[1]);
                 if operator == Arithmetic::Remainder {
                     return build.binary(SRem, args[0], divisor);
                 }
-                build.select(is_minus_one, build.binary(Sub, build.constant(kind, 0), args[0]), build.binary(SDiv, args[0], divisor))
+                build.select(
+                    is_minus_one,
+                    build.binary(Sub, build.constant(kind, 0), args[0]),
+                    build.binary(SDiv, args[0], divisor),
+                )
             }
             (Arithmetic::And, _) => binary(And),
             (Arithmetic::Or, _) => binary(Or),
@@ -67,34 +86,64 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn shift(&self, opcode: InstructionOpcode, kind: Kind, args: &[Value<'c>]) -> Value<'c> {
-        let count = self.build.binary(And, self.build.halve(AShr, args[1]), self.build.word(if kind == Kind::Int32 { 31 } else { 63 }));
+        let count = self.build.binary(
+            And,
+            self.build.halve(AShr, args[1]),
+            self.build.word(if kind == Kind::Int32 { 31 } else { 63 }),
+        );
         let shifted = self.build.binary(opcode, args[0], self.build.resize(count, kind, false));
-        if kind == Kind::Int && opcode != Shl { self.build.binary(And, shifted, self.build.word(-2)) } else { shifted }
+        if kind == Kind::Int && opcode != Shl {
+            self.build.binary(And, shifted, self.build.word(-2))
+        } else {
+            shifted
+        }
     }
 
     /// Rounds down through an integer, where the alternative is a call to libm.
     fn floor(&self, value: Value<'c>) -> Value<'c> {
         let build = self.build;
-        let whole = self.convert(self.convert(value, Kind::Float, Kind::Int64), Kind::Int64, Kind::Float);
-        let excess = build.select(build.compare_floats(FloatPredicate::OGT, whole, value), self.float(1.0), self.float(0.0));
-        let rounded = self.float_intrinsic("llvm.copysign", &[build.binary(FSub, whole, excess), value]);
+        let whole =
+            self.convert(self.convert(value, Kind::Float, Kind::Int64), Kind::Int64, Kind::Float);
+        let excess = build.select(
+            build.compare_floats(FloatPredicate::OGT, whole, value),
+            self.float(1.0),
+            self.float(0.0),
+        );
+        let rounded =
+            self.float_intrinsic("llvm.copysign", &[build.binary(FSub, whole, excess), value]);
         build.select(self.is_within(value, WHOLE_FLOATS), rounded, value)
     }
 
     fn is_within(&self, value: Value<'c>, bound: f64) -> Value<'c> {
-        self.build.compare_floats(FloatPredicate::OLT, self.float_intrinsic("llvm.fabs", &[value]), self.float(bound))
+        self.build.compare_floats(
+            FloatPredicate::OLT,
+            self.float_intrinsic("llvm.fabs", &[value]),
+            self.float(bound),
+        )
     }
 
-    pub(super) fn compare(&self, comparison: Comparison, kind: Kind, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+    pub(super) fn compare(
+        &self,
+        comparison: Comparison,
+        kind: Kind,
+        left: Value<'c>,
+        right: Value<'c>,
+    ) -> Value<'c> {
         let is_signed = matches!(kind, Kind::Int | Kind::Int32 | Kind::Int64);
         let (on_floats, on_integers) = match comparison {
             Comparison::Equal => (FloatPredicate::OEQ, IntPredicate::EQ),
             Comparison::NotEqual => (FloatPredicate::UNE, IntPredicate::NE),
             Comparison::Less if is_signed => (FloatPredicate::OLT, IntPredicate::SLT),
             Comparison::Less | Comparison::Below => (FloatPredicate::OLT, IntPredicate::ULT),
-            Comparison::LessOrEqual => (FloatPredicate::OLE, if is_signed { IntPredicate::SLE } else { IntPredicate::ULE }),
+            Comparison::LessOrEqual => {
+                (FloatPredicate::OLE, if is_signed { IntPredicate::SLE } else { IntPredicate::ULE })
+            }
         };
-        if kind == Kind::Float { self.build.compare_floats(on_floats, left, right) } else { self.build.compare(on_integers, left, right) }
+        if kind == Kind::Float {
+            self.build.compare_floats(on_floats, left, right)
+        } else {
+            self.build.compare(on_integers, left, right)
+        }
     }
 
     /// Every conversion goes through a plain 64-bit integer.
@@ -102,9 +151,15 @@ impl<'c> Emitter<'_, 'c> {
         let build = self.build;
         let plain = match from {
             Kind::Int => build.halve(AShr, value),
-            Kind::Float if self.unit.target.is_x86() => self.intrinsic("llvm.x86.sse2.cvttsd2si64", &[], &[build.pair_with(value)]),
+            Kind::Float if self.unit.target.is_x86() => {
+                self.intrinsic("llvm.x86.sse2.cvttsd2si64", &[], &[build.pair_with(value)])
+            }
             // What x86-64 gives when out of range, so that both targets print the same.
-            Kind::Float => build.select(self.is_within(value, -(i64::MIN as f64)), build.cast(FPToSI, value, build.ty(Kind::Int64)), build.word(i64::MIN)),
+            Kind::Float => build.select(
+                self.is_within(value, -(i64::MIN as f64)),
+                build.cast(FPToSI, value, build.ty(Kind::Int64)),
+                build.word(i64::MIN),
+            ),
             _ => build.resize(value, Kind::Int64, from == Kind::Int32),
         };
         match to {
@@ -121,7 +176,12 @@ impl<'c> Emitter<'_, 'c> {
     pub(super) fn opaque(&self, value: Value<'c>, kind: Kind) -> Value<'c> {
         let slot = self.build.local(super::layout::WORD);
         self.build.store(slot, value, None);
-        self.build.empty_assembly(self.build.function_type(&[Kind::Pointer], &[]), "r,~{memory}", true, &[slot]);
+        self.build.empty_assembly(
+            self.build.function_type(&[Kind::Pointer], &[]),
+            "r,~{memory}",
+            true,
+            &[slot],
+        );
         self.build.load(kind, slot, None)
     }
 }

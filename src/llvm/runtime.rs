@@ -27,7 +27,8 @@ impl Runtime {
     const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];
 
     pub const ARRAY_CREATE: Self = Self("mlc_array_create", &[Int64, Int64], &[Pointer]);
-    pub const ARRAY_BLIT: Self = Self("mlc_array_blit", &[Pointer, Int64, Pointer, Int64, Int64], &[]);
+    pub const ARRAY_BLIT: Self =
+        Self("mlc_array_blit", &[Pointer, Int64, Pointer, Int64, Int64], &[]);
     pub const NOTE_POSITION: Self = Self("mlc_note_position", &[Pointer, Pointer], &[]);
     pub const RAISE_UNCAUGHT: Self = Self("mlc_raise_uncaught", &[Pointer, Pointer], &[]);
     const REFILL: Self = Self("mlc_refill", &[Pointer, Int64], &[Pointer]);
@@ -39,7 +40,11 @@ impl<'c> Unit<'_, 'c> {
     pub fn variable(&self, name: &str) -> Value<'c> {
         let global = self.module.get_global(name).unwrap_or_else(|| {
             let is_runtime = name.starts_with("mlc_");
-            let ty = if is_runtime { self.build.ty(Int64) } else { self.build.context.i64_type().array_type(0).into() };
+            let ty = if is_runtime {
+                self.build.ty(Int64)
+            } else {
+                self.build.context.i64_type().array_type(0).into()
+            };
             let global = self.module.add_global(ty, None, name);
             global.set_constant(Runtime::YOUNG_RANGE.contains(&name));
             if is_runtime && !self.options.is_jit {
@@ -52,7 +57,8 @@ impl<'c> Unit<'_, 'c> {
 
     fn import(&self, name: &str, params: &[Kind], results: &[Kind]) -> FunctionValue<'c> {
         self.module.get_function(name).unwrap_or_else(|| {
-            let function = self.module.add_function(name, self.build.function_type(params, results), None);
+            let function =
+                self.module.add_function(name, self.build.function_type(params, results), None);
             // LLVM's own idea of a function such as `pow` may differ from libm's in the last bit.
             self.build.add_attributes(function, &["nounwind", "nobuiltin"]);
             function
@@ -71,7 +77,12 @@ impl<'c> Unit<'_, 'c> {
         function
     }
 
-    pub fn external(&self, external: &External, params: &[Kind], results: &[Kind]) -> FunctionValue<'c> {
+    pub fn external(
+        &self,
+        external: &External,
+        params: &[Kind],
+        results: &[Kind],
+    ) -> FunctionValue<'c> {
         let function = self.import(&external.symbol, params, results);
         match external.purity {
             _ if external.allocates => keep_alive::mark_may_collect(self.build.context, function),
@@ -88,9 +99,18 @@ impl<'c> Unit<'_, 'c> {
     }
 
     /// A function of our own, which `write` defines the first time that it is needed.
-    fn helper(&self, Runtime(name, params, results): Runtime, may_collect: bool, write: impl FnOnce(&Builder<'c>, &[Value<'c>])) -> FunctionValue<'c> {
+    fn helper(
+        &self,
+        Runtime(name, params, results): Runtime,
+        may_collect: bool,
+        write: impl FnOnce(&Builder<'c>, &[Value<'c>]),
+    ) -> FunctionValue<'c> {
         self.module.get_function(name).unwrap_or_else(|| {
-            let function = self.module.add_function(name, self.build.function_type(params, results), Some(Linkage::Internal));
+            let function = self.module.add_function(
+                name,
+                self.build.function_type(params, results),
+                Some(Linkage::Internal),
+            );
             self.prepare(function, may_collect);
             self.build.add_attributes(function, &["noinline"]);
             if self.options.level > 0 {
@@ -106,11 +126,16 @@ impl<'c> Unit<'_, 'c> {
 
     /// Takes `bytes` below `top`, and returns the new top.
     pub fn bump(&self, build: &Builder<'c>, top: Value<'c>, bytes: Value<'c>) -> Value<'c> {
-        let refill = self.helper(Runtime("mlc.refill", &[Pointer, Int64], &[Pointer]), true, |build, params| {
-            build.ret(&build.results(build.call(self.runtime(Runtime::REFILL), params)));
-        });
+        let refill = self.helper(
+            Runtime("mlc.refill", &[Pointer, Int64], &[Pointer]),
+            true,
+            |build, params| {
+                build.ret(&build.results(build.call(self.runtime(Runtime::REFILL), params)));
+            },
+        );
         let top = build.step(top, build.binary(InstructionOpcode::Sub, build.word(0), bytes), 1);
-        let limit = build.load(Pointer, self.variable(Runtime::HEAP_LIMIT), self.alias(Memory::Control));
+        let limit =
+            build.load(Pointer, self.variable(Runtime::HEAP_LIMIT), self.alias(Memory::Control));
         instruction(limit).set_volatile(true).expect("it is a load");
         let (done, slow) = (build.new_landing(&[Pointer]), build.new_block());
         build.pass(&done, &[top]);
@@ -122,23 +147,37 @@ impl<'c> Unit<'_, 'c> {
 
     /// [`Self::bump`] as a function, for code whose size matters more than its speed.
     pub fn bump_function(&self) -> FunctionValue<'c> {
-        self.helper(Runtime("mlc.allocate", &[Pointer, Int64], &[Pointer]), true, |build, params| {
-            build.ret(&[self.bump(build, params[0], params[1])]);
-        })
+        self.helper(
+            Runtime("mlc.allocate", &[Pointer, Int64], &[Pointer]),
+            true,
+            |build, params| {
+                build.ret(&[self.bump(build, params[0], params[1])]);
+            },
+        )
     }
 
     pub fn is_young(&self, build: &Builder<'c>, pointer: Value<'c>) -> Value<'c> {
-        let [start, size] = Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
-        build.compare(IntPredicate::ULT, build.binary(InstructionOpcode::Sub, build.address(pointer), start), size)
+        let [start, size] =
+            Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
+        build.compare(
+            IntPredicate::ULT,
+            build.binary(InstructionOpcode::Sub, build.address(pointer), start),
+            size,
+        )
     }
 
     /// The whole write barrier, given a field and the value about to be stored in it.
     pub fn barrier_function(&self) -> FunctionValue<'c> {
         self.helper(Runtime("mlc.barrier", &[Pointer, Pointer], &[]), false, |build, params| {
             let done = build.new_landing(&[]);
-            for (pointer, must_be_young) in [(params[1], true), (params[0], false), (build.load(Pointer, params[0], None), false)] {
+            for (pointer, must_be_young) in [
+                (params[1], true),
+                (params[0], false),
+                (build.load(Pointer, params[0], None), false),
+            ] {
                 let next = build.new_block();
-                let (if_young, if_old) = if must_be_young { (next, done.block) } else { (done.block, next) };
+                let (if_young, if_old) =
+                    if must_be_young { (next, done.block) } else { (done.block, next) };
                 build.branch(self.is_young(build, pointer), if_young, if_old);
                 build.resume(next);
             }

@@ -39,7 +39,9 @@ impl<'a> Lowerer<'a> {
     pub(super) fn split_arrows(&self, mut ty: Ground, arity: usize) -> (Vec<Ground>, Ground) {
         let mut parameters = Vec::new();
         while parameters.len() < arity {
-            let Form::Arrow(from, to) = self.grounds.form(ty) else { unreachable!("a function has an arrow type") };
+            let Form::Arrow(from, to) = self.grounds.form(ty) else {
+                unreachable!("a function has an arrow type")
+            };
             parameters.push(from);
             ty = to;
         }
@@ -48,7 +50,10 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn flatten(&mut self, parameters: &[Ground]) -> (Kinds, Groups) {
         let kinds: Vec<_> = parameters.iter().map(|&parameter| self.kinds(parameter)).collect();
-        (kinds.iter().flatten().copied().collect(), kinds.iter().map(|kinds| kinds.len() as u8).collect())
+        (
+            kinds.iter().flatten().copied().collect(),
+            kinds.iter().map(|kinds| kinds.len() as u8).collect(),
+        )
     }
 
     /// Divides atoms among values of the given types.
@@ -62,7 +67,8 @@ impl<'a> Lowerer<'a> {
         let (parameters, result) = self.split_arrows(ty, uncurry(expr).0.len());
         let ((params, groups), results) = (self.flatten(&parameters), self.kinds(result));
         let id = self.at(expr.span, |this| this.declare(name, &params, &results));
-        self.program.functions[id].role = if self.is_library(expr.span) { Role::Library } else { Role::User };
+        self.program.functions[id].role =
+            if self.is_library(expr.span) { Role::Library } else { Role::User };
         if let ExprKind::Function(function) = &expr.kind {
             self.program.functions[id].inline = function.inline;
         }
@@ -72,13 +78,16 @@ impl<'a> Lowerer<'a> {
     pub(super) fn define_function(&mut self, id: FunctionId, frame: FrameId, expr: &'a Expr) {
         let (parameters, body) = uncurry(expr);
         let write = |this: &mut Self, params: &[Atom]| {
-            let types: Vec<_> = parameters.iter().map(|parameter| this.ground(parameter.ty)).collect();
+            let types: Vec<_> =
+                parameters.iter().map(|parameter| this.ground(parameter.ty)).collect();
             for (parameter, value) in parameters.iter().zip(this.regroup(&types, params)) {
                 this.bind_pattern(parameter, value, parameter.span);
             }
             this.deliver(body, Target::Return)
         };
-        self.at(expr.span, |this| this.in_frame(frame, |this| this.outside_replay(|this| this.define(id, write))));
+        self.at(expr.span, |this| {
+            this.in_frame(frame, |this| this.outside_replay(|this| this.define(id, write)))
+        });
     }
 
     pub(super) fn lambda(&mut self, expr: &'a Expr) -> Atom {
@@ -108,7 +117,8 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn apply_closure(&mut self, closure: Atom, args: &[Atoms], result: Ground) -> Atoms {
         let groups = args.iter().map(|arg| arg.len() as u8).collect();
-        let operands: Vec<_> = std::iter::once(closure).chain(args.iter().flatten().copied()).collect();
+        let operands: Vec<_> =
+            std::iter::once(closure).chain(args.iter().flatten().copied()).collect();
         let kinds = self.kinds(result);
         self.emit(Op::Apply(groups), &operands, &kinds)
     }
@@ -124,7 +134,12 @@ impl<'a> Lowerer<'a> {
         smallvec![self.value(Op::Closure(function, groups), &[], Kind::Pointer)]
     }
 
-    pub(super) fn call_external(&mut self, external: &External, ty: Ground, args: &[Atoms]) -> Atoms {
+    pub(super) fn call_external(
+        &mut self,
+        external: &External,
+        ty: Ground,
+        args: &[Atoms],
+    ) -> Atoms {
         let (parameters, result) = self.split_arrows(ty, external.arity);
         if external.symbol.starts_with('%') {
             self.primitive(external, &parameters, result, args)

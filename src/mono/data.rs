@@ -17,8 +17,13 @@ const MOST_SEPARATE_STORES: usize = 8;
 impl Lowerer<'_> {
     pub(super) fn check_block_size(&mut self, fields: usize) {
         if fields > MOST_FIELDS {
-            let message = format!("A tuple, record or constructor may hold at most {MOST_FIELDS} words");
-            self.refuse(Diagnostic::error(message, self.cursor.span, format!("this one holds {fields}")));
+            let message =
+                format!("A tuple, record or constructor may hold at most {MOST_FIELDS} words");
+            self.refuse(Diagnostic::error(
+                message,
+                self.cursor.span,
+                format!("this one holds {fields}"),
+            ));
         }
     }
 
@@ -31,11 +36,15 @@ impl Lowerer<'_> {
         match &layout.storage {
             Storage::Flat(fillers, places) => {
                 let mut value = fillers.clone();
-                places.iter().zip(fields.iter().flatten()).for_each(|(&place, &atom)| value[place] = atom);
+                places
+                    .iter()
+                    .zip(fields.iter().flatten())
+                    .for_each(|(&place, &atom)| value[place] = atom);
                 value
             }
             &Storage::Block(shape) => {
-                let mut parts: Vec<_> = self.program.shapes[shape].kinds().into_iter().map(Atom::zero).collect();
+                let mut parts: Vec<_> =
+                    self.program.shapes[shape].kinds().into_iter().map(Atom::zero).collect();
                 for ((_, range), field) in layout.fields.iter().zip(fields) {
                     parts[range.clone()].copy_from_slice(field);
                 }
@@ -83,7 +92,10 @@ impl Lowerer<'_> {
         }
         if let (Some(otherwise), Some(_)) = (otherwise, &keyless) {
             let present: rustc_hash::FxHashSet<_> = cases.iter().map(|(key, _)| *key).collect();
-            let missing = self.cases(ty).into_iter().filter_map(|it| it.key.filter(|key| !present.contains(key)));
+            let missing = self
+                .cases(ty)
+                .into_iter()
+                .filter_map(|it| it.key.filter(|key| !present.contains(key)));
             cases.extend(missing.map(|key| (key, jump(otherwise).into())));
         }
         let default = keyless.unwrap_or_else(|| otherwise.map_or(End::Unreachable, jump).into());
@@ -91,8 +103,17 @@ impl Lowerer<'_> {
     }
 
     /// Switches on `value` with an arm for every case.
-    pub(super) fn each_case(&mut self, ty: Ground, value: &[Atom], mut arm: impl FnMut(&mut Self, &CaseLayout) -> End) -> End {
-        let arms = self.cases(ty).into_iter().map(|case| (case.clone(), self.block(|this| arm(this, &case)))).collect();
+    pub(super) fn each_case(
+        &mut self,
+        ty: Ground,
+        value: &[Atom],
+        mut arm: impl FnMut(&mut Self, &CaseLayout) -> End,
+    ) -> End {
+        let arms = self
+            .cases(ty)
+            .into_iter()
+            .map(|case| (case.clone(), self.block(|this| arm(this, &case))))
+            .collect();
         self.switch_cases(ty, value, arms, None)
     }
 
@@ -107,7 +128,9 @@ impl Lowerer<'_> {
 
     fn predefined_layout(&mut self, name: &str) -> Rc<CaseLayout> {
         let constructor = self.source.predefined_exceptions[name];
-        let exn = self.grounds.intern(Form::Data(self.source.types.constructors[constructor].owner, Rc::new([])));
+        let exn = self
+            .grounds
+            .intern(Form::Data(self.source.types.constructors[constructor].owner, Rc::new([])));
         self.case_layout(exn, Some(constructor))
     }
 
@@ -137,16 +160,24 @@ impl Lowerer<'_> {
         if items.is_empty() {
             return self.program.intern(Static::Table(element, 0, Vec::new()));
         }
-        let array = self.value(Op::NewArray(element, Placement::Heap), &[Atom::int(length)], Kind::Pointer);
+        let array =
+            self.value(Op::NewArray(element, Placement::Heap), &[Atom::int(length)], Kind::Pointer);
         let is_constant = |item: &Atoms| item.iter().all(|atom| atom.is_known());
-        let has_table = items.iter().filter(|item| is_constant(item)).count() > MOST_SEPARATE_STORES;
+        let has_table =
+            items.iter().filter(|item| is_constant(item)).count() > MOST_SEPARATE_STORES;
         if has_table {
-            let known = |&atom: &Atom| if atom.is_known() { atom } else { Atom::zero(self.program.kind(atom)) };
+            let known = |&atom: &Atom| {
+                if atom.is_known() { atom } else { Atom::zero(self.program.kind(atom)) }
+            };
             let table = Static::Table(element, length, items.iter().flatten().map(known).collect());
             let table = self.program.intern(table);
-            self.effect(Op::Blit(element), &[table, Atom::int(0), array, Atom::int(0), Atom::int(length)]);
+            self.effect(
+                Op::Blit(element),
+                &[table, Atom::int(0), array, Atom::int(0), Atom::int(length)],
+            );
         }
-        for (index, item) in (0..).zip(items).filter(|(_, item)| !(has_table && is_constant(item))) {
+        for (index, item) in (0..).zip(items).filter(|(_, item)| !(has_table && is_constant(item)))
+        {
             self.set(element, array, Atom::int(index), item);
         }
         array

@@ -3,14 +3,20 @@
 use super::ground::Form;
 use super::layout::Storage;
 use super::{Lowerer, Target, jump};
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Join, Kind, Label, Statement, Static};
+use crate::ir::{
+    Arithmetic, Atom, Atoms, Build, Comparison, End, Join, Kind, Label, Statement, Static,
+};
 use crate::typing::tree::{Case, Constant, Expr, ExprKind, For, Match};
 use smallvec::smallvec;
 
 /// The name and arguments of the primitive that `expr` applies.
 fn applied_primitive(expr: &Expr) -> Option<(&str, &[Expr])> {
     let ExprKind::Apply(function, args) = &expr.kind else { return None };
-    if let ExprKind::External(external) = &function.kind { Some((&external.symbol, args)) } else { None }
+    if let ExprKind::External(external) = &function.kind {
+        Some((&external.symbol, args))
+    } else {
+        None
+    }
 }
 
 fn is_short_circuit(expr: &Expr) -> bool {
@@ -35,7 +41,9 @@ impl<'a> Lowerer<'a> {
             ExprKind::Variable(variable) => self.variable(*variable, ty),
             ExprKind::External(external) => self.external_value(external, ty),
             ExprKind::Function(_) => smallvec![self.lambda(expr)],
-            ExprKind::Apply(function, args) if !is_short_circuit(expr) => self.apply(function, args, ty),
+            ExprKind::Apply(function, args) if !is_short_circuit(expr) => {
+                self.apply(function, args, ty)
+            }
             ExprKind::Block(statements, result) => {
                 statements.iter().for_each(|statement| self.statement(statement));
                 self.evaluate(result)
@@ -45,7 +53,8 @@ impl<'a> Lowerer<'a> {
                 self.construct(&layout, &parts)
             }
             ExprKind::Construct(constructor, fields) => {
-                let (fields, layout) = (self.evaluate_all(fields), self.case_layout(ty, Some(*constructor)));
+                let (fields, layout) =
+                    (self.evaluate_all(fields), self.case_layout(ty, Some(*constructor)));
                 self.construct(&layout, &fields)
             }
             ExprKind::List(items) => {
@@ -57,7 +66,9 @@ impl<'a> Lowerer<'a> {
                 })
             }
             ExprKind::Array(items) => {
-                let Form::Array(element) = self.grounds.form(ty) else { unreachable!("an array has an array type") };
+                let Form::Array(element) = self.grounds.form(ty) else {
+                    unreachable!("an array has an array type")
+                };
                 let items = self.evaluate_all(items);
                 smallvec![self.array_literal(element, &items)]
             }
@@ -67,9 +78,12 @@ impl<'a> Lowerer<'a> {
                 self.project(&layout, &value, *field)
             }
             ExprKind::SetField(record, constructor, field, value) => {
-                let (value, block, owner) = (self.evaluate(value), self.evaluate(record), self.ground(record.ty));
+                let (value, block, owner) =
+                    (self.evaluate(value), self.evaluate(record), self.ground(record.ty));
                 let layout = self.case_layout(owner, Some(*constructor));
-                let Storage::Block(shape) = layout.storage else { unreachable!("mutable data is boxed") };
+                let Storage::Block(shape) = layout.storage else {
+                    unreachable!("mutable data is boxed")
+                };
                 self.store(shape, layout.fields[*field].1.start, block[0], &value);
                 smallvec![]
             }
@@ -81,7 +95,11 @@ impl<'a> Lowerer<'a> {
                 })
             }),
             ExprKind::For(header) => self.for_loop(header),
-            ExprKind::Apply(..) | ExprKind::If(..) | ExprKind::Match(_) | ExprKind::Try(..) | ExprKind::AssertFailure => {
+            ExprKind::Apply(..)
+            | ExprKind::If(..)
+            | ExprKind::Match(_)
+            | ExprKind::Try(..)
+            | ExprKind::AssertFailure => {
                 let kinds = self.kinds(ty);
                 self.join(&kinds, |this, next| this.deliver(expr, Target::Jump(next)))
             }
@@ -109,22 +127,37 @@ impl<'a> Lowerer<'a> {
             (ExprKind::If(condition, if_true, if_false), _) => this.choose(
                 condition,
                 |this| this.deliver(if_true, target),
-                |this| if_false.as_ref().map_or(target.with(smallvec![]), |it| this.deliver(it, target)),
+                |this| {
+                    if_false
+                        .as_ref()
+                        .map_or(target.with(smallvec![]), |it| this.deliver(it, target))
+                },
             ),
             (ExprKind::Match(matching), _) => this.match_expression(matching, target),
-            (ExprKind::Try(body, handlers), _) => this.guarded(handlers, target, |this| this.deliver(body, target)),
+            (ExprKind::Try(body, handlers), _) => {
+                this.guarded(handlers, target, |this| this.deliver(body, target))
+            }
             (ExprKind::AssertFailure, _) => this.raise_at("Assert_failure", expr.span),
-            (_, Some(("%sequand", [left, right]))) => {
-                this.choose(left, |this| this.deliver(right, target), |_| target.with(smallvec![Atom::bool(false)]))
-            }
-            (_, Some(("%sequor", [left, right]))) => {
-                this.choose(left, |_| target.with(smallvec![Atom::bool(true)]), |this| this.deliver(right, target))
-            }
+            (_, Some(("%sequand", [left, right]))) => this.choose(
+                left,
+                |this| this.deliver(right, target),
+                |_| target.with(smallvec![Atom::bool(false)]),
+            ),
+            (_, Some(("%sequor", [left, right]))) => this.choose(
+                left,
+                |_| target.with(smallvec![Atom::bool(true)]),
+                |this| this.deliver(right, target),
+            ),
             _ => target.with(this.evaluate(expr)),
         })
     }
 
-    fn choose(&mut self, condition: &'a Expr, if_true: impl FnOnce(&mut Self) -> End, if_false: impl FnOnce(&mut Self) -> End) -> End {
+    fn choose(
+        &mut self,
+        condition: &'a Expr,
+        if_true: impl FnOnce(&mut Self) -> End,
+        if_false: impl FnOnce(&mut Self) -> End,
+    ) -> End {
         if let Some(decision) = self.shared_decision(condition) {
             return self.branch(decision, if_true, if_false);
         }
@@ -162,7 +195,9 @@ impl<'a> Lowerer<'a> {
             _ if !exception_cases.is_empty() => {
                 let kinds = self.kinds(ty);
                 self.join(&kinds, |this, returned| {
-                    this.guarded(exception_cases, target, |this| this.deliver(scrutinee, Target::Jump(returned)))
+                    this.guarded(exception_cases, target, |this| {
+                        this.deliver(scrutinee, Target::Jump(returned))
+                    })
                 })
             }
             // The one place where OCaml evaluates a tuple from left to right.
@@ -177,10 +212,20 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs `body`, and matches any exception from it against `handlers`.
-    fn guarded(&mut self, handlers: &'a [Case], target: Target, body: impl FnOnce(&mut Self) -> End) -> End {
+    fn guarded(
+        &mut self,
+        handlers: &'a [Case],
+        target: Target,
+        body: impl FnOnce(&mut Self) -> End,
+    ) -> End {
         let (label, exception) = (self.program.new_label(), self.program.new_var(Kind::Pointer));
         let (body, catches) = (self.block(body), Some(self.caught_by(handlers)));
-        self.cursor.statements.push(Statement::Join(Join { label, params: smallvec![exception], body, catches }));
+        self.cursor.statements.push(Statement::Join(Join {
+            label,
+            params: smallvec![exception],
+            body,
+            catches,
+        }));
         // Passing an exception on is not where it was raised, so it gets a position in the library.
         let again = End::Raise(Atom::Var(exception), self.source.finish.span);
         self.match_cases(smallvec![Atom::Var(exception)], handlers, target, |_| again)
@@ -189,7 +234,11 @@ impl<'a> Lowerer<'a> {
     fn for_loop(&mut self, header: &'a For) -> Atoms {
         let (first, last) = (self.evaluate(&header.first)[0], self.evaluate(&header.last)[0]);
         let ordered = |this: &mut Self, comparison, index| {
-            if header.is_upward { this.compare(comparison, index, last) } else { this.compare(comparison, last, index) }
+            if header.is_upward {
+                this.compare(comparison, index, last)
+            } else {
+                this.compare(comparison, last, index)
+            }
         };
         // The index is tested before it moves, so it never wraps around.
         let run = |this: &mut Self, done| {
@@ -198,7 +247,12 @@ impl<'a> Lowerer<'a> {
                 this.evaluate(&header.body);
                 let has_more = ordered(this, Comparison::Less, index[0]);
                 let step = Atom::int(if header.is_upward { 1 } else { -1 });
-                let go_on = |this: &mut Self| End::Jump(again, smallvec![this.arithmetic(Arithmetic::AddExact, index[0], step)]);
+                let go_on = |this: &mut Self| {
+                    End::Jump(
+                        again,
+                        smallvec![this.arithmetic(Arithmetic::AddExact, index[0], step)],
+                    )
+                };
                 this.branch(has_more, go_on, |_| jump(done))
             })
         };

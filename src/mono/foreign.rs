@@ -1,7 +1,7 @@
 //! Calls to C, and arrays that C defines. `docs/primitives.md` gives the conventions.
 
-use super::{Lowerer, concatenate};
 use super::ground::{Form, Ground};
+use super::{Lowerer, concatenate};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Comparison, ExternalId, Kind, Op, Purity};
 use crate::source::Span;
@@ -9,38 +9,84 @@ use crate::typing::tree::{Expr, ExprKind, External};
 use crate::typing::types::Primitive;
 
 impl<'a> Lowerer<'a> {
-    fn declare_external(&mut self, symbol: &str, purity: Purity, span: Span, args: &[Atom], results: &[Kind]) -> ExternalId {
+    fn declare_external(
+        &mut self,
+        symbol: &str,
+        purity: Purity,
+        span: Span,
+        args: &[Atom],
+        results: &[Kind],
+    ) -> ExternalId {
         let key = (symbol.into(), self.program.kinds(args), results.into());
         *self.externals.entry(key).or_insert_with(|| {
             let is_runtime = symbol.starts_with("mlc_");
-            let allocates = is_runtime && (results.contains(&Kind::Pointer) || symbol.starts_with("mlc_gc_"));
-            self.program.externals.push(ir::External { symbol: symbol.into(), purity, is_runtime, allocates, span })
+            let allocates =
+                is_runtime && (results.contains(&Kind::Pointer) || symbol.starts_with("mlc_gc_"));
+            self.program.externals.push(ir::External {
+                symbol: symbol.into(),
+                purity,
+                is_runtime,
+                allocates,
+                span,
+            })
         })
     }
 
-    pub(super) fn call_runtime(&mut self, symbol: &str, purity: Purity, args: &[Atom], results: &[Kind]) -> Atoms {
-        let external = self.declare_external(symbol, purity, self.source.finish.span, args, results);
+    pub(super) fn call_runtime(
+        &mut self,
+        symbol: &str,
+        purity: Purity,
+        args: &[Atom],
+        results: &[Kind],
+    ) -> Atoms {
+        let external =
+            self.declare_external(symbol, purity, self.source.finish.span, args, results);
         self.emit(Op::External(external), args, results)
     }
 
-    pub(super) fn call_c(&mut self, external: &External, parameters: &[Ground], result: Ground, args: &[Atoms]) -> Atoms {
+    pub(super) fn call_c(
+        &mut self,
+        external: &External,
+        parameters: &[Ground],
+        result: Ground,
+        args: &[Atoms],
+    ) -> Atoms {
         let (atoms, results) = (concatenate(args), self.kinds(result));
-        let id = self.declare_external(&external.symbol, external.purity, external.span, &atoms, &results);
+        let id = self.declare_external(
+            &external.symbol,
+            external.purity,
+            external.span,
+            &atoms,
+            &results,
+        );
         if self.program.externals[id].is_runtime {
             return self.emit(Op::External(id), &atoms, &results);
         }
         if external.arity == 0 {
-            let help = "An array that C defines has no length, so it can only be indexed by its own name.";
-            return self.unsupported(external, "This C variable cannot be used as a value", help, result);
+            let help =
+                "An array that C defines has no length, so it can only be indexed by its own name.";
+            return self.unsupported(
+                external,
+                "This C variable cannot be used as a value",
+                help,
+                result,
+            );
         }
         if !parameters.iter().all(|&ty| self.is_c_argument(ty)) || !self.is_c_number(result) {
             let help = "C takes int, float, bool, char, int32, int64, unit, strings and arrays of numbers, \
                         and returns any of these but strings and arrays.";
-            return self.unsupported(external, "This type cannot be passed to or from C", help, result);
+            return self.unsupported(
+                external,
+                "This type cannot be passed to or from C",
+                help,
+                result,
+            );
         }
         let int = self.grounds.intern(Form::Primitive(Primitive::Int));
-        let is_int_array = |(ty, _): &(&Ground, &Atoms)| self.grounds.form(**ty) == Form::Array(int);
-        let int_arrays: Vec<_> = parameters.iter().zip(args).filter(is_int_array).map(|(_, array)| array[0]).collect();
+        let is_int_array =
+            |(ty, _): &(&Ground, &Atoms)| self.grounds.form(**ty) == Form::Array(int);
+        let int_arrays: Vec<_> =
+            parameters.iter().zip(args).filter(is_int_array).map(|(_, array)| array[0]).collect();
         self.rescale("mlc_ints_to_c", &int_arrays);
         let value = self.emit(Op::External(id), &atoms, &results);
         self.rescale("mlc_ints_from_c", &int_arrays);
@@ -62,7 +108,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn is_c_number(&mut self, ty: Ground) -> bool {
-        matches!(self.kinds(ty)[..], [] | [Kind::Int | Kind::Float | Kind::Int64 | Kind::Int32 | Kind::Byte | Kind::Bool])
+        matches!(
+            self.kinds(ty)[..],
+            [] | [Kind::Int | Kind::Float | Kind::Int64 | Kind::Int32 | Kind::Byte | Kind::Bool]
+        )
     }
 
     fn is_c_argument(&mut self, ty: Ground) -> bool {
@@ -72,14 +121,31 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn unsupported(&mut self, external: &External, message: &str, help: &str, result: Ground) -> Atoms {
-        self.refuse(Diagnostic::error(message, external.span, format!("`{}` is used here", external.symbol)).with_help(help));
+    pub(super) fn unsupported(
+        &mut self,
+        external: &External,
+        message: &str,
+        help: &str,
+        result: Ground,
+    ) -> Atoms {
+        self.refuse(
+            Diagnostic::error(
+                message,
+                external.span,
+                format!("`{}` is used here", external.symbol),
+            )
+            .with_help(help),
+        );
         self.kinds(result).into_iter().map(Atom::zero).collect()
     }
 
     /// `a.(i)` or `a.(i) <- x`, where C defines `a`.
     pub(super) fn access_c_array(&mut self, function: &Expr, args: &'a [Expr]) -> Option<Atoms> {
-        let (ExprKind::External(primitive), ExprKind::External(array)) = (&function.kind, &args.first()?.kind) else { return None };
+        let (ExprKind::External(primitive), ExprKind::External(array)) =
+            (&function.kind, &args.first()?.kind)
+        else {
+            return None;
+        };
         let ty = self.ground(args[0].ty);
         let Form::Array(element) = self.grounds.form(ty) else { return None };
         let results = match (&*primitive.symbol, args.len()) {

@@ -1,6 +1,8 @@
 //! Ground types: types with no variables or abbreviations, interned so that equal means identical.
 
-use crate::typing::types::{ConstructorId, DeclarationId, Definition, Primitive, Type, TypeView, Types};
+use crate::typing::types::{
+    ConstructorId, DeclarationId, Definition, Primitive, Type, TypeView, Types,
+};
 use index_vec::IndexVec;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -74,8 +76,17 @@ impl<'a> Grounds<'a> {
         self.environments.push(Environment { parent, known: FxHashMap::default() })
     }
 
-    pub fn with_variables(&mut self, parent: Option<EnvironmentId>, variables: &[Type], values: &[Ground]) -> EnvironmentId {
-        let known = variables.iter().map(|&it| self.representative(it)).zip(values.iter().copied()).collect();
+    pub fn with_variables(
+        &mut self,
+        parent: Option<EnvironmentId>,
+        variables: &[Type],
+        values: &[Ground],
+    ) -> EnvironmentId {
+        let known = variables
+            .iter()
+            .map(|&it| self.representative(it))
+            .zip(values.iter().copied())
+            .collect();
         self.environments.push(Environment { parent, known })
     }
 
@@ -89,25 +100,35 @@ impl<'a> Grounds<'a> {
         }
         let ground = match self.types.view(ty) {
             TypeView::Variable(variable) => {
-                let mut chain = std::iter::successors(Some(environment), |&it| self.environments[it].parent);
-                let found = chain.find_map(|it| self.environments[it].known.get(&variable).copied());
+                let mut chain =
+                    std::iter::successors(Some(environment), |&it| self.environments[it].parent);
+                let found =
+                    chain.find_map(|it| self.environments[it].known.get(&variable).copied());
                 found.unwrap_or_else(|| self.undetermined())
             }
             TypeView::Arrow(from, to) => {
-                let form = Form::Arrow(self.resolve(from, environment), self.resolve(to, environment));
+                let form =
+                    Form::Arrow(self.resolve(from, environment), self.resolve(to, environment));
                 self.intern(form)
             }
             TypeView::Tuple(parts) => {
                 let parts = parts.iter().map(|&part| self.resolve(part, environment)).collect();
                 self.intern(Form::Tuple(parts))
             }
-            TypeView::Named(declaration, args) => self.resolve_named(declaration, args, environment),
+            TypeView::Named(declaration, args) => {
+                self.resolve_named(declaration, args, environment)
+            }
         };
         self.environments[environment].known.insert(ty, ground);
         ground
     }
 
-    fn resolve_named(&mut self, declaration: DeclarationId, args: &[Type], environment: EnvironmentId) -> Ground {
+    fn resolve_named(
+        &mut self,
+        declaration: DeclarationId,
+        args: &[Type],
+        environment: EnvironmentId,
+    ) -> Ground {
         let args: Vec<_> = self.relevant_arguments(declaration, args);
         let args: Rc<[Ground]> = (args.into_iter())
             .map(|arg| match arg {
@@ -129,15 +150,21 @@ impl<'a> Grounds<'a> {
     }
 
     /// The arguments and captured variables of a named type, without phantom arguments.
-    fn relevant_arguments(&mut self, declaration: DeclarationId, args: &[Type]) -> Vec<Option<Type>> {
+    fn relevant_arguments(
+        &mut self,
+        declaration: DeclarationId,
+        args: &[Type],
+    ) -> Vec<Option<Type>> {
         let summary = self.summary(declaration);
-        let args = args.iter().zip(&summary.is_parameter_used).map(|(&arg, used)| used.then_some(arg));
+        let args =
+            args.iter().zip(&summary.is_parameter_used).map(|(&arg, used)| used.then_some(arg));
         args.chain(summary.captured.iter().copied().map(Some)).collect()
     }
 
     /// The parameters of a declaration, and then its captured variables.
     fn variables_of(&mut self, declaration: DeclarationId) -> Vec<Type> {
-        [&self.types.declarations[declaration].parameters[..], &self.summary(declaration).captured].concat()
+        [&self.types.declarations[declaration].parameters[..], &self.summary(declaration).captured]
+            .concat()
     }
 
     fn inside(&mut self, declaration: DeclarationId, args: Rc<[Ground]>) -> EnvironmentId {
@@ -152,7 +179,12 @@ impl<'a> Grounds<'a> {
 
     /// The types of a tuple's parts, or of a constructor's fields. Those of a local exception may
     /// mention the variables of `around`.
-    pub fn fields(&mut self, ty: Ground, constructor: Option<ConstructorId>, around: EnvironmentId) -> Vec<Ground> {
+    pub fn fields(
+        &mut self,
+        ty: Ground,
+        constructor: Option<ConstructorId>,
+        around: EnvironmentId,
+    ) -> Vec<Ground> {
         match (self.form(ty), constructor) {
             (Form::Data(declaration, args), Some(constructor)) => {
                 let environment = if self.is_extensible(ty) {
@@ -161,7 +193,11 @@ impl<'a> Grounds<'a> {
                 } else {
                     self.inside(declaration, args)
                 };
-                self.types.constructors[constructor].fields.iter().map(|it| self.resolve(it.ty, environment)).collect()
+                self.types.constructors[constructor]
+                    .fields
+                    .iter()
+                    .map(|it| self.resolve(it.ty, environment))
+                    .collect()
             }
             (Form::Tuple(parts), _) => parts.to_vec(),
             _ => unreachable!("only tuples and constructors have fields"),
@@ -178,34 +214,47 @@ impl<'a> Grounds<'a> {
         let mut found = FxHashMap::default();
         self.collect(scheme, instance, &mut found);
         let undetermined = self.undetermined();
-        variables.iter().map(|&it| found.get(&self.representative(it)).copied().unwrap_or(undetermined)).collect()
+        variables
+            .iter()
+            .map(|&it| found.get(&self.representative(it)).copied().unwrap_or(undetermined))
+            .collect()
     }
 
     fn collect(&mut self, scheme: Type, instance: Ground, found: &mut FxHashMap<Type, Ground>) {
         if found.insert(self.representative(scheme), instance).is_some() {
             return;
         }
-        let pairs: Vec<(Option<Type>, Ground)> = match (self.types.view(scheme), self.form(instance)) {
-            (TypeView::Arrow(from, to), Form::Arrow(argument, result)) => vec![(Some(from), argument), (Some(to), result)],
-            (TypeView::Tuple(parts), Form::Tuple(grounds)) => parts.iter().copied().map(Some).zip(grounds.to_vec()).collect(),
-            (TypeView::Named(declaration, args), form) => {
-                let args = self.relevant_arguments(declaration, args);
-                let values = match (&self.types.declarations[declaration].definition, form) {
-                    _ if args.is_empty() => Vec::new(),
-                    (&Definition::Same(body), _) => {
-                        let mut inner = FxHashMap::default();
-                        self.collect(body, instance, &mut inner);
-                        let variables = self.variables_of(declaration).into_iter();
-                        variables.map(|it| inner.get(&self.representative(it)).copied()).collect()
-                    }
-                    (_, Form::Array(element)) => vec![Some(element)],
-                    (_, Form::Data(_, values)) => values.iter().copied().map(Some).collect(),
-                    _ => Vec::new(),
-                };
-                args.into_iter().zip(values).filter_map(|(arg, value)| Some((arg, value?))).collect()
-            }
-            _ => Vec::new(),
-        };
+        let pairs: Vec<(Option<Type>, Ground)> =
+            match (self.types.view(scheme), self.form(instance)) {
+                (TypeView::Arrow(from, to), Form::Arrow(argument, result)) => {
+                    vec![(Some(from), argument), (Some(to), result)]
+                }
+                (TypeView::Tuple(parts), Form::Tuple(grounds)) => {
+                    parts.iter().copied().map(Some).zip(grounds.to_vec()).collect()
+                }
+                (TypeView::Named(declaration, args), form) => {
+                    let args = self.relevant_arguments(declaration, args);
+                    let values = match (&self.types.declarations[declaration].definition, form) {
+                        _ if args.is_empty() => Vec::new(),
+                        (&Definition::Same(body), _) => {
+                            let mut inner = FxHashMap::default();
+                            self.collect(body, instance, &mut inner);
+                            let variables = self.variables_of(declaration).into_iter();
+                            variables
+                                .map(|it| inner.get(&self.representative(it)).copied())
+                                .collect()
+                        }
+                        (_, Form::Array(element)) => vec![Some(element)],
+                        (_, Form::Data(_, values)) => values.iter().copied().map(Some).collect(),
+                        _ => Vec::new(),
+                    };
+                    args.into_iter()
+                        .zip(values)
+                        .filter_map(|(arg, value)| Some((arg, value?)))
+                        .collect()
+                }
+                _ => Vec::new(),
+            };
         for (part, value) in pairs {
             part.into_iter().for_each(|part| self.collect(part, value, found));
         }
@@ -220,7 +269,11 @@ impl<'a> Grounds<'a> {
         let mut pending = vec![(declaration, false)];
         while let Some((next, is_behind_arrow)) = pending.pop() {
             let mentions = self.mentions(next);
-            let own: Vec<_> = self.types.declarations[next].parameters.iter().map(|&it| self.representative(it)).collect();
+            let own: Vec<_> = self.types.declarations[next]
+                .parameters
+                .iter()
+                .map(|&it| self.representative(it))
+                .collect();
             captured.extend(mentions.variables.iter().filter(|variable| !own.contains(variable)));
             for &(other, is_in_arrow) in &mentions.declarations {
                 let step = (other, is_behind_arrow || is_in_arrow);
@@ -231,9 +284,16 @@ impl<'a> Grounds<'a> {
         let own = &self.types.declarations[declaration];
         let is_opaque = matches!(own.definition, Definition::Primitive(_) | Definition::Extensible);
         let mentions = self.mentions(declaration);
-        let is_parameter_used =
-            own.parameters.iter().map(|&it| is_opaque || mentions.variables.contains(&self.representative(it))).collect();
-        let summary = Rc::new(Summary { is_recursive, captured: captured.into_iter().collect(), is_parameter_used });
+        let is_parameter_used = own
+            .parameters
+            .iter()
+            .map(|&it| is_opaque || mentions.variables.contains(&self.representative(it)))
+            .collect();
+        let summary = Rc::new(Summary {
+            is_recursive,
+            captured: captured.into_iter().collect(),
+            is_parameter_used,
+        });
         self.summaries.insert(declaration, summary.clone());
         summary
     }
@@ -241,7 +301,9 @@ impl<'a> Grounds<'a> {
     fn mentions(&mut self, declaration: DeclarationId) -> Rc<Mentions> {
         let types = self.types;
         let find = || {
-            let fields = |&constructor: &ConstructorId| types.constructors[constructor].fields.iter().map(|it| (it.ty, false));
+            let fields = |&constructor: &ConstructorId| {
+                types.constructors[constructor].fields.iter().map(|it| (it.ty, false))
+            };
             let mut pending: Vec<_> = match &types.declarations[declaration].definition {
                 Definition::Same(body) => vec![(*body, false)],
                 Definition::Variant(constructors) => constructors.iter().flat_map(fields).collect(),
@@ -254,7 +316,9 @@ impl<'a> Grounds<'a> {
                     _ if !seen.insert((ty, is_in_arrow)) => {}
                     TypeView::Variable(variable) => mentions.variables.push(variable),
                     TypeView::Arrow(from, to) => pending.extend([(from, true), (to, true)]),
-                    TypeView::Tuple(parts) => pending.extend(parts.iter().map(|&part| (part, is_in_arrow))),
+                    TypeView::Tuple(parts) => {
+                        pending.extend(parts.iter().map(|&part| (part, is_in_arrow)))
+                    }
                     TypeView::Named(other, args) => {
                         mentions.declarations.push((other, is_in_arrow));
                         pending.extend(args.iter().map(|&arg| (arg, is_in_arrow)));

@@ -10,7 +10,9 @@ use super::ground::Ground;
 use super::matching::pattern_variables;
 use super::scope::{FrameId, Meaning};
 use super::{Job, Lowerer, jump};
-use crate::ir::{self, Arithmetic, Atom, Atoms, Build, Groups, Kind, Label, Op, Placement, Shape, ShapeId};
+use crate::ir::{
+    self, Arithmetic, Atom, Atoms, Build, Groups, Kind, Label, Op, Placement, Shape, ShapeId,
+};
 use crate::typing::tree::{Binding, Expr, ExprKind, PatternKind, Statement, VariableId};
 use crate::typing::types::Type;
 use index_vec::IndexVec;
@@ -70,7 +72,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn library_statement(&mut self, statement: &'a Statement) {
-        if bindings(statement).iter().all(|binding| pattern_variables(&binding.pattern).is_empty()) {
+        if bindings(statement).iter().all(|binding| pattern_variables(&binding.pattern).is_empty())
+        {
             self.statement(statement);
         } else if !self.bind_without_running(statement) {
             self.leave_hole(statement);
@@ -81,14 +84,20 @@ impl<'a> Lowerer<'a> {
     fn bind_without_running(&mut self, statement: &'a Statement) -> bool {
         match (statement, bindings(statement)) {
             (_, []) => return false,
-            (_, all) if all.iter().all(is_function) => all.iter().for_each(|binding| self.bind_function(binding)),
+            (_, all) if all.iter().all(is_function) => {
+                all.iter().for_each(|binding| self.bind_function(binding))
+            }
             (Statement::Let(binding), _) => {
                 let is_alias = match &binding.value.kind {
                     ExprKind::External(_) => true,
-                    ExprKind::Variable(_) => !binding.generics.is_empty() || self.is_library(binding.span),
+                    ExprKind::Variable(_) => {
+                        !binding.generics.is_empty() || self.is_library(binding.span)
+                    }
                     _ => false,
                 };
-                let Some(variable) = bound_variable(binding).filter(|_| is_alias) else { return false };
+                let Some(variable) = bound_variable(binding).filter(|_| is_alias) else {
+                    return false;
+                };
                 self.frames.bind(self.frame, variable, Meaning::Alias(binding));
             }
             _ => return false,
@@ -97,7 +106,9 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn bind_function(&mut self, binding: &'a Binding) {
-        bound_variable(binding).into_iter().for_each(|it| self.frames.bind(self.frame, it, Meaning::Function(binding)));
+        bound_variable(binding)
+            .into_iter()
+            .for_each(|it| self.frames.bind(self.frame, it, Meaning::Function(binding)));
     }
 
     fn run(&mut self, statement: &'a Statement) {
@@ -111,7 +122,8 @@ impl<'a> Lowerer<'a> {
             Statement::LetRec(bindings) => self.recursive_values(bindings),
             &Statement::LocalException(exception) => {
                 let new_counter = || self.program.new_global("stamps".into(), Kind::Int, true);
-                let (counter, shape) = *self.instances.stamp_counter.get_or_insert_with(new_counter);
+                let (counter, shape) =
+                    *self.instances.stamp_counter.get_or_insert_with(new_counter);
                 let last = self.load_all(shape, counter)[0];
                 let stamp = self.arithmetic(Arithmetic::Add, last, Atom::int(1));
                 self.store(shape, 0, counter, &[stamp]);
@@ -136,7 +148,9 @@ impl<'a> Lowerer<'a> {
                 if !self.instances.functions.contains_key(&key) {
                     let values = self.grounds.solve(declared.ty, ty, &binding.generics);
                     let instance = self.instance_frame(frame, &binding.generics, &values);
-                    let function = self.in_frame(instance, |this| this.declare_function(declared.name.clone(), &binding.value));
+                    let function = self.in_frame(instance, |this| {
+                        this.declare_function(declared.name.clone(), &binding.value)
+                    });
                     self.jobs.push_back(Job::Source(function.0, instance, &binding.value));
                     self.instances.functions.insert(key, function);
                 }
@@ -147,7 +161,9 @@ impl<'a> Lowerer<'a> {
                 let hole = &self.instances.holes[id];
                 let all = bindings(hole.statement);
                 let values = match hole.instances.first() {
-                    Some((first, _)) if all.iter().any(|binding| binding.is_expansive) => first.clone(),
+                    Some((first, _)) if all.iter().any(|binding| binding.is_expansive) => {
+                        first.clone()
+                    }
                     _ => self.grounds.solve(declared.ty, ty, &all[0].generics),
                 };
                 let instance = self.fill(id, values);
@@ -164,7 +180,12 @@ impl<'a> Lowerer<'a> {
         if from == to { value } else { self.call_derived(Derived::Coerce(from, to), &value) }
     }
 
-    pub(super) fn instance_frame(&mut self, parent: FrameId, generics: &[Type], values: &[Ground]) -> FrameId {
+    pub(super) fn instance_frame(
+        &mut self,
+        parent: FrameId,
+        generics: &[Type],
+        values: &[Ground],
+    ) -> FrameId {
         let mut environment = self.frames.environment(parent);
         if !generics.is_empty() {
             environment = self.grounds.with_variables(Some(environment), generics, values);
@@ -177,8 +198,17 @@ impl<'a> Lowerer<'a> {
         let join = ir::Join { label, params: smallvec![], body: jump(label).into(), catches: None };
         self.cursor.statements.push(ir::Statement::Join(join));
         let (instances, code, decisions) = Default::default();
-        let id = self.instances.holes.push(Hole { statement, frame: self.frame, label, instances, code, decisions });
-        for variable in bindings(statement).iter().flat_map(|binding| pattern_variables(&binding.pattern)) {
+        let id = self.instances.holes.push(Hole {
+            statement,
+            frame: self.frame,
+            label,
+            instances,
+            code,
+            decisions,
+        });
+        for variable in
+            bindings(statement).iter().flat_map(|binding| pattern_variables(&binding.pattern))
+        {
             self.frames.bind(self.frame, variable, Meaning::Hole(id));
         }
         id
@@ -193,7 +223,8 @@ impl<'a> Lowerer<'a> {
         let (statement, frame) = (*statement, *frame);
         let instance = self.instance_frame(frame, &bindings(statement)[0].generics, &values);
         self.instances.holes[id].instances.insert(values, instance);
-        let can_repeat = bindings(statement).iter().all(|it| !it.is_expansive && !it.generics.is_empty());
+        let can_repeat =
+            bindings(statement).iter().all(|it| !it.is_expansive && !it.generics.is_empty());
         let outer = std::mem::replace(&mut self.instances.replay, can_repeat.then_some(id));
         let block = self.block(|this| {
             this.in_frame(instance, |this| this.run(statement));
@@ -227,7 +258,9 @@ impl<'a> Lowerer<'a> {
     /// The value of a condition inside a polymorphic value, which only the first instance computes.
     pub(super) fn shared_decision(&mut self, condition: &'a Expr) -> Option<Atom> {
         let id = self.instances.replay?;
-        if let Some(&(cell, shape)) = self.instances.holes[id].decisions.get(&std::ptr::from_ref(condition)) {
+        if let Some(&(cell, shape)) =
+            self.instances.holes[id].decisions.get(&std::ptr::from_ref(condition))
+        {
             return Some(self.load_all(shape, cell)[0]);
         }
         let shape = self.program.shapes.push(Shape::new("decision".into(), 0, &[Kind::Bool], true));
@@ -247,7 +280,10 @@ impl<'a> Lowerer<'a> {
     pub(super) fn fill_holes(&mut self) {
         let holes = std::mem::take(&mut self.instances.holes);
         let mut code = holes.into_iter().map(|hole| (hole.label, hole.code)).collect();
-        self.program.functions.iter_mut().for_each(|function| splice(&mut function.body, &mut code));
+        self.program
+            .functions
+            .iter_mut()
+            .for_each(|function| splice(&mut function.body, &mut code));
     }
 }
 

@@ -76,14 +76,16 @@ pub struct Layouts {
 }
 
 fn fits_flat(kinds: &[Kind]) -> bool {
-    kinds.len() <= MOST_FLAT_ATOMS || kinds.len() <= MOST_FLAT_FLOATS && kinds.iter().all(|&kind| kind == Kind::Float)
+    kinds.len() <= MOST_FLAT_ATOMS
+        || kinds.len() <= MOST_FLAT_FLOATS && kinds.iter().all(|&kind| kind == Kind::Float)
 }
 
 /// A distinct place in `shared`, past the tag, for each of `kinds`, adding places as needed.
 fn share(shared: &mut Kinds, kinds: &[Kind]) -> Vec<usize> {
     let mut places = Vec::new();
     for &kind in kinds {
-        let free = (1..shared.len()).find(|place| shared[*place] == kind && !places.contains(place));
+        let free =
+            (1..shared.len()).find(|place| shared[*place] == kind && !places.contains(place));
         places.push(free.unwrap_or_else(|| {
             shared.push(kind);
             shared.len() - 1
@@ -100,7 +102,11 @@ impl Lowerer<'_> {
     pub(super) fn element(&mut self, ty: Ground) -> ElementId {
         let kinds = self.kinds(ty);
         let elements = &mut self.program.elements;
-        *self.layouts.elements.entry(kinds.clone()).or_insert_with(|| elements.push(Element { kinds }))
+        *self
+            .layouts
+            .elements
+            .entry(kinds.clone())
+            .or_insert_with(|| elements.push(Element { kinds }))
     }
 
     pub(super) fn layout(&mut self, ty: Ground) -> Rc<Layout> {
@@ -115,12 +121,22 @@ impl Lowerer<'_> {
             Form::Primitive(Primitive::Int32) => single(Kind::Int32),
             Form::Primitive(Primitive::Int64 | Primitive::Nativeint) => single(Kind::Int64),
             Form::Primitive(_) | Form::Array(_) | Form::Arrow(..) => single(Kind::Pointer),
-            _ if self.grounds.is_extensible(ty) => Layout { scheme: Scheme::BoxedTagged, ..single(Kind::Pointer) },
+            _ if self.grounds.is_extensible(ty) => {
+                Layout { scheme: Scheme::BoxedTagged, ..single(Kind::Pointer) }
+            }
             _ => self.flat_layout(ty).unwrap_or_else(|| {
                 let cases = self.declared_cases(ty);
                 let blocks = cases.iter().filter(|&&case| self.has_fields(case)).count();
-                let scheme = if blocks == 1 && cases.len() <= MOST_IMMEDIATES { Scheme::Boxed } else { Scheme::BoxedTagged };
-                Layout { kinds: smallvec![Kind::Pointer], scheme, spare: cases.len().min(MOST_IMMEDIATES) }
+                let scheme = if blocks == 1 && cases.len() <= MOST_IMMEDIATES {
+                    Scheme::Boxed
+                } else {
+                    Scheme::BoxedTagged
+                };
+                Layout {
+                    kinds: smallvec![Kind::Pointer],
+                    scheme,
+                    spare: cases.len().min(MOST_IMMEDIATES),
+                }
             }),
         });
         self.layouts.types.insert(ty, layout.clone());
@@ -129,24 +145,39 @@ impl Lowerer<'_> {
 
     fn flat_layout(&mut self, ty: Ground) -> Option<Layout> {
         let cases = self.declared_cases(ty);
-        let is_mutable = cases.iter().flatten().any(|&it| self.source.types.constructors[it].fields.iter().any(|it| it.mutable));
-        if is_mutable || matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive) {
+        let is_mutable = cases
+            .iter()
+            .flatten()
+            .any(|&it| self.source.types.constructors[it].fields.iter().any(|it| it.mutable));
+        if is_mutable
+            || matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive)
+        {
             return None;
         }
         let (mut spare, mut payloads) = (1, Vec::new());
         for &case in &cases {
-            let fields = self.field_types(ty, case).into_iter().map(|field| self.layout(field)).collect_vec();
+            let fields = self
+                .field_types(ty, case)
+                .into_iter()
+                .map(|field| self.layout(field))
+                .collect_vec();
             spare = fields.iter().map(|field| field.spare).fold(spare, usize::max);
             if !fields.is_empty() {
-                payloads.push(fields.iter().flat_map(|field| field.kinds.clone()).collect::<Kinds>());
+                payloads
+                    .push(fields.iter().flat_map(|field| field.kinds.clone()).collect::<Kinds>());
             }
         }
-        let pointer = payloads.first().and_then(|kinds| kinds.iter().position(|&kind| kind == Kind::Pointer));
+        let pointer =
+            payloads.first().and_then(|kinds| kinds.iter().position(|&kind| kind == Kind::Pointer));
         let layout = match (payloads.len(), pointer) {
-            _ if cases.len() <= 1 => Layout { kinds: payloads.pop().unwrap_or_default(), scheme: Scheme::Flat, spare },
-            (1, Some(place)) if spare + cases.len() <= 2 * MOST_IMMEDIATES => {
-                Layout { kinds: payloads.remove(0), scheme: Scheme::Niche { place, first: spare }, spare: spare + cases.len() }
+            _ if cases.len() <= 1 => {
+                Layout { kinds: payloads.pop().unwrap_or_default(), scheme: Scheme::Flat, spare }
             }
+            (1, Some(place)) if spare + cases.len() <= 2 * MOST_IMMEDIATES => Layout {
+                kinds: payloads.remove(0),
+                scheme: Scheme::Niche { place, first: spare },
+                spare: spare + cases.len(),
+            },
             _ => {
                 let mut kinds = smallvec![match cases.len() {
                     2 => Kind::Bool,
@@ -171,12 +202,15 @@ impl Lowerer<'_> {
 
     /// Every case of a tuple or data type.
     pub(super) fn cases(&mut self, ty: Ground) -> Vec<Rc<CaseLayout>> {
-        let declared = self.declared_cases(ty).into_iter().map(|case| self.case_layout(ty, case)).collect();
+        let declared =
+            self.declared_cases(ty).into_iter().map(|case| self.case_layout(ty, case)).collect();
         self.layouts.open_cases.get(&ty).cloned().unwrap_or(declared)
     }
 
     fn has_fields(&self, case: Case) -> bool {
-        case.is_none_or(|constructor| !self.source.types.constructors[constructor].fields.is_empty())
+        case.is_none_or(|constructor| {
+            !self.source.types.constructors[constructor].fields.is_empty()
+        })
     }
 
     fn field_types(&mut self, ty: Ground, case: Case) -> Vec<Ground> {
@@ -205,7 +239,9 @@ impl Lowerer<'_> {
             let (start, kinds) = (parts.len(), self.kinds(field));
             parts.extend(kinds.iter().map(|&kind| Field { kind, mutable }));
             // A mutable block has an identity even if it holds nothing, as `ref ()` does.
-            parts.extend((mutable && kinds.is_empty()).then_some(Field { kind: Kind::Bool, mutable }));
+            parts.extend(
+                (mutable && kinds.is_empty()).then_some(Field { kind: Kind::Bool, mutable }),
+            );
             fields.push((field, start..start + kinds.len()));
         }
         let index = match constructor {
@@ -220,16 +256,28 @@ impl Lowerer<'_> {
             (Storage::Flat(value.clone(), places), Some(key as i64))
         };
         let (storage, key) = match layout.scheme {
-            Scheme::FlatTagged => marked(0, index, share(&mut layout.kinds.clone(), &parts.iter().map(|it| it.kind).collect_vec())),
-            Scheme::Niche { place, first } if fields.is_empty() => marked(place, first + index, Vec::new()),
+            Scheme::FlatTagged => marked(
+                0,
+                index,
+                share(&mut layout.kinds.clone(), &parts.iter().map(|it| it.kind).collect_vec()),
+            ),
+            Scheme::Niche { place, first } if fields.is_empty() => {
+                marked(place, first + index, Vec::new())
+            }
             Scheme::Boxed if fields.is_empty() => marked(0, index, Vec::new()),
-            Scheme::Flat | Scheme::Niche { .. } => (Storage::Flat(value, (0..parts.len()).collect()), None),
+            Scheme::Flat | Scheme::Niche { .. } => {
+                (Storage::Flat(value, (0..parts.len()).collect()), None)
+            }
             Scheme::Boxed | Scheme::BoxedTagged => {
                 parts.extend(self.stamp(case).map(|_| Field { kind: Kind::Int, mutable: false }));
                 self.check_block_size(parts.len());
                 let name = constructor.map_or("tuple".into(), |it| it.name.clone());
-                let shape = self.program().shapes.push(Shape { name, tag: index as u32, fields: parts });
-                (Storage::Block(shape), (layout.scheme == Scheme::BoxedTagged).then_some(index as i64))
+                let shape =
+                    self.program().shapes.push(Shape { name, tag: index as u32, fields: parts });
+                (
+                    Storage::Block(shape),
+                    (layout.scheme == Scheme::BoxedTagged).then_some(index as i64),
+                )
             }
         };
         CaseLayout { case, fields, storage, key }

@@ -24,7 +24,9 @@ pub fn lift(program: &mut Program) {
         program.edit(id, |program, body| {
             body.each_let_mut(&mut |binding| {
                 if let Op::Closure(function, _) = binding.op {
-                    binding.args.insert_many(0, captures[function].iter().map(|&var| Atom::Var(var)));
+                    binding
+                        .args
+                        .insert_many(0, captures[function].iter().map(|&var| Atom::Var(var)));
                 }
             });
             let params: Vec<_> = captured.iter().map(|&var| program.copy_var(var)).collect();
@@ -61,7 +63,11 @@ fn cut_top_level(program: &mut Program) -> Vec<FunctionId> {
     builder.define(Program::MAIN, |builder, _| {
         for statements in pieces {
             let body = Block { statements, end: main.body.end.clone() };
-            let piece = builder.program.functions.push(Function { body, inline: Inline::Never, ..main.clone() });
+            let piece = builder.program.functions.push(Function {
+                body,
+                inline: Inline::Never,
+                ..main.clone()
+            });
             builder.call(piece, &[]);
             ids.push(piece);
         }
@@ -75,11 +81,14 @@ fn free_variables(function: &Function) -> impl Iterator<Item = Var> {
 }
 
 fn make_globals(program: &mut Program, pieces: &[FunctionId]) {
-    let free: Vec<FxHashSet<Var>> = program.functions.iter().map(|it| free_variables(it).collect()).collect();
+    let free: Vec<FxHashSet<Var>> =
+        program.functions.iter().map(|it| free_variables(it).collect()).collect();
     let shared: FxHashSet<Var> = free.iter().flatten().copied().collect();
     let mut globals = FxHashMap::default();
     for &piece in pieces {
-        program.edit(piece, |program, body| write_globals(program, piece, body, &shared, &mut globals));
+        program.edit(piece, |program, body| {
+            write_globals(program, piece, body, &shared, &mut globals)
+        });
     }
     for (id, free) in program.functions.indices().zip(free).filter(|(_, free)| !free.is_empty()) {
         program.edit(id, |program, body| {
@@ -87,7 +96,11 @@ fn make_globals(program: &mut Program, pieces: &[FunctionId]) {
             let mut builder = Builder::new(program, span);
             let read = |builder: &mut Builder, atoms: &mut [Atom]| {
                 for atom in atoms {
-                    if let Some(&(global, shape)) = atom.var().filter(|var| free.contains(var)).and_then(|var| globals.get(&var)) {
+                    if let Some(&(global, shape)) = atom
+                        .var()
+                        .filter(|var| free.contains(var))
+                        .and_then(|var| globals.get(&var))
+                    {
                         *atom = builder.load_all(shape, global)[0];
                     }
                 }
@@ -132,12 +145,17 @@ fn write_globals(
     }
     block.statements = builder.cursor.statements;
     if let End::Switch(_) = block.end {
-        block.end.blocks_mut().for_each(|case| write_globals(program, piece, case, shared, globals));
+        block
+            .end
+            .blocks_mut()
+            .for_each(|case| write_globals(program, piece, case, shared, globals));
     }
 }
 
 /// For each function, its free variables and those of the closures that it makes.
-fn find_captures(program: &Program) -> index_vec::IndexVec<FunctionId, IndexSet<Var, FxBuildHasher>> {
+fn find_captures(
+    program: &Program,
+) -> index_vec::IndexVec<FunctionId, IndexSet<Var, FxBuildHasher>> {
     let mut owners = FxHashMap::default();
     let mut makers = index_vec::index_vec![Vec::new(); program.functions.len()];
     let mut pending = Vec::new();

@@ -14,7 +14,10 @@ use super::ground::{Form, Ground};
 use super::layout::{Case as DataCase, Storage};
 use super::scope::Meaning;
 use super::{Lowerer, Target, jump};
-use crate::ir::{self, Atom, Atoms, Block, Build, Comparison, End, ExceptionSet, Join, Kinds, Label, Statement, Switch};
+use crate::ir::{
+    self, Atom, Atoms, Block, Build, Comparison, End, ExceptionSet, Join, Kinds, Label, Statement,
+    Switch,
+};
 use crate::source::Span;
 use crate::typing::tree::{Case, Constant, Expr, Pattern, PatternKind, VariableId};
 use indexmap::IndexMap;
@@ -33,9 +36,9 @@ pub fn pattern_variables(pattern: &Pattern) -> Vec<VariableId> {
         PatternKind::Any | PatternKind::Constant(_) | PatternKind::CharRange(..) => Vec::new(),
         PatternKind::Variable(variable) => vec![*variable],
         PatternKind::Alias(inner, variable) => [pattern_variables(inner), vec![*variable]].concat(),
-        PatternKind::Tuple(parts) | PatternKind::Construct(_, parts) | PatternKind::Array(parts) => {
-            parts.iter().flat_map(pattern_variables).collect()
-        }
+        PatternKind::Tuple(parts)
+        | PatternKind::Construct(_, parts)
+        | PatternKind::Array(parts) => parts.iter().flat_map(pattern_variables).collect(),
         PatternKind::Or(choices) => pattern_variables(&choices[0]),
         PatternKind::Lazy(_, inner) => pattern_variables(inner),
     }
@@ -91,22 +94,32 @@ impl<'a> Row<'a> {
         let position = self.tests.iter().position(|(tested, _)| Rc::ptr_eq(tested, part));
         match position.map(|position| self.tests.remove(position).1) {
             Some(Pattern { kind: PatternKind::Or(choices), .. }) => {
-                choices.iter().for_each(|choice| self.clone().with(part.clone(), choice).split(part, rows));
+                choices
+                    .iter()
+                    .for_each(|choice| self.clone().with(part.clone(), choice).split(part, rows));
             }
             pattern => rows.push((pattern, self)),
         }
     }
 
     fn value_of(&self, variable: VariableId) -> Atoms {
-        let (_, part) = self.bindings.iter().find(|(bound, _)| *bound == variable).expect("each alternative binds it");
+        let (_, part) = self
+            .bindings
+            .iter()
+            .find(|(bound, _)| *bound == variable)
+            .expect("each alternative binds it");
         Atoms::clone(part)
     }
 }
 
 fn heads(pattern: &Pattern) -> Vec<Head> {
     vec![match &pattern.kind {
-        PatternKind::CharRange(low, high) => return (*low..=*high).map(|it| Head::Constant(Constant::Char(it))).collect(),
-        PatternKind::Constant(Constant::Float(bits)) => Head::Constant(Constant::Float((f64::from_bits(*bits) + 0.0).to_bits())),
+        PatternKind::CharRange(low, high) => {
+            return (*low..=*high).map(|it| Head::Constant(Constant::Char(it))).collect();
+        }
+        PatternKind::Constant(Constant::Float(bits)) => {
+            Head::Constant(Constant::Float((f64::from_bits(*bits) + 0.0).to_bits()))
+        }
         PatternKind::Constant(constant) => Head::Constant(constant.clone()),
         PatternKind::Construct(constructor, _) => Head::Case(Some(*constructor)),
         PatternKind::Array(items) => Head::Length(items.len()),
@@ -117,7 +130,9 @@ fn heads(pattern: &Pattern) -> Vec<Head> {
 
 fn subpatterns(pattern: &Pattern) -> &[Pattern] {
     match &pattern.kind {
-        PatternKind::Tuple(parts) | PatternKind::Construct(_, parts) | PatternKind::Array(parts) => parts,
+        PatternKind::Tuple(parts)
+        | PatternKind::Construct(_, parts)
+        | PatternKind::Array(parts) => parts,
         PatternKind::Lazy(_, inner) => std::slice::from_ref(inner),
         _ => &[],
     }
@@ -139,9 +154,15 @@ impl<'a> Lowerer<'a> {
         match (&pattern.kind, &heads(pattern)[..]) {
             (PatternKind::Any, _) => {}
             (PatternKind::Variable(variable), _) => self.bind_value(*variable, value),
-            (PatternKind::Tuple(parts) | PatternKind::Construct(_, parts), [Head::Case(case)]) if self.is_complete(ty, 1) => {
+            (PatternKind::Tuple(parts) | PatternKind::Construct(_, parts), [Head::Case(case)])
+                if self.is_complete(ty, 1) =>
+            {
                 let layout = self.case_layout(ty, *case);
-                for (field, part) in parts.iter().enumerate().filter(|(_, part)| !matches!(part.kind, PatternKind::Any)) {
+                for (field, part) in parts
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, part)| !matches!(part.kind, PatternKind::Any))
+                {
                     let value = self.project(&layout, &value, field);
                     self.bind_pattern(part, value, span);
                 }
@@ -158,9 +179,20 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn match_cases(&mut self, value: Atoms, cases: &'a [Case], target: Target, unmatched: impl FnOnce(&mut Self) -> End) -> End {
+    pub(super) fn match_cases(
+        &mut self,
+        value: Atoms,
+        cases: &'a [Case],
+        target: Target,
+        unmatched: impl FnOnce(&mut Self) -> End,
+    ) -> End {
         let value = Rc::new(value);
-        let rows = cases.iter().map(|it| Row::new(value.clone(), &it.pattern, self.program.new_label(), it.guard.as_ref())).collect_vec();
+        let rows = cases
+            .iter()
+            .map(|it| {
+                Row::new(value.clone(), &it.pattern, self.program.new_label(), it.guard.as_ref())
+            })
+            .collect_vec();
         let arms = rows.iter().map(|row| row.arm.clone()).collect_vec();
         let mut budget = FREE_COPIES + COPIES_PER_ARM * rows.len();
         let mut block = self.block(|this| {
@@ -187,19 +219,32 @@ impl<'a> Lowerer<'a> {
             self.bind_value(variable, ir::atoms(&vars));
             params.extend(vars);
         }
-        self.cursor.statements.push(Statement::Join(Join { label: arm.label, params, body, catches: None }));
+        self.cursor.statements.push(Statement::Join(Join {
+            label: arm.label,
+            params,
+            body,
+            catches: None,
+        }));
     }
 
     fn decide(&mut self, mut rows: Vec<Row<'a>>, fail: Label, budget: &mut usize) -> End {
         let Some(first) = rows.first() else { return jump(fail) };
         let Some((part, pattern)) = first.tests.last().cloned() else {
             let row = rows.remove(0);
-            let matched = End::Jump(row.arm.label, row.arm.variables.iter().flat_map(|&it| row.value_of(it)).collect());
+            let matched = End::Jump(
+                row.arm.label,
+                row.arm.variables.iter().flat_map(|&it| row.value_of(it)).collect(),
+            );
             let Some(guard) = row.arm.guard else { return matched };
             self.join(&[], |this, refused| {
                 let frame = this.instance_frame(this.frame, &[], &[]);
-                row.arm.variables.iter().for_each(|&it| this.frames.bind(frame, it, Meaning::Value(row.value_of(it))));
-                this.join(&[], |this, accepted| this.in_frame(frame, |this| this.condition(guard, accepted, refused)));
+                row.arm
+                    .variables
+                    .iter()
+                    .for_each(|&it| this.frames.bind(frame, it, Meaning::Value(row.value_of(it))));
+                this.join(&[], |this, accepted| {
+                    this.in_frame(frame, |this| this.condition(guard, accepted, refused))
+                });
                 matched
             });
             rows.retain(|other| !Rc::ptr_eq(&other.arm, &row.arm));
@@ -211,7 +256,9 @@ impl<'a> Lowerer<'a> {
             && pattern_variables(pattern).is_empty()
         {
             row.tests.pop();
-            self.join(&[], |this, next| this.decide(vec![Row::new(part, pattern, next, None)], fail, budget));
+            self.join(&[], |this, next| {
+                this.decide(vec![Row::new(part, pattern, next, None)], fail, budget)
+            });
             return self.decide(rows, fail, budget);
         }
 
@@ -221,18 +268,26 @@ impl<'a> Lowerer<'a> {
         let mut indifferent = Vec::new();
         for (index, (pattern, _)) in split.iter().enumerate() {
             match pattern {
-                Some(pattern) => heads(pattern).into_iter().for_each(|head| outcomes.entry(head).or_default().push(index)),
+                Some(pattern) => heads(pattern)
+                    .into_iter()
+                    .for_each(|head| outcomes.entry(head).or_default().push(index)),
                 None => indifferent.push(index),
             }
         }
         // Outcomes with no fields and the same rows, such as the characters of a range, share code.
-        let mut branches = IndexMap::<(Vec<usize>, Option<Head>), Vec<Head>, FxBuildHasher>::default();
+        let mut branches =
+            IndexMap::<(Vec<usize>, Option<Head>), Vec<Head>, FxBuildHasher>::default();
         for (head, members) in outcomes {
-            let has_fields = split[members[0]].0.is_some_and(|pattern| !subpatterns(pattern).is_empty());
+            let has_fields =
+                split[members[0]].0.is_some_and(|pattern| !subpatterns(pattern).is_empty());
             branches.entry((members, has_fields.then(|| head.clone()))).or_default().push(head);
         }
-        let needs_copies = |&index: &usize| !split[index].1.tests.is_empty() || split[index].1.arm.guard.is_some();
-        let copies = branches.len() * indifferent.iter().filter(|index| needs_copies(index)).count() + split.len() - rows.len();
+        let needs_copies =
+            |&index: &usize| !split[index].1.tests.is_empty() || split[index].1.arm.guard.is_some();
+        let copies = branches.len()
+            * indifferent.iter().filter(|index| needs_copies(index)).count()
+            + split.len()
+            - rows.len();
         if copies > *budget && !rows.iter().map(|row| Rc::as_ptr(&row.arm)).all_equal() {
             for (_, rows) in &rows.into_iter().chunk_by(|row| Rc::as_ptr(&row.arm)) {
                 self.join(&[], |this, next| this.decide(rows.collect(), next, &mut 0));
@@ -247,11 +302,18 @@ impl<'a> Lowerer<'a> {
             let (mut arms, mut shared) = (Vec::new(), Vec::new());
             for ((members, _), heads) in &branches {
                 let block = this.block(|this| {
-                    let fields = this.fields_of(ty, &part, &heads[0], split[members[0]].0.expect("a member has a pattern"));
+                    let fields = this.fields_of(
+                        ty,
+                        &part,
+                        &heads[0],
+                        split[members[0]].0.expect("a member has a pattern"),
+                    );
                     let rows = members.iter().merge(&indifferent).map(|&index| {
                         let (pattern, row) = &split[index];
                         let inner = fields.iter().zip(pattern.map_or(&[][..], subpatterns)).rev();
-                        inner.fold(row.clone(), |row, (field, pattern)| row.with(field.clone(), pattern))
+                        inner.fold(row.clone(), |row, (field, pattern)| {
+                            row.with(field.clone(), pattern)
+                        })
                     });
                     this.decide(rows.collect(), fail, budget)
                 });
@@ -265,7 +327,10 @@ impl<'a> Lowerer<'a> {
             }
             let mut code = this.block(|this| this.test(ty, &part, arms, otherwise));
             for (label, mut rest) in shared {
-                rest.statements.insert(0, Statement::Join(Join { label, params: smallvec![], body: code, catches: None }));
+                rest.statements.insert(
+                    0,
+                    Statement::Join(Join { label, params: smallvec![], body: code, catches: None }),
+                );
                 code = rest;
             }
             this.cursor.statements.extend(code.statements);
@@ -280,10 +345,18 @@ impl<'a> Lowerer<'a> {
 
     /// Whether this many different constructors are all that a type has.
     fn is_complete(&mut self, ty: Ground, count: usize) -> bool {
-        matches!(self.grounds.form(ty), Form::Tuple(_) | Form::Data(..)) && !self.grounds.is_extensible(ty) && self.cases(ty).len() == count
+        matches!(self.grounds.form(ty), Form::Tuple(_) | Form::Data(..))
+            && !self.grounds.is_extensible(ty)
+            && self.cases(ty).len() == count
     }
 
-    fn fields_of(&mut self, ty: Ground, value: &[Atom], head: &Head, pattern: &'a Pattern) -> Vec<Part> {
+    fn fields_of(
+        &mut self,
+        ty: Ground,
+        value: &[Atom],
+        head: &Head,
+        pattern: &'a Pattern,
+    ) -> Vec<Part> {
         let fields = match (head, &pattern.kind, self.grounds.form(ty)) {
             (Head::Case(case), ..) => {
                 let layout = self.case_layout(ty, *case);
@@ -291,7 +364,9 @@ impl<'a> Lowerer<'a> {
             }
             (Head::Length(length), _, Form::Array(element)) => {
                 let element = self.element(element);
-                (0..*length).map(|index| self.get(element, value[0], Atom::int(index as i64))).collect()
+                (0..*length)
+                    .map(|index| self.get(element, value[0], Atom::int(index as i64)))
+                    .collect()
             }
             (_, PatternKind::Lazy(force, inner), _) => {
                 let (force, result) = (self.evaluate(force)[0], self.ground(inner.ty));
@@ -303,7 +378,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs the block for the outcome that `value` has.
-    fn test(&mut self, ty: Ground, value: &[Atom], arms: Vec<(Head, Block)>, otherwise: Option<Label>) -> End {
+    fn test(
+        &mut self,
+        ty: Ground,
+        value: &[Atom],
+        arms: Vec<(Head, Block)>,
+        otherwise: Option<Label>,
+    ) -> End {
         let (mut cases, mut data_arms) = (Vec::new(), Vec::new());
         let mut on = Atom::int(0);
         for (head, block) in arms {
@@ -316,10 +397,19 @@ impl<'a> Lowerer<'a> {
                 Head::Case(case) => {
                     let layout = self.case_layout(ty, case);
                     let block = match (self.stamp(case), &layout.storage, otherwise) {
-                        (Some(stamp), &Storage::Block(shape), Some(otherwise)) => self.block(|this| {
-                            let found = *this.load_all(shape, value[0]).last().expect("the stamp is a field");
-                            End::branch(this.compare(Comparison::Equal, found, stamp), block, jump(otherwise).into())
-                        }),
+                        (Some(stamp), &Storage::Block(shape), Some(otherwise)) => {
+                            self.block(|this| {
+                                let found = *this
+                                    .load_all(shape, value[0])
+                                    .last()
+                                    .expect("the stamp is a field");
+                                End::branch(
+                                    this.compare(Comparison::Equal, found, stamp),
+                                    block,
+                                    jump(otherwise).into(),
+                                )
+                            })
+                        }
                         _ => block,
                     };
                     data_arms.push((layout, block));
@@ -342,21 +432,31 @@ impl<'a> Lowerer<'a> {
         if !data_arms.is_empty() {
             return self.switch_cases(ty, value, data_arms, otherwise);
         }
-        End::Switch(Box::new(Switch { on, cases, default: otherwise.map_or(End::Unreachable, jump).into() }))
+        End::Switch(Box::new(Switch {
+            on,
+            cases,
+            default: otherwise.map_or(End::Unreachable, jump).into(),
+        }))
     }
 
     /// The exceptions that some handler may match.
     pub(super) fn caught_by(&mut self, handlers: &[Case]) -> ExceptionSet {
-        handlers.iter().fold(ExceptionSet::NONE, |set, handler| set.union(self.matched_by(&handler.pattern)))
+        handlers
+            .iter()
+            .fold(ExceptionSet::NONE, |set, handler| set.union(self.matched_by(&handler.pattern)))
     }
 
     fn matched_by(&mut self, pattern: &Pattern) -> ExceptionSet {
         match &pattern.kind {
             PatternKind::Alias(inner, _) => self.matched_by(inner),
-            PatternKind::Or(choices) => choices.iter().fold(ExceptionSet::NONE, |set, it| set.union(self.matched_by(it))),
+            PatternKind::Or(choices) => {
+                choices.iter().fold(ExceptionSet::NONE, |set, it| set.union(self.matched_by(it)))
+            }
             PatternKind::Construct(constructor, _) => {
                 let exn = self.ground(pattern.ty);
-                self.case_layout(exn, Some(*constructor)).key.map_or(ExceptionSet::ALL, |tag| ExceptionSet::of_tag(tag as u32))
+                self.case_layout(exn, Some(*constructor))
+                    .key
+                    .map_or(ExceptionSet::ALL, |tag| ExceptionSet::of_tag(tag as u32))
             }
             _ => ExceptionSet::ALL,
         }

@@ -40,7 +40,11 @@ pub struct Options {
     pub bounds_checks: bool,
 }
 
-pub fn lower(source: &tree::Program, sources: &Sources, options: &Options) -> Result<ir::Program, Diagnostic> {
+pub fn lower(
+    source: &tree::Program,
+    sources: &Sources,
+    options: &Options,
+) -> Result<ir::Program, Diagnostic> {
     let mut grounds = Grounds::new(&source.types);
     let frames = Frames::new(grounds.new_environment(None));
     let mut lowerer = Lowerer {
@@ -127,7 +131,10 @@ impl<'a> Lowerer<'a> {
         self.program.functions[main].role = Role::TopLevel;
         let overflow = self.predefined_exception("Stack_overflow", &[]);
         let exhaustion = self.predefined_exception("Out_of_memory", &[]);
-        assert_eq!([overflow, exhaustion], [ir::Program::STACK_OVERFLOW, ir::Program::OUT_OF_MEMORY].map(Atom::Static));
+        assert_eq!(
+            [overflow, exhaustion],
+            [ir::Program::STACK_OVERFLOW, ir::Program::OUT_OF_MEMORY].map(Atom::Static)
+        );
 
         self.define(main, |this, _| {
             source.library.iter().for_each(|statement| this.library_statement(statement));
@@ -168,7 +175,11 @@ impl<'a> Lowerer<'a> {
     fn refuse_instances(&mut self) {
         let mut spans = self.program.functions.iter().rev().map(|function| function.span);
         let span = spans.find(|&span| !self.is_library(span)).unwrap_or(self.cursor.span);
-        let error = Diagnostic::error("This program needs too many copies of its polymorphic functions", span, "one of them");
+        let error = Diagnostic::error(
+            "This program needs too many copies of its polymorphic functions",
+            span,
+            "one of them",
+        );
         let help = format!(
             "mlc copies a function for each type that it is used at, up to {MOST_EXTRA_FUNCTIONS} copies. \
              Types that grow at each step, as in polymorphic recursion, need more."

@@ -35,7 +35,13 @@ fn arithmetic_operator(symbol: &str, arity: usize) -> Option<Arithmetic> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn primitive(&mut self, external: &External, types: &[Ground], result: Ground, args: &[Atoms]) -> Atoms {
+    pub(super) fn primitive(
+        &mut self,
+        external: &External,
+        types: &[Ground],
+        result: Ground,
+        args: &[Atoms],
+    ) -> Atoms {
         let symbol = &*external.symbol;
         let (operands, results) = (concatenate(args), self.kinds(result));
         if let Some(operator) = arithmetic_operator(symbol, operands.len()) {
@@ -51,7 +57,9 @@ impl Lowerer<'_> {
                 self.not(is_equal)
             }
             ("%compare", [left, right]) => self.relate(Relation::Total, types[0], left, right),
-            ("%lessthan", [left, right]) | ("%greaterthan", [right, left]) => self.precedes(Comparison::Less, types[0], left, right),
+            ("%lessthan", [left, right]) | ("%greaterthan", [right, left]) => {
+                self.precedes(Comparison::Less, types[0], left, right)
+            }
             ("%lessequal", [left, right]) | ("%greaterequal", [right, left]) => {
                 self.precedes(Comparison::LessOrEqual, types[0], left, right)
             }
@@ -61,12 +69,20 @@ impl Lowerer<'_> {
                 self.not(is_identical)
             }
             ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), &operands)[0],
-            ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText(types[0]), &operands)[0],
-            ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName(types[0]), &operands)[0],
+            ("%exception_text", [_]) => {
+                self.call_derived(Derived::ExceptionText(types[0]), &operands)[0]
+            }
+            ("%exception_name", [_]) => {
+                self.call_derived(Derived::ExceptionName(types[0]), &operands)[0]
+            }
 
             ("%identity", [_]) if self.program.kinds(&operands) == results => return operands,
             ("%opaque", [value]) => {
-                return value.iter().zip(results).map(|(&atom, kind)| self.value(Op::Opaque, &[atom], kind)).collect();
+                return value
+                    .iter()
+                    .zip(results)
+                    .map(|(&atom, kind)| self.value(Op::Opaque, &[atom], kind))
+                    .collect();
             }
             ("%ignore" | "%unset", [_]) => return results.into_iter().map(Atom::zero).collect(),
             ("%apply", [function, arg]) | ("%revapply", [arg, function]) => {
@@ -76,9 +92,11 @@ impl Lowerer<'_> {
                 return self.join(&results, |this, _| End::Raise(operands[0], this.cursor.span));
             }
             _ => {
-                let help = "It is unknown to mlc, or it is declared with a type that it does not have.";
-                return (self.array_primitive(symbol, types, result, args))
-                    .unwrap_or_else(|| self.unsupported(external, "This primitive is not supported", help, result));
+                let help =
+                    "It is unknown to mlc, or it is declared with a type that it does not have.";
+                return (self.array_primitive(symbol, types, result, args)).unwrap_or_else(|| {
+                    self.unsupported(external, "This primitive is not supported", help, result)
+                });
             }
         };
         smallvec![single]
@@ -88,7 +106,9 @@ impl Lowerer<'_> {
         let kind = self.program.kind(operands[0]);
         match operator {
             _ if kind == Kind::Float => {}
-            Arithmetic::Negate => return self.arithmetic(Arithmetic::Subtract, Atom::zero(kind), operands[0]),
+            Arithmetic::Negate => {
+                return self.arithmetic(Arithmetic::Subtract, Atom::zero(kind), operands[0]);
+            }
             Arithmetic::Divide | Arithmetic::Remainder => {
                 let is_defined = self.compare(Comparison::NotEqual, operands[1], Atom::zero(kind));
                 let exception = self.predefined_exception("Division_by_zero", &[]);
@@ -114,14 +134,26 @@ impl Lowerer<'_> {
     fn element_type(&mut self, array: Ground) -> Option<Ground> {
         match self.grounds.form(array) {
             Form::Array(element) => Some(element),
-            Form::Primitive(Primitive::String) => Some(self.grounds.intern(Form::Primitive(Primitive::Char))),
+            Form::Primitive(Primitive::String) => {
+                Some(self.grounds.intern(Form::Primitive(Primitive::Char)))
+            }
             _ => None,
         }
     }
 
-    fn array_primitive(&mut self, symbol: &str, types: &[Ground], result: Ground, args: &[Atoms]) -> Option<Atoms> {
+    fn array_primitive(
+        &mut self,
+        symbol: &str,
+        types: &[Ground],
+        result: Ground,
+        args: &[Atoms],
+    ) -> Option<Atoms> {
         let operands = concatenate(args);
-        let ty = self.element_type(if matches!(symbol, "%array_make" | "%array_create") { result } else { *types.first()? })?;
+        let ty = self.element_type(if matches!(symbol, "%array_make" | "%array_create") {
+            result
+        } else {
+            *types.first()?
+        })?;
         let element = self.element(ty);
         if matches!(symbol, "%array_safe_get" | "%array_safe_set") && self.options.bounds_checks {
             let length = self.length(operands[0]);
@@ -131,21 +163,30 @@ impl Lowerer<'_> {
         }
         Some(match (symbol, args) {
             ("%array_length", [_]) => smallvec![self.length(operands[0])],
-            ("%array_safe_get" | "%array_unsafe_get", [_, _]) => self.get(element, operands[0], operands[1]),
+            ("%array_safe_get" | "%array_unsafe_get", [_, _]) => {
+                self.get(element, operands[0], operands[1])
+            }
             ("%array_safe_set" | "%array_unsafe_set", [_, _, value]) => {
                 self.set(element, operands[0], operands[1], value);
                 smallvec![]
             }
-            ("%array_create", [_]) => self.emit(Op::NewArray(element, Placement::Heap), &operands, &[Kind::Pointer]),
+            ("%array_create", [_]) => {
+                self.emit(Op::NewArray(element, Placement::Heap), &operands, &[Kind::Pointer])
+            }
             ("%array_make", [length, value]) => {
-                let is_possible = self.compare(Comparison::Below, length[0], Atom::int(ARRAY_LENGTH_LIMIT));
+                let is_possible =
+                    self.compare(Comparison::Below, length[0], Atom::int(ARRAY_LENGTH_LIMIT));
                 let exception = self.invalid_argument("Array.make");
                 self.check(is_possible, exception);
-                let array = self.value(Op::NewArray(element, Placement::Heap), length, Kind::Pointer);
+                let array =
+                    self.value(Op::NewArray(element, Placement::Heap), length, Kind::Pointer);
                 if let Some(count @ 0..=4) = length[0].constant() {
                     (0..count).for_each(|index| self.set(element, array, Atom::int(index), value));
                 } else {
-                    self.call_derived(Derived::Fill(ty), &[&[array, length[0]], &value[..]].concat());
+                    self.call_derived(
+                        Derived::Fill(ty),
+                        &[&[array, length[0]], &value[..]].concat(),
+                    );
                 }
                 smallvec![array]
             }

@@ -45,7 +45,12 @@ impl<'a> Frames<'a> {
     }
 
     pub fn push(&mut self, parent: Option<FrameId>, environment: EnvironmentId) -> FrameId {
-        self.0.push(Frame { parent, environment, meanings: Default::default(), stamps: Default::default() })
+        self.0.push(Frame {
+            parent,
+            environment,
+            meanings: Default::default(),
+            stamps: Default::default(),
+        })
     }
 
     pub fn environment(&self, frame: FrameId) -> EnvironmentId {
@@ -66,7 +71,9 @@ impl<'a> Frames<'a> {
 
     /// The meaning of a variable, and the frame that binds it.
     pub fn find(&self, frame: FrameId, variable: VariableId) -> (FrameId, Meaning<'a>) {
-        let found = self.outwards(frame).find_map(|it| Some((it, self.0[it].meanings.get(&variable)?.clone())));
+        let found = self
+            .outwards(frame)
+            .find_map(|it| Some((it, self.0[it].meanings.get(&variable)?.clone())));
         found.expect("the type checker leaves no variable unbound")
     }
 

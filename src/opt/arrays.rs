@@ -27,7 +27,11 @@ struct Lengths {
 fn lengths_by_class(flow: &mut Flow) -> FxHashMap<Class, Lengths> {
     let mut classes = FxHashMap::default();
     for (class, length) in flow.array_lengths() {
-        let lengths = classes.entry(class).or_insert(Lengths { may_be_empty: false, shortest: i64::MAX, longest: 0 });
+        let lengths = classes.entry(class).or_insert(Lengths {
+            may_be_empty: false,
+            shortest: i64::MAX,
+            longest: 0,
+        });
         lengths.may_be_empty |= length.is_none_or(|length| length <= 0);
         if length.is_none_or(|length| length > 0) {
             lengths.shortest = lengths.shortest.min(length.unwrap_or(1));
@@ -45,11 +49,18 @@ pub fn run(program: &mut Program, _: &Options) {
     for id in graph.functions() {
         program.edit(id, |program, body| {
             let mut known = FxHashMap::default();
-            body.each_let_mut(&mut |binding| match (&mut binding.op, binding.args.first().and_then(|&it| flow.class(it))) {
+            body.each_let_mut(&mut |binding| match (
+                &mut binding.op,
+                binding.args.first().and_then(|&it| flow.class(it)),
+            ) {
                 (Op::Get(element, _) | Op::Set(element, _), Some(class)) => {
-                    *element = *elements.entry(class).or_insert_with(|| program.elements.push(program.elements[*element].clone()));
+                    *element = *elements.entry(class).or_insert_with(|| {
+                        program.elements.push(program.elements[*element].clone())
+                    });
                 }
-                (Op::Length, Some(class)) => known.extend(classes.get(&class).map(|&lengths| (binding.results[0], lengths))),
+                (Op::Length, Some(class)) => {
+                    known.extend(classes.get(&class).map(|&lengths| (binding.results[0], lengths)))
+                }
                 _ => {}
             });
             if known.values().any(|lengths| lengths.shortest > 1 || !lengths.may_be_empty) {
@@ -68,18 +79,22 @@ fn use_lengths(program: &mut Program, block: &mut Block, known: &FxHashMap<Var, 
         };
         let mut builder = Builder::new(program, binding.span);
         let value = match (&binding.op, &binding.args[..]) {
-            (Op::Length, &[array]) => lengths_of(Atom::Var(binding.results[0])).filter(|it| it.shortest == it.longest).map(|lengths| {
-                if !lengths.may_be_empty {
-                    return Atom::int(lengths.longest);
-                }
-                let actual = builder.length(array);
-                let has_items = builder.compare(Comparison::Below, Atom::int(0), actual);
-                builder.select(has_items, Atom::int(lengths.longest), Atom::int(0))
-            }),
+            (Op::Length, &[array]) => lengths_of(Atom::Var(binding.results[0]))
+                .filter(|it| it.shortest == it.longest)
+                .map(|lengths| {
+                    if !lengths.may_be_empty {
+                        return Atom::int(lengths.longest);
+                    }
+                    let actual = builder.length(array);
+                    let has_items = builder.compare(Comparison::Below, Atom::int(0), actual);
+                    builder.select(has_items, Atom::int(lengths.longest), Atom::int(0))
+                }),
             (Op::Compare(Comparison::Below), &[Atom::Constant(_, index), length]) => {
-                lengths_of(length).filter(|it| (0..it.shortest).contains(&index)).map(|lengths| match lengths.may_be_empty {
-                    true => builder.compare(Comparison::Below, Atom::int(0), length),
-                    false => Atom::bool(true),
+                lengths_of(length).filter(|it| (0..it.shortest).contains(&index)).map(|lengths| {
+                    match lengths.may_be_empty {
+                        true => builder.compare(Comparison::Below, Atom::int(0), length),
+                        false => Atom::bool(true),
+                    }
                 })
             }
             _ => None,

@@ -20,7 +20,9 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     for id in graph.functions().filter(|&id| graph.uses[id].calls <= MOST_CALLS) {
         let body = &mut program.functions[id].body;
-        if body.count_calls(id) > count_tail_calls(id, body) && has_cheap_test(program, &program.functions[id]) {
+        if body.count_calls(id) > count_tail_calls(id, body)
+            && has_cheap_test(program, &program.functions[id])
+        {
             split(program, id);
         }
     }
@@ -36,19 +38,28 @@ fn has_cheap_test(program: &Program, function: &Function) -> bool {
     let Block { statements, end } = &function.body;
     let is_cheap = |statement: &Statement| matches!(statement, Statement::Let(it) if purity::is_inert(program, &it.op));
     let is_two_way = matches!(end, End::Switch(switch) if switch.cases.len() == 1);
-    function.inline != Inline::Never && is_two_way && statements.len() <= LARGEST_TEST && statements.iter().all(is_cheap) && end.blocks().any(is_base_case)
+    function.inline != Inline::Never
+        && is_two_way
+        && statements.len() <= LARGEST_TEST
+        && statements.iter().all(is_cheap)
+        && end.blocks().any(is_base_case)
 }
 
 fn split(program: &mut Program, id: FunctionId) {
     let mut step = program.copy_function(id);
-    step.body.end.blocks_mut().filter(|case| is_base_case(case)).for_each(|case| *case = Block::default());
+    step.body
+        .end
+        .blocks_mut()
+        .filter(|case| is_base_case(case))
+        .for_each(|case| *case = Block::default());
     let (args, span) = (atoms(&program.functions[id].params), step.span);
     step.inline = Inline::Never;
     let step = program.functions.push(step);
     program.functions[id].inline = Inline::Always;
     program.edit(id, |program, body| {
         for case in body.end.blocks_mut().filter(|case| !is_base_case(case)) {
-            *case = Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
+            *case =
+                Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
         }
     });
 }

@@ -18,13 +18,18 @@ pub fn run(program: &mut Program, _: &Options) {
         let mut escaping = FxHashSet::default();
         body.each_block(&mut |block| {
             for Let { op, args, .. } in block.lets() {
-                let is_access = matches!(op, Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length);
-                escaping.extend(args[usize::from(is_access)..].iter().filter_map(|atom| atom.var()));
+                let is_access = matches!(
+                    op,
+                    Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length
+                );
+                escaping
+                    .extend(args[usize::from(is_access)..].iter().filter_map(|atom| atom.var()));
             }
             escaping.extend(block.end.operands().iter().filter_map(|atom| atom.var()));
         });
         body.each_let_mut(&mut |binding| match (&mut binding.op, &binding.args[..]) {
-            (Op::New(_, placement), _) | (Op::NewArray(_, placement), [Atom::Constant(_, 0..=LONGEST_LOCAL_ARRAY)])
+            (Op::New(_, placement), _)
+            | (Op::NewArray(_, placement), [Atom::Constant(_, 0..=LONGEST_LOCAL_ARRAY)])
                 if !escaping.contains(&binding.results[0]) =>
             {
                 *placement = Placement::Stack;

@@ -41,12 +41,16 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let flow = Flow::new(program, &graph);
     let builder = Builder::new(program, program.functions[Program::MAIN].span);
-    let mut converter = Converter { builder, flow, members: Default::default(), dispatchers: Default::default() };
+    let mut converter =
+        Converter { builder, flow, members: Default::default(), dispatchers: Default::default() };
     for &id in &graph.statics {
-        if let Static::Closure(function, awaited, captured) = converter.builder.program.statics[id].clone() {
+        if let Static::Closure(function, awaited, captured) =
+            converter.builder.program.statics[id].clone()
+        {
             let class = converter.flow.class(Atom::Static(id)).expect("an object has a class");
             let shape = converter.shape(class, (function, awaited));
-            converter.builder.program.statics[id] = Static::Block(shape, captured.into_iter().map(Some).collect());
+            converter.builder.program.statics[id] =
+                Static::Block(shape, captured.into_iter().map(Some).collect());
         }
     }
     for id in graph.functions() {
@@ -63,33 +67,46 @@ pub fn run(program: &mut Program, _: &Options) {
 
 impl Converter<'_> {
     fn shape(&mut self, class: Class, member: Member) -> ShapeId {
-        let (members, program) = (self.members.entry(class).or_default(), &mut *self.builder.program);
+        let (members, program) =
+            (self.members.entry(class).or_default(), &mut *self.builder.program);
         let tag = members.len() as u32;
         *members.entry(member).or_insert_with_key(|(id, awaited)| {
             let function = &program.functions[*id];
-            let captured = program.var_kinds(&function.params[..function.params.len() - atom_count(awaited)]);
+            let captured =
+                program.var_kinds(&function.params[..function.params.len() - atom_count(awaited)]);
             program.shapes.push(Shape::new(function.name.clone(), tag, &captured, false))
         })
     }
 
     fn dispatcher(&mut self, application: Application) -> FunctionId {
-        let declare = |Application(_, _, params, results): &Application| self.builder.declare("apply".into(), params, results);
+        let declare = |Application(_, _, params, results): &Application| {
+            self.builder.declare("apply".into(), params, results)
+        };
         *self.dispatchers.entry(application).or_insert_with_key(declare)
     }
 
     fn convert(&mut self, binding: &mut Let) {
         binding.op = match binding.op.clone() {
             Op::Closure(function, awaited) => {
-                let class = self.flow.class(Atom::Var(binding.results[0])).expect("a variable has a class");
+                let class =
+                    self.flow.class(Atom::Var(binding.results[0])).expect("a variable has a class");
                 Op::New(self.shape(class, (function, awaited)), Placement::Heap)
             }
             Op::Apply(groups) => {
                 let program = &mut *self.builder.program;
-                let (params, results) = (program.kinds(&binding.args), program.var_kinds(&binding.results));
+                let (params, results) =
+                    (program.kinds(&binding.args), program.var_kinds(&binding.results));
                 // A filler is applied only in code that never runs, so it gets a class with no members.
                 let closure = Some(binding.args[0]).filter(|it| it.constant().is_none());
-                let class = self.flow.class(closure.unwrap_or_else(|| Atom::Var(program.new_var(Kind::Pointer))));
-                Op::Call(self.dispatcher(Application(class.expect("it is no constant"), groups, params, results)))
+                let class = self
+                    .flow
+                    .class(closure.unwrap_or_else(|| Atom::Var(program.new_var(Kind::Pointer))));
+                Op::Call(self.dispatcher(Application(
+                    class.expect("it is no constant"),
+                    groups,
+                    params,
+                    results,
+                )))
             }
             op => op,
         };
@@ -97,15 +114,21 @@ impl Converter<'_> {
 
     /// The dispatchers whose classes have more members than `written` records, which it then does.
     fn stale_dispatchers(&self, written: &mut Vec<usize>) -> Option<Vec<usize>> {
-        let counts: Vec<_> = self.dispatchers.keys().map(|it| self.members.get(&it.0).map_or(0, IndexMap::len)).collect();
-        let stale: Vec<_> = (0..counts.len()).filter(|&index| written.get(index) != Some(&counts[index])).collect();
+        let counts: Vec<_> = self
+            .dispatchers
+            .keys()
+            .map(|it| self.members.get(&it.0).map_or(0, IndexMap::len))
+            .collect();
+        let stale: Vec<_> =
+            (0..counts.len()).filter(|&index| written.get(index) != Some(&counts[index])).collect();
         *written = counts;
         (!stale.is_empty()).then_some(stale)
     }
 
     fn define_dispatcher(&mut self, index: usize) {
         let (application, &id) = self.dispatchers.get_index(index).expect("it was listed");
-        let (application, params) = (application.clone(), atoms(&self.builder.program.functions[id].params));
+        let (application, params) =
+            (application.clone(), atoms(&self.builder.program.functions[id].params));
         let members = self.members.get(&application.0).cloned().unwrap_or_default();
         if members.len() > MOST_INLINED_CALLEES {
             self.builder.program.functions[id].role = Role::Dispatcher;
@@ -116,12 +139,22 @@ impl Converter<'_> {
         });
         let cases = cases.collect();
         self.builder.define(id, |builder, _| {
-            End::Switch(Box::new(Switch { on: builder.value(Op::Tag, &params[..1], Kind::Int32), cases, default: Block::default() }))
+            End::Switch(Box::new(Switch {
+                on: builder.value(Op::Tag, &params[..1], Kind::Int32),
+                cases,
+                default: Block::default(),
+            }))
         });
     }
 
     /// Applies one member of a class: a longer closure, a call, or a call and an application.
-    fn enter(&mut self, Application(class, given, _, results): &Application, (function, awaited): Member, shape: ShapeId, params: &[Atom]) -> Atoms {
+    fn enter(
+        &mut self,
+        Application(class, given, _, results): &Application,
+        (function, awaited): Member,
+        shape: ShapeId,
+        params: &[Atom],
+    ) -> Atoms {
         let shared = given.len().min(awaited.len());
         let (now, later) = params[1..].split_at(atom_count(&given[..shared]));
         let mut args = self.builder.load_all(shape, params[0]);
@@ -136,7 +169,12 @@ impl Converter<'_> {
             return values;
         }
         values.extend_from_slice(later);
-        let dispatcher = self.dispatcher(Application(next, given[shared..].into(), self.builder.program.kinds(&values), results.clone()));
+        let dispatcher = self.dispatcher(Application(
+            next,
+            given[shared..].into(),
+            self.builder.program.kinds(&values),
+            results.clone(),
+        ));
         self.builder.call(dispatcher, &values)
     }
 }

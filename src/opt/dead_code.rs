@@ -16,7 +16,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const LONGEST_MOVED: usize = 300;
 
 pub fn remove(program: &mut Program, body: &mut Block) {
-    let mut sweeper = Sweeper { program, used: Default::default(), jumps: Default::default(), fates: Default::default(), kept: 0 };
+    let mut sweeper = Sweeper {
+        program,
+        used: Default::default(),
+        jumps: Default::default(),
+        fates: Default::default(),
+        kept: 0,
+    };
     sweeper.count_jumps(body, 0);
     sweeper.block(body);
 }
@@ -75,7 +81,9 @@ impl Sweeper<'_> {
         for statement in statements.into_iter().rev() {
             match statement {
                 Statement::Let(binding) => {
-                    if !binding.op.is_removable(self.program) || binding.results.iter().any(|var| self.used.contains(var)) {
+                    if !binding.op.is_removable(self.program)
+                        || binding.results.iter().any(|var| self.used.contains(var))
+                    {
                         self.used.extend(binding.args.iter().filter_map(|atom| atom.var()));
                         block.statements.push(Statement::Let(binding));
                         self.kept += 1;
@@ -91,16 +99,27 @@ impl Sweeper<'_> {
         if let End::Jump(label, values) = &mut block.end {
             let label = *label;
             match self.fates.get_mut(&label) {
-                Some(Fate::Trimmed(is_used)) => *values = values.iter().zip(is_used).filter(|it| *it.1).map(|it| *it.0).collect(),
+                Some(Fate::Trimmed(is_used)) => {
+                    *values =
+                        values.iter().zip(is_used).filter(|it| *it.1).map(|it| *it.0).collect()
+                }
                 Some(Fate::Forwarded(params, exit)) => {
                     let mut exit = exit.clone();
                     for atom in exit.operands_mut() {
-                        *atom = params.iter().position(|&param| Atom::Var(param) == *atom).map_or(*atom, |index| values[index]);
+                        *atom = params
+                            .iter()
+                            .position(|&param| Atom::Var(param) == *atom)
+                            .map_or(*atom, |index| values[index]);
                     }
                     block.end = exit;
                 }
                 Some(Fate::Replaced(params, code)) => {
-                    let (params, values): (Vars, Atoms) = params.iter().zip(values.iter()).filter(|it| self.used.contains(it.0)).map(|(&param, &value)| (param, value)).unzip();
+                    let (params, values): (Vars, Atoms) = params
+                        .iter()
+                        .zip(values.iter())
+                        .filter(|it| self.used.contains(it.0))
+                        .map(|(&param, &value)| (param, value))
+                        .unzip();
                     self.used.extend(values.iter().filter_map(|atom| atom.var()));
                     *block = std::mem::take(code);
                     if !params.is_empty() {
@@ -119,13 +138,18 @@ impl Sweeper<'_> {
     /// Puts `join` in front of `rest`, whose statements are reversed.
     fn join(&mut self, mut join: Join, rest: &mut Block, rest_size: usize) {
         let Jumps { count, is_crossing, .. } = self.jumps[&join.label];
-        let is_exit = rest.statements.is_empty() && matches!(rest.end, End::Return(_) | End::Jump(..) | End::Unreachable);
+        let is_exit = rest.statements.is_empty()
+            && matches!(rest.end, End::Return(_) | End::Jump(..) | End::Unreachable);
         let is_binding = matches!(join.body.end, End::Jump(label, _) if label == join.label);
         let is_movable = count == 1 && !is_crossing && !is_binding && rest_size <= LONGEST_MOVED;
         if join.catches.is_none() && (is_exit || is_movable) {
             let mut code = std::mem::take(rest);
             code.statements.reverse();
-            let fate = if is_exit { Fate::Forwarded(join.params, code.end) } else { Fate::Replaced(join.params, code) };
+            let fate = if is_exit {
+                Fate::Forwarded(join.params, code.end)
+            } else {
+                Fate::Replaced(join.params, code)
+            };
             self.fates.insert(join.label, fate);
             self.block(&mut join.body);
             *rest = join.body;
@@ -133,7 +157,10 @@ impl Sweeper<'_> {
             return;
         }
         if join.catches.is_none() {
-            self.fates.insert(join.label, Fate::Trimmed(join.params.iter().map(|var| self.used.contains(var)).collect()));
+            self.fates.insert(
+                join.label,
+                Fate::Trimmed(join.params.iter().map(|var| self.used.contains(var)).collect()),
+            );
             join.params.retain(|var| self.used.contains(var));
         }
         self.block(&mut join.body);

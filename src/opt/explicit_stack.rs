@@ -35,10 +35,16 @@ pub fn run(program: &mut Program, _: &Options) {
 
 /// The block and position of the call that is not a tail call, unless it is in a join or a loop.
 fn find_call(id: FunctionId, block: &mut Block) -> Option<(&mut Block, usize)> {
-    let inner = block.statements.len() - usize::from(block.tail_let().is_some_and(|it| it.op == Op::Call(id)));
-    match block.statements[..inner].iter().position(|it| matches!(it, Statement::Let(it) if it.op == Op::Call(id))) {
+    let inner = block.statements.len()
+        - usize::from(block.tail_let().is_some_and(|it| it.op == Op::Call(id)));
+    match block.statements[..inner]
+        .iter()
+        .position(|it| matches!(it, Statement::Let(it) if it.op == Op::Call(id)))
+    {
         Some(position) => Some((block, position)),
-        None if matches!(block.end, End::Switch(_)) => block.end.blocks_mut().find_map(|case| find_call(id, case)),
+        None if matches!(block.end, End::Switch(_)) => {
+            block.end.blocks_mut().find_map(|case| find_call(id, case))
+        }
         None => None,
     }
 }
@@ -47,17 +53,30 @@ fn convert(program: &mut Program, id: FunctionId) {
     let repetition = Repetition::new(program, id);
     let Function { params, results, span, mut body, .. } = program.functions[id].clone();
     let Some((site, position)) = find_call(id, &mut body) else { return };
-    let mut after = Block { statements: site.statements.split_off(position + 1), end: std::mem::take(&mut site.end) };
-    let Some(Statement::Let(call)) = site.statements.pop() else { unreachable!("the call was found there") };
-    let is_fixed = |var: &Var| params.iter().zip(&repetition.varies).any(|(param, varies)| param == var && !varies);
-    let saved: Vars = after.free_variables().into_iter().filter(|var| !call.results.contains(var) && !is_fixed(var)).collect();
+    let mut after = Block {
+        statements: site.statements.split_off(position + 1),
+        end: std::mem::take(&mut site.end),
+    };
+    let Some(Statement::Let(call)) = site.statements.pop() else {
+        unreachable!("the call was found there")
+    };
+    let is_fixed = |var: &Var| {
+        params.iter().zip(&repetition.varies).any(|(param, varies)| param == var && !varies)
+    };
+    let saved: Vars = after
+        .free_variables()
+        .into_iter()
+        .filter(|var| !call.results.contains(var) && !is_fixed(var))
+        .collect();
     if saved.len() > MOST_SAVED {
         return;
     }
 
     let mut builder = Builder::new(program, span);
-    let levels = Atom::int(if saved.is_empty() { LEVELS_PER_EMPTY_FRAME } else { LEVELS_PER_FRAME });
-    let element = builder.program.elements.push(Element { kinds: builder.program.var_kinds(&saved) });
+    let levels =
+        Atom::int(if saved.is_empty() { LEVELS_PER_EMPTY_FRAME } else { LEVELS_PER_FRAME });
+    let element =
+        builder.program.elements.push(Element { kinds: builder.program.var_kinds(&saved) });
     let stack = builder.value(Op::NewArray(element, Placement::Stack), &[levels], Kind::Pointer);
     let (depth_var, returned) = (builder.program.new_var(Kind::Int), builder.program.new_label());
     let depth = Atom::Var(depth_var);
@@ -69,27 +88,46 @@ fn convert(program: &mut Program, id: FunctionId) {
         builder.set(element, stack, depth, &atoms(&saved));
         let deeper = builder.arithmetic(Arithmetic::AddExact, depth, Atom::int(1));
         let has_room = builder.compare(Comparison::Less, deeper, levels);
-        builder.branch(has_room, |_| repetition.again(&call.args, &[deeper]), |builder| End::Jump(returned, with_depth(builder.call(id, &call.args), deeper)))
+        builder.branch(
+            has_room,
+            |_| repetition.again(&call.args, &[deeper]),
+            |builder| End::Jump(returned, with_depth(builder.call(id, &call.args), deeper)),
+        )
     });
     site.statements.extend(descent.statements);
     site.end = descent.end;
 
     let leave = |builder: &mut Builder, code: &mut Block, depth, target| {
         repetition.replace_tail_calls(code, &[depth]);
-        let is_outermost = |builder: &mut Builder| builder.compare(Comparison::Equal, depth, Atom::int(0));
-        redirect_returns(builder, code, is_outermost, |_, values| End::Jump(target, with_depth(values, depth)));
+        let is_outermost =
+            |builder: &mut Builder| builder.compare(Comparison::Equal, depth, Atom::int(0));
+        redirect_returns(builder, code, is_outermost, |_, values| {
+            End::Jump(target, with_depth(values, depth))
+        });
     };
     leave(&mut builder, &mut body, depth, returned);
     let arrived = builder.program.new_vars(&[&results[..], &[Kind::Int]].concat());
     let mut whole = builder.block(|builder| {
-        builder.cursor.statements.push(Statement::Join(Join { label: returned, params: arrived.clone(), body, catches: None }));
+        builder.cursor.statements.push(Statement::Join(Join {
+            label: returned,
+            params: arrived.clone(),
+            body,
+            catches: None,
+        }));
         builder.repeat(&atoms(&arrived), |builder, up, state| {
             let (values, depth) = (&state[..results.len()], state[results.len()]);
             let is_done = builder.compare(Comparison::Equal, depth, Atom::int(0));
             builder.exit_if(is_done, |_| End::Return(values.into()));
             let depth = builder.arithmetic(Arithmetic::AddExact, depth, Atom::int(-1));
             let restored = builder.get(element, stack, depth);
-            after.substitute(&saved.iter().copied().zip(restored).chain(call.results.iter().copied().zip(values.iter().copied())).collect());
+            after.substitute(
+                &saved
+                    .iter()
+                    .copied()
+                    .zip(restored)
+                    .chain(call.results.iter().copied().zip(values.iter().copied()))
+                    .collect(),
+            );
             leave(builder, &mut after, depth, up);
             builder.cursor.statements.extend(after.statements);
             after.end

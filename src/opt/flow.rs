@@ -99,11 +99,15 @@ impl Flow {
         while let Some((left, right)) = pending.pop() {
             let (left, right) = (self.find(left), self.find(right));
             if self.sets.union(left.raw(), right.raw()) {
-                let [mut few, mut many] = [left, right].map(|class| std::mem::take(&mut self.children[class]));
+                let [mut few, mut many] =
+                    [left, right].map(|class| std::mem::take(&mut self.children[class]));
                 if few.len() > many.len() {
                     std::mem::swap(&mut few, &mut many);
                 }
-                pending.extend(few.into_iter().filter_map(|(part, child)| Some((many.insert(part, child)?, child))));
+                pending.extend(
+                    few.into_iter()
+                        .filter_map(|(part, child)| Some((many.insert(part, child)?, child))),
+                );
                 let root = self.find(left);
                 self.children[root] = many;
             }
@@ -137,7 +141,9 @@ impl Flow {
 
     fn pass(&mut self, program: &Program, values: &[Atom], params: &[Var]) {
         for (&value, &param) in values.iter().zip(params) {
-            self.source(program, Atom::Var(param)).into_iter().for_each(|class| self.receive(program, class, value));
+            self.source(program, Atom::Var(param))
+                .into_iter()
+                .for_each(|class| self.receive(program, class, value));
         }
     }
 
@@ -149,7 +155,13 @@ impl Flow {
     }
 
     /// Feeds `groups` of `args` to a closure; returns the class that took the last group.
-    fn feed(&mut self, program: &Program, mut closure: Class, groups: &[u8], args: &[Atom]) -> Class {
+    fn feed(
+        &mut self,
+        program: &Program,
+        mut closure: Class,
+        groups: &[u8],
+        args: &[Atom],
+    ) -> Class {
         let mut args = args.iter();
         for (position, &count) in groups.iter().enumerate() {
             closure = self.after(closure, position.min(1));
@@ -160,12 +172,20 @@ impl Flow {
         closure
     }
 
-    fn closure(&mut self, program: &Program, class: Class, id: FunctionId, awaited: &[u8], captured: &[Atom]) {
+    fn closure(
+        &mut self,
+        program: &Program,
+        class: Class,
+        id: FunctionId,
+        awaited: &[u8],
+        captured: &[Atom],
+    ) {
         let function = &program.functions[id];
         self.pass(program, captured, &function.params);
         let last = self.feed(program, class, awaited, &atoms(&function.params[captured.len()..]));
         for index in 0..function.results.len() {
-            let (given, returned) = (self.child(last, Part::Result(index)), self.place(Place::Result(id, index)));
+            let (given, returned) =
+                (self.child(last, Part::Result(index)), self.place(Place::Result(id, index)));
             self.merge(given, returned);
         }
     }
@@ -177,15 +197,21 @@ impl Flow {
         match object {
             Static::Block(shape, fields) => {
                 for (index, field) in (0..).zip(fields) {
-                    field.iter().for_each(|&field| self.receive_part(program, class, Part::Field(*shape, index), field));
+                    field.iter().for_each(|&field| {
+                        self.receive_part(program, class, Part::Field(*shape, index), field)
+                    });
                 }
             }
             Static::Table(element, _, items) => {
-                for (part, &item) in (0..program.elements[*element].kinds.len() as u32).cycle().zip(items) {
+                for (part, &item) in
+                    (0..program.elements[*element].kinds.len() as u32).cycle().zip(items)
+                {
                     self.receive_part(program, class, Part::Element(part), item);
                 }
             }
-            Static::Closure(function, awaited, captured) => self.closure(program, class, *function, awaited, captured),
+            Static::Closure(function, awaited, captured) => {
+                self.closure(program, class, *function, awaited, captured)
+            }
             Static::Array(..) | Static::String(_) => {}
         }
     }
@@ -196,7 +222,9 @@ impl Flow {
             match statement {
                 Statement::Let(binding) => self.operation(program, binding),
                 Statement::Join(join) => {
-                    join.catches.iter().for_each(|_| self.receive(program, exception, Atom::Var(join.params[0])));
+                    join.catches
+                        .iter()
+                        .for_each(|_| self.receive(program, exception, Atom::Var(join.params[0])));
                     self.labels.insert(join.label, join.params.clone());
                 }
             }
@@ -218,20 +246,32 @@ impl Flow {
         let first = args.first().and_then(|&first| self.source(program, first));
         let made = values.first().and_then(|&result| self.source(program, result));
         match (op, first, made) {
-            (Op::Select, ..) => args[1..].iter().for_each(|&choice| self.pass(program, &[choice], results)),
+            (Op::Select, ..) => {
+                args[1..].iter().for_each(|&choice| self.pass(program, &[choice], results))
+            }
             (Op::Opaque, ..) => self.pass(program, args, results),
             (&Op::Check(raised), ..) => {
                 let exception = self.place(Place::Exception);
                 self.receive(program, exception, Atom::Static(raised));
             }
             (&Op::New(shape, _), _, Some(block)) => {
-                (0..).zip(args).for_each(|(index, &field)| self.receive_part(program, block, Part::Field(shape, index), field));
+                (0..).zip(args).for_each(|(index, &field)| {
+                    self.receive_part(program, block, Part::Field(shape, index), field)
+                });
             }
-            (&Op::Load(shape, index), Some(block), _) => self.receive_part(program, block, Part::Field(shape, index), values[0]),
-            (&Op::Store(shape, index), Some(block), _) => self.receive_part(program, block, Part::Field(shape, index), args[1]),
+            (&Op::Load(shape, index), Some(block), _) => {
+                self.receive_part(program, block, Part::Field(shape, index), values[0])
+            }
+            (&Op::Store(shape, index), Some(block), _) => {
+                self.receive_part(program, block, Part::Field(shape, index), args[1])
+            }
             (Op::NewArray(..), _, Some(array)) => self.arrays.push((array, args[0].constant())),
-            (&Op::Get(_, part), Some(array), _) => self.receive_part(program, array, Part::Element(part), values[0]),
-            (&Op::Set(_, part), Some(array), _) => self.receive_part(program, array, Part::Element(part), args[2]),
+            (&Op::Get(_, part), Some(array), _) => {
+                self.receive_part(program, array, Part::Element(part), values[0])
+            }
+            (&Op::Set(_, part), Some(array), _) => {
+                self.receive_part(program, array, Part::Element(part), args[2])
+            }
             (&Op::Blit(element), Some(from), _) => {
                 let Some(to) = self.source(program, args[2]) else { return };
                 for part in (0..program.elements[element].kinds.len() as u32).map(Part::Element) {
@@ -239,10 +279,14 @@ impl Flow {
                     self.merge(from, to);
                 }
             }
-            (Op::Closure(function, awaited), _, Some(closure)) => self.closure(program, closure, *function, awaited, args),
+            (Op::Closure(function, awaited), _, Some(closure)) => {
+                self.closure(program, closure, *function, awaited, args)
+            }
             (Op::Apply(groups), Some(closure), _) => {
                 let last = self.feed(program, closure, groups, &args[1..]);
-                values.iter().enumerate().for_each(|(index, &value)| self.receive_part(program, last, Part::Result(index), value));
+                values.iter().enumerate().for_each(|(index, &value)| {
+                    self.receive_part(program, last, Part::Result(index), value)
+                });
             }
             (&Op::Call(callee), ..) => {
                 self.pass(program, args, &program.functions[callee].params);

@@ -23,8 +23,11 @@ fn object(program: &Program, atom: Atom) -> Option<&Static> {
 }
 
 pub fn closure(program: &Program, definitions: &Definitions, atom: Atom) -> Option<Closure> {
-    let (function, awaited, captured) = match (object(program, atom), definition(definitions, atom)) {
-        (Some(Static::Closure(function, awaited, captured)), _) => (function, awaited, &captured[..]),
+    let (function, awaited, captured) = match (object(program, atom), definition(definitions, atom))
+    {
+        (Some(Static::Closure(function, awaited, captured)), _) => {
+            (function, awaited, &captured[..])
+        }
         (_, Some((Op::Closure(function, awaited), captured))) => (function, awaited, captured),
         _ => return None,
     };
@@ -33,7 +36,11 @@ pub fn closure(program: &Program, definitions: &Definitions, atom: Atom) -> Opti
 
 /// Whether a pointer is known not to be a constant constructor.
 pub fn is_object(definitions: &Definitions, atom: Atom) -> bool {
-    matches!(atom, Atom::Static(_)) || matches!(definition(definitions, atom), Some((Op::New(..) | Op::NewArray(..) | Op::Closure(..), _)))
+    matches!(atom, Atom::Static(_))
+        || matches!(
+            definition(definitions, atom),
+            Some((Op::New(..) | Op::NewArray(..) | Op::Closure(..), _))
+        )
 }
 
 /// `c`, if this is `not c`.
@@ -50,34 +57,60 @@ pub fn plain(op: &Op) -> Op {
 }
 
 /// The result of an operation, if it is known. If not, the operation may be put in a simpler form.
-pub fn fold(program: &mut Program, definitions: &Definitions, op: &mut Op, args: &mut Atoms) -> Option<Atom> {
+pub fn fold(
+    program: &mut Program,
+    definitions: &Definitions,
+    op: &mut Op,
+    args: &mut Atoms,
+) -> Option<Atom> {
     let made_by = args.first().and_then(|&first| definition(definitions, first));
     match (&*op, &args[..]) {
-        (&Op::Arithmetic(operator), [Atom::Constant(Kind::Float, _), ..]) => float_arithmetic(operator, args),
-        (&Op::Arithmetic(operator), &[Atom::Constant(kind, left), Atom::Constant(_, right)]) => {
-            integer_arithmetic(operator, kind, left, right).map(|value| Atom::Constant(kind, wrap(kind, value)))
+        (&Op::Arithmetic(operator), [Atom::Constant(Kind::Float, _), ..]) => {
+            float_arithmetic(operator, args)
         }
-        (Op::Arithmetic(_), &[left, _]) if program.kind(left) != Kind::Float => identity(definitions, op, args),
-        (&Op::Compare(comparison), &[Atom::Constant(kind, left), Atom::Constant(_, right)]) => Some(Atom::bool(match kind {
-            Kind::Float => holds(comparison, float(left), float(right)),
-            _ if comparison == Comparison::Below => (left as u64) < right as u64,
-            _ => holds(comparison, left, right),
-        })),
+        (&Op::Arithmetic(operator), &[Atom::Constant(kind, left), Atom::Constant(_, right)]) => {
+            integer_arithmetic(operator, kind, left, right)
+                .map(|value| Atom::Constant(kind, wrap(kind, value)))
+        }
+        (Op::Arithmetic(_), &[left, _]) if program.kind(left) != Kind::Float => {
+            identity(definitions, op, args)
+        }
+        (&Op::Compare(comparison), &[Atom::Constant(kind, left), Atom::Constant(_, right)]) => {
+            Some(Atom::bool(match kind {
+                Kind::Float => holds(comparison, float(left), float(right)),
+                _ if comparison == Comparison::Below => (left as u64) < right as u64,
+                _ => holds(comparison, left, right),
+            }))
+        }
         (Op::Compare(Comparison::NotEqual), &[_, Atom::Constant(Kind::Bool, 1)]) => {
             *op = Op::Arithmetic(Xor);
             identity(definitions, op, args)
         }
-        (&Op::Compare(comparison), &[left, right]) if program.kind(left) != Kind::Float => match right {
-            _ if left == right => Some(Atom::bool(holds(comparison, 0, 0))),
-            Atom::Constant(..) if is_object(definitions, left) => Some(Atom::bool(holds(comparison, 1, 0))),
-            _ => None,
-        },
-        (&Op::Convert(to), &[Atom::Constant(from, value)]) => Some(Atom::Constant(to, convert(from, to, value))),
-        (Op::Bits, &[Atom::Constant(from, bits)]) => Some(Atom::Constant(if from == Kind::Float { Kind::Int64 } else { Kind::Float }, bits)),
-        (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => Some(if holds != 0 { if_true } else { if_false }),
+        (&Op::Compare(comparison), &[left, right]) if program.kind(left) != Kind::Float => {
+            match right {
+                _ if left == right => Some(Atom::bool(holds(comparison, 0, 0))),
+                Atom::Constant(..) if is_object(definitions, left) => {
+                    Some(Atom::bool(holds(comparison, 1, 0)))
+                }
+                _ => None,
+            }
+        }
+        (&Op::Convert(to), &[Atom::Constant(from, value)]) => {
+            Some(Atom::Constant(to, convert(from, to, value)))
+        }
+        (Op::Bits, &[Atom::Constant(from, bits)]) => {
+            Some(Atom::Constant(if from == Kind::Float { Kind::Int64 } else { Kind::Float }, bits))
+        }
+        (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => {
+            Some(if holds != 0 { if_true } else { if_false })
+        }
         (&Op::New(shape, Placement::Heap), fields) => program.constant_block(shape, fields),
-        (&Op::NewArray(element, _), [Atom::Constant(_, 0)]) => Some(program.intern(Static::Table(element, 0, Vec::new()))),
-        (Op::Closure(function, awaited), captured) if captured.iter().all(|atom| atom.is_known()) => {
+        (&Op::NewArray(element, _), [Atom::Constant(_, 0)]) => {
+            Some(program.intern(Static::Table(element, 0, Vec::new())))
+        }
+        (Op::Closure(function, awaited), captured)
+            if captured.iter().all(|atom| atom.is_known()) =>
+        {
             Some(program.intern(Static::Closure(*function, awaited.clone(), captured.into())))
         }
         (Op::Tag, &[block]) => match (object(program, block), made_by) {
@@ -86,11 +119,17 @@ pub fn fold(program: &mut Program, definitions: &Definitions, op: &mut Op, args:
             }
             _ => None,
         },
-        (&Op::Load(shape, field), &[block]) if op.is_repeatable(program) => match (object(program, block), made_by) {
-            (Some(Static::Block(actual, fields)), _) if *actual == shape => fields[field as usize],
-            (_, Some((Op::New(actual, Placement::Heap), fields))) if *actual == shape => Some(fields[field as usize]),
-            _ => None,
-        },
+        (&Op::Load(shape, field), &[block]) if op.is_repeatable(program) => {
+            match (object(program, block), made_by) {
+                (Some(Static::Block(actual, fields)), _) if *actual == shape => {
+                    fields[field as usize]
+                }
+                (_, Some((Op::New(actual, Placement::Heap), fields))) if *actual == shape => {
+                    Some(fields[field as usize])
+                }
+                _ => None,
+            }
+        }
         (Op::Length, &[array]) => match made_by {
             Some((Op::NewArray(..), length)) => Some(length[0]),
             _ => object(program, array)?.length().map(Atom::int),
@@ -101,16 +140,28 @@ pub fn fold(program: &mut Program, definitions: &Definitions, op: &mut Op, args:
 
 /// Rules such as `x + 0 = x` and `(x + 1) + 2 = x + 3`, for integers.
 fn identity(definitions: &Definitions, op: &mut Op, args: &mut Atoms) -> Option<Atom> {
-    if matches!(op, Op::Arithmetic(Add | AddExact | Multiply | And | Or | Xor)) && args[0].is_known() {
+    if matches!(op, Op::Arithmetic(Add | AddExact | Multiply | And | Or | Xor))
+        && args[0].is_known()
+    {
         args.swap(0, 1);
     }
-    let (&Op::Arithmetic(operator), &[left, Atom::Constant(kind, right)]) = (&*op, &args[..]) else { return None };
+    let (&Op::Arithmetic(operator), &[left, Atom::Constant(kind, right)]) = (&*op, &args[..])
+    else {
+        return None;
+    };
     let (left, step) = match (operator, right, definition(definitions, left)) {
-        (Add | AddExact | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightLogical, 0, _) | (Multiply | Divide, 1, _) => return Some(left),
+        (
+            Add | AddExact | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightLogical,
+            0,
+            _,
+        )
+        | (Multiply | Divide, 1, _) => return Some(left),
         (And, 1, _) if kind == Kind::Bool => return Some(left),
         (Xor, 1, _) if kind == Kind::Bool => return negated(definitions, left),
         (Subtract, ..) => (left, right.wrapping_neg()),
-        (Add, _, Some((Op::Arithmetic(Add | AddExact), &[inner, Atom::Constant(_, first)]))) => (inner, first.wrapping_add(right)),
+        (Add, _, Some((Op::Arithmetic(Add | AddExact), &[inner, Atom::Constant(_, first)]))) => {
+            (inner, first.wrapping_add(right))
+        }
         _ => return None,
     };
     (*op, *args) = (Op::Arithmetic(Add), smallvec![left, Atom::Constant(kind, wrap(kind, step))]);
@@ -143,7 +194,10 @@ fn wrap(kind: Kind, value: i64) -> i64 {
 fn convert(from: Kind, to: Kind, value: i64) -> i64 {
     match (from, to) {
         // Out of range, x86-64 gives the smallest int64.
-        (Kind::Float, _) => wrap(to, if float(value).abs() < -(i64::MIN as f64) { float(value) as i64 } else { i64::MIN }),
+        (Kind::Float, _) => wrap(
+            to,
+            if float(value).abs() < -(i64::MIN as f64) { float(value) as i64 } else { i64::MIN },
+        ),
         (_, Kind::Float) => (value as f64).to_bits() as i64,
         _ => wrap(to, value),
     }
@@ -172,7 +226,10 @@ fn integer_arithmetic(operator: Arithmetic, kind: Kind, left: i64, right: i64) -
 }
 
 fn float_arithmetic(operator: Arithmetic, args: &[Atom]) -> Option<Atom> {
-    let operands: Vec<_> = args.iter().map(|atom| atom.constant().map(float).filter(|it| !it.is_nan())).collect::<Option<_>>()?;
+    let operands: Vec<_> = args
+        .iter()
+        .map(|atom| atom.constant().map(float).filter(|it| !it.is_nan()))
+        .collect::<Option<_>>()?;
     let value = match (operator, &operands[..]) {
         (Add, [left, right]) => left + right,
         (Subtract, [left, right]) => left - right,
@@ -182,5 +239,8 @@ fn float_arithmetic(operator: Arithmetic, args: &[Atom]) -> Option<Atom> {
         (Sqrt, [operand]) => operand.sqrt(),
         _ => return None,
     };
-    Some(Atom::Constant(Kind::Float, if value.is_nan() { INVALID_OPERATION_NAN } else { value.to_bits() } as i64))
+    Some(Atom::Constant(
+        Kind::Float,
+        if value.is_nan() { INVALID_OPERATION_NAN } else { value.to_bits() } as i64,
+    ))
 }

@@ -64,7 +64,8 @@ pub struct Site<'a> {
 impl<'a> Inliner<'a> {
     fn new(program: &Program, graph: &'a CallGraph, options: &'a Options) -> Self {
         let count = program.functions.len();
-        let (summaries, was_inlined) = (index_vec::index_vec![None; count], index_vec::index_vec![false; count]);
+        let (summaries, was_inlined) =
+            (index_vec::index_vec![None; count], index_vec::index_vec![false; count]);
         Self { graph, options, summaries, was_inlined, stack: Vec::new(), size: 0 }
     }
 
@@ -77,11 +78,20 @@ impl<'a> Inliner<'a> {
         let function = &site.program.functions[callee];
         let summary = *self.summaries[callee].get_or_insert_with(|| {
             let mut returns_closure = false;
-            function.body.each_block(&mut |block| returns_closure |= matches!(block.tail_let(), Some(Let { op: Op::Closure(..), .. })));
-            Summary { size: function.body.size(), calls_itself: function.body.count_calls(callee) > 0, returns_closure }
+            function.body.each_block(&mut |block| {
+                returns_closure |= matches!(block.tail_let(), Some(Let { op: Op::Closure(..), .. }))
+            });
+            Summary {
+                size: function.body.size(),
+                calls_itself: function.body.count_calls(callee) > 0,
+                returns_closure,
+            }
         });
-        let is_possible = !summary.calls_itself && !self.stack.contains(&callee) && self.stack.len() < DEEPEST;
-        let is_chosen = is_possible && function.inline != Inline::Never && summary.size <= self.limit(callee, summary, site);
+        let is_possible =
+            !summary.calls_itself && !self.stack.contains(&callee) && self.stack.len() < DEEPEST;
+        let is_chosen = is_possible
+            && function.inline != Inline::Never
+            && summary.size <= self.limit(callee, summary, site);
         if is_chosen {
             self.stack.push(callee);
             self.size += summary.size;
@@ -96,10 +106,12 @@ impl<'a> Inliner<'a> {
 
     /// The largest that the callee may be.
     fn limit(&self, callee: FunctionId, summary: Summary, site: &Site) -> usize {
-        let (function, caller) = (&site.program.functions[callee], &site.program.functions[self.stack[0]]);
+        let (function, caller) =
+            (&site.program.functions[callee], &site.program.functions[self.stack[0]]);
         let uses = self.graph.uses[callee];
         let is_known = |&arg: &Atom| {
-            fold::closure(site.program, site.definitions, arg).is_some() || !arg.is_known() && fold::is_object(site.definitions, arg)
+            fold::closure(site.program, site.definitions, arg).is_some()
+                || !arg.is_known() && fold::is_object(site.definitions, arg)
         };
         let runs_once = caller.role == Role::TopLevel && !site.is_in_loop;
         match function.inline {

@@ -37,7 +37,9 @@ fn convert(program: &mut Program, is_wanted: fn(usize, usize) -> bool) {
 
 pub fn count_tail_calls(id: FunctionId, body: &mut Block) -> usize {
     let mut count = 0;
-    body.each_unguarded_block_mut(&mut |block| count += usize::from(block.tail_let().is_some_and(|it| it.op == Op::Call(id))));
+    body.each_unguarded_block_mut(&mut |block| {
+        count += usize::from(block.tail_let().is_some_and(|it| it.op == Op::Call(id)))
+    });
     count
 }
 
@@ -51,7 +53,11 @@ pub struct Repetition {
 
 impl Repetition {
     pub fn new(program: &mut Program, id: FunctionId) -> Self {
-        Self { function: id, label: program.new_label(), varies: varying_parameters(id, &program.functions[id]) }
+        Self {
+            function: id,
+            label: program.new_label(),
+            varies: varying_parameters(id, &program.functions[id]),
+        }
     }
 
     /// Goes round again with these arguments, and with `state` for the loop's other variables.
@@ -70,16 +76,31 @@ impl Repetition {
         });
     }
 
-    pub fn enclose(&self, program: &mut Program, body: &mut Block, state: &[Var], initial_state: &[Atom]) {
+    pub fn enclose(
+        &self,
+        program: &mut Program,
+        body: &mut Block,
+        state: &[Var],
+        initial_state: &[Atom],
+    ) {
         let (mut params, mut initial) = (Vars::new(), Atoms::new());
         for index in (0..self.varies.len()).filter(|&index| self.varies[index]) {
             let outer = program.copy_var(program.functions[self.function].params[index]);
-            params.push(std::mem::replace(&mut program.functions[self.function].params[index], outer));
+            params.push(std::mem::replace(
+                &mut program.functions[self.function].params[index],
+                outer,
+            ));
             initial.push(Atom::Var(outer));
         }
         params.extend_from_slice(state);
         initial.extend_from_slice(initial_state);
-        *body = End::Loop(Box::new(Loop { label: self.label, params, initial, body: std::mem::take(body) })).into();
+        *body = End::Loop(Box::new(Loop {
+            label: self.label,
+            params,
+            initial,
+            body: std::mem::take(body),
+        }))
+        .into();
     }
 }
 
@@ -103,12 +124,14 @@ pub fn redirect_returns(
 ) {
     body.each_block_mut(&mut |block| {
         let End::Return(values) = block.end.clone() else { return };
-        let tail_call = block.tail_let().filter(|it| matches!(it.op, Op::Call(_) | Op::Apply(_))).cloned();
+        let tail_call =
+            block.tail_let().filter(|it| matches!(it.op, Op::Call(_) | Op::Apply(_))).cloned();
         let rest = builder.block(|builder| {
             let Some(call) = tail_call else { return finish(builder, values) };
             block.statements.pop();
             let kinds = builder.program.kinds(&values);
-            let make_call = |builder: &mut Builder| builder.emit(call.op.clone(), &call.args, &kinds);
+            let make_call =
+                |builder: &mut Builder| builder.emit(call.op.clone(), &call.args, &kinds);
             let is_outermost = is_outermost(builder);
             builder.exit_if(is_outermost, |builder| End::Return(make_call(builder)));
             let values = make_call(builder);

@@ -80,8 +80,16 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     let mut last_size = None;
     for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
         // A loop is easier to specialise and inline than a recursive function.
-        run(&[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, STATICS, SPECIALISE, SIMPLIFY], program, options, observer);
-        let size = CallGraph::new(program).functions().map(|id| (id, program.functions[id].body.size())).collect::<Vec<_>>();
+        run(
+            &[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, STATICS, SPECIALISE, SIMPLIFY],
+            program,
+            options,
+            observer,
+        );
+        let size = CallGraph::new(program)
+            .functions()
+            .map(|id| (id, program.functions[id].body.size()))
+            .collect::<Vec<_>>();
         if last_size.replace(size.clone()) == Some(size) {
             break;
         }
@@ -93,17 +101,28 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS], program, options, observer);
     if options.level > 0 {
         // Base cases move last, since the other two look for a function that calls itself.
-        run(&[UNROLL, EXPLICIT_STACK, BASE_CASE, INLINE, SINK, LAST_LOOPS, ARRAYS, SIMPLIFY], program, options, observer);
+        run(
+            &[UNROLL, EXPLICIT_STACK, BASE_CASE, INLINE, SINK, LAST_LOOPS, ARRAYS, SIMPLIFY],
+            program,
+            options,
+            observer,
+        );
     }
     run(&[CELLS], program, options, observer);
 }
 
 fn run(passes: &[Pass], program: &mut Program, options: &Options, observer: Observer) {
-    let is_wanted = |pass: &&Pass| pass.level.is_none_or(|level| level <= options.level && !options.disabled.iter().any(|it| it == pass.name));
+    let is_wanted = |pass: &&Pass| {
+        pass.level.is_none_or(|level| {
+            level <= options.level && !options.disabled.iter().any(|it| it == pass.name)
+        })
+    };
     for pass in passes.iter().filter(is_wanted) {
         observer(Moment::Before, pass.name, program);
         (pass.run)(program, options);
-        if options.verify && let Err(fault) = ir::verify(program) {
+        if options.verify
+            && let Err(fault) = ir::verify(program)
+        {
             panic!("the IR is ill-formed after `{}`: {fault}", pass.name);
         }
         observer(Moment::After, pass.name, program);

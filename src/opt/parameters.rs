@@ -28,7 +28,11 @@ pub fn run(program: &mut Program, _: &Options) {
         for &id in component.iter().filter(|&&id| !graph.uses[id].escapes) {
             let function = &mut program.functions[id];
             let values = function.params.iter().zip(&given[&id]);
-            let constants: FxHashMap<_, _> = values.filter_map(|(&param, given)| if let Given::Always(value) = *given { Some((param, value)) } else { None }).collect();
+            let constants: FxHashMap<_, _> = values
+                .filter_map(|(&param, given)| {
+                    if let Given::Always(value) = *given { Some((param, value)) } else { None }
+                })
+                .collect();
             if !constants.is_empty() {
                 function.body.substitute(&constants);
             }
@@ -55,13 +59,24 @@ pub fn keep_marked<T: Copy, C: FromIterator<T>>(items: &[T], marks: &[bool]) -> 
     items.iter().zip(marks).filter(|(_, is_marked)| **is_marked).map(|(item, _)| *item).collect()
 }
 
-fn note_arguments(program: &Program, caller: FunctionId, given: &mut FxHashMap<FunctionId, Vec<Given>>) {
+fn note_arguments(
+    program: &Program,
+    caller: FunctionId,
+    given: &mut FxHashMap<FunctionId, Vec<Given>>,
+) {
     program.functions[caller].body.each_let(&mut |binding| {
         let Op::Call(callee) = binding.op else { return };
-        let so_far = given.entry(callee).or_insert_with(|| vec![Given::Nothing; binding.args.len()]);
-        for ((so_far, &arg), &param) in so_far.iter_mut().zip(&binding.args).zip(&program.functions[callee].params) {
+        let so_far =
+            given.entry(callee).or_insert_with(|| vec![Given::Nothing; binding.args.len()]);
+        for ((so_far, &arg), &param) in
+            so_far.iter_mut().zip(&binding.args).zip(&program.functions[callee].params)
+        {
             if arg != Atom::Var(param) && *so_far != Given::Always(arg) {
-                *so_far = if *so_far == Given::Nothing && arg.is_known() { Given::Always(arg) } else { Given::Various };
+                *so_far = if *so_far == Given::Nothing && arg.is_known() {
+                    Given::Always(arg)
+                } else {
+                    Given::Various
+                };
             }
         }
     });
@@ -70,7 +85,9 @@ fn note_arguments(program: &Program, caller: FunctionId, given: &mut FxHashMap<F
 /// Which parameters have a use besides being passed on unchanged to the function itself.
 fn read_parameters(id: FunctionId, function: &Function) -> Vec<bool> {
     let mut uses: FxHashMap<Var, usize> = function.params.iter().map(|&param| (param, 0)).collect();
-    function.body.each_use(&mut |atom| atom.var().and_then(|var| uses.get_mut(&var)).into_iter().for_each(|count| *count += 1));
+    function.body.each_use(&mut |atom| {
+        atom.var().and_then(|var| uses.get_mut(&var)).into_iter().for_each(|count| *count += 1)
+    });
     function.body.each_let(&mut |binding| {
         for (arg, param) in binding.args.iter().zip(&function.params) {
             if binding.op == Op::Call(id) && *arg == Atom::Var(*param) {

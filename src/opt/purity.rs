@@ -13,7 +13,8 @@ pub struct Pure {
 
 /// Whether an operation reads nothing that changes, writes nothing and cannot raise.
 pub fn is_inert(program: &Program, op: &Op) -> bool {
-    op.is_repeatable(program) || matches!(op, Op::New(shape, Placement::Heap) if !program.shapes[*shape].is_mutable())
+    op.is_repeatable(program)
+        || matches!(op, Op::New(shape, Placement::Heap) if !program.shapes[*shape].is_mutable())
 }
 
 pub fn pure_functions(program: &Program, graph: &CallGraph) -> Pure {
@@ -38,7 +39,9 @@ pub fn pure_functions(program: &Program, graph: &CallGraph) -> Pure {
         }
         for &id in component.iter().filter(|_| is_pure) {
             pure.insert(id);
-            result.shareable.extend((!program.functions[id].results.contains(&Kind::Pointer)).then_some(id));
+            result
+                .shareable
+                .extend((!program.functions[id].results.contains(&Kind::Pointer)).then_some(id));
             result.movable.extend((!may_raise).then_some(id));
         }
     }

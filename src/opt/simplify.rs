@@ -22,18 +22,34 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let pure = purity::pure_functions(program, &graph).shareable;
     // The top level goes first, since it settles which globals are constants.
-    let (mut top_level, others): (Vec<_>, Vec<_>) = graph.functions().partition(|&id| program.functions[id].role == Role::TopLevel);
+    let (mut top_level, others): (Vec<_>, Vec<_>) =
+        graph.functions().partition(|&id| program.functions[id].role == Role::TopLevel);
     top_level.sort();
     for id in top_level.into_iter().chain(others) {
         simplify(program, id, &pure, None);
     }
 }
 
-pub fn simplify(program: &mut Program, id: FunctionId, pure: &FxHashSet<FunctionId>, inliner: Option<&mut Inliner>) {
+pub fn simplify(
+    program: &mut Program,
+    id: FunctionId,
+    pure: &FxHashSet<FunctionId>,
+    inliner: Option<&mut Inliner>,
+) {
     let body = program.functions[id].body.clone();
     let builder = Builder::new(program, program.functions[id].span);
     let (source, definitions, facts, trail, jumps) = Default::default();
-    let mut simplifier = Simplifier { builder, pure, inliner, source, definitions, facts, trail, jumps, loop_depth: 0 };
+    let mut simplifier = Simplifier {
+        builder,
+        pure,
+        inliner,
+        source,
+        definitions,
+        facts,
+        trail,
+        jumps,
+        loop_depth: 0,
+    };
     let mut body = simplifier.scope(|this| this.block(body));
     dead_code::remove(program, &mut body);
     program.functions[id].body = body;
@@ -104,7 +120,8 @@ impl Simplifier<'_, '_> {
     }
 
     fn atom(&self, atom: Atom) -> Atom {
-        let atom = atom.var().and_then(|var| self.source.values.get(&var)).map_or(atom, |&value| value);
+        let atom =
+            atom.var().and_then(|var| self.source.values.get(&var)).map_or(atom, |&value| value);
         atom.var().and_then(|var| self.facts.get(&Fact::Tested(var))).map_or(atom, |value| value[0])
     }
 
@@ -124,9 +141,14 @@ impl Simplifier<'_, '_> {
     }
 
     fn bind(&mut self, vars: &[Var], values: &[Atom]) {
-        for (&var, &value) in vars.iter().zip(values).filter(|(var, value)| Atom::Var(**var) != **value) {
+        for (&var, &value) in
+            vars.iter().zip(values).filter(|(var, value)| Atom::Var(**var) != **value)
+        {
             let variables = &mut self.builder.program.variables;
-            if let Some(other) = value.var().filter(|&other| variables[other].name.is_empty() && self.source.exit.is_none()) {
+            if let Some(other) = value
+                .var()
+                .filter(|&other| variables[other].name.is_empty() && self.source.exit.is_none())
+            {
                 variables[other].name = variables[var].name.clone();
             }
             self.source.values.insert(var, value);
@@ -155,7 +177,13 @@ impl Simplifier<'_, '_> {
         self.end(block.end)
     }
 
-    fn join(&mut self, label: Label, params: Vars, catches: Option<ExceptionSet>, body: impl FnOnce(&mut Self) -> End) -> Outcome {
+    fn join(
+        &mut self,
+        label: Label,
+        params: Vars,
+        catches: Option<ExceptionSet>,
+        body: impl FnOnce(&mut Self) -> End,
+    ) -> Outcome {
         let (mark, start) = (self.trail.len(), self.builder.cursor.statements.len());
         let end = body(self);
         let jumps = self.jumps.remove(&label).unwrap_or(0);
@@ -166,7 +194,9 @@ impl Simplifier<'_, '_> {
         let catches = catches.filter(|_| may_raise(&self.builder.cursor.statements[start..], &end));
         match end {
             end if jumps == 0 && catches.is_none() => Err(end),
-            End::Jump(target, values) if jumps == 1 && target == label && catches.is_none() => Ok(values),
+            End::Jump(target, values) if jumps == 1 && target == label && catches.is_none() => {
+                Ok(values)
+            }
             end => {
                 self.forget_after(mark);
                 let (values, statements) = (atoms(&params), &mut self.builder.cursor.statements);
@@ -187,12 +217,15 @@ impl Simplifier<'_, '_> {
             (End::Return(values), Some(exit)) => self.jump(exit, &values),
             (End::Return(values), None) => End::Return(self.atoms(&values)),
             (End::Jump(label, values), _) => self.jump(self.source.labels[&label], &values),
-            (End::Raise(exception, span), _) => End::Raise(self.atom(exception), self.source.span.unwrap_or(span)),
+            (End::Raise(exception, span), _) => {
+                End::Raise(self.atom(exception), self.source.span.unwrap_or(span))
+            }
             (End::Unreachable, _) => End::Unreachable,
             (End::Switch(switch), _) => self.switch(*switch),
             (End::Loop(repeat), _) => {
                 let Loop { label, params, initial, body } = *repeat;
-                let (label, own, initial) = (self.own_label(label), self.own_vars(&params), self.atoms(&initial));
+                let (label, own, initial) =
+                    (self.own_label(label), self.own_vars(&params), self.atoms(&initial));
                 self.bind(&params, &atoms(&own));
                 self.loop_depth += 1;
                 let mut body = self.scope(|this| this.block(body));
@@ -200,7 +233,11 @@ impl Simplifier<'_, '_> {
                 if self.jumps.remove(&label).is_some() {
                     return End::Loop(Box::new(Loop { label, params: own, initial, body }));
                 }
-                self.builder.cursor.statements.push(Statement::bind(self.builder.program, own, initial));
+                self.builder.cursor.statements.push(Statement::bind(
+                    self.builder.program,
+                    own,
+                    initial,
+                ));
                 self.builder.cursor.statements.append(&mut body.statements);
                 body.end
             }
@@ -214,12 +251,18 @@ impl Simplifier<'_, '_> {
             let chosen = cases.into_iter().find(|(key, _)| Some(*key) == on.constant());
             return self.block(chosen.map_or(default, |(_, case)| case));
         }
-        let is_impossible = |block: &Block| block.statements.is_empty() && matches!(block.end, End::Unreachable);
+        let is_impossible =
+            |block: &Block| block.statements.is_empty() && matches!(block.end, End::Unreachable);
         cases.retain(|(_, case)| !is_impossible(case));
-        if is_impossible(&default) && (kind == Kind::Bool || cases.len() <= 2) && let Some((_, last)) = cases.pop() {
+        if is_impossible(&default)
+            && (kind == Kind::Bool || cases.len() <= 2)
+            && let Some((_, last)) = cases.pop()
+        {
             default = last;
         }
-        if kind == Kind::Bool && let Some((key, case)) = cases.pop() {
+        if kind == Kind::Bool
+            && let Some((key, case)) = cases.pop()
+        {
             let other = cases.pop().map_or(default, |(_, other)| other);
             let (if_false, if_true) = if key == 0 { (case, other) } else { (other, case) };
             return self.branch(on, if_true, if_false);
@@ -227,14 +270,23 @@ impl Simplifier<'_, '_> {
         if cases.is_empty() {
             return self.block(default);
         }
-        let cases = cases.into_iter().map(|(key, case)| (key, self.assuming(on, key, case))).collect();
+        let cases =
+            cases.into_iter().map(|(key, case)| (key, self.assuming(on, key, case))).collect();
         End::Switch(Box::new(Switch { on, cases, default: self.scope(|this| this.block(default)) }))
     }
 
     fn branch(&mut self, condition: Atom, if_true: Block, if_false: Block) -> End {
         match fold::negated(&self.definitions, condition) {
-            Some(opposite) => End::branch(opposite, self.assuming(opposite, 1, if_false), self.assuming(opposite, 0, if_true)),
-            None => End::branch(condition, self.assuming(condition, 1, if_true), self.assuming(condition, 0, if_false)),
+            Some(opposite) => End::branch(
+                opposite,
+                self.assuming(opposite, 1, if_false),
+                self.assuming(opposite, 0, if_true),
+            ),
+            None => End::branch(
+                condition,
+                self.assuming(condition, 1, if_true),
+                self.assuming(condition, 0, if_false),
+            ),
         }
     }
 
@@ -247,7 +299,10 @@ impl Simplifier<'_, '_> {
 
     fn assume(&mut self, tested: Atom, value: i64) {
         let Some(var) = tested.var() else { return };
-        self.learn(Fact::Tested(var), smallvec![Atom::Constant(self.builder.program.kind(tested), value)]);
+        self.learn(
+            Fact::Tested(var),
+            smallvec![Atom::Constant(self.builder.program.kind(tested), value)],
+        );
         let (lesser, greater) = match (self.definitions.get(&var), value) {
             (Some((Op::Compare(Comparison::Less), sides)), 1) => (sides[0], Some(sides[1])),
             (Some((Op::Compare(Comparison::LessOrEqual), sides)), 0) => (sides[1], Some(sides[0])),
@@ -256,18 +311,24 @@ impl Simplifier<'_, '_> {
             _ => return,
         };
         for (side, step) in [(Some(lesser), 1), (greater, -1)] {
-            side.and_then(Atom::var).into_iter().for_each(|var| self.learn(Fact::CanStep(var, step), smallvec![]));
+            side.and_then(Atom::var)
+                .into_iter()
+                .for_each(|var| self.learn(Fact::CanStep(var, step), smallvec![]));
         }
     }
 
     fn operation(&mut self, mut op: Op, mut args: Atoms, results: Vars) -> Outcome {
-        if let Some(value) = fold::fold(self.builder.program, &self.definitions, &mut op, &mut args) {
+        if let Some(value) = fold::fold(self.builder.program, &self.definitions, &mut op, &mut args)
+        {
             return Ok(smallvec![value]);
         }
         match (&op, &args[..]) {
             (&Op::Check(_), &[Atom::Constant(_, holds)]) => {
-                if holds != 0 { return Ok(smallvec![]); }
-self.keep(op, args, results); return Err(End::Unreachable);
+                if holds != 0 {
+                    return Ok(smallvec![]);
+                }
+                self.keep(op, args, results);
+                return Err(End::Unreachable);
             }
             (&Op::Check(_), &[condition]) => self.assume(condition, 1),
             (&Op::Store(shape, field), &[Atom::Static(global), value]) if value.is_known() => {
@@ -280,25 +341,38 @@ self.keep(op, args, results); return Err(End::Unreachable);
                 }
             }
             (Op::Apply(given), &[closure, ..]) => {
-                if let Some(known) = fold::closure(self.builder.program, &self.definitions, closure) {
+                if let Some(known) = fold::closure(self.builder.program, &self.definitions, closure)
+                {
                     return self.apply(known, given, &args[1..], results);
                 }
             }
-            (Op::Arithmetic(Arithmetic::Add), &[Atom::Var(var), Atom::Constant(Kind::Int, step)])
-                if self.facts.contains_key(&Fact::CanStep(var, step)) =>
-            {
+            (
+                Op::Arithmetic(Arithmetic::Add),
+                &[Atom::Var(var), Atom::Constant(Kind::Int, step)],
+            ) if self.facts.contains_key(&Fact::CanStep(var, step)) => {
                 op = Op::Arithmetic(Arithmetic::AddExact);
             }
             _ => {}
         }
 
-        let is_shareable = op.is_repeatable(self.builder.program) || matches!(op, Op::Call(callee) if self.pure.contains(&callee));
+        let is_shareable = op.is_repeatable(self.builder.program)
+            || matches!(op, Op::Call(callee) if self.pure.contains(&callee));
         let computed = is_shareable.then(|| Fact::Computed(fold::plain(&op), args.clone()));
         if let Some(values) = computed.as_ref().and_then(|fact| self.facts.get(fact)) {
-            return Ok(values.iter().map(|&value| value.var().and_then(|it| self.facts.get(&Fact::Tested(it))).map_or(value, |it| it[0])).collect());
+            return Ok(values
+                .iter()
+                .map(|&value| {
+                    value
+                        .var()
+                        .and_then(|it| self.facts.get(&Fact::Tested(it)))
+                        .map_or(value, |it| it[0])
+                })
+                .collect());
         }
         let values = match op {
-            Op::Call(callee) if self.should_inline(callee, &args) => self.inline(callee, &args, results)?,
+            Op::Call(callee) if self.should_inline(callee, &args) => {
+                self.inline(callee, &args, results)?
+            }
             _ => self.keep(op, args, results),
         };
         computed.into_iter().for_each(|fact| self.learn(fact, values.clone()));
@@ -315,17 +389,28 @@ self.keep(op, args, results); return Err(End::Unreachable);
     }
 
     /// Applies a known closure: a longer closure, a call, or a call and then an application.
-    fn apply(&mut self, closure: fold::Closure, given: &[u8], args: &[Atom], results: Vars) -> Outcome {
+    fn apply(
+        &mut self,
+        closure: fold::Closure,
+        given: &[u8],
+        args: &[Atom],
+        results: Vars,
+    ) -> Outcome {
         let fold::Closure { function, awaited, mut captured } = closure;
         let taken: usize = given.iter().take(awaited.len()).map(|&count| usize::from(count)).sum();
         captured.extend_from_slice(&args[..taken]);
         if given.len() < awaited.len() {
-            return self.operation(Op::Closure(function, awaited[given.len()..].into()), captured, results);
+            return self.operation(
+                Op::Closure(function, awaited[given.len()..].into()),
+                captured,
+                results,
+            );
         }
         if given.len() == awaited.len() {
             return self.operation(Op::Call(function), captured, results);
         }
-        let (returned, span) = (smallvec![self.builder.program.new_var(Kind::Pointer)], self.builder.cursor.span);
+        let (returned, span) =
+            (smallvec![self.builder.program.new_var(Kind::Pointer)], self.builder.cursor.span);
         let mut operands = self.operation(Op::Call(function), captured, returned)?;
         operands.extend_from_slice(&args[taken..]);
         self.builder.cursor.span = span;
@@ -333,16 +418,27 @@ self.keep(op, args, results); return Err(End::Unreachable);
     }
 
     fn should_inline(&mut self, callee: FunctionId, args: &[Atom]) -> bool {
-        let site = Site { program: self.builder.program, definitions: &self.definitions, args, is_in_loop: self.loop_depth > 0 };
+        let site = Site {
+            program: self.builder.program,
+            definitions: &self.definitions,
+            args,
+            is_in_loop: self.loop_depth > 0,
+        };
         self.inliner.as_mut().is_some_and(|inliner| inliner.enter(callee, &site))
     }
 
     fn inline(&mut self, callee: FunctionId, args: &[Atom], results: Vars) -> Outcome {
         let exit = self.builder.program.new_label();
         let function = &self.builder.program.functions[callee];
-        let (body, values) = (function.body.clone(), function.params.iter().copied().zip(args.iter().copied()).collect());
+        let (body, values) = (
+            function.body.clone(),
+            function.params.iter().copied().zip(args.iter().copied()).collect(),
+        );
         let span = (function.role != Role::User).then_some(self.builder.cursor.span);
-        let caller = std::mem::replace(&mut self.source, Source { values, labels: Default::default(), exit: Some(exit), span });
+        let caller = std::mem::replace(
+            &mut self.source,
+            Source { values, labels: Default::default(), exit: Some(exit), span },
+        );
         let outcome = self.join(exit, results, None, |this| this.block(body));
         self.source = caller;
         self.inliner.iter_mut().for_each(|inliner| inliner.leave());

@@ -17,9 +17,14 @@ const LARGEST: usize = 3000;
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let movable = purity::pure_functions(program, &graph).movable;
-    for id in graph.functions().filter(|&id| program.functions[id].body.size() <= LARGEST).collect_vec() {
+    for id in
+        graph.functions().filter(|&id| program.functions[id].body.size() <= LARGEST).collect_vec()
+    {
         program.edit(id, |program, body| {
-            sink(body, &|op| purity::is_inert(program, op) || matches!(op, Op::Call(callee) if movable.contains(callee)));
+            sink(body, &|op| {
+                purity::is_inert(program, op)
+                    || matches!(op, Op::Call(callee) if movable.contains(callee))
+            });
         });
     }
 }
@@ -40,17 +45,26 @@ fn is_movable(statement: &Statement, is_pure: &dyn Fn(&Op) -> bool) -> bool {
     let mut is_movable = join.catches.is_none();
     join.body.each_block(&mut |block| {
         is_movable &= block.lets().all(|binding| is_pure(&binding.op));
-        is_movable &= matches!(block.end, End::Switch(_)) || matches!(block.end, End::Jump(label, _) if label == join.label);
+        is_movable &= matches!(block.end, End::Switch(_))
+            || matches!(block.end, End::Jump(label, _) if label == join.label);
     });
     is_movable
 }
 
 fn sink(block: &mut Block, is_pure: &dyn Fn(&Op) -> bool) {
-    if matches!(block.end, End::Switch(_)) && block.statements.iter().any(|it| is_movable(it, is_pure)) {
-        let mut needed_here: FxHashSet<Var> = block.end.operands().iter().filter_map(|atom| atom.var()).collect();
-        let mut cases = block.end.blocks_mut().map(|case| (FxHashSet::from_iter(case.free_variables()), case)).collect_vec();
+    if matches!(block.end, End::Switch(_))
+        && block.statements.iter().any(|it| is_movable(it, is_pure))
+    {
+        let mut needed_here: FxHashSet<Var> =
+            block.end.operands().iter().filter_map(|atom| atom.var()).collect();
+        let mut cases = block
+            .end
+            .blocks_mut()
+            .map(|case| (FxHashSet::from_iter(case.free_variables()), case))
+            .collect_vec();
         for statement in std::mem::take(&mut block.statements).into_iter().rev() {
-            let is_in = |set: &FxHashSet<Var>| statement.bound().iter().any(|var| set.contains(var));
+            let is_in =
+                |set: &FxHashSet<Var>| statement.bound().iter().any(|var| set.contains(var));
             match cases.iter_mut().filter(|(needed, _)| is_in(needed)).exactly_one() {
                 Ok((needed, case)) if !is_in(&needed_here) && is_movable(&statement, is_pure) => {
                     needed.extend(uses(&statement));

@@ -26,12 +26,23 @@ enum Known {
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    let budget = FREE_GROWTH + graph.functions().map(|id| program.functions[id].body.size()).sum::<usize>();
+    let budget =
+        FREE_GROWTH + graph.functions().map(|id| program.functions[id].body.size()).sum::<usize>();
     let applied = applied_parameters(program, &graph);
-    let originals = graph.functions().filter(|&id| program.functions[id].params.iter().any(|it| applied.contains(it)));
+    let originals = graph
+        .functions()
+        .filter(|&id| program.functions[id].params.iter().any(|it| applied.contains(it)));
     let originals = originals.map(|id| (id, program.functions[id].clone())).collect();
     let pending = graph.functions().collect();
-    let mut specialiser = Specialiser { program, graph: &graph, applied, originals, copies: Default::default(), pending, budget };
+    let mut specialiser = Specialiser {
+        program,
+        graph: &graph,
+        applied,
+        originals,
+        copies: Default::default(),
+        pending,
+        budget,
+    };
     while let Some(id) = specialiser.pending.pop() {
         specialiser.rewrite(id);
     }
@@ -50,13 +61,21 @@ fn applied_parameters(program: &Program, graph: &CallGraph) -> FxHashSet<Var> {
                     Op::Apply(_) => found.extend(binding.args[0].var()),
                     Op::Call(callee) | Op::Closure(callee, _) => {
                         let passed = binding.args.iter().zip(&program.functions[callee].params);
-                        found.extend(passed.filter(|(_, param)| applied.contains(*param)).filter_map(|(arg, _)| arg.var()));
+                        found.extend(
+                            passed
+                                .filter(|(_, param)| applied.contains(*param))
+                                .filter_map(|(arg, _)| arg.var()),
+                        );
                     }
                     _ => {}
                 });
                 if !found.is_empty() {
                     let params = function.params.iter().zip(varying_parameters(id, function));
-                    applied.extend(params.filter(|(param, varies)| !varies && found.contains(*param)).map(|(param, _)| *param));
+                    applied.extend(
+                        params
+                            .filter(|(param, varies)| !varies && found.contains(*param))
+                            .map(|(param, _)| *param),
+                    );
                 }
             }
         }
@@ -83,21 +102,27 @@ impl Specialiser<'_> {
         let mut closures = Closures::default();
         body.each_let(&mut |binding| {
             if let Op::Closure(function, awaited) = &binding.op {
-                closures.insert(binding.results[0], (*function, awaited.clone(), binding.args.clone()));
+                closures
+                    .insert(binding.results[0], (*function, awaited.clone(), binding.args.clone()));
             }
         });
         let component = self.graph.uses.get(id).map(|uses| uses.component);
         body.each_let_mut(&mut |binding| {
             let (Op::Call(callee) | Op::Closure(callee, _)) = &mut binding.op else { return };
-            if !self.originals.contains_key(callee) || Some(self.graph.uses[*callee].component) == component {
+            if !self.originals.contains_key(callee)
+                || Some(self.graph.uses[*callee].component) == component
+            {
                 return;
             }
             let mut args = Atoms::new();
-            let mut known = self.describe_all(&closures, *callee, &binding.args, DEEPEST, &mut args);
+            let mut known =
+                self.describe_all(&closures, *callee, &binding.args, DEEPEST, &mut args);
             while matches!(known.last(), Some(Known::Nothing)) {
                 known.pop();
             }
-            if !known.is_empty() && let Some(copy) = self.copy(*callee, known) {
+            if !known.is_empty()
+                && let Some(copy) = self.copy(*callee, known)
+            {
                 (*callee, binding.args) = (copy, args);
             }
         });
@@ -105,11 +130,27 @@ impl Specialiser<'_> {
     }
 
     /// What is worth knowing about the arguments of `callee`. The atoms left unknown go in `rest`.
-    fn describe_all(&self, closures: &Closures, callee: FunctionId, args: &[Atom], depth: usize, rest: &mut Atoms) -> Vec<Known> {
-        let describe = |(&arg, param): (&Atom, &Var)| match (arg, arg.var().and_then(|var| closures.get(&var))) {
+    fn describe_all(
+        &self,
+        closures: &Closures,
+        callee: FunctionId,
+        args: &[Atom],
+        depth: usize,
+        rest: &mut Atoms,
+    ) -> Vec<Known> {
+        let describe = |(&arg, param): (&Atom, &Var)| match (
+            arg,
+            arg.var().and_then(|var| closures.get(&var)),
+        ) {
             (Atom::Static(_), _) if self.applied.contains(param) => Known::Constant(arg),
-            (_, Some((function, awaited, captured))) if self.applied.contains(param) && depth > 0 => {
-                Known::Closure(*function, awaited.clone(), self.describe_all(closures, *function, captured, depth - 1, rest))
+            (_, Some((function, awaited, captured)))
+                if self.applied.contains(param) && depth > 0 =>
+            {
+                Known::Closure(
+                    *function,
+                    awaited.clone(),
+                    self.describe_all(closures, *function, captured, depth - 1, rest),
+                )
             }
             _ => {
                 rest.push(arg);
@@ -129,7 +170,15 @@ impl Specialiser<'_> {
         let mut builder = Builder::new(self.program, function.span);
         let (mut renamer, mut params) = (Renamer::default(), Vec::new());
         for (index, &param) in function.params.iter().enumerate() {
-            renamer.values.insert(param, rebuild(&mut builder, key.1.get(index).unwrap_or(&Known::Nothing), param, &mut params));
+            renamer.values.insert(
+                param,
+                rebuild(
+                    &mut builder,
+                    key.1.get(index).unwrap_or(&Known::Nothing),
+                    param,
+                    &mut params,
+                ),
+            );
         }
         renamer.rename(builder.program, &mut function.body);
         function.body.statements.splice(0..0, builder.cursor.statements);
@@ -150,7 +199,11 @@ fn rebuild(builder: &mut Builder, known: &Known, param: Var, params: &mut Vec<Va
         }
         Known::Closure(function, awaited, parts) => {
             let inner = builder.program.functions[*function].params.clone();
-            let captured: Atoms = parts.iter().zip(inner).map(|(part, param)| rebuild(builder, part, param, params)).collect();
+            let captured: Atoms = parts
+                .iter()
+                .zip(inner)
+                .map(|(part, param)| rebuild(builder, part, param, params))
+                .collect();
             builder.value(Op::Closure(*function, awaited.clone()), &captured, Kind::Pointer)
         }
     }

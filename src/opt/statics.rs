@@ -27,14 +27,19 @@ pub fn run(program: &mut Program, _: &Options) {
         });
     }
     let is_unread = |statement: &Statement| match statement {
-        Statement::Let(Let { op: Op::Store(shape, field), args, .. }) => args[0].is_known() && !read.contains(&(*shape, *field)),
+        Statement::Let(Let { op: Op::Store(shape, field), args, .. }) => {
+            args[0].is_known() && !read.contains(&(*shape, *field))
+        }
         _ => false,
     };
     for id in graph.functions() {
         if program.functions[id].role == Role::TopLevel {
             program.edit(id, |program, body| {
-                body.each_block_mut(&mut |block| block.statements.retain(|statement| !is_unread(statement)));
-                let mut placer = Placer { program, shared: Default::default(), addresses: Default::default() };
+                body.each_block_mut(&mut |block| {
+                    block.statements.retain(|statement| !is_unread(statement))
+                });
+                let mut placer =
+                    Placer { program, shared: Default::default(), addresses: Default::default() };
                 placer.block(body);
                 body.substitute(&placer.addresses);
             });
@@ -79,11 +84,22 @@ impl Placer<'_> {
             }
             (&Op::NewArray(element, Placement::Heap), &[Atom::Constant(_, length)]) => {
                 let kinds = &self.program.elements[element].kinds;
-                let limit = if kinds.contains(&Kind::Pointer) { MOST_ATOMS_WITH_POINTERS } else { MOST_ATOMS };
-                (0..=limit / kinds.len().max(1) as i64).contains(&length).then_some(Static::Array(element, length))?
+                let limit = if kinds.contains(&Kind::Pointer) {
+                    MOST_ATOMS_WITH_POINTERS
+                } else {
+                    MOST_ATOMS
+                };
+                (0..=limit / kinds.len().max(1) as i64)
+                    .contains(&length)
+                    .then_some(Static::Array(element, length))?
             }
-            (&Op::New(shape, Placement::Heap), fields) if self.shared.contains(&binding.results[0]) => {
-                Static::Block(shape, fields.iter().map(|field| field.is_known().then_some(*field)).collect())
+            (&Op::New(shape, Placement::Heap), fields)
+                if self.shared.contains(&binding.results[0]) =>
+            {
+                Static::Block(
+                    shape,
+                    fields.iter().map(|field| field.is_known().then_some(*field)).collect(),
+                )
             }
             _ => return None,
         };
@@ -91,7 +107,9 @@ impl Placer<'_> {
         self.addresses.insert(binding.results[0], address);
         let mut builder = Builder::new(self.program, binding.span);
         if let Op::New(shape, _) = binding.op {
-            for (field, &value) in binding.args.iter().enumerate().filter(|(_, value)| !value.is_known()) {
+            for (field, &value) in
+                binding.args.iter().enumerate().filter(|(_, value)| !value.is_known())
+            {
                 self.shared.extend(value.var());
                 builder.store(shape, field, address, &[value]);
             }

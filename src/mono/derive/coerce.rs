@@ -15,7 +15,11 @@ impl Lowerer<'_> {
             (Form::Arrow(..), Form::Arrow(parameter, _)) => {
                 let groups = self.flatten(&[parameter]).1;
                 let function = self.derived_function(Derived::CoercedFunction(from, to));
-                return End::Return(self.emit(Op::Closure(function, groups), value, &[Kind::Pointer]));
+                return End::Return(self.emit(
+                    Op::Closure(function, groups),
+                    value,
+                    &[Kind::Pointer],
+                ));
             }
             (Form::Tuple(left), Form::Tuple(right)) => left.len() == right.len(),
             (Form::Data(left, _), Form::Data(right, _)) => left == right,
@@ -35,8 +39,14 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn define_coerced_function(&mut self, from: Ground, to: Ground, params: &[Atom]) -> End {
-        let ((old_parameter, old_result), (parameter, result)) = (self.split_arrows(from, 1), self.split_arrows(to, 1));
+    pub(super) fn define_coerced_function(
+        &mut self,
+        from: Ground,
+        to: Ground,
+        params: &[Atom],
+    ) -> End {
+        let ((old_parameter, old_result), (parameter, result)) =
+            (self.split_arrows(from, 1), self.split_arrows(to, 1));
         let argument = self.coerce(parameter[0], old_parameter[0], params[1..].into());
         let value = self.apply_closure(params[0], &[argument], old_result);
         End::Return(self.coerce(old_result, result, value))

@@ -35,12 +35,21 @@ impl Lowerer<'_> {
     fn is_scalar(&mut self, ty: Ground) -> bool {
         match self.grounds.form(ty) {
             Form::Primitive(_) => self.kinds(ty)[0] != Kind::Pointer,
-            Form::Data(..) => self.layout(ty).scheme == Scheme::FlatTagged && self.cases(ty).iter().all(|it| it.fields.is_empty()),
+            Form::Data(..) => {
+                self.layout(ty).scheme == Scheme::FlatTagged
+                    && self.cases(ty).iter().all(|it| it.fields.is_empty())
+            }
             _ => false,
         }
     }
 
-    pub(in crate::mono) fn precedes(&mut self, comparison: Comparison, ty: Ground, left: &[Atom], right: &[Atom]) -> Atom {
+    pub(in crate::mono) fn precedes(
+        &mut self,
+        comparison: Comparison,
+        ty: Ground,
+        left: &[Atom],
+        right: &[Atom],
+    ) -> Atom {
         if self.is_scalar(ty) {
             return self.compare(comparison, left[0], right[0]);
         }
@@ -48,12 +57,20 @@ impl Lowerer<'_> {
         self.compare(comparison, order, Atom::int(0))
     }
 
-    pub(in crate::mono) fn relate(&mut self, relation: Relation, ty: Ground, left: &[Atom], right: &[Atom]) -> Atom {
+    pub(in crate::mono) fn relate(
+        &mut self,
+        relation: Relation,
+        ty: Ground,
+        left: &[Atom],
+        right: &[Atom],
+    ) -> Atom {
         if self.is_scalar(ty) {
             return self.relate_scalars(relation, left[0], right[0]);
         }
         // `l = []` and `o <> None` only look at the constructor.
-        if relation == Relation::Equal && (self.is_constant_constructor(ty, left) || self.is_constant_constructor(ty, right)) {
+        if relation == Relation::Equal
+            && (self.is_constant_constructor(ty, left) || self.is_constant_constructor(ty, right))
+        {
             let (left, right) = (self.discriminant(ty, left), self.discriminant(ty, right));
             return self.compare(Comparison::Equal, left, right);
         }
@@ -61,15 +78,24 @@ impl Lowerer<'_> {
     }
 
     fn is_constant_constructor(&mut self, ty: Ground, value: &[Atom]) -> bool {
-        let is_candidate = matches!(self.grounds.form(ty), Form::Data(..)) && value.iter().all(|atom| atom.is_known());
-        is_candidate && self.cases(ty).iter().any(|case| case.fields.is_empty() && !self.grounds.is_extensible(ty) && *self.construct(case, &[]) == *value)
+        let is_candidate = matches!(self.grounds.form(ty), Form::Data(..))
+            && value.iter().all(|atom| atom.is_known());
+        is_candidate
+            && self.cases(ty).iter().any(|case| {
+                case.fields.is_empty()
+                    && !self.grounds.is_extensible(ty)
+                    && *self.construct(case, &[]) == *value
+            })
     }
 
     fn relate_scalars(&mut self, relation: Relation, left: Atom, right: Atom) -> Atom {
         if relation == Relation::Equal {
             return self.compare(Comparison::Equal, left, right);
         }
-        let (is_less, is_greater) = (self.compare(Comparison::Less, left, right), self.compare(Comparison::Less, right, left));
+        let (is_less, is_greater) = (
+            self.compare(Comparison::Less, left, right),
+            self.compare(Comparison::Less, right, left),
+        );
         let mut tie = Atom::int(0);
         if self.program.kind(left) == Kind::Float && relation == Relation::Partial {
             let is_equal = self.compare(Comparison::Equal, left, right);
@@ -90,23 +116,41 @@ impl Lowerer<'_> {
         self.exit_if(differs, |_| give(outcome));
     }
 
-    pub(super) fn define_relation(&mut self, relation: Relation, ty: Ground, left: &[Atom], right: &[Atom]) -> End {
+    pub(super) fn define_relation(
+        &mut self,
+        relation: Relation,
+        ty: Ground,
+        left: &[Atom],
+        right: &[Atom],
+    ) -> End {
         let form = self.grounds.form(ty);
-        let is_boxed = matches!(self.layout(ty).scheme, Scheme::Boxed | Scheme::BoxedTagged) || matches!(form, Form::Array(_) | Form::Arrow(..));
+        let is_boxed = matches!(self.layout(ty).scheme, Scheme::Boxed | Scheme::BoxedTagged)
+            || matches!(form, Form::Array(_) | Form::Arrow(..));
         if relation == Relation::Total && is_boxed {
             let is_identical = self.is_identical(left, right);
             self.exit_if(is_identical, |_| give(relation.same()));
         }
         match form {
-            Form::Arrow(..) => End::Raise(self.invalid_argument("compare: functional value"), self.cursor.span),
-            Form::Primitive(_) if relation == Relation::Equal => self.strings_equal(left[0], right[0]),
-            Form::Primitive(_) => End::Return(self.call_runtime("mlc_string_compare", Purity::Reads, &[left[0], right[0]], &[Kind::Int])),
+            Form::Arrow(..) => {
+                End::Raise(self.invalid_argument("compare: functional value"), self.cursor.span)
+            }
+            Form::Primitive(_) if relation == Relation::Equal => {
+                self.strings_equal(left[0], right[0])
+            }
+            Form::Primitive(_) => End::Return(self.call_runtime(
+                "mlc_string_compare",
+                Purity::Reads,
+                &[left[0], right[0]],
+                &[Kind::Int],
+            )),
             Form::Array(element_type) => {
-                let (element, lengths) = (self.element(element_type), [left[0], right[0]].map(|it| self.length(it)));
+                let (element, lengths) =
+                    (self.element(element_type), [left[0], right[0]].map(|it| self.length(it)));
                 let outcome = self.relate_scalars(relation, lengths[0], lengths[1]);
                 self.return_unless_same(relation, outcome);
                 self.fold_indices(lengths[0], &[], |this, index, _| {
-                    let (left, right) = (this.get(element, left[0], index), this.get(element, right[0], index));
+                    let (left, right) =
+                        (this.get(element, left[0], index), this.get(element, right[0], index));
                     let outcome = this.relate(relation, element_type, &left, &right);
                     this.return_unless_same(relation, outcome);
                     smallvec![]
@@ -117,7 +161,9 @@ impl Lowerer<'_> {
                 let ranks = [left, right].map(|value| self.rank(relation, ty, value));
                 let outcome = self.relate_scalars(relation, ranks[0], ranks[1]);
                 self.return_unless_same(relation, outcome);
-                self.each_case(ty, left, |this, case| this.relate_fields(relation, ty, case, left, right))
+                self.each_case(ty, left, |this, case| {
+                    this.relate_fields(relation, ty, case, left, right)
+                })
             }
         }
     }
@@ -136,7 +182,12 @@ impl Lowerer<'_> {
             this.exit_if(differs, |_| jump(differ));
             let is_identical = this.compare(Comparison::Equal, left, right);
             this.exit_if(is_identical, |_| give(Atom::bool(true)));
-            End::Return(this.call_runtime("mlc_same_bytes", Purity::Reads, &[left, right], &[Kind::Bool]))
+            End::Return(this.call_runtime(
+                "mlc_same_bytes",
+                Purity::Reads,
+                &[left, right],
+                &[Kind::Bool],
+            ))
         });
         give(Atom::bool(false))
     }
@@ -144,24 +195,38 @@ impl Lowerer<'_> {
     /// A number that orders the cases of a type, or at least tells them apart if that is enough.
     fn rank(&mut self, relation: Relation, ty: Ground, value: &[Atom]) -> Atom {
         let cases = self.cases(ty);
-        let is_in_order = relation == Relation::Equal || cases.is_sorted_by_key(|case| !case.fields.is_empty());
+        let is_in_order =
+            relation == Relation::Equal || cases.is_sorted_by_key(|case| !case.fields.is_empty());
         if cases.len() <= 1 {
             return Atom::int(0);
         }
-        if is_in_order && matches!(self.layout(ty).scheme, Scheme::FlatTagged | Scheme::BoxedTagged) {
+        if is_in_order && matches!(self.layout(ty).scheme, Scheme::FlatTagged | Scheme::BoxedTagged)
+        {
             return self.discriminant(ty, value);
         }
         self.join(&[Kind::Int], |this, done| {
             let mut position = 0;
             this.each_case(ty, value, |_, case| {
                 position += 1;
-                End::Jump(done, smallvec![Atom::int(position + if case.fields.is_empty() { 0 } else { cases.len() as i64 })])
+                End::Jump(
+                    done,
+                    smallvec![Atom::int(
+                        position + if case.fields.is_empty() { 0 } else { cases.len() as i64 }
+                    )],
+                )
             })
         })[0]
     }
 
     /// The last field is compared by a tail call, so lists take no stack.
-    fn relate_fields(&mut self, relation: Relation, ty: Ground, case: &CaseLayout, left: &[Atom], right: &[Atom]) -> End {
+    fn relate_fields(
+        &mut self,
+        relation: Relation,
+        ty: Ground,
+        case: &CaseLayout,
+        left: &[Atom],
+        right: &[Atom],
+    ) -> End {
         let mut outcome = relation.same();
         if let Storage::Block(shape) = case.storage
             && self.grounds.is_extensible(ty)

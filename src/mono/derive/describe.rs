@@ -17,10 +17,15 @@ impl Lowerer<'_> {
                 let name = this.case_name(case);
                 this.describe("name", &[name]);
                 // The predefined exceptions that carry a position show its three parts.
-                let is_predefined = this.source.predefined_exceptions.values().any(|&it| Some(it) == case.case);
+                let is_predefined =
+                    this.source.predefined_exceptions.values().any(|&it| Some(it) == case.case);
                 match case.fields[..] {
-                    [(position, _)] if is_predefined && matches!(this.grounds.form(position), Form::Tuple(_)) => {
-                        let (parts, value) = (this.case_layout(position, None), this.project(case, exception, 0));
+                    [(position, _)]
+                        if is_predefined
+                            && matches!(this.grounds.form(position), Form::Tuple(_)) =>
+                    {
+                        let (parts, value) =
+                            (this.case_layout(position, None), this.project(case, exception, 0));
                         this.describe_fields(&parts, &value);
                     }
                     _ => this.describe_fields(case, exception),
@@ -45,7 +50,9 @@ impl Lowerer<'_> {
                 }
                 Form::Primitive(Primitive::Float) => self.describe("float", &value),
                 Form::Primitive(Primitive::String) => self.describe("string", &value),
-                Form::Data(..) if !self.grounds.is_extensible(ty) => self.describe_variant(ty, &value),
+                Form::Data(..) if !self.grounds.is_extensible(ty) => {
+                    self.describe_variant(ty, &value)
+                }
                 _ => self.describe("other", &[]),
             }
         }

@@ -26,13 +26,20 @@ fn word(bits: u32) -> Atom {
 
 impl Lowerer<'_> {
     pub(super) fn define_hash(&mut self, ty: Ground, params: &[Atom]) -> End {
-        let [meaningful, total, seed, ref value @ ..] = *params else { unreachable!("%hash has three numbers first") };
+        let [meaningful, total, seed, ref value @ ..] = *params else {
+            unreachable!("%hash has three numbers first")
+        };
         let is_usable = self.compare(Comparison::Below, total, Atom::int(MOST_NODES + 1));
         let total = self.select(is_usable, total, Atom::int(MOST_NODES));
         let is_zero = self.compare(Comparison::Equal, total, Atom::int(0));
-        let start: Atoms = smallvec![self.convert(seed, Kind::Int32), meaningful, self.select(is_zero, Atom::int(1), total)];
+        let start: Atoms = smallvec![
+            self.convert(seed, Kind::Int32),
+            meaningful,
+            self.select(is_zero, Atom::int(1), total)
+        ];
         let state = match self.height(ty, DEEPEST_UNROLLED) {
-            Some(height) => (0..=height as i64).fold(start, |state, depth| self.hash_level(ty, &state, Atom::int(depth), value)),
+            Some(height) => (0..=height as i64)
+                .fold(start, |state, depth| self.hash_level(ty, &state, Atom::int(depth), value)),
             None => self.join(&STATE, |this, done| {
                 this.repeat(&[&start[..], &[Atom::int(0)]].concat(), |this, again, params| {
                     let (before, depth) = (&params[..STATE.len()], params[STATE.len()]);
@@ -61,8 +68,11 @@ impl Lowerer<'_> {
             Form::Array(_) => None,
             _ if self.grounds.is_extensible(ty) => None,
             _ => {
-                let fields: Vec<_> = self.cases(ty).iter().flat_map(|case| case.fields.clone()).collect();
-                fields.iter().try_fold(0, |deepest, (field, _)| Some(deepest.max(1 + self.height(*field, limit.checked_sub(1)?)?)))
+                let fields: Vec<_> =
+                    self.cases(ty).iter().flat_map(|case| case.fields.clone()).collect();
+                fields.iter().try_fold(0, |deepest, (field, _)| {
+                    Some(deepest.max(1 + self.height(*field, limit.checked_sub(1)?)?))
+                })
             }
         }
     }
@@ -83,7 +93,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn define_hash_level(&mut self, ty: Ground, params: &[Atom]) -> End {
-        let (state, depth, value) = (&params[..STATE.len()], params[STATE.len()], &params[STATE.len() + 1..]);
+        let (state, depth, value) =
+            (&params[..STATE.len()], params[STATE.len()], &params[STATE.len() + 1..]);
         self.return_if_spent(state);
         let is_here = self.compare(Comparison::Equal, depth, Atom::int(0));
         let descend = |this: &mut Self| {
@@ -105,10 +116,13 @@ impl Lowerer<'_> {
             }
             Form::Tuple(_) | Form::Data(..) => self.each_case(ty, value, |this, case| {
                 let fields = if this.is_float_record(case) { &[][..] } else { &case.fields };
-                End::Return(fields.iter().enumerate().fold(state.into(), |state: Atoms, (field, (field_type, _))| {
-                    let part = this.project(case, value, field);
-                    this.hash_level(*field_type, &state, depth, &part)
-                }))
+                End::Return(fields.iter().enumerate().fold(
+                    state.into(),
+                    |state: Atoms, (field, (field_type, _))| {
+                        let part = this.project(case, value, field);
+                        this.hash_level(*field_type, &state, depth, &part)
+                    },
+                ))
             }),
             _ => End::Return(state.into()),
         }
@@ -116,7 +130,9 @@ impl Lowerer<'_> {
 
     fn hash_node(&mut self, ty: Ground, state: &[Atom], value: &[Atom]) -> End {
         let (hash, nodes) = (state[0], self.arithmetic(Subtract, state[2], Atom::int(1)));
-        let finish = |this: &mut Self, hash, meaningful| End::Return(smallvec![hash, this.arithmetic(Subtract, state[1], meaningful), nodes]);
+        let finish = |this: &mut Self, hash, meaningful| {
+            End::Return(smallvec![hash, this.arithmetic(Subtract, state[1], meaningful), nodes])
+        };
         let (none, one) = (Atom::int(0), Atom::int(1));
         let hash = match self.grounds.form(ty) {
             Form::Primitive(Primitive::Int | Primitive::Char) => self.mix_int(hash, value[0]),
@@ -128,7 +144,12 @@ impl Lowerer<'_> {
                 let folded = self.arithmetic(Xor, value[0], high);
                 self.mix(hash, folded)
             }
-            Form::Primitive(_) => self.call_runtime("mlc_hash_string", Purity::Reads, &[hash, value[0]], &[Kind::Int32])[0],
+            Form::Primitive(_) => self.call_runtime(
+                "mlc_hash_string",
+                Purity::Reads,
+                &[hash, value[0]],
+                &[Kind::Int32],
+            )[0],
             Form::Arrow(..) => hash,
             Form::Array(element_type) => {
                 let (element, length) = (self.element(element_type), self.length(value[0]));
@@ -149,7 +170,10 @@ impl Lowerer<'_> {
                 // OCaml numbers the constant constructors and the others separately.
                 let mut numbers = [0, 0];
                 return self.each_case(ty, value, |this, case| {
-                    let (size, number) = (Atom::int(case.fields.len() as i64), &mut numbers[case.fields.len().min(1)]);
+                    let (size, number) = (
+                        Atom::int(case.fields.len() as i64),
+                        &mut numbers[case.fields.len().min(1)],
+                    );
                     let (hash, meaningful) = if case.fields.is_empty() {
                         (this.mix_int(hash, Atom::int(*number)), one)
                     } else if this.is_float_record(case) {
@@ -178,11 +202,13 @@ impl Lowerer<'_> {
         let types = &self.source.types;
         let Some(constructor) = case.case.map(|it| &types.constructors[it]) else { return false };
         let generic = self.frames.environment(crate::mono::Frames::ROOT);
-        matches!(types.declarations[constructor.owner].definition, crate::typing::types::Definition::Record(_))
-            && constructor.fields.iter().all(|field| {
-                let declared = self.grounds.resolve(field.ty, generic);
-                self.is_float(declared)
-            })
+        matches!(
+            types.declarations[constructor.owner].definition,
+            crate::typing::types::Definition::Record(_)
+        ) && constructor.fields.iter().all(|field| {
+            let declared = self.grounds.resolve(field.ty, generic);
+            self.is_float(declared)
+        })
     }
 
     fn mix_header(&mut self, hash: Atom, size: Atom, tag: i64) -> Atom {
@@ -210,7 +236,10 @@ impl Lowerer<'_> {
     /// Every NaN hashes alike, and so do the two zeros.
     fn mix_float(&mut self, hash: Atom, value: Atom) -> Atom {
         let unsigned_zero = self.arithmetic(Add, value, Atom::zero(Kind::Float));
-        let (bits, is_number) = (self.value(Op::Bits, &[unsigned_zero], Kind::Int64), self.compare(Comparison::Equal, value, value));
+        let (bits, is_number) = (
+            self.value(Op::Bits, &[unsigned_zero], Kind::Int64),
+            self.compare(Comparison::Equal, value, value),
+        );
         let bits = self.select(is_number, bits, Atom::Constant(Kind::Int64, 0x7ff0_0000_0000_0001));
         let (hash, high) = (self.mix(hash, bits), self.arithmetic(ShiftRight, bits, Atom::int(32)));
         self.mix(hash, high)
@@ -219,7 +248,10 @@ impl Lowerer<'_> {
     /// One round of MurmurHash3, on the low 32 bits of `value`.
     fn mix(&mut self, hash: Atom, value: Atom) -> Atom {
         let rotate = |this: &mut Self, value, count| {
-            let (high, low) = (this.arithmetic(ShiftLeft, value, Atom::int(count)), this.arithmetic(ShiftRightLogical, value, Atom::int(32 - count)));
+            let (high, low) = (
+                this.arithmetic(ShiftLeft, value, Atom::int(count)),
+                this.arithmetic(ShiftRightLogical, value, Atom::int(32 - count)),
+            );
             this.arithmetic(Or, high, low)
         };
         let value = self.convert(value, Kind::Int32);

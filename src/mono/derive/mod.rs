@@ -29,7 +29,13 @@ pub enum Derived {
     /// Stores one value in each element of a new array.
     Fill(Ground),
     /// An external as a function value.
-    External { symbol: Name, arity: usize, purity: Purity, span: Span, ty: Ground },
+    External {
+        symbol: Name,
+        arity: usize,
+        purity: Purity,
+        span: Span,
+        ty: Ground,
+    },
 }
 
 impl Derived {
@@ -63,10 +69,14 @@ impl Lowerer<'_> {
             return id;
         }
         let (name, params, results) = self.signature(&derived);
-        let id = self.at(self.source.finish.span, |this| this.declare(name.into(), &params, &results));
+        let id =
+            self.at(self.source.finish.span, |this| this.declare(name.into(), &params, &results));
         self.derived.functions.insert(derived.clone(), id);
         match derived {
-            Derived::Relate(_, ty) | Derived::HashLevel(ty) | Derived::ExceptionText(ty) | Derived::ExceptionName(ty)
+            Derived::Relate(_, ty)
+            | Derived::HashLevel(ty)
+            | Derived::ExceptionText(ty)
+            | Derived::ExceptionName(ty)
                 if self.grounds.is_extensible(ty) =>
             {
                 self.derived.open.push((id, derived));
@@ -79,21 +89,39 @@ impl Lowerer<'_> {
     fn signature<'d>(&mut self, derived: &'d Derived) -> (&'d str, Vec<Kind>, Kinds) {
         let mut after = |first: &[Kind], types: &[Ground]| [first, &self.flatten(types).0].concat();
         match *derived {
-            Derived::Relate(Relation::Equal, ty) => ("equal", after(&[], &[ty, ty]), smallvec![Kind::Bool]),
+            Derived::Relate(Relation::Equal, ty) => {
+                ("equal", after(&[], &[ty, ty]), smallvec![Kind::Bool])
+            }
             Derived::Relate(_, ty) => ("compare", after(&[], &[ty, ty]), smallvec![Kind::Int]),
             Derived::Hash(ty) => ("hash", after(&[Kind::Int; 3], &[ty]), smallvec![Kind::Int]),
-            Derived::HashLevel(ty) => ("hash_level", after(&[&hash::STATE[..], &[Kind::Int]].concat(), &[ty]), hash::STATE[..].into()),
-            Derived::ExceptionText(ty) => ("exception_text", after(&[], &[ty]), smallvec![Kind::Pointer]),
-            Derived::ExceptionName(ty) => ("exception_name", after(&[], &[ty]), smallvec![Kind::Pointer]),
+            Derived::HashLevel(ty) => (
+                "hash_level",
+                after(&[&hash::STATE[..], &[Kind::Int]].concat(), &[ty]),
+                hash::STATE[..].into(),
+            ),
+            Derived::ExceptionText(ty) => {
+                ("exception_text", after(&[], &[ty]), smallvec![Kind::Pointer])
+            }
+            Derived::ExceptionName(ty) => {
+                ("exception_name", after(&[], &[ty]), smallvec![Kind::Pointer])
+            }
             Derived::Fill(ty) => ("fill", after(&[Kind::Pointer, Kind::Int], &[ty]), smallvec![]),
             Derived::Coerce(from, to) => ("coerce", after(&[], &[from]), self.kinds(to)),
             Derived::CoercedFunction(_, to) => {
                 let (parameters, result) = self.split_arrows(to, 1);
-                ("coerced", [&[Kind::Pointer], &self.kinds(parameters[0])[..]].concat(), self.kinds(result))
+                (
+                    "coerced",
+                    [&[Kind::Pointer], &self.kinds(parameters[0])[..]].concat(),
+                    self.kinds(result),
+                )
             }
             Derived::External { ref symbol, arity, ty, .. } => {
                 let (parameters, result) = self.split_arrows(ty, arity);
-                (symbol.trim_start_matches('%'), self.flatten(&parameters).0.to_vec(), self.kinds(result))
+                (
+                    symbol.trim_start_matches('%'),
+                    self.flatten(&parameters).0.to_vec(),
+                    self.kinds(result),
+                )
             }
         }
     }
@@ -110,7 +138,8 @@ impl Lowerer<'_> {
             Derived::Hash(ty) => this.define_hash(ty, params),
             Derived::HashLevel(ty) => this.define_hash_level(ty, params),
             Derived::ExceptionText(ty) => this.define_exception_text(ty, params),
-            Derived::ExceptionName(ty) => this.each_case(ty, params, |this, case| End::Return(smallvec![this.case_name(case)])),
+            Derived::ExceptionName(ty) => this
+                .each_case(ty, params, |this, case| End::Return(smallvec![this.case_name(case)])),
             Derived::Coerce(from, to) => this.define_coercion(from, to, params),
             Derived::CoercedFunction(from, to) => this.define_coerced_function(from, to, params),
             Derived::Fill(ty) => {
@@ -123,7 +152,11 @@ impl Lowerer<'_> {
             Derived::External { symbol, arity, purity, span, ty } => {
                 let types = this.split_arrows(ty, arity).0;
                 let args = this.regroup(&types, params);
-                End::Return(this.call_external(&External { symbol, arity, purity, span }, ty, &args))
+                End::Return(this.call_external(
+                    &External { symbol, arity, purity, span },
+                    ty,
+                    &args,
+                ))
             }
         };
         self.at(self.source.finish.span, |this| this.define(id, write));
