@@ -16,7 +16,7 @@ mod walk;
 pub use build::{Build, Builder, Cursor};
 pub use call_graph::CallGraph;
 pub use data::{Element, ElementId, Field, Shape, ShapeId, Static, StaticId};
-pub use op::{Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement};
+pub use op::{Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, atom_count};
 pub use verify::verify;
 pub use walk::Renamer;
 

@@ -1,8 +1,9 @@
 //! The operations of the IR. Each comment gives the arguments.
 
-use super::{ElementId, FunctionId, Program, Purity, ShapeId, StaticId};
+use super::{ElementId, FunctionId, Kind, Program, Purity, ShapeId, StaticId};
 use crate::source::{Name, Span};
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 index_vec::define_index_type! { pub struct ExternalId = u32; }
 
@@ -15,7 +16,7 @@ pub enum Op {
     Arithmetic(Arithmetic),
     Compare(Comparison),
     /// A number, to be converted to the kind of the result.
-    Convert(super::Kind),
+    Convert(Kind),
     /// A float or an int64, to be read as the other.
     Bits,
     /// A condition, the value if it holds, and the value if not.
@@ -137,5 +138,34 @@ impl Op {
             Self::External(id) => program.externals[*id].purity != Purity::Impure,
             _ => self.is_repeatable(program),
         }
+    }
+}
+
+pub fn atom_count(groups: &[u8]) -> usize {
+    groups.iter().map(|&count| usize::from(count)).sum()
+}
+
+impl Program {
+    /// Whether a closure has the type to be applied to `given` groups of `args`. The cases of a
+    /// flat variant share their pointers, so code for one case can seem to get another's closure.
+    pub fn can_apply(
+        &self,
+        function: FunctionId,
+        awaited: &[u8],
+        given: &[u8],
+        args: &[Kind],
+        results: &[Kind],
+    ) -> bool {
+        let function = &self.functions[function];
+        let params =
+            self.var_kinds(&function.params[function.params.len() - atom_count(awaited)..]);
+        let (ours, theirs) = match given.len().cmp(&awaited.len()) {
+            Ordering::Less => (&[Kind::Pointer][..], results),
+            Ordering::Equal => (&function.results[..], results),
+            Ordering::Greater => (&function.results[..], &[Kind::Pointer][..]),
+        };
+        ours == theirs
+            && given.iter().zip(awaited).all(|(a, b)| a == b)
+            && args.iter().zip(&params).all(|(a, b)| a == b)
     }
 }

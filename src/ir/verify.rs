@@ -142,7 +142,7 @@ impl Verifier<'_> {
             }
             Op::Closure(id, ref groups) => {
                 let params = &program.functions[id].params;
-                let awaited: usize = groups.iter().map(|&count| usize::from(count)).sum();
+                let awaited = atom_count(groups);
                 (
                     program.var_kinds(&params[..params.len().saturating_sub(awaited)]),
                     smallvec![Pointer],

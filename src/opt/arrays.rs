@@ -54,7 +54,7 @@ pub fn run(program: &mut Program, _: &Options) {
                 binding.args.first().and_then(|&it| flow.class(it)),
             ) {
                 (Op::Get(element, _) | Op::Set(element, _), Some(class)) => {
-                    *element = *elements.entry(class).or_insert_with(|| {
+                    *element = *elements.entry((class, *element)).or_insert_with(|| {
                         program.elements.push(program.elements[*element].clone())
                     });
                 }

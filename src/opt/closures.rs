@@ -33,10 +33,6 @@ struct Converter<'a> {
     dispatchers: IndexMap<Application, FunctionId>,
 }
 
-fn atom_count(groups: &[u8]) -> usize {
-    groups.iter().map(|&count| usize::from(count)).sum()
-}
-
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let flow = Flow::new(program, &graph);
@@ -129,11 +125,16 @@ impl Converter<'_> {
         let (application, &id) = self.dispatchers.get_index(index).expect("it was listed");
         let (application, params) =
             (application.clone(), atoms(&self.builder.program.functions[id].params));
-        let members = self.members.get(&application.0).cloned().unwrap_or_default();
+        let Application(class, given, kinds, results) = &application;
+        let fits = |(_, ((function, awaited), _)): &(i64, (Member, ShapeId))| {
+            self.builder.program.can_apply(*function, awaited, given, &kinds[1..], results)
+        };
+        let members: Vec<_> =
+            (0..).zip(self.members.get(class).cloned().unwrap_or_default()).filter(fits).collect();
         if members.len() > MOST_INLINED_CALLEES {
             self.builder.program.functions[id].role = Role::Dispatcher;
         }
-        let cases = (0..).zip(members).map(|(tag, (member, shape))| {
+        let cases = members.into_iter().map(|(tag, (member, shape))| {
             let end = End::Return(self.enter(&application, member, shape, &params));
             (tag, Block { statements: std::mem::take(&mut self.builder.cursor.statements), end })
         });

@@ -397,7 +397,17 @@ impl Simplifier<'_, '_> {
         results: Vars,
     ) -> Outcome {
         let fold::Closure { function, awaited, mut captured } = closure;
-        let taken: usize = given.iter().take(awaited.len()).map(|&count| usize::from(count)).sum();
+        let program = &self.builder.program;
+        if !program.can_apply(
+            function,
+            &awaited,
+            given,
+            &program.kinds(args),
+            &program.var_kinds(&results),
+        ) {
+            return Err(End::Unreachable);
+        }
+        let taken = atom_count(&given[..given.len().min(awaited.len())]);
         captured.extend_from_slice(&args[..taken]);
         if given.len() < awaited.len() {
             return self.operation(
