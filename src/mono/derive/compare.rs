@@ -77,6 +77,27 @@ impl Lowerer<'_> {
         self.call_derived(Derived::Relate(relation, ty), &[left, right].concat())[0]
     }
 
+    /// Whether a part of a value is the filler that `%unset` gives, if that differs from every value.
+    pub(super) fn is_unset(&mut self, ty: Ground, value: &[Atom]) -> Option<Atom> {
+        let is_object = match (self.grounds.form(ty), self.layout(ty).scheme) {
+            (Form::Tuple(_) | Form::Data(..), Scheme::Boxed) => self.cases(ty)[0].key.is_none(),
+            (Form::Tuple(_) | Form::Data(..), scheme) => scheme == Scheme::BoxedTagged,
+            _ => self.kinds(ty)[0] == Kind::Pointer,
+        };
+        is_object.then(|| self.compare(Comparison::Equal, value[0], Atom::zero(Kind::Pointer)))
+    }
+
+    fn relate_parts(&mut self, relation: Relation, ty: Ground, left: &[Atom], right: &[Atom]) -> Atom {
+        let (Some(no_left), Some(no_right)) = (self.is_unset(ty, left), self.is_unset(ty, right)) else {
+            return self.relate(relation, ty, left, right);
+        };
+        let lacks_one = self.arithmetic(Arithmetic::Or, no_left, no_right);
+        self.join(&[self.program.kind(relation.same())], |this, done| {
+            this.exit_if(lacks_one, |this| End::Jump(done, smallvec![this.relate_scalars(relation, no_right, no_left)]));
+            End::Jump(done, smallvec![this.relate(relation, ty, left, right)])
+        })[0]
+    }
+
     fn is_constant_constructor(&mut self, ty: Ground, value: &[Atom]) -> bool {
         let is_candidate = matches!(self.grounds.form(ty), Form::Data(..))
             && value.iter().all(|atom| atom.is_known());
@@ -151,7 +172,7 @@ impl Lowerer<'_> {
                 self.fold_indices(lengths[0], &[], |this, index, _| {
                     let (left, right) =
                         (this.get(element, left[0], index), this.get(element, right[0], index));
-                    let outcome = this.relate(relation, element_type, &left, &right);
+                    let outcome = this.relate_parts(relation, element_type, &left, &right);
                     this.return_unless_same(relation, outcome);
                     smallvec![]
                 });
@@ -239,7 +260,7 @@ impl Lowerer<'_> {
         for (field, &(field_type, _)) in case.fields.iter().enumerate() {
             self.return_unless_same(relation, outcome);
             let (left, right) = (self.project(case, left, field), self.project(case, right, field));
-            outcome = self.relate(relation, field_type, &left, &right);
+            outcome = self.relate_parts(relation, field_type, &left, &right);
         }
         give(outcome)
     }
