@@ -36,7 +36,8 @@ pub struct Checker<'a> {
     /// The functions being defined without `rec`, in case one of them calls itself.
     pub unfinished: Vec<(Name, Span)>,
     pub identities: Identities,
-    pub functor_applications: usize,
+    /// How many times a functor or a signature has been elaborated.
+    pub module_instances: usize,
 }
 
 /// Where the checker is. It is saved with whatever is checked later, and swapped in at that time.
@@ -130,7 +131,7 @@ impl<'a> Checker<'a> {
             recursive_uses: Vec::new(),
             unfinished: Vec::new(),
             identities: Identities::default(),
-            functor_applications: 0,
+            module_instances: 0,
         }
     }
 

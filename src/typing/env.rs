@@ -188,6 +188,9 @@ pub struct ModuleType {
     pub env: Env,
 }
 
+/// Each `open` is a layer that a lookup may have to search. Past this many, names are copied.
+const MAX_LAYERS: usize = 32;
+
 type Bindings = rpds::HashTrieMap<(Namespace, Name), Meaning, archery::RcK, FxBuildHasher>;
 
 struct Meaning {
@@ -221,7 +224,11 @@ impl Env {
     }
 
     pub fn open(&mut self, structure: Rc<Structure>) {
-        self.outer = Some(Rc::new((structure, std::mem::take(self))));
+        if self.layers().nth(MAX_LAYERS).is_none() {
+            self.outer = Some(Rc::new((structure, std::mem::take(self))));
+        } else {
+            structure.items().for_each(|(name, entry)| self.add(name.clone(), entry.clone()));
+        }
     }
 
     fn layers(&self) -> impl Iterator<Item = &Env> {

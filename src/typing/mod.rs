@@ -37,6 +37,7 @@ pub use print::tree::print_program;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Name, Sources};
+use checker::Checker;
 
 /// A `.ml` file, which is a module.
 #[derive(Clone)]
@@ -83,9 +84,27 @@ pub fn check(
     loader: &mut dyn Loader,
     options: Options,
 ) -> Result<Checked, Diagnostic> {
-    let mut checker = checker::Checker::new(sources, loader, options);
+    let mut checker = Checker::new(sources, loader, options);
+    let error = match checker.check_units(units) {
+        Ok(ending) => return checker.finish(ending),
+        Err(error) => errors::explain(&mut checker, error),
+    };
+    // A file beside the source that is named like a module of the library is often another
+    // program altogether. It is taken to be that module only if the library's will not do.
+    let namesakes = checker.namesakes_of_library();
+    if namesakes.is_empty() {
+        return Err(error);
+    }
+    let mut checker = Checker::new(sources, loader, options);
+    checker.units.namesakes = namesakes;
     match checker.check_units(units) {
         Ok(ending) => checker.finish(ending),
-        Err(error) => Err(errors::explain(&mut checker, error)),
+        Err(second) => {
+            let second = errors::explain(&mut checker, second);
+            let [first_place, second_place] = [&error, &second].map(|it| it.labels[0].0);
+            let went_further =
+                first_place.file != second_place.file || first_place.start < second_place.start;
+            Err(if went_further { second } else { error })
+        }
     }
 }

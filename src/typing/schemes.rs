@@ -4,7 +4,7 @@
 //! types", 1992). A variable is generalised if its level is deeper than that of the `let`, so
 //! nothing needs to search the environment.
 
-use super::types::{GENERIC, GROUND, Level, Shape, Type, Types};
+use super::types::{Definition, GENERIC, GROUND, Level, Shape, Type, Types};
 
 /// The most nodes that a variable's type may have when it is written out in full.
 pub const MAX_TYPE_SIZE: u32 = 1_000_000;
@@ -120,7 +120,11 @@ impl Types {
         if self.nodes[ty].size == 0 {
             let shape = self.nodes[ty].shape.clone();
             let sizes = shape.parts().iter().map(|&part| self.size(part));
-            self.nodes[ty].size = sizes.fold(1, u32::saturating_add);
+            let own = sizes.fold(1, u32::saturating_add);
+            self.nodes[ty].size = match self.head(ty).map(|id| &self.declarations[id].definition) {
+                Some(&Definition::Same(expansion)) => own.max(self.size(expansion)),
+                _ => own,
+            };
         }
         self.nodes[ty].size
     }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Most unifications end within this many steps, and need no memory of the pairs they have seen.
 const STEPS_WITHOUT_MEMORY: usize = 32;
 /// Abbreviations can describe types that are far too large to compare.
-const MAX_STEPS: usize = 2_000_000;
+const MAX_STEPS: usize = 1_000_000;
 
 /// Why two types cannot be made equal.
 #[derive(Clone, Copy)]

@@ -115,7 +115,7 @@ pub enum Problem {
 
     Unsupported(&'static str),
     TypeTooLarge,
-    TooManyApplications(usize),
+    TooManyModules(usize),
 }
 
 impl Problem {

@@ -196,8 +196,8 @@ impl<'c, 'a> Writer<'c, 'a> {
 
             Problem::Unsupported(feature) => error(&format!("{feature} are not supported"), "this is one"),
             Problem::TypeTooLarge => too_large(span),
-            Problem::TooManyApplications(limit) => {
-                error("this program applies functors too many times", "the limit is reached here").with_help(format!("the limit is {limit} applications"))
+            Problem::TooManyModules(limit) => {
+                error("this program expands to too many modules", "the limit is reached here").with_help(format!("the limit is {limit} instances of functors and signatures"))
             }
         }
     }

@@ -25,18 +25,20 @@ impl Checker<'_> {
     ) -> Result<Rc<Variant>> {
         let (place, name) = (self.place(env, &path.modules)?, &path.last.name);
         let (_, kind) = self.types.expand_to_kind(expected.ty);
+        if let (Kind::Variant(variants), None) = (&kind, &place.module)
+            && let Some(variant) = variants.get(name)
+        {
+            return Ok(variant.clone());
+        }
         let meanings = self.meanings(&place, Namespace::Constructor, name);
         let variants = meanings.filter_map(|entry| match entry {
             Entry::Constructor(variant) => Some(variant.clone()),
             _ => None,
         });
-        let candidates: Vec<_> = variants.collect();
+        let considered = if matches!(kind, Kind::Abstract) { 1 } else { usize::MAX };
+        let candidates: Vec<_> = variants.take(considered).collect();
         let fitting = candidates.iter().find(|it| self.types.same_head(it.result, expected.ty));
-        let out_of_scope = match &kind {
-            Kind::Variant(variants) if place.module.is_none() => variants.get(name),
-            _ => None,
-        };
-        if let Some(variant) = fitting.or(out_of_scope).or(candidates.first()) {
+        if let Some(variant) = fitting.or(candidates.first()) {
             return Ok(variant.clone());
         }
         Err(match kind {
@@ -104,13 +106,25 @@ impl Checker<'_> {
         })
     }
 
-    fn records_with(&self, place: &Place, field: &ast::Ident) -> Vec<Rc<Record>> {
-        let meanings = self.meanings(place, Namespace::Field, &field.name);
-        let records = meanings.filter_map(|entry| match entry {
-            Entry::Field(record) => Some(record.clone()),
+    fn records_with<'p>(
+        &'p self,
+        place: &'p Place,
+        field: &'p ast::Ident,
+    ) -> impl Iterator<Item = &'p Rc<Record>> {
+        self.meanings(place, Namespace::Field, &field.name).filter_map(|entry| match entry {
+            Entry::Field(record) => Some(record),
             _ => None,
-        });
-        records.collect()
+        })
+    }
+
+    /// The record of the type `known`, if `field` can mean one of its fields at `place`.
+    fn record_of(&mut self, known: Type, place: &Place, field: &ast::Ident) -> Option<Rc<Record>> {
+        let (_, Kind::Record(record)) = self.types.expand_to_kind(known) else { return None };
+        if place.module.is_none() {
+            return Some(record);
+        }
+        let candidates: Vec<_> = self.records_with(place, field).cloned().collect();
+        candidates.into_iter().find(|it| self.types.same_head(it.result, known))
     }
 
     /// The record that has these `fields`, and no others if `is_complete`.
@@ -125,31 +139,22 @@ impl Checker<'_> {
         // A module before one of the fields qualifies them all.
         let path = fields.iter().find(|path| !path.modules.is_empty()).unwrap_or(&fields[0]);
         let place = self.place(env, &path.modules)?;
-        let candidates = self.records_with(&place, &path.last);
-        if let Some(record) = candidates.iter().find(|it| self.types.same_head(it.result, known)) {
-            return Ok(record.clone());
-        }
-        if let (_, Kind::Record(record)) = self.types.expand_to_kind(known)
-            && place.module.is_none()
-        {
+        if let Some(record) = self.record_of(known, &place, &path.last) {
             return Ok(record);
         }
+        let candidates = || self.records_with(&place, &path.last);
         let has_all =
             |it: &&Rc<Record>| fields.iter().all(|path| it.fields.contains_key(&path.last.name));
-        let mut fitting = candidates.iter().filter(has_all);
-        let exact = fitting.clone().find(|it| is_complete && it.fields.len() == fields.len());
-        let chosen = exact.or(fitting.next()).or(candidates.first());
+        let fitting = || candidates().filter(has_all);
+        let exact = fitting().find(|it| !is_complete || it.fields.len() == fields.len());
+        let chosen = exact.or_else(|| fitting().chain(candidates()).next());
         chosen.cloned().ok_or_else(|| self.unbound(&place, Namespace::Field, &path.last))
     }
 
     pub(super) fn field_index(&mut self, env: &Env, record: &Record, path: &Path) -> Result<usize> {
         let place = self.place(env, &path.modules)?;
-        let is_elsewhere = place.module.is_some()
-            && !self
-                .records_with(&place, &path.last)
-                .iter()
-                .any(|it| self.types.same_head(it.result, record.result));
-        let index = record.fields.get_index_of(&path.last.name).filter(|_| !is_elsewhere);
+        let is_here = self.record_of(record.result, &place, &path.last).is_some();
+        let index = record.fields.get_index_of(&path.last.name).filter(|_| is_here);
         index.ok_or_else(|| {
             Problem::NotInType(path.last.name.clone(), record.result).at(path.last.span)
         })

@@ -34,6 +34,7 @@ impl Checker<'_> {
             Ast::Function(function) => self.function(env, function, span, expected),
             Ast::Apply(function, arguments) => {
                 let call = self.application(env, function, arguments, span)?;
+                self.check_size(call.ty, span)?;
                 self.conform(Subject::Call(function.span), call, expected)
             }
             Ast::Match(scrutinee, cases) => {

@@ -15,9 +15,6 @@ use crate::typing::types::{DeclarationId, GROUND};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-/// Functors that each apply the one before twice make a program grow exponentially.
-pub const MAX_APPLICATIONS: usize = 100_000;
-
 impl Checker<'_> {
     pub(super) fn functor(
         &mut self,
@@ -74,7 +71,7 @@ impl Checker<'_> {
         if let FunctorBody::Abstract(_) = functor.body {
             self.establish_all(&result);
         }
-        if let Some(path) = path {
+        if let Some(path) = path.filter(|_| self.options.print_signatures) {
             self.name_application(&mut result, &path, first_new);
         }
         Ok(result)
@@ -153,10 +150,7 @@ impl Checker<'_> {
         span: Span,
         output: &mut Output,
     ) -> Result<Module> {
-        self.functor_applications += 1;
-        if self.functor_applications > MAX_APPLICATIONS {
-            return Err(Problem::TooManyApplications(MAX_APPLICATIONS).at(span));
-        }
+        self.count_instance(span)?;
         let mut env = functor.env.clone();
         let instance = match (&functor.parameter, &parameter) {
             (FunctorParameter::Named(name, _), Some(parameter)) => {

@@ -75,6 +75,7 @@ impl Checker<'_> {
         else {
             return Ok(());
         };
+        self.count_instance(site)?;
         for (name, wanted) in specification.items() {
             match (actual.get(wanted.namespace(), name), wanted) {
                 (Some(Entry::Type(given)), Entry::Type(wanted)) => {

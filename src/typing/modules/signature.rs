@@ -14,7 +14,18 @@ use crate::typing::lookup::Place;
 use crate::typing::types::DeclarationId;
 use std::rc::Rc;
 
+/// Templates that each use the one before twice make a program grow exponentially.
+const MAX_INSTANCES: usize = 100_000;
+
 impl Checker<'_> {
+    pub(super) fn count_instance(&mut self, span: Span) -> Result<()> {
+        self.module_instances += 1;
+        if self.module_instances > MAX_INSTANCES {
+            return Err(Problem::TooManyModules(MAX_INSTANCES).at(span));
+        }
+        Ok(())
+    }
+
     /// The instance of `module_type` that belongs to the construct at `span`.
     pub(super) fn instance_at(
         &mut self,
@@ -82,6 +93,7 @@ impl Checker<'_> {
         items: &[ast::Specification],
         span: Span,
     ) -> Result<Rc<Structure>> {
+        self.count_instance(span)?;
         let mut scope = Scope::new(env, self.identity_at(span));
         for item in items {
             self.specification(&mut scope, item)?;
@@ -264,7 +276,8 @@ impl Checker<'_> {
         for (_, entry) in structure.items() {
             match entry {
                 Entry::Type(id) if self.types.source(*id).is_flexible => self.establish(*id),
-                Entry::Module(inner) => self.establish_all(inner),
+                // A module that has a path is an alias, and was established where it was defined.
+                Entry::Module(inner) if inner.path().get().is_none() => self.establish_all(inner),
                 _ => {}
             }
         }

@@ -136,7 +136,12 @@ impl Checker<'_> {
                 scope.declare(&name.name, name.span, module_type)?;
             }
             ItemKind::Open(module) => {
-                let opened = self.anonymous_structure(env, module, output)?;
+                let mut context = self.context.clone();
+                if self.is_library(module.span) {
+                    context.qualifier = qualify(&context.qualifier, "Mlc_hidden");
+                }
+                let opened =
+                    self.within(context, |this| this.anonymous_structure(env, module, output))?;
                 scope.env.open(opened);
             }
             ItemKind::Include(module) => {

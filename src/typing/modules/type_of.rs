@@ -41,6 +41,7 @@ struct Copier<'c, 'a> {
 impl Copier<'_, '_> {
     fn declare(&mut self, module: &Module, first_own: DeclarationId) -> Result<()> {
         let Module::Structure(structure) = module else { return Ok(()) };
+        self.checker.count_instance(self.span)?;
         for (_, entry) in structure.items() {
             match entry {
                 Entry::Type(id) if *id >= first_own => {

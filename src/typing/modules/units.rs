@@ -12,12 +12,17 @@ use crate::typing::env::{Env, Module, Structure};
 use crate::typing::errors::{Problem, Result};
 use crate::typing::types::Type;
 use crate::typing::variance::Variance;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Units {
     /// The files on the command line.
     pub listed: Vec<Unit>,
+    /// The files that stand in for the library's modules of the same names.
+    pub namesakes: Vec<Unit>,
+    /// The modules of the library that the user's files have named.
+    mentioned: BTreeSet<Name>,
     pub stdlib: Option<Rc<Structure>>,
     library: NameMap<Option<Rc<Structure>>>,
     user: NameMap<Rc<Structure>>,
@@ -51,8 +56,15 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// The user's files that are named like a module of the library that has been used.
+    pub fn namesakes_of_library(&mut self) -> Vec<Unit> {
+        let is_listed = |name: &&Name| self.units.listed.iter().any(|unit| unit.name == **name);
+        let names = self.units.mentioned.iter().filter(|name| !is_listed(name));
+        names.filter_map(|name| self.loader.user_module(name, self.sources).ok()?).collect()
+    }
+
     /// The file that `name` refers to. An earlier file hides a module of the library, as it does
-    /// for ocamlopt; one that is only beside the source does not.
+    /// for ocamlopt.
     pub fn find_unit(&mut self, name: &ast::Ident) -> Result<Option<Rc<Structure>>> {
         let ast::Ident { name, span } = name;
         if self.is_library(*span) {
@@ -61,7 +73,14 @@ impl Checker<'_> {
         if let Some(structure) = self.units.user.get(name) {
             return Ok(Some(structure.clone()));
         }
+        let is_started = self.units.in_progress.iter().any(|(unit, _)| unit.name == *name);
+        if let Some(unit) =
+            self.units.namesakes.iter().find(|unit| unit.name == *name && !is_started)
+        {
+            return self.user_unit(&unit.clone(), *span).map(Some);
+        }
         if let Some(structure) = self.library_unit(name, *span)? {
+            self.units.mentioned.insert(name.clone());
             return Ok(Some(structure));
         }
         let started = self.units.in_progress.iter().map(|(unit, _)| unit);
