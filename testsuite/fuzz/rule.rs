@@ -8,14 +8,16 @@ use itertools::Itertools;
 
 use crate::types::Type;
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 9] = [
     include_str!("rules/leaves.txt"),
     include_str!("rules/scalars.txt"),
     include_str!("rules/data.txt"),
     include_str!("rules/control.txt"),
     include_str!("rules/functions.txt"),
     include_str!("rules/loops.txt"),
+    include_str!("rules/ranges.txt"),
     include_str!("rules/modules.txt"),
+    include_str!("rules/language.txt"),
 ];
 
 const BYTES_PER_COST: usize = 60;
