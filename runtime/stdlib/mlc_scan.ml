@@ -207,13 +207,14 @@ open struct
 
   let escaped_code (scanner : scanner) (base : int) (count : int) : char =
     let code = ref 0 in
-    for _ = 1 to count do
+    for place = 1 to count do
+      if place > 1 then advance scanner;
       let digit = if has_more scanner then current scanner else '\000' in
       if digit_value digit >= base then illegal_escape digit;
-      code := (!code * base) + digit_value digit;
-      advance scanner
+      code := (!code * base) + digit_value digit
     done;
     if !code > 255 then fail ("bad character decimal encoding \\" ^ string_of_int !code);
+    advance scanner;
     char_of_code !code
 
   (* Adds the character that the text after a backslash stands for. *)

@@ -9,7 +9,7 @@ mod operators;
 mod print;
 mod sugar;
 mod token;
-mod unsupported;
+pub mod unsupported;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all)]

@@ -14,7 +14,7 @@ pub fn error(feature: &str, span: Span) -> Diagnostic {
         .with_help("mlc compiles the core of OCaml; docs/language.md lists what that includes")
 }
 
-pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
+pub(super) fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let found = *failure.after.first()?;
     let by_last_two = failure.before.last().and_then(|&previous| {
         Some(error(feature_of_pair(failure, previous, found)?, previous.span.to(found.span)))

@@ -62,8 +62,16 @@ impl Checker<'_> {
                 self.types.tuple(&parts)
             }
             TypeKind::Named(path, arguments) => {
-                let arguments = self.written_types(env, arguments)?;
-                let (expected, declared) = match self.lookup_type(env, path)? {
+                let entry = self.lookup_type(env, path)?;
+                let arguments = match (&entry, &arguments[..]) {
+                    // One `_` stands for all the arguments.
+                    (&Entry::Type(id), [any @ ast::Type { kind: TypeKind::Any, .. }]) => {
+                        let arity = self.types.source(id).arity.max(1);
+                        (0..arity).map(|_| self.written_type(env, any)).collect::<Result<_>>()?
+                    }
+                    _ => self.written_types(env, arguments)?,
+                };
+                let (expected, declared) = match entry {
                     Entry::Type(id) if self.types.source(id).arity == arguments.len() => {
                         return Ok(self.named_at(id, &arguments, ty.span));
                     }

@@ -126,6 +126,13 @@ impl Types {
         self.nodes[self.last_link(ty)].origin
     }
 
+    /// The variable behind `ty`, if it was too weak to generalise and some use has since fixed it.
+    pub(super) fn fixed_weak_variable(&self, ty: Type) -> Option<Type> {
+        let last = self.last_link(ty);
+        (self.nodes[last].level == OUTERMOST && self.nodes[last].link.get().is_some())
+            .then_some(last)
+    }
+
     pub(super) fn shape(&self, ty: Type) -> &Shape {
         &self.nodes[self.resolve(ty)].shape
     }

@@ -108,8 +108,8 @@ impl<'a> Unifier<'a> {
         match (self.types.shape(left).clone(), self.types.shape(right).clone()) {
             // The name that the programmer chose survives.
             (Shape::Variable(None), Shape::Variable(Some(_))) if solves => self.bind(left, right),
-            (_, Shape::Variable(_)) if solves => self.bind(right, left),
-            (Shape::Variable(_), _) if solves => self.bind(left, right),
+            (_, Shape::Variable(_)) if solves => self.bind(right, found),
+            (Shape::Variable(_), _) if solves => self.bind(left, expected),
             (Shape::Arrow(label, parts), Shape::Arrow(other, others)) if label == other => {
                 self.unify_all(&parts, &others)
             }
@@ -134,7 +134,9 @@ impl<'a> Unifier<'a> {
         found.iter().zip(expected).try_for_each(|(&found, &expected)| self.unify(found, expected))
     }
 
-    fn bind(&mut self, variable: Type, mut ty: Type) -> Result<(), Clash> {
+    fn bind(&mut self, variable: Type, ty: Type) -> Result<(), Clash> {
+        // A link through a weak variable lets a message show the use that fixed it.
+        let mut ty = self.types.fixed_weak_variable(ty).unwrap_or(self.types.resolve(ty));
         let level = self.types.level(variable);
         self.types.start_walk();
         if self.types.lower(ty, variable, level).is_err() {

@@ -87,13 +87,22 @@ impl Lowerer<'_> {
         is_object.then(|| self.compare(Comparison::Equal, value[0], Atom::zero(Kind::Pointer)))
     }
 
-    fn relate_parts(&mut self, relation: Relation, ty: Ground, left: &[Atom], right: &[Atom]) -> Atom {
-        let (Some(no_left), Some(no_right)) = (self.is_unset(ty, left), self.is_unset(ty, right)) else {
+    fn relate_parts(
+        &mut self,
+        relation: Relation,
+        ty: Ground,
+        left: &[Atom],
+        right: &[Atom],
+    ) -> Atom {
+        let (Some(no_left), Some(no_right)) = (self.is_unset(ty, left), self.is_unset(ty, right))
+        else {
             return self.relate(relation, ty, left, right);
         };
         let lacks_one = self.arithmetic(Arithmetic::Or, no_left, no_right);
         self.join(&[self.program.kind(relation.same())], |this, done| {
-            this.exit_if(lacks_one, |this| End::Jump(done, smallvec![this.relate_scalars(relation, no_right, no_left)]));
+            this.exit_if(lacks_one, |this| {
+                End::Jump(done, smallvec![this.relate_scalars(relation, no_right, no_left)])
+            });
             End::Jump(done, smallvec![this.relate(relation, ty, left, right)])
         })[0]
     }

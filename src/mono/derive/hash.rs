@@ -96,8 +96,10 @@ impl Lowerer<'_> {
         let (state, depth, value) =
             (&params[..STATE.len()], params[STATE.len()], &params[STATE.len() + 1..]);
         self.return_if_spent(state);
-if let Some(is_unset) = self.is_unset(ty, value) { self.exit_if(is_unset, |_| End::Return(state.into())); }
-let is_here = self.compare(Comparison::Equal, depth, Atom::int(0));
+        if let Some(is_unset) = self.is_unset(ty, value) {
+            self.exit_if(is_unset, |_| End::Return(state.into()));
+        }
+        let is_here = self.compare(Comparison::Equal, depth, Atom::int(0));
         let descend = |this: &mut Self| {
             let depth = this.arithmetic(Subtract, depth, Atom::int(1));
             this.hash_children(ty, state, depth, value)

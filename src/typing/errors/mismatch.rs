@@ -61,6 +61,13 @@ impl Writer<'_, '_> {
                 let whole = format!("the function should have type {}", self.ty(whole));
                 return self.with_reason(diagnostic, expected, expected.ty).with_help(whole);
             }
+            (Clash::Different(found, expected), Subject::Format)
+                if self.is_function(found) != self.is_function(expected) =>
+            {
+                let message = "this format does not have one conversion for each argument";
+                return Diagnostic::error(message, span, "its conversions fix how many follow it")
+                    .with_help("add a conversion such as `%d` or `%s`, or look for a missing `;`");
+            }
             (Clash::Different(found, expected), _) => (found, expected),
         };
         let (shown, wanted) = match subject {
@@ -200,20 +207,21 @@ impl Writer<'_, '_> {
         parts: (Type, Type),
         span: Span,
     ) -> Option<String> {
-        if matches!(subject, Subject::Pattern | Subject::Annotation) {
+        if matches!(subject, Subject::Pattern | Subject::Annotation | Subject::Format) {
             return None;
-        }
-        if let Subject::Format = subject {
-            return Some(
-                "the conversions of a format, such as `%d`, fix how many arguments follow it"
-                    .into(),
-            );
         }
         if self.is_function(found)
             && !self.is_function(expected.ty)
             && matches!(subject, Subject::Call(_) | Subject::Variable(_))
         {
-            return Some(self.missing_arguments(subject, found, span));
+            return Some(match expected.reason {
+                Reason::Argument { function, position: 0 }
+                    if matches!(self.text(function), Some("-" | "-.")) =>
+                {
+                    "a negative argument needs parentheses, as in `f (-1)`".into()
+                }
+                _ => self.missing_arguments(subject, found, span),
+            });
         }
         let (has, needs) = (self.head_name(found), self.head_name(expected.ty));
         let user = match expected.reason {
@@ -263,7 +271,7 @@ impl Writer<'_, '_> {
             CONVERSIONS.iter().find(|(from, to, _)| (*from, *to) == (has.as_str(), needs.as_str()));
         let conversion = conversion.map(|(_, _, function)| format!("`{function}` converts it"));
         specific
-            .or_else(|| self.tuple_hint(found, expected))
+            .or_else(|| self.tuple_hint(found, expected, span))
             .or_else(|| self.weak_hint(parts.1))
             .or(conversion)
     }
@@ -281,7 +289,7 @@ impl Writer<'_, '_> {
             }
             ([Label::Named(label)], _) => format!("{name} still needs its argument `~{label}`"),
             (_, Subject::Call(_)) => {
-                format!("{name} needs {} more", count(labels.len(), "argument"))
+                format!("{name} needs {}", count(labels.len(), "more argument"))
             }
             _ => format!(
                 "{name} is a function; to call it, give it {}",
@@ -290,14 +298,18 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn tuple_hint(&mut self, found: Type, expected: Expected) -> Option<String> {
+    fn tuple_hint(&mut self, found: Type, expected: Expected, span: Span) -> Option<String> {
+        let before = &self.checker.sources.file(span.file).bytes[..span.start as usize];
+        let is_first_element = matches!(before.trim_ascii_end(), [.., b'['] | [.., b'[', b'|']);
         let [found, wanted] = [found, expected.ty].map(|ty| self.checker.types.expanded_shape(ty));
         match (found, wanted, expected.reason) {
             (_, Shape::Tuple(_), _) => None,
             (Shape::Tuple(_), _, Reason::Argument { .. }) => Some(
                 "arguments are separated by spaces, as in `f x y`; `(x, y)` is one tuple".into(),
             ),
-            (Shape::Tuple(_), _, Reason::Element(_)) => {
+            (Shape::Tuple(_), _, reason)
+                if is_first_element || matches!(reason, Reason::Element(_)) =>
+            {
                 Some("elements are separated by `;`, and `,` makes a tuple".into())
             }
             _ => None,
@@ -306,10 +318,7 @@ impl Writer<'_, '_> {
 
     /// Explains a variable that was not generalised, and that an earlier use has fixed.
     fn weak_hint(&mut self, ty: Type) -> Option<String> {
-        let types = &self.checker.types;
-        let level = types.nodes[ty].level;
-        let is_weak = types.nodes[ty].link.get().is_some()
-            && level == OUTERMOST
+        let is_weak = self.checker.types.fixed_weak_variable(ty).is_some()
             && self.checker.context.level > OUTERMOST;
         is_weak.then(|| {
             "a mutable or computed value has only one type, which its first use fixes".into()

@@ -4,6 +4,7 @@ use super::Unbound;
 use super::wording::{Writer, help, label};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
+use crate::syntax::unsupported;
 use crate::typing::env::Namespace;
 
 /// The modules that come with OCaml.
@@ -25,11 +26,7 @@ impl Writer<'_, '_> {
             unbound.namespace == Namespace::Module && unbound.library.as_deref() == Some("Stdlib");
         let path = module.map_or(name.to_string(), |module| format!("{module}.{name}"));
         if is_global_module && let Some(feature) = excluded_feature(&name) {
-            return Diagnostic::error(
-                format!("{feature} not supported"),
-                span,
-                format!("this uses `{name}`"),
-            );
+            return unsupported::error(feature, span);
         }
         if (is_global_module && OCAML_MODULES.split(' ').any(|module| module == name))
             || is_absent(&unbound)
@@ -66,9 +63,9 @@ impl Writer<'_, '_> {
 
 fn excluded_feature(module: &str) -> Option<&'static str> {
     match module {
-        "Obj" => Some("`Obj` is"),
-        "Effect" => Some("effects are"),
-        "Oo" => Some("objects are"),
+        "Obj" => Some("the unchecked operations of `Obj`"),
+        "Effect" => Some("effects"),
+        "Oo" => Some("objects"),
         _ => None,
     }
 }

@@ -5,6 +5,7 @@ use super::{Difference, Error, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
+use crate::syntax::unsupported;
 use crate::typing::checker::Checker;
 use crate::typing::declared::Kind;
 use crate::typing::print::types::TypeNames;
@@ -194,7 +195,7 @@ impl<'c, 'a> Writer<'c, 'a> {
             Problem::ModuleCycle(modules) => module_cycle(&modules),
             Problem::Unreadable(why) => error(&why, "it is needed here"),
 
-            Problem::Unsupported(feature) => error(&format!("{feature} are not supported"), "this is one"),
+            Problem::Unsupported(feature) => unsupported::error(feature, span),
             Problem::TypeTooLarge => too_large(span),
             Problem::TooManyModules(limit) => {
                 error("this program expands to too many modules", "the limit is reached here").with_help(format!("the limit is {limit} instances of functors and signatures"))
@@ -245,11 +246,13 @@ impl<'c, 'a> Writer<'c, 'a> {
     fn surplus_hint(&mut self, result: Type, function: Span, argument: Span) -> Option<String> {
         let line = |span| self.checker.sources.position(span).line;
         let (is_on_later_line, unit) = (line(argument) > line(function), self.checker.unit_type());
-        (is_on_later_line || self.checker.types.same_head(result, unit)).then(|| {
-            format!(
-                "if {} starts a new statement, put a `;` before it",
-                self.quote(argument, "the argument")
-            )
+        let argument = self.quote(argument, "the argument");
+        let semicolon = format!("if {argument} starts a new statement, put a `;` before it");
+        if is_on_later_line {
+            return Some(semicolon);
+        }
+        self.checker.types.same_head(result, unit).then(|| {
+            format!("an argument that is itself a call needs parentheses, as in `f (g x)`; or, {semicolon}")
         })
     }
 

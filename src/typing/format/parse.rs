@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+use crate::syntax::unsupported;
 use itertools::Itertools;
 
 pub enum Piece<'a> {
@@ -65,12 +66,14 @@ pub enum Kind {
 }
 
 const INTEGER_LETTERS: &[u8] = b"diuxXo";
+const TAKES_A_FORMAT: &str = "takes a format as its argument";
 
 pub fn pieces(literal: &[u8], span: Span) -> Result<Vec<Piece<'_>>, Diagnostic> {
     let mut parser = Parser { rest: literal, pieces: Vec::new() };
-    parser
-        .all()
-        .map_err(|fault| Diagnostic::error("this format string is not valid", span, fault))?;
+    parser.all().map_err(|fault| match fault.ends_with(TAKES_A_FORMAT) {
+        true => unsupported::error("the conversions `%{ %}` and `%( %)`", span),
+        false => Diagnostic::error("this format string is not valid", span, fault),
+    })?;
     Ok(parser.pieces)
 }
 
@@ -147,9 +150,7 @@ impl<'a> Parser<'a> {
             b'b' | b'B' => Kind::Bool,
             b'a' | b't' | b'r' => Kind::Custom,
             b'[' => Kind::Set(self.set()?),
-            b'{' | b'(' => {
-                return Err("takes a format as its argument, which mlc does not support".into());
-            }
+            b'{' | b'(' => return Err(TAKES_A_FORMAT.into()),
             _ if INTEGER_LETTERS.contains(&letter) => Kind::Integer("int"),
             _ => return Err("is not a conversion; a percent sign is written `%%`".into()),
         };

@@ -192,6 +192,8 @@ impl Checker<'_> {
             slot.argument =
                 slot.argument.take().map(|value| self.evaluate_now(value, &mut statements));
         }
+        // Like those of any call, the arguments are evaluated from right to left.
+        statements.reverse();
         let omitted = &mut waiting[gap - applied];
         let (label, parameter) =
             (omitted.label.clone(), self.new_variable("omitted", omitted.ty, span));

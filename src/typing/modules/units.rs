@@ -105,6 +105,7 @@ impl Checker<'_> {
             "Mlc_predefined" => (Name::default(), None),
             "Stdlib" => (Name::default(), Some(name.clone())),
             "Mlc_lazy" => (name.clone(), Some("CamlinternalLazy".into())),
+            "Mlc_scan" => (name.clone(), Some("Stdlib.Scanf".into())),
             "Str" | "Unix" => (name.clone(), Some(name.clone())),
             _ => (name.clone(), Some(qualify("Stdlib", name))),
         };

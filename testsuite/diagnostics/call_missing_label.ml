@@ -1,0 +1,2 @@
+let scale ~factor x = factor * x
+let () = print_int (scale 3)

@@ -1,0 +1,3 @@
+let () =
+  print_string "total: "
+  print_int 3

@@ -1,0 +1,1 @@
+let distance = abs -3

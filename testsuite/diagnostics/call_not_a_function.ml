@@ -1,0 +1,2 @@
+let size = 3
+let area = size (size + 1)

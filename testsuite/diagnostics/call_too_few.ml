@@ -1,0 +1,2 @@
+let add x y = x + y
+let () = print_int (add 1)

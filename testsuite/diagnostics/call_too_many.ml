@@ -1,0 +1,2 @@
+let double x = 2 * x
+let four = double 2 3

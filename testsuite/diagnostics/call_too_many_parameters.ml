@@ -1,0 +1,1 @@
+let () = List.iter (fun index item -> print_int (index + item)) [ 1 ]

@@ -1,0 +1,3 @@
+type shape = Rectangle of int * int
+
+let square side = Rectangle side

@@ -1,0 +1,3 @@
+type counter = { count : int }
+
+let bump counter = counter.count <- counter.count + 1

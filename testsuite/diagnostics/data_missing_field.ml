@@ -1,0 +1,3 @@
+type point = { x : int; y : int; z : int }
+
+let origin = { x = 0 }

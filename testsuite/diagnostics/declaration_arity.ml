@@ -1,0 +1,1 @@
+let table : int Hashtbl.t = Hashtbl.create 8

@@ -1,0 +1,1 @@
+external limit : int = "limit"

@@ -1,0 +1,2 @@
+type colour = Red
+type colour += Green

@@ -1,0 +1,4 @@
+type event = ..
+type event += Click
+
+exception Stop = Click

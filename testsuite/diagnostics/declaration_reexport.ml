@@ -1,0 +1,1 @@
+type 'a maybe = 'a option = Nothing | Some of 'a

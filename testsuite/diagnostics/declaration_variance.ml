@@ -1,0 +1,1 @@
+type +'a sink = 'a -> unit

@@ -1,0 +1,1 @@
+let () = Printf.printf "%(%d%)\n" "%3d" 1

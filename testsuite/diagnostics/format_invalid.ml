@@ -1,0 +1,1 @@
+let () = Printf.printf "100% wrong\n"

@@ -1,0 +1,2 @@
+let line = "done\n"
+let () = Printf.printf line

@@ -1,0 +1,1 @@
+let bytes = Marshal.to_string 1 []

@@ -1,0 +1,1 @@
+let () = Gc.finalise ignore (ref 0)

@@ -1,0 +1,3 @@
+module Points = Set.Make (struct
+  type t = int * int
+end)

@@ -1,0 +1,1 @@
+let next n = string_of_int (n + 1)

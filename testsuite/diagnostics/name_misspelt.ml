@@ -1,0 +1,2 @@
+let length = 3
+let () = print_int lenght

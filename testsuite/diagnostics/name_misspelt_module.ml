@@ -1,0 +1,1 @@
+let () = Prinft.printf "hello\n"

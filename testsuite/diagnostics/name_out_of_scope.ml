@@ -1,0 +1,5 @@
+let area side =
+  let square = side * side in
+  square
+
+let () = print_int square

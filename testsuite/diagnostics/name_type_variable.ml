@@ -1,0 +1,1 @@
+type box = Box of 'a

@@ -1,0 +1,1 @@
+let () = Geometry.draw ()

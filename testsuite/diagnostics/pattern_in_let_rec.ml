@@ -1,0 +1,1 @@
+let rec first, second = (1, 2)

@@ -1,0 +1,1 @@
+let handle = function exception Not_found -> 0 | n -> n

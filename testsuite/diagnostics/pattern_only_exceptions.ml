@@ -1,0 +1,1 @@
+let run f = match f () with exception Not_found -> ()

@@ -1,0 +1,1 @@
+let either = function (Some x, _) | (None, _) -> x

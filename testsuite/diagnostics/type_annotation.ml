@@ -1,0 +1,3 @@
+type metres = float
+
+let height : metres = "tall"

@@ -1,0 +1,3 @@
+let describe n =
+  if n = 0 then "none"
+  else n

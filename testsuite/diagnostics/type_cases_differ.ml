@@ -1,0 +1,3 @@
+let first = function
+  | [] -> 0
+  | _ :: _ -> "some"

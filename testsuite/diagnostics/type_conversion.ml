@@ -1,0 +1,1 @@
+let label (n : int) = "number " ^ n

@@ -1,0 +1,3 @@
+let leak () =
+  let module Hidden = struct type t = Secret end in
+  Hidden.Secret

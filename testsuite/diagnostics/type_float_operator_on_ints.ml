@@ -1,0 +1,1 @@
+let total = List.length [ 1; 2 ] +. 0.5

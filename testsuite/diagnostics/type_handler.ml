@@ -1,0 +1,1 @@
+let quotient = try 1 / 0 with "division" -> 0

@@ -1,0 +1,1 @@
+let clamp n = if n > 9 then 9

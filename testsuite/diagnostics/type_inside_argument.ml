@@ -1,0 +1,1 @@
+let lengths = List.map String.length [ 1; 2 ]

@@ -1,0 +1,1 @@
+let area (width : float) (height : float) = width * height

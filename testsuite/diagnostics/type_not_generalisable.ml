@@ -1,0 +1,1 @@
+let identity : 'a. 'a -> 'a = Fun.id Fun.id

@@ -1,0 +1,1 @@
+let starts_with_a text = text.[0] = "a"

@@ -1,0 +1,3 @@
+let show value =
+  print_string value;
+  print_int value

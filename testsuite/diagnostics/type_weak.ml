@@ -1,0 +1,3 @@
+let cache = ref []
+let () = cache := [ 1 ]
+let () = cache := [ "one" ]
