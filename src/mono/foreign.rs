@@ -64,20 +64,20 @@ impl<'a> Lowerer<'a> {
         }
         if external.arity == 0 {
             let help =
-                "An array that C defines has no length, so it can only be indexed by its own name.";
+                "an array that C defines has no length, so it can only be indexed by its own name";
             return self.unsupported(
                 external,
-                "This C variable cannot be used as a value",
+                "this C variable cannot be used as a value",
                 help,
                 result,
             );
         }
         if !parameters.iter().all(|&ty| self.is_c_argument(ty)) || !self.is_c_number(result) {
             let help = "C takes int, float, bool, char, int32, int64, unit, strings and arrays of numbers, \
-                        and returns any of these but strings and arrays.";
+                        and returns any of these but strings and arrays";
             return self.unsupported(
                 external,
-                "This type cannot be passed to or from C",
+                "this type cannot be passed to or from C",
                 help,
                 result,
             );

@@ -176,13 +176,13 @@ impl<'a> Lowerer<'a> {
         let mut spans = self.program.functions.iter().rev().map(|function| function.span);
         let span = spans.find(|&span| !self.is_library(span)).unwrap_or(self.cursor.span);
         let error = Diagnostic::error(
-            "This program needs too many copies of its polymorphic functions",
+            "this program needs too many copies of its polymorphic functions",
             span,
             "one of them",
         );
         let help = format!(
-            "mlc copies a function for each type that it is used at, up to {MOST_EXTRA_FUNCTIONS} copies. \
-             Types that grow at each step, as in polymorphic recursion, need more."
+            "mlc copies a function for each type that it is used at, up to {MOST_EXTRA_FUNCTIONS} copies; \
+             types that grow at each step, as in polymorphic recursion, need more"
         );
         self.refuse(error.with_help(help));
     }

@@ -11,6 +11,39 @@ use smallvec::smallvec;
 /// One more than `Sys.max_array_length`.
 const ARRAY_LENGTH_LIMIT: i64 = 1 << 54;
 
+/// Our name for a primitive that a program declares by OCaml's, which spells out the type.
+fn our_name(symbol: &str) -> &str {
+    match symbol {
+        "%addint" | "%addfloat" => "%add",
+        "%subint" | "%subfloat" => "%sub",
+        "%mulint" | "%mulfloat" => "%mul",
+        "%divint" | "%divfloat" => "%div",
+        "%modint" => "%rem",
+        "%negint" | "%negfloat" => "%neg",
+        "%absfloat" => "%abs",
+        "%andint" => "%and",
+        "%orint" => "%or",
+        "%xorint" => "%xor",
+        "%lslint" => "%shift_left",
+        "%asrint" => "%shift_right",
+        "%lsrint" => "%shift_right_logical",
+        "%boolnot" => "%not",
+        "%floatofint" | "%intoffloat" => "%convert",
+        "%bytes_to_string" | "%bytes_of_string" => "%identity",
+        "%string_length" | "%bytes_length" => "%array_length",
+        "%string_safe_get" | "%bytes_safe_get" => "%array_safe_get",
+        "%string_unsafe_get" | "%bytes_unsafe_get" => "%array_unsafe_get",
+        "%bytes_safe_set" => "%array_safe_set",
+        "%bytes_unsafe_set" => "%array_unsafe_set",
+        _ => symbol,
+    }
+}
+
+/// Whether OCaml represents a value of this kind as an `int`.
+fn is_immediate(kinds: &[Kind]) -> bool {
+    matches!(kinds, [Kind::Int | Kind::Byte | Kind::Bool])
+}
+
 fn arithmetic_operator(symbol: &str, arity: usize) -> Option<Arithmetic> {
     Some(match (symbol, arity) {
         ("%add", 2) => Arithmetic::Add,
@@ -42,7 +75,7 @@ impl Lowerer<'_> {
         result: Ground,
         args: &[Atoms],
     ) -> Atoms {
-        let symbol = &*external.symbol;
+        let symbol = our_name(&external.symbol);
         let (operands, results) = (concatenate(args), self.kinds(result));
         if let Some(operator) = arithmetic_operator(symbol, operands.len()) {
             return smallvec![self.number_operation(operator, &operands)];
@@ -77,6 +110,11 @@ impl Lowerer<'_> {
             }
 
             ("%identity", [_]) if self.program.kinds(&operands) == results => return operands,
+            ("%identity", [_])
+                if is_immediate(&self.program.kinds(&operands)) && is_immediate(&results) =>
+            {
+                self.convert(operands[0], results[0])
+            }
             ("%opaque", [value]) => {
                 return value
                     .iter()
@@ -93,9 +131,9 @@ impl Lowerer<'_> {
             }
             _ => {
                 let help =
-                    "It is unknown to mlc, or it is declared with a type that it does not have.";
+                    "it is unknown to mlc, or it is declared with a type that it does not have";
                 return (self.array_primitive(symbol, types, result, args)).unwrap_or_else(|| {
-                    self.unsupported(external, "This primitive is not supported", help, result)
+                    self.unsupported(external, "this primitive is not supported", help, result)
                 });
             }
         };
