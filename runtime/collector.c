@@ -14,6 +14,9 @@
 
 /* In stress mode, one collection in this many is major. */
 #define STRESS_MAJOR_PERIOD 4
+/* It collects at every allocation this many times, while the heap is small. */
+#define STRESS_EAGER_COLLECTIONS 256
+#define STRESS_SMALL_HEAP_WORDS 65536
 
 tuning mlc_tuning = {.space_overhead_percent = 120};
 
@@ -67,6 +70,7 @@ static size_t adapt_nursery(size_t promoted, size_t rescanned) {
 static size_t stress_budget(stack_words stack) {
   size_t count = mlc_statistics.minor_collections;
   size_t checked = stack_size(stack) + mlc_heap.young.used_words + mlc_heap.old.used_words;
+  if (count < STRESS_EAGER_COLLECTIONS && checked < STRESS_SMALL_HEAP_WORDS) return 1;
   size_t budget = 1 + count * count / 32768 + smaller(checked, checked * count / 4096);
   return smaller(budget, old_capacity() / 8);
 }

@@ -17,7 +17,7 @@ use clap_complete::Shell;
 use error::{Error, Result};
 use options::Generate;
 use phases::Phases;
-use pipeline::Pipeline;
+use pipeline::{Pipeline, list_passes};
 
 /// Does what the command line asks, and returns the exit status.
 pub fn run(options: &Options) -> i32 {
@@ -37,10 +37,6 @@ pub fn run(options: &Options) -> i32 {
         }
         result.unwrap_or(1)
     })
-}
-
-fn list_passes() -> String {
-    String::new()
 }
 
 fn generate(what: Generate) -> Vec<u8> {

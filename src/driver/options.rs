@@ -108,6 +108,10 @@ pub struct Options {
     /// Print the IR after a pass, or after `all`
     #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Reports")]
     pub print_after: Vec<String>,
+    /// Print only the functions with this name, in listings of the IR
+    #[arg(long = "function", value_name = "NAME", value_delimiter = ',')]
+    #[arg(help_heading = "Reports")]
+    pub functions: Vec<String>,
     /// List the machine code that --jit loaded
     #[arg(long, requires = "jit", help_heading = "Reports")]
     pub dump_code: bool,

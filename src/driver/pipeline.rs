@@ -14,7 +14,18 @@ use inkwell::module::Module;
 use std::mem::ManuallyDrop;
 
 /// What `--print-after` calls the step that makes the IR.
-pub const LOWER: &str = "lower";
+const LOWER: &str = "lower";
+
+/// What `--list-passes` prints.
+pub fn list_passes() -> String {
+    let lower = (LOWER, None, "Copies code for each type, and turns it into K-normal form");
+    let passes = opt::PASSES.iter().map(|pass| (pass.name, pass.level, pass.summary));
+    let row = |(name, level, summary): (&str, Option<u8>, &str)| {
+        let level = level.map_or("always".into(), |level| format!("-O{level}"));
+        format!("{name:<20}{level:<8}{summary}\n")
+    };
+    std::iter::once(lower).chain(passes).map(row).collect()
+}
 
 pub struct Pipeline<'a> {
     pub options: &'a Options,
@@ -51,15 +62,15 @@ impl Pipeline<'_> {
 
         let mut program = ManuallyDrop::new(self.lower(&checked.program)?);
         if emit == Some(Emit::Knf) {
-            return self.write_text(&program.to_string(), &inputs);
+            return self.write_text(&self.show(&program), &inputs);
         }
         self.run_passes(opt::optimise, &mut program);
         if emit == Some(Emit::Opt) {
-            return self.write_text(&program.to_string(), &inputs);
+            return self.write_text(&self.show(&program), &inputs);
         }
         self.run_passes(opt::convert_closures, &mut program);
         if emit == Some(Emit::Closure) {
-            return self.write_text(&program.to_string(), &inputs);
+            return self.write_text(&self.show(&program), &inputs);
         }
 
         let context = ManuallyDrop::new(Context::create());
@@ -108,7 +119,10 @@ impl Pipeline<'_> {
 
     fn lower(&mut self, typed: &typing::tree::Program) -> Result<ir::Program> {
         self.phases.enter(LOWER);
-        let options = mono::Options { bounds_checks: !self.options.unchecked };
+        let options = mono::Options {
+            bounds_checks: !self.options.unchecked,
+            watches: self.options.debug && self.options.level == 0,
+        };
         let program = mono::lower(typed, &self.sources, &options)?;
         self.print_after(LOWER, &program);
         Ok(program)
@@ -134,8 +148,13 @@ impl Pipeline<'_> {
 
     fn print_after(&self, pass: &str, program: &ir::Program) {
         if self.options.print_after.iter().any(|name| name == pass || name == "all") {
-            output::report(&format!("(* after {pass} *)\n{program}"));
+            output::report(&format!("(* after {pass} *)\n{}", self.show(program)));
         }
+    }
+
+    fn show(&self, program: &ir::Program) -> String {
+        let wanted = &self.options.functions;
+        program.show(|function| wanted.is_empty() || wanted.iter().any(|it| *it == function.name))
     }
 
     fn translate<'c>(

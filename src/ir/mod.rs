@@ -16,7 +16,9 @@ mod walk;
 pub use build::{Build, Builder, Cursor};
 pub use call_graph::CallGraph;
 pub use data::{Element, ElementId, Field, Shape, ShapeId, Static, StaticId};
-pub use op::{Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, atom_count};
+pub use op::{
+    Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
+};
 pub use verify::verify;
 pub use walk::Renamer;
 

@@ -25,6 +25,8 @@ pub enum Op {
     Opaque,
     /// A condition; raises this exception unless it holds.
     Check(StaticId),
+    /// A number for a debugger to show under the name of the result, which nothing uses.
+    Watch(Watch),
 
     /// The fields.
     New(ShapeId, Placement),
@@ -53,7 +55,17 @@ pub enum Op {
     Call(FunctionId),
     External(ExternalId),
     /// An index into an array that C defines; with a second argument, the value to store there.
+    /// With none, gives the array in the form that `External` takes.
     ExternalElement(ExternalId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Watch {
+    Parameter,
+    Capture,
+    Local,
+    /// No number, but a place for a breakpoint.
+    Line,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

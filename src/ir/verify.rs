@@ -148,7 +148,9 @@ impl Verifier<'_> {
                     smallvec![Pointer],
                 )
             }
-            Op::Bits | Op::Apply(_) | Op::External(_) | Op::ExternalElement(_) => return None,
+            Op::Bits | Op::Watch(_) | Op::Apply(_) | Op::External(_) | Op::ExternalElement(_) => {
+                return None;
+            }
         })
     }
 }

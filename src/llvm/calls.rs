@@ -142,6 +142,11 @@ impl<'c> Emitter<'_, 'c> {
             .program
             .kind(binding.args.get(1).copied().unwrap_or_else(|| Atom::Var(binding.results[0])));
         let array = self.unit.variable(&self.program.externals[id].symbol);
+        if binding.args.is_empty() {
+            // LLVM must not see that the header's place is outside the array.
+            let array = self.opaque(array, Kind::Pointer);
+            return vec![self.build.offset(array, -(ARRAY_DATA_OFFSET as i64))];
+        }
         let address =
             self.build.step(array, self.c_value(binding.args[0]), super::layout::size_of(kind));
         if let Some(&value) = binding.args.get(1) {

@@ -2,12 +2,12 @@
 
 use super::builder::{Builder, Value};
 use super::layout::WORD;
-use crate::ir::{Function, Kind, Variable};
+use crate::ir::{Function, Kind, Variable, Watch};
 use crate::source::{FileId, Sources, Span};
 use inkwell::context::Context;
 use inkwell::debug_info::{
-    AsDIScope, DIFile, DIFlags, DIFlagsConstants, DIScope, DWARFEmissionKind, DWARFSourceLanguage,
-    DebugInfoBuilder,
+    AsDIScope, DIFile, DIFlags, DIFlagsConstants, DILocation, DIScope, DIType, DWARFEmissionKind,
+    DWARFSourceLanguage, DebugInfoBuilder,
 };
 use inkwell::llvm_sys::debuginfo::LLVMDIBuilderInsertDeclareRecordAtEnd;
 use inkwell::module::{FlagBehavior, Module};
@@ -25,8 +25,18 @@ pub struct DebugInfo<'a, 'c> {
     sources: &'a Sources,
     builder: DebugInfoBuilder<'c>,
     is_optimised: bool,
-    /// The function being written, and the last place in its source that code came from.
-    current: Cell<Option<(DIScope<'c>, Span)>>,
+    current: Cell<Option<Scope<'c>>>,
+}
+
+/// Where in a function the next code belongs.
+#[derive(Clone, Copy)]
+pub struct Scope<'c> {
+    function: DIScope<'c>,
+    /// The innermost of the blocks that each local opens, so that it hides any namesake.
+    block: DIScope<'c>,
+    parameters: u32,
+    /// The last place in the function's own file that code came from.
+    span: Span,
 }
 
 fn working_folder() -> String {
@@ -93,86 +103,97 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
             self.is_optimised,
         );
         value.set_subprogram(subprogram);
-        self.current.set(Some((subprogram.as_debug_info_scope(), function.span)));
+        let scope = subprogram.as_debug_info_scope();
+        self.return_to(Scope { function: scope, block: scope, parameters: 0, span: function.span });
         // Code with no location counts as the prologue, so a breakpoint comes after it.
         build.raw.unset_current_debug_location();
     }
 
-    /// Attributes the next instructions to `span`. Code from another file keeps the last line.
-    pub fn locate(&self, build: &Builder<'c>, span: Span) {
-        let Some((scope, _)) = self.current.get().filter(|(_, last)| last.file == span.file) else {
-            return;
-        };
-        self.current.set(Some((scope, span)));
-        let column = self.sources.position(span).column as u32 + 1;
-        build.raw.set_current_debug_location(self.builder.create_debug_location(
-            self.context,
-            self.line(span),
-            column,
-            scope,
-            None,
-        ));
+    pub fn scope(&self) -> Scope<'c> {
+        self.current.get().expect("a function has been entered")
     }
 
-    /// Copies a named number to the frame, in the form that a debugger expects.
-    pub fn describe(&self, build: &Builder<'c>, variable: &Variable, value: Value<'c>) {
-        let Some((scope, span)) =
-            self.current.get().filter(|_| !self.is_optimised && !variable.name.is_empty())
-        else {
-            return;
+    pub fn return_to(&self, scope: Scope<'c>) {
+        self.current.set(Some(scope));
+    }
+
+    fn location(&self, scope: DIScope<'c>, span: Span) -> DILocation<'c> {
+        let column = self.sources.position(span).column as u32 + 1;
+        self.builder.create_debug_location(self.context, self.line(span), column, scope, None)
+    }
+
+    /// Attributes the next instructions to `span`. Code from another file keeps the last line.
+    pub fn locate(&self, build: &Builder<'c>, span: Span) {
+        let scope = self.scope();
+        let span = if span.file == scope.span.file { span } else { scope.span };
+        self.return_to(Scope { span, ..scope });
+        build.raw.set_current_debug_location(self.location(scope.block, span));
+    }
+
+    /// Copies a number to the frame, where the debugger finds it by the variable's name.
+    pub fn watch(
+        &self,
+        build: &Builder<'c>,
+        watch: Watch,
+        shown: Option<(&Variable, Value<'c>)>,
+        span: Span,
+    ) {
+        match watch {
+            Watch::Parameter | Watch::Capture => build.raw.unset_current_debug_location(),
+            Watch::Local | Watch::Line => self.locate(build, span),
+        }
+        let slot = build.local(WORD);
+        let Some((variable, value)) = shown else {
+            return build.store(slot, build.word(0), None);
         };
-        let (name, bits, encoding) = match variable.kind {
+        let is_doubled = variable.kind == Kind::Int;
+        let value = if is_doubled { build.halve(InstructionOpcode::AShr, value) } else { value };
+        build.store(slot, value, None);
+        self.declare(build, watch, variable, slot);
+    }
+
+    fn declare(&self, build: &Builder<'c>, watch: Watch, variable: &Variable, slot: Value<'c>) {
+        let mut scope = self.scope();
+        let (file, line) = (self.file(scope.span), self.line(scope.span));
+        let (name, ty, flags) = (&variable.name, self.number_type(variable.kind), DIFlags::ZERO);
+        let info = if watch == Watch::Parameter {
+            scope.parameters += 1;
+            let (owner, number) = (scope.function, scope.parameters);
+            self.builder.create_parameter_variable(owner, name, number, file, line, ty, true, flags)
+        } else {
+            if watch == Watch::Local {
+                let block = self.builder.create_lexical_block(scope.block, file, line, 0);
+                scope.block = block.as_debug_info_scope();
+            }
+            self.builder.create_auto_variable(scope.block, name, file, line, ty, true, flags, 0)
+        };
+        self.return_to(scope);
+        // SAFETY: every handle belongs to this module. inkwell's wrapper mistakes the record that
+        // LLVM returns for an instruction.
+        unsafe {
+            LLVMDIBuilderInsertDeclareRecordAtEnd(
+                self.builder.as_mut_ptr(),
+                slot.as_value_ref(),
+                info.as_mut_ptr(),
+                self.builder.create_expression(Vec::new()).as_mut_ptr(),
+                self.location(scope.block, scope.span).as_mut_ptr(),
+                build.current().as_mut_ptr(),
+            );
+        }
+    }
+
+    fn number_type(&self, kind: Kind) -> DIType<'c> {
+        let (name, bits, encoding) = match kind {
             Kind::Int => ("int", 64, SIGNED),
             Kind::Int64 => ("int64", 64, SIGNED),
             Kind::Int32 => ("int32", 32, SIGNED),
             Kind::Float => ("float", 64, FLOAT),
             Kind::Byte => ("char", 8, UNSIGNED_CHAR),
             Kind::Bool => ("bool", 8, BOOLEAN),
-            Kind::Pointer => return,
+            Kind::Pointer => unreachable!("only numbers are watched"),
         };
-        let ty = self
-            .builder
-            .create_basic_type(name, bits, encoding, DIFlags::ZERO)
-            .expect("the type has a name")
-            .as_type();
-        let info = self.builder.create_auto_variable(
-            scope,
-            &variable.name,
-            self.file(span),
-            self.line(span),
-            ty,
-            true,
-            DIFlags::ZERO,
-            0,
-        );
-        let slot = build.local(WORD);
-        build.store(
-            slot,
-            if variable.kind == Kind::Int {
-                build.halve(InstructionOpcode::AShr, value)
-            } else {
-                value
-            },
-            None,
-        );
-        let (expression, place) = (
-            self.builder.create_expression(Vec::new()),
-            self.builder.create_debug_location(self.context, self.line(span), 0, scope, None),
-        );
-        // SAFETY: every handle belongs to this module. inkwell's wrapper mistakes the record that
-        // LLVM returns for an instruction.
-        unsafe {
-            let (info, expression, place) =
-                (info.as_mut_ptr(), expression.as_mut_ptr(), place.as_mut_ptr());
-            LLVMDIBuilderInsertDeclareRecordAtEnd(
-                self.builder.as_mut_ptr(),
-                slot.as_value_ref(),
-                info,
-                expression,
-                place,
-                build.current().as_mut_ptr(),
-            );
-        }
+        let ty = self.builder.create_basic_type(name, bits, encoding, DIFlags::ZERO);
+        ty.expect("the type has a name").as_type()
     }
 
     pub fn finish(&self) {

@@ -52,7 +52,6 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
     };
     let params = emitter.receive(&convention.params, value.get_params());
     emitter.arrive(&function.params, params);
-    unit.debug.iter().for_each(|debug| debug.locate(&unit.build, function.span));
     if emitter.effects.tests_stack {
         let limit = unit.build.load(Kind::Pointer, unit.variable(Runtime::STACK_LIMIT), None);
         let has_room = unit.build.compare(
@@ -79,7 +78,6 @@ impl<'a, 'c> Emitter<'a, 'c> {
         for (&var, &value) in vars.iter().zip(values) {
             self.values.insert(var, value);
             let variable = &self.program.variables[var];
-            self.unit.debug.iter().for_each(|debug| debug.describe(self.build, variable, value));
             if !variable.name.is_empty() && value.get_name().is_empty() {
                 value.set_name(&variable.name);
             }
@@ -106,6 +104,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     fn block(&mut self, block: &'a Block) {
+        let outer = self.unit.debug.as_ref().map(|debug| (debug, debug.scope()));
+        self.statements(block);
+        outer.into_iter().for_each(|(debug, scope)| debug.return_to(scope));
+    }
+
+    fn statements(&mut self, block: &'a Block) {
         for (index, statement) in block.statements.iter().enumerate() {
             match statement {
                 Statement::Join(join) => {
@@ -115,6 +119,14 @@ impl<'a, 'c> Emitter<'a, 'c> {
                     self.block(&join.body);
                     self.handlers.truncate(outer);
                     self.arrive(&join.params, self.build.land(&landing));
+                }
+                &Statement::Let(ref binding @ Let { op: Op::Watch(watch), .. }) => {
+                    let debug = self.unit.debug.as_ref().expect("only -g watches");
+                    let shown = binding
+                        .results
+                        .first()
+                        .map(|&var| (&self.program.variables[var], self.atom(binding.args[0])));
+                    debug.watch(self.build, watch, shown, binding.span);
                 }
                 Statement::Let(binding) => {
                     self.unit.debug.iter().for_each(|debug| debug.locate(self.build, binding.span));

@@ -3,7 +3,7 @@
 //! The JIT is given the same object file as the system's linker would be, so there is only one
 //! code generator to trust. The runtime is part of mlc itself.
 
-use super::disassemble::Disassembler;
+use super::disassemble;
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
@@ -152,7 +152,7 @@ impl Jit {
         loaded.sort_by_key(|(_, code)| code.as_ptr());
         // SAFETY: the string belongs to the JIT, which is never disposed of.
         let triple = unsafe { CStr::from_ptr(LLVMOrcLLJITGetTripleString(self.jit)) };
-        Ok(Disassembler::new(triple).list(&loaded))
+        Ok(disassemble::list(triple, &loaded))
     }
 
     fn address_of(&self, symbol: &CStr) -> Result<*const u8, String> {

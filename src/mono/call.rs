@@ -7,7 +7,7 @@ use super::derive::Derived;
 use super::ground::{Form, Ground};
 use super::scope::FrameId;
 use super::{Lowerer, Target};
-use crate::ir::{Atom, Atoms, Build, FunctionId, Groups, Kind, Kinds, Op, Role};
+use crate::ir::{Atom, Atoms, Build, FunctionId, Groups, Kind, Kinds, Op, Role, Watch};
 use crate::source::Name;
 use crate::typing::tree::{Expr, ExprKind, External, Pattern, PatternKind};
 use smallvec::smallvec;
@@ -81,12 +81,16 @@ impl<'a> Lowerer<'a> {
             let types: Vec<_> =
                 parameters.iter().map(|parameter| this.ground(parameter.ty)).collect();
             for (parameter, value) in parameters.iter().zip(this.regroup(&types, params)) {
-                this.bind_pattern(parameter, value, parameter.span);
+                match parameter.kind {
+                    PatternKind::Variable(it) => this.bind_as(it, value, Watch::Parameter),
+                    _ => this.bind_pattern(parameter, value, parameter.span),
+                }
             }
             this.deliver(body, Target::Return)
         };
         self.at(expr.span, |this| {
-            this.in_frame(frame, |this| this.outside_replay(|this| this.define(id, write)))
+            this.in_frame(frame, |this| this.outside_replay(|this| this.define(id, write)));
+            this.watch_captures(id);
         });
     }
 
@@ -97,7 +101,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn apply(&mut self, function: &'a Expr, args: &'a [Expr], result: Ground) -> Atoms {
-        if let Some(value) = self.access_c_array(function, args) {
+        if let Some(value) = self.access_c_array_by_name(function, args, result) {
             return value;
         }
         let values = self.evaluate_all(args);

@@ -148,6 +148,10 @@ impl<'a> Lowerer<'a> {
                 |_| target.with(smallvec![Atom::bool(true)]),
                 |this| this.deliver(right, target),
             ),
+            (ExprKind::Constant(_) | ExprKind::Variable(_), _) => {
+                this.watch_line();
+                target.with(this.evaluate(expr))
+            }
             _ => target.with(this.evaluate(expr)),
         })
     }

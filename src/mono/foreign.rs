@@ -1,15 +1,16 @@
-//! Calls to C, and arrays that C defines. `docs/primitives.md` gives the conventions.
+//! Calls to C. `docs/primitives.md` gives the conventions.
 
 use super::ground::{Form, Ground};
 use super::{Lowerer, concatenate};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Comparison, ExternalId, Kind, Op, Purity};
 use crate::source::Span;
-use crate::typing::tree::{Expr, ExprKind, External};
+use crate::typing::tree::External;
 use crate::typing::types::Primitive;
+use smallvec::smallvec;
 
 impl<'a> Lowerer<'a> {
-    fn declare_external(
+    pub(super) fn declare_external(
         &mut self,
         symbol: &str,
         purity: Purity,
@@ -63,14 +64,11 @@ impl<'a> Lowerer<'a> {
             return self.emit(Op::External(id), &atoms, &results);
         }
         if external.arity == 0 {
-            let help =
-                "an array that C defines has no length, so it can only be indexed by its own name";
-            return self.unsupported(
-                external,
-                "this C variable cannot be used as a value",
-                help,
-                result,
-            );
+            let help = "C can define functions, and arrays of numbers";
+            return match self.c_array_value(external, result) {
+                Some(stand_in) => smallvec![stand_in],
+                None => self.unsupported(external, "this C variable cannot be used", help, result),
+            };
         }
         if !parameters.iter().all(|&ty| self.is_c_argument(ty)) || !self.is_c_number(result) {
             let help = "C takes int, float, bool, char, int32, int64, unit, strings and arrays of numbers, \
@@ -87,6 +85,8 @@ impl<'a> Lowerer<'a> {
             |(ty, _): &(&Ground, &Atoms)| self.grounds.form(**ty) == Form::Array(int);
         let int_arrays: Vec<_> =
             parameters.iter().zip(args).filter(is_int_array).map(|(_, array)| array[0]).collect();
+        let for_c = |(&ty, arg): (&Ground, &Atoms)| self.without_stand_in(ty, arg.clone());
+        let atoms: Atoms = parameters.iter().zip(args).flat_map(for_c).collect();
         self.rescale("mlc_ints_to_c", &int_arrays);
         let value = self.emit(Op::External(id), &atoms, &results);
         self.rescale("mlc_ints_from_c", &int_arrays);
@@ -137,25 +137,5 @@ impl<'a> Lowerer<'a> {
             .with_help(help),
         );
         self.kinds(result).into_iter().map(Atom::zero).collect()
-    }
-
-    /// `a.(i)` or `a.(i) <- x`, where C defines `a`.
-    pub(super) fn access_c_array(&mut self, function: &Expr, args: &'a [Expr]) -> Option<Atoms> {
-        let (ExprKind::External(primitive), ExprKind::External(array)) =
-            (&function.kind, &args.first()?.kind)
-        else {
-            return None;
-        };
-        let ty = self.ground(args[0].ty);
-        let Form::Array(element) = self.grounds.form(ty) else { return None };
-        let results = match (&*primitive.symbol, args.len()) {
-            _ if !self.is_c_number(element) || self.kinds(element).is_empty() => return None,
-            ("%array_safe_get" | "%array_unsafe_get", 2) => self.kinds(element),
-            ("%array_safe_set" | "%array_unsafe_set", 3) => Default::default(),
-            _ => return None,
-        };
-        let operands = concatenate(&self.evaluate_all(&args[1..]));
-        let id = self.declare_external(&array.symbol, Purity::Impure, array.span, &[], &[]);
-        Some(self.emit(Op::ExternalElement(id), &operands, &results))
     }
 }

@@ -117,7 +117,9 @@ impl<'a> Lowerer<'a> {
             Statement::Eval(expr) => _ = self.outside_replay(|this| this.evaluate(expr)),
             Statement::Let(binding) => {
                 let value = self.evaluate(&binding.value);
-                self.bind_pattern(&binding.pattern, value, binding.span);
+                self.at(binding.span, |this| {
+                    this.bind_pattern(&binding.pattern, value, binding.span)
+                });
             }
             Statement::LetRec(bindings) => self.recursive_values(bindings),
             &Statement::LocalException(exception) => {

@@ -76,7 +76,7 @@ fn cut_top_level(program: &mut Program) -> Vec<FunctionId> {
     ids
 }
 
-fn free_variables(function: &Function) -> impl Iterator<Item = Var> {
+pub fn free_variables(function: &Function) -> impl Iterator<Item = Var> {
     function.body.free_variables().into_iter().filter(|var| !function.params.contains(var))
 }
 

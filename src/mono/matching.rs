@@ -140,9 +140,15 @@ fn subpatterns(pattern: &Pattern) -> &[Pattern] {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn bind_value(&mut self, variable: VariableId, value: Atoms) {
+        self.bind_as(variable, value, ir::Watch::Local);
+    }
+
+    pub(super) fn bind_as(&mut self, variable: VariableId, value: Atoms, watch: ir::Watch) {
+        let name = &self.source.variables[variable].name;
+        self.watch(name, &value, watch);
         for var in value.iter().filter_map(|atom| atom.var()) {
             if self.program.variables[var].name.is_empty() {
-                self.program.variables[var].name = self.source.variables[variable].name.clone();
+                self.program.variables[var].name = name.clone();
             }
         }
         self.frames.bind(self.frame, variable, Meaning::Value(value));
@@ -201,7 +207,7 @@ impl<'a> Lowerer<'a> {
         });
         for (arm, case) in arms.iter().zip(cases) {
             block = self.block(|this| {
-                this.enter_arm(arm, block);
+                this.at(case.pattern.span, |this| this.enter_arm(arm, block));
                 this.deliver(&case.body, target)
             });
         }
@@ -211,20 +217,18 @@ impl<'a> Lowerer<'a> {
 
     /// Goes on from where `body` jumps to the arm, with the arm's variables bound.
     fn enter_arm(&mut self, arm: &Arm, body: Block) {
-        let mut params = ir::Vars::new();
-        for &variable in &arm.variables {
+        let new_vars = |&variable: &VariableId| {
             let ty = self.ground(self.source.variables[variable].ty);
             let kinds: Kinds = self.kinds(ty);
-            let vars = self.program.new_vars(&kinds);
+            self.program.new_vars(&kinds)
+        };
+        let values = arm.variables.iter().map(new_vars).collect_vec();
+        let params = values.iter().flatten().copied().collect();
+        let join = Join { label: arm.label, params, body, catches: None };
+        self.cursor.statements.push(Statement::Join(join));
+        for (&variable, vars) in arm.variables.iter().zip(values) {
             self.bind_value(variable, ir::atoms(&vars));
-            params.extend(vars);
         }
-        self.cursor.statements.push(Statement::Join(Join {
-            label: arm.label,
-            params,
-            body,
-            catches: None,
-        }));
     }
 
     fn decide(&mut self, mut rows: Vec<Row<'a>>, fail: Label, budget: &mut usize) -> End {

@@ -9,6 +9,7 @@
 //! let _ = swap (1, 2.0)        =>     return (b, a)
 //! ```
 
+mod c_arrays;
 mod call;
 mod data;
 mod derive;
@@ -22,11 +23,13 @@ mod matching;
 mod primitives;
 mod recursive_values;
 mod scope;
+mod watch;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Cursor, End, FunctionId, Kind, Label, Op, Role};
 use crate::source::{Name, Sources, Span};
 use crate::typing::tree;
+use c_arrays::{CArrayValues, CArrays};
 use ground::{Ground, Grounds};
 use rustc_hash::FxHashMap;
 use scope::{FrameId, Frames};
@@ -38,6 +41,8 @@ const MOST_EXTRA_FUNCTIONS: usize = 30_000;
 
 pub struct Options {
     pub bounds_checks: bool,
+    /// Whether to keep the user's variables and lines for a debugger.
+    pub watches: bool,
 }
 
 pub fn lower(
@@ -45,6 +50,20 @@ pub fn lower(
     sources: &Sources,
     options: &Options,
 ) -> Result<ir::Program, Diagnostic> {
+    let (program, c_arrays) = lower_knowing(source, sources, options, CArrayValues::new())?;
+    if c_arrays.is_empty() {
+        return Ok(program);
+    }
+    // Code that was lowered before these came to light does not allow for them.
+    Ok(lower_knowing(source, sources, options, c_arrays)?.0)
+}
+
+fn lower_knowing(
+    source: &tree::Program,
+    sources: &Sources,
+    options: &Options,
+    c_arrays: CArrayValues,
+) -> Result<(ir::Program, CArrayValues), Diagnostic> {
     let mut grounds = Grounds::new(&source.types);
     let frames = Frames::new(grounds.new_environment(None));
     let mut lowerer = Lowerer {
@@ -60,6 +79,7 @@ pub fn lower(
         instances: Default::default(),
         derived: Default::default(),
         externals: Default::default(),
+        c_arrays: CArrays::new(c_arrays),
         jobs: Default::default(),
         error: None,
     };
@@ -67,7 +87,7 @@ pub fn lower(
     lowerer.finish_jobs()?;
     lowerer.fill_holes();
     lift::lift(&mut lowerer.program);
-    Ok(lowerer.program)
+    Ok((lowerer.program, lowerer.c_arrays.values))
 }
 
 struct Lowerer<'a> {
@@ -83,6 +103,7 @@ struct Lowerer<'a> {
     instances: instances::Instances<'a>,
     derived: derive::Derivations,
     externals: FxHashMap<(Name, ir::Kinds, ir::Kinds), ir::ExternalId>,
+    c_arrays: CArrays,
     jobs: VecDeque<Job<'a>>,
     error: Option<Diagnostic>,
 }

@@ -132,7 +132,11 @@ impl Lowerer<'_> {
             _ => {
                 let help =
                     "it is unknown to mlc, or it is declared with a type that it does not have";
-                return (self.array_primitive(symbol, types, result, args)).unwrap_or_else(|| {
+                let expand = |this: &mut Self| this.array_primitive(symbol, types, result, args);
+                let value = types
+                    .first()
+                    .and_then(|&array| self.on_either_array(symbol, (array, result), args, expand));
+                return value.unwrap_or_else(|| {
                     self.unsupported(external, "this primitive is not supported", help, result)
                 });
             }

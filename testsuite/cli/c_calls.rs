@@ -70,6 +70,28 @@ fn unbound_names_are_min_caml_externals() {
 }
 
 #[test]
+fn min_caml_externals_are_values_too() {
+    let stubs = "long min_caml_low[] = {5, 6}, min_caml_high[] = {100, 200};
+                 double min_caml_weights[] = {0.5, 1.5};
+                 long min_caml_twice(long n) { return 2 * n; }
+                 long min_caml_second(long *cells) { return cells[1]; }";
+    let source = r#"
+        let update f cells = cells.(0) <- f cells.(0) in
+        let all = [low; high; [| 1; 2 |]] in
+        List.iter (update twice) all;
+        List.iter (fun cells -> Printf.printf "%d %d " cells.(0) (second cells)) all;
+        List.iter (fun cells -> Printf.printf "%g " cells.(1)) [weights; [| 0.; 2.5 |]];
+        Printf.printf "%d %d " low.(0) (second high);
+        try print_int (Array.length low) with Invalid_argument why -> print_string why"#;
+    let sandbox = Sandbox::with(&[("main.ml", source), ("stubs.c", stubs)]);
+    for line in ["mlc -O0 main.ml stubs.c && ./main", "cc -c stubs.c && mlc --jit main.ml stubs.o"]
+    {
+        let expected = "10 6 200 200 2 2 1.5 2.5 10 200 min_caml_low has no length";
+        assert_eq!(sandbox.shell(line).success(), expected, "{line}");
+    }
+}
+
+#[test]
 fn a_missing_external_is_reported_at_its_place() {
     let sandbox = Sandbox::with(&[
         ("implied.ml", "let x = 1 in\nprint_int (absent x)"),

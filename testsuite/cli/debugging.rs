@@ -1,29 +1,55 @@
 //! gdb, symbols, and the places of exceptions.
 
-use crate::assert_contains;
 use crate::sandbox::Sandbox;
+use crate::{GCD, assert_contains};
 
 const SCALE: &str = "\
 let scale count factor =
-  let doubled = count * 2 in
-  let result = float_of_int doubled *. factor in
-  print_float result;
-  result
+  let step = 2 in
+  let unused = 0.25 in
+  let count = count * step in
+  let add k =
+    let sum = k + count in
+    sum in
+  float_of_int (add 1) *. factor
 let outer count = 1. +. scale count 1.5
 let () = print_float (outer 21)
 ";
 
+/// What gdb prints when it runs these commands on `main.ml`.
+fn debug(source: &str, commands: &[&str]) -> String {
+    let sandbox = Sandbox::with(&[("main.ml", source)]);
+    sandbox.mlc("-O0 -g --verify-ir main.ml").success();
+    sandbox.shell(&format!("gdb -nx -batch -ex '{}' ./main", commands.join("' -ex '"))).success()
+}
+
 #[test]
-fn gdb_breaks_on_a_line_and_prints_locals() {
-    let sandbox = Sandbox::with(&[("scale.ml", SCALE)]);
-    sandbox.mlc("-O0 -g scale.ml").success();
-    let commands =
-        ["break scale.ml:4", "run", "backtrace", "print doubled", "print factor", "print result"];
-    let session =
-        sandbox.shell(&format!("gdb -nx -batch -ex '{}' ./scale", commands.join("' -ex '")));
+fn gdb_breaks_on_a_line_and_shows_ml_frames() {
     assert_contains(
-        &session.success(),
-        &["scale (count=21", "outer (", "scale.ml:6", "$1 = 42", "$2 = 1.5", "$3 = 63"],
+        &debug(SCALE, &["break main.ml:7", "run", "backtrace"]),
+        &[
+            "add (k=1) at main.ml:7",
+            "scale (count=21, factor=1.5) at main.ml:8",
+            "outer (count=21) at main.ml:9",
+        ],
+    );
+}
+
+#[test]
+fn gdb_prints_constant_unused_hidden_and_captured_locals() {
+    let commands = ["break main.ml:7", "run", "print sum", "print count", "up"];
+    let in_caller = ["print step", "print unused", "print count", "print factor"];
+    assert_contains(
+        &debug(SCALE, &[&commands[..], &in_caller].concat()),
+        &["$1 = 43\n$2 = 42\n", "$3 = 2\n$4 = 0.25\n$5 = 42\n$6 = 1.5\n"],
+    );
+}
+
+#[test]
+fn gdb_stops_at_each_tail_call() {
+    assert_contains(
+        &debug(GCD, &["break gcd", "run", "continue", "continue"]),
+        &["gcd (a=48, b=18)", "gcd (a=18, b=12)", "gcd (a=12, b=6)"],
     );
 }
 

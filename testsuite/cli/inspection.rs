@@ -32,6 +32,13 @@ fn each_listed_pass_can_be_printed() {
 }
 
 #[test]
+fn a_listing_can_be_limited_to_one_function() {
+    let listing = Sandbox::with_gcd().mlc("--emit=knf --function gcd gcd.ml").success();
+    let headings: Vec<_> = listing.lines().filter(|line| line.starts_with("let ")).collect();
+    assert_eq!(headings, ["let gcd (a : int, b : int) : int ="]);
+}
+
+#[test]
 fn a_pass_can_be_disabled() {
     let outcome = Sandbox::with_gcd().mlc("--jit --disable-pass inline --print-after=all gcd.ml");
     assert_eq!(outcome.success(), "6");

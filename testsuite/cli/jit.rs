@@ -45,5 +45,5 @@ fn a_closed_pipe_ends_the_program() {
 fn dump_code_lists_addresses_bytes_and_instructions() {
     let outcome = Sandbox::with_gcd().mlc("--jit --dump-code gcd.ml");
     assert_eq!(outcome.success(), "6");
-    assert_contains(&outcome.stderr, &["gcd", "  0x", "div", " ret"]);
+    assert_contains(&outcome.stderr, &["Gcd.gcd:\n  0x", "div", " ret", " Gcd.gcd\n"]);
 }

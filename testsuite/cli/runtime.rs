@@ -3,7 +3,9 @@
 use crate::{Outcome, Sandbox, assert_contains};
 
 const RECURSION: &str = "\
-let rec depth n = if n = 0 then 0 else Sys.opaque_identity (depth (n - 1)) + 1
+let again = ref Fun.id
+let depth n = if n = 0 then 0 else Sys.opaque_identity !again (n - 1) + 1
+let () = again := depth
 let () = print_string \"depth \"; print_int (depth (int_of_string Sys.argv.(1)))
 ";
 

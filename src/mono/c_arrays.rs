@@ -1,0 +1,142 @@
+//! Arrays that C defines, which have no header and no length, and hold their ints undoubled.
+//!
+//! One that is indexed by its own name is reached directly. One that is used as a value is
+//! represented by an empty ML array, its stand-in, and every access to an array of that type first
+//! tests for it. Only a program that uses such a value pays for those tests.
+
+use super::Lowerer;
+use super::concatenate;
+use super::ground::{Form, Ground};
+use crate::ir::{Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, Static};
+use crate::source::{Name, Span};
+use crate::typing::tree::{Expr, ExprKind, External};
+use crate::typing::types::Primitive;
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+/// The C arrays that are used as values, each with its element and a place where it is used.
+pub type CArrayValues = IndexMap<Name, (Primitive, Span)>;
+
+#[derive(Default)]
+pub struct CArrays {
+    pub values: CArrayValues,
+    stand_ins: FxHashMap<Name, Atom>,
+}
+
+impl CArrays {
+    pub fn new(values: CArrayValues) -> Self {
+        Self { values, ..Self::default() }
+    }
+}
+
+struct StandIn {
+    symbol: Name,
+    span: Span,
+    atom: Atom,
+}
+
+fn is_access(primitive: &str, arity: usize) -> bool {
+    matches!(
+        (primitive, arity),
+        ("%array_safe_get" | "%array_unsafe_get", 2) | ("%array_safe_set" | "%array_unsafe_set", 3)
+    )
+}
+
+impl<'a> Lowerer<'a> {
+    /// `a.(i)` or `a.(i) <- x`, where `a` is the name of a C array.
+    pub(super) fn access_c_array_by_name(
+        &mut self,
+        function: &Expr,
+        args: &'a [Expr],
+        result: Ground,
+    ) -> Option<Atoms> {
+        let (ExprKind::External(primitive), ExprKind::External(array)) =
+            (&function.kind, &args.first()?.kind)
+        else {
+            return None;
+        };
+        let ty = self.ground(args[0].ty);
+        self.c_element(ty).filter(|_| is_access(&primitive.symbol, args.len()))?;
+        let (operands, results) = (concatenate(&self.evaluate_all(&args[1..])), self.kinds(result));
+        Some(self.c_array_operation(&array.symbol, array.span, &operands, &results))
+    }
+
+    /// The stand-in for `array`, if its type is one that C can define.
+    pub(super) fn c_array_value(&mut self, array: &External, ty: Ground) -> Option<Atom> {
+        let element = self.c_element(ty)?;
+        self.c_arrays.values.entry(array.symbol.clone()).or_insert((element, array.span));
+        self.stand_ins(ty).into_iter().find(|it| it.symbol == array.symbol).map(|it| it.atom)
+    }
+
+    /// Expands a primitive on an array of type `ty` with `on_ml_array`, unless it is a stand-in.
+    pub(super) fn on_either_array(
+        &mut self,
+        primitive: &str,
+        (ty, result): (Ground, Ground),
+        args: &[Atoms],
+        on_ml_array: impl FnOnce(&mut Self) -> Option<Atoms>,
+    ) -> Option<Atoms> {
+        let stand_ins = self.stand_ins(ty);
+        if stand_ins.is_empty() || !is_access(primitive, args.len()) {
+            for StandIn { symbol, atom, .. } in stand_ins {
+                let is_other = self.compare(Comparison::NotEqual, args[0][0], atom);
+                let exception = self.invalid_argument(&format!("{symbol} has no length"));
+                self.check(is_other, exception);
+            }
+            return on_ml_array(self);
+        }
+        let (operands, results) = (concatenate(&args[1..]), self.kinds(result));
+        Some(self.join(&results, |this, done| {
+            for StandIn { symbol, span, atom } in stand_ins {
+                let is_same = this.compare(Comparison::Equal, args[0][0], atom);
+                this.exit_if(is_same, |this| {
+                    End::Jump(done, this.c_array_operation(&symbol, span, &operands, &results))
+                });
+            }
+            End::Jump(done, on_ml_array(this).expect("every array can be indexed"))
+        }))
+    }
+
+    /// `value`, or the C array that it stands in for, as an argument of a C function.
+    pub(super) fn without_stand_in(&mut self, ty: Ground, mut value: Atoms) -> Atoms {
+        for StandIn { symbol, span, atom } in self.stand_ins(ty) {
+            let is_same = self.compare(Comparison::Equal, value[0], atom);
+            let array = self.c_array_operation(&symbol, span, &[], &[Kind::Pointer])[0];
+            value[0] = self.select(is_same, array, value[0]);
+        }
+        value
+    }
+
+    fn c_array_operation(
+        &mut self,
+        symbol: &str,
+        span: Span,
+        operands: &[Atom],
+        results: &[Kind],
+    ) -> Atoms {
+        let id = self.declare_external(symbol, Purity::Impure, span, &[], &[]);
+        self.emit(Op::ExternalElement(id), operands, results)
+    }
+
+    fn c_element(&mut self, array: Ground) -> Option<Primitive> {
+        let Form::Array(element) = self.grounds.form(array) else { return None };
+        let Form::Primitive(primitive) = self.grounds.form(element) else { return None };
+        (self.kinds(element)[..] != [Kind::Pointer]).then_some(primitive)
+    }
+
+    /// The stand-ins that a value of type `ty` may be.
+    fn stand_ins(&mut self, ty: Ground) -> Vec<StandIn> {
+        let Some(primitive) = self.c_element(ty) else { return Vec::new() };
+        let element = self.grounds.intern(Form::Primitive(primitive));
+        let element = self.element(element);
+        let CArrays { values, stand_ins } = &mut self.c_arrays;
+        let mut make = || Atom::Static(self.program.statics.push(Static::Array(element, 0)));
+        let alike = values.iter().filter(|(_, (held, _))| *held == primitive);
+        alike
+            .map(|(symbol, &(_, span))| {
+                let atom = *stand_ins.entry(symbol.clone()).or_insert_with(&mut make);
+                StandIn { symbol: symbol.clone(), span, atom }
+            })
+            .collect()
+    }
+}
