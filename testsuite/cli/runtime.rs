@@ -3,9 +3,7 @@
 use crate::{Outcome, Sandbox, assert_contains};
 
 const RECURSION: &str = "\
-let again = ref Fun.id
-let depth n = if n = 0 then 0 else Sys.opaque_identity !again (n - 1) + 1
-let () = again := depth
+let rec depth n = if n = 0 then 0 else Sys.opaque_identity (depth (n - 1)) + 1
 let () = print_string \"depth \"; print_int (depth (int_of_string Sys.argv.(1)))
 ";
 
@@ -24,7 +22,9 @@ fn assert_fails(outcome: Outcome, stdout: &str, report: &str) {
 
 #[test]
 fn the_stack_has_the_size_asked_for() {
-    let sandbox = built(RECURSION);
+    // Optimised, this recursion would need far less stack.
+    let sandbox = Sandbox::with(&[("program.ml", RECURSION)]);
+    sandbox.mlc("-O0 program.ml").success();
     assert_eq!(sandbox.shell("./program 1000000").success(), "depth 1000000");
     assert_eq!(sandbox.shell("MLC_STACK_SIZE=1M ./program 1000").success(), "depth 1000");
     assert_fails(sandbox.shell("MLC_STACK_SIZE=1M ./program 1000000"), "depth ", "Stack_overflow");
