@@ -185,7 +185,8 @@ open struct
       if not has_point then width
       else
         let width = keep scanner width in
-        let allowed = min width precision in
+        let has_digit = width > 0 && is_next scanner (fun char -> digit_value char < base) in
+        let allowed = if has_digit then min width precision else 0 in
         width - allowed + any_digits scanner base allowed
     in
     let has_exponent = width > 0 && is_next scanner (is_letter (if base = 10 then 'e' else 'p')) in

@@ -231,6 +231,10 @@ impl Env {
         }
     }
 
+    pub fn opened(&self) -> impl Iterator<Item = &Structure> {
+        self.layers().filter_map(|env| env.outer.as_deref().map(|(module, _)| &**module))
+    }
+
     fn layers(&self) -> impl Iterator<Item = &Env> {
         std::iter::successors(Some(self), |env| env.outer.as_deref().map(|(_, outer)| outer))
     }

@@ -65,14 +65,13 @@ impl Checker<'_> {
                 && binder.file == name.span.file
                 && binder.end <= name.span.start
         });
+        let opened = place.env.opened().filter(|_| place.module.is_none());
+        let searched = opened.chain(self.surroundings(place));
         let unbound = Unbound {
             namespace,
             name: name.name.clone(),
             module: place.module.as_ref().map(|(_, span)| *span),
-            library: match &place.module {
-                Some((structure, _)) => structure.path.get().cloned(),
-                None => Some("Stdlib".into()),
-            },
+            searched: searched.filter_map(|module| module.path.get().cloned()).collect(),
             known,
             missing_rec: unfinished.map(|(_, span)| *span).filter(|_| is_local),
             out_of_scope: ended.next_back().map(|(_, binder)| *binder).filter(|_| is_local),

@@ -129,8 +129,8 @@ pub struct Unbound {
     pub name: Name,
     /// The path before the name.
     pub module: Option<Span>,
-    /// The first name of the module that was searched; `Stdlib` if there is no path.
-    pub library: Option<Name>,
+    /// The first names of the modules that were searched: that of the path, or else the open ones.
+    pub searched: Vec<Name>,
     pub known: Vec<Name>,
     /// A function of this name that is being defined without `rec`.
     pub missing_rec: Option<Span>,

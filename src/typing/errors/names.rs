@@ -15,7 +15,7 @@ const OCAML_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer B
     Printf Queue Random Result Runtime_events Scanf Semaphore Seq Set Stack StdLabels Str String \
     StringLabels Sys Thread Type Uchar Unit Unix UnixLabels Weak";
 
-/// Each line is a module that mlc has, and then the names in it that only OCaml has.
+/// Each line is a module that mlc has, and then names in it that only OCaml has.
 const ABSENT: &str = include_str!("absent.txt");
 
 impl Writer<'_, '_> {
@@ -23,7 +23,7 @@ impl Writer<'_, '_> {
         let (name, noun) = (unbound.name.clone(), unbound.namespace.noun());
         let module = unbound.module.and_then(|module| self.text(module));
         let is_global_module =
-            unbound.namespace == Namespace::Module && unbound.library.as_deref() == Some("Stdlib");
+            unbound.namespace == Namespace::Module && unbound.searched.contains(&"Stdlib".into());
         let path = module.map_or(name.to_string(), |module| format!("{module}.{name}"));
         if is_global_module && let Some(feature) = excluded_feature(&name) {
             return unsupported::error(feature, span);
@@ -73,7 +73,8 @@ fn excluded_feature(module: &str) -> Option<&'static str> {
 fn is_absent(unbound: &Unbound) -> bool {
     let mut lines = ABSENT.lines().map(|line| line.split(' '));
     lines.any(|mut words| {
-        words.next() == unbound.library.as_deref() && words.any(|name| name == unbound.name)
+        words.next().is_some_and(|module| unbound.searched.contains(&module.into()))
+            && words.any(|name| name == unbound.name)
     })
 }
 

@@ -313,6 +313,10 @@ impl Conversion {
             (self.width.is_some() && !takes_width, "cannot have a width"),
             (self.precision.is_some() && !is_number, "cannot have a precision"),
             (pads_with_zeros && !is_number, "cannot be padded with zeros"),
+            (
+                pads_with_zeros && is_integer && self.precision.is_some(),
+                "cannot have both `0` and a precision",
+            ),
             (self.is_skipped && b"at".contains(&self.letter), "cannot be skipped with `_`"),
         ];
         match faults.iter().find(|(applies, _)| *applies) {

@@ -96,17 +96,23 @@ impl Scanner<'_> {
                 return self.values.extend(vec![self.refusal(letter); arity]);
             }
         };
-        let name = format_smolstr!("a{}", self.statements.len());
-        self.statements.push(build.bind(&name, value));
-        if !conversion.is_skipped {
-            self.values.push(build.local(&name));
+        self.pass_on(value);
+        if conversion.is_skipped {
+            self.values.pop();
         }
+    }
+
+    /// Evaluates `value` now, as the receiver's next argument.
+    fn pass_on(&mut self, value: Expr) {
+        let name = format_smolstr!("a{}", self.statements.len());
+        self.statements.push(self.build.bind(&name, value));
+        self.values.push(self.build.local(&name));
     }
 
     fn count(&mut self, count: Option<Count>) -> Expr {
         match count {
             Some(Count::Given(count)) => return self.build.int(count),
-            Some(Count::Argument) => self.values.push(self.refusal(b'*')),
+            Some(Count::Argument) => self.pass_on(self.refusal(b'*')),
             None => {}
         }
         self.build.int(UNLIMITED)

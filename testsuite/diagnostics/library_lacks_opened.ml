@@ -1,0 +1,3 @@
+open Unix
+
+let host = gethostname ()
