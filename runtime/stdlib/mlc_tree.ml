@@ -4,6 +4,8 @@
 
 type 'e t = Empty | Node of { left : 'e t; entry : 'e; right : 'e t; height : int }
 
+external is_unchanged : 'a -> 'a -> bool = "%same_bits"
+
 let height (tree : 'e t) : int = match tree with Empty -> 0 | Node node -> node.height
 let is_empty (tree : 'e t) : bool = match tree with Empty -> true | Node _ -> false
 let leaf (entry : 'e) : 'e t = Node { left = Empty; entry; right = Empty; height = 1 }

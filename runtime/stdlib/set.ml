@@ -176,7 +176,8 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
       match image with
       | None -> glue reunite left right
       | Some x ->
-        if left == n.left && x == n.entry && right == n.right then set else reunite left x right)
+        if left == n.left && Mlc_tree.is_unchanged x n.entry && right == n.right then set
+        else reunite left x right)
 
   let map (f : elt -> elt) (set : t) : t = filter_map (fun x -> Some (f x)) set
 

@@ -49,6 +49,9 @@ impl<'c> Emitter<'_, 'c> {
 
     pub(super) fn call(&mut self, callee: FunctionId, args: &[Atom]) -> Vec<Value<'c>> {
         let (call, effects) = (self.enter(callee, args), self.unit.effects[callee]);
+        if self.effects.deepens_by == Some(callee) {
+            call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindNoTail);
+        }
         let mut results =
             self.receive(&self.unit.functions[&callee].1.results, self.build.results(call));
         if effects.allocates {

@@ -114,6 +114,10 @@ impl<'a> Lowerer<'a> {
                 }
                 (value[0], &values[external.arity..])
             }
+            &ExprKind::Variable(variable) => {
+                let ty = self.ground(function.ty);
+                (self.variable(variable, ty)[0], &values[..])
+            }
             _ => (self.evaluate(function)[0], &values[..]),
         };
         self.apply_closure(closure, rest, result)

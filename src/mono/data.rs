@@ -3,30 +3,15 @@
 use super::ground::{Form, Ground};
 use super::layout::{Case, CaseLayout, Scheme, Storage};
 use super::{Lowerer, jump};
-use crate::diagnostic::Diagnostic;
 use crate::ir::{Atom, Atoms, Block, Build, End, Kind, Label, Op, Placement, Static, Switch};
 use crate::source::Span;
 use smallvec::smallvec;
 use std::rc::Rc;
 
-/// A header has ten bits for the size of a block.
-const MOST_FIELDS: usize = 1000;
 /// A constant array literal longer than this is copied from a table.
 const MOST_SEPARATE_STORES: usize = 8;
 
 impl Lowerer<'_> {
-    pub(super) fn check_block_size(&mut self, fields: usize) {
-        if fields > MOST_FIELDS {
-            let message =
-                format!("A tuple, record or constructor may hold at most {MOST_FIELDS} words");
-            self.refuse(Diagnostic::error(
-                message,
-                self.cursor.span,
-                format!("this one holds {fields}"),
-            ));
-        }
-    }
-
     /// The number that tells this run of `let exception` from others.
     pub(super) fn stamp(&self, case: Case) -> Option<Atom> {
         self.frames.stamp(self.frame, case?)

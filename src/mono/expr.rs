@@ -38,7 +38,12 @@ impl<'a> Lowerer<'a> {
         let ty = self.ground(expr.ty);
         match &expr.kind {
             ExprKind::Constant(constant) => smallvec![self.constant(constant)],
-            ExprKind::Variable(variable) => self.variable(*variable, ty),
+            &ExprKind::Variable(variable) => {
+                if let Form::Arrow(..) = self.grounds.form(ty) {
+                    self.observations.passed_functions.insert((variable, ty));
+                }
+                self.variable(variable, ty)
+            }
             ExprKind::External(external) => self.external_value(external, ty),
             ExprKind::Function(_) => smallvec![self.lambda(expr)],
             ExprKind::Apply(function, args) if !is_short_circuit(expr) => {

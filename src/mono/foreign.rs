@@ -136,6 +136,6 @@ impl<'a> Lowerer<'a> {
             )
             .with_help(help),
         );
-        self.kinds(result).into_iter().map(Atom::zero).collect()
+        self.fillers(result)
     }
 }

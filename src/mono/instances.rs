@@ -30,6 +30,8 @@ pub struct Instances<'a> {
     /// The hole whose own code, outside any function or effect, is being lowered.
     replay: Option<HoleId>,
     stamp_counter: Option<(Atom, ShapeId)>,
+    /// How many instances the holes have in all.
+    pub value_count: usize,
 }
 
 struct Hole<'a> {
@@ -43,7 +45,7 @@ struct Hole<'a> {
     decisions: FxHashMap<*const Expr, (Atom, ShapeId)>,
 }
 
-fn bindings(statement: &Statement) -> &[Binding] {
+pub fn bindings(statement: &Statement) -> &[Binding] {
     match statement {
         Statement::Let(binding) => std::slice::from_ref(binding),
         Statement::LetRec(bindings) => bindings,
@@ -55,15 +57,19 @@ pub fn bound_variable(binding: &Binding) -> Option<VariableId> {
     if let PatternKind::Variable(variable) = binding.pattern.kind { Some(variable) } else { None }
 }
 
-pub fn is_function(binding: &Binding) -> bool {
-    bound_variable(binding).is_some() && matches!(binding.value.kind, ExprKind::Function(_))
-}
-
 impl<'a> Lowerer<'a> {
+    /// Whether a binding is a function whose closure can be made anew at each mention.
+    pub(super) fn is_function(&self, binding: &Binding) -> bool {
+        matches!(binding.value.kind, ExprKind::Function(_))
+            && bound_variable(binding).is_some_and(|it| !self.identities.functions.contains(&it))
+    }
+
     pub(super) fn statement(&mut self, statement: &'a Statement) {
         let is_generic = bindings(statement).iter().any(|binding| !binding.generics.is_empty());
         if self.bind_without_running(statement) {
-        } else if is_generic {
+            return;
+        }
+        if is_generic {
             let hole = self.leave_hole(statement);
             self.instances.compulsory.push(hole);
         } else {
@@ -84,7 +90,7 @@ impl<'a> Lowerer<'a> {
     fn bind_without_running(&mut self, statement: &'a Statement) -> bool {
         match (statement, bindings(statement)) {
             (_, []) => return false,
-            (_, all) if all.iter().all(is_function) => {
+            (_, all) if all.iter().all(|binding| self.is_function(binding)) => {
                 all.iter().for_each(|binding| self.bind_function(binding))
             }
             (Statement::Let(binding), _) => {
@@ -159,6 +165,7 @@ impl<'a> Lowerer<'a> {
                 let (function, groups) = self.instances.functions[&key].clone();
                 smallvec![self.value(Op::Closure(function, groups), &[], Kind::Pointer)]
             }
+            Meaning::Hole(_) if self.must_give_up() => self.fillers(ty),
             Meaning::Hole(id) => {
                 let hole = &self.instances.holes[id];
                 let all = bindings(hole.statement);
@@ -225,6 +232,7 @@ impl<'a> Lowerer<'a> {
         let (statement, frame) = (*statement, *frame);
         let instance = self.instance_frame(frame, &bindings(statement)[0].generics, &values);
         self.instances.holes[id].instances.insert(values, instance);
+        self.instances.value_count += 1;
         let can_repeat =
             bindings(statement).iter().all(|it| !it.is_expansive && !it.generics.is_empty());
         let outer = std::mem::replace(&mut self.instances.replay, can_repeat.then_some(id));

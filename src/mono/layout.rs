@@ -99,6 +99,11 @@ impl Lowerer<'_> {
         self.layout(ty).kinds.clone()
     }
 
+    /// Atoms that stand where a value of this type will never be read.
+    pub(super) fn fillers(&mut self, ty: Ground) -> Atoms {
+        self.kinds(ty).into_iter().map(Atom::zero).collect()
+    }
+
     pub(super) fn element(&mut self, ty: Ground) -> ElementId {
         let kinds = self.kinds(ty);
         let elements = &mut self.program.elements;
@@ -150,6 +155,7 @@ impl Lowerer<'_> {
             .flatten()
             .any(|&it| self.source.types.constructors[it].fields.iter().any(|it| it.mutable));
         if is_mutable
+            || self.identities.types.contains(&ty)
             || matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive)
         {
             return None;

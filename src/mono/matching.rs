@@ -15,8 +15,7 @@ use super::layout::{Case as DataCase, Storage};
 use super::scope::Meaning;
 use super::{Lowerer, Target, jump};
 use crate::ir::{
-    self, Atom, Atoms, Block, Build, Comparison, End, ExceptionSet, Join, Kinds, Label, Statement,
-    Switch,
+    self, Atom, Atoms, Block, Build, Comparison, End, ExceptionSet, Join, Label, Statement, Switch,
 };
 use crate::source::Span;
 use crate::typing::tree::{Case, Constant, Expr, Pattern, PatternKind, VariableId};
@@ -151,6 +150,8 @@ impl<'a> Lowerer<'a> {
                 self.program.variables[var].name = name.clone();
             }
         }
+        let ty = self.ground(self.source.variables[variable].ty);
+        let value = self.protect_from_copying(ty, value);
         self.frames.bind(self.frame, variable, Meaning::Value(value));
     }
 
@@ -217,18 +218,14 @@ impl<'a> Lowerer<'a> {
 
     /// Goes on from where `body` jumps to the arm, with the arm's variables bound.
     fn enter_arm(&mut self, arm: &Arm, body: Block) {
-        let new_vars = |&variable: &VariableId| {
-            let ty = self.ground(self.source.variables[variable].ty);
-            let kinds: Kinds = self.kinds(ty);
-            self.program.new_vars(&kinds)
-        };
-        let values = arm.variables.iter().map(new_vars).collect_vec();
-        let params = values.iter().flatten().copied().collect();
+        let types = arm.variables.iter().map(|&it| self.ground(self.source.variables[it].ty));
+        let types = types.collect_vec();
+        let kinds = self.flatten(&types).0;
+        let params = self.program.new_vars(&kinds);
+        let values = self.regroup(&types, &ir::atoms(&params));
         let join = Join { label: arm.label, params, body, catches: None };
         self.cursor.statements.push(Statement::Join(join));
-        for (&variable, vars) in arm.variables.iter().zip(values) {
-            self.bind_value(variable, ir::atoms(&vars));
-        }
+        arm.variables.iter().zip(values).for_each(|(&it, value)| self.bind_value(it, value));
     }
 
     fn decide(&mut self, mut rows: Vec<Row<'a>>, fail: Label, budget: &mut usize) -> End {

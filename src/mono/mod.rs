@@ -16,9 +16,11 @@ mod derive;
 mod expr;
 mod foreign;
 mod ground;
+mod identity;
 mod instances;
 mod layout;
 mod lift;
+mod limits;
 mod matching;
 mod primitives;
 mod recursive_values;
@@ -31,13 +33,11 @@ use crate::source::{Name, Sources, Span};
 use crate::typing::tree;
 use c_arrays::{CArrayValues, CArrays};
 use ground::{Ground, Grounds};
+use identity::{Identities, Observations};
 use rustc_hash::FxHashMap;
 use scope::{FrameId, Frames};
 use smallvec::smallvec;
 use std::collections::VecDeque;
-
-/// How many more functions the IR may have than the source has variables.
-const MOST_EXTRA_FUNCTIONS: usize = 30_000;
 
 pub struct Options {
     pub bounds_checks: bool,
@@ -50,50 +50,50 @@ pub fn lower(
     sources: &Sources,
     options: &Options,
 ) -> Result<ir::Program, Diagnostic> {
-    let (program, c_arrays) = lower_knowing(source, sources, options, CArrayValues::new())?;
-    if c_arrays.is_empty() {
-        return Ok(program);
-    }
-    // Code that was lowered before these came to light does not allow for them.
-    Ok(lower_knowing(source, sources, options, c_arrays)?.0)
-}
-
-fn lower_knowing(
-    source: &tree::Program,
-    sources: &Sources,
-    options: &Options,
-    c_arrays: CArrayValues,
-) -> Result<(ir::Program, CArrayValues), Diagnostic> {
     let mut grounds = Grounds::new(&source.types);
-    let frames = Frames::new(grounds.new_environment(None));
-    let mut lowerer = Lowerer {
-        source,
-        sources,
-        options,
-        program: ir::Program::default(),
-        cursor: Cursor { statements: Vec::new(), span: source.finish.span },
-        grounds,
-        frames,
-        frame: Frames::ROOT,
-        layouts: Default::default(),
-        instances: Default::default(),
-        derived: Default::default(),
-        externals: Default::default(),
-        c_arrays: CArrays::new(c_arrays),
-        jobs: Default::default(),
-        error: None,
-    };
-    lowerer.entry_points();
-    lowerer.finish_jobs()?;
-    lowerer.fill_holes();
-    lift::lift(&mut lowerer.program);
-    Ok((lowerer.program, lowerer.c_arrays.values))
+    let (mut identities, mut c_arrays) = (Identities::default(), CArrayValues::new());
+    // Identities and C arrays come to light as code is lowered, and change the code before them.
+    loop {
+        let known_c_arrays = c_arrays.len();
+        let frames = Frames::new(grounds.new_environment(None));
+        let mut lowerer = Lowerer {
+            source,
+            sources,
+            options,
+            identities,
+            observations: Observations::default(),
+            program: ir::Program::default(),
+            cursor: Cursor { statements: Vec::new(), span: source.finish.span },
+            grounds,
+            frames,
+            frame: Frames::ROOT,
+            layouts: Default::default(),
+            instances: Default::default(),
+            derived: Default::default(),
+            externals: Default::default(),
+            c_arrays: CArrays::new(c_arrays),
+            jobs: Default::default(),
+            error: None,
+        };
+        lowerer.entry_points();
+        lowerer.finish_jobs()?;
+        lowerer.fill_holes();
+        (grounds, identities, c_arrays) =
+            (lowerer.grounds, lowerer.identities, lowerer.c_arrays.values);
+        if !identities.learn(lowerer.observations) && c_arrays.len() == known_c_arrays {
+            lift::lift(&mut lowerer.program);
+            limits::check_closure_sizes(&lowerer.program)?;
+            return Ok(lowerer.program);
+        }
+    }
 }
 
 struct Lowerer<'a> {
     source: &'a tree::Program,
     sources: &'a Sources,
     options: &'a Options,
+    identities: Identities,
+    observations: Observations,
     program: ir::Program,
     cursor: Cursor,
     grounds: Grounds<'a>,
@@ -177,10 +177,7 @@ impl<'a> Lowerer<'a> {
                 Job::Source(id, frame, function) => self.define_function(id, frame, function),
                 Job::Derived(id, derived) => self.define_derived(id, derived),
             }
-            if self.program.functions.len() > self.source.variables.len() + MOST_EXTRA_FUNCTIONS {
-                self.refuse_instances();
-            }
-            if self.error.is_some() {
+            if self.must_give_up() {
                 break;
             }
         }
@@ -191,21 +188,6 @@ impl<'a> Lowerer<'a> {
         while self.jobs.is_empty() && self.run_an_unused_binding() {}
         // Functions derived for `exn` come last, when every exception that is ever made is known.
         self.jobs.pop_front().or_else(|| self.derived.take_open_job())
-    }
-
-    fn refuse_instances(&mut self) {
-        let mut spans = self.program.functions.iter().rev().map(|function| function.span);
-        let span = spans.find(|&span| !self.is_library(span)).unwrap_or(self.cursor.span);
-        let error = Diagnostic::error(
-            "this program needs too many copies of its polymorphic functions",
-            span,
-            "one of them",
-        );
-        let help = format!(
-            "mlc copies a function for each type that it is used at, up to {MOST_EXTRA_FUNCTIONS} copies; \
-             types that grow at each step, as in polymorphic recursion, need more"
-        );
-        self.refuse(error.with_help(help));
     }
 
     fn refuse(&mut self, error: Diagnostic) {

@@ -96,11 +96,12 @@ impl Lowerer<'_> {
             ("%lessequal", [left, right]) | ("%greaterequal", [right, left]) => {
                 self.precedes(Comparison::LessOrEqual, types[0], left, right)
             }
-            ("%eq", [left, right]) => self.is_identical(left, right),
+            ("%eq", [left, right]) => self.is_identical(types[0], left, right),
             ("%noteq", [left, right]) => {
-                let is_identical = self.is_identical(left, right);
+                let is_identical = self.is_identical(types[0], left, right);
                 self.not(is_identical)
             }
+            ("%same_bits", [left, right]) => self.has_same_bits(left, right),
             ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), &operands)[0],
             ("%exception_text", [_]) => {
                 self.call_derived(Derived::ExceptionText(types[0]), &operands)[0]
@@ -122,7 +123,7 @@ impl Lowerer<'_> {
                     .map(|(&atom, kind)| self.value(Op::Opaque, &[atom], kind))
                     .collect();
             }
-            ("%ignore" | "%unset", [_]) => return results.into_iter().map(Atom::zero).collect(),
+            ("%ignore" | "%unset", [_]) => return self.fillers(result),
             ("%apply", [function, arg]) | ("%revapply", [arg, function]) => {
                 return self.apply_closure(function[0], std::slice::from_ref(arg), result);
             }
@@ -159,18 +160,6 @@ impl Lowerer<'_> {
             _ => {}
         }
         self.value(Op::Arithmetic(operator), operands, kind)
-    }
-
-    /// `==`. Values with no block are identical when their bits are.
-    pub(super) fn is_identical(&mut self, left: &[Atom], right: &[Atom]) -> Atom {
-        left.iter().zip(right).fold(Atom::bool(true), |so_far, (&left, &right)| {
-            let [left, right] = [left, right].map(|atom| match self.program.kind(atom) {
-                Kind::Float => self.value(Op::Bits, &[atom], Kind::Int64),
-                _ => atom,
-            });
-            let is_same = self.compare(Comparison::Equal, left, right);
-            self.arithmetic(Arithmetic::And, is_same, so_far)
-        })
     }
 
     fn element_type(&mut self, array: Ground) -> Option<Ground> {

@@ -1,95 +1,142 @@
 //! `let rec` on values other than functions.
 //!
-//! A value that is a block is allocated first and filled in last, so that others can point to it.
-//! Any other value lives in a cell, which the functions that mention it read when they run.
+//! The type checker has shown that a value which mentions its group only stores those mentions in a
+//! new object. That object is allocated first and filled in last, so that others can point to it.
+//!
+//! ```text
+//! let rec ones = 1 :: ones    =>    let ones = unfinished (::) {_, _} in
+//!                                   let value = new (::) {1, ones} in
+//!                                   ones.0 <- value.0; ones.1 <- value.1
+//! ```
 
 use super::Lowerer;
-use super::instances::{bound_variable, is_function};
+use super::derive::Derived;
+use super::ground::{Form, Ground};
+use super::instances::{bindings, bound_variable};
 use super::layout::Storage;
 use super::scope::Meaning;
-use crate::ir::{Atom, Build, Kind, Op, Placement, Shape, ShapeId};
-use crate::typing::tree::{Binding, Expr, ExprKind, Statement, VariableId};
+use crate::ir::{Atom, Build, ElementId, End, Kind, Op, Placement, Shape, ShapeId};
+use crate::typing::tree::{Binding, Expr, ExprKind, VariableId};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-struct Member<'a> {
-    variable: VariableId,
-    value: &'a Expr,
-    block: Atom,
-    shape: ShapeId,
-    is_cell: bool,
+/// What is set aside for a value before it is computed.
+#[derive(Clone, Copy)]
+enum Room {
+    Block(Atom, ShapeId),
+    Array(Atom, ElementId),
+    /// A block that will hold the value, and that each mention reads.
+    Cell(Atom, ShapeId),
 }
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn recursive_values(&mut self, bindings: &'a [Binding]) {
-        let mut pending = Vec::new();
-        for binding in bindings {
+    pub(super) fn recursive_values(&mut self, group: &'a [Binding]) {
+        let members: FxHashSet<_> = group.iter().filter_map(bound_variable).collect();
+        let mut values = Vec::new();
+        for binding in group {
             match bound_variable(binding) {
-                Some(variable) if !is_function(binding) => {
-                    pending.push(self.reserve(variable, &binding.value))
+                Some(variable) if !self.is_function(binding) => {
+                    let is_recursive = mentions(&binding.value, &members);
+                    let value = &binding.value;
+                    let object = is_recursive.then(|| self.reserve_object(value)).flatten();
+                    let room = object.unwrap_or_else(|| self.reserve_cell(value));
+                    let meaning = match room {
+                        Room::Block(it, _) | Room::Array(it, _) => Meaning::Value(smallvec![it]),
+                        Room::Cell(cell, shape) => Meaning::Cell(cell, shape),
+                    };
+                    self.frames.bind(self.frame, variable, meaning);
+                    let may_read_cells =
+                        is_recursive && !matches!(value.kind, ExprKind::Function(_));
+                    values.push((may_read_cells, value, room));
                 }
                 _ => self.bind_function(binding),
             }
         }
-        while !pending.is_empty() {
-            let waits_for = |member: &Member, other: &Member| {
-                other.is_cell && stores(member.value, other.variable)
-            };
-            let ready = pending
-                .iter()
-                .position(|member| !pending.iter().any(|other| waits_for(member, other)));
-            let member = pending.remove(ready.unwrap_or(0));
-            let value = self.evaluate(member.value);
-            let fields = if member.is_cell { value } else { self.load_all(member.shape, value[0]) };
-            self.store(member.shape, 0, member.block, &fields);
+        for (_, value, room) in values.into_iter().sorted_by_key(|&(is_late, ..)| is_late) {
+            let value = self.evaluate(value);
+            match room {
+                Room::Block(block, shape) => {
+                    let fields = self.load_all(shape, value[0]);
+                    self.store(shape, 0, block, &fields);
+                }
+                Room::Array(array, element) => {
+                    let (start, length) = (Atom::int(0), self.length(array));
+                    self.effect(Op::Blit(element), &[value[0], start, array, start, length]);
+                }
+                Room::Cell(cell, shape) => self.store(shape, 0, cell, &value),
+            }
         }
     }
 
-    fn reserve(&mut self, variable: VariableId, value: &'a Expr) -> Member<'a> {
+    /// Allocates the block or array that `value` will be, if it is one.
+    fn reserve_object(&mut self, value: &Expr) -> Option<Room> {
         let ty = self.ground(value.ty);
-        let own_shape = self.block_shape(value);
-        let shape = own_shape.unwrap_or_else(|| {
-            let kinds = self.kinds(ty);
-            self.program.shapes.push(Shape::new("cell".into(), 0, &kinds, true))
-        });
-        let fillers: Vec<_> =
-            self.program.shapes[shape].kinds().into_iter().map(Atom::zero).collect();
-        let block = self.value(Op::New(shape, Placement::Unfinished), &fillers, Kind::Pointer);
-        let meaning = if own_shape.is_some() {
-            Meaning::Value(smallvec![block])
-        } else {
-            Meaning::Cell(block, shape)
-        };
-        self.frames.bind(self.frame, variable, meaning);
-        Member { variable, value, block, shape, is_cell: own_shape.is_none() }
-    }
-
-    /// The shape of the new block that `value` evaluates to, if it plainly does.
-    fn block_shape(&mut self, value: &Expr) -> Option<ShapeId> {
-        let ty = self.ground(value.ty);
-        let layout = match &value.kind {
-            ExprKind::Block(_, result) => return self.block_shape(result),
-            ExprKind::Construct(constructor, _) => self.case_layout(ty, Some(*constructor)),
-            ExprKind::Tuple(_) => self.case_layout(ty, None),
-            ExprKind::List(items) if !items.is_empty() => self.cases(ty).remove(1),
+        let origin = origin(value, &mut FxHashMap::default());
+        let layout = match (&origin.kind, self.grounds.form(ty)) {
+            (ExprKind::Array(items), Form::Array(element)) if !items.is_empty() => {
+                let (element, length) = (self.element(element), Atom::int(items.len() as i64));
+                let array =
+                    self.value(Op::NewArray(element, Placement::Heap), &[length], Kind::Pointer);
+                return Some(Room::Array(array, element));
+            }
+            (ExprKind::Construct(constructor, fields), _) if !fields.is_empty() => {
+                self.case_layout(ty, Some(*constructor))
+            }
+            // The only applications that may be recursive are `ref` and `lazy`.
+            (ExprKind::Tuple(_) | ExprKind::Apply(..), _) => self.cases(ty).remove(0),
+            (ExprKind::List(items), _) if !items.is_empty() => self.cases(ty).remove(1),
             _ => return None,
         };
-        if let Storage::Block(shape) = layout.storage { Some(shape) } else { None }
+        self.require_identity(ty);
+        let Storage::Block(shape) = layout.storage else { return None };
+        Some(Room::Block(self.unfinished_block(shape), shape))
+    }
+
+    /// A function may be stored before it is made. Until then, its cell holds a stand-in that calls it.
+    fn reserve_cell(&mut self, value: &Expr) -> Room {
+        let ty = self.ground(value.ty);
+        let kinds = self.kinds(ty);
+        let shape = self.program.shapes.push(Shape::new("cell".into(), 0, &kinds, true));
+        let cell = self.unfinished_block(shape);
+        if let Form::Arrow(parameter, _) = self.grounds.form(ty) {
+            let function = self.derived_function(Derived::Forward(ty, shape));
+            let groups = self.flatten(&[parameter]).1;
+            let stand_in = self.emit(Op::Closure(function, groups), &[cell], &kinds);
+            self.store(shape, 0, cell, &stand_in);
+        }
+        Room::Cell(cell, shape)
+    }
+
+    /// The body of a stand-in, whose parameters are the cell and then the argument.
+    pub(super) fn define_forward(&mut self, ty: Ground, shape: ShapeId, params: &[Atom]) -> End {
+        let (function, result) = (self.load_all(shape, params[0])[0], self.split_arrows(ty, 1).1);
+        End::Return(self.apply_closure(function, &[params[1..].into()], result))
+    }
+
+    fn unfinished_block(&mut self, shape: ShapeId) -> Atom {
+        let fillers = self.program.shapes[shape].kinds().into_iter().map(Atom::zero).collect_vec();
+        self.value(Op::New(shape, Placement::Unfinished), &fillers, Kind::Pointer)
     }
 }
 
-/// Whether evaluating `expr` puts `variable` in the data that it builds.
-fn stores(expr: &Expr, variable: VariableId) -> bool {
+fn mentions(expr: &Expr, variables: &FxHashSet<VariableId>) -> bool {
+    let mut is_found = matches!(&expr.kind, ExprKind::Variable(it) if variables.contains(it));
+    expr.for_each_child(&mut |child| is_found = is_found || mentions(child, variables));
+    is_found
+}
+
+/// The expression that makes the value of `expr`: in `let x = 1 :: l in x`, it is `1 :: l`.
+fn origin<'e>(expr: &'e Expr, locals: &mut FxHashMap<VariableId, &'e Expr>) -> &'e Expr {
     match &expr.kind {
-        ExprKind::Variable(other) => *other == variable,
-        ExprKind::Construct(_, parts)
-        | ExprKind::Tuple(parts)
-        | ExprKind::List(parts)
-        | ExprKind::Array(parts) => parts.iter().any(|part| stores(part, variable)),
-        ExprKind::Apply(_, args) => args.iter().any(|arg| stores(arg, variable)),
+        ExprKind::Variable(variable) => locals.get(variable).unwrap_or(&expr),
         ExprKind::Block(statements, result) => {
-            let binds = |statement: &Statement| matches!(statement, Statement::Let(it) if stores(&it.value, variable));
-            statements.iter().any(binds) || stores(result, variable)
+            for binding in statements.iter().flat_map(bindings) {
+                let made_by = origin(&binding.value, locals);
+                locals.extend(bound_variable(binding).map(|variable| (variable, made_by)));
+            }
+            origin(result, locals)
         }
-        _ => false,
+        _ => expr,
     }
 }

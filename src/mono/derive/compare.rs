@@ -107,7 +107,7 @@ impl Lowerer<'_> {
         })[0]
     }
 
-    fn is_constant_constructor(&mut self, ty: Ground, value: &[Atom]) -> bool {
+    pub(in crate::mono) fn is_constant_constructor(&mut self, ty: Ground, value: &[Atom]) -> bool {
         let is_candidate = matches!(self.grounds.form(ty), Form::Data(..))
             && value.iter().all(|atom| atom.is_known());
         is_candidate
@@ -157,7 +157,7 @@ impl Lowerer<'_> {
         let is_boxed = matches!(self.layout(ty).scheme, Scheme::Boxed | Scheme::BoxedTagged)
             || matches!(form, Form::Array(_) | Form::Arrow(..));
         if relation == Relation::Total && is_boxed {
-            let is_identical = self.is_identical(left, right);
+            let is_identical = self.is_identical(ty, left, right);
             self.exit_if(is_identical, |_| give(relation.same()));
         }
         match form {

@@ -9,7 +9,7 @@ pub use compare::Relation;
 
 use super::ground::Ground;
 use super::{Job, Lowerer};
-use crate::ir::{Atom, Atoms, Build, End, FunctionId, Inline, Kind, Kinds};
+use crate::ir::{Atom, Atoms, Build, End, FunctionId, Inline, Kind, Kinds, ShapeId};
 use crate::source::{Name, Span};
 use crate::typing::tree::{External, Purity};
 use rustc_hash::FxHashMap;
@@ -26,6 +26,8 @@ pub enum Derived {
     Coerce(Ground, Ground),
     /// Stands in for a function of the first type at the second.
     CoercedFunction(Ground, Ground),
+    /// Calls the function of this type that a cell of this shape holds.
+    Forward(Ground, ShapeId),
     /// Stores one value in each element of a new array.
     Fill(Ground),
     /// An external as a function value.
@@ -107,10 +109,10 @@ impl Lowerer<'_> {
             }
             Derived::Fill(ty) => ("fill", after(&[Kind::Pointer, Kind::Int], &[ty]), smallvec![]),
             Derived::Coerce(from, to) => ("coerce", after(&[], &[from]), self.kinds(to)),
-            Derived::CoercedFunction(_, to) => {
+            Derived::CoercedFunction(_, to) | Derived::Forward(to, _) => {
                 let (parameters, result) = self.split_arrows(to, 1);
                 (
-                    "coerced",
+                    "stand_in",
                     [&[Kind::Pointer], &self.kinds(parameters[0])[..]].concat(),
                     self.kinds(result),
                 )
@@ -142,6 +144,7 @@ impl Lowerer<'_> {
                 .each_case(ty, params, |this, case| End::Return(smallvec![this.case_name(case)])),
             Derived::Coerce(from, to) => this.define_coercion(from, to, params),
             Derived::CoercedFunction(from, to) => this.define_coerced_function(from, to, params),
+            Derived::Forward(ty, shape) => this.define_forward(ty, shape, params),
             Derived::Fill(ty) => {
                 let element = this.element(ty);
                 End::Return(this.fold_indices(params[1], &[], |this, index, _| {
