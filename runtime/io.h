@@ -105,9 +105,11 @@ void mlc_text_pad(size_t start, io_style style, int64_t width);
 
 /* Enough for a sign and 64 bits in octal. */
 enum { INTEGER_TEXT_SIZE = 24 };
-/* Each writes a number that ends just before `end`, and returns its first byte. */
+/* Writes a number that ends just before `end`, and returns its first byte. */
 char *mlc_unsigned_digits(char *end, uint64_t number);
-char *mlc_signed_digits(char *end, int64_t number);
+/* With the length known, digits go straight to their place; copying fresh ones stalls. */
+size_t mlc_decimal_length(int64_t number);
+void mlc_write_decimal(void *place, size_t length, int64_t number);
 
 /* ---- Parsing (io_parse.c) ---- */
 

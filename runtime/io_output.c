@@ -75,10 +75,16 @@ bool mlc_output_substring(int64_t handle, const mlc_array *string, int64_t start
 }
 
 bool mlc_output_int(int64_t handle, int64_t number) {
-  char digits[INTEGER_TEXT_SIZE];
-  char *end = digits + sizeof digits;
-  char *first = mlc_signed_digits(end, number);
-  return write_bytes(handle, first, (size_t)(end - first));
+  io_channel *channel = channel_of(handle);
+  size_t end = channel->end, length = mlc_decimal_length(number);
+  if (end + length >= channel->capacity) {
+    unsigned char digits[INTEGER_TEXT_SIZE];
+    mlc_write_decimal(digits, length, number);
+    return write_slowly(channel, digits, length);
+  }
+  channel->end = end + length;
+  mlc_write_decimal(channel->buffer + end, length, number);
+  return true;
 }
 
 bool mlc_output_newline(int64_t handle) {

@@ -95,10 +95,16 @@ static uint64_t magnitude(int64_t number) {
   return number < 0 ? -(uint64_t)number : (uint64_t)number;
 }
 
-char *mlc_signed_digits(char *end, int64_t number) {
-  char *first = mlc_unsigned_digits(end, magnitude(number));
-  if (number < 0) *--first = '-';
-  return first;
+size_t mlc_decimal_length(int64_t number) {
+  uint64_t value = magnitude(number) | 1;
+  /* 1233 / 2^12 is log10(2), so this is the number of digits or one fewer. */
+  int digits = (64 - __builtin_clzll(value)) * 1233 >> 12;
+  return (size_t)(digits + (value >= mlc_powers_of_five[digits] << digits) + (number < 0));
+}
+
+void mlc_write_decimal(void *place, size_t length, int64_t number) {
+  *(char *)place = '-';
+  mlc_unsigned_digits((char *)place + length, magnitude(number));
 }
 
 static char *digits_in_base(char *end, uint64_t number, char letter) {
@@ -111,15 +117,16 @@ static char *digits_in_base(char *end, uint64_t number, char letter) {
 }
 
 void mlc_text_decimal(int64_t number) {
-  char digits[INTEGER_TEXT_SIZE];
-  char *end = digits + sizeof digits;
-  char *first = mlc_signed_digits(end, number);
-  mlc_text_add(first, (size_t)(end - first));
+  size_t length = mlc_decimal_length(number);
+  mlc_write_decimal(text_room(length), length, number);
+  mlc_text.length += length;
 }
 
 mlc_array *mlc_string_of_integer(int64_t number) {
-  mlc_text_decimal(number);
-  return mlc_text_take();
+  size_t length = mlc_decimal_length(number);
+  mlc_array *string = mlc_string_create((int64_t)length);
+  mlc_write_decimal(string->data, length, number);
+  return string;
 }
 
 static void add_integer(const mlc_array *flags, int64_t width, int64_t precision, int64_t number,

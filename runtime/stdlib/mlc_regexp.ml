@@ -5,14 +5,27 @@
 
 type set = string
 
-let set_of (test : char -> bool) : set =
-  String.init 256 (fun code -> if test (Char.unsafe_chr code) then '1' else '0')
+let set_of ~(ignores_case : bool) ~(is_negated : bool) (ranges : (char * char) list) : set =
+  let set = Bytes.make 256 (if is_negated then '1' else '0') in
+  let mark char = Bytes.unsafe_set set (Char.code char) (if is_negated then '0' else '1') in
+  let mark_range (first, last) =
+    for code = Char.code first to Char.code last do
+      let char = Char.unsafe_chr code in
+      if ignores_case then (mark (Char.lowercase_ascii char); mark (Char.uppercase_ascii char))
+      else mark char
+    done
+  in
+  List.iter mark_range ranges;
+  Bytes.unsafe_to_string set
+
+let all_but (ranges : (char * char) list) : set = set_of ~ignores_case:false ~is_negated:true ranges
+let nothing : set = String.make 256 '0'
 
 let[@inline] contains (set : set) (char : char) : bool =
   String.unsafe_get set (Char.code char) = '1'
 
 let union (left : set) (right : set) : set =
-  set_of (fun char -> contains left char || contains right char)
+  String.mapi (fun code flag -> max flag (String.unsafe_get right code)) left
 
 (* ---- Parsing ---- *)
 
@@ -30,16 +43,14 @@ type tree =
 
 type reader = { source : string; ignores_case : bool; mutable place : int; mutable groups : int }
 
-let folded (reader : reader) (test : char -> bool) (char : char) : bool =
-  test char
-  || reader.ignores_case && (test (Char.lowercase_ascii char) || test (Char.uppercase_ascii char))
-
 let is_finished (reader : reader) : bool = reader.place >= String.length reader.source
 
 let looks_at (reader : reader) (text : string) : bool =
-  let length = String.length text in
-  reader.place + length <= String.length reader.source
-  && String.sub reader.source reader.place length = text
+  let rec from index =
+    index = String.length text
+    || (reader.source.[reader.place + index] = text.[index] && from (index + 1))
+  in
+  reader.place + String.length text <= String.length reader.source && from 0
 
 let skips (reader : reader) (text : string) : bool =
   looks_at reader text && (reader.place <- reader.place + String.length text; true)
@@ -57,9 +68,7 @@ let parse_class (reader : reader) : set =
     let last = if (not (looks_at reader "-]")) && skips reader "-" then member () else first in
     if skips reader "]" then (first, last) :: earlier else ranges ((first, last) :: earlier)
   in
-  let ranges = ranges [] in
-  let is_listed char = List.exists (fun (first, last) -> first <= char && char <= last) ranges in
-  set_of (fun char -> folded reader is_listed char <> is_negated)
+  set_of ~ignores_case:reader.ignores_case ~is_negated (ranges [])
 
 let rec parse_choice (reader : reader) : tree =
   let rec items earlier =
@@ -76,9 +85,11 @@ and parse_suffixes (reader : reader) (body : tree) : tree =
   else body
 
 and parse_atom (reader : reader) : tree =
-  let exactly wanted = One_of (set_of (folded reader (Char.equal wanted))) in
+  let exactly char =
+    One_of (set_of ~ignores_case:reader.ignores_case ~is_negated:false [ (char, char) ])
+  in
   match next reader with
-  | '.' -> One_of (set_of (fun char -> char <> '\n'))
+  | '.' -> One_of (all_but [ ('\n', '\n') ])
   | '[' -> One_of (parse_class reader)
   | '^' -> At Line_start
   | '$' -> At Line_end
@@ -134,8 +145,8 @@ let rec link (tree : tree) (after : step) : step =
 let rec starts_of (tree : tree) : set * bool =
   match tree with
   | One_of set -> (set, false)
-  | Sequence [] | At _ -> (set_of (fun _ -> false), true)
-  | Same_as_group _ -> (set_of (fun _ -> true), true)
+  | Sequence [] | At _ -> (nothing, true)
+  | Same_as_group _ -> (all_but [], true)
   | Sequence (first :: rest) -> (
       match starts_of first with
       | set, false -> (set, false)

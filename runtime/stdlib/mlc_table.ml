@@ -104,19 +104,28 @@ let insert (table : ('k, 'v) t) (hash : int) (key : 'k) (value : 'v) : unit =
   append table hash key value;
   table.count <- table.count + 1
 
-let delete (table : ('k, 'v) t) (slot : int) : unit =
-  let link, _, _ = entry table slot in
-  let index = bucket_index table (hash_of link) and next = slot_of link in
+(* Removes the newest binding with this [hash] whose slot and key pass the [test]. *)
+let[@inline] delete (table : ('k, 'v) t) (hash : int) (test : int -> 'k -> bool) : unit =
+  let index = bucket_index table hash in
   let bucket = Array.unsafe_get table.buckets index in
-  let rec bypass earlier =
-    let link, key, value = entry table earlier in
-    if slot_of link = slot then set_entry table earlier (with_slot link next, key, value)
-    else bypass (slot_of link)
+  let bypass earlier next =
+    if earlier = 0 then
+      Array.unsafe_set table.buckets index (if next = 0 then 0 else with_slot bucket next)
+    else
+      let link, key, value = entry table earlier in
+      set_entry table earlier (with_slot link next, key, value)
   in
-  if slot_of bucket <> slot then bypass (slot_of bucket)
-  else Array.unsafe_set table.buckets index (if next = 0 then 0 else with_slot bucket next);
-  set_entry table slot (vacant ~next);
-  table.count <- table.count - 1
+  let rec from earlier slot =
+    if slot <> 0 then
+      let link, key, _ = entry table slot in
+      let next = slot_of link in
+      if hash_of link = hash && test slot key then (
+        bypass earlier next;
+        set_entry table slot (vacant ~next);
+        table.count <- table.count - 1)
+      else from slot next
+  in
+  if bucket land filter_bit hash <> 0 then from 0 (slot_of bucket)
 
 (* ---- Traversals ---- *)
 
@@ -157,7 +166,7 @@ let filter_map_inplace (f : 'k -> 'v -> 'v option) (table : ('k, 'v) t) : unit =
     if table.entries == entries && not (is_vacant link) then
       match outcome with
       | Some value -> set_entry table slot (link, key, value)
-      | None -> delete table slot
+      | None -> delete table (hash_of link) (fun other _ -> other = slot)
   in
   Array.iter
     (fun bucket -> if table.entries == entries then fold_bucket visit entries bucket ())
@@ -243,7 +252,7 @@ module Keyed (Key : Key) = struct
       set_entry table slot (link, key, value)
 
   let remove (table : ('k Key.key, 'v) t) (key : 'k Key.key) : unit =
-    match locate table (hash table key) key with 0 -> () | slot -> delete table slot
+    delete table (hash table key) (fun _ candidate -> Key.equal key candidate)
 
   let add_seq (table : ('k Key.key, 'v) t) (bindings : ('k Key.key * 'v) Seq.t) : unit =
     Seq.iter (fun (key, value) -> add table key value) bindings

@@ -23,6 +23,8 @@ pub enum Op {
     Select,
     /// A value, to be returned in a way that no optimiser sees through.
     Opaque,
+    /// A pointer, whose object the processor may start to bring into its cache.
+    Prefetch,
     /// A condition; raises this exception unless it holds.
     Check(StaticId),
     /// A number for a debugger to show under the name of the result, which nothing uses.

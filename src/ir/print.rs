@@ -252,7 +252,7 @@ impl Printer<'_> {
                 Comparison::Below => " below ",
             }),
             Op::Convert(kind) => format!("{} {all}", kind_name(*kind)),
-            Op::Bits | Op::Select | Op::Opaque | Op::Tag | Op::Length => {
+            Op::Bits | Op::Select | Op::Opaque | Op::Prefetch | Op::Tag | Op::Length => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
             Op::Watch(_) => format!("watch {}", tuple(args)),

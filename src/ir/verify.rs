@@ -128,6 +128,7 @@ impl Verifier<'_> {
             Op::Select => (smallvec![Bool, last, last], smallvec![last]),
             Op::Check(_) => (smallvec![Bool], smallvec![]),
             Op::New(shape, _) => (program.shapes[shape].kinds(), smallvec![Pointer]),
+            Op::Prefetch => (smallvec![Pointer], smallvec![]),
             Op::Tag => (smallvec![Pointer], smallvec![Int32]),
             Op::Load(shape, index) => (smallvec![Pointer], smallvec![field(shape, index)]),
             Op::Store(shape, index) => (smallvec![Pointer, field(shape, index)], smallvec![]),

@@ -18,10 +18,21 @@ impl<'c> Emitter<'_, 'c> {
         types: &[Type<'c>],
         args: &[Value<'c>],
     ) -> Value<'c> {
+        self.call_intrinsic(name, types, args)[0]
+    }
+
+    fn call_intrinsic(&self, name: &str, types: &[Type<'c>], args: &[Value<'c>]) -> Vec<Value<'c>> {
         let function = Intrinsic::find(name)
             .and_then(|it| it.get_declaration(self.unit.module, types))
             .expect("LLVM has this intrinsic");
-        self.build.results(self.build.call(function, args))[0]
+        self.build.results(self.build.call(function, args))
+    }
+
+    pub(super) fn prefetch(&self, object: Value<'c>) -> Vec<Value<'c>> {
+        let [for_reading, nearest_cache, as_data] =
+            [0, 3, 1].map(|it| self.build.constant(Kind::Int32, it));
+        let args = [object, for_reading, nearest_cache, as_data];
+        self.call_intrinsic("llvm.prefetch", &[self.build.ty(Kind::Pointer)], &args)
     }
 
     fn float_intrinsic(&self, name: &str, args: &[Value<'c>]) -> Value<'c> {

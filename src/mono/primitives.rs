@@ -123,6 +123,14 @@ impl Lowerer<'_> {
                     .map(|(&atom, kind)| self.value(Op::Opaque, &[atom], kind))
                     .collect();
             }
+            ("%prefetch", [value]) => {
+                for &atom in value {
+                    if self.program.kind(atom) == Kind::Pointer {
+                        self.effect(Op::Prefetch, &[atom]);
+                    }
+                }
+                return smallvec![];
+            }
             ("%ignore" | "%unset", [_]) => return self.fillers(result),
             ("%apply", [function, arg]) | ("%revapply", [arg, function]) => {
                 return self.apply_closure(function[0], std::slice::from_ref(arg), result);

@@ -135,7 +135,12 @@ impl Lowerer<'_> {
                 let is_number = self.compare(Comparison::Equal, side, side);
                 self.convert(is_number, Kind::Int)
             });
-            tie = self.arithmetic(Arithmetic::Subtract, left, right);
+            // Arithmetic, since LLVM turns a choice that hangs on floats into a branch.
+            let [above, below] = [is_greater, is_less].map(|it| self.convert(it, Kind::Int));
+            let [left, right] = [(left, above), (right, below)].map(|(is_number, is_larger)| {
+                self.arithmetic(Arithmetic::Add, is_number, is_larger)
+            });
+            return self.arithmetic(Arithmetic::Subtract, left, right);
         }
         let otherwise = self.select(is_greater, Atom::int(1), tie);
         self.select(is_less, Atom::int(-1), otherwise)
