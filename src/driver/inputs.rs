@@ -30,6 +30,9 @@ pub struct Inputs {
 impl Inputs {
     pub fn new(options: &Options) -> Result<Self> {
         let mut inputs = Self { runtime: options.runtime.clone(), ..Self::default() };
+        if let Some(folder) = &options.runtime {
+            existing(&folder.join("stdlib"))?;
+        }
         for path in &options.files {
             match path.extension().and_then(OsStr::to_str) {
                 Some("ml") => inputs.implementations.push(path.clone()),
@@ -40,7 +43,14 @@ impl Inputs {
                 Some("cmxa") => {}
                 Some("c" | "s" | "o" | "a") => inputs.native.push(existing(path)?),
                 _ if is_shared_library(path) => inputs.native.push(existing(path)?),
-                _ => inputs.implementations.push(with_implied_extension(path)),
+                _ => {
+                    let source = with_implied_extension(path);
+                    if options.jit && inputs.has_source() && path != STANDARD_INPUT {
+                        let hint = |why| format!("{why}; a program's arguments go after `--`");
+                        existing(&source).map_err(hint)?;
+                    }
+                    inputs.implementations.push(source);
+                }
             }
         }
         if inputs.implementations.is_empty() && inputs.native.is_empty() {
@@ -152,11 +162,13 @@ pub fn is_shared_library(path: &Path) -> bool {
 /// As in min-caml, `prog` stands for `prog.ml`, even once the executable `prog` exists.
 fn with_implied_extension(path: &Path) -> PathBuf {
     let implied = path.with_added_extension("ml");
-    let is_itself = path == STANDARD_INPUT || is_script(path) || path.exists() && !implied.exists();
+    let is_named_in_full = path.exists() || path.extension().is_some();
+    let is_itself =
+        path == STANDARD_INPUT || is_script(path) || is_named_in_full && !implied.exists();
     if is_itself { path.to_path_buf() } else { implied }
 }
 
-fn existing(path: &Path) -> Result<PathBuf> {
+fn existing(path: &Path) -> Result<PathBuf, String> {
     fs::metadata(path).map_err(cannot("read", path))?;
     Ok(path.to_path_buf())
 }

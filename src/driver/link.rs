@@ -92,6 +92,11 @@ impl<'a> Linker<'a> {
     /// The C compiler, set to keep its temporary files in `scratch`.
     pub fn command(&self, scratch: &Path) -> Command {
         let mut command = Command::new(&self.program);
+        // Unlike gcc, one clang serves every target.
+        let name = self.program.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with("clang") && !self.target.is_host() {
+            command.arg(format!("--target={}", self.target.triple()));
+        }
         // `link_failure` reads the messages, so they must not be translated.
         command.env("TMPDIR", scratch).env("LC_ALL", "C").stdin(Stdio::null());
         command

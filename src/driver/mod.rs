@@ -9,6 +9,7 @@ mod output;
 mod phases;
 mod pipeline;
 mod runtime;
+mod spelling;
 
 pub use options::Options;
 
@@ -31,7 +32,7 @@ pub fn run(options: &Options) -> i32 {
         };
         match &result {
             Err(Error::Program(diagnostic)) => pipeline.report(diagnostic),
-            Err(Error::Command(sentence)) => output::report(&format!("mlc: {sentence}")),
+            Err(Error::Command(sentence)) => pipeline.report_sentence(sentence),
             Ok(_) if options.time => output::report(&pipeline.phases.into_table()),
             Ok(_) => {}
         }

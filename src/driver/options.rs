@@ -1,9 +1,10 @@
 //! The command line.
 
+use super::spelling;
 use crate::{diagnostic, llvm};
 use clap::{Parser, ValueEnum, ValueHint, value_parser};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -158,7 +159,7 @@ pub enum Generate {
 impl Options {
     /// Parses the arguments, or exits with a usage message.
     pub fn from_command_line(arguments: impl IntoIterator<Item = OsString>) -> Self {
-        Self::parse_from(standard_spelling(arguments))
+        Self::parse_from(spelling::standardise(arguments))
     }
 
     /// The stage to stop at, however it was asked for.
@@ -182,45 +183,4 @@ impl Options {
 
 fn version() -> &'static str {
     format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::target::llvm_version()).leak()
-}
-
-/// Rewrites the single-dash options of min-caml and ocamlopt, and hands whatever follows a `#!`
-/// script to that script.
-fn standard_spelling(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-    let mut arguments = arguments.into_iter().peekable();
-    let mut standard = Vec::from_iter(arguments.next());
-    let mut is_jit = false;
-    while let Some(argument) = arguments.next() {
-        is_jit |= argument == "--jit";
-        if argument == "--" && !is_jit {
-            // With no program to run, `--` only says that the rest are files.
-            standard.extend(arguments.by_ref().map(as_file));
-            break;
-        }
-        let ends_options = argument == "--";
-        let is_script = is_jit && super::inputs::is_script(argument.as_ref());
-        standard.push(match argument.to_str() {
-            Some(option @ ("-inline" | "-iter" | "-unsafe" | "-help" | "-version")) => {
-                format!("-{option}").into()
-            }
-            Some("-cc") => "--linker".into(),
-            Some("-ccopt" | "-cclib") => "--link-arg".into(),
-            Some(file) if file.ends_with(".ml") && Path::new(file).is_file() => as_file(argument),
-            _ => argument,
-        });
-        if is_script && arguments.peek().is_some_and(|next| next != "--") {
-            standard.push("--".into());
-        }
-        if ends_options || is_script {
-            break;
-        }
-    }
-    standard.extend(arguments);
-    standard
-}
-
-/// Spells a path so that it cannot be taken for an option.
-fn as_file(path: OsString) -> OsString {
-    let looks_like_option = path.as_encoded_bytes().starts_with(b"-") && path != "-";
-    if looks_like_option { Path::new(".").join(path).into() } else { path }
 }

@@ -22,8 +22,8 @@ pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
         let place = panic.location().map(|place| format!(" ({place})")).unwrap_or_default();
         report_internal_error(&format!("{}{place}", panic.payload_as_str().unwrap_or("panic")));
     }));
-    llvm::target::on_fatal_error(|reason| {
-        // LLVM has no other way to refuse the name of an x86 CPU.
+    llvm::on_crash(|reason| {
+        // LLVM has no other way to refuse a 32-bit CPU.
         if reason.contains("64-bit code requested") {
             report("mlc: --cpu does not name a 64-bit processor of this target");
             std::process::exit(1);

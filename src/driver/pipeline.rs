@@ -5,7 +5,7 @@ use super::link::Linker;
 use super::options::Emit;
 use super::output::{self, Output};
 use super::{Options, Phases, Result, jit};
-use crate::diagnostic::{Diagnostic, render};
+use crate::diagnostic::{Diagnostic, Format, Severity, render};
 use crate::llvm::target::Target;
 use crate::source::{Name, Sources, Span};
 use crate::{ir, llvm, mono, opt, syntax, typing};
@@ -234,8 +234,12 @@ impl Pipeline<'_> {
     }
 
     fn output(&self, extension: &str, inputs: &Inputs) -> Result<Output> {
-        let path = self.options.output.clone();
-        Output::new(path.unwrap_or_else(|| inputs.default_output(extension)), inputs)
+        let path = match &self.options.output {
+            Some(path) if path == "-" => "/dev/stdout".into(),
+            Some(path) => path.clone(),
+            None => inputs.default_output(extension),
+        };
+        Output::new(path, inputs)
     }
 
     fn write_text(&self, text: &str, inputs: &Inputs) -> Result<i32> {
@@ -246,6 +250,15 @@ impl Pipeline<'_> {
             _ => output::print(text.as_bytes())?,
         }
         Ok(0)
+    }
+
+    pub fn report_sentence(&self, sentence: &str) {
+        if self.options.error_format == Format::Json {
+            let (severity, message) = (Severity::Error, sentence.into());
+            self.report(&Diagnostic { severity, message, labels: Vec::new(), help: None });
+        } else {
+            output::report(&format!("mlc: {sentence}"));
+        }
     }
 
     pub fn report(&self, diagnostic: &Diagnostic) {

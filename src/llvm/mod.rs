@@ -3,6 +3,7 @@
 mod builder;
 mod calls;
 mod convention;
+mod crash;
 mod debug;
 mod disassemble;
 mod effects;
@@ -18,6 +19,7 @@ mod runtime;
 mod statics;
 pub mod target;
 
+pub use crash::on_crash;
 pub use module::emit;
 pub use optimise::optimise;
 

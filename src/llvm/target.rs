@@ -5,8 +5,7 @@ use inkwell::module::Module;
 use inkwell::targets::{
     self, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
 };
-use std::ffi::{CStr, c_char};
-use std::sync::OnceLock;
+use std::io::Read;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Architecture {
@@ -16,8 +15,7 @@ enum Architecture {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum System {
-    LinuxGnu,
-    LinuxMusl,
+    Linux,
     MacOs,
 }
 
@@ -37,8 +35,7 @@ impl Platform {
             _ => return None,
         };
         let system = match parts[1..] {
-            [.., "linux", "musl"] => System::LinuxMusl,
-            [.., "linux", "gnu"] | [.., "linux"] | [] => System::LinuxGnu,
+            [.., "linux", "gnu"] | [.., "linux"] | [] => System::Linux,
             ["apple", name] if name.starts_with("darwin") || name.starts_with("macos") => {
                 System::MacOs
             }
@@ -54,8 +51,7 @@ impl Platform {
             (Architecture::AArch64, _) => "aarch64",
         };
         let system = match self.system {
-            System::LinuxGnu => "linux-gnu",
-            System::LinuxMusl => "linux-musl",
+            System::Linux => "linux-gnu",
             System::MacOs => "apple-macosx13.0.0",
         };
         format!("{architecture}-{system}")
@@ -89,6 +85,7 @@ impl Target {
             )
         })?;
         let is_host = Platform::parse(host) == Some(platform);
+        let is_named = cpu.is_some_and(|name| name != "native");
         let (cpu, features) = match cpu {
             Some("native") if !is_host => {
                 return Err(format!("`--cpu native` means this machine, which is not {triple}"));
@@ -112,6 +109,8 @@ impl Target {
             Architecture::AArch64 => targets::Target::initialize_aarch64(&components),
         }
         let triple = TargetMachine::normalize_triple(&TargetTriple::create(&platform.triple()));
+        // LLVM's only way to refuse a CPU is to complain on standard error.
+        let complaints = is_named.then(gag::BufferRedirect::stderr).and_then(Result::ok);
         let machine = targets::Target::from_triple(&triple)
             .expect("the target was just initialised")
             .create_target_machine(
@@ -123,6 +122,10 @@ impl Target {
                 CodeModel::Small,
             )
             .expect("the target has a code generator");
+        if complaints.is_some_and(|mut text| text.read_exact(&mut [0]).is_ok()) {
+            let triple = platform.triple();
+            return Err(format!("`{cpu}` is not a CPU of {triple}; `llc -mcpu=help` lists them"));
+        }
         Ok(Self { platform, is_host, machine })
     }
 
@@ -166,20 +169,4 @@ impl Target {
 pub fn llvm_version() -> String {
     let (major, minor, patch) = inkwell::support::get_llvm_version();
     format!("{major}.{minor}.{patch}")
-}
-
-/// Sets what happens when LLVM cannot go on.
-pub fn on_fatal_error(handler: fn(&str) -> !) {
-    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
-
-    extern "C" fn call_handler(reason: *const c_char) {
-        // SAFETY: LLVM passes a C string that lives until the handler returns.
-        let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
-        HANDLER.wait()(&reason)
-    }
-
-    if HANDLER.set(handler).is_ok() {
-        // SAFETY: the handler is installed once, and never returns into LLVM.
-        unsafe { inkwell::support::error_handling::install_fatal_error_handler(call_handler) }
-    }
 }

@@ -21,10 +21,33 @@ fn every_way_to_build_gives_the_same_answer() {
         "-inline 100 -iter 10 gcd",
         "-inline 0 -iter 0 gcd",
         "-O3 -unsafe -w -a -I +str str.cmxa -cc gcc -cclib -lm gcd.cmx -o gcd",
+        "-package str -linkpkg -strict-sequence -warn-error +a -bin-annot gcd.ml",
     ] {
         sandbox.mlc(command).success();
         assert_eq!(sandbox.execute("gcd").success(), "6", "{command}");
     }
+}
+
+#[test]
+fn options_of_ocamlopt_that_mlc_lacks_are_not_misread() {
+    let outcome = Sandbox::with_gcd().mlc("-open List gcd.ml");
+    assert_eq!(outcome.status.code(), Some(2));
+    assert_contains(&outcome.stderr, &["unexpected argument '--open'"]);
+}
+
+#[test]
+fn one_ccopt_may_hold_several_options() {
+    let line = "mlc -ccopt '-static -s' gcd.ml && ./gcd && readelf -d gcd";
+    assert_contains(&Sandbox::with_gcd().shell(line).success(), &["6", "no dynamic section"]);
+}
+
+#[test]
+fn a_crash_is_an_internal_error_that_names_the_phase() {
+    let sandbox =
+        Sandbox::with(&[("gcd.ml", GCD), ("script", "#!/bin/sh\nkill -SEGV $PPID; sleep 2")]);
+    let outcome = sandbox.shell("install script cc && mlc gcd.ml --linker ./cc");
+    assert_eq!(outcome.status.code(), Some(70));
+    assert_contains(&outcome.stderr, &["internal error in `link`", "not in your program"]);
 }
 
 #[test]
@@ -72,6 +95,9 @@ fn errors_come_in_three_formats() {
     let json: serde_json::Value = serde_json::from_str(json.refusal()).unwrap();
     assert_eq!((&json["severity"], &json["line"]), (&"error".into(), &2.into()));
     assert_contains(sandbox.mlc("bad.ml").refusal(), &["let x = 1 + true"]);
+    let absent = sandbox.mlc("--error-format=json absent.ml");
+    let absent: serde_json::Value = serde_json::from_str(absent.refusal()).unwrap();
+    assert_contains(absent["message"].as_str().unwrap(), &["`absent.ml`"]);
 }
 
 #[test]
@@ -122,7 +148,7 @@ fn the_whole_library_is_well_typed() {
 #[test]
 fn another_runtime_folder_replaces_the_embedded_one() {
     let sandbox = Sandbox::with(&[("main.ml", "let () = print_int (Extra.answer ())")]);
-    sandbox.shell(&format!("cp -R '{REPOSITORY}/runtime' .")).success();
+    sandbox.copy_runtime();
     sandbox.write("runtime/stdlib/extra.ml", r#"external answer : unit -> int = "mlc_answer""#);
     sandbox.write("runtime/extra.c", "long mlc_answer(void) { return 42; }");
     sandbox.mlc("--runtime runtime main.ml").success();

@@ -54,6 +54,11 @@ fn mistakes_in_the_command_get_one_sentence() {
         ("gcd.ml other/gcd.ml", "both the module Gcd"),
         ("gcd.ml --target sparc-sun-solaris", "not a target"),
         ("gcd.ml --print-after=absent", "no pass `absent`"),
+        ("absent.txt", "`absent.txt`: no such file"),
+        ("--jit gcd.ml 12", "arguments go after `--`"),
+        ("gcd.ml --runtime absent", "`absent/stdlib`: no such file"),
+        ("gcd.ml --cpu abacus", "`abacus` is not a CPU"),
+        ("gcd.ml --cpu abacus --target aarch64-linux-gnu", "`abacus` is not a CPU"),
         ("/dev/zero", "the limit is"),
     ] {
         let outcome = sandbox.mlc(command);

@@ -26,6 +26,15 @@ fn apple_objects_are_mach_o_for_arm64() {
 }
 
 #[test]
+fn generated_code_calls_no_variadic_function() {
+    let source =
+        r#"let () = Printf.printf "%d %s %g" (read_int ()) (read_line ()) (read_float ())"#;
+    let sandbox = Sandbox::with(&[("print.ml", source)]);
+    let module = sandbox.mlc("--target arm64-apple-darwin --emit=llvm print.ml").success();
+    assert!(module.contains("declare ") && !module.contains("...)"), "{module}");
+}
+
+#[test]
 fn a_missing_compiler_is_named_with_its_package() {
     let sandbox = Sandbox::with_gcd();
     assert_contains(without_tools(&sandbox, "gcd.ml").refusal(), &["package gcc,"]);
@@ -55,5 +64,5 @@ fn the_cpu_is_the_baseline_unless_one_is_named() {
         |cpu: &str| sandbox.mlc(&format!("--target x86_64-linux-gnu {cpu} --emit=asm root.ml"));
     assert!(!compile("").success().contains("vsqrtsd"));
     assert_contains(&compile("--cpu haswell").success(), &["vsqrtsd"]);
-    assert_contains(compile("--cpu abacus").refusal(), &["abacus"]);
+    assert_contains(compile("--cpu i386").refusal(), &["64-bit"]);
 }

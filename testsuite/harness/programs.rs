@@ -6,16 +6,23 @@ use crate::snapshots::assert_same;
 use std::fs;
 use std::process::Command;
 
+const FLAGS_FILE: &str = "runtime/compile_flags.txt";
+const SANITISE: &str = "-fsanitize=address,undefined";
+/// The collector must find every local on the real stack, and the runtime handles its own overflow.
+const ASAN_OPTIONS: &str = "detect_stack_use_after_return=0:handle_segv=0:detect_leaks=0";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     O0,
     O2,
     Jit,
     AArch64,
+    /// With the runtime's C under ASan and UBSan.
+    Sanitised,
 }
 
 impl Mode {
-    pub const ALL: [Self; 4] = [Self::O0, Self::O2, Self::Jit, Self::AArch64];
+    pub const ALL: [Self; 5] = [Self::O0, Self::O2, Self::Jit, Self::AArch64, Self::Sanitised];
 }
 
 pub fn runs(case: &Case, mode: Mode) {
@@ -37,11 +44,20 @@ pub fn runs(case: &Case, mode: Mode) {
             // qemu takes time for each page that the heap reserves, so give it fewer.
             command.arg("program").env("QEMU_RESERVED_VA", "4G");
         }
+        Mode::Sanitised => {
+            sandbox.copy_runtime();
+            let flags = fs::read_to_string(sandbox.path(FLAGS_FILE)).unwrap();
+            sandbox
+                .write(FLAGS_FILE, format!("{flags}{SANITISE}\n-fno-sanitize-recover=all\n-g\n"));
+            build(&format!("-O1 --runtime runtime --link-arg {SANITISE}"));
+            command = sandbox.command(sandbox.path("program"));
+            command.env("ASAN_OPTIONS", ASAN_OPTIONS);
+        }
     }
     behaves(case, &mut command, "the program");
 
     // Only optimised code can hide a pointer from the collector.
-    if matches!(mode, Mode::O2 | Mode::AArch64) {
+    if !matches!(mode, Mode::O0 | Mode::Jit) {
         behaves(case, command.env("MLC_GC_STRESS", "1"), "the program with MLC_GC_STRESS=1");
     }
 }

@@ -36,6 +36,11 @@ impl Sandbox {
         fs::write(path, contents).unwrap();
     }
 
+    /// Makes the folder `runtime`, for `--runtime`.
+    pub fn copy_runtime(&self) {
+        run(self.command("cp").args(["-R", &format!("{REPOSITORY}/runtime"), "."]), b"").success();
+    }
+
     /// The names in the folder, in order.
     pub fn files(&self) -> Vec<String> {
         entries(self.0.path()).iter().map(|path| file_name(path).to_string()).collect()
