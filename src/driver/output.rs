@@ -104,17 +104,23 @@ fn scratch_folders() -> MutexGuard<'static, Vec<PathBuf>> {
     FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// For a process that is about to end. While the result is held, no other folder can be made.
+pub fn remove_scratch_folders() -> impl Drop {
+    let folders = scratch_folders();
+    for folder in folders.iter() {
+        // A linker that is still running may add a file while the folder is being emptied.
+        let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
+    }
+    folders
+}
+
 fn clean_up_on_signals() {
     let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ])
         .expect("these signals can be caught");
     std::thread::spawn(move || {
         // Once SIGXFSZ is caught, a write past the size limit is an ordinary error.
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            let folders = scratch_folders();
-            for folder in folders.iter() {
-                // A linker that is still running may add a file while the folder is being emptied.
-                let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
-            }
+            let _folders = remove_scratch_folders();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     });

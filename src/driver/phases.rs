@@ -1,6 +1,6 @@
 //! Runs the compiler's phases: on a deep stack, timed, and named if one of them breaks.
 
-use super::output::report;
+use super::output::{remove_scratch_folders, report};
 use crate::llvm;
 use indexmap::IndexMap;
 use rlimit::Resource;
@@ -26,10 +26,10 @@ pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
         // LLVM has no other way to refuse a 32-bit CPU.
         if reason.contains("64-bit code requested") {
             report("mlc: --cpu does not name a 64-bit processor of this target");
-            std::process::exit(1);
+            exit_at_once(1);
         }
         report_internal_error(reason);
-        std::process::exit(INTERNAL_ERROR)
+        exit_at_once(INTERNAL_ERROR)
     });
 
     // Under a memory cap, most of it is left for the heap.
@@ -46,6 +46,12 @@ pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
         report("mlc: there is not enough memory to start");
         1
     })
+}
+
+/// Runs no destructors, which a signal handler could not survive.
+fn exit_at_once(status: i32) -> ! {
+    let _folders = remove_scratch_folders();
+    signal_hook::low_level::exit(status)
 }
 
 fn report_internal_error(reason: &str) {

@@ -6,11 +6,9 @@ use super::options::Emit;
 use super::output::{self, Output};
 use super::{Options, Phases, Result, jit};
 use crate::diagnostic::{Diagnostic, Format, Severity, render};
-use crate::llvm::target::Target;
+use crate::llvm::{Context, Module, target::Target};
 use crate::source::{Name, Sources, Span};
 use crate::{ir, llvm, mono, opt, syntax, typing};
-use inkwell::context::Context;
-use inkwell::module::Module;
 use std::mem::ManuallyDrop;
 
 /// What `--print-after` calls the step that makes the IR.
@@ -170,6 +168,9 @@ impl Pipeline<'_> {
         };
         self.phases.enter("emit LLVM IR");
         let module = llvm::emit(context, program, &self.sources, target, &options);
+        if self.options.verify_ir {
+            module.verify().unwrap_or_else(|fault| panic!("{}", fault.to_string()));
+        }
         self.phases.enter("LLVM's optimiser");
         llvm::optimise(context, &module, target, options.level);
         module

@@ -20,6 +20,7 @@ mod statics;
 pub mod target;
 
 pub use crash::on_crash;
+pub use inkwell::{context::Context, module::Module};
 pub use module::emit;
 pub use optimise::optimise;
 

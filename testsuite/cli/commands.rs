@@ -48,6 +48,7 @@ fn a_crash_is_an_internal_error_that_names_the_phase() {
     let outcome = sandbox.shell("install script cc && mlc gcd.ml --linker ./cc");
     assert_eq!(outcome.status.code(), Some(70));
     assert_contains(&outcome.stderr, &["internal error in `link`", "not in your program"]);
+    assert_eq!(sandbox.files(), ["cc", "gcd.ml", "script"]);
 }
 
 #[test]

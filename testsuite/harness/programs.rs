@@ -17,7 +17,7 @@ pub enum Mode {
     O2,
     Jit,
     AArch64,
-    /// With the runtime's C under ASan and UBSan.
+    /// With debug information, and the runtime's C under ASan and UBSan.
     Sanitised,
 }
 
@@ -49,7 +49,7 @@ pub fn runs(case: &Case, mode: Mode) {
             let flags = fs::read_to_string(sandbox.path(FLAGS_FILE)).unwrap();
             sandbox
                 .write(FLAGS_FILE, format!("{flags}{SANITISE}\n-fno-sanitize-recover=all\n-g\n"));
-            build(&format!("-O1 --runtime runtime --link-arg {SANITISE}"));
+            build(&format!("-O0 -g --runtime runtime --link-arg {SANITISE}"));
             command = sandbox.command(sandbox.path("program"));
             command.env("ASAN_OPTIONS", ASAN_OPTIONS);
         }
