@@ -186,6 +186,19 @@ let to_seq (table : ('k, 'v) t) : ('k * 'v) Seq.t =
   let { buckets; entries; _ } = table in
   fun () -> from buckets entries 0 0
 
+(* A copy whose contents depend only on what each bucket holds. The compiler applies it before [=]
+   or [compare], so that two tables are equal exactly when OCaml's would be. *)
+let canonical (table : ('k, 'v) t) : ('k, 'v) t =
+  let { seed; first_bucket_count; count; entries; _ } = table in
+  let empty = with_buckets ~seed ~first_bucket_count (Array.length table.buckets) in
+  let copy = { empty with count; entries = Array.make count (vacant ~next:0) } in
+  let add slot key value () =
+    let link, _, _ = entry table slot in
+    append copy (hash_of link) key value
+  in
+  Array.iter (fun bucket -> fold_bucket add entries bucket ()) table.buckets;
+  copy
+
 let chain_lengths (table : ('k, 'v) t) : int array =
   Array.map (fun bucket -> fold_bucket (fun _ _ _ n -> n + 1) table.entries bucket 0) table.buckets
 

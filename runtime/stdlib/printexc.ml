@@ -13,13 +13,14 @@ open struct
     Printf.sprintf "File \"%s\", line %d, characters %d-%d: %s" file line column last what
 end
 
-let to_string_default (failure : exn) : string =
+let rec to_string_default (failure : exn) : string =
   match failure with
   | Out_of_memory -> "Out of memory"
   | Stack_overflow -> "Stack overflow"
   | Match_failure place -> located "Pattern matching failed" 5 place
   | Assert_failure place -> located "Assertion failed" 6 place
   | Undefined_recursive_module place -> located "Undefined recursive module" 6 place
+  | Fun.Finally_raised cause -> "Fun.Finally_raised: " ^ to_string_default cause
   | _ -> Mlc_exit.exception_text failure
 
 let use_printers (failure : exn) : string option =

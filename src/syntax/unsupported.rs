@@ -43,9 +43,15 @@ fn feature_of_token(failure: &Failure, found: Token) -> Option<&'static str> {
 fn feature_of_pair(failure: &Failure, previous: Token, found: Token) -> Option<&'static str> {
     let item = || failure.before.iter().rev().take_while(|token| !token.kind.starts_item());
     let extends_effects = || item().any(|&token| matches!(&*failure.text(token), "Effect" | "eff"));
+    let follows_dot_operator =
+        matches!(failure.before, [.., Token { kind: Kind::DotOperator, .. }, _]);
     let is_joined = previous.span.end == found.span.start;
     Some(match (previous.kind, found.kind) {
         (Kind::LeftParen, Kind::Module | Kind::Val) => "first-class modules",
+        (Kind::Dot, Kind::LeftParen) if !failure.expects("(") => "local opens in types",
+        (_, Kind::Semicolon | Kind::TrailingSemicolon) if follows_dot_operator => {
+            "operators with several indices"
+        }
         (Kind::Module, Kind::Rec) => "recursive modules",
         (_, Kind::Colon) if failure.expects("of") && extends_effects() => "effects",
         (_, Kind::Colon) if failure.expects("of") => "GADTs",

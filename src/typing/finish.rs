@@ -6,9 +6,10 @@ use super::errors::Result;
 use super::modules::deferred::Output;
 use super::modules::units::start_of;
 use super::tree::{Case, Expr, ExprKind, Program, Statement, VariableId};
-use super::types::{GENERIC, Types};
+use super::types::{DeclarationId, GENERIC, Types};
 use super::{Checked, Unit, exhaustiveness, let_rec, print};
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 type Settled = FxHashMap<VariableId, ExprKind>;
@@ -17,6 +18,7 @@ type Settled = FxHashMap<VariableId, ExprKind>;
 pub struct Ending {
     finish: Expr,
     uncaught: Expr,
+    canonical_table: Option<(DeclarationId, VariableId)>,
     late_uses: Settled,
     signatures: String,
 }
@@ -26,10 +28,12 @@ impl Checker<'_> {
         let span = start_of(units[0].implementation);
         self.load_prelude(span)?;
         self.units.listed = units.to_vec();
-        let modules = units.iter().map(|unit| self.user_unit(unit, start_of(unit.implementation)));
-        let modules: Vec<_> = modules.collect::<Result<_>>()?;
+        for unit in units {
+            self.user_unit(unit, start_of(unit.implementation))?;
+        }
         let finish = self.library_expr("Mlc_exit", "finish", span)?;
         let uncaught = self.library_expr("Mlc_exit", "uncaught", span)?;
+        let canonical_table = self.canonical_table(span)?;
         while let Some(deferred) = self.units.unchecked.pop() {
             self.force(&deferred, 0)?;
         }
@@ -40,16 +44,27 @@ impl Checker<'_> {
             self.check_size(self.variables[variable].ty, self.binders[variable])?;
         }
         if self.options.print_signatures {
-            for (unit, module) in units.iter().zip(modules) {
+            for unit in units {
+                let module = self.units.unsealed[&unit.implementation].clone();
                 signatures += &print::signature::print_signature(self, &unit.name, &module)?;
             }
             late_uses.extend(self.settle_late_uses()?);
         }
-        Ok(Ending { finish, uncaught, late_uses, signatures })
+        Ok(Ending { finish, uncaught, canonical_table, late_uses, signatures })
+    }
+
+    fn canonical_table(&mut self, span: Span) -> Result<Option<(DeclarationId, VariableId)>> {
+        if !self.units.has_loaded("Mlc_table") {
+            return Ok(None);
+        }
+        let function = self.library_expr("Mlc_table", "canonical", span)?;
+        let ExprKind::Variable(variable) = function.kind else { return Ok(None) };
+        let table = self.types.expanded_shape(function.ty).parts()[0];
+        Ok(self.types.head(table).map(|table| (table, variable)))
     }
 
     pub fn finish(mut self, ending: Ending) -> std::result::Result<Checked, Diagnostic> {
-        let Ending { finish, uncaught, mut late_uses, signatures } = ending;
+        let Ending { finish, uncaught, canonical_table, mut late_uses, signatures } = ending;
         let exceptions = self.predefined.items.items().filter_map(|(name, entry)| match entry {
             Entry::Constructor(variant) if variant.is_extension => {
                 Some((name.clone(), variant.id.get()))
@@ -65,6 +80,7 @@ impl Checker<'_> {
             statements: self.units.outputs.into_iter().flat_map(Output::finish).collect(),
             finish,
             uncaught,
+            canonical_table,
         };
         let_rec::check(&program, self.sources)?;
         self.warnings.extend(exhaustiveness::check(&program, self.sources));

@@ -3,7 +3,7 @@
 //! Every variable is bound in exactly one place. The tree is still polymorphic: a use of a variable
 //! carries the instance of its type at that place.
 
-use super::types::{ConstructorId, Type, Types};
+use super::types::{ConstructorId, DeclarationId, Type, Types};
 use crate::source::{Name, Span};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -25,6 +25,8 @@ pub struct Program {
     pub finish: Expr,
     /// `Mlc_exit.uncaught : exn -> unit`, which runs when nothing handles an exception.
     pub uncaught: Expr,
+    /// The type of hash tables, if the program has any, and `Mlc_table.canonical`.
+    pub canonical_table: Option<(DeclarationId, VariableId)>,
 }
 
 pub struct Variable {

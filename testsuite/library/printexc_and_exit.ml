@@ -4,7 +4,7 @@ exception Mine of int
 let () =
   List.iter (fun failure -> print_endline (Printexc.to_string failure))
     [ Not_found; Exit; Failure "x"; Stack_overflow; Out_of_memory; Assert_failure ("f.ml", 1, 2);
-      Match_failure ("f.ml", 3, 4); Scanf.Scan_failure "s" ];
+      Match_failure ("f.ml", 3, 4); Scanf.Scan_failure "s"; Fun.Finally_raised Exit ];
   Printexc.register_printer (function Mine n -> Some (string_of_int n) | _ -> None);
   Printexc.register_printer (function Mine 0 -> Some "zero" | _ -> raise Exit);
   List.iter (fun failure -> print_endline (Printexc.to_string failure)) [ Mine 0; Mine 1; End_of_file ];

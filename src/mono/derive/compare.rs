@@ -2,7 +2,7 @@
 //! the others, and a shorter array before a longer one.
 
 use super::Derived;
-use crate::ir::{Arithmetic, Atom, Build, Comparison, End, Kind, Purity};
+use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Purity};
 use crate::mono::ground::{Form, Ground};
 use crate::mono::layout::{CaseLayout, Scheme, Storage};
 use crate::mono::{Lowerer, jump};
@@ -193,6 +193,7 @@ impl Lowerer<'_> {
                 give(relation.same())
             }
             Form::Tuple(_) | Form::Data(..) => {
+                let [left, right] = &[left, right].map(|value| self.canonical(ty, value));
                 let ranks = [left, right].map(|value| self.rank(relation, ty, value));
                 let outcome = self.relate_scalars(relation, ranks[0], ranks[1]);
                 self.return_unless_same(relation, outcome);
@@ -200,6 +201,18 @@ impl Lowerer<'_> {
                     this.relate_fields(relation, ty, case, left, right)
                 })
             }
+        }
+    }
+
+    /// A hash table's fields tell its history, which must not count in a comparison.
+    fn canonical(&mut self, ty: Ground, value: &[Atom]) -> Atoms {
+        match (self.grounds.form(ty), self.source.canonical_table) {
+            (Form::Data(declaration, _), Some((table, function))) if declaration == table => {
+                let arrow = self.grounds.intern(Form::Arrow(ty, ty));
+                let closure = self.variable(function, arrow)[0];
+                self.apply_closure(closure, &[value.into()], ty)
+            }
+            _ => value.into(),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::typing::env::{Env, Module, Structure};
 use crate::typing::errors::{Problem, Result};
 use crate::typing::types::Type;
 use crate::typing::variance::Variance;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -26,6 +27,8 @@ pub struct Units {
     pub stdlib: Option<Rc<Structure>>,
     library: NameMap<Option<Rc<Structure>>>,
     user: NameMap<Rc<Structure>>,
+    /// What each file defines, before its interface hides anything.
+    pub unsealed: FxHashMap<FileId, Rc<Structure>>,
     /// The files being checked, each with the mention that led to it.
     in_progress: Vec<(Unit, Span)>,
     /// The statements of each of the user's files, in the order that they run.
@@ -35,6 +38,12 @@ pub struct Units {
     pub implicit_externals: NameMap<Type>,
     /// The deferred definitions, if they are all to be checked.
     pub unchecked: Vec<Rc<Deferred>>,
+}
+
+impl Units {
+    pub fn has_loaded(&self, library_module: &str) -> bool {
+        self.library.contains_key(library_module)
+    }
 }
 
 pub fn start_of(file: FileId) -> Span {
@@ -151,6 +160,7 @@ impl Checker<'_> {
             Context { instance: self.identities.fresh(), definition: unit.name.clone(), ..context };
         let structure = self.within(context, |this| {
             let implementation = this.implementation(unit, output)?;
+            this.units.unsealed.insert(unit.implementation, implementation.clone());
             let Some(file) = unit.interface else { return Ok(implementation) };
             let items = syntax::parse_signature(file, &this.sources.file(file).bytes)?;
             let interface =

@@ -1,0 +1,1 @@
+type size = Int64.(t * t)

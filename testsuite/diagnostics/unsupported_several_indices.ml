@@ -1,0 +1,1 @@
+let ( .%{;..} ) grid index = grid.(index.(0)).(index.(1))
