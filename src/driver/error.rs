@@ -1,7 +1,6 @@
 //! Why a run of the compiler fails.
 
 use crate::diagnostic::Diagnostic;
-use crate::source::{Name, Span};
 use std::io;
 use std::path::Path;
 
@@ -12,6 +11,12 @@ pub enum Error {
     Program(Box<Diagnostic>),
     /// A fault in the command or its surroundings, as a plain sentence.
     Command(String),
+}
+
+impl Error {
+    pub fn no_source() -> Self {
+        Self::Command("there is no .ml file to compile".into())
+    }
 }
 
 impl From<Diagnostic> for Error {
@@ -32,35 +37,5 @@ pub fn cannot(action: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
         let reason = error.to_string().to_lowercase();
         let reason = reason.split(" (os error").next().unwrap_or_default();
         format!("cannot {action} `{}`: {reason}", path.display())
-    }
-}
-
-/// Blames the first of `externals` that the linker or the JIT says is missing, if there is one.
-pub fn link_failure(message: String, externals: &[(Name, Span)]) -> Error {
-    const COMPLAINTS: [&str; 3] = ["undefined reference", "undefined symbol", "Symbols not found"];
-    let missing: Vec<&str> = message
-        .lines()
-        .filter_map(|line| COMPLAINTS.iter().find_map(|complaint| line.split_once(complaint)))
-        .flat_map(|(_, rest)| rest.trim_start_matches(" to").split([' ', ',', '`', '\'']))
-        .collect();
-    match externals.iter().find(|(symbol, _)| missing.contains(&symbol.as_str())) {
-        Some((symbol, span)) => undefined_external(symbol, *span).into(),
-        None => Error::Command(message),
-    }
-}
-
-fn undefined_external(symbol: &str, span: Span) -> Diagnostic {
-    match symbol.strip_prefix("min_caml_") {
-        Some(name) => Diagnostic::error(
-            format!("`{name}` is unbound, and no file defines the C symbol `{symbol}`"),
-            span,
-            "not defined in ML or in C",
-        ),
-        None => Diagnostic::error(
-            format!("no file or library defines the C function `{symbol}`"),
-            span,
-            "declared here",
-        )
-        .with_help("add the file that defines it to the command line, or its library with `-l`"),
     }
 }

@@ -1,7 +1,7 @@
 //! Sorts the files on the command line by kind, and finds the modules that it leaves out.
 
 use super::Options;
-use super::error::{Result, cannot};
+use super::error::{Error, Result, cannot};
 use super::runtime;
 use crate::source::{FileId, Sources};
 use crate::typing::{Loader, Unit};
@@ -54,7 +54,7 @@ impl Inputs {
             }
         }
         if inputs.implementations.is_empty() && inputs.native.is_empty() {
-            return Err("there is no .ml file to compile".to_string().into());
+            return Err(Error::no_source());
         }
         let beside = inputs.implementations.iter().filter_map(|path| path.parent());
         let folders = beside.map(Path::to_path_buf).chain(options.include.iter().cloned());

@@ -1,10 +1,10 @@
 //! Loads the program and its C files into this process, and runs it.
 
 use super::Options;
-use super::error::{Result, cannot, link_failure};
+use super::error::{Result, cannot};
+use super::externals::Externals;
 use super::inputs::{Inputs, is_shared_library};
 use crate::llvm::jit::Jit;
-use crate::source::{Name, Span};
 use std::env::consts::DLL_EXTENSION;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
@@ -15,19 +15,19 @@ const LOADED_LIBRARIES: [&str; 5] = ["c", "m", "dl", "rt", "pthread"];
 /// Returns a JIT in which the program is ready to run.
 pub fn load(
     object: &[u8],
-    externals: &[(Name, Span)],
+    externals: Externals,
     inputs: &Inputs,
     options: &Options,
 ) -> Result<Jit> {
     let mut jit = Jit::new()?;
+    jit.add_object(object, "program")?;
     for file in &inputs.native {
         add_file(&mut jit, file)?;
     }
     for name in &options.libraries {
         add_library(&mut jit, name, &options.library_folders)?;
     }
-    jit.add_object(object, "program")?;
-    jit.link().map_err(|message| link_failure(message, externals))?;
+    jit.link(externals.required()).map_err(|message| externals.explain(message))?;
     Ok(jit)
 }
 

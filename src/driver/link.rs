@@ -1,11 +1,11 @@
 //! Links an executable with the system's C compiler.
 
-use super::error::{Result, cannot, link_failure};
+use super::error::{Result, cannot};
+use super::externals::Externals;
 use super::inputs::is_shared_library;
 use super::output::{self, Output};
 use super::{Options, runtime};
 use crate::llvm::target::Target;
-use crate::source::{Name, Span};
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -35,7 +35,7 @@ impl<'a> Linker<'a> {
     pub fn link(
         &self,
         object: Option<&[u8]>,
-        externals: &[(Name, Span)],
+        externals: Externals,
         native: &[PathBuf],
         output: &Output,
     ) -> Result<()> {
@@ -48,9 +48,10 @@ impl<'a> Linker<'a> {
                 command.arg(path);
             }
             self.add_native_files(&mut command, native)?;
-            command.arg(runtime::compiled(self, self.options.runtime.as_deref(), scratch)?);
+            let runtime = runtime::compiled(self, self.options.runtime.as_deref(), scratch)?;
+            self.add_runtime(&mut command, &runtime, externals);
             self.add_libraries(&mut command, native)?;
-            self.run(&mut command).map_err(|message| link_failure(message, externals))
+            self.run(&mut command).map_err(|message| externals.explain(message))
         })
     }
 
@@ -59,11 +60,24 @@ impl<'a> Linker<'a> {
         if self.options.debug {
             command.arg("-g");
         }
+        command.args(self.options.include.iter().map(|folder| joined("-I", folder.as_ref())));
         for file in files {
             // An absolute path cannot be taken for an option.
             command.arg(path::absolute(file).map_err(cannot("read", file))?);
         }
         Ok(())
+    }
+
+    fn add_runtime(&self, command: &mut Command, runtime: &Path, externals: Externals) {
+        if self.target.is_apple() {
+            command.arg(runtime).arg("-Wl,-dead_strip");
+            return;
+        }
+        // Taken whole, the runtime's `main` clashes with a C file's rather than giving way to it.
+        command.arg("-Wl,--whole-archive").arg(runtime).arg("-Wl,--no-whole-archive,--gc-sections");
+        for symbol in externals.required() {
+            command.arg("-Xlinker").arg(format!("--require-defined={symbol}"));
+        }
     }
 
     fn add_libraries(&self, command: &mut Command, native: &[PathBuf]) -> Result<()> {
@@ -77,14 +91,10 @@ impl<'a> Linker<'a> {
         }
         command.args(options.libraries.iter().map(|name| joined("-l", name)));
         command.args(&options.link_arguments).arg("-lm");
-        if self.target.is_apple() {
-            command.arg("-Wl,-dead_strip");
-        } else {
-            command.arg("-Wl,--gc-sections");
-            // A static executable runs on the other system, or under qemu, with nothing installed.
-            if !self.target.is_host() && shared.is_empty() && options.libraries.is_empty() {
-                command.arg("-static");
-            }
+        // A static executable runs on the other system, or under qemu, with nothing installed.
+        let is_foreign_linux = !self.target.is_host() && !self.target.is_apple();
+        if is_foreign_linux && shared.is_empty() && options.libraries.is_empty() {
+            command.arg("-static");
         }
         Ok(())
     }
@@ -97,7 +107,7 @@ impl<'a> Linker<'a> {
         if name.starts_with("clang") && !self.target.is_host() {
             command.arg(format!("--target={}", self.target.triple()));
         }
-        // `link_failure` reads the messages, so they must not be translated.
+        // `Externals::explain` reads the messages, so they must not be translated.
         command.env("TMPDIR", scratch).env("LC_ALL", "C").stdin(Stdio::null());
         command
     }

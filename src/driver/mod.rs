@@ -1,6 +1,7 @@
 //! The pipeline from source files to a result, and all of the compiler's input and output.
 
 mod error;
+mod externals;
 mod inputs;
 mod jit;
 mod link;

@@ -19,7 +19,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// Refuses, before any slow work is done, a destination that cannot or must not be written.
+    /// Refuses a destination that cannot or must not be written.
     pub fn new(destination: PathBuf, inputs: &Inputs) -> Result<Self> {
         let refuse = |reason: &str| format!("cannot write `{}`: {reason}", destination.display());
         let folder = folder_of(&destination);

@@ -1,13 +1,14 @@
 //! The order of the compiler's stages, and where each kind of command stops.
 
+use super::externals::Externals;
 use super::inputs::Inputs;
 use super::link::Linker;
 use super::options::Emit;
 use super::output::{self, Output};
-use super::{Options, Phases, Result, jit};
+use super::{Error, Options, Phases, Result, jit};
 use crate::diagnostic::{Diagnostic, Format, Severity, render};
 use crate::llvm::{Context, Module, target::Target};
-use crate::source::{Name, Sources, Span};
+use crate::source::Sources;
 use crate::{ir, llvm, mono, opt, syntax, typing};
 use std::mem::ManuallyDrop;
 
@@ -29,6 +30,13 @@ pub struct Pipeline<'a> {
     pub options: &'a Options,
     pub sources: Sources,
     pub phases: Phases,
+}
+
+/// A program that is ready for LLVM's code generator.
+struct Compiled<'a, 'c> {
+    module: &'a Module<'c>,
+    externals: Externals<'a>,
+    target: Target,
 }
 
 impl Pipeline<'_> {
@@ -74,11 +82,13 @@ impl Pipeline<'_> {
         let context = ManuallyDrop::new(Context::create());
         let module = ManuallyDrop::new(self.translate(&context, &program, &target));
         self.phases.enter("machine code");
+        let compiled =
+            Compiled { module: &module, externals: Externals(&checked.externals), target };
         match emit {
             Some(Emit::Llvm) => self.write_text(&module.to_string(), &inputs),
-            Some(Emit::Asm) => self.write_text(&target.assembly(&module), &inputs),
-            _ if options.jit => self.execute(&module, &program.externals(), &target, &inputs),
-            _ => self.build(&module, &program.externals(), &target, &inputs),
+            Some(Emit::Asm) => self.write_text(&compiled.target.assembly(&module), &inputs),
+            _ if options.jit => self.execute(compiled, &inputs),
+            _ => self.build(compiled, &inputs),
         }
     }
 
@@ -177,13 +187,8 @@ impl Pipeline<'_> {
     }
 
     /// Writes an object file or an executable.
-    fn build(
-        &mut self,
-        module: &Module,
-        externals: &[(Name, Span)],
-        target: &Target,
-        inputs: &Inputs,
-    ) -> Result<i32> {
+    fn build(&mut self, compiled: Compiled, inputs: &Inputs) -> Result<i32> {
+        let Compiled { module, externals, target } = compiled;
         let is_object = self.options.emit() == Some(Emit::Obj);
         let output = self.output(if is_object { "o" } else { "" }, inputs)?;
         if self.options.keep_assembly {
@@ -195,7 +200,7 @@ impl Pipeline<'_> {
             output.write(&object)?;
         } else {
             self.phases.enter("link");
-            let linker = Linker::new(target, self.options)?;
+            let linker = Linker::new(&target, self.options)?;
             linker.link(Some(&object), externals, &inputs.native, &output)?;
         }
         Ok(0)
@@ -204,25 +209,16 @@ impl Pipeline<'_> {
     /// Makes an executable from the result of an earlier `mlc -c`.
     fn link_objects(&mut self, target: &Target, inputs: &Inputs) -> Result<i32> {
         if self.options.jit || self.options.check || self.options.emit().is_some() {
-            return Err("there is no .ml file to compile".to_string().into());
+            return Err(Error::no_source());
         }
         self.phases.enter("link");
-        Linker::new(target, self.options)?.link(
-            None,
-            &[],
-            &inputs.native,
-            &self.output("", inputs)?,
-        )?;
+        let (linker, output) = (Linker::new(target, self.options)?, self.output("", inputs)?);
+        linker.link(None, Externals::default(), &inputs.native, &output)?;
         Ok(0)
     }
 
-    fn execute(
-        &mut self,
-        module: &Module,
-        externals: &[(Name, Span)],
-        target: &Target,
-        inputs: &Inputs,
-    ) -> Result<i32> {
+    fn execute(&mut self, compiled: Compiled, inputs: &Inputs) -> Result<i32> {
+        let Compiled { module, externals, target } = compiled;
         let listed = self.options.dump_code.then(|| llvm::jit::export_functions(module));
         let object = target.object(module);
         self.phases.enter("load");

@@ -270,9 +270,4 @@ impl Program {
         self.functions[id].body = body;
         result
     }
-
-    /// The C symbols that the program mentions, each with a place where it does.
-    pub fn externals(&self) -> Vec<(Name, Span)> {
-        self.externals.iter().map(|external| (external.symbol.clone(), external.span)).collect()
-    }
 }

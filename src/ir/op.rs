@@ -1,7 +1,7 @@
 //! The operations of the IR. Each comment gives the arguments.
 
 use super::{ElementId, FunctionId, Kind, Program, Purity, ShapeId, StaticId};
-use crate::source::{Name, Span};
+use crate::source::Name;
 use smallvec::SmallVec;
 use std::cmp::Ordering;
 
@@ -123,7 +123,6 @@ pub struct External {
     /// Whether it is the runtime's, and so takes an array's header instead of its first element.
     pub is_runtime: bool,
     pub allocates: bool,
-    pub span: Span,
 }
 
 impl Op {

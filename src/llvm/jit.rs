@@ -3,7 +3,7 @@
 //! The JIT is given the same object file as the system's linker would be, so there is only one
 //! code generator to trust. The runtime is part of mlc itself.
 
-use super::disassemble;
+use super::{PROGRAM_SYMBOL, disassemble};
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
@@ -12,10 +12,12 @@ use inkwell::module::{Linkage, Module};
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
 use std::mem::ManuallyDrop;
+use std::ops::Range;
 use std::path::Path;
 use std::ptr::null_mut;
 
-const PROGRAM: &CStr = c"mlc_compiled_program";
+/// Where an ELF header names its architecture.
+const ELF_MACHINE: Range<usize> = 18..20;
 
 unsafe extern "C" {
     fn mlc_run(program: *const c_void, argc: c_int, argv: *mut *mut c_char) -> c_int;
@@ -30,6 +32,8 @@ thread_local! {
 pub struct Jit {
     jit: LLVMOrcLLJITRef,
     library: LLVMOrcJITDylibRef,
+    /// The architecture of the first object.
+    machine: Option<Vec<u8>>,
 }
 
 impl Jit {
@@ -49,7 +53,7 @@ impl Jit {
             LLVMOrcExecutionSessionSetErrorReporter(session, note_error, null_mut());
             LLVMOrcLLJITGetMainJITDylib(jit)
         };
-        let jit = Self { jit, library };
+        let jit = Self { jit, library, machine: None };
         jit.define_runtime()?;
         Ok(jit)
     }
@@ -77,52 +81,72 @@ impl Jit {
         }
     }
 
+    /// The program comes first.
     pub fn add_object(&mut self, bytes: &[u8], name: &str) -> Result<(), String> {
+        // ORC would load either of these without a word, and the program would go wrong.
+        if let Some(machine) = bytes.get(ELF_MACHINE).filter(|_| bytes.starts_with(b"\x7fELF"))
+            && machine != self.machine.get_or_insert(machine.into())
+        {
+            return Err("it was compiled for another architecture".into());
+        }
+        if has_constructors(bytes) {
+            return Err("--jit runs constructors only in a shared library".into());
+        }
         let buffer = ManuallyDrop::new(MemoryBuffer::create_from_memory_range_copy(bytes, name));
         // SAFETY: ORC takes over the buffer, which is not dropped here.
         unsafe { check(LLVMOrcLLJITAddObjectFile(self.jit, self.library, buffer.as_mut_ptr())) }
     }
 
     pub fn add_archive(&mut self, path: &Path) -> Result<(), String> {
-        let (path, mut generator) = (c_string(path.as_ref()), null_mut());
-        // SAFETY: the generator is used only once it is set, and the library takes it over.
-        unsafe {
-            let layer = LLVMOrcLLJITGetObjLinkingLayer(self.jit);
-            check(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(
-                &mut generator,
-                layer,
-                path.as_ptr(),
-            ))?;
-            LLVMOrcJITDylibAddGenerator(self.library, generator);
-        }
-        Ok(())
+        // SAFETY: the JIT is alive and the path is a C string.
+        self.add_generator(path, |generator, jit, path| unsafe {
+            let layer = LLVMOrcLLJITGetObjLinkingLayer(jit);
+            LLVMOrcCreateStaticLibrarySearchGeneratorForPath(generator, layer, path)
+        })
     }
 
     pub fn add_shared_library(&mut self, path: &Path) -> Result<(), String> {
-        let (path, mut generator) = (c_string(path.as_ref()), null_mut());
-        // SAFETY: the generator is used only once it is set, and the library takes it over.
-        unsafe {
-            let prefix = LLVMOrcLLJITGetGlobalPrefix(self.jit);
-            check(LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(
-                &mut generator,
-                path.as_ptr(),
+        // SAFETY: the JIT is alive, the path is a C string, and the filter is optional.
+        self.add_generator(path, |generator, jit, path| unsafe {
+            let prefix = LLVMOrcLLJITGetGlobalPrefix(jit);
+            LLVMOrcCreateDynamicLibrarySearchGeneratorForPath(
+                generator,
+                path,
                 prefix,
                 None,
                 null_mut(),
-            ))?;
+            )
+        })
+    }
+
+    /// Adds a library in which missing symbols are looked for.
+    fn add_generator(
+        &mut self,
+        path: &Path,
+        create: fn(
+            &mut LLVMOrcDefinitionGeneratorRef,
+            LLVMOrcLLJITRef,
+            *const c_char,
+        ) -> LLVMErrorRef,
+    ) -> Result<(), String> {
+        let (path, mut generator) = (c_string(path.as_ref()), null_mut());
+        // SAFETY: the generator is used only once it is set, and the library takes it over.
+        unsafe {
+            check(create(&mut generator, self.jit, path.as_ptr()))?;
             LLVMOrcJITDylibAddGenerator(self.library, generator);
         }
         Ok(())
     }
 
-    /// Links the program with all that it needs.
-    pub fn link(&mut self) -> Result<(), String> {
-        self.address_of(PROGRAM).map(drop)
+    /// Links the program with all that it needs, and with the `required` symbols.
+    pub fn link<'a>(&mut self, required: impl Iterator<Item = &'a str>) -> Result<(), String> {
+        let mut symbols = std::iter::once(PROGRAM_SYMBOL).chain(required);
+        symbols.try_for_each(|symbol| self.address_of(&c_string(symbol.as_ref())).map(drop))
     }
 
     /// Runs the linked program and returns its exit status.
     pub fn run(self, arguments: &[OsString]) -> Result<i32, String> {
-        let program = self.address_of(PROGRAM)?;
+        let program = self.address_of(&c_string(PROGRAM_SYMBOL.as_ref()))?;
         let strings = arguments.iter().map(|argument| c_string(argument).into_raw());
         let argv = strings.chain([null_mut()]).collect::<Vec<_>>().leak();
         // SAFETY: `program` is the `mlc_program` that mlc generated, and `argv` is never freed.
@@ -175,8 +199,20 @@ pub fn export_functions(module: &Module) -> Vec<CString> {
         .collect()
 }
 
+fn has_constructors(object: &[u8]) -> bool {
+    let buffer = MemoryBuffer::create_from_memory_range(object, "object");
+    let Ok(file) = buffer.create_binary_file(None) else { return false };
+    let Some(mut sections) = file.get_sections() else { return false };
+    while let Some(section) = sections.next_section() {
+        if section.get_name().is_some_and(|name| name.to_bytes().starts_with(b".init_array")) {
+            return true;
+        }
+    }
+    false
+}
+
 fn c_string(argument: &OsStr) -> CString {
-    CString::new(argument.as_encoded_bytes()).expect("a command line holds no zero bytes")
+    CString::new(argument.as_encoded_bytes()).expect("names and arguments hold no zero bytes")
 }
 
 /// # Safety

@@ -24,6 +24,9 @@ pub use inkwell::{context::Context, module::Module};
 pub use module::emit;
 pub use optimise::optimise;
 
+/// The table through which the runtime enters a program.
+pub const PROGRAM_SYMBOL: &str = "mlc_compiled_program";
+
 pub struct Options {
     pub level: u8,
     pub debug: bool,

@@ -228,7 +228,7 @@ impl<'c> Unit<'_, 'c> {
             root_count,
         ];
         let table = self.private_global(
-            "mlc_compiled_program",
+            super::PROGRAM_SYMBOL,
             self.build.context.const_struct(&fields, false).into(),
             true,
         );

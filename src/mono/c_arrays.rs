@@ -8,14 +8,14 @@ use super::Lowerer;
 use super::concatenate;
 use super::ground::{Form, Ground};
 use crate::ir::{Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, Static};
-use crate::source::{Name, Span};
+use crate::source::Name;
 use crate::typing::tree::{Expr, ExprKind, External};
 use crate::typing::types::Primitive;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-/// The C arrays that are used as values, each with its element and a place where it is used.
-pub type CArrayValues = IndexMap<Name, (Primitive, Span)>;
+/// The C arrays that are used as values, each with the type of its elements.
+pub type CArrayValues = IndexMap<Name, Primitive>;
 
 #[derive(Default)]
 pub struct CArrays {
@@ -27,12 +27,6 @@ impl CArrays {
     pub fn new(values: CArrayValues) -> Self {
         Self { values, ..Self::default() }
     }
-}
-
-struct StandIn {
-    symbol: Name,
-    span: Span,
-    atom: Atom,
 }
 
 fn is_access(primitive: &str, arity: usize) -> bool {
@@ -58,14 +52,17 @@ impl<'a> Lowerer<'a> {
         let ty = self.ground(args[0].ty);
         self.c_element(ty).filter(|_| is_access(&primitive.symbol, args.len()))?;
         let (operands, results) = (concatenate(&self.evaluate_all(&args[1..])), self.kinds(result));
-        Some(self.c_array_operation(&array.symbol, array.span, &operands, &results))
+        Some(self.c_array_operation(&array.symbol, &operands, &results))
     }
 
     /// The stand-in for `array`, if its type is one that C can define.
     pub(super) fn c_array_value(&mut self, array: &External, ty: Ground) -> Option<Atom> {
         let element = self.c_element(ty)?;
-        self.c_arrays.values.entry(array.symbol.clone()).or_insert((element, array.span));
-        self.stand_ins(ty).into_iter().find(|it| it.symbol == array.symbol).map(|it| it.atom)
+        self.c_arrays.values.entry(array.symbol.clone()).or_insert(element);
+        self.stand_ins(ty)
+            .into_iter()
+            .find(|(symbol, _)| *symbol == array.symbol)
+            .map(|(_, atom)| atom)
     }
 
     /// Expands a primitive on an array of type `ty` with `on_ml_array`, unless it is a stand-in.
@@ -78,7 +75,7 @@ impl<'a> Lowerer<'a> {
     ) -> Option<Atoms> {
         let stand_ins = self.stand_ins(ty);
         if stand_ins.is_empty() || !is_access(primitive, args.len()) {
-            for StandIn { symbol, atom, .. } in stand_ins {
+            for (symbol, atom) in stand_ins {
                 let is_other = self.compare(Comparison::NotEqual, args[0][0], atom);
                 let exception = self.invalid_argument(&format!("{symbol} has no length"));
                 self.check(is_other, exception);
@@ -87,10 +84,10 @@ impl<'a> Lowerer<'a> {
         }
         let (operands, results) = (concatenate(&args[1..]), self.kinds(result));
         Some(self.join(&results, |this, done| {
-            for StandIn { symbol, span, atom } in stand_ins {
+            for (symbol, atom) in stand_ins {
                 let is_same = this.compare(Comparison::Equal, args[0][0], atom);
                 this.exit_if(is_same, |this| {
-                    End::Jump(done, this.c_array_operation(&symbol, span, &operands, &results))
+                    End::Jump(done, this.c_array_operation(&symbol, &operands, &results))
                 });
             }
             End::Jump(done, on_ml_array(this).expect("every array can be indexed"))
@@ -99,22 +96,16 @@ impl<'a> Lowerer<'a> {
 
     /// `value`, or the C array that it stands in for, as an argument of a C function.
     pub(super) fn without_stand_in(&mut self, ty: Ground, mut value: Atoms) -> Atoms {
-        for StandIn { symbol, span, atom } in self.stand_ins(ty) {
+        for (symbol, atom) in self.stand_ins(ty) {
             let is_same = self.compare(Comparison::Equal, value[0], atom);
-            let array = self.c_array_operation(&symbol, span, &[], &[Kind::Pointer])[0];
+            let array = self.c_array_operation(&symbol, &[], &[Kind::Pointer])[0];
             value[0] = self.select(is_same, array, value[0]);
         }
         value
     }
 
-    fn c_array_operation(
-        &mut self,
-        symbol: &str,
-        span: Span,
-        operands: &[Atom],
-        results: &[Kind],
-    ) -> Atoms {
-        let id = self.declare_external(symbol, Purity::Impure, span, &[], &[]);
+    fn c_array_operation(&mut self, symbol: &str, operands: &[Atom], results: &[Kind]) -> Atoms {
+        let id = self.declare_external(symbol, Purity::Impure, &[], &[]);
         self.emit(Op::ExternalElement(id), operands, results)
     }
 
@@ -125,18 +116,15 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The stand-ins that a value of type `ty` may be.
-    fn stand_ins(&mut self, ty: Ground) -> Vec<StandIn> {
+    fn stand_ins(&mut self, ty: Ground) -> Vec<(Name, Atom)> {
         let Some(primitive) = self.c_element(ty) else { return Vec::new() };
         let element = self.grounds.intern(Form::Primitive(primitive));
         let element = self.element(element);
         let CArrays { values, stand_ins } = &mut self.c_arrays;
         let mut make = || Atom::Static(self.program.statics.push(Static::Array(element, 0)));
-        let alike = values.iter().filter(|(_, (held, _))| *held == primitive);
+        let alike = values.iter().filter(|(_, held)| **held == primitive).map(|(symbol, _)| symbol);
         alike
-            .map(|(symbol, &(_, span))| {
-                let atom = *stand_ins.entry(symbol.clone()).or_insert_with(&mut make);
-                StandIn { symbol: symbol.clone(), span, atom }
-            })
+            .map(|it| (it.clone(), *stand_ins.entry(it.clone()).or_insert_with(&mut make)))
             .collect()
     }
 }

@@ -4,7 +4,6 @@ use super::ground::{Form, Ground};
 use super::{Lowerer, concatenate};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Comparison, ExternalId, Kind, Op, Purity};
-use crate::source::Span;
 use crate::typing::tree::External;
 use crate::typing::types::Primitive;
 use smallvec::smallvec;
@@ -14,7 +13,6 @@ impl<'a> Lowerer<'a> {
         &mut self,
         symbol: &str,
         purity: Purity,
-        span: Span,
         args: &[Atom],
         results: &[Kind],
     ) -> ExternalId {
@@ -28,7 +26,6 @@ impl<'a> Lowerer<'a> {
                 purity,
                 is_runtime,
                 allocates,
-                span,
             })
         })
     }
@@ -40,8 +37,7 @@ impl<'a> Lowerer<'a> {
         args: &[Atom],
         results: &[Kind],
     ) -> Atoms {
-        let external =
-            self.declare_external(symbol, purity, self.source.finish.span, args, results);
+        let external = self.declare_external(symbol, purity, args, results);
         self.emit(Op::External(external), args, results)
     }
 
@@ -53,13 +49,7 @@ impl<'a> Lowerer<'a> {
         args: &[Atoms],
     ) -> Atoms {
         let (atoms, results) = (concatenate(args), self.kinds(result));
-        let id = self.declare_external(
-            &external.symbol,
-            external.purity,
-            external.span,
-            &atoms,
-            &results,
-        );
+        let id = self.declare_external(&external.symbol, external.purity, &atoms, &results);
         if self.program.externals[id].is_runtime {
             return self.emit(Op::External(id), &atoms, &results);
         }

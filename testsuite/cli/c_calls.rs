@@ -95,6 +95,7 @@ fn min_caml_externals_are_values_too() {
 fn a_missing_external_is_reported_at_its_place() {
     let sandbox = Sandbox::with(&[
         ("implied.ml", "let x = 1 in\nprint_int (absent x)"),
+        ("dead.ml", "let unused x = absent x + 1"),
         ("declared.ml", "\n\nexternal f : int -> int = \"absent\"\nlet () = print_int (f 1)"),
         ("stubs.c", STUBS),
     ]);
@@ -102,7 +103,39 @@ fn a_missing_external_is_reported_at_its_place() {
     for mode in ["", "--jit"] {
         let implied = sandbox.mlc(&format!("{mode} implied.ml stubs.o"));
         assert_contains(implied.refusal(), &["implied.ml:2:12", "min_caml_absent"]);
+        let dead = sandbox.mlc(&format!("{mode} dead.ml stubs.o"));
+        assert_contains(dead.refusal(), &["dead.ml:1:16", "min_caml_absent"]);
         let declared = sandbox.mlc(&format!("{mode} declared.ml"));
         assert_contains(declared.refusal(), &["declared.ml:3:", "`absent`"]);
+    }
+}
+
+#[test]
+fn headers_are_found_under_include() {
+    let stubs = ("stubs.c", "#include <stubs.h>");
+    let sandbox = Sandbox::with(&[("main.ml", CALLER), ("include/stubs.h", STUBS), stubs]);
+    assert_eq!(sandbox.shell("mlc -I include main.ml stubs.c && ./main").success(), ANSWER);
+}
+
+#[test]
+fn c_files_that_would_go_wrong_silently_are_refused() {
+    let sandbox = Sandbox::with(&[
+        ("main.ml", CALLER),
+        ("stubs.c", STUBS),
+        ("rival.c", "int main(void) { return 0; }"),
+        ("early.c", "int ready; __attribute__((constructor)) void start(void) { ready = 1; }"),
+    ]);
+    sandbox.shell("cc -c stubs.c early.c").success();
+    let mut foreign = sandbox.read("stubs.o");
+    let (machine_offset, risc_v) = (18, 243);
+    foreign[machine_offset] = risc_v;
+    sandbox.write("foreign.o", foreign);
+    for (command, cause) in [
+        ("main.ml stubs.c rival.c", "multiple definition of `main'"),
+        ("stubs.c", "there is no .ml file"),
+        ("--jit main.ml stubs.o early.o", "constructors"),
+        ("--jit main.ml foreign.o", "another architecture"),
+    ] {
+        assert_contains(sandbox.mlc(command).refusal(), &[cause]);
     }
 }

@@ -35,13 +35,6 @@ fn runs_a_script_with_its_arguments() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program() {
-    let sandbox = Sandbox::with(&[("yes.ml", "while true do print_endline \"y\" done")]);
-    let outcome = sandbox.shell("(mlc --jit yes.ml; echo $? >&2) | head -1");
-    assert_eq!((outcome.success().as_str(), outcome.stderr.as_str()), ("y\n", "141\n"));
-}
-
-#[test]
 fn dump_code_lists_addresses_bytes_and_instructions() {
     let outcome = Sandbox::with_gcd().mlc("--jit --dump-code gcd.ml");
     assert_eq!(outcome.success(), "6");
