@@ -84,8 +84,14 @@ let rec iter (f : 'a -> unit) (list : 'a list) : unit =
 let rec fold_left (f : 'acc -> 'a -> 'acc) (acc : 'acc) (list : 'a list) : 'acc =
   match list with [] -> acc | x :: rest -> fold_left f (f acc x) rest
 
-let rec fold_right (f : 'a -> 'acc -> 'acc) (list : 'a list) (acc : 'acc) : 'acc =
-  match list with [] -> acc | x :: rest -> f x (fold_right f rest acc)
+(* Recursion is twice as fast as reversing, so only the end of a very long list is reversed. *)
+let fold_right (f : 'a -> 'acc -> 'acc) (list : 'a list) (acc : 'acc) : 'acc =
+  let rec from depth = function
+    | [] -> acc
+    | x :: rest when depth < 1_000_000 -> f x (from (depth + 1) rest)
+    | long -> fold_left (fun acc x -> f x acc) acc (rev long)
+  in
+  from 0 list
 
 let iteri (f : int -> 'a -> unit) (list : 'a list) : unit =
   let rec from index = function
@@ -161,12 +167,9 @@ let rev_map2 (f : 'a -> 'b -> 'c) (xs : 'a list) (ys : 'b list) : 'c list =
 let fold_left2 (f : 'acc -> 'a -> 'b -> 'acc) (acc : 'acc) (xs : 'a list) (ys : 'b list) : 'acc =
   fold_pairs "List.fold_left2" f acc xs ys
 
-let rec fold_right2 (f : 'a -> 'b -> 'acc -> 'acc) (xs : 'a list) (ys : 'b list) (acc : 'acc) : 'acc
-    =
-  match (xs, ys) with
-  | x :: xs, y :: ys -> f x y (fold_right2 f xs ys acc)
-  | [], [] -> acc
-  | _ -> invalid_arg "List.fold_right2"
+let fold_right2 (f : 'a -> 'b -> 'acc -> 'acc) (xs : 'a list) (ys : 'b list) (acc : 'acc) : 'acc =
+  let reversed = fold_pairs "List.fold_right2" (fun pairs x y -> (x, y) :: pairs) [] xs ys in
+  fold_left (fun acc (x, y) -> f x y acc) acc reversed
 
 let for_all2 (test : 'a -> 'b -> bool) (xs : 'a list) (ys : 'b list) : bool =
   not (exists_pair "List.for_all2" (fun x y -> not (test x y)) xs ys)
