@@ -31,14 +31,20 @@ module Hashtbl = struct
       fold (fun key data acc -> f ~key ~data acc) table init
   end
 
-  module type S = sig
-    include S
+  module type Mlc_labels = sig
+    type key
+    type 'a t
 
     val add : 'a t -> key:key -> data:'a -> unit
     val replace : 'a t -> key:key -> data:'a -> unit
     val iter : f:(key:key -> data:'a -> unit) -> 'a t -> unit
     val filter_map_inplace : f:(key:key -> data:'a -> 'a option) -> 'a t -> unit
     val fold : f:(key:key -> data:'a -> 'acc -> 'acc) -> 'a t -> init:'acc -> 'acc
+  end
+
+  module type S = sig
+    include S
+    include Mlc_labels with type key := key and type 'a t := 'a t
   end
 
   module Make (H : HashedType) = struct
@@ -48,12 +54,7 @@ module Hashtbl = struct
 
   module type SeededS = sig
     include SeededS
-
-    val add : 'a t -> key:key -> data:'a -> unit
-    val replace : 'a t -> key:key -> data:'a -> unit
-    val iter : f:(key:key -> data:'a -> unit) -> 'a t -> unit
-    val filter_map_inplace : f:(key:key -> data:'a -> 'a option) -> 'a t -> unit
-    val fold : f:(key:key -> data:'a -> 'acc -> 'acc) -> 'a t -> init:'acc -> 'acc
+    include Mlc_labels with type key := key and type 'a t := 'a t
   end
 
   module MakeSeeded (H : SeededHashedType) = struct

@@ -13,7 +13,7 @@ use super::{Job, Lowerer, jump};
 use crate::ir::{
     self, Arithmetic, Atom, Atoms, Build, Groups, Kind, Label, Op, Placement, Shape, ShapeId,
 };
-use crate::typing::tree::{Binding, Expr, ExprKind, PatternKind, Statement, VariableId};
+use crate::typing::tree::{Binding, Expr, ExprKind, Statement, VariableId};
 use crate::typing::types::Type;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -45,27 +45,15 @@ struct Hole<'a> {
     decisions: FxHashMap<*const Expr, (Atom, ShapeId)>,
 }
 
-pub fn bindings(statement: &Statement) -> &[Binding] {
-    match statement {
-        Statement::Let(binding) => std::slice::from_ref(binding),
-        Statement::LetRec(bindings) => bindings,
-        Statement::Eval(_) | Statement::LocalException(_) => &[],
-    }
-}
-
-pub fn bound_variable(binding: &Binding) -> Option<VariableId> {
-    if let PatternKind::Variable(variable) = binding.pattern.kind { Some(variable) } else { None }
-}
-
 impl<'a> Lowerer<'a> {
     /// Whether a binding is a function whose closure can be made anew at each mention.
     pub(super) fn is_function(&self, binding: &Binding) -> bool {
         matches!(binding.value.kind, ExprKind::Function(_))
-            && bound_variable(binding).is_some_and(|it| !self.identities.functions.contains(&it))
+            && binding.variable().is_some_and(|it| !self.identities.functions.contains(&it))
     }
 
     pub(super) fn statement(&mut self, statement: &'a Statement) {
-        let is_generic = bindings(statement).iter().any(|binding| !binding.generics.is_empty());
+        let is_generic = statement.bindings().iter().any(|binding| !binding.generics.is_empty());
         if self.bind_without_running(statement) {
             return;
         }
@@ -78,7 +66,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn library_statement(&mut self, statement: &'a Statement) {
-        if bindings(statement).iter().all(|binding| pattern_variables(&binding.pattern).is_empty())
+        if statement.bindings().iter().all(|binding| pattern_variables(&binding.pattern).is_empty())
         {
             self.statement(statement);
         } else if !self.bind_without_running(statement) {
@@ -88,7 +76,7 @@ impl<'a> Lowerer<'a> {
 
     /// Binds functions and aliases, which need no code here.
     fn bind_without_running(&mut self, statement: &'a Statement) -> bool {
-        match (statement, bindings(statement)) {
+        match (statement, statement.bindings()) {
             (_, []) => return false,
             (_, all) if all.iter().all(|binding| self.is_function(binding)) => {
                 all.iter().for_each(|binding| self.bind_function(binding))
@@ -101,7 +89,7 @@ impl<'a> Lowerer<'a> {
                     }
                     _ => false,
                 };
-                let Some(variable) = bound_variable(binding).filter(|_| is_alias) else {
+                let Some(variable) = binding.variable().filter(|_| is_alias) else {
                     return false;
                 };
                 self.frames.bind(self.frame, variable, Meaning::Alias(binding));
@@ -112,7 +100,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn bind_function(&mut self, binding: &'a Binding) {
-        bound_variable(binding)
+        binding
+            .variable()
             .into_iter()
             .for_each(|it| self.frames.bind(self.frame, it, Meaning::Function(binding)));
     }
@@ -168,7 +157,7 @@ impl<'a> Lowerer<'a> {
             Meaning::Hole(_) if self.must_give_up() => self.fillers(ty),
             Meaning::Hole(id) => {
                 let hole = &self.instances.holes[id];
-                let all = bindings(hole.statement);
+                let all = hole.statement.bindings();
                 let values = match hole.instances.first() {
                     Some((first, _)) if all.iter().any(|binding| binding.is_expansive) => {
                         first.clone()
@@ -216,7 +205,7 @@ impl<'a> Lowerer<'a> {
             decisions,
         });
         for variable in
-            bindings(statement).iter().flat_map(|binding| pattern_variables(&binding.pattern))
+            statement.bindings().iter().flat_map(|binding| pattern_variables(&binding.pattern))
         {
             self.frames.bind(self.frame, variable, Meaning::Hole(id));
         }
@@ -230,11 +219,11 @@ impl<'a> Lowerer<'a> {
             return instance;
         }
         let (statement, frame) = (*statement, *frame);
-        let instance = self.instance_frame(frame, &bindings(statement)[0].generics, &values);
+        let instance = self.instance_frame(frame, &statement.bindings()[0].generics, &values);
         self.instances.holes[id].instances.insert(values, instance);
         self.instances.value_count += 1;
         let can_repeat =
-            bindings(statement).iter().all(|it| !it.is_expansive && !it.generics.is_empty());
+            statement.bindings().iter().all(|it| !it.is_expansive && !it.generics.is_empty());
         let outer = std::mem::replace(&mut self.instances.replay, can_repeat.then_some(id));
         let block = self.block(|this| {
             this.in_frame(instance, |this| this.run(statement));

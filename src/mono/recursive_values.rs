@@ -12,7 +12,6 @@
 use super::Lowerer;
 use super::derive::Derived;
 use super::ground::{Form, Ground};
-use super::instances::{bindings, bound_variable};
 use super::layout::Storage;
 use super::scope::Meaning;
 use crate::ir::{Atom, Build, ElementId, End, Kind, Op, Placement, Shape, ShapeId};
@@ -32,10 +31,10 @@ enum Room {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn recursive_values(&mut self, group: &'a [Binding]) {
-        let members: FxHashSet<_> = group.iter().filter_map(bound_variable).collect();
+        let members: FxHashSet<_> = group.iter().filter_map(Binding::variable).collect();
         let mut values = Vec::new();
         for binding in group {
-            match bound_variable(binding) {
+            match binding.variable() {
                 Some(variable) if !self.is_function(binding) => {
                     let is_recursive = mentions(&binding.value, &members);
                     let value = &binding.value;
@@ -131,9 +130,9 @@ fn origin<'e>(expr: &'e Expr, locals: &mut FxHashMap<VariableId, &'e Expr>) -> &
     match &expr.kind {
         ExprKind::Variable(variable) => locals.get(variable).unwrap_or(&expr),
         ExprKind::Block(statements, result) => {
-            for binding in statements.iter().flat_map(bindings) {
+            for binding in statements.iter().flat_map(|it| it.bindings()) {
                 let made_by = origin(&binding.value, locals);
-                locals.extend(bound_variable(binding).map(|variable| (variable, made_by)));
+                locals.extend(binding.variable().map(|variable| (variable, made_by)));
             }
             origin(result, locals)
         }

@@ -37,7 +37,7 @@ pub fn check(program: &Program, sources: &Sources) -> Result<(), Diagnostic> {
 fn allocators(program: &Program, sources: &Sources) -> Vec<VariableId> {
     let allocator = |statement: &Statement| {
         let Statement::Let(binding) = statement else { return None };
-        let variable = bound_variable(binding)?;
+        let variable = binding.variable()?;
         let file = match program.variables[variable].name.as_str() {
             "ref" => "stdlib.ml",
             "make" => "mlc_lazy.ml",
@@ -46,13 +46,6 @@ fn allocators(program: &Program, sources: &Sources) -> Vec<VariableId> {
         sources.file(binding.span.file).name.ends_with(file).then_some(variable)
     };
     program.library.iter().filter_map(allocator).collect()
-}
-
-fn bound_variable(binding: &Binding) -> Option<VariableId> {
-    match binding.pattern.kind {
-        PatternKind::Variable(variable) => Some(variable),
-        _ => None,
-    }
 }
 
 /// How much evaluating an expression needs of a part of it, from the least to the most.
@@ -86,7 +79,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn check_group(&mut self, group: &[Binding]) -> Result<(), Diagnostic> {
-        let members: FxHashSet<_> = group.iter().filter_map(bound_variable).collect();
+        let members: FxHashSet<_> = group.iter().filter_map(Binding::variable).collect();
         for Binding { value, .. } in group {
             if matches!(value.kind, ExprKind::Function(_)) {
                 continue;
@@ -143,8 +136,8 @@ impl Checker<'_> {
             Variable(variable) => sized.contains(variable),
             Apply(function, _) => self.is_allocator(function),
             Block(statements, last) => {
-                for binding in statements.iter().flat_map(bindings) {
-                    if let Some(variable) = bound_variable(binding)
+                for binding in statements.iter().flat_map(Statement::bindings) {
+                    if let Some(variable) = binding.variable()
                         && self.has_known_size(&binding.value, sized)
                     {
                         sized.insert(variable);
@@ -156,14 +149,6 @@ impl Checker<'_> {
             While(..) | For(_) | SetField(..) => true,
             External(_) | Match(_) | Try(..) | If(..) | Field(..) | AssertFailure => false,
         }
-    }
-}
-
-fn bindings(statement: &Statement) -> &[Binding] {
-    match statement {
-        Statement::Let(binding) => std::slice::from_ref(binding),
-        Statement::LetRec(group) => group,
-        Statement::Eval(_) | Statement::LocalException(_) => &[],
     }
 }
 
@@ -187,7 +172,7 @@ impl Uses<'_> {
             Block(statements, last) => {
                 self.expr(last, mode);
                 for statement in statements.iter().rev() {
-                    let patterns = bindings(statement).iter().map(|binding| &binding.pattern);
+                    let patterns = statement.bindings().iter().map(|binding| &binding.pattern);
                     let demand = self.demand(patterns, mode);
                     statement.for_each_child(&mut |value| self.expr(value, demand));
                 }

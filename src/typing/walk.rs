@@ -1,14 +1,27 @@
 //! Visits the expressions directly inside a node of the typed tree.
 
-use super::tree::{Case, Expr, ExprKind, Statement};
+use super::tree::{Binding, Case, Expr, ExprKind, PatternKind, Statement, VariableId};
+
+impl Binding {
+    /// The variable that it binds, if its pattern is no more than that.
+    pub fn variable(&self) -> Option<VariableId> {
+        if let PatternKind::Variable(variable) = self.pattern.kind { Some(variable) } else { None }
+    }
+}
 
 impl Statement {
+    pub fn bindings(&self) -> &[Binding] {
+        match self {
+            Self::Let(binding) => std::slice::from_ref(binding),
+            Self::LetRec(bindings) => bindings,
+            Self::Eval(_) | Self::LocalException(_) => &[],
+        }
+    }
+
     pub fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match self {
             Self::Eval(value) => visit(value),
-            Self::Let(binding) => visit(&binding.value),
-            Self::LetRec(bindings) => bindings.iter().for_each(|binding| visit(&binding.value)),
-            Self::LocalException(_) => {}
+            _ => self.bindings().iter().for_each(|binding| visit(&binding.value)),
         }
     }
 }

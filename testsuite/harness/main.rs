@@ -28,6 +28,8 @@ fn trials(case: &Case) -> Vec<Trial> {
         single(snapshots::pass)
     } else if case.name.starts_with("diagnostics/") {
         single(snapshots::diagnostic)
+    } else if case.name.starts_with("signatures/") {
+        single(snapshots::signature)
     } else if case.file("line").exists() {
         single(programs::is_refused)
     } else {

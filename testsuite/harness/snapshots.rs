@@ -15,6 +15,16 @@ pub fn diagnostic(case: &Case) {
     snapshot(&case.file("stderr"), &outcome.stderr);
 }
 
+/// The stored text is what `ocamlopt -i` prints, so it is never rewritten.
+pub fn signature(case: &Case) {
+    let outcome = case.compile(&case.sandbox(), "--emit=types");
+    assert_same(
+        &fs::read(case.file("out")).unwrap(),
+        outcome.success().as_bytes(),
+        "the signature",
+    );
+}
+
 /// Shows the first change that a pass makes, and checks that the program's output survives it.
 pub fn pass(case: &Case) {
     let pass = case.source_name().split('.').next().unwrap();
