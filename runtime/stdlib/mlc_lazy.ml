@@ -33,3 +33,7 @@ let evaluate (suspension : 'a t) : unit =
 let force (suspension : 'a t) : 'a =
   if not (is_val suspension) then evaluate suspension;
   suspension.value
+
+(* The compiler also uses this to give a polymorphic lazy value another of its types. *)
+let map_val (f : 'a -> 'b) (suspension : 'a t) : 'b t =
+  if is_val suspension then from_val (f suspension.value) else make (fun () -> f (force suspension))

@@ -136,10 +136,8 @@ impl<'a> Lowerer<'a> {
         if external.arity == 0 {
             return self.call_external(external, ty, &[]);
         }
-        let function = self.derived_function(Derived::external(external, ty));
         let (parameters, _) = self.split_arrows(ty, external.arity);
-        let groups = self.flatten(&parameters).1;
-        smallvec![self.value(Op::Closure(function, groups), &[], Kind::Pointer)]
+        smallvec![self.derived_closure(Derived::external(external, ty), &[], &parameters)]
     }
 
     pub(super) fn call_external(

@@ -3,15 +3,19 @@
 use super::ground::{Form, Ground};
 use super::layout::{Case, CaseLayout, Scheme, Storage};
 use super::{Lowerer, jump};
-use crate::ir::{Atom, Atoms, Block, Build, End, Kind, Label, Op, Placement, Static, Switch};
+use crate::ir::{
+    Atom, Atoms, Block, Build, ElementId, End, Kind, Label, Op, Placement, Static, Switch,
+};
 use crate::source::Span;
+use crate::typing::tree::Expr;
+use crate::typing::types::Primitive;
 use smallvec::smallvec;
 use std::rc::Rc;
 
-/// A constant array literal longer than this is copied from a table.
-const MOST_SEPARATE_STORES: usize = 8;
+/// An array literal longer than this takes its constants from a table.
+const LONGEST_WITHOUT_TABLE: usize = 8;
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     /// The number that tells this run of `let exception` from others.
     pub(super) fn stamp(&self, case: Case) -> Option<Atom> {
         self.frames.stamp(self.frame, case?)
@@ -140,31 +144,61 @@ impl Lowerer<'_> {
         self.effect(Op::Check(exception), &[condition]);
     }
 
-    pub(super) fn array_literal(&mut self, element: Ground, items: &[Atoms]) -> Atom {
-        let (element, length) = (self.element(element), items.len() as i64);
+    /// A byte of a string, or the zero that ends it.
+    pub(super) fn byte_at(&mut self, string: Atom, index: usize) -> Atom {
+        let char = self.grounds.intern(Form::Primitive(Primitive::Char));
+        let element = self.element(char);
+        self.get(element, string, Atom::int(index as i64))[0]
+    }
+
+    pub(super) fn new_array(&mut self, element: ElementId, length: Atom) -> Atom {
+        self.value(Op::NewArray(element, Placement::Heap), &[length], Kind::Pointer)
+    }
+
+    pub(super) fn copy_array(&mut self, element: ElementId, from: Atom, to: Atom, length: Atom) {
+        self.effect(Op::Blit(element), &[from, Atom::int(0), to, Atom::int(0), length]);
+    }
+
+    pub(super) fn array_literal(&mut self, element: Ground, items: &'a [Expr]) -> Atom {
+        let element = self.element(element);
         if items.is_empty() {
             return self.program.intern(Static::Table(element, 0, Vec::new()));
         }
-        let array =
-            self.value(Op::NewArray(element, Placement::Heap), &[Atom::int(length)], Kind::Pointer);
-        let is_constant = |item: &Atoms| item.iter().all(|atom| atom.is_known());
-        let has_table =
-            items.iter().filter(|item| is_constant(item)).count() > MOST_SEPARATE_STORES;
-        if has_table {
-            let known = |&atom: &Atom| {
-                if atom.is_known() { atom } else { Atom::zero(self.program.kind(atom)) }
-            };
-            let table = Static::Table(element, length, items.iter().flatten().map(known).collect());
-            let table = self.program.intern(table);
-            self.effect(
-                Op::Blit(element),
-                &[table, Atom::int(0), array, Atom::int(0), Atom::int(length)],
-            );
+        if items.len() > LONGEST_WITHOUT_TABLE {
+            return self.long_array_literal(element, items);
         }
-        for (index, item) in (0..).zip(items).filter(|(_, item)| !(has_table && is_constant(item)))
-        {
-            self.set(element, array, Atom::int(index), item);
+        let values = self.evaluate_all(items);
+        let array = self.new_array(element, Atom::int(items.len() as i64));
+        (0..)
+            .zip(&values)
+            .for_each(|(index, value)| self.set(element, array, Atom::int(index), value));
+        array
+    }
+
+    /// Stores each item that is no constant as soon as it is computed, so that few are alive at once.
+    fn long_array_literal(&mut self, element: ElementId, items: &'a [Expr]) -> Atom {
+        let length = items.len() as i64;
+        let array = self.new_array(element, Atom::int(length));
+        let (mut table, mut has_constants) = (Vec::new(), false);
+        let stores = self.block(|this| {
+            for (index, item) in items.iter().enumerate().rev() {
+                let mut value = this.evaluate(item);
+                if value.iter().all(|atom| atom.is_known()) {
+                    has_constants = true;
+                } else {
+                    this.set(element, array, Atom::int(index as i64), &value);
+                    value = this.program.kinds(&value).into_iter().map(Atom::zero).collect();
+                }
+                table.push(value);
+            }
+            End::Unreachable
+        });
+        if has_constants {
+            let contents = table.into_iter().rev().flatten().collect();
+            let table = self.program.intern(Static::Table(element, length, contents));
+            self.copy_array(element, table, array, Atom::int(length));
         }
+        self.cursor.statements.extend(stores.statements);
         array
     }
 }

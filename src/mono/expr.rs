@@ -74,8 +74,7 @@ impl<'a> Lowerer<'a> {
                 let Form::Array(element) = self.grounds.form(ty) else {
                     unreachable!("an array has an array type")
                 };
-                let items = self.evaluate_all(items);
-                smallvec![self.array_literal(element, &items)]
+                smallvec![self.array_literal(element, items)]
             }
             ExprKind::Field(record, constructor, field) => {
                 let (value, owner) = (self.evaluate(record), self.ground(record.ty));

@@ -150,14 +150,8 @@ impl Lowerer<'_> {
 
     fn flat_layout(&mut self, ty: Ground) -> Option<Layout> {
         let cases = self.declared_cases(ty);
-        let is_mutable = cases
-            .iter()
-            .flatten()
-            .any(|&it| self.source.types.constructors[it].fields.iter().any(|it| it.mutable));
-        if is_mutable
-            || self.identities.types.contains(&ty)
-            || matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive)
-        {
+        let is_recursive = matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive);
+        if is_recursive || self.is_mutable(ty) || self.identities.types.contains(&ty) {
             return None;
         }
         let (mut spare, mut payloads) = (1, Vec::new());
@@ -195,6 +189,13 @@ impl Lowerer<'_> {
             }
         };
         fits_flat(&layout.kinds).then_some(layout)
+    }
+
+    pub(super) fn is_mutable(&self, ty: Ground) -> bool {
+        let constructors = self.declared_cases(ty).into_iter().flatten();
+        constructors
+            .flat_map(|it| &self.source.types.constructors[it].fields)
+            .any(|field| field.mutable)
     }
 
     fn declared_cases(&self, ty: Ground) -> Vec<Case> {

@@ -7,18 +7,13 @@
 //! let adder n = closure add []          let adder n = closure add [n]
 //! let add x = n + x                =>   let add (n, x) = n + x
 //! ```
-//!
-//! A long top level is first cut into pieces, since LLVM's time grows faster than a function does.
 
 use crate::ir::*;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-const LARGEST_PIECE: usize = 600;
-
-pub fn lift(program: &mut Program) {
-    let pieces = cut_top_level(program);
-    make_globals(program, &pieces);
+pub fn lift(program: &mut Program, top_level: &[FunctionId]) {
+    make_globals(program, top_level);
     let captures = find_captures(program);
     for (id, captured) in captures.iter_enumerated() {
         program.edit(id, |program, body| {
@@ -36,44 +31,6 @@ pub fn lift(program: &mut Program) {
             }
         });
     }
-}
-
-/// Returns the functions that hold the top level.
-fn cut_top_level(program: &mut Program) -> Vec<FunctionId> {
-    let mut pieces = vec![Vec::new()];
-    let mut size = 0;
-    for statement in std::mem::take(&mut program.functions[Program::MAIN].body.statements) {
-        if size > LARGEST_PIECE {
-            pieces.push(Vec::new());
-            size = 0;
-        }
-        size += match &statement {
-            Statement::Let(binding) => binding.size(),
-            Statement::Join(join) => join.body.size(),
-        };
-        pieces.last_mut().expect("there is always a piece").push(statement);
-    }
-    if pieces.len() == 1 {
-        program.functions[Program::MAIN].body.statements = pieces.remove(0);
-        return vec![Program::MAIN];
-    }
-    let main = program.functions[Program::MAIN].clone();
-    let mut builder = Builder::new(program, main.span);
-    let mut ids = Vec::new();
-    builder.define(Program::MAIN, |builder, _| {
-        for statements in pieces {
-            let body = Block { statements, end: main.body.end.clone() };
-            let piece = builder.program.functions.push(Function {
-                body,
-                inline: Inline::Never,
-                ..main.clone()
-            });
-            builder.call(piece, &[]);
-            ids.push(piece);
-        }
-        main.body.end.clone()
-    });
-    ids
 }
 
 pub fn free_variables(function: &Function) -> impl Iterator<Item = Var> {

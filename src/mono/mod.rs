@@ -22,6 +22,7 @@ mod layout;
 mod lift;
 mod limits;
 mod matching;
+mod pieces;
 mod primitives;
 mod recursive_values;
 mod scope;
@@ -81,11 +82,18 @@ pub fn lower(
         (grounds, identities, c_arrays) =
             (lowerer.grounds, lowerer.identities, lowerer.c_arrays.values);
         if !identities.learn(lowerer.observations) && c_arrays.len() == known_c_arrays {
-            lift::lift(&mut lowerer.program);
-            limits::check_closure_sizes(&lowerer.program)?;
-            return Ok(lowerer.program);
+            return close(lowerer.program);
         }
     }
+}
+
+/// Makes each function independent of the others' variables, and of a size that LLVM handles well.
+fn close(mut program: ir::Program) -> Result<ir::Program, Diagnostic> {
+    let top_level = pieces::cut_top_level(&mut program);
+    lift::lift(&mut program, &top_level);
+    limits::check_closure_sizes(&program)?;
+    pieces::cut_long_blocks(&mut program);
+    Ok(program)
 }
 
 struct Lowerer<'a> {

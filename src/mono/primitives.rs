@@ -3,7 +3,7 @@
 use super::derive::{Derived, Relation};
 use super::ground::{Form, Ground};
 use super::{Lowerer, concatenate};
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Placement};
+use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op};
 use crate::typing::tree::External;
 use crate::typing::types::Primitive;
 use smallvec::smallvec;
@@ -209,16 +209,13 @@ impl Lowerer<'_> {
                 self.set(element, operands[0], operands[1], value);
                 smallvec![]
             }
-            ("%array_create", [_]) => {
-                self.emit(Op::NewArray(element, Placement::Heap), &operands, &[Kind::Pointer])
-            }
+            ("%array_create", [_]) => smallvec![self.new_array(element, operands[0])],
             ("%array_make", [length, value]) => {
                 let is_possible =
                     self.compare(Comparison::Below, length[0], Atom::int(ARRAY_LENGTH_LIMIT));
                 let exception = self.invalid_argument("Array.make");
                 self.check(is_possible, exception);
-                let array =
-                    self.value(Op::NewArray(element, Placement::Heap), length, Kind::Pointer);
+                let array = self.new_array(element, length[0]);
                 if let Some(count @ 0..=4) = length[0].constant() {
                     (0..count).for_each(|index| self.set(element, array, Atom::int(index), value));
                 } else {

@@ -60,8 +60,8 @@ impl<'a> Lowerer<'a> {
                     self.store(shape, 0, block, &fields);
                 }
                 Room::Array(array, element) => {
-                    let (start, length) = (Atom::int(0), self.length(array));
-                    self.effect(Op::Blit(element), &[value[0], start, array, start, length]);
+                    let length = self.length(array);
+                    self.copy_array(element, value[0], array, length);
                 }
                 Room::Cell(cell, shape) => self.store(shape, 0, cell, &value),
             }
@@ -75,9 +75,7 @@ impl<'a> Lowerer<'a> {
         let layout = match (&origin.kind, self.grounds.form(ty)) {
             (ExprKind::Array(items), Form::Array(element)) if !items.is_empty() => {
                 let (element, length) = (self.element(element), Atom::int(items.len() as i64));
-                let array =
-                    self.value(Op::NewArray(element, Placement::Heap), &[length], Kind::Pointer);
-                return Some(Room::Array(array, element));
+                return Some(Room::Array(self.new_array(element, length), element));
             }
             (ExprKind::Construct(constructor, fields), _) if !fields.is_empty() => {
                 self.case_layout(ty, Some(*constructor))
@@ -99,10 +97,8 @@ impl<'a> Lowerer<'a> {
         let shape = self.program.shapes.push(Shape::new("cell".into(), 0, &kinds, true));
         let cell = self.unfinished_block(shape);
         if let Form::Arrow(parameter, _) = self.grounds.form(ty) {
-            let function = self.derived_function(Derived::Forward(ty, shape));
-            let groups = self.flatten(&[parameter]).1;
-            let stand_in = self.emit(Op::Closure(function, groups), &[cell], &kinds);
-            self.store(shape, 0, cell, &stand_in);
+            let stand_in = self.derived_closure(Derived::Forward(ty, shape), &[cell], &[parameter]);
+            self.store(shape, 0, cell, &[stand_in]);
         }
         Room::Cell(cell, shape)
     }

@@ -280,7 +280,18 @@ impl Checker<'_> {
         is_cyclic
     }
 
-    fn check_variance(&self, declaration: &ast::TypeDeclaration, id: DeclarationId) -> Result<()> {
+    fn check_variance(
+        &mut self,
+        declaration: &ast::TypeDeclaration,
+        id: DeclarationId,
+    ) -> Result<()> {
+        // The library's word is taken: a lazy value is mutable, but nothing can be put into it.
+        if self.is_library(declaration.span)
+            && declaration.parameters.iter().all(|it| it.variance.is_some())
+        {
+            self.types.source_mut(id).variance =
+                declaration.parameters.iter().map(written_variance).collect();
+        }
         let mut pairs = declaration.parameters.iter().zip(&self.types.source(id).variance);
         match pairs.find(|(parameter, found)| !written_variance(parameter).allows(**found)) {
             Some((parameter, _)) => Err(Problem::WrongVariance.at(parameter.span)),

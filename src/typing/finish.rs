@@ -19,6 +19,7 @@ pub struct Ending {
     finish: Expr,
     uncaught: Expr,
     canonical_table: Option<(DeclarationId, VariableId)>,
+    map_lazy: Option<Expr>,
     late_uses: Settled,
     signatures: String,
 }
@@ -34,6 +35,9 @@ impl Checker<'_> {
         let finish = self.library_expr("Mlc_exit", "finish", span)?;
         let uncaught = self.library_expr("Mlc_exit", "uncaught", span)?;
         let canonical_table = self.canonical_table(span)?;
+        let has_lazy = self.units.has_loaded("Mlc_lazy");
+        let map_lazy =
+            has_lazy.then(|| self.library_expr("Mlc_lazy", "map_val", span)).transpose()?;
         while let Some(deferred) = self.units.unchecked.pop() {
             self.force(&deferred, 0)?;
         }
@@ -50,7 +54,7 @@ impl Checker<'_> {
             }
             late_uses.extend(self.settle_late_uses()?);
         }
-        Ok(Ending { finish, uncaught, canonical_table, late_uses, signatures })
+        Ok(Ending { finish, uncaught, canonical_table, map_lazy, late_uses, signatures })
     }
 
     fn canonical_table(&mut self, span: Span) -> Result<Option<(DeclarationId, VariableId)>> {
@@ -64,7 +68,8 @@ impl Checker<'_> {
     }
 
     pub fn finish(mut self, ending: Ending) -> std::result::Result<Checked, Diagnostic> {
-        let Ending { finish, uncaught, canonical_table, mut late_uses, signatures } = ending;
+        let Ending { finish, uncaught, canonical_table, map_lazy, mut late_uses, signatures } =
+            ending;
         let exceptions = self.predefined.items.items().filter_map(|(name, entry)| match entry {
             Entry::Constructor(variant) if variant.is_extension => {
                 Some((name.clone(), variant.id.get()))
@@ -81,6 +86,7 @@ impl Checker<'_> {
             finish,
             uncaught,
             canonical_table,
+            map_lazy,
         };
         let_rec::check(&program, self.sources)?;
         self.warnings.extend(exhaustiveness::check(&program, self.sources));

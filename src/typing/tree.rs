@@ -27,6 +27,8 @@ pub struct Program {
     pub uncaught: Expr,
     /// The type of hash tables, if the program has any, and `Mlc_table.canonical`.
     pub canonical_table: Option<(DeclarationId, VariableId)>,
+    /// `Mlc_lazy.map_val : ('a -> 'b) -> 'a lazy_t -> 'b lazy_t`, if the program has lazy values.
+    pub map_lazy: Option<Expr>,
 }
 
 pub struct Variable {

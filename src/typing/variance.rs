@@ -4,7 +4,7 @@
 //! value into an `'a list`. `let r = ref []` may not. See Garrigue, "Relaxing the value
 //! restriction" (2004).
 
-use super::declared::Kind;
+use super::declared::{Kind, Record};
 use super::types::{DeclarationId, GENERIC, GROUND, Level, Shape, Type, Types};
 use rustc_hash::FxHashSet;
 
@@ -75,23 +75,23 @@ impl Types {
 
     /// The types that a declaration is made of, unless they are unknown.
     fn contents(&self, id: DeclarationId) -> Option<Vec<(Type, Variance)>> {
-        let immutable = |ty: Type| (ty, Variance::COVARIANT);
-        let fields = |record: &super::declared::Record| -> Vec<_> {
-            let variance = |is_mutable| Variance { positive: true, negative: is_mutable };
-            record.fields.values().map(|field| (field.ty, variance(field.is_mutable))).collect()
+        let fields = |record: &Record| {
+            record.fields.values().map(|field| (field.ty, field.is_mutable)).collect::<Vec<_>>()
         };
-        match &self.source(id).kind {
-            Kind::Abstract | Kind::Extensible => Some(vec![immutable(self.source(id).manifest?)]),
-            Kind::Private(hidden) => Some(vec![immutable(*hidden)]),
-            Kind::Record(record) => Some(fields(record)),
-            Kind::Variant(variants) => {
-                let contents = variants.values().flat_map(|variant| match &variant.inline_record {
+        let parts = match &self.source(id).kind {
+            Kind::Abstract | Kind::Extensible => vec![(self.source(id).manifest?, false)],
+            Kind::Private(hidden) => vec![(*hidden, false)],
+            Kind::Record(record) => fields(record),
+            Kind::Variant(variants) => (variants.values())
+                .flat_map(|variant| match &variant.inline_record {
                     Some(record) => fields(record),
-                    None => variant.arguments.iter().copied().map(immutable).collect(),
-                });
-                Some(contents.collect())
-            }
-        }
+                    None => variant.arguments.iter().map(|&ty| (ty, false)).collect(),
+                })
+                .collect(),
+        };
+        // A polymorphic value is copied for each of its types, so no field of it may change.
+        let negative = parts.iter().any(|&(_, is_mutable)| is_mutable);
+        Some(parts.into_iter().map(|(ty, _)| (ty, Variance { positive: true, negative })).collect())
     }
 
     /// Each way that a variable deeper than `level` occurs in the `pending` types.

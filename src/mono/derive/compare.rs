@@ -218,14 +218,11 @@ impl Lowerer<'_> {
 
     /// Most strings that differ do so in their length or first byte, which costs no call.
     fn strings_equal(&mut self, left: Atom, right: Atom) -> End {
-        let char = self.grounds.intern(Form::Primitive(crate::typing::types::Primitive::Char));
-        let byte = self.element(char);
         self.join(&[], |this, differ| {
             let lengths = [left, right].map(|it| this.length(it));
             let differs = this.compare(Comparison::NotEqual, lengths[0], lengths[1]);
             this.exit_if(differs, |_| jump(differ));
-            // Even an empty string has the zero that ends it.
-            let firsts = [left, right].map(|it| this.get(byte, it, Atom::int(0))[0]);
+            let firsts = [left, right].map(|it| this.byte_at(it, 0));
             let differs = this.compare(Comparison::NotEqual, firsts[0], firsts[1]);
             this.exit_if(differs, |_| jump(differ));
             let is_identical = this.compare(Comparison::Equal, left, right);

@@ -9,7 +9,8 @@ use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Inline, Kind, O
 use crate::mono::Lowerer;
 use crate::mono::ground::{Form, Ground};
 use crate::mono::layout::CaseLayout;
-use crate::typing::types::Primitive;
+use crate::mono::scope::Frames;
+use crate::typing::types::{Definition, Primitive};
 use Arithmetic::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, ShiftRightLogical, Subtract, Xor};
 use smallvec::smallvec;
 
@@ -159,11 +160,13 @@ impl Lowerer<'_> {
                 if self.is_float(element_type) {
                     let has_items = self.compare(Comparison::Less, none, length);
                     self.exit_if(has_items, |this| {
-                        let hash = this.fold_indices(length, &[hash], |this, index, hash| {
+                        let is_short = this.compare(Comparison::Less, length, state[1]);
+                        let count = this.select(is_short, length, state[1]);
+                        let hash = this.fold_indices(count, &[hash], |this, index, hash| {
                             let item = this.get(element, value[0], index)[0];
                             smallvec![this.mix_float(hash[0], item)]
                         });
-                        finish(this, hash[0], length)
+                        finish(this, hash[0], count)
                     });
                 }
                 let hash = self.mix_header(hash, length, 0);
@@ -182,7 +185,10 @@ impl Lowerer<'_> {
                     } else if this.is_float_record(case) {
                         let mix_field = |hash, field| {
                             let part = this.project(case, value, field)[0];
-                            this.mix_float(hash, part)
+                            let is_wanted =
+                                this.compare(Comparison::Less, Atom::int(field as i64), state[1]);
+                            let mixed = this.mix_float(hash, part);
+                            this.select(is_wanted, mixed, hash)
                         };
                         ((0..case.fields.len()).fold(hash, mix_field), size)
                     } else {
@@ -204,14 +210,12 @@ impl Lowerer<'_> {
     fn is_float_record(&mut self, case: &CaseLayout) -> bool {
         let types = &self.source.types;
         let Some(constructor) = case.case.map(|it| &types.constructors[it]) else { return false };
-        let generic = self.frames.environment(crate::mono::Frames::ROOT);
-        matches!(
-            types.declarations[constructor.owner].definition,
-            crate::typing::types::Definition::Record(_)
-        ) && constructor.fields.iter().all(|field| {
-            let declared = self.grounds.resolve(field.ty, generic);
-            self.is_float(declared)
-        })
+        let generic = self.frames.environment(Frames::ROOT);
+        matches!(types.declarations[constructor.owner].definition, Definition::Record(_))
+            && constructor.fields.iter().all(|field| {
+                let declared = self.grounds.resolve(field.ty, generic);
+                self.is_float(declared)
+            })
     }
 
     fn mix_header(&mut self, hash: Atom, size: Atom, tag: i64) -> Atom {

@@ -9,7 +9,7 @@ pub use compare::Relation;
 
 use super::ground::Ground;
 use super::{Job, Lowerer};
-use crate::ir::{Atom, Atoms, Build, End, FunctionId, Inline, Kind, Kinds, ShapeId};
+use crate::ir::{Atom, Atoms, Build, End, FunctionId, Inline, Kind, Kinds, Op, ShapeId};
 use crate::source::{Name, Span};
 use crate::typing::tree::{External, Purity};
 use rustc_hash::FxHashMap;
@@ -66,7 +66,18 @@ impl Lowerer<'_> {
         self.call(function, args)
     }
 
-    pub(super) fn derived_function(&mut self, derived: Derived) -> FunctionId {
+    /// A derived function that has been given `captured`, and waits for arguments of these types.
+    pub(super) fn derived_closure(
+        &mut self,
+        derived: Derived,
+        captured: &[Atom],
+        awaited: &[Ground],
+    ) -> Atom {
+        let (function, groups) = (self.derived_function(derived), self.flatten(awaited).1);
+        self.value(Op::Closure(function, groups), captured, Kind::Pointer)
+    }
+
+    fn derived_function(&mut self, derived: Derived) -> FunctionId {
         if let Some(&id) = self.derived.functions.get(&derived) {
             return id;
         }
