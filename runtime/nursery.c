@@ -4,7 +4,7 @@
 #include "heap.h"
 #include "run.h"
 
-#define SPAN_WORDS WORDS(8 * KIB)
+#define SPAN_WORDS WORDS(2 * KIB)
 
 char *mlc_heap_top, *mlc_heap_limit;
 

@@ -119,6 +119,10 @@ pub trait Build: Sized {
     fn join(&mut self, kinds: &[Kind], write: impl FnOnce(&mut Self, Label) -> End) -> Atoms {
         let label = self.program().new_label();
         let body = self.block(|this| write(this, label));
+        self.join_at(label, kinds, body)
+    }
+
+    fn join_at(&mut self, label: Label, kinds: &[Kind], body: Block) -> Atoms {
         let params = self.program().new_vars(kinds);
         let values = atoms(&params);
         self.cursor().statements.push(Statement::Join(Join { label, params, body, catches: None }));
@@ -137,6 +141,16 @@ pub trait Build: Sized {
     /// Leaves by `exit` if the condition holds, and otherwise goes on.
     fn exit_if(&mut self, condition: Atom, exit: impl FnOnce(&mut Self) -> End) {
         self.join(&[], |this, next| this.branch(condition, exit, |_| End::Jump(next, smallvec![])));
+    }
+
+    fn exit_unless(&mut self, condition: Atom, exit: impl FnOnce(&mut Self) -> End) {
+        self.join(&[], |this, next| this.branch(condition, |_| End::Jump(next, smallvec![]), exit));
+    }
+
+    /// Goes on with code that is written already.
+    fn splice(&mut self, block: Block) -> End {
+        self.cursor().statements.extend(block.statements);
+        block.end
     }
 
     fn repeat(

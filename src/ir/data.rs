@@ -41,6 +41,14 @@ impl Shape {
 #[derive(Clone)]
 pub struct Element {
     pub kinds: Kinds,
+    /// Numbers the groups of arrays that are known never to meet.
+    pub class: Option<usize>,
+}
+
+impl Element {
+    pub fn new(kinds: Kinds) -> Self {
+        Self { kinds, class: None }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -22,6 +22,11 @@ pub use op::{
 pub use verify::verify;
 pub use walk::Renamer;
 
+/// The constants of runtime/layout.h.
+pub mod contract {
+    include!(concat!(env!("OUT_DIR"), "/layout.rs"));
+}
+
 use crate::source::{Name, Span};
 pub use crate::typing::tree::{Inline, Purity};
 use index_vec::IndexVec;
@@ -60,6 +65,10 @@ pub enum Atom {
 }
 
 impl Atom {
+    /// A pointer below this is a constant constructor.
+    pub const SMALLEST_ADDRESS: Self =
+        Self::Constant(Kind::Pointer, contract::SMALLEST_ADDRESS as i64);
+
     pub const fn int(value: i64) -> Self {
         Self::Constant(Kind::Int, value)
     }

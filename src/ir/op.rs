@@ -82,13 +82,18 @@ pub enum Placement {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     Add,
-    /// An addition that is known not to wrap around.
-    AddExact,
     Subtract,
     Multiply,
     /// The divisor of an integer is not zero.
     Divide,
     Remainder,
+    /// These three are known not to wrap around.
+    AddExact,
+    SubtractExact,
+    MultiplyExact,
+    /// These two are known to have no negative operand.
+    DivideExact,
+    RemainderExact,
     And,
     Or,
     Xor,
@@ -103,6 +108,24 @@ pub enum Arithmetic {
     Floor,
     Ceil,
     Trunc,
+}
+
+impl Arithmetic {
+    const PLAIN_AND_EXACT: [(Self, Self); 5] = [
+        (Self::Add, Self::AddExact),
+        (Self::Subtract, Self::SubtractExact),
+        (Self::Multiply, Self::MultiplyExact),
+        (Self::Divide, Self::DivideExact),
+        (Self::Remainder, Self::RemainderExact),
+    ];
+
+    pub fn plain(self) -> Self {
+        Self::PLAIN_AND_EXACT.iter().find(|pair| pair.1 == self).map_or(self, |pair| pair.0)
+    }
+
+    pub fn exact(self) -> Self {
+        Self::PLAIN_AND_EXACT.iter().find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
+    }
 }
 
 /// Only `NotEqual` holds of a NaN.
@@ -126,6 +149,15 @@ pub struct External {
 }
 
 impl Op {
+    /// An operation with the same result, and no promise attached.
+    pub fn plain(&self) -> Self {
+        if let Self::Arithmetic(operator) = self {
+            Self::Arithmetic(operator.plain())
+        } else {
+            self.clone()
+        }
+    }
+
     /// Whether the same arguments always give the same result, with no effect.
     pub fn is_repeatable(&self, program: &Program) -> bool {
         match self {

@@ -230,11 +230,9 @@ impl Printer<'_> {
         let args = self.each(&binding.args);
         let all = args.join(", ");
         let part = |element: ElementId, index: u32| {
-            if program.elements[element].kinds.len() > 1 {
-                format!(".{index}")
-            } else {
-                String::new()
-            }
+            let Element { kinds, class } = &program.elements[element];
+            let part = if kinds.len() > 1 { format!(".{index}") } else { String::new() };
+            class.map_or(part.clone(), |class| format!("{part}#{class}"))
         };
         match &binding.op {
             Op::Arithmetic(operator) if args.len() == 1 => {
@@ -301,6 +299,10 @@ fn arithmetic_symbol(operator: Arithmetic) -> &'static str {
     match operator {
         Arithmetic::Add => "+",
         Arithmetic::AddExact => "+!",
+        Arithmetic::SubtractExact => "-!",
+        Arithmetic::MultiplyExact => "*!",
+        Arithmetic::DivideExact => "/!",
+        Arithmetic::RemainderExact => "mod!",
         Arithmetic::Subtract => "-",
         Arithmetic::Multiply => "*",
         Arithmetic::Divide => "/",

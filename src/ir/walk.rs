@@ -78,7 +78,46 @@ impl Statement {
     }
 }
 
+impl Loop {
+    pub fn bound_variables(&self) -> rustc_hash::FxHashSet<Var> {
+        let mut bound: rustc_hash::FxHashSet<_> = self.params.iter().copied().collect();
+        self.body.each_bound(&mut |var| _ = bound.insert(var));
+        bound
+    }
+
+    pub fn is_innermost(&self) -> bool {
+        !self.body.contains(|block| matches!(block.end, End::Loop(_)))
+    }
+}
+
 impl Block {
+    /// Puts `rest` in the place of this block's end.
+    pub fn append(&mut self, rest: Self) {
+        self.statements.extend(rest.statements);
+        self.end = rest.end;
+    }
+
+    /// Takes away the statements from `start` on, and the end.
+    pub fn split_off(&mut self, start: usize) -> Self {
+        Self { statements: self.statements.split_off(start), end: std::mem::take(&mut self.end) }
+    }
+
+    pub fn replace_returns(&mut self, replace: impl Fn(&[Atom]) -> End) {
+        self.each_block_mut(&mut |block| {
+            if let End::Return(values) = &block.end {
+                block.end = replace(values);
+            }
+        });
+    }
+
+    /// Whether this block or one inside it passes a test.
+    pub fn contains(&self, test: impl Fn(&Self) -> bool + Copy) -> bool {
+        let in_join = |it: &Statement| matches!(it, Statement::Join(it) if it.body.contains(test));
+        test(self)
+            || self.statements.iter().any(in_join)
+            || self.end.blocks().any(|it| it.contains(test))
+    }
+
     /// Visits this block and then each one inside it.
     pub fn each_block<'a>(&'a self, visit: &mut impl FnMut(&'a Block)) {
         visit(self);

@@ -268,8 +268,13 @@ impl<'c> Builder<'c> {
         built(self.raw.build_binop(opcode, left, right, ""))
     }
 
-    pub fn add_exact(&self, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        built(self.raw.build_int_nsw_add(left.into_int_value(), right.into_int_value(), "")).into()
+    /// An operation on signed numbers that is known not to wrap around.
+    pub fn exact(&self, opcode: InstructionOpcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
+        let result = self.binary(opcode, left, right);
+        result
+            .as_instruction_value()
+            .inspect(|it| it.set_no_signed_wrap_flag(true).expect("it can wrap"));
+        result
     }
 
     /// Halves an even number, with `AShr` or `LShr`.

@@ -19,6 +19,7 @@ pub struct Emitter<'a, 'c> {
     pub definitions: FxHashMap<Var, &'a Let>,
     values: FxHashMap<Var, Value<'c>>,
     labels: FxHashMap<Label, Landing<'c>>,
+    
     /// The innermost handler last, each with what it and those around it catch.
     pub handlers: Vec<(Label, ExceptionSet)>,
     /// The heap's top, in a function that allocates.
@@ -44,6 +45,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         definitions: function.body.definitions(),
         values,
         labels,
+        
         handlers,
         top: None,
         reserved: 0,
@@ -114,6 +116,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             match statement {
                 Statement::Join(join) => {
                     let landing = self.new_landing(join.label, &join.params);
+                    
                     let (outer, caught) = (self.handlers.len(), self.caught());
                     self.handlers.extend(join.catches.map(|set| (join.label, set.union(caught))));
                     self.block(&join.body);
@@ -161,6 +164,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.check(args[0], exception, Some(binding.span));
                 return Vec::new();
             }
+            
             Op::Call(callee) => return self.call(callee, &binding.args),
             Op::External(external) => return self.call_c(external, binding),
             Op::ExternalElement(array) => return self.access_c_array(array, binding),
@@ -201,9 +205,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 let targets: Vec<_> = end.blocks().map(|_| self.build.new_block()).collect();
                 let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
                 match switch.cases[..] {
-                    [(0, _)] if kind == Kind::Bool => {
-                        _ = self.build.branch(on, targets[1], targets[0])
-                    }
+                    [(0, _)] if kind == Kind::Bool => _ = self.build.branch(on, targets[1], targets[0]),
                     [(key, _)] => {
                         _ = self.build.branch(
                             self.build.compare(

@@ -2,11 +2,7 @@
 
 use crate::ir::{Element, Kind, Shape};
 
-#[allow(dead_code, reason = "some constants are for the collector alone")]
-mod constants {
-    include!(concat!(env!("OUT_DIR"), "/layout.rs"));
-}
-pub use constants::*;
+pub use crate::ir::contract::*;
 
 pub const WORD: u64 = 8;
 

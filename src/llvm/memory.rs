@@ -52,12 +52,9 @@ impl<'c> Emitter<'_, 'c> {
                 return Some(self.new_array(binding, element, placement));
             }
             Op::Tag => {
-                let header = build.load(Kind::Int64, args[0], unit.alias(Memory::Header));
-                return Some(build.resize(
-                    build.binary(InstructionOpcode::LShr, header, build.word(TAG_SHIFT as i64)),
-                    Kind::Int32,
-                    false,
-                ));
+                let tag = build.load(Kind::Int32, build.offset(args[0], TAG_SHIFT as i64 / 8), unit.alias(Memory::Header));
+                instruction(tag).set_alignment(1).expect("it is a load");
+                return Some(tag);
             }
             Op::Length => {
                 let length = build.load(
@@ -169,28 +166,10 @@ impl<'c> Emitter<'_, 'c> {
             .is_some_and(|object| !self.fresh.contains(&object) && !is_local(object));
         let value = self.atom(stored);
         if may_be_old && !stored.is_known() && value.is_pointer_value() {
-            let done = build.new_landing(&[]);
-            if self.is_hot() {
-                // A block being filled in is nearly always young, so that one test settles it.
-                for (pointer, is_young) in
-                    [(value, false), (address, true)].into_iter().skip(usize::from(is_filling_in))
-                {
-                    let next = build.new_block();
-                    match is_young {
-                        true => build.branch_rarely(
-                            unit.is_young(build, pointer),
-                            true,
-                            done.block,
-                            next,
-                        ),
-                        false => _ = build.branch(unit.is_young(build, pointer), next, done.block),
-                    }
-                    build.resume(next);
-                }
+            match self.is_hot() {
+                true => unit.barrier(build, address, value, is_filling_in),
+                false => _ = build.call(unit.barrier_function(), &[address, value]),
             }
-            build.call(unit.barrier_function(), &[address, value]);
-            build.jump(&done, &[]);
-            build.land(&done);
         }
         build.store(address, value, unit.alias(memory));
     }

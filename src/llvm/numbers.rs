@@ -65,7 +65,11 @@ impl<'c> Emitter<'_, 'c> {
             (Arithmetic::Trunc, _) => self.float_intrinsic("llvm.trunc", args),
 
             (Arithmetic::Add, _) => binary(Add),
-            (Arithmetic::AddExact, _) => build.add_exact(args[0], args[1]),
+            (Arithmetic::AddExact, _) => build.exact(Add, args[0], args[1]),
+            (Arithmetic::SubtractExact, _) => build.exact(Sub, args[0], args[1]),
+            (Arithmetic::MultiplyExact, _) => build.exact(Mul, args[0], build.halve(AShr, args[1])),
+            (Arithmetic::DivideExact, _) => build.exact(Shl, binary(UDiv), build.word(1)),
+            (Arithmetic::RemainderExact, _) => binary(URem),
             (Arithmetic::Subtract, _) => binary(Sub),
             (Arithmetic::Multiply, Kind::Int) => {
                 build.binary(Mul, args[0], build.halve(AShr, args[1]))

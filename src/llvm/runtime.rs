@@ -156,34 +156,41 @@ impl<'c> Unit<'_, 'c> {
         )
     }
 
-    pub fn is_young(&self, build: &Builder<'c>, pointer: Value<'c>) -> Value<'c> {
-        let [start, size] =
-            Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
-        build.compare(
-            IntPredicate::ULT,
-            build.binary(InstructionOpcode::Sub, build.address(pointer), start),
-            size,
-        )
+    fn is_young(&self, build: &Builder<'c>, pointer: Value<'c>) -> Value<'c> {
+        let [start, size] = Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
+        build.compare(IntPredicate::ULT, build.binary(InstructionOpcode::Sub, build.address(pointer), start), size)
     }
 
-    /// The whole write barrier, given a field and the value about to be stored in it.
+    /// The write barrier, given a field and the value about to be stored in it.
+    pub fn barrier(&self, build: &Builder<'c>, field: Value<'c>, value: Value<'c>, is_filling_in: bool) {
+        let remember = self.helper(Runtime("mlc.remember", &[Pointer], &[]), false, |build, params| {
+            build.call(self.runtime(Runtime::REMEMBER), params);
+            build.ret(&[]);
+        });
+        let (done, old_field, slow) = (build.new_landing(&[]), build.new_block(), build.new_block());
+        if is_filling_in {
+            // Such a block is nearly always young, so that one test settles it.
+            build.branch_rarely(self.is_young(build, field), true, done.block, old_field);
+            build.resume(old_field);
+            build.branch(self.is_young(build, value), slow, done.block);
+        } else {
+            let young_value = build.new_block();
+            build.branch(self.is_young(build, value), young_value, done.block);
+            build.resume(young_value);
+            build.branch(self.is_young(build, field), done.block, old_field);
+            build.resume(old_field);
+            build.branch_rarely(self.is_young(build, build.load(Pointer, field, None)), true, done.block, slow);
+        }
+        build.resume(slow);
+        build.call(remember, &[field]);
+        build.jump(&done, &[]);
+        build.land(&done);
+    }
+
+    /// [`Self::barrier`] as a function, for code whose size matters more than its speed.
     pub fn barrier_function(&self) -> FunctionValue<'c> {
         self.helper(Runtime("mlc.barrier", &[Pointer, Pointer], &[]), false, |build, params| {
-            let done = build.new_landing(&[]);
-            for (pointer, must_be_young) in [
-                (params[1], true),
-                (params[0], false),
-                (build.load(Pointer, params[0], None), false),
-            ] {
-                let next = build.new_block();
-                let (if_young, if_old) =
-                    if must_be_young { (next, done.block) } else { (done.block, next) };
-                build.branch(self.is_young(build, pointer), if_young, if_old);
-                build.resume(next);
-            }
-            build.call(self.runtime(Runtime::REMEMBER), &params[..1]);
-            build.jump(&done, &[]);
-            build.land(&done);
+            self.barrier(build, params[0], params[1], false);
             build.ret(&[]);
         })
     }

@@ -88,7 +88,7 @@ impl<'c> Unit<'_, 'c> {
                 )
             }
             Static::String(bytes) => array(
-                &Layout::of_element(&Element { kinds: smallvec![Kind::Byte] }),
+                &Layout::of_element(&Element::new(smallvec![Kind::Byte])),
                 bytes.len(),
                 context.const_string(bytes, false).into(),
             ),

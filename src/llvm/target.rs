@@ -103,6 +103,21 @@ impl Target {
             _ => OptimizationLevel::Aggressive,
         };
 
+        if let Ok(flags) = std::env::var("LLVMFLAGS") {
+            let args: Vec<_> = ["mlc"]
+                .into_iter()
+                .chain(flags.split_whitespace())
+                .map(|it| std::ffi::CString::new(it).unwrap())
+                .collect();
+            let pointers: Vec<_> = args.iter().map(|it| it.as_ptr()).collect();
+            unsafe {
+                inkwell::llvm_sys::support::LLVMParseCommandLineOptions(
+                    pointers.len() as i32,
+                    pointers.as_ptr(),
+                    std::ptr::null(),
+                )
+            }
+        }
         let components = InitializationConfig::default();
         match platform.architecture {
             Architecture::X86_64 => targets::Target::initialize_x86(&components),

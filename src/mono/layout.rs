@@ -111,7 +111,7 @@ impl Lowerer<'_> {
             .layouts
             .elements
             .entry(kinds.clone())
-            .or_insert_with(|| elements.push(Element { kinds }))
+            .or_insert_with(|| elements.push(Element::new(kinds)))
     }
 
     pub(super) fn layout(&mut self, ty: Ground) -> Rc<Layout> {

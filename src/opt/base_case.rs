@@ -7,18 +7,20 @@
 //!   else size (t.0) + size (t.1) + 1
 //! ```
 
+use super::Options;
+use super::analysis::purity;
 use super::loops::count_tail_calls;
-use super::{Options, purity};
 use crate::ir::*;
 
 const LARGEST_TEST: usize = 4;
 const LARGEST_BASE_CASE: usize = 7;
+fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |it| it.parse().unwrap()) }
 /// Each call gets a copy of the test, so a function with many gains less than it grows.
 const MOST_CALLS: u32 = 12;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    for id in graph.functions().filter(|&id| graph.uses[id].calls <= MOST_CALLS) {
+    for id in graph.functions().filter(|&id| graph.uses[id].calls <= knob("CALLS", 12) as u32) {
         let body = &mut program.functions[id].body;
         if body.count_calls(id) > count_tail_calls(id, body)
             && has_cheap_test(program, &program.functions[id])
@@ -31,13 +33,13 @@ pub fn run(program: &mut Program, _: &Options) {
 fn is_base_case(block: &Block) -> bool {
     let mut calls = false;
     block.each_let(&mut |binding| calls |= matches!(binding.op, Op::Call(_)));
-    !calls && block.size() <= LARGEST_BASE_CASE
+    !calls && !matches!(block.end, End::Unreachable) && block.size() <= knob("BASE", LARGEST_BASE_CASE)
 }
 
 fn has_cheap_test(program: &Program, function: &Function) -> bool {
     let Block { statements, end } = &function.body;
     let is_cheap = |statement: &Statement| matches!(statement, Statement::Let(it) if purity::is_inert(program, &it.op));
-    let is_two_way = matches!(end, End::Switch(switch) if switch.cases.len() == 1);
+    let is_two_way = matches!(end, End::Switch(switch) if switch.cases.len() <= knob("WAYS", 1));
     function.inline != Inline::Never
         && is_two_way
         && statements.len() <= LARGEST_TEST
@@ -57,9 +59,13 @@ fn split(program: &mut Program, id: FunctionId) {
     let step = program.functions.push(step);
     program.functions[id].inline = Inline::Always;
     program.edit(id, |program, body| {
-        for case in body.end.blocks_mut().filter(|case| !is_base_case(case)) {
-            *case =
-                Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
+        let End::Switch(switch) = &mut body.end else { unreachable!("it has a test") };
+        let mut call = || Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
+        if is_base_case(&switch.default) {
+            switch.cases.iter_mut().filter(|(_, case)| !is_base_case(case)).for_each(|(_, case)| *case = call());
+        } else {
+            switch.cases.retain(|(_, case)| is_base_case(case));
+            switch.default = call();
         }
     });
 }

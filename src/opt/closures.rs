@@ -11,7 +11,7 @@
 //! ```
 
 use super::Options;
-use super::flow::{Class, Flow};
+use super::analysis::flow::{Class, Flow};
 use crate::ir::*;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;

@@ -13,7 +13,7 @@
 //! really calls itself, so the collector and the guard page see an ordinary stack.
 
 use super::Options;
-use super::loops::{Repetition, count_tail_calls, redirect_returns};
+use super::loops::{Repetition, count_tail_calls, redirect_returns, with_depth};
 use crate::ir::*;
 
 const LEVELS_PER_FRAME: i64 = 128;
@@ -22,19 +22,21 @@ const LEVELS_PER_EMPTY_FRAME: i64 = 16;
 const MOST_SAVED: usize = 4;
 
 pub fn run(program: &mut Program, _: &Options) {
-    let graph = CallGraph::new(program);
-    for component in &graph.components {
-        if let [id] = component[..]
-            && let body = &mut program.functions[id].body
-            && body.count_calls(id) == count_tail_calls(id, body) + 1
-        {
-            convert(program, id);
-        }
-    }
+    linear_recursions(program).into_iter().for_each(|id| convert(program, id));
+}
+
+/// The functions that call themselves in one place, not counting tail calls.
+pub fn linear_recursions(program: &mut Program) -> Vec<FunctionId> {
+    let components = CallGraph::new(program).components;
+    let is_linear = |&id: &FunctionId| {
+        let body = &mut program.functions[id].body;
+        body.count_calls(id) == count_tail_calls(id, body) + 1
+    };
+    components.iter().filter(|it| it.len() == 1).map(|it| it[0]).filter(is_linear).collect()
 }
 
 /// The block and position of the call that is not a tail call, unless it is in a join or a loop.
-fn find_call(id: FunctionId, block: &mut Block) -> Option<(&mut Block, usize)> {
+pub fn find_call(id: FunctionId, block: &mut Block) -> Option<(&mut Block, usize)> {
     let inner = block.statements.len()
         - usize::from(block.tail_let().is_some_and(|it| it.op == Op::Call(id)));
     match block.statements[..inner]
@@ -49,25 +51,33 @@ fn find_call(id: FunctionId, block: &mut Block) -> Option<(&mut Block, usize)> {
     }
 }
 
+/// A body that has been cut at its recursive call.
+pub struct Cut<'a> {
+    /// The block that the call was in, which now ends before it.
+    pub site: &'a mut Block,
+    pub call: Let,
+    pub after: Block,
+    /// What the code after the call needs from before it.
+    pub saved: Vars,
+}
+
+pub fn cut_at_call(id: FunctionId, body: &mut Block) -> Option<Cut<'_>> {
+    let (site, position) = find_call(id, body)?;
+    let mut after = site.split_off(position);
+    let Statement::Let(call) = after.statements.remove(0) else { return None };
+    let saved =
+        after.free_variables().into_iter().filter(|var| !call.results.contains(var)).collect();
+    Some(Cut { site, call, after, saved })
+}
+
 fn convert(program: &mut Program, id: FunctionId) {
     let repetition = Repetition::new(program, id);
     let Function { params, results, span, mut body, .. } = program.functions[id].clone();
-    let Some((site, position)) = find_call(id, &mut body) else { return };
-    let mut after = Block {
-        statements: site.statements.split_off(position + 1),
-        end: std::mem::take(&mut site.end),
-    };
-    let Some(Statement::Let(call)) = site.statements.pop() else {
-        unreachable!("the call was found there")
-    };
+    let Some(Cut { site, call, mut after, mut saved }) = cut_at_call(id, &mut body) else { return };
     let is_fixed = |var: &Var| {
         params.iter().zip(&repetition.varies).any(|(param, varies)| param == var && !varies)
     };
-    let saved: Vars = after
-        .free_variables()
-        .into_iter()
-        .filter(|var| !call.results.contains(var) && !is_fixed(var))
-        .collect();
+    saved.retain(|var| !is_fixed(var));
     if saved.len() > MOST_SAVED {
         return;
     }
@@ -75,15 +85,11 @@ fn convert(program: &mut Program, id: FunctionId) {
     let mut builder = Builder::new(program, span);
     let levels =
         Atom::int(if saved.is_empty() { LEVELS_PER_EMPTY_FRAME } else { LEVELS_PER_FRAME });
-    let element =
-        builder.program.elements.push(Element { kinds: builder.program.var_kinds(&saved) });
+    let element = builder.program.elements.push(Element::new(builder.program.var_kinds(&saved)));
     let stack = builder.value(Op::NewArray(element, Placement::Stack), &[levels], Kind::Pointer);
     let (depth_var, returned) = (builder.program.new_var(Kind::Int), builder.program.new_label());
     let depth = Atom::Var(depth_var);
-    let with_depth = |mut values: Atoms, depth| {
-        values.push(depth);
-        values
-    };
+
     let descent = builder.block(|builder| {
         builder.set(element, stack, depth, &atoms(&saved));
         let deeper = builder.arithmetic(Arithmetic::AddExact, depth, Atom::int(1));
@@ -91,30 +97,24 @@ fn convert(program: &mut Program, id: FunctionId) {
         builder.branch(
             has_room,
             |_| repetition.again(&call.args, &[deeper]),
-            |builder| End::Jump(returned, with_depth(builder.call(id, &call.args), deeper)),
+            |builder| End::Jump(returned, with_depth(&builder.call(id, &call.args), deeper)),
         )
     });
-    site.statements.extend(descent.statements);
-    site.end = descent.end;
+    site.append(descent);
 
     let leave = |builder: &mut Builder, code: &mut Block, depth, target| {
         repetition.replace_tail_calls(code, &[depth]);
         let is_outermost =
             |builder: &mut Builder| builder.compare(Comparison::Equal, depth, Atom::int(0));
         redirect_returns(builder, code, is_outermost, |_, values| {
-            End::Jump(target, with_depth(values, depth))
+            End::Jump(target, with_depth(&values, depth))
         });
     };
     leave(&mut builder, &mut body, depth, returned);
-    let arrived = builder.program.new_vars(&[&results[..], &[Kind::Int]].concat());
+
     let mut whole = builder.block(|builder| {
-        builder.cursor.statements.push(Statement::Join(Join {
-            label: returned,
-            params: arrived.clone(),
-            body,
-            catches: None,
-        }));
-        builder.repeat(&atoms(&arrived), |builder, up, state| {
+        let arrived = builder.join_at(returned, &[&results[..], &[Kind::Int]].concat(), body);
+        builder.repeat(&arrived, |builder, up, state| {
             let (values, depth) = (&state[..results.len()], state[results.len()]);
             let is_done = builder.compare(Comparison::Equal, depth, Atom::int(0));
             builder.exit_if(is_done, |_| End::Return(values.into()));
@@ -129,8 +129,7 @@ fn convert(program: &mut Program, id: FunctionId) {
                     .collect(),
             );
             leave(builder, &mut after, depth, up);
-            builder.cursor.statements.extend(after.statements);
-            after.end
+            builder.splice(after)
         })
     });
     repetition.enclose(builder.program, &mut whole, &[depth_var], &[Atom::int(0)]);

@@ -51,11 +51,6 @@ pub fn negated(definitions: &Definitions, condition: Atom) -> Option<Atom> {
     }
 }
 
-/// An operation with the same result, and no promise attached.
-pub fn plain(op: &Op) -> Op {
-    if *op == Op::Arithmetic(AddExact) { Op::Arithmetic(Add) } else { op.clone() }
-}
-
 /// The result of an operation, if it is known. If not, the operation may be put in a simpler form.
 pub fn fold(
     program: &mut Program,
@@ -69,7 +64,7 @@ pub fn fold(
             float_arithmetic(operator, args)
         }
         (&Op::Arithmetic(operator), &[Atom::Constant(kind, left), Atom::Constant(_, right)]) => {
-            integer_arithmetic(operator, kind, left, right)
+            integer_arithmetic(operator.plain(), kind, left, right)
                 .map(|value| Atom::Constant(kind, wrap(kind, value)))
         }
         (Op::Arithmetic(_), &[left, _]) if program.kind(left) != Kind::Float => {
@@ -91,6 +86,9 @@ pub fn fold(
                 _ if left == right => Some(Atom::bool(holds(comparison, 0, 0))),
                 Atom::Constant(..) if is_object(definitions, left) => {
                     Some(Atom::bool(holds(comparison, 1, 0)))
+                }
+                _ if left.constant().is_some() && is_object(definitions, right) => {
+                    Some(Atom::bool(holds(comparison, 0, 1)))
                 }
                 _ => None,
             }
@@ -140,26 +138,22 @@ pub fn fold(
 
 /// Rules such as `x + 0 = x` and `(x + 1) + 2 = x + 3`, for integers.
 fn identity(definitions: &Definitions, op: &mut Op, args: &mut Atoms) -> Option<Atom> {
-    if matches!(op, Op::Arithmetic(Add | AddExact | Multiply | And | Or | Xor))
-        && args[0].is_known()
-    {
+    if matches!(op.plain(), Op::Arithmetic(Add | Multiply | And | Or | Xor)) && args[0].is_known() {
         args.swap(0, 1);
     }
     let (&Op::Arithmetic(operator), &[left, Atom::Constant(kind, right)]) = (&*op, &args[..])
     else {
         return None;
     };
-    let (left, step) = match (operator, right, definition(definitions, left)) {
-        (
-            Add | AddExact | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightLogical,
-            0,
-            _,
-        )
+    let (left, step) = match (operator.plain(), right, definition(definitions, left)) {
+        (Add | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightLogical, 0, _)
         | (Multiply | Divide, 1, _) => return Some(left),
         (And, 1, _) if kind == Kind::Bool => return Some(left),
         (Xor, 1, _) if kind == Kind::Bool => return negated(definitions, left),
         (Subtract, ..) => (left, right.wrapping_neg()),
-        (Add, _, Some((Op::Arithmetic(Add | AddExact), &[inner, Atom::Constant(_, first)]))) => {
+        (Add, _, Some((Op::Arithmetic(Add | AddExact), &[inner, Atom::Constant(_, first)])))
+            if operator == Add =>
+        {
             (inner, first.wrapping_add(right))
         }
         _ => return None,
@@ -206,7 +200,7 @@ fn convert(from: Kind, to: Kind, value: i64) -> i64 {
 fn integer_arithmetic(operator: Arithmetic, kind: Kind, left: i64, right: i64) -> Option<i64> {
     let count = right & if kind == Kind::Int32 { 31 } else { 63 };
     Some(match operator {
-        Add | AddExact => left.wrapping_add(right),
+        Add => left.wrapping_add(right),
         Subtract => left.wrapping_sub(right),
         Multiply => left.wrapping_mul(right),
         Divide if right != 0 => left.wrapping_div(right),

@@ -8,8 +8,9 @@
 //! let g (y) = twice (closure succ [], y)    =>    let g (y) = y + 2
 //! ```
 
+use super::analysis::purity;
 use super::simplify::{Definitions, simplify};
-use super::{Options, fold, purity};
+use super::{Options, fold};
 use crate::ir::*;
 use index_vec::IndexVec;
 
@@ -23,6 +24,9 @@ const CALLED_ONCE: usize = 500;
 const LARGEST_CALLER: usize = 2500;
 const DEEPEST: usize = 40;
 
+fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}
 pub fn run(program: &mut Program, options: &Options) {
     let graph = CallGraph::new(program);
     let pure = purity::pure_functions(program, &graph).shareable;
@@ -51,6 +55,7 @@ struct Summary {
     size: usize,
     calls_itself: bool,
     returns_closure: bool,
+    is_leaf: bool,
 }
 
 /// A call that might be inlined.
@@ -85,6 +90,9 @@ impl<'a> Inliner<'a> {
                 size: function.body.size(),
                 calls_itself: function.body.count_calls(callee) > 0,
                 returns_closure,
+                is_leaf: !function.body.contains(|block| {
+                    block.lets().any(|it| matches!(it.op, Op::Call(_) | Op::Apply(_)))
+                }),
             }
         });
         let is_possible =
@@ -125,6 +133,14 @@ impl<'a> Inliner<'a> {
             _ if self.options.level == 0 => TINY,
             _ if site.args.iter().any(is_known) && !runs_once => PROMISING,
             _ if runs_once => 2 * TINY,
+            _ if self.options.level >= 2 && summary.is_leaf => (knob("LEAF", 1000)
+                / uses.calls.max(1) as usize)
+                .min(knob("LEAFMAX", 200))
+                .max(SMALL),
+            _ if self.options.level >= 2 && !uses.is_recursive => (knob("NONLEAF", 0)
+                / uses.calls.max(1) as usize)
+                .min(knob("LEAFMAX", 200))
+                .max(SMALL),
             _ => self.options.inline.unwrap_or(SMALL),
         }
     }

@@ -114,6 +114,19 @@ pub fn varying_parameters(id: FunctionId, function: &Function) -> Vec<bool> {
     varies
 }
 
+/// Counts one more frame that a loop stands for. Recursion that OCaml's stack could not hold still
+/// ends with `Stack_overflow`, instead of running for ever or taking all of memory.
+pub fn deepen(builder: &mut Builder, depth: Atom) -> Atom {
+    const MOST_FRAMES: i64 = 1 << 26;
+    let has_room = builder.compare(Comparison::Less, depth, Atom::int(MOST_FRAMES));
+    builder.effect(Op::Check(Program::STACK_OVERFLOW), &[has_room]);
+    builder.arithmetic(Arithmetic::AddExact, depth, Atom::int(1))
+}
+
+pub fn with_depth(values: &[Atom], depth: Atom) -> Atoms {
+    values.iter().copied().chain([depth]).collect()
+}
+
 /// Makes each return of a body that now loops go through `finish`, since calls that the loop
 /// stands for are waiting. A tail call stays one if `is_outermost` shows that none is.
 pub fn redirect_returns(
@@ -137,7 +150,6 @@ pub fn redirect_returns(
             let values = make_call(builder);
             finish(builder, values)
         });
-        block.statements.extend(rest.statements);
-        block.end = rest.end;
+        block.append(rest);
     });
 }

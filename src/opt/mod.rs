@@ -1,17 +1,25 @@
 //! The optimiser: a list of passes over the IR, and the order that they run in.
 
-mod arrays;
+mod aliases;
+mod analysis;
 mod base_case;
 mod cells;
 mod closures;
+mod counted;
 mod dead_code;
+mod exits;
 mod explicit_stack;
-mod flow;
+mod locals;
+mod ranges;
+mod speculate;
+mod versions;
+
 mod fold;
 mod inline;
 mod loops;
 mod parameters;
-mod purity;
+
+mod run_ahead;
 mod simplify;
 mod sink;
 mod specialise;
@@ -52,16 +60,22 @@ passes! {
     PARAMETERS = "parameters", Some(1), parameters::run, "Removes parameters that are unused or always the same";
     TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
     LOOPS = "loops", Some(0), loops::run, "Turns tail recursion into a loop";
+    CELLS = "cells", Some(1), cells::run, "Turns mutable blocks that stay in one function into variables";
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
     UNROLL = "unroll", Some(2), unroll::run, "Inlines pure recursion once, so that equal calls are shared";
     BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
     SINK = "sink", Some(1), sink::run, "Moves pure work into the one branch that needs it";
+    COUNTED = "counted", Some(2), counted::run, "Counts the frames of a recursion in which all are alike";
     EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
     LAST_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
-    ARRAYS = "arrays", Some(1), arrays::run, "Finds array lengths, and arrays that never alias, across the program";
-    CELLS = "cells", Some(0), cells::run, "Keeps mutable blocks that stay in one function off the heap";
+    RANGES = "ranges", Some(1), ranges::run, "Finds the ranges of ints and array lengths, and drops the checks that they settle";
+    EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
+    RUN_AHEAD = "run-ahead", Some(2), run_ahead::run, "Does four runs of an inner loop on floats side by side";
+    VERSIONS = "versions", Some(2), versions::run, "Tests a loop's indices once, and runs a copy of it with no bounds checks";
+    ALIASES = "aliases", Some(1), aliases::run, "Tells apart arrays of one type that never meet";
+    LOCALS = "locals", Some(0), locals::run, "Keeps blocks and short arrays that stay in one function off the heap";
 }
 
 /// A moment at which the driver may look at the program.
@@ -81,7 +95,7 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
         // A loop is easier to specialise and inline than a recursive function.
         run(
-            &[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, STATICS, SPECIALISE, SIMPLIFY],
+            &[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, CELLS, STATICS, SPECIALISE, SIMPLIFY],
             program,
             options,
             observer,
@@ -102,13 +116,28 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     if options.level > 0 {
         // Base cases move last, since the other two look for a function that calls itself.
         run(
-            &[UNROLL, EXPLICIT_STACK, BASE_CASE, INLINE, SINK, LAST_LOOPS, ARRAYS, SIMPLIFY],
+            &[
+                UNROLL,
+                COUNTED,
+                EXPLICIT_STACK,
+                BASE_CASE,
+                INLINE,
+                CELLS,
+                SINK,
+                LAST_LOOPS,
+                SIMPLIFY,
+                RANGES,
+                SIMPLIFY,
+                EXITS, RUN_AHEAD, SIMPLIFY, VERSIONS,
+                ALIASES,
+                SIMPLIFY,
+            ],
             program,
             options,
             observer,
         );
     }
-    run(&[CELLS], program, options, observer);
+    run(&[LOCALS], program, options, observer);
 }
 
 fn run(passes: &[Pass], program: &mut Program, options: &Options, observer: Observer) {

@@ -11,8 +11,9 @@
 //! The inliner is this same walk with a policy for entering calls, so that what inlining reveals
 //! is used at once.
 
+use super::analysis::purity;
 use super::inline::{Inliner, Site};
-use super::{Options, dead_code, fold, purity};
+use super::{Options, dead_code, fold};
 use crate::ir::*;
 use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -357,7 +358,7 @@ impl Simplifier<'_, '_> {
 
         let is_shareable = op.is_repeatable(self.builder.program)
             || matches!(op, Op::Call(callee) if self.pure.contains(&callee));
-        let computed = is_shareable.then(|| Fact::Computed(fold::plain(&op), args.clone()));
+        let computed = is_shareable.then(|| Fact::Computed(op.plain(), args.clone()));
         if let Some(values) = computed.as_ref().and_then(|fact| self.facts.get(fact)) {
             return Ok(values
                 .iter()

@@ -6,7 +6,8 @@
 //! else f (z)
 //! ```
 
-use super::{Options, purity};
+use super::Options;
+use super::analysis::purity;
 use crate::ir::*;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;

@@ -9,15 +9,12 @@
 //!                                                           last.1 <- cell; jump again (rest, cell)
 //! ```
 
-use super::loops::{Repetition, count_tail_calls, redirect_returns};
-use super::{Options, purity};
+use super::Options;
+use super::analysis::purity;
+use super::loops::{Repetition, count_tail_calls, deepen, redirect_returns};
 use crate::ir::*;
 use itertools::Itertools;
 use smallvec::smallvec;
-
-/// The most frames that OCaml's stack could hold. A user's recursion that goes deeper still ends
-/// with `Stack_overflow`, instead of taking all of memory.
-const DEEPEST_RECURSION: i64 = 1 << 26;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
@@ -90,23 +87,10 @@ fn convert(program: &mut Program, id: FunctionId, (shape, field): (ShapeId, usiz
                     Kind::Pointer
                 )] as Atoms;
                 builder.store(shape, field, last, &next);
-                if let Some(&depth) = state.get(1) {
-                    let has_room = builder.compare(
-                        Comparison::Less,
-                        Atom::Var(depth),
-                        Atom::int(DEEPEST_RECURSION),
-                    );
-                    builder.effect(Op::Check(Program::STACK_OVERFLOW), &[has_room]);
-                    next.push(builder.arithmetic(
-                        Arithmetic::AddExact,
-                        Atom::Var(depth),
-                        Atom::int(1),
-                    ));
-                }
+                next.extend(state.get(1).map(|&depth| deepen(builder, Atom::Var(depth))));
                 repetition.again(&call.args, &next)
             });
-            block.statements.extend(rest.statements);
-            block.end = rest.end;
+            block.append(rest);
         });
         let finish = |builder: &mut Builder, values: Atoms| {
             builder.store(shape, field, last, &values);

@@ -5,8 +5,9 @@
 //! fib (n - 2) + fib (n - 1)    =>    let a = fib (n - 2) in a + (a + fib (n - 3))
 //! ```
 
+use super::Options;
+use super::analysis::purity;
 use super::simplify::simplify;
-use super::{Options, purity};
 use crate::ir::*;
 
 const LARGEST: usize = 60;
@@ -44,10 +45,6 @@ fn expand(program: &mut Program, id: FunctionId, call: &Let) -> Statement {
     let Function { params, mut body, .. } = program.copy_function(id);
     let label = program.new_label();
     body.substitute(&params.into_iter().zip(call.args.iter().copied()).collect());
-    body.each_block_mut(&mut |block| {
-        if let End::Return(values) = &block.end {
-            block.end = End::Jump(label, values.clone());
-        }
-    });
+    body.replace_returns(|values| End::Jump(label, values.into()));
     Statement::Join(Join { label, params: call.results.clone(), body, catches: None })
 }

@@ -5,17 +5,49 @@
 //! merges their children. Objects of different classes are never the same.
 
 use crate::ir::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 index_vec::define_index_type! { pub struct Class = u32; }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Part {
+pub enum Part {
     Field(ShapeId, u32),
     Element(u32),
     /// One atom of a closure's next argument, or of the result of giving it that.
     Argument(usize),
     Result(usize),
+}
+
+impl Part {
+    pub fn of_element(
+        program: &Program,
+        element: ElementId,
+    ) -> impl Iterator<Item = Self> + Clone + use<> {
+        (0..program.elements[element].kinds.len() as u32).map(Self::Element)
+    }
+
+    /// What a static block or table holds from the start.
+    pub fn of_static(program: &Program, id: StaticId) -> Vec<(Self, Atom)> {
+        match &program.statics[id] {
+            Static::Block(shape, fields) => (0..)
+                .zip(fields)
+                .filter_map(|(index, &it)| Some((Self::Field(*shape, index), it?)))
+                .collect(),
+            Static::Table(element, _, items) => {
+                Self::of_element(program, *element).cycle().zip(items.iter().copied()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// What the objects of a class are made or used as.
+#[derive(Clone, PartialEq)]
+enum Form {
+    Block(ShapeId),
+    Array(Kinds),
+    Various,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,14 +64,17 @@ pub struct Flow {
     children: index_vec::IndexVec<Class, FxHashMap<Part, Class>>,
     places: FxHashMap<Place, Class>,
     labels: FxHashMap<Label, Vars>,
-    /// Where arrays are made, each with its length if that is a constant.
-    arrays: Vec<(Class, Option<i64>)>,
+    forms: FxHashMap<Class, Form>,
+    seen_by_c: FxHashSet<Class>,
 }
 
 impl Flow {
     pub fn new(program: &Program, graph: &CallGraph) -> Self {
         let mut flow = Self::default();
-        graph.statics.iter().for_each(|&id| flow.object(program, id));
+        for &id in &graph.statics {
+            let class = flow.place(Place::Static(id));
+            flow.object_in(program, class, id);
+        }
         let exception = flow.place(Place::Exception);
         flow.receive(program, exception, Atom::Var(program.functions[Program::UNCAUGHT].params[0]));
         for id in graph.functions() {
@@ -64,8 +99,38 @@ impl Flow {
         self.find(class)
     }
 
-    pub fn array_lengths(&mut self) -> Vec<(Class, Option<i64>)> {
-        self.arrays.clone().into_iter().map(|(class, length)| (self.find(class), length)).collect()
+    /// The memory that an operation reads or writes, if it is a field or an element.
+    pub fn location(&mut self, binding: &Let) -> Option<(Class, Part)> {
+        let part = match binding.op {
+            Op::Load(shape, field) | Op::Store(shape, field) => Part::Field(shape, field),
+            Op::Get(_, part) | Op::Set(_, part) => Part::Element(part),
+            _ => return None,
+        };
+        Some((self.class(binding.args[0])?, part))
+    }
+
+    pub fn is_seen_by_c(&self, class: Class) -> bool {
+        self.seen_by_c.contains(&class)
+    }
+
+    /// Whether an operation has no effect, and needs only tests of its own arguments to be safe. A
+    /// pointer that may be to several forms of object also needs the test of some tag.
+    pub fn can_run_early(&mut self, program: &Program, binding: &Let) -> bool {
+        match binding.op {
+            Op::Load(..) | Op::Get(..) | Op::Length => self
+                .class(binding.args[0])
+                .is_some_and(|it| self.forms.get(&it) != Some(&Form::Various)),
+            Op::External(_) => false,
+            ref op => op.is_repeatable(program),
+        }
+    }
+
+    fn note_form(&mut self, class: Class, form: Form) {
+        let class = self.find(class);
+        let known = self.forms.entry(class).or_insert_with(|| form.clone());
+        if *known != form {
+            *known = Form::Various;
+        }
     }
 
     fn find(&mut self, class: Class) -> Class {
@@ -110,6 +175,13 @@ impl Flow {
                 );
                 let root = self.find(left);
                 self.children[root] = many;
+                let merged = if root == left { right } else { left };
+                if let Some(form) = self.forms.remove(&merged) {
+                    self.note_form(root, form);
+                }
+                if self.seen_by_c.remove(&merged) {
+                    self.seen_by_c.insert(root);
+                }
             }
         }
     }
@@ -122,7 +194,7 @@ impl Flow {
             && (matches!(object, Static::String(_)) || object.length() == Some(0))
         {
             let class = self.fresh();
-            self.arrays.push((class, object.length()));
+            self.object_in(program, class, id);
             return Some(class);
         }
         self.class(Some(atom).filter(|&atom| program.kind(atom) == Kind::Pointer)?)
@@ -190,30 +262,21 @@ impl Flow {
         }
     }
 
-    fn object(&mut self, program: &Program, id: StaticId) {
-        let class = self.place(Place::Static(id));
-        let object = &program.statics[id];
-        self.arrays.extend(object.length().map(|length| (class, Some(length))));
-        match object {
-            Static::Block(shape, fields) => {
-                for (index, field) in (0..).zip(fields) {
-                    field.iter().for_each(|&field| {
-                        self.receive_part(program, class, Part::Field(*shape, index), field)
-                    });
-                }
-            }
-            Static::Table(element, _, items) => {
-                for (part, &item) in
-                    (0..program.elements[*element].kinds.len() as u32).cycle().zip(items)
-                {
-                    self.receive_part(program, class, Part::Element(part), item);
-                }
-            }
-            Static::Closure(function, awaited, captured) => {
-                self.closure(program, class, *function, awaited, captured)
-            }
-            Static::Array(..) | Static::String(_) => {}
+    fn object_in(&mut self, program: &Program, class: Class, id: StaticId) {
+        for (part, value) in Part::of_static(program, id) {
+            self.receive_part(program, class, part, value);
         }
+        let form = match &program.statics[id] {
+            Static::Block(shape, _) => Form::Block(*shape),
+            Static::Array(element, _) | Static::Table(element, ..) => {
+                Form::Array(program.elements[*element].kinds.clone())
+            }
+            Static::String(_) => Form::Array(smallvec![Kind::Byte]),
+            Static::Closure(function, awaited, captured) => {
+                return self.closure(program, class, *function, awaited, captured);
+            }
+        };
+        self.note_form(class, form);
     }
 
     fn block(&mut self, program: &Program, function: FunctionId, block: &Block) {
@@ -245,6 +308,15 @@ impl Flow {
         let values = atoms(results);
         let first = args.first().and_then(|&first| self.source(program, first));
         let made = values.first().and_then(|&result| self.source(program, result));
+        let array = |element: ElementId| Form::Array(program.elements[element].kinds.clone());
+        match (op, first, made) {
+            (&Op::New(shape, _), _, Some(class)) | (&Op::Load(shape, _), Some(class), _) => {
+                self.note_form(class, Form::Block(shape))
+            }
+            (&Op::NewArray(element, _), _, Some(class))
+            | (&Op::Get(element, _), Some(class), _) => self.note_form(class, array(element)),
+            _ => {}
+        }
         match (op, first, made) {
             (Op::Select, ..) => {
                 args[1..].iter().for_each(|&choice| self.pass(program, &[choice], results))
@@ -265,7 +337,7 @@ impl Flow {
             (&Op::Store(shape, index), Some(block), _) => {
                 self.receive_part(program, block, Part::Field(shape, index), args[1])
             }
-            (Op::NewArray(..), _, Some(array)) => self.arrays.push((array, args[0].constant())),
+
             (&Op::Get(_, part), Some(array), _) => {
                 self.receive_part(program, array, Part::Element(part), values[0])
             }
@@ -274,7 +346,7 @@ impl Flow {
             }
             (&Op::Blit(element), Some(from), _) => {
                 let Some(to) = self.source(program, args[2]) else { return };
-                for part in (0..program.elements[element].kinds.len() as u32).map(Part::Element) {
+                for part in Part::of_element(program, element) {
                     let (from, to) = (self.child(from, part), self.child(to, part));
                     self.merge(from, to);
                 }
@@ -292,7 +364,16 @@ impl Flow {
                 self.pass(program, args, &program.functions[callee].params);
                 self.give_results(program, callee, &values);
             }
-            (Op::External(_), _, Some(array)) => self.arrays.push((array, None)),
+            (Op::External(_), ..) => {
+                made.into_iter()
+                    .for_each(|string| self.note_form(string, Form::Array(smallvec![Kind::Byte])));
+                for &atom in
+                    args.iter().chain(&values).filter(|&&it| program.kind(it) == Kind::Pointer)
+                {
+                    let class = self.class(atom);
+                    self.seen_by_c.extend(class);
+                }
+            }
             _ => {}
         }
     }

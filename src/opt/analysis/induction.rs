@@ -1,0 +1,137 @@
+//! How the values in a loop change from one round to the next.
+
+use super::flow::{Class, Flow, Part};
+use crate::ir::*;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What a value gains in each round, wrapping around as ints do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stride {
+    Constant(i64),
+    /// The same in every round, but not known.
+    Steady,
+}
+
+pub const INVARIANT: Stride = Stride::Constant(0);
+
+pub struct Induction<'a> {
+    pub definitions: FxHashMap<Var, &'a Let>,
+    /// For each parameter that every round changes alike: its first value, and its step.
+    pub counters: FxHashMap<Var, (Atom, Atom)>,
+    /// What the loop writes to, and through which pointers.
+    pub writes: FxHashMap<(Class, Part), Vec<Atom>>,
+    /// If so, it may also write to anything mutable.
+    pub has_calls: bool,
+    bound: FxHashSet<Var>,
+    /// The values that can be computed for any round without running those before it.
+    predictable: FxHashMap<Var, Option<Stride>>, }
+
+impl<'a> Induction<'a> {
+    pub fn new(program: &Program, flow: &mut Flow, repeat: &'a Loop) -> Self {
+        let mut induction = Self {
+            definitions: repeat.body.definitions(),
+            counters: Default::default(),
+            writes: Default::default(), has_calls: false,
+            bound: repeat.bound_variables(),
+            predictable: Default::default(),
+        };
+        induction.find_counters(repeat);
+        repeat.body.each_let(&mut |binding| induction.note_writes(program, flow, binding));
+        repeat.body.each_let(&mut |binding| {
+            if let [result] = binding.results[..]
+                && binding.args.iter().all(|&arg| induction.is_predictable(arg))
+                && flow.can_run_early(program, binding)
+                && induction.leaves_unchanged(program, flow, binding)
+            {
+                induction.predictable.insert(result, induction.stride_of(program, binding));
+            }
+        });
+        induction
+    }
+
+    pub fn is_predictable(&self, atom: Atom) -> bool {
+        atom.var().is_none_or(|var| !self.bound.contains(&var) || self.predictable.contains_key(&var))
+    }
+
+    pub fn stride(&self, atom: Atom) -> Option<Stride> {
+        match atom.var().filter(|var| self.bound.contains(var)) {
+            Some(var) => *self.predictable.get(&var)?,
+            None => Some(INVARIANT),
+        }
+    }
+
+    /// Whether the loop cannot write to what an operation reads.
+    pub fn leaves_unchanged(&self, program: &Program, flow: &mut Flow, binding: &Let) -> bool {
+        flow.location(binding).is_none_or(|location| {
+            !self.writes.contains_key(&location) && (!self.has_calls || binding.op.is_repeatable(program))
+        })
+    }
+
+    fn note_writes(&mut self, program: &Program, flow: &mut Flow, binding: &Let) {
+        match binding.op {
+            Op::Store(..) | Op::Set(..) => {
+                if let Some(location) = flow.location(binding) {
+                    self.writes.entry(location).or_default().push(binding.args[0]);
+                }
+            }
+            Op::Call(_) | Op::Blit(_) | Op::ExternalElement(_) => self.has_calls = true,
+            Op::External(id) => self.has_calls |= program.externals[id].purity == Purity::Impure,
+            _ => {}
+        }
+    }
+
+    fn find_counters(&mut self, repeat: &Loop) {
+        let mut rounds = Vec::new();
+        repeat.body.each_block(&mut |block| match &block.end {
+            End::Jump(label, values) if *label == repeat.label => rounds.push(values),
+            _ => {}
+        });
+        for (index, (&param, &first)) in repeat.params.iter().zip(&repeat.initial).enumerate() {
+            let steps = rounds.iter().map(|values| self.step(param, values[index]));
+            if let Ok(Some(step)) = steps.into_iter().all_equal_value() {
+                self.counters.insert(param, (first, step));
+                self.predictable.insert(param, Some(step.constant().map_or(Stride::Steady, Stride::Constant)));
+            }
+        }
+    }
+
+    fn step(&self, param: Var, next: Atom) -> Option<Atom> {
+        if next == Atom::Var(param) {
+            return Some(Atom::int(0));
+        }
+        let Let { op, args, .. } = self.definitions.get(&next.var()?)?;
+        let is_outside = |step: Atom| match step {
+            Atom::Var(var) => !self.bound.contains(&var),
+            _ => matches!(step, Atom::Constant(Kind::Int, _)),
+        };
+        (op.plain() == Op::Arithmetic(Arithmetic::Add)
+            && args[0] == Atom::Var(param)
+            && is_outside(args[1]))
+        .then(|| args[1])
+    }
+
+    fn stride_of(&self, program: &Program, Let { op, args, .. }: &Let) -> Option<Stride> {
+        let strides: Vec<_> = args.iter().map(|&arg| self.stride(arg)).collect::<Option<_>>()?;
+        if strides.iter().all(|&stride| stride == INVARIANT) {
+            return Some(INVARIANT);
+        }
+        let Op::Arithmetic(operator) = op.plain() else { return None };
+        let known = |stride: Option<i64>| stride.map_or(Stride::Steady, Stride::Constant);
+        match (operator, &strides[..]) {
+            _ if program.kind(args[0]) != Kind::Int => None,
+            (Arithmetic::Add, &[Stride::Constant(left), Stride::Constant(right)]) => {
+                Some(known(left.checked_add(right)))
+            }
+            (Arithmetic::Subtract, &[Stride::Constant(left), Stride::Constant(right)]) => {
+                Some(known(left.checked_sub(right)))
+            }
+            (Arithmetic::Multiply, &[Stride::Constant(stride), INVARIANT]) => {
+                Some(known(args[1].constant().and_then(|factor| factor.checked_mul(stride))))
+            }
+            (Arithmetic::Add | Arithmetic::Subtract, _)
+            | (Arithmetic::Multiply, [INVARIANT, _] | [_, INVARIANT]) => Some(Stride::Steady),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Escape analysis: a block or short array that is only read and written, in the function that
+//! makes it, goes in that function's frame.
+//!
+//! ```text
+//! let v = new array 3 in               let v = local array 3 in
+//! v.(i) <- x; v.(j)             =>     v.(i) <- x; v.(j)
+//! ```
+
+use super::Options;
+use crate::ir::*;
+use rustc_hash::FxHashSet;
+
+const LONGEST_LOCAL_ARRAY: i64 = 16;
+
+pub fn run(program: &mut Program, _: &Options) {
+    for id in CallGraph::new(program).functions() {
+        let body = &mut program.functions[id].body;
+        let escaping = escaping_variables(body);
+        body.each_let_mut(&mut |binding| match (&mut binding.op, &binding.args[..]) {
+            (Op::New(_, placement), _)
+            | (Op::NewArray(_, placement), [Atom::Constant(_, 0..=LONGEST_LOCAL_ARRAY)])
+                if !escaping.contains(&binding.results[0]) =>
+            {
+                *placement = Placement::Stack;
+            }
+            _ => {}
+        });
+    }
+}
+
+/// Those with any use but reading and writing the object that they point to.
+pub fn escaping_variables(body: &Block) -> FxHashSet<Var> {
+    let mut escaping = FxHashSet::default();
+    body.each_block(&mut |block| {
+        for Let { op, args, .. } in block.lets() {
+            let is_access =
+                matches!(op, Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length);
+            escaping.extend(args[usize::from(is_access)..].iter().filter_map(|atom| atom.var()));
+        }
+        escaping.extend(block.end.operands().iter().filter_map(|atom| atom.var()));
+    });
+    escaping
+}

@@ -1,0 +1,77 @@
+//! Uses the ranges of ints and of array lengths. A comparison that they settle goes, and with it a
+//! bounds check. Arithmetic that cannot wrap around, or has no negative operand, tells LLVM so.
+//!
+//! ```text
+//! let k = h land 255 in                        let k = h land 255 in
+//! check (k below length table);         =>     table.(k) +! k /! 2
+//! table.(k) + k / 2
+//! ```
+//!
+//! An empty array is the usual filler for an array of arrays, so "empty or long enough" counts too:
+//! then one check that the array is not empty serves for all its indices.
+
+use super::Options;
+use super::analysis::range::Range;
+use super::analysis::values::{self, Known};
+use crate::ir::*;
+use rustc_hash::FxHashMap;
+
+pub fn run(program: &mut Program, _: &Options) {
+    let graph = CallGraph::new(program);
+    let Some(known) = values::analyse(program, &graph) else { return };
+    for id in graph.functions() {
+        program.edit(id, |program, body| {
+            let mut constants = FxHashMap::default();
+            let mut settle = |var: Var| {
+                let value = known[var]
+                    .range
+                    .only_member()
+                    .filter(|_| program.variables[var].kind == Kind::Int);
+                constants.extend(value.map(|value| (var, Atom::int(value))));
+            };
+            program.functions[id].params.iter().for_each(|&param| settle(param));
+            body.each_bound(&mut settle);
+            body.each_let_mut(&mut |binding| {
+                if let ([left, _], &[result]) = (&binding.args[..], &binding.results[..])
+                    && program.kind(*left) == Kind::Int
+                    && let Some(outcome) = improve(binding, known[result])
+                {
+                    constants.insert(result, Atom::bool(outcome));
+                }
+            });
+            body.substitute(&constants);
+        });
+    }
+}
+
+/// Gives the outcome of a comparison that always has the same one.
+fn improve(binding: &mut Let, Known { operands, .. }: Known) -> Option<bool> {
+    let [left, right] = operands;
+    if left == Range::EMPTY || right == Range::EMPTY {
+        return None;
+    }
+    match &mut binding.op {
+        &mut Op::Compare(comparison) => {
+            let is_possible = |outcome, sides| {
+                !Range::assuming(comparison, outcome, sides).contains(&Range::EMPTY)
+            };
+            let outcome =
+                [true, false].into_iter().find(|&outcome| !is_possible(!outcome, operands));
+            if comparison == Comparison::Below && !is_possible(false, [left, right.without_zero()])
+            {
+                binding.args[0] = Atom::int(0);
+            }
+            return outcome;
+        }
+        Op::Arithmetic(operator @ (Arithmetic::Divide | Arithmetic::Remainder)) => {
+            if left.low() >= 0 && right.low() >= 0 {
+                *operator = operator.exact();
+            }
+        }
+        Op::Arithmetic(operator) if Range::arithmetic(*operator, operands).is_some() => {
+            *operator = operator.exact()
+        }
+        _ => {}
+    }
+    None
+}

@@ -1,0 +1,98 @@
+//! Runs code before its time, where the tests that protect it have not been made. Whatever could
+//! go wrong is checked first, under a handler that gives up.
+
+use super::analysis::induction::{INVARIANT, Induction};
+use crate::ir::*;
+use indexmap::IndexMap;
+use smallvec::smallvec;
+
+pub const FIRST_ROUND: Atom = Atom::int(0);
+
+/// A builder for code that has no place in the source.
+pub fn builder(program: &mut Program) -> Builder<'_> {
+    Builder::new(program, program.functions[Program::UNCAUGHT].span)
+}
+
+/// Writes code that leaves by its own end, unless a check in it fails.
+pub fn attempt(builder: &mut Builder, write: impl FnOnce(&mut Builder) -> End) {
+    let (label, body) = (builder.program.new_label(), builder.block(write));
+    let params = smallvec![builder.program.new_var(Kind::Pointer)];
+    builder.cursor.statements.push(Statement::Join(Join { label, params, body, catches: Some(ExceptionSet::ALL) }));
+}
+
+pub fn require(builder: &mut Builder, comparison: Comparison, left: Atom, right: Atom) {
+    let holds = builder.compare(comparison, left, right);
+    give_up_unless(builder, holds);
+}
+
+pub fn give_up_unless(builder: &mut Builder, condition: Atom) {
+    let Atom::Static(reason) = builder.program.intern(Static::String(b"give up"[..].into())) else { unreachable!("it is static") };
+    builder.effect(Op::Check(reason), &[condition]);
+}
+
+/// An operation, after checks of all that it needs of its arguments.
+pub fn protected(builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> Atom {
+    if matches!(op, Op::Length | Op::Tag | Op::Load(..) | Op::Get(..)) {
+        require(builder, Comparison::LessOrEqual, Atom::SMALLEST_ADDRESS, args[0]);
+    }
+    match op.plain() {
+        Op::Get(..) => {
+            let length = builder.length(args[0]);
+            require(builder, Comparison::Below, args[1], length);
+        }
+        Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) if kind != Kind::Float => {
+            require(builder, Comparison::NotEqual, args[1], Atom::zero(kind));
+        }
+        _ => {}
+    }
+    builder.value(op.plain(), args, kind)
+}
+
+/// Computes what the values in a loop will be in later rounds.
+pub struct Forecast<'a> {
+    induction: &'a Induction<'a>,
+    /// Whether rounds count from the current one, rather than from before the loop.
+    is_inside: bool,
+    /// The values computed so far, each with its round.
+    values: IndexMap<(Var, Atom), Atom>,
+}
+
+impl<'a> Forecast<'a> {
+    pub fn before(induction: &'a Induction) -> Self {
+        Self { induction, is_inside: false, values: IndexMap::new() }
+    }
+
+    pub fn inside(induction: &'a Induction) -> Self {
+        Self { is_inside: true, ..Self::before(induction) }
+    }
+
+    /// The atom must be predictable.
+    pub fn value(&mut self, builder: &mut Builder, atom: Atom, round: Atom) -> Atom {
+        let Some(var) = atom.var() else { return atom };
+        let round = if self.induction.stride(atom) == Some(INVARIANT) { FIRST_ROUND } else { round };
+        if let Some(&value) = self.values.get(&(var, round)) {
+            return value;
+        }
+        let value = match (self.induction.counters.get(&var), self.induction.definitions.get(&var)) {
+            (Some(&(first, _)), _) if round == FIRST_ROUND => if self.is_inside { atom } else { first },
+            (Some(&(_, step)), _) => {
+                let first = self.value(builder, atom, FIRST_ROUND);
+                let distance = builder.arithmetic(Arithmetic::Multiply, round, step);
+                builder.arithmetic(Arithmetic::Add, first, distance)
+            }
+            (_, Some(Let { op, args, .. })) => {
+                let args: Atoms = args.iter().map(|&arg| self.value(builder, arg, round)).collect();
+                protected(builder, op, &args, builder.program.kind(atom))
+            }
+            (None, None) => return atom,
+        };
+        self.values.insert((var, round), value);
+        value
+    }
+
+    /// The values computed so far that hold in every round.
+    pub fn invariants(&self) -> impl Iterator<Item = (Var, Atom)> {
+        let values = self.values.iter().map(|(&(var, _), &value)| (var, value));
+        values.filter(|&(var, _)| self.induction.stride(Atom::Var(var)) == Some(INVARIANT))
+    }
+}

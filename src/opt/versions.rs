@@ -1,0 +1,229 @@
+//! Loop versioning. An index that moves by equal steps is in bounds throughout if it is in the first
+//! round and the last. When those tests pass, a copy of the loop runs without its checks, and LLVM
+//! can vectorise it. When they fail, the original runs, and raises just when OCaml would.
+//!
+//! ```text
+//! loop again (i = 0)                  if 0 below length a && n - 1 below length a then
+//!   if i < n then                       loop again (i = 0)
+//!     check (i below length a);   =>      if i < n then a.(i) <- 0; jump again (i + 1)
+//!     a.(i) <- 0; jump again (i + 1)  else the original loop
+//! ```
+
+use super::Options;
+use super::analysis::flow::Flow;
+use super::analysis::induction::{INVARIANT, Induction, Stride};
+use super::speculate::{self, FIRST_ROUND, Forecast, attempt, give_up_unless, require};
+use crate::ir::*;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const LARGEST_LOOP: usize = 400;
+/// Rounds and strides stay below this, so that their product cannot wrap around.
+const SMALL: i64 = 1 << 30;
+/// A counter that starts nearer to zero than this cannot wrap around either.
+const MODERATE: i64 = 1 << 60;
+
+pub fn run(program: &mut Program, _: &Options) {
+    let graph = CallGraph::new(program);
+    let mut flow = Flow::new(program, &graph);
+    for id in graph.functions() {
+        
+        program.edit(id, |program, body| {
+            body.each_block_mut(&mut |block| {
+                if let End::Loop(repeat) = &block.end
+                    && repeat.is_innermost()
+                    && repeat.body.size() <= LARGEST_LOOP
+                    && let Some(versions) =
+                        version(&mut speculate::builder(program), &mut flow, repeat)
+                {
+                    block.append(versions);
+                }
+            });
+        });
+    }
+}
+
+/// A test that every round must pass to go on: `lesser < greater`, or `<=`.
+#[derive(Clone, Copy)]
+struct Limit {
+    condition: Var,
+    /// The value of the condition while the test passes.
+    passes_on: bool,
+    lesser: Atom,
+    greater: Atom,
+    is_strict: bool,
+    /// How much nearer the two come in each round.
+    approach: i64,
+}
+
+fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Block> {
+    let induction = Induction::new(builder.program, flow, repeat);
+    
+    let mut limits = Vec::new();
+    repeat.body.each_let(&mut |binding| limits.extend(as_limit(&induction, binding)));
+    let Survey { limit, checks, after_limit, .. } = limits.into_iter().find_map(|limit| {
+        let mut survey =
+            Survey { induction: &induction, limit, passed: Default::default(), after_limit: Default::default(), checks: Vec::new() };
+        survey.block(&repeat.body, false, false);
+        survey.passed.get(&repeat.label)?.then_some(survey)
+    })?;
+    if checks.is_empty() || induction.has_calls {
+        return None;
+    }
+
+    let (fast, mut copy) = (builder.program.new_label(), Block::from(End::Loop(Box::new(repeat.clone()))));
+    let mut hoisted = Vec::new();
+    let slow = builder.block(|builder| {
+        attempt(builder, |builder| {
+            let mut forecast = Forecast::before(&induction);
+            let last_round = last_round(builder, &mut forecast, limit);
+            let round_after = builder.arithmetic(Arithmetic::Add, last_round, Atom::int(1));
+            for check in &checks {
+                let round = if after_limit.contains(&check.results[0]) { last_round } else { round_after };
+                require_throughout(builder, &mut forecast, &induction, check, round);
+            }
+            hoisted.extend(forecast.invariants());
+            End::Jump(fast, hoisted.iter().map(|it| it.1).collect())
+        });
+        copy.end.clone()
+    });
+    Some(builder.block(|builder| {
+        let (vars, values): (Vec<_>, Vec<_>) = hoisted.into_iter().unzip();
+        let values = builder.join_at(fast, &builder.program.kinds(&values), slow);
+        let proved = checks.iter().map(|check| (check.results[0], Atom::bool(true)));
+        copy.each_let_mut(&mut |binding| {
+            if binding.op == Op::Arithmetic(Arithmetic::Add)
+                && [limit.lesser, limit.greater].contains(&binding.args[0])
+                && binding.args[1].constant().is_some_and(is_small)
+            {
+                binding.op = Op::Arithmetic(Arithmetic::AddExact);
+            }
+        });
+        copy.substitute(&vars.into_iter().zip(values).chain(proved).collect());
+        Renamer::default().rename(builder.program, &mut copy);
+        copy.end
+    }))
+}
+
+fn is_small(number: i64) -> bool {
+    (-SMALL..SMALL).contains(&number)
+}
+
+fn as_limit(induction: &Induction, binding: &Let) -> Option<Limit> {
+    let (&Op::Compare(comparison), &[left, right]) = (&binding.op, &binding.args[..]) else {
+        return None;
+    };
+    let stride = |atom| match induction.stride(atom)? {
+        Stride::Constant(stride) if is_small(stride) => Some(stride),
+        _ => None,
+    };
+    let approach = stride(left)? - stride(right)?;
+    let is_rising = approach > 0;
+    let (passes_on, is_strict) = match comparison {
+        Comparison::Less if approach != 0 => (is_rising, is_rising),
+        Comparison::LessOrEqual if approach != 0 => (is_rising, !is_rising),
+        Comparison::Equal if approach.abs() == 1 => (false, true),
+        Comparison::NotEqual if approach.abs() == 1 => (true, true),
+        _ => return None,
+    };
+    let (lesser, greater) = if is_rising { (left, right) } else { (right, left) };
+    Some(Limit {
+        condition: binding.results[0],
+        passes_on,
+        lesser,
+        greater,
+        is_strict,
+        approach: approach.abs(),
+    })
+}
+
+/// Finds the bounds checks of a loop, and whether each jump comes after the limit's test.
+struct Survey<'a> {
+    induction: &'a Induction<'a>,
+    limit: Limit,
+    passed: FxHashMap<Label, bool>,
+    /// What is computed only in rounds that pass the test, and not in the one that fails it.
+    after_limit: FxHashSet<Var>,
+    checks: Vec<&'a Let>,
+}
+
+impl<'a> Survey<'a> {
+    /// Under another test of a counter, such as `if i > 0`, an index need not fit in every round.
+    fn block(&mut self, block: &'a Block, mut has_passed: bool, is_filtered: bool) {
+        for statement in &block.statements {
+            match statement {
+                Statement::Let(Let { op: Op::Check(_), args, .. }) if !is_filtered => {
+                    self.checks.extend(self.foreseeable(args[0]));
+                }
+                Statement::Let(binding) => self.after_limit.extend(binding.results.iter().filter(|_| has_passed)),
+                Statement::Join(join) => {
+                    self.block(&join.body, has_passed, is_filtered);
+                    has_passed |=
+                        join.catches.is_none() && self.passed.get(&join.label) == Some(&true);
+                }
+            }
+        }
+        match &block.end {
+            End::Jump(label, _) => *self.passed.entry(*label).or_insert(true) &= has_passed,
+            End::Switch(switch) if switch.on == Atom::Var(self.limit.condition) => {
+                for (key, case) in [false, true].into_iter().zip(block.end.blocks()) {
+                    self.block(case, has_passed || key == self.limit.passes_on, is_filtered);
+                }
+            }
+            End::Switch(switch) => {
+                let is_filtered = is_filtered || self.tests_counter(switch.on);
+                block.end.blocks().for_each(|case| self.block(case, has_passed, is_filtered));
+            }
+            _ => {}
+        }
+    }
+
+    /// The comparison of an index with a length, or any that is the same in every round.
+    fn foreseeable(&self, condition: Atom) -> Option<&'a Let> {
+        let comparison = *self.induction.definitions.get(&condition.var()?)?;
+        let strides = comparison.args.iter().map(|&arg| self.induction.stride(arg)).collect_tuple()?;
+        match (&comparison.op, strides) {
+            (Op::Compare(Comparison::Below), (Some(_), Some(INVARIANT))) | (Op::Compare(_), (Some(INVARIANT), Some(INVARIANT))) => Some(comparison),
+            _ => None,
+        }
+    }
+
+    fn tests_counter(&self, tested: Atom) -> bool {
+        let moves = |&atom: &Atom| self.induction.stride(atom).is_some_and(|it| it != INVARIANT);
+        match tested.var().and_then(|var| self.induction.definitions.get(&var)) {
+            Some(Let { op: Op::Compare(_), args, .. }) => args.iter().any(moves),
+            _ => moves(&tested),
+        }
+    }
+}
+
+fn require_magnitude_below(builder: &mut Builder, value: Atom, bound: i64) {
+    let shifted = builder.arithmetic(Arithmetic::Add, value, Atom::int(bound));
+    require(builder, Comparison::Below, shifted, Atom::int(2 * bound));
+}
+
+/// The number of the last round that passes the test, counting from 0.
+fn last_round(builder: &mut Builder, forecast: &mut Forecast, limit: Limit) -> Atom {
+    let [lesser, greater] = [limit.lesser, limit.greater].map(|it| forecast.value(builder, it, FIRST_ROUND));
+    require_magnitude_below(builder, lesser, MODERATE);
+    let distance = builder.arithmetic(Arithmetic::Subtract, greater, lesser);
+    let distance = builder.arithmetic(Arithmetic::Subtract, distance, Atom::int(limit.is_strict.into()));
+    require(builder, Comparison::Below, distance, Atom::int(SMALL));
+    builder.arithmetic(Arithmetic::DivideExact, distance, Atom::int(limit.approach))
+}
+
+fn require_throughout(builder: &mut Builder, forecast: &mut Forecast, induction: &Induction, comparison: &Let, last_round: Atom) {
+    let index = comparison.args[0];
+    match induction.stride(index) {
+        Some(Stride::Constant(stride)) if is_small(stride) => {}
+        _ => {
+            let [first, second] = [0, 1].map(|round| forecast.value(builder, index, Atom::int(round)));
+            let stride = builder.arithmetic(Arithmetic::Subtract, second, first);
+            require_magnitude_below(builder, stride, SMALL);
+        }
+    }
+    for round in [FIRST_ROUND, last_round] {
+        let holds = forecast.value(builder, Atom::Var(comparison.results[0]), round);
+        give_up_unless(builder, holds);
+    }
+}
