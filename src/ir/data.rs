@@ -1,7 +1,8 @@
 //! Objects in memory: their shapes, and those that exist before the program starts.
 
-use super::{Atom, Atoms, ExceptionSet, FunctionId, Groups, Kind, Kinds, Program};
+use super::{Atom, Atoms, ExceptionSet, FunctionId, Groups, Kind, Kinds, Let, Op, Program, Var};
 use crate::source::Name;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 index_vec::define_index_type! { pub struct ShapeId = u32; }
@@ -103,6 +104,17 @@ impl Program {
     pub fn new_global(&mut self, name: Name, kind: Kind, mutable: bool) -> (Atom, ShapeId) {
         let shape = self.shapes.push(Shape::new(name, 0, &[kind], mutable));
         (Atom::Static(self.statics.push(Static::Block(shape, vec![None]))), shape)
+    }
+
+    /// The exceptions that raising `value` may raise.
+    pub fn raised_by(&self, definitions: &FxHashMap<Var, &Let>, value: Atom) -> ExceptionSet {
+        match (value, value.var().and_then(|var| definitions.get(&var))) {
+            (Atom::Static(exception), _) => self.exception_set(exception),
+            (_, Some(Let { op: Op::New(shape, _), .. })) => {
+                ExceptionSet::of_tag(self.shapes[*shape].tag)
+            }
+            _ => ExceptionSet::ALL,
+        }
     }
 
     /// The set that holds a static exception.

@@ -126,7 +126,7 @@ impl Verifier<'_> {
             Op::Compare(_) => (smallvec![last, last], smallvec![Bool]),
             Op::Convert(kind) => (smallvec![last], smallvec![kind]),
             Op::Select => (smallvec![Bool, last, last], smallvec![last]),
-            
+
             Op::Check(_) => (smallvec![Bool], smallvec![]),
             Op::New(shape, _) => (program.shapes[shape].kinds(), smallvec![Pointer]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),

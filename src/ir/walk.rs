@@ -85,6 +85,16 @@ impl Loop {
         bound
     }
 
+    /// The arguments of each jump that runs the body again.
+    pub fn rounds(&self) -> Vec<&Atoms> {
+        let mut rounds = Vec::new();
+        self.body.each_block(&mut |block| match &block.end {
+            End::Jump(label, values) if *label == self.label => rounds.push(values),
+            _ => {}
+        });
+        rounds
+    }
+
     pub fn is_innermost(&self) -> bool {
         !self.body.contains(|block| matches!(block.end, End::Loop(_)))
     }
@@ -112,20 +122,15 @@ impl Block {
 
     /// Whether this block or one inside it passes a test.
     pub fn contains(&self, test: impl Fn(&Self) -> bool + Copy) -> bool {
-        let in_join = |it: &Statement| matches!(it, Statement::Join(it) if it.body.contains(test));
         test(self)
-            || self.statements.iter().any(in_join)
+            || self.joins().any(|it| it.body.contains(test))
             || self.end.blocks().any(|it| it.contains(test))
     }
 
     /// Visits this block and then each one inside it.
     pub fn each_block<'a>(&'a self, visit: &mut impl FnMut(&'a Block)) {
         visit(self);
-        for statement in &self.statements {
-            if let Statement::Join(join) = statement {
-                join.body.each_block(visit);
-            }
-        }
+        self.joins().for_each(|join| join.body.each_block(visit));
         self.end.blocks().for_each(|block| block.each_block(visit));
     }
 
@@ -171,6 +176,13 @@ impl Block {
         self.statements
             .iter()
             .filter_map(|it| if let Statement::Let(it) = it { Some(it) } else { None })
+    }
+
+    /// The `Join`s of this block alone.
+    pub fn joins(&self) -> impl Iterator<Item = &Join> {
+        self.statements
+            .iter()
+            .filter_map(|it| if let Statement::Join(it) = it { Some(it) } else { None })
     }
 
     pub fn each_use(&self, visit: &mut impl FnMut(Atom)) {

@@ -37,21 +37,6 @@ struct Summary {
     events: Vec<(Event, Option<ExceptionSet>)>,
 }
 
-/// The exceptions that raising `value` may raise.
-pub fn raised_by(
-    program: &Program,
-    definitions: &FxHashMap<Var, &Let>,
-    value: Atom,
-) -> ExceptionSet {
-    match (value, value.var().and_then(|var| definitions.get(&var))) {
-        (Atom::Static(exception), _) => program.exception_set(exception),
-        (_, Some(Let { op: Op::New(shape, _), .. })) => {
-            ExceptionSet::of_tag(program.shapes[*shape].tag)
-        }
-        _ => ExceptionSet::ALL,
-    }
-}
-
 impl Summary {
     fn add(
         &mut self,
@@ -91,7 +76,7 @@ impl Summary {
             self.events.push((event, caught));
         }
         if let End::Raise(value, _) = block.end {
-            self.events.push((Event::Raise(raised_by(program, definitions, value)), caught));
+            self.events.push((Event::Raise(program.raised_by(definitions, value)), caught));
         }
         block.end.blocks().for_each(|inner| self.add(program, definitions, inner, caught));
     }

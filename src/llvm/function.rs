@@ -2,7 +2,7 @@
 //! the heap's top.
 
 use super::builder::{Builder, Landing, Value};
-use super::effects::{Effects, raised_by};
+use super::effects::Effects;
 use super::module::Unit;
 use super::runtime::Runtime;
 use crate::ir::*;
@@ -19,7 +19,7 @@ pub struct Emitter<'a, 'c> {
     pub definitions: FxHashMap<Var, &'a Let>,
     values: FxHashMap<Var, Value<'c>>,
     labels: FxHashMap<Label, Landing<'c>>,
-    
+
     /// The innermost handler last, each with what it and those around it catch.
     pub handlers: Vec<(Label, ExceptionSet)>,
     /// The heap's top, in a function that allocates.
@@ -45,7 +45,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         definitions: function.body.definitions(),
         values,
         labels,
-        
+
         handlers,
         top: None,
         reserved: 0,
@@ -116,7 +116,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             match statement {
                 Statement::Join(join) => {
                     let landing = self.new_landing(join.label, &join.params);
-                    
+
                     let (outer, caught) = (self.handlers.len(), self.caught());
                     self.handlers.extend(join.catches.map(|set| (join.label, set.union(caught))));
                     self.block(&join.body);
@@ -164,7 +164,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.check(args[0], exception, Some(binding.span));
                 return Vec::new();
             }
-            
+
             Op::Call(callee) => return self.call(callee, &binding.args),
             Op::External(external) => return self.call_c(external, binding),
             Op::ExternalElement(array) => return self.access_c_array(array, binding),
@@ -184,7 +184,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             }
             &End::Raise(exception, span) => {
                 self.unit.debug.iter().for_each(|debug| debug.locate(self.build, span));
-                let set = raised_by(self.program, &self.definitions, exception);
+                let set = self.program.raised_by(&self.definitions, exception);
                 self.raise(
                     self.atom(exception),
                     set,
@@ -205,7 +205,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 let targets: Vec<_> = end.blocks().map(|_| self.build.new_block()).collect();
                 let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
                 match switch.cases[..] {
-                    [(0, _)] if kind == Kind::Bool => _ = self.build.branch(on, targets[1], targets[0]),
+                    [(0, _)] if kind == Kind::Bool => {
+                        _ = self.build.branch(on, targets[1], targets[0])
+                    }
                     [(key, _)] => {
                         _ = self.build.branch(
                             self.build.compare(

@@ -52,7 +52,11 @@ impl<'c> Emitter<'_, 'c> {
                 return Some(self.new_array(binding, element, placement));
             }
             Op::Tag => {
-                let tag = build.load(Kind::Int32, build.offset(args[0], TAG_SHIFT as i64 / 8), unit.alias(Memory::Header));
+                let tag = build.load(
+                    Kind::Int32,
+                    build.offset(args[0], TAG_SHIFT as i64 / 8),
+                    unit.alias(Memory::Header),
+                );
                 instruction(tag).set_alignment(1).expect("it is a load");
                 return Some(tag);
             }

@@ -113,14 +113,6 @@ impl<'c> Unit<'_, 'c> {
     /// Gives a function that we define the attributes that they all have.
     pub fn prepare(&self, function: FunctionValue<'c>, may_collect: bool) {
         self.build.add_attributes(function, &["nounwind"]);
-        for (key, variable) in [("tune-cpu", "TUNE"), ("target-features", "FEAT")] {
-            if let Ok(value) = std::env::var(variable) {
-                function.add_attribute(
-                    AttributeLoc::Function,
-                    self.build.context.create_string_attribute(key, &value),
-                );
-            }
-        }
         if self.options.debug {
             function.add_attribute(AttributeLoc::Function, self.build.attribute("uwtable", 2));
         }

@@ -11,9 +11,8 @@ pub fn optimise<'c>(context: &'c Context, module: &Module<'c>, target: &Target, 
         return;
     }
     let options = PassBuilderOptions::create();
-    options.set_loop_vectorization(level >= 2);
-    options.set_loop_slp_vectorization(std::env::var("SLP").is_ok());
-    let passes = std::env::var("MLC_PIPELINE").unwrap_or(format!("default<O{}>", if level == 1 { 1 } else { 3 }));
-    module.run_passes(&passes, &target.machine, options).expect("LLVM knows these passes");
+    // LLVM's O3 also splits loops on invariant tests, which the checks of ML leave many of.
+    let passes = if level == 1 { "default<O1>" } else { "default<O3>" };
+    module.run_passes(passes, &target.machine, options).expect("LLVM knows these passes");
     keep_alive::insert_uses(context, module);
 }

@@ -157,17 +157,30 @@ impl<'c> Unit<'_, 'c> {
     }
 
     fn is_young(&self, build: &Builder<'c>, pointer: Value<'c>) -> Value<'c> {
-        let [start, size] = Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
-        build.compare(IntPredicate::ULT, build.binary(InstructionOpcode::Sub, build.address(pointer), start), size)
+        let [start, size] =
+            Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
+        build.compare(
+            IntPredicate::ULT,
+            build.binary(InstructionOpcode::Sub, build.address(pointer), start),
+            size,
+        )
     }
 
     /// The write barrier, given a field and the value about to be stored in it.
-    pub fn barrier(&self, build: &Builder<'c>, field: Value<'c>, value: Value<'c>, is_filling_in: bool) {
-        let remember = self.helper(Runtime("mlc.remember", &[Pointer], &[]), false, |build, params| {
-            build.call(self.runtime(Runtime::REMEMBER), params);
-            build.ret(&[]);
-        });
-        let (done, old_field, slow) = (build.new_landing(&[]), build.new_block(), build.new_block());
+    pub fn barrier(
+        &self,
+        build: &Builder<'c>,
+        field: Value<'c>,
+        value: Value<'c>,
+        is_filling_in: bool,
+    ) {
+        let remember =
+            self.helper(Runtime("mlc.remember", &[Pointer], &[]), false, |build, params| {
+                build.call(self.runtime(Runtime::REMEMBER), params);
+                build.ret(&[]);
+            });
+        let (done, old_field, slow) =
+            (build.new_landing(&[]), build.new_block(), build.new_block());
         if is_filling_in {
             // Such a block is nearly always young, so that one test settles it.
             build.branch_rarely(self.is_young(build, field), true, done.block, old_field);
@@ -179,7 +192,12 @@ impl<'c> Unit<'_, 'c> {
             build.resume(young_value);
             build.branch(self.is_young(build, field), done.block, old_field);
             build.resume(old_field);
-            build.branch_rarely(self.is_young(build, build.load(Pointer, field, None)), true, done.block, slow);
+            build.branch_rarely(
+                self.is_young(build, build.load(Pointer, field, None)),
+                true,
+                done.block,
+                slow,
+            );
         }
         build.resume(slow);
         build.call(remember, &[field]);

@@ -1,11 +1,14 @@
 //! The system and CPU to compile for, and machine code for them.
 
 use inkwell::OptimizationLevel;
+use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 use inkwell::module::Module;
 use inkwell::targets::{
     self, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
 };
+use std::ffi::CStr;
 use std::io::Read;
+use std::sync::Once;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Architecture {
@@ -65,6 +68,14 @@ impl Platform {
             (Architecture::AArch64, _) => "generic",
         }
     }
+
+    /// The baseline x86-64 has the habits of processors from 2011, which slow today's down.
+    fn baseline_tuning(self) -> &'static str {
+        match self.architecture {
+            Architecture::X86_64 => "-idivq-to-divl,-slow-3ops-lea",
+            Architecture::AArch64 => "",
+        }
+    }
 }
 
 pub struct Target {
@@ -94,7 +105,8 @@ impl Target {
                 TargetMachine::get_host_cpu_name().to_string(),
                 TargetMachine::get_host_cpu_features().to_string(),
             ),
-            named => (named.unwrap_or(platform.baseline_cpu()).to_string(), String::new()),
+            Some(name) => (name.to_string(), String::new()),
+            None => (platform.baseline_cpu().to_string(), platform.baseline_tuning().to_string()),
         };
         let level = match level {
             0 => OptimizationLevel::None,
@@ -103,21 +115,7 @@ impl Target {
             _ => OptimizationLevel::Aggressive,
         };
 
-        if let Ok(flags) = std::env::var("LLVMFLAGS") {
-            let args: Vec<_> = ["mlc"]
-                .into_iter()
-                .chain(flags.split_whitespace())
-                .map(|it| std::ffi::CString::new(it).unwrap())
-                .collect();
-            let pointers: Vec<_> = args.iter().map(|it| it.as_ptr()).collect();
-            unsafe {
-                inkwell::llvm_sys::support::LLVMParseCommandLineOptions(
-                    pointers.len() as i32,
-                    pointers.as_ptr(),
-                    std::ptr::null(),
-                )
-            }
-        }
+        set_llvm_options();
         let components = InitializationConfig::default();
         match platform.architecture {
             Architecture::X86_64 => targets::Target::initialize_x86(&components),
@@ -179,6 +177,29 @@ impl Target {
         let buffer = self.machine.write_to_memory_buffer(module, kind);
         buffer.expect("the target writes both kinds of file").as_slice().to_vec()
     }
+}
+
+/// Settings that LLVM offers only on its command line.
+fn set_llvm_options() {
+    const OPTIONS: &[&CStr] = &[
+        c"mlc",
+        // A few comparisons are predicted better than one indirect jump: 19% on a bytecode matcher.
+        c"-min-jump-table-entries=12",
+        // Pairing scalars that barely gain from it stalls on the stores before: 5% on a ray tracer.
+        c"-slp-threshold=3",
+    ];
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let arguments: Vec<_> = OPTIONS.iter().map(|option| option.as_ptr()).collect();
+        // SAFETY: the arguments are that many C strings, and nothing else parses LLVM's options.
+        unsafe {
+            LLVMParseCommandLineOptions(
+                arguments.len() as i32,
+                arguments.as_ptr(),
+                std::ptr::null(),
+            )
+        }
+    });
 }
 
 pub fn llvm_version() -> String {

@@ -1,4 +1,4 @@
-//! Splits a recursive function into the test for its base case, which is then inlined into each
+//! Splits a recursive function into the test for its base cases, which is then inlined into each
 //! caller, and the rest. In a tree, half of all calls are for leaves.
 //!
 //! ```text
@@ -13,14 +13,15 @@ use super::loops::count_tail_calls;
 use crate::ir::*;
 
 const LARGEST_TEST: usize = 4;
-const LARGEST_BASE_CASE: usize = 7;
-fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |it| it.parse().unwrap()) }
+const LARGEST_BASE_CASE: usize = 12;
+/// Of all the base cases of one function together.
+const LARGEST_COPY: usize = 50;
 /// Each call gets a copy of the test, so a function with many gains less than it grows.
-const MOST_CALLS: u32 = 12;
+const MOST_CALLS: u32 = 20;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    for id in graph.functions().filter(|&id| graph.uses[id].calls <= knob("CALLS", 12) as u32) {
+    for id in graph.functions().filter(|&id| graph.uses[id].calls <= MOST_CALLS) {
         let body = &mut program.functions[id].body;
         if body.count_calls(id) > count_tail_calls(id, body)
             && has_cheap_test(program, &program.functions[id])
@@ -33,18 +34,18 @@ pub fn run(program: &mut Program, _: &Options) {
 fn is_base_case(block: &Block) -> bool {
     let mut calls = false;
     block.each_let(&mut |binding| calls |= matches!(binding.op, Op::Call(_)));
-    !calls && !matches!(block.end, End::Unreachable) && block.size() <= knob("BASE", LARGEST_BASE_CASE)
+    !calls && !matches!(block.end, End::Unreachable) && block.size() <= LARGEST_BASE_CASE
 }
 
 fn has_cheap_test(program: &Program, function: &Function) -> bool {
     let Block { statements, end } = &function.body;
     let is_cheap = |statement: &Statement| matches!(statement, Statement::Let(it) if purity::is_inert(program, &it.op));
-    let is_two_way = matches!(end, End::Switch(switch) if switch.cases.len() <= knob("WAYS", 1));
+    let copied: usize = end.blocks().filter(|case| is_base_case(case)).map(Block::size).sum();
     function.inline != Inline::Never
-        && is_two_way
+        && matches!(end, End::Switch(_))
         && statements.len() <= LARGEST_TEST
         && statements.iter().all(is_cheap)
-        && end.blocks().any(is_base_case)
+        && (1..=LARGEST_COPY).contains(&copied)
 }
 
 fn split(program: &mut Program, id: FunctionId) {
@@ -60,9 +61,14 @@ fn split(program: &mut Program, id: FunctionId) {
     program.functions[id].inline = Inline::Always;
     program.edit(id, |program, body| {
         let End::Switch(switch) = &mut body.end else { unreachable!("it has a test") };
-        let mut call = || Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
+        let mut call =
+            || Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
         if is_base_case(&switch.default) {
-            switch.cases.iter_mut().filter(|(_, case)| !is_base_case(case)).for_each(|(_, case)| *case = call());
+            switch
+                .cases
+                .iter_mut()
+                .filter(|(_, case)| !is_base_case(case))
+                .for_each(|(_, case)| *case = call());
         } else {
             switch.cases.retain(|(_, case)| is_base_case(case));
             switch.default = call();

@@ -9,6 +9,7 @@
 //! ```
 
 use super::Options;
+use super::parameters::keep_marked;
 use crate::ir::*;
 use rustc_hash::FxHashSet;
 
@@ -27,6 +28,7 @@ fn move_exits(program: &mut Program, block: &mut Block) {
     if repeat.body.size() > LARGEST {
         return;
     }
+    drop_constant_parameters(repeat);
     let (bound, inside) = (repeat.bound_variables(), vec![repeat.label]);
     let mut finder = Finder { program, bound, inside, exits: Vec::new() };
     finder.block(&mut repeat.body);
@@ -37,6 +39,25 @@ fn move_exits(program: &mut Program, block: &mut Block) {
         code = exit;
     }
     block.append(code);
+}
+
+/// A cell that is written only on the way out leaves such a parameter.
+fn drop_constant_parameters(repeat: &mut Loop) {
+    let rounds = repeat.rounds();
+    let changes = |(index, &param): (usize, &Var)| {
+        rounds.iter().any(|values| values[index] != Atom::Var(param))
+    };
+    let varies: Vec<_> = repeat.params.iter().enumerate().map(changes).collect();
+    let starts = repeat.params.iter().copied().zip(repeat.initial.iter().copied());
+    repeat.body.substitute(&starts.zip(&varies).filter(|it| !it.1).map(|it| it.0).collect());
+    (repeat.params, repeat.initial) =
+        (keep_marked(&repeat.params, &varies), keep_marked(&repeat.initial, &varies));
+    repeat.body.each_block_mut(&mut |block| match &mut block.end {
+        End::Jump(label, values) if *label == repeat.label => {
+            *values = keep_marked(values, &varies)
+        }
+        _ => {}
+    });
 }
 
 struct Finder<'a> {

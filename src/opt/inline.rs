@@ -19,14 +19,14 @@ const TINY: usize = 6;
 const SMALL: usize = 24;
 /// The limit when an argument is a closure or a new block, or the result is a new closure.
 const PROMISING: usize = 90;
-const CALLED_ONCE: usize = 500;
+/// For a function that calls no other: its size, and at -O2 the size of all its copies together.
+const LEAF: (usize, usize) = (200, 1000);
+const LEAF_IN_LOOP: (usize, usize) = (800, 3000);
+const CALLED_ONCE: usize = 800;
 /// A function this large takes only tiny ones, since LLVM's time grows faster than its size.
 const LARGEST_CALLER: usize = 2500;
 const DEEPEST: usize = 40;
 
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
 pub fn run(program: &mut Program, options: &Options) {
     let graph = CallGraph::new(program);
     let pure = purity::pure_functions(program, &graph).shareable;
@@ -133,14 +133,12 @@ impl<'a> Inliner<'a> {
             _ if self.options.level == 0 => TINY,
             _ if site.args.iter().any(is_known) && !runs_once => PROMISING,
             _ if runs_once => 2 * TINY,
-            _ if self.options.level >= 2 && summary.is_leaf => (knob("LEAF", 1000)
-                / uses.calls.max(1) as usize)
-                .min(knob("LEAFMAX", 200))
-                .max(SMALL),
-            _ if self.options.level >= 2 && !uses.is_recursive => (knob("NONLEAF", 0)
-                / uses.calls.max(1) as usize)
-                .min(knob("LEAFMAX", 200))
-                .max(SMALL),
+            _ if self.options.level >= 2 && summary.is_leaf => {
+                let (largest, in_all) = if site.is_in_loop { LEAF_IN_LOOP } else { LEAF };
+                let share =
+                    (usize::from(self.options.level - 1) * in_all) / uses.calls.max(1) as usize;
+                share.min(largest).max(self.options.inline.unwrap_or(SMALL))
+            }
             _ => self.options.inline.unwrap_or(SMALL),
         }
     }

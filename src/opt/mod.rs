@@ -15,6 +15,7 @@ mod speculate;
 mod versions;
 
 mod fold;
+mod handlers;
 mod inline;
 mod loops;
 mod parameters;
@@ -70,6 +71,7 @@ passes! {
     COUNTED = "counted", Some(2), counted::run, "Counts the frames of a recursion in which all are alike";
     EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
     LAST_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
+    HANDLERS = "handlers", Some(1), handlers::run, "Turns a raise that its own function catches into a jump";
     RANGES = "ranges", Some(1), ranges::run, "Finds the ranges of ints and array lengths, and drops the checks that they settle";
     EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
     RUN_AHEAD = "run-ahead", Some(2), run_ahead::run, "Does four runs of an inner loop on floats side by side";
@@ -122,13 +124,17 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
                 EXPLICIT_STACK,
                 BASE_CASE,
                 INLINE,
+                HANDLERS,
                 CELLS,
                 SINK,
                 LAST_LOOPS,
                 SIMPLIFY,
                 RANGES,
                 SIMPLIFY,
-                EXITS, RUN_AHEAD, SIMPLIFY, VERSIONS,
+                EXITS,
+                RUN_AHEAD,
+                SIMPLIFY,
+                VERSIONS,
                 ALIASES,
                 SIMPLIFY,
             ],

@@ -32,7 +32,9 @@ pub fn run(program: &mut Program, _: &Options) {
     for id in graph.functions() {
         let mut has_changed = false;
         program.edit(id, |program, body| {
-            body.each_block_mut(&mut |block| has_changed |= convert(program, &mut flow, block).is_some());
+            body.each_block_mut(&mut |block| {
+                has_changed |= convert(program, &mut flow, block).is_some()
+            });
         });
         if has_changed {
             simplify(program, id, &FxHashSet::default(), None);
@@ -73,21 +75,34 @@ fn convert(program: &mut Program, flow: &mut Flow, block: &mut Block) -> Option<
         let &(first, step) = induction.counters.get(param)?;
         matches!(step.constant(), Some(1 | -1)).then_some((Atom::Var(*param), first, step))
     })?;
-    let plan = nested_loops(&outer.body).into_iter().find_map(|inner| Plan::new(program, flow, &induction, inner))?;
+    let plan = nested_loops(&outer.body)
+        .into_iter()
+        .find_map(|inner| Plan::new(program, flow, &induction, inner))?;
 
     let mut builder = speculate::builder(program);
     let kinds = builder.program.var_kinds(&plan.inner.params);
     let element = builder.program.elements.push(Element::new(kinds.clone()));
-    let shape = builder.program.shapes.push(Shape::new("progress".into(), 0, &[Kind::Int; 2], true));
-    let long_ago = builder.arithmetic(Arithmetic::Subtract, first, Atom::int(LANES * step.constant()?));
+    let shape =
+        builder.program.shapes.push(Shape::new("progress".into(), 0, &[Kind::Int; 2], true));
+    let long_ago =
+        builder.arithmetic(Arithmetic::Subtract, first, Atom::int(LANES * step.constant()?));
     let memory = Memory {
-        states: builder.value(Op::NewArray(element, Placement::Stack), &[Atom::int(LANES)], Kind::Pointer),
-        progress: builder.value(Op::New(shape, Placement::Stack), &[long_ago, Atom::int(0)], Kind::Pointer),
+        states: builder.value(
+            Op::NewArray(element, Placement::Stack),
+            &[Atom::int(LANES)],
+            Kind::Pointer,
+        ),
+        progress: builder.value(
+            Op::New(shape, Placement::Stack),
+            &[long_ago, Atom::int(0)],
+            Kind::Pointer,
+        ),
         element,
         shape,
     };
     block.statements.append(&mut builder.cursor.statements);
-    let start = builder.join(&kinds, |builder, start| plan.choose_start(builder, &memory, counter, step, start));
+    let start = builder
+        .join(&kinds, |builder, start| plan.choose_start(builder, &memory, counter, step, start));
 
     let label = plan.inner.label;
     block.each_block_mut(&mut |block| {
@@ -103,7 +118,7 @@ fn convert(program: &mut Program, flow: &mut Flow, block: &mut Block) -> Option<
 
 /// The loops in a block that are in no other.
 fn nested_loops(block: &Block) -> Vec<&Loop> {
-    let joins = block.statements.iter().filter_map(|it| if let Statement::Join(it) = it { Some(&it.body) } else { None });
+    let joins = block.joins().map(|join| &join.body);
     match &block.end {
         End::Loop(inner) => joins.flat_map(nested_loops).chain([&**inner]).collect(),
         end => joins.chain(end.blocks()).flat_map(nested_loops).collect(),
@@ -113,15 +128,24 @@ fn nested_loops(block: &Block) -> Vec<&Loop> {
 /// Whether a loop is known to stop after a few rounds.
 fn is_short(inner: &Induction) -> bool {
     inner.definitions.values().any(|Let { op, args, .. }| {
-        let first = |atom: Atom| atom.var().and_then(|var| inner.counters.get(&var)).map_or(atom, |it| it.0).constant();
+        let first = |atom: Atom| {
+            atom.var().and_then(|var| inner.counters.get(&var)).map_or(atom, |it| it.0).constant()
+        };
         matches!(op, Op::Compare(_))
             && args.iter().any(|it| !it.is_known())
-            && first(args[0]).zip(first(args[1])).is_some_and(|(left, right)| left.abs_diff(right) < FEWEST_ROUNDS as u64)
+            && first(args[0])
+                .zip(first(args[1]))
+                .is_some_and(|(left, right)| left.abs_diff(right) < FEWEST_ROUNDS as u64)
     })
 }
 
 impl<'a> Plan<'a> {
-    fn new(program: &mut Program, flow: &mut Flow, outer: &'a Induction, inner: &'a Loop) -> Option<Self> {
+    fn new(
+        program: &mut Program,
+        flow: &mut Flow,
+        outer: &'a Induction,
+        inner: &'a Loop,
+    ) -> Option<Self> {
         let carries_float = program.var_kinds(&inner.params).contains(&Kind::Float);
         if !carries_float || !inner.is_innermost() || inner.body.size() > LARGEST_INNER_LOOP {
             return None;
@@ -138,19 +162,17 @@ impl<'a> Plan<'a> {
                 return None;
             }
             if !outer.leaves_unchanged(program, flow, binding) {
-                conflicts.insert(binding.results[0], written_arrays(outer, flow.location(binding)?)?);
+                conflicts
+                    .insert(binding.results[0], written_arrays(outer, flow.location(binding)?)?);
             }
         }
 
         let (stop, mut round) = (program.new_label(), inner.body.clone());
         let (mut labels, mut is_pure) = (vec![inner.label], true);
         inner.body.each_block(&mut |block| {
-            for statement in &block.statements {
-                match statement {
-                    Statement::Join(join) => labels.push(join.label),
-                    Statement::Let(it) => is_pure &= !it.results.is_empty() || matches!(it.op, Op::Check(_)),
-                }
-            }
+            labels.extend(block.joins().map(|join| join.label));
+            is_pure &= block.joins().all(|join| join.catches.is_none())
+                && block.lets().all(|it| !it.results.is_empty() || matches!(it.op, Op::Check(_)));
         });
         round.each_block_mut(&mut |block| match &block.end {
             End::Jump(label, _) if labels.contains(label) => {}
@@ -158,18 +180,38 @@ impl<'a> Plan<'a> {
             _ => block.end = End::Jump(stop, Atoms::new()),
         });
         let plan = Self { outer, inner, round, stop, is_shared, conflicts };
-        let is_foreseen = plan.inputs().into_iter().map(Atom::Var).chain(inner.initial.clone()).all(|it| outer.is_predictable(it));
+        let is_foreseen = plan
+            .inputs()
+            .into_iter()
+            .map(Atom::Var)
+            .chain(inner.initial.clone())
+            .all(|it| outer.is_predictable(it));
         (is_pure && is_foreseen && !is_short(&induction)).then_some(plan)
     }
 
     fn inputs(&self) -> Vec<Var> {
-        self.round.free_variables().into_iter().filter(|var| !self.inner.params.contains(var)).collect()
+        self.round
+            .free_variables()
+            .into_iter()
+            .filter(|var| !self.inner.params.contains(var))
+            .collect()
     }
 
     /// Jumps to `start` with the state that the inner loop is to start from in this round.
-    fn choose_start(&self, builder: &mut Builder, memory: &Memory, counter: Atom, step: Atom, start: Label) -> End {
+    fn choose_start(
+        &self,
+        builder: &mut Builder,
+        memory: &Memory,
+        counter: Atom,
+        step: Atom,
+        start: Label,
+    ) -> End {
         let Memory { states, element, progress, shape } = *memory;
-        let (base, pause) = builder.load_all(shape, progress).into_iter().collect_tuple().expect("it has two fields");
+        let (base, pause) = builder
+            .load_all(shape, progress)
+            .into_iter()
+            .collect_tuple()
+            .expect("it has two fields");
         let lane = builder.arithmetic(Arithmetic::Subtract, counter, base);
         let lane = builder.arithmetic(Arithmetic::Multiply, lane, step);
         let has_run = builder.compare(Comparison::Below, lane, Atom::int(LANES));
@@ -183,7 +225,9 @@ impl<'a> Plan<'a> {
             let was_short = builder.compare(Comparison::Less, rounds, Atom::int(FEWEST_ROUNDS));
             let pause = builder.select(was_short, Atom::int(PAUSE), Atom::int(0));
             builder.store(shape, 0, progress, &[counter, pause]);
-            (0..).zip(&lanes).for_each(|(lane, state)| builder.set(element, states, Atom::int(lane), state));
+            (0..)
+                .zip(&lanes)
+                .for_each(|(lane, state)| builder.set(element, states, Atom::int(lane), state));
             End::Jump(start, lanes[0].clone())
         });
         End::Jump(start, self.inner.initial.clone())
@@ -194,13 +238,18 @@ impl<'a> Plan<'a> {
         let mut forecast = Forecast::inside(self.outer);
         let (mut inputs, mut initial) = (Vec::new(), vec![Atom::int(0)]);
         for lane in (0..LANES).map(Atom::int) {
-            let values = self.inputs().into_iter().map(|var| (var, forecast.value(builder, Atom::Var(var), lane)));
+            let values = self
+                .inputs()
+                .into_iter()
+                .map(|var| (var, forecast.value(builder, Atom::Var(var), lane)));
             inputs.push(values.collect::<FxHashMap<_, _>>());
             initial.extend(self.inner.initial.iter().map(|&it| forecast.value(builder, it, lane)));
         }
         let mut conflicts = self.conflicts.clone();
         for (_, arrays) in conflicts.iter_mut().sorted_by_key(|it| *it.0) {
-            arrays.iter_mut().for_each(|array| *array = forecast.value(builder, *array, FIRST_ROUND));
+            arrays
+                .iter_mut()
+                .for_each(|array| *array = forecast.value(builder, *array, FIRST_ROUND));
         }
 
         let reached = builder.join(&builder.program.kinds(&initial), |builder, done| {
@@ -208,7 +257,10 @@ impl<'a> Plan<'a> {
                 let lanes = self.lanes(&state[1..]);
                 let stopped = [&state[..1], &lanes.concat()].concat();
                 attempt(builder, |builder| {
-                    let mut next = Atoms::from_elem(builder.arithmetic(Arithmetic::Add, state[0], Atom::int(1)), 1);
+                    let mut next = Atoms::from_elem(
+                        builder.arithmetic(Arithmetic::Add, state[0], Atom::int(1)),
+                        1,
+                    );
                     for (mut values, lane) in inputs.into_iter().zip(lanes) {
                         values.extend(self.inner.params.iter().copied().zip(lane.iter().copied()));
                         let mut round = self.round.clone();
@@ -219,7 +271,9 @@ impl<'a> Plan<'a> {
                         let label = builder.program.new_label();
                         round.each_block_mut(&mut |block| match &mut block.end {
                             End::Jump(target, _) if *target == self.inner.label => *target = label,
-                            End::Jump(target, _) if *target == self.stop => block.end = End::Jump(done, stopped[..].into()),
+                            End::Jump(target, _) if *target == self.stop => {
+                                block.end = End::Jump(done, stopped[..].into())
+                            }
                             _ => {}
                         });
                         next.extend(builder.join_at(label, &builder.program.kinds(&lane), round));
@@ -234,21 +288,29 @@ impl<'a> Plan<'a> {
 
     /// Splits the state of all lanes. What they share is read from the first.
     fn lanes(&self, state: &[Atom]) -> Vec<Atoms> {
-        let own = |lane: &[Atom]| (0..lane.len()).map(|index| if self.is_shared[index] { state[index] } else { lane[index] }).collect();
+        let own = |lane: &[Atom]| {
+            (0..lane.len())
+                .map(|index| if self.is_shared[index] { state[index] } else { lane[index] })
+                .collect()
+        };
         state.chunks(self.is_shared.len()).map(own).collect()
     }
 }
 
 /// The arrays through which a loop writes to a location, if they are the same in every round.
 fn written_arrays(outer: &Induction, location: (Class, Part)) -> Option<Vec<Atom>> {
-    let arrays = outer.writes.get(&location).filter(|_| !outer.has_calls && matches!(location.1, Part::Element(_)))?;
+    let arrays = outer
+        .writes
+        .get(&location)
+        .filter(|_| !outer.has_calls && matches!(location.1, Part::Element(_)))?;
     arrays.iter().all(|&array| outer.stride(array) == Some(INVARIANT)).then(|| arrays.clone())
 }
 
 /// A lane may be for a round that never comes, so it can count on nothing.
 fn protect(builder: &mut Builder, round: &mut Block, conflicts: &FxHashMap<Var, Vec<Atom>>) {
     round.each_block_mut(&mut |block| {
-        let (statements, end) = (std::mem::take(&mut block.statements), std::mem::take(&mut block.end));
+        let (statements, end) =
+            (std::mem::take(&mut block.statements), std::mem::take(&mut block.end));
         *block = builder.block(|builder| {
             for statement in statements {
                 let statement = match statement {
@@ -260,7 +322,12 @@ fn protect(builder: &mut Builder, round: &mut Block, conflicts: &FxHashMap<Var, 
                         for &written in conflicts.get(&results[0]).into_iter().flatten() {
                             require(builder, Comparison::NotEqual, args[0], written);
                         }
-                        let value = protected(builder, &op, &args, builder.program.variables[results[0]].kind);
+                        let value = protected(
+                            builder,
+                            &op,
+                            &args,
+                            builder.program.variables[results[0]].kind,
+                        );
                         Statement::bind(builder.program, results, Atoms::from_elem(value, 1))
                     }
                     join => join,

@@ -17,7 +17,12 @@ pub fn builder(program: &mut Program) -> Builder<'_> {
 pub fn attempt(builder: &mut Builder, write: impl FnOnce(&mut Builder) -> End) {
     let (label, body) = (builder.program.new_label(), builder.block(write));
     let params = smallvec![builder.program.new_var(Kind::Pointer)];
-    builder.cursor.statements.push(Statement::Join(Join { label, params, body, catches: Some(ExceptionSet::ALL) }));
+    builder.cursor.statements.push(Statement::Join(Join {
+        label,
+        params,
+        body,
+        catches: Some(ExceptionSet::ALL),
+    }));
 }
 
 pub fn require(builder: &mut Builder, comparison: Comparison, left: Atom, right: Atom) {
@@ -26,7 +31,9 @@ pub fn require(builder: &mut Builder, comparison: Comparison, left: Atom, right:
 }
 
 pub fn give_up_unless(builder: &mut Builder, condition: Atom) {
-    let Atom::Static(reason) = builder.program.intern(Static::String(b"give up"[..].into())) else { unreachable!("it is static") };
+    let Atom::Static(reason) = builder.program.intern(Static::String(b"give up"[..].into())) else {
+        unreachable!("it is static")
+    };
     builder.effect(Op::Check(reason), &[condition]);
 }
 
@@ -69,12 +76,20 @@ impl<'a> Forecast<'a> {
     /// The atom must be predictable.
     pub fn value(&mut self, builder: &mut Builder, atom: Atom, round: Atom) -> Atom {
         let Some(var) = atom.var() else { return atom };
-        let round = if self.induction.stride(atom) == Some(INVARIANT) { FIRST_ROUND } else { round };
+        let round =
+            if self.induction.stride(atom) == Some(INVARIANT) { FIRST_ROUND } else { round };
         if let Some(&value) = self.values.get(&(var, round)) {
             return value;
         }
-        let value = match (self.induction.counters.get(&var), self.induction.definitions.get(&var)) {
-            (Some(&(first, _)), _) if round == FIRST_ROUND => if self.is_inside { atom } else { first },
+        let value = match (self.induction.counters.get(&var), self.induction.definitions.get(&var))
+        {
+            (Some(&(first, _)), _) if round == FIRST_ROUND => {
+                if self.is_inside {
+                    atom
+                } else {
+                    first
+                }
+            }
             (Some(&(_, step)), _) => {
                 let first = self.value(builder, atom, FIRST_ROUND);
                 let distance = builder.arithmetic(Arithmetic::Multiply, round, step);

@@ -27,7 +27,6 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let mut flow = Flow::new(program, &graph);
     for id in graph.functions() {
-        
         program.edit(id, |program, body| {
             body.each_block_mut(&mut |block| {
                 if let End::Loop(repeat) = &block.end
@@ -58,12 +57,17 @@ struct Limit {
 
 fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Block> {
     let induction = Induction::new(builder.program, flow, repeat);
-    
+
     let mut limits = Vec::new();
     repeat.body.each_let(&mut |binding| limits.extend(as_limit(&induction, binding)));
     let Survey { limit, checks, after_limit, .. } = limits.into_iter().find_map(|limit| {
-        let mut survey =
-            Survey { induction: &induction, limit, passed: Default::default(), after_limit: Default::default(), checks: Vec::new() };
+        let mut survey = Survey {
+            induction: &induction,
+            limit,
+            passed: Default::default(),
+            after_limit: Default::default(),
+            checks: Vec::new(),
+        };
         survey.block(&repeat.body, false, false);
         survey.passed.get(&repeat.label)?.then_some(survey)
     })?;
@@ -71,7 +75,8 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
         return None;
     }
 
-    let (fast, mut copy) = (builder.program.new_label(), Block::from(End::Loop(Box::new(repeat.clone()))));
+    let (fast, mut copy) =
+        (builder.program.new_label(), Block::from(End::Loop(Box::new(repeat.clone()))));
     let mut hoisted = Vec::new();
     let slow = builder.block(|builder| {
         attempt(builder, |builder| {
@@ -79,7 +84,8 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
             let last_round = last_round(builder, &mut forecast, limit);
             let round_after = builder.arithmetic(Arithmetic::Add, last_round, Atom::int(1));
             for check in &checks {
-                let round = if after_limit.contains(&check.results[0]) { last_round } else { round_after };
+                let round =
+                    if after_limit.contains(&check.results[0]) { last_round } else { round_after };
                 require_throughout(builder, &mut forecast, &induction, check, round);
             }
             hoisted.extend(forecast.invariants());
@@ -155,7 +161,9 @@ impl<'a> Survey<'a> {
                 Statement::Let(Let { op: Op::Check(_), args, .. }) if !is_filtered => {
                     self.checks.extend(self.foreseeable(args[0]));
                 }
-                Statement::Let(binding) => self.after_limit.extend(binding.results.iter().filter(|_| has_passed)),
+                Statement::Let(binding) => {
+                    self.after_limit.extend(binding.results.iter().filter(|_| has_passed))
+                }
                 Statement::Join(join) => {
                     self.block(&join.body, has_passed, is_filtered);
                     has_passed |=
@@ -181,9 +189,11 @@ impl<'a> Survey<'a> {
     /// The comparison of an index with a length, or any that is the same in every round.
     fn foreseeable(&self, condition: Atom) -> Option<&'a Let> {
         let comparison = *self.induction.definitions.get(&condition.var()?)?;
-        let strides = comparison.args.iter().map(|&arg| self.induction.stride(arg)).collect_tuple()?;
+        let strides =
+            comparison.args.iter().map(|&arg| self.induction.stride(arg)).collect_tuple()?;
         match (&comparison.op, strides) {
-            (Op::Compare(Comparison::Below), (Some(_), Some(INVARIANT))) | (Op::Compare(_), (Some(INVARIANT), Some(INVARIANT))) => Some(comparison),
+            (Op::Compare(Comparison::Below), (Some(_), Some(INVARIANT)))
+            | (Op::Compare(_), (Some(INVARIANT), Some(INVARIANT))) => Some(comparison),
             _ => None,
         }
     }
@@ -204,20 +214,29 @@ fn require_magnitude_below(builder: &mut Builder, value: Atom, bound: i64) {
 
 /// The number of the last round that passes the test, counting from 0.
 fn last_round(builder: &mut Builder, forecast: &mut Forecast, limit: Limit) -> Atom {
-    let [lesser, greater] = [limit.lesser, limit.greater].map(|it| forecast.value(builder, it, FIRST_ROUND));
+    let [lesser, greater] =
+        [limit.lesser, limit.greater].map(|it| forecast.value(builder, it, FIRST_ROUND));
     require_magnitude_below(builder, lesser, MODERATE);
     let distance = builder.arithmetic(Arithmetic::Subtract, greater, lesser);
-    let distance = builder.arithmetic(Arithmetic::Subtract, distance, Atom::int(limit.is_strict.into()));
+    let distance =
+        builder.arithmetic(Arithmetic::Subtract, distance, Atom::int(limit.is_strict.into()));
     require(builder, Comparison::Below, distance, Atom::int(SMALL));
     builder.arithmetic(Arithmetic::DivideExact, distance, Atom::int(limit.approach))
 }
 
-fn require_throughout(builder: &mut Builder, forecast: &mut Forecast, induction: &Induction, comparison: &Let, last_round: Atom) {
+fn require_throughout(
+    builder: &mut Builder,
+    forecast: &mut Forecast,
+    induction: &Induction,
+    comparison: &Let,
+    last_round: Atom,
+) {
     let index = comparison.args[0];
     match induction.stride(index) {
         Some(Stride::Constant(stride)) if is_small(stride) => {}
         _ => {
-            let [first, second] = [0, 1].map(|round| forecast.value(builder, index, Atom::int(round)));
+            let [first, second] =
+                [0, 1].map(|round| forecast.value(builder, index, Atom::int(round)));
             let stride = builder.arithmetic(Arithmetic::Subtract, second, first);
             require_magnitude_below(builder, stride, SMALL);
         }

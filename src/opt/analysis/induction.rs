@@ -25,14 +25,16 @@ pub struct Induction<'a> {
     pub has_calls: bool,
     bound: FxHashSet<Var>,
     /// The values that can be computed for any round without running those before it.
-    predictable: FxHashMap<Var, Option<Stride>>, }
+    predictable: FxHashMap<Var, Option<Stride>>,
+}
 
 impl<'a> Induction<'a> {
     pub fn new(program: &Program, flow: &mut Flow, repeat: &'a Loop) -> Self {
         let mut induction = Self {
             definitions: repeat.body.definitions(),
             counters: Default::default(),
-            writes: Default::default(), has_calls: false,
+            writes: Default::default(),
+            has_calls: false,
             bound: repeat.bound_variables(),
             predictable: Default::default(),
         };
@@ -51,7 +53,8 @@ impl<'a> Induction<'a> {
     }
 
     pub fn is_predictable(&self, atom: Atom) -> bool {
-        atom.var().is_none_or(|var| !self.bound.contains(&var) || self.predictable.contains_key(&var))
+        atom.var()
+            .is_none_or(|var| !self.bound.contains(&var) || self.predictable.contains_key(&var))
     }
 
     pub fn stride(&self, atom: Atom) -> Option<Stride> {
@@ -64,7 +67,8 @@ impl<'a> Induction<'a> {
     /// Whether the loop cannot write to what an operation reads.
     pub fn leaves_unchanged(&self, program: &Program, flow: &mut Flow, binding: &Let) -> bool {
         flow.location(binding).is_none_or(|location| {
-            !self.writes.contains_key(&location) && (!self.has_calls || binding.op.is_repeatable(program))
+            !self.writes.contains_key(&location)
+                && (!self.has_calls || binding.op.is_repeatable(program))
         })
     }
 
@@ -82,16 +86,13 @@ impl<'a> Induction<'a> {
     }
 
     fn find_counters(&mut self, repeat: &Loop) {
-        let mut rounds = Vec::new();
-        repeat.body.each_block(&mut |block| match &block.end {
-            End::Jump(label, values) if *label == repeat.label => rounds.push(values),
-            _ => {}
-        });
+        let rounds = repeat.rounds();
         for (index, (&param, &first)) in repeat.params.iter().zip(&repeat.initial).enumerate() {
             let steps = rounds.iter().map(|values| self.step(param, values[index]));
             if let Ok(Some(step)) = steps.into_iter().all_equal_value() {
                 self.counters.insert(param, (first, step));
-                self.predictable.insert(param, Some(step.constant().map_or(Stride::Steady, Stride::Constant)));
+                self.predictable
+                    .insert(param, Some(step.constant().map_or(Stride::Steady, Stride::Constant)));
             }
         }
     }
