@@ -180,7 +180,7 @@ impl<'a> Lowerer<'a> {
         let length = items.len() as i64;
         let array = self.new_array(element, Atom::int(length));
         let (mut table, mut has_constants) = (Vec::new(), false);
-        let stores = self.block(|this| {
+        let (stores, ()) = self.aside(|this| {
             for (index, item) in items.iter().enumerate().rev() {
                 let mut value = this.evaluate(item);
                 if value.iter().all(|atom| atom.is_known()) {
@@ -191,14 +191,13 @@ impl<'a> Lowerer<'a> {
                 }
                 table.push(value);
             }
-            End::Unreachable
         });
         if has_constants {
             let contents = table.into_iter().rev().flatten().collect();
             let table = self.program.intern(Static::Table(element, length, contents));
             self.copy_array(element, table, array, Atom::int(length));
         }
-        self.cursor.statements.extend(stores.statements);
+        self.cursor.statements.extend(stores);
         array
     }
 }

@@ -10,9 +10,7 @@ use super::ground::Ground;
 use super::matching::pattern_variables;
 use super::scope::{FrameId, Meaning};
 use super::{Job, Lowerer, jump};
-use crate::ir::{
-    self, Arithmetic, Atom, Atoms, Build, Groups, Kind, Label, Op, Placement, Shape, ShapeId,
-};
+use crate::ir::{self, Arithmetic, Atom, Atoms, Build, Groups, Kind, Label, Op, Shape, ShapeId};
 use crate::typing::tree::{Binding, Expr, ExprKind, Statement, VariableId};
 use crate::typing::types::Type;
 use index_vec::IndexVec;
@@ -131,47 +129,66 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn variable(&mut self, variable: VariableId, ty: Ground) -> Atoms {
         let (frame, meaning) = self.frames.find(self.frame, variable);
-        let declared = &self.source.variables[variable];
         match meaning {
             Meaning::Value(value) => value,
             Meaning::Cell(cell, shape) => self.load_all(shape, cell),
             Meaning::Alias(binding) => {
-                let values = self.grounds.solve(declared.ty, ty, &binding.generics);
-                let instance = self.instance_frame(frame, &binding.generics, &values);
+                let instance = self.frame_for_use(frame, binding, variable, ty);
                 self.in_frame(instance, |this| this.evaluate(&binding.value))
             }
             Meaning::Function(binding) => {
-                let key = (frame, variable, ty);
-                if !self.instances.functions.contains_key(&key) {
-                    let values = self.grounds.solve(declared.ty, ty, &binding.generics);
-                    let instance = self.instance_frame(frame, &binding.generics, &values);
-                    let function = self.in_frame(instance, |this| {
-                        this.declare_function(declared.name.clone(), &binding.value)
-                    });
-                    self.jobs.push_back(Job::Source(function.0, instance, &binding.value));
-                    self.instances.functions.insert(key, function);
-                }
-                let (function, groups) = self.instances.functions[&key].clone();
+                let (function, groups) = self.function_instance(frame, binding, variable, ty);
                 smallvec![self.value(Op::Closure(function, groups), &[], Kind::Pointer)]
             }
             Meaning::Hole(_) if self.must_give_up() => self.fillers(ty),
-            Meaning::Hole(id) => {
-                let hole = &self.instances.holes[id];
-                let all = hole.statement.bindings();
-                let values = match hole.instances.first() {
-                    Some((first, _)) if all.iter().any(|binding| binding.is_expansive) => {
-                        first.clone()
-                    }
-                    _ => self.grounds.solve(declared.ty, ty, &all[0].generics),
-                };
-                let instance = self.fill(id, values);
-                let (actual, value) = self.in_frame(instance, |this| {
-                    let actual = this.ground(declared.ty);
-                    (actual, this.variable(variable, actual))
-                });
-                self.coerce(actual, ty, value)
-            }
+            Meaning::Hole(hole) => self.value_instance(hole, variable, ty),
         }
+    }
+
+    /// A frame in which the generics of `binding` are those that give its variable the type `ty`.
+    fn frame_for_use(
+        &mut self,
+        parent: FrameId,
+        binding: &Binding,
+        variable: VariableId,
+        ty: Ground,
+    ) -> FrameId {
+        let values = self.grounds.solve(self.source.variables[variable].ty, ty, &binding.generics);
+        self.instance_frame(parent, &binding.generics, &values)
+    }
+
+    fn function_instance(
+        &mut self,
+        frame: FrameId,
+        binding: &'a Binding,
+        variable: VariableId,
+        ty: Ground,
+    ) -> (ir::FunctionId, Groups) {
+        if let Some(function) = self.instances.functions.get(&(frame, variable, ty)) {
+            return function.clone();
+        }
+        let instance = self.frame_for_use(frame, binding, variable, ty);
+        let name = self.source.variables[variable].name.clone();
+        let function = self.in_frame(instance, |this| this.declare_function(name, &binding.value));
+        self.jobs.push_back(Job::Source(function.0, instance, &binding.value));
+        self.instances.functions.insert((frame, variable, ty), function.clone());
+        function
+    }
+
+    /// A value that took effects to compute has one instance, which other uses convert.
+    fn value_instance(&mut self, id: HoleId, variable: VariableId, ty: Ground) -> Atoms {
+        let (hole, scheme) = (&self.instances.holes[id], self.source.variables[variable].ty);
+        let group = bindings(hole.statement);
+        let values = match hole.instances.first() {
+            Some((first, _)) if group.iter().any(|binding| binding.is_expansive) => first.clone(),
+            _ => self.grounds.solve(scheme, ty, &group[0].generics),
+        };
+        let instance = self.fill(id, values);
+        self.in_frame(instance, |this| {
+            let actual = this.ground(scheme);
+            let value = this.variable(variable, actual);
+            this.coerce(actual, ty, value)
+        })
     }
 
     pub(super) fn coerce(&mut self, from: Ground, to: Ground, value: Atoms) -> Atoms {
@@ -225,12 +242,9 @@ impl<'a> Lowerer<'a> {
         let can_repeat =
             statement.bindings().iter().all(|it| !it.is_expansive && !it.generics.is_empty());
         let outer = std::mem::replace(&mut self.instances.replay, can_repeat.then_some(id));
-        let block = self.block(|this| {
-            this.in_frame(instance, |this| this.run(statement));
-            ir::End::Unreachable
-        });
+        let (code, ()) = self.aside(|this| this.in_frame(instance, |this| this.run(statement)));
         self.instances.replay = outer;
-        self.instances.holes[id].code.extend(block.statements);
+        self.instances.holes[id].code.extend(code);
         instance
     }
 
@@ -263,19 +277,16 @@ impl<'a> Lowerer<'a> {
             return Some(self.load_all(shape, cell)[0]);
         }
         let shape = self.program.shapes.push(Shape::new("decision".into(), 0, &[Kind::Bool], true));
-        let mut cell = Atom::zero(Kind::Pointer);
-        let allocation = self.block(|this| {
-            cell = this.value(Op::New(shape, Placement::Heap), &[Atom::bool(false)], Kind::Pointer);
-            ir::End::Unreachable
-        });
+        let (allocation, cell) = self.aside(|this| this.new_block(shape, &[Atom::bool(false)]));
         let hole = &mut self.instances.holes[id];
-        hole.code.extend(allocation.statements);
+        hole.code.extend(allocation);
         hole.decisions.insert(condition, (cell, shape));
         let decision = self.outside_replay(|this| this.evaluate(condition));
         self.store(shape, 0, cell, &decision);
         Some(decision[0])
     }
 
+    /// Puts the code of each hole's instances where the hole is.
     pub(super) fn fill_holes(&mut self) {
         let holes = std::mem::take(&mut self.instances.holes);
         let mut code = holes.into_iter().map(|hole| (hole.label, hole.code)).collect();

@@ -10,7 +10,7 @@
 
 use super::Lowerer;
 use super::ground::{Form, Ground};
-use crate::ir::{Atom, Atoms, Build, Element, ElementId, Field, Kind, Kinds, Shape, ShapeId};
+use crate::ir::{Atom, Atoms, Element, ElementId, Field, Kind, Kinds, Shape, ShapeId};
 use crate::typing::types::{ConstructorId, Definition, Primitive};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -129,25 +129,21 @@ impl Lowerer<'_> {
             _ if self.grounds.is_extensible(ty) => {
                 Layout { scheme: Scheme::BoxedTagged, ..single(Kind::Pointer) }
             }
-            _ => self.flat_layout(ty).unwrap_or_else(|| {
-                let cases = self.declared_cases(ty);
-                let blocks = cases.iter().filter(|&&case| self.has_fields(case)).count();
-                let scheme = if blocks == 1 && cases.len() <= MOST_IMMEDIATES {
-                    Scheme::Boxed
-                } else {
-                    Scheme::BoxedTagged
-                };
-                Layout {
-                    kinds: smallvec![Kind::Pointer],
-                    scheme,
-                    spare: cases.len().min(MOST_IMMEDIATES),
-                }
-            }),
+            _ => self.flat_layout(ty).unwrap_or_else(|| self.boxed_layout(ty)),
         });
         self.layouts.types.insert(ty, layout.clone());
         layout
     }
 
+    fn boxed_layout(&self, ty: Ground) -> Layout {
+        let cases = self.declared_cases(ty);
+        let blocks = cases.iter().filter(|&&case| self.has_fields(case)).count();
+        let needs_tag = blocks != 1 || cases.len() > MOST_IMMEDIATES;
+        let scheme = if needs_tag { Scheme::BoxedTagged } else { Scheme::Boxed };
+        Layout { kinds: smallvec![Kind::Pointer], scheme, spare: cases.len().min(MOST_IMMEDIATES) }
+    }
+
+    /// The layout with no block, if the type can have one and it is small.
     fn flat_layout(&mut self, ty: Ground) -> Option<Layout> {
         let cases = self.declared_cases(ty);
         let is_recursive = matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive);
@@ -280,7 +276,7 @@ impl Lowerer<'_> {
                 self.check_block_size(parts.len());
                 let name = constructor.map_or("tuple".into(), |it| it.name.clone());
                 let shape =
-                    self.program().shapes.push(Shape { name, tag: index as u32, fields: parts });
+                    self.program.shapes.push(Shape { name, tag: index as u32, fields: parts });
                 (
                     Storage::Block(shape),
                     (layout.scheme == Scheme::BoxedTagged).then_some(index as i64),

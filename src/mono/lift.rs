@@ -12,6 +12,9 @@ use crate::ir::*;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+/// A static block with one field.
+type Global = (Atom, ShapeId);
+
 pub fn lift(program: &mut Program, top_level: &[FunctionId]) {
     make_globals(program, top_level);
     let captures = find_captures(program);
@@ -48,33 +51,34 @@ fn make_globals(program: &mut Program, pieces: &[FunctionId]) {
         });
     }
     for (id, free) in program.functions.indices().zip(free).filter(|(_, free)| !free.is_empty()) {
-        program.edit(id, |program, body| {
-            let span = program.functions[id].span;
-            let mut builder = Builder::new(program, span);
-            let read = |builder: &mut Builder, atoms: &mut [Atom]| {
-                for atom in atoms {
-                    if let Some(&(global, shape)) = atom
-                        .var()
-                        .filter(|var| free.contains(var))
-                        .and_then(|var| globals.get(&var))
-                    {
-                        *atom = builder.load_all(shape, global)[0];
-                    }
-                }
-            };
-            body.each_block_mut(&mut |block| {
-                for mut statement in std::mem::take(&mut block.statements) {
-                    if let Statement::Let(binding) = &mut statement {
-                        builder.cursor.span = binding.span;
-                        read(&mut builder, &mut binding.args);
-                    }
-                    builder.cursor.statements.push(statement);
-                }
-                read(&mut builder, block.end.operands_mut());
-                block.statements = std::mem::take(&mut builder.cursor.statements);
-            });
-        });
+        read_globals(program, id, |var| globals.get(&var).copied().filter(|_| free.contains(&var)));
     }
+}
+
+/// Loads each variable that has a global just before each use of it.
+fn read_globals(program: &mut Program, id: FunctionId, global_of: impl Fn(Var) -> Option<Global>) {
+    let read = |builder: &mut Builder, atoms: &mut [Atom]| {
+        for atom in atoms {
+            if let Some((global, shape)) = atom.var().and_then(&global_of) {
+                *atom = builder.load_all(shape, global)[0];
+            }
+        }
+    };
+    let span = program.functions[id].span;
+    program.edit(id, |program, body| {
+        let mut builder = Builder::new(program, span);
+        body.each_block_mut(&mut |block| {
+            for mut statement in std::mem::take(&mut block.statements) {
+                if let Statement::Let(binding) = &mut statement {
+                    builder.cursor.span = binding.span;
+                    read(&mut builder, &mut binding.args);
+                }
+                builder.cursor.statements.push(statement);
+            }
+            read(&mut builder, block.end.operands_mut());
+            block.statements = std::mem::take(&mut builder.cursor.statements);
+        });
+    });
 }
 
 /// Stores each shared variable that `block` binds outside any loop in a global of its own.
@@ -83,7 +87,7 @@ fn write_globals(
     piece: FunctionId,
     block: &mut Block,
     shared: &FxHashSet<Var>,
-    globals: &mut FxHashMap<Var, (Atom, ShapeId)>,
+    globals: &mut FxHashMap<Var, Global>,
 ) {
     let span = program.functions[piece].span;
     let mut builder = Builder::new(program, span);

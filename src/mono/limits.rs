@@ -1,4 +1,4 @@
-//! Refusals of programs that are too large to lower. `docs/limits.md` lists them.
+//! Refusals of programs that are too large to lower. `docs/language.md` lists them.
 
 use super::Lowerer;
 use crate::diagnostic::Diagnostic;

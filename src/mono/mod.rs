@@ -32,6 +32,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Cursor, End, FunctionId, Kind, Label, Op, Role};
 use crate::source::{Name, Sources, Span};
 use crate::typing::tree;
+use crate::typing::types::Type;
 use c_arrays::{CArrayValues, CArrays};
 use ground::{Ground, Grounds};
 use identity::{Identities, Observations};
@@ -206,7 +207,7 @@ impl<'a> Lowerer<'a> {
         self.sources.file(span.file).is_library
     }
 
-    fn ground(&mut self, ty: crate::typing::types::Type) -> Ground {
+    fn ground(&mut self, ty: Type) -> Ground {
         self.grounds.resolve(ty, self.frames.environment(self.frame))
     }
 
@@ -215,6 +216,13 @@ impl<'a> Lowerer<'a> {
         let result = work(self);
         self.cursor.span = outer;
         result
+    }
+
+    /// Writes straight code that belongs somewhere else.
+    fn aside<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (Vec<ir::Statement>, T) {
+        let outer = std::mem::take(&mut self.cursor.statements);
+        let result = write(self);
+        (std::mem::replace(&mut self.cursor.statements, outer), result)
     }
 
     fn in_frame<T>(&mut self, frame: FrameId, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -43,13 +43,12 @@ impl Lowerer<'_> {
             return;
         }
         let captured: Vec<_> = super::lift::free_variables(&self.program.functions[id]).collect();
-        let watches = self.block(|this| {
+        let (watches, ()) = self.aside(|this| {
             for var in captured {
                 let name = this.program.variables[var].name.clone();
                 this.watch(&name, &[Atom::Var(var)], Watch::Capture);
             }
-            Default::default()
         });
-        self.program.functions[id].body.statements.splice(0..0, watches.statements);
+        self.program.functions[id].body.statements.splice(0..0, watches);
     }
 }

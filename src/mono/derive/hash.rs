@@ -16,6 +16,9 @@ use smallvec::smallvec;
 
 /// The hash so far, and how many more meaningful values and nodes may be mixed into it.
 pub const STATE: [Kind; 3] = [Kind::Int32, Kind::Int, Kind::Int];
+const HASH: usize = 0;
+const MEANINGFUL_LEFT: usize = 1;
+const NODES_LEFT: usize = 2;
 
 const MOST_NODES: i64 = 256;
 /// A type no deeper than this has its levels unrolled, which folds to straight code.
@@ -45,14 +48,15 @@ impl Lowerer<'_> {
                 this.repeat(&[&start[..], &[Atom::int(0)]].concat(), |this, again, params| {
                     let (before, depth) = (&params[..STATE.len()], params[STATE.len()]);
                     let mut after = this.hash_level(ty, before, depth, value);
-                    let found_none = this.compare(Comparison::Equal, after[2], before[2]);
+                    let found_none =
+                        this.compare(Comparison::Equal, after[NODES_LEFT], before[NODES_LEFT]);
                     this.exit_if(found_none, |_| End::Jump(done, after.clone()));
                     after.push(this.arithmetic(Add, depth, Atom::int(1)));
                     End::Jump(again, after)
                 })
             }),
         };
-        let mut hash = state[0];
+        let mut hash = state[HASH];
         for (shift, factor) in [(16, 0x85eb_ca6b), (13, 0xc2b2_ae35), (16, 1)] {
             let high = self.arithmetic(ShiftRightLogical, hash, Atom::int(shift));
             hash = self.arithmetic(Xor, hash, high);
@@ -87,7 +91,7 @@ impl Lowerer<'_> {
     }
 
     fn return_if_spent(&mut self, state: &[Atom]) {
-        for &allowance in &state[1..] {
+        for &allowance in &state[MEANINGFUL_LEFT..] {
             let is_spent = self.compare(Comparison::LessOrEqual, allowance, Atom::int(0));
             self.exit_if(is_spent, |_| End::Return(state.into()));
         }
@@ -133,9 +137,14 @@ impl Lowerer<'_> {
     }
 
     fn hash_node(&mut self, ty: Ground, state: &[Atom], value: &[Atom]) -> End {
-        let (hash, nodes) = (state[0], self.arithmetic(Subtract, state[2], Atom::int(1)));
+        let (hash, nodes) =
+            (state[HASH], self.arithmetic(Subtract, state[NODES_LEFT], Atom::int(1)));
         let finish = |this: &mut Self, hash, meaningful| {
-            End::Return(smallvec![hash, this.arithmetic(Subtract, state[1], meaningful), nodes])
+            End::Return(smallvec![
+                hash,
+                this.arithmetic(Subtract, state[MEANINGFUL_LEFT], meaningful),
+                nodes
+            ])
         };
         let (none, one) = (Atom::int(0), Atom::int(1));
         let hash = match self.grounds.form(ty) {
@@ -156,17 +165,12 @@ impl Lowerer<'_> {
             )[0],
             Form::Arrow(..) => hash,
             Form::Array(element_type) => {
-                let (element, length) = (self.element(element_type), self.length(value[0]));
+                let length = self.length(value[0]);
                 if self.is_float(element_type) {
                     let has_items = self.compare(Comparison::Less, none, length);
                     self.exit_if(has_items, |this| {
-                        let is_short = this.compare(Comparison::Less, length, state[1]);
-                        let count = this.select(is_short, length, state[1]);
-                        let hash = this.fold_indices(count, &[hash], |this, index, hash| {
-                            let item = this.get(element, value[0], index)[0];
-                            smallvec![this.mix_float(hash[0], item)]
-                        });
-                        finish(this, hash[0], count)
+                        let (hash, count) = this.mix_float_array(element_type, state, value[0]);
+                        finish(this, hash, count)
                     });
                 }
                 let hash = self.mix_header(hash, length, 0);
@@ -174,23 +178,14 @@ impl Lowerer<'_> {
             }
             Form::Tuple(_) | Form::Data(..) => {
                 // OCaml numbers the constant constructors and the others separately.
-                let mut numbers = [0, 0];
+                let (mut constants, mut blocks) = (0, 0);
                 return self.each_case(ty, value, |this, case| {
-                    let (size, number) = (
-                        Atom::int(case.fields.len() as i64),
-                        &mut numbers[case.fields.len().min(1)],
-                    );
+                    let size = Atom::int(case.fields.len() as i64);
+                    let number = if case.fields.is_empty() { &mut constants } else { &mut blocks };
                     let (hash, meaningful) = if case.fields.is_empty() {
                         (this.mix_int(hash, Atom::int(*number)), one)
                     } else if this.is_float_record(case) {
-                        let mix_field = |hash, field| {
-                            let part = this.project(case, value, field)[0];
-                            let is_wanted =
-                                this.compare(Comparison::Less, Atom::int(field as i64), state[1]);
-                            let mixed = this.mix_float(hash, part);
-                            this.select(is_wanted, mixed, hash)
-                        };
-                        ((0..case.fields.len()).fold(hash, mix_field), size)
+                        (this.mix_float_record(case, state, value), size)
                     } else {
                         (this.mix_header(hash, size, *number), none)
                     };
@@ -200,6 +195,28 @@ impl Lowerer<'_> {
             }
         };
         finish(self, hash, one)
+    }
+
+    /// Mixes as many floats as are still wanted, and returns their number too.
+    fn mix_float_array(&mut self, float: Ground, state: &[Atom], array: Atom) -> (Atom, Atom) {
+        let (element, length) = (self.element(float), self.length(array));
+        let is_short = self.compare(Comparison::Less, length, state[MEANINGFUL_LEFT]);
+        let count = self.select(is_short, length, state[MEANINGFUL_LEFT]);
+        let hash = self.fold_indices(count, &[state[HASH]], |this, index, hash| {
+            let item = this.get(element, array, index)[0];
+            smallvec![this.mix_float(hash[0], item)]
+        });
+        (hash[0], count)
+    }
+
+    fn mix_float_record(&mut self, case: &CaseLayout, state: &[Atom], value: &[Atom]) -> Atom {
+        (0..case.fields.len()).fold(state[HASH], |hash, field| {
+            let part = self.project(case, value, field)[0];
+            let mixed = self.mix_float(hash, part);
+            let position = Atom::int(field as i64);
+            let is_wanted = self.compare(Comparison::Less, position, state[MEANINGFUL_LEFT]);
+            self.select(is_wanted, mixed, hash)
+        })
     }
 
     fn is_float(&self, ty: Ground) -> bool {
