@@ -178,7 +178,7 @@ impl<'a> Lowerer<'a> {
     /// A value that took effects to compute has one instance, which other uses convert.
     fn value_instance(&mut self, id: HoleId, variable: VariableId, ty: Ground) -> Atoms {
         let (hole, scheme) = (&self.instances.holes[id], self.source.variables[variable].ty);
-        let group = bindings(hole.statement);
+        let group = hole.statement.bindings();
         let values = match hole.instances.first() {
             Some((first, _)) if group.iter().any(|binding| binding.is_expansive) => first.clone(),
             _ => self.grounds.solve(scheme, ty, &group[0].generics),
