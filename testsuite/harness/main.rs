@@ -36,7 +36,6 @@ fn trials(case: &Case) -> Vec<Trial> {
         let in_mode = |mode: Mode| {
             let case = case.clone();
             trial(format!("{}::{mode:?}", case.name), move || programs::runs(&case, mode))
-                .with_ignored_flag(mode == Mode::Sanitised)
         };
         Mode::ALL.map(in_mode).into()
     }

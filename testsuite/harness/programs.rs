@@ -49,7 +49,8 @@ pub fn runs(case: &Case, mode: Mode) {
             let flags = fs::read_to_string(sandbox.path(FLAGS_FILE)).unwrap();
             sandbox
                 .write(FLAGS_FILE, format!("{flags}{SANITISE}\n-fno-sanitize-recover=all\n-g\n"));
-            build(&format!("-O0 -g --runtime runtime --link-arg {SANITISE}"));
+            // Newer kernels may load a position-independent program where gcc 12's ASan needs room.
+            build(&format!("-O0 -g --runtime runtime --link-arg {SANITISE} --link-arg -no-pie"));
             command = sandbox.command(sandbox.path("program"));
             command.env("ASAN_OPTIONS", ASAN_OPTIONS);
         }
