@@ -170,12 +170,20 @@ module type Entry = sig
   val compare : key -> 'a entry -> int
 end
 
+external prefetch : 'a -> unit = "%prefetch"
+
 module Keyed (E : Entry) = struct
+  (* Both subtrees are on their way from memory while the comparison waits for the entry's key. *)
+  let[@inline] side (key : E.key) (left : 'e t) (entry : 'a E.entry) (right : 'e t) : int =
+    prefetch left;
+    prefetch right;
+    E.compare key entry
+
   let rec find (key : E.key) (tree : 'a E.entry t) : 'a E.entry option =
     match tree with
     | Empty -> None
     | Node { left; entry; right; _ } ->
-      let sign = E.compare key entry in
+      let sign = side key left entry right in
       if sign = 0 then Some entry else find key (if sign < 0 then left else right)
 
   (* Passes the subtree whose root has this key, or else the empty one where it belongs, through
@@ -185,7 +193,7 @@ module Keyed (E : Entry) = struct
     match tree with
     | Empty -> f Empty
     | Node { left; entry; right; height = own_height } ->
-      let sign = E.compare key entry in
+      let sign = side key left entry right in
       if sign = 0 then f tree
       else
         let child = if sign < 0 then left else right in
