@@ -57,21 +57,21 @@ macro_rules! passes {
 
 passes! {
     SIMPLIFY = "simplify", Some(0), simplify::run, "Folds constants, makes known calls direct and removes dead code";
-    INLINE = "inline", Some(0), inline::run, "Replaces calls of small or once-called functions by their bodies";
-    PARAMETERS = "parameters", Some(1), parameters::run, "Removes parameters that are unused or always the same";
     TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
     LOOPS = "loops", Some(0), loops::run, "Turns tail recursion into a loop";
+    PARAMETERS = "parameters", Some(1), parameters::run, "Removes parameters that are unused or always the same";
+    INLINE = "inline", Some(0), inline::run, "Replaces calls of small or once-called functions by their bodies";
     CELLS = "cells", Some(1), cells::run, "Turns mutable blocks that stay in one function into variables";
-    SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
+    SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
     UNROLL = "unroll", Some(2), unroll::run, "Inlines pure recursion once, so that equal calls are shared";
-    BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
-    SINK = "sink", Some(1), sink::run, "Moves pure work into the one branch that needs it";
     COUNTED = "counted", Some(2), counted::run, "Counts the frames of a recursion in which all are alike";
     EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
-    LAST_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
+    BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
     HANDLERS = "handlers", Some(1), handlers::run, "Turns a raise that its own function catches into a jump";
+    SINK = "sink", Some(1), sink::run, "Moves pure work into the one branch that needs it";
+    MIXED_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
     RANGES = "ranges", Some(1), ranges::run, "Finds the ranges of ints and array lengths, and drops the checks that they settle";
     EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
     RUN_AHEAD = "run-ahead", Some(2), run_ahead::run, "Does four runs of an inner loop on floats side by side";
@@ -114,36 +114,21 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
 
 /// Closure conversion, and the passes that need to know every callee.
 pub fn convert_closures(program: &mut Program, options: &Options, observer: Observer) {
-    run(&[CLOSURES, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS], program, options, observer);
+    let mut run = |passes: &[Pass]| run(passes, program, options, observer);
+    run(&[CLOSURES, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 0 {
-        // Base cases move last, since the other two look for a function that calls itself.
-        run(
-            &[
-                UNROLL,
-                COUNTED,
-                EXPLICIT_STACK,
-                BASE_CASE,
-                INLINE,
-                HANDLERS,
-                CELLS,
-                SINK,
-                LAST_LOOPS,
-                SIMPLIFY,
-                RANGES,
-                SIMPLIFY,
-                EXITS,
-                RUN_AHEAD,
-                SIMPLIFY,
-                VERSIONS,
-                ALIASES,
-                SIMPLIFY,
-            ],
-            program,
-            options,
-            observer,
-        );
+        // Base cases move last, since the others look for a function that calls itself.
+        run(&[UNROLL, COUNTED, EXPLICIT_STACK, BASE_CASE, INLINE]);
+        // A cell that is written under a handler has to stay in memory.
+        run(&[HANDLERS, CELLS, SINK, MIXED_LOOPS, SIMPLIFY]);
+        // Ranges are sharpest once each copy of a function has its own.
+        run(&[RANGES, SIMPLIFY]);
     }
-    run(&[LOCALS], program, options, observer);
+    if options.level > 1 {
+        // The loops that run ahead have checks of their own for a second version to drop.
+        run(&[EXITS, RUN_AHEAD, SIMPLIFY, VERSIONS, SIMPLIFY]);
+    }
+    run(&[ALIASES, LOCALS]);
 }
 
 fn run(passes: &[Pass], program: &mut Program, options: &Options, observer: Observer) {
