@@ -17,7 +17,7 @@ pub const INVARIANT: Stride = Stride::Constant(0);
 
 pub struct Induction<'a> {
     pub definitions: FxHashMap<Var, &'a Let>,
-    /// For each parameter that every round changes alike: its first value, and its step.
+    /// For each parameter that no round changes, or that each adds one int to: its first value, and its step.
     pub counters: FxHashMap<Var, (Atom, Atom)>,
     /// What the loop writes to, and through which pointers.
     pub writes: FxHashMap<(Class, Part), Vec<Atom>>,
@@ -38,7 +38,7 @@ impl<'a> Induction<'a> {
             bound: repeat.bound_variables(),
             predictable: Default::default(),
         };
-        induction.find_counters(repeat);
+        induction.find_counters(program, repeat);
         repeat.body.each_let(&mut |binding| induction.note_writes(program, flow, binding));
         repeat.body.each_let(&mut |binding| {
             if let [result] = binding.results[..]
@@ -85,11 +85,13 @@ impl<'a> Induction<'a> {
         }
     }
 
-    fn find_counters(&mut self, repeat: &Loop) {
+    fn find_counters(&mut self, program: &Program, repeat: &Loop) {
         let rounds = repeat.rounds();
         for (index, (&param, &first)) in repeat.params.iter().zip(&repeat.initial).enumerate() {
             let steps = rounds.iter().map(|values| self.step(param, values[index]));
-            if let Ok(Some(step)) = steps.into_iter().all_equal_value() {
+            if let Ok(Some(step)) = steps.into_iter().all_equal_value()
+                && program.kind(step) == Kind::Int
+            {
                 self.counters.insert(param, (first, step));
                 self.predictable
                     .insert(param, Some(step.constant().map_or(Stride::Steady, Stride::Constant)));
