@@ -79,7 +79,8 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
     match subtree with
     | Empty -> leaf (key, value)
     | Node { left; entry = _, old; right; height } ->
-      if Mlc_tree.is_unchanged old value then subtree else Node { left; entry = (key, value); right; height }
+      if Mlc_tree.is_unchanged old value then subtree
+      else Node { left; entry = (key, value); right; height }
 
   let add (key : key) (value : 'a) (map : 'a t) : 'a t =
     Search.change key (fun subtree -> with_root key value subtree) map

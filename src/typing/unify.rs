@@ -33,7 +33,7 @@ impl Types {
         Unifier::new(self, None).unify(first, second).is_ok()
     }
 
-    /// Checks `(e : found :> expected)`, which can only reveal what private abbreviations stand for.
+    /// Checks `(e : found :> expected)`, which can only see through private abbreviations.
     pub(super) fn coerce(&mut self, found: Type, expected: Type, site: Span) -> Result<(), Clash> {
         Unifier::new(self, Some(site)).coerce(found, expected)
     }

@@ -46,7 +46,10 @@ impl Writer<'_, '_> {
                 let equation = format!("{} would have to be {}", self.ty(variable), self.ty(ty));
                 let diagnostic =
                     Diagnostic::error("this would need an infinite type", span, equation);
-                return diagnostic.with_help("a type can contain itself only through a variant or a record; are two operands swapped, or is an argument missing?");
+                return diagnostic.with_help(
+                    "a type can contain itself only through a variant or a record; are two \
+                     operands swapped, or is an argument missing?",
+                );
             }
             (Clash::Escape(local), _) => {
                 let message = format!("the type {} would escape its scope", self.ty(local));
@@ -137,7 +140,7 @@ impl Writer<'_, '_> {
             Reason::Declared(span) => {
                 diagnostic.with_label(span, format!("this declaration asks for {ty}"))
             }
-            // The function of `a.(i)` has no text of its own, but the place of the whole expression.
+            // The function of `a.(i)` has no text of its own, only the whole expression's place.
             Reason::Argument { function, .. } if function.contains(diagnostic.labels[0].0) => {
                 diagnostic
             }

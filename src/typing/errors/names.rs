@@ -18,9 +18,28 @@ const OCAML_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer B
 /// Each line is a module that mlc has, and then names in it that only OCaml has.
 const ABSENT: &str = include_str!("absent.txt");
 
+/// What to write for a name that older versions of OCaml had, or that needs its module.
+const REPLACEMENTS: [(&str, &str); 11] = [
+    ("Pervasives", "Stdlib"),
+    ("Array.create_matrix", "Array.make_matrix"),
+    ("Char.lowercase", "Char.lowercase_ascii"),
+    ("Char.uppercase", "Char.uppercase_ascii"),
+    ("String.capitalize", "String.capitalize_ascii"),
+    ("String.create", "Bytes.create"),
+    ("String.lowercase", "String.lowercase_ascii"),
+    ("String.uppercase", "String.uppercase_ascii"),
+    ("printf", "Printf.printf"),
+    ("scanf", "Scanf.scanf"),
+    ("sprintf", "Printf.sprintf"),
+];
+
 impl Writer<'_, '_> {
     pub(super) fn unbound(&mut self, mut unbound: Unbound, span: Span) -> Diagnostic {
         let (name, noun) = (unbound.name.clone(), unbound.namespace.noun());
+        if name == "set" && unbound.module.and_then(|module| self.text(module)) == Some(".") {
+            return Diagnostic::error("a string cannot be changed", span, "this assigns to one")
+                .with_help("keep the text as `bytes`, and write `Bytes.set text index char`");
+        }
         let module = unbound.module.and_then(|module| self.text(module));
         let is_global_module =
             unbound.namespace == Namespace::Module && unbound.searched.contains(&"Stdlib".into());
@@ -57,7 +76,9 @@ impl Writer<'_, '_> {
                 name[..1].to_lowercase() + &name[1..]
             )
         });
-        help(diagnostic, suggestion(&name, &unbound.known).or(file))
+        let replacement = REPLACEMENTS.iter().find(|(written, _)| *written == path);
+        let replacement = replacement.map(|(_, current)| format!("did you mean `{current}`?"));
+        help(diagnostic, replacement.or_else(|| suggestion(&name, &unbound.known)).or(file))
     }
 }
 

@@ -99,98 +99,190 @@ impl<'c, 'a> Writer<'c, 'a> {
     fn problem(&mut self, problem: Problem, span: Span) -> Diagnostic {
         let error = |message: &str, label: &str| Diagnostic::error(message, span, label);
         match problem {
-            Problem::Mismatch { subject, found, expected, clash } => self.mismatch(subject, found, expected, clash, span),
-            Problem::Unbound(unbound) => self.unbound(unbound, span),
-            Problem::UnboundTypeVariable(name) => {
-                error(&format!("the type variable `{name}` is not a parameter of this declaration"), "unknown here")
-                    .with_help("a type lists its variables before its name, as in `type 'a box = Box of 'a`")
+            Problem::Mismatch { subject, found, expected, clash } => {
+                self.mismatch(subject, found, expected, clash, span)
             }
+            Problem::Unbound(unbound) => self.unbound(unbound, span),
+            Problem::UnboundTypeVariable(name) => error(
+                &format!("the type variable `{name}` is not a parameter of this declaration"),
+                "unknown here",
+            )
+            .with_help(
+                "a type lists its variables before its name, as in `type 'a box = Box of 'a`",
+            ),
             Problem::NotInType(name, ty) => self.not_in_type(&name, ty, span),
             Problem::Duplicate { what, name, first } => {
-                error(&format!("the {what} `{name}` appears twice"), "here it is again").with_label(first, "it is first here")
+                error(&format!("the {what} `{name}` appears twice"), "here it is again")
+                    .with_label(first, "it is first here")
             }
 
             Problem::NotAFunction(ty, argument) => {
                 let message = format!("{} is not a function", self.quote(span, "this expression"));
                 let diagnostic = error(&message, &format!("this has type {}", self.ty(ty)));
-                help(diagnostic.with_label(argument, "but it is given this argument"), self.surplus_hint(ty, span, argument))
+                help(
+                    diagnostic.with_label(argument, "but it is given this argument"),
+                    self.surplus_hint(ty, span, argument),
+                )
             }
-            Problem::TooManyArguments { function, ty, given } => self.too_many_arguments(function, ty, given, span),
-            Problem::UnknownLabel { function, ty, label } => self.unknown_label(function, ty, &label, span),
+            Problem::TooManyArguments { function, ty, given } => {
+                self.too_many_arguments(function, ty, given, span)
+            }
+            Problem::UnknownLabel { function, ty, label } => {
+                self.unknown_label(function, ty, &label, span)
+            }
             Problem::ConstructorArity(variant, given) => {
                 let (name, arity) = (&variant.name, variant.arguments.len());
-                let message = format!("the constructor `{name}` takes {}", count(arity, "argument"));
-                let example = format!("write its arguments as `{name} ({})`", vec!["_"; arity].join(", "));
-                let diagnostic = error(&message, &format!("here it has {}", count(given, "argument")));
-                help(diagnostic.with_label(variant.span, "it is declared here"), (arity > 1).then_some(example))
+                let message =
+                    format!("the constructor `{name}` takes {}", count(arity, "argument"));
+                let example =
+                    format!("write its arguments as `{name} ({})`", vec!["_"; arity].join(", "));
+                let diagnostic =
+                    error(&message, &format!("here it has {}", count(given, "argument")));
+                help(
+                    diagnostic.with_label(variant.span, "it is declared here"),
+                    (arity > 1).then_some(example),
+                )
             }
             Problem::MissingFields(names, ty) => {
                 let list = names.iter().map(|name| format!("`{name}`")).join(", ");
-                let diagnostic = error(&format!("this record has no value for {list}"), "every field needs one");
+                let diagnostic =
+                    error(&format!("this record has no value for {list}"), "every field needs one");
                 label(diagnostic, self.declaration_of(ty), "its type is declared here")
             }
-            Problem::ImmutableField(name, declared) => error(&format!("the field `{name}` is not mutable"), "this assigns to it")
-                .with_label(declared, "it is declared here")
-                .with_help(format!("declare it as `mutable {name}`, or make a copy with `{{ r with {name} = .. }}`")),
+            Problem::ImmutableField(name, declared) => error(
+                &format!("the field `{name}` is not mutable"),
+                "this assigns to it",
+            )
+            .with_label(declared, "it is declared here")
+            .with_help(format!(
+                "declare it as `mutable {name}`, or make a copy with `{{ r with {name} = .. }}`"
+            )),
             Problem::Private(ty) => {
-                let diagnostic = error(&format!("the type {} is private", self.ty(ty)), "only its own module can build or change it");
+                let diagnostic = error(
+                    &format!("the type {} is private", self.ty(ty)),
+                    "only its own module can build or change it",
+                );
                 label(diagnostic, self.declaration_of(ty), "it is declared here")
             }
-            Problem::InlineRecordEscapes => error("an inline record cannot leave its constructor", "this uses it as a value")
-                .with_help("use its fields, or declare the record as a type of its own"),
-
-            Problem::UnevenAlternatives(name, binder) => {
-                error(&format!("`{name}` must be bound on both sides of `|`"), &format!("this does not bind `{name}`")).with_label(binder, "but this does")
+            Problem::InlineRecordEscapes => {
+                error("an inline record cannot leave its constructor", "this uses it as a value")
+                    .with_help("use its fields, or declare the record as a type of its own")
             }
-            Problem::MisplacedExceptionPattern => error("an `exception` pattern cannot be here", "it must be a whole case of a `match`"),
-            Problem::OnlyExceptionCases => error("this `match` has no case for a value", "every case is for an exception")
-                .with_help("to handle only exceptions, write `try .. with`"),
-            Problem::RecursivePattern => error("`let rec` can define only variables", "this is a pattern"),
-            Problem::NotGeneralisable => error("this value cannot be as polymorphic as its annotation says", "it is computed, so it has only one type")
-                .with_help("make it a function, by giving it its parameter"),
-            Problem::PolymorphicRecursion(binder) => error("polymorphic recursion is not supported", "this recursive use is at another type")
-                .with_label(binder, "than the one that is being defined")
-                .with_help("mlc compiles a function once for each type that it is used at, so a recursive call must keep the type"),
+
+            Problem::UnevenAlternatives(name, binder) => error(
+                &format!("`{name}` must be bound on both sides of `|`"),
+                &format!("this does not bind `{name}`"),
+            )
+            .with_label(binder, "but this does"),
+            Problem::MisplacedExceptionPattern => error(
+                "an `exception` pattern cannot be here",
+                "it must be a whole case of a `match`",
+            ),
+            Problem::OnlyExceptionCases => {
+                error("this `match` has no case for a value", "every case is for an exception")
+                    .with_help("to handle only exceptions, write `try .. with`")
+            }
+            Problem::RecursivePattern => {
+                error("`let rec` can define only variables", "this is a pattern")
+            }
+            Problem::NotGeneralisable => error(
+                "this value cannot be as polymorphic as its annotation says",
+                "it is computed, so it has only one type",
+            )
+            .with_help("make it a function, by giving it its parameter"),
+            Problem::PolymorphicRecursion(binder) => error(
+                "polymorphic recursion is not supported",
+                "this recursive use is at another type",
+            )
+            .with_label(binder, "than the one that is being defined")
+            .with_help(
+                "mlc compiles a function once for each type that it is used at, so a \
+                 recursive call must keep the type",
+            ),
 
             Problem::TypeArity { name, expected, given, declared } => {
                 let message = format!("the type `{name}` takes {}", count(expected, "argument"));
-                label(error(&message, &format!("here it has {}", count(given, "argument"))), declared, "it is declared here")
+                label(
+                    error(&message, &format!("here it has {}", count(given, "argument"))),
+                    declared,
+                    "it is declared here",
+                )
             }
-            Problem::CyclicAbbreviation(name) => error(&format!("the abbreviation `{name}` stands for a type that contains itself"), "it never ends")
-                .with_help("a recursive type needs a constructor or a record"),
-            Problem::WrongVariance => error("this parameter does not have the variance that is written", "the definition uses it the other way too"),
+            Problem::CyclicAbbreviation(name) => error(
+                &format!("the abbreviation `{name}` stands for a type that contains itself"),
+                "it never ends",
+            )
+            .with_help("a recursive type needs a constructor or a record"),
+            Problem::WrongVariance => error(
+                "this parameter does not have the variance that is written",
+                "the definition uses it the other way too",
+            ),
             Problem::WrongReexport(original, difference) => {
-                let message = format!("this definition does not repeat that of {}", self.ty(original));
-                let diagnostic = error(&message, &self.difference(difference, "the original", "this one"));
+                let message =
+                    format!("this definition does not repeat that of {}", self.ty(original));
+                let diagnostic =
+                    error(&message, &self.difference(difference, "the original", "this one"));
                 label(diagnostic, self.declaration_of(original), "the original is here")
             }
-            Problem::NotExtensible(name) => error(&format!("the type `{name}` is not extensible"), "this adds a constructor to it")
-                .with_help(format!("an extensible type is declared as `type {name} = ..`")),
-            Problem::WrongRebinding(found, expected) => {
-                error(&format!("this is not a constructor of {}", self.ty(expected)), &format!("it belongs to {}", self.ty(found)))
+            Problem::NotExtensible(name) => error(
+                &format!("the type `{name}` is not extensible"),
+                "this adds a constructor to it",
+            )
+            .with_help(format!("an extensible type is declared as `type {name} = ..`")),
+            Problem::WrongRebinding(found, expected) => error(
+                &format!("this is not a constructor of {}", self.ty(expected)),
+                &format!("it belongs to {}", self.ty(found)),
+            ),
+            Problem::ExternalIsNoFunction => {
+                error("an `external` must be a function", "this is not a function type")
             }
-            Problem::ExternalIsNoFunction => error("an `external` must be a function", "this is not a function type"),
-            Problem::ImplicitExternal(name) => error(&format!("`{name}` is not defined"), "this is used as neither a function nor an array")
-                .with_help(format!("only a function or an array can come from C, as `min_caml_{name}`")),
+            Problem::ImplicitExternal(name) => error(
+                &format!("`{name}` is not defined"),
+                "this is used as neither a function nor an array",
+            )
+            .with_help(format!(
+                "only a function or an array can come from C, as `min_caml_{name}`"
+            )),
 
-            Problem::NotAFunctor => error("this module is not a functor", "a functor is needed here"),
-            Problem::UnappliedFunctor => error("this is a functor, and a structure is needed", "it has no contents until it is applied")
-                .with_help("apply it and name the result, as in `module M = F (Argument)`"),
-            Problem::GenerativeFunctor => error("a generative functor takes `()` and nothing else", "this does not agree"),
+            Problem::NotAFunctor => {
+                error("this module is not a functor", "a functor is needed here")
+            }
+            Problem::UnappliedFunctor => error(
+                "this is a functor, and a structure is needed",
+                "it has no contents until it is applied",
+            )
+            .with_help("apply it and name the result, as in `module M = F (Argument)`"),
+            Problem::GenerativeFunctor => {
+                error("a generative functor takes `()` and nothing else", "this does not agree")
+            }
             Problem::MissingItem { namespace, name, specified, known } => {
                 let message = format!("this module lacks the {} `{name}`", namespace.noun());
-                let diagnostic = label(error(&message, "it does not match its signature"), specified, "the signature asks for it here");
+                let diagnostic = label(
+                    error(&message, "it does not match its signature"),
+                    specified,
+                    "the signature asks for it here",
+                );
                 help(diagnostic, suggestion(&name, &known))
             }
             Problem::WrongValue { name, given, wanted } => {
                 let (found, expected) = (self.ty(given.0), self.ty(wanted.0));
-                error(&format!("`{name}` has type {found}, but its signature asks for {expected}"), "this module does not match")
-                    .with_label(given.1, format!("this has type {found}"))
-                    .with_label(wanted.1, format!("this asks for {expected}"))
+                error(
+                    &format!("`{name}` has type {found}, but its signature asks for {expected}"),
+                    "this module does not match",
+                )
+                .with_label(given.1, format!("this has type {found}"))
+                .with_label(wanted.1, format!("this asks for {expected}"))
             }
             Problem::WrongDeclaration { what, name, spans, difference } => {
-                let diagnostic = error(&format!("the {what} `{name}` does not match its signature"), &self.difference(difference, "the module", "the signature"));
-                label(label(diagnostic, spans.0, "the module has this"), spans.1, "the signature has this")
+                let diagnostic = error(
+                    &format!("the {what} `{name}` does not match its signature"),
+                    &self.difference(difference, "the module", "the signature"),
+                );
+                label(
+                    label(diagnostic, spans.0, "the module has this"),
+                    spans.1,
+                    "the signature has this",
+                )
             }
             Problem::ModuleCycle(modules) => module_cycle(&modules),
             Problem::Unreadable(why) => error(&why, "it is needed here"),
@@ -198,7 +290,8 @@ impl<'c, 'a> Writer<'c, 'a> {
             Problem::Unsupported(feature) => unsupported::error(feature, span),
             Problem::TypeTooLarge => too_large(span),
             Problem::TooManyModules(limit) => {
-                error("this program expands to too many modules", "the limit is reached here").with_help(format!("the limit is {limit} instances of functors and signatures"))
+                error("this program expands to too many modules", "the limit is reached here")
+                    .with_help(format!("the limit is {limit} instances of functors and signatures"))
             }
         }
     }
@@ -252,7 +345,10 @@ impl<'c, 'a> Writer<'c, 'a> {
             return Some(semicolon);
         }
         self.checker.types.same_head(result, unit).then(|| {
-            format!("an argument that is itself a call needs parentheses, as in `f (g x)`; or, {semicolon}")
+            format!(
+                "an argument that is itself a call needs parentheses, as in `f (g x)`; or, \
+                 {semicolon}"
+            )
         })
     }
 

@@ -363,7 +363,10 @@ fn apply_slots(callee: Expr, slots: Vec<Slot<Option<Expr>>>, span: Span) -> Expr
 
 /// As in OCaml, `(f a) b` is one call, unless `f a` is a whole use of a primitive.
 fn apply(callee: Expr, mut arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
-    let is_saturated = |function: &Expr, count| matches!(&function.kind, ExprKind::External(it) if it.arity <= count);
+    let is_saturated = |function: &Expr, count| match &function.kind {
+        ExprKind::External(external) => external.arity <= count,
+        _ => false,
+    };
     let kind = match callee.kind {
         ExprKind::Apply(function, mut earlier) if !is_saturated(&function, earlier.len()) => {
             earlier.append(&mut arguments);

@@ -204,7 +204,10 @@ impl Checker<'_> {
     /// no end of instances, so it is accepted only if each call is at the type of the definition.
     fn tie_recursive_uses(&mut self, heads: &[Head], earlier_uses: usize) -> Result<()> {
         for (variable, ty, span) in self.recursive_uses.split_off(earlier_uses) {
-            let is_own = |head: &Head| matches!(head.pattern.kind, PatternKind::Variable(it) if it == variable);
+            let is_own = |head: &Head| match head.pattern.kind {
+                PatternKind::Variable(own) => own == variable,
+                _ => false,
+            };
             if !heads.iter().any(is_own) {
                 self.recursive_uses.push((variable, ty, span));
                 continue;

@@ -49,7 +49,7 @@ impl Checker<'_> {
         })
     }
 
-    /// The types of the `given` number of arguments of a constructor that builds the `expected` type.
+    /// The types of the `given` arguments of a constructor that builds the `expected` type.
     pub(super) fn constructor_arguments(
         &mut self,
         variant: &Rc<Variant>,

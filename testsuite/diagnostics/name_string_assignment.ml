@@ -1,0 +1,1 @@
+let blank text = text.[0] <- ' '
