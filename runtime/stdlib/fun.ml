@@ -10,6 +10,7 @@ let negate (test : 'a -> bool) (x : 'a) : bool = not (test x)
 exception Finally_raised of exn
 
 let protect ~(finally : unit -> unit) (work : unit -> 'a) : 'a =
-  let outcome = try Ok (work ()) with failure -> Error failure in
-  (try finally () with failure -> raise (Finally_raised failure));
-  match outcome with Ok result -> result | Error failure -> raise failure
+  let finish () = try finally () with failure -> raise (Finally_raised failure) in
+  match work () with
+  | result -> finish (); result
+  | exception failure -> finish (); raise failure

@@ -29,6 +29,9 @@ pub struct Emitter<'a, 'c> {
     /// Objects made since the last point where a collection could happen, which need no barrier.
     pub fresh: FxHashSet<Var>,
     pub loop_depth: u32,
+    pub callers_position: Option<Value<'c>>,
+    /// The exceptions that handlers received. Raising one again keeps its first position.
+    received: FxHashSet<Atom>,
 }
 
 pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
@@ -51,9 +54,12 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         reserved: 0,
         fresh,
         loop_depth: 0,
+        callers_position: None,
+        received: FxHashSet::default(),
     };
     let params = emitter.receive(&convention.params, value.get_params());
     emitter.arrive(&function.params, params);
+    emitter.receive_position();
     if emitter.effects.tests_stack {
         let limit = unit.build.load(Kind::Pointer, unit.variable(Runtime::STACK_LIMIT), None);
         let has_room = unit.build.compare(
@@ -119,6 +125,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
                     let (outer, caught) = (self.handlers.len(), self.caught());
                     self.handlers.extend(join.catches.map(|set| (join.label, set.union(caught))));
+                    self.received.extend(join.catches.map(|_| Atom::Var(join.params[0])));
                     self.block(&join.body);
                     self.handlers.truncate(outer);
                     self.arrive(&join.params, self.build.land(&landing));
@@ -134,12 +141,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 Statement::Let(binding) => {
                     self.unit.debug.iter().for_each(|debug| debug.locate(self.build, binding.span));
                     let rest = &block.statements[index + 1..];
-                    if let Op::Call(callee) = binding.op
-                        && rest.is_empty()
-                        && block.tail_let().is_some()
-                        && self.tail_call(callee, &binding.args)
-                    {
-                        return;
+                    if let Op::Call(callee) = binding.op {
+                        self.send_position(callee, binding.span);
+                        let is_last = rest.is_empty() && block.tail_let().is_some();
+                        if is_last && self.tail_call(callee, &binding.args) {
+                            return;
+                        }
                     }
                     let values = self.operation(binding, rest);
                     self.bind(&binding.results, &values);
@@ -185,11 +192,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
             &End::Raise(exception, span) => {
                 self.unit.debug.iter().for_each(|debug| debug.locate(self.build, span));
                 let set = self.program.raised_by(&self.definitions, exception);
-                self.raise(
-                    self.atom(exception),
-                    set,
-                    Some(span).filter(|_| self.unit.options.debug),
-                );
+                let has_position = self.unit.options.debug && !self.received.contains(&exception);
+                self.raise(self.atom(exception), set, has_position.then_some(span));
             }
             End::Unreachable => self.build.unreachable(),
             End::Loop(repeat) => {
@@ -271,7 +275,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
     /// Sends an exception, which is one of `set`, to a handler, to the caller, or to the runtime.
     pub fn raise(&mut self, exception: Value<'c>, set: ExceptionSet, position: Option<Span>) {
-        let position = position.and_then(|span| self.position_text(span));
+        let position = position.and_then(|span| self.position(span));
         if !set.meets(self.caught().union(self.effects.awaited)) {
             let position = position.unwrap_or(self.build.constant(Kind::Pointer, 0));
             self.build.call(self.unit.runtime(Runtime::RAISE_UNCAUGHT), &[exception, position]);
@@ -293,20 +297,5 @@ impl<'a, 'c> Emitter<'a, 'c> {
         );
         let results = &self.program.functions[self.id].results;
         self.give_back(results.iter().map(|&kind| self.build.poison(kind)).collect(), true);
-    }
-
-    /// A C string for a place in the user's source.
-    fn position_text(&self, span: Span) -> Option<Value<'c>> {
-        let file = Some(self.unit.sources.file(span.file)).filter(|file| !file.is_library)?;
-        let position = self.unit.sources.position(span);
-        let text = format!("{}:{}:{}", file.name, position.line, position.column + 1);
-        let global = self.unit.private_global(
-            "",
-            self.build.context.const_string(text.as_bytes(), true).into(),
-            true,
-        );
-        global.set_linkage(inkwell::module::Linkage::Private);
-        global.set_unnamed_addr(true);
-        Some(global.as_pointer_value().into())
     }
 }

@@ -15,6 +15,7 @@ mod memory;
 mod module;
 mod numbers;
 mod optimise;
+mod position;
 mod runtime;
 mod statics;
 pub mod target;

@@ -48,7 +48,7 @@ pub fn emit<'c>(
         aliases: Default::default(),
     };
     unit.functions = graph.functions().map(|id| (id, unit.declare(id))).collect();
-    unit.declare_spill_area();
+    unit.declare_own_globals();
     unit.define_statics(&graph.statics);
     graph.functions().for_each(|id| function::define(&unit, id));
     unit.define_entry_table(&graph.statics);
@@ -141,7 +141,7 @@ impl<'c> Unit<'_, 'c> {
         global
     }
 
-    fn declare_spill_area(&self) {
+    fn declare_own_globals(&self) {
         let conventions = self
             .functions
             .values()
@@ -156,6 +156,9 @@ impl<'c> Unit<'_, 'c> {
             false,
         );
         self.private_global("mlc.exception", self.build.constant(Kind::Pointer, 0), false);
+        if self.options.debug {
+            self.private_global("mlc.position", self.build.constant(Kind::Pointer, 0), false);
+        }
     }
 
     fn own_global(&self, name: &str) -> Value<'c> {
@@ -164,6 +167,10 @@ impl<'c> Unit<'_, 'c> {
 
     pub fn spill_slot(&self, slot: usize) -> Value<'c> {
         self.build.offset(self.own_global("mlc.spill"), (slot as u64 * WORD) as i64)
+    }
+
+    pub fn callers_position(&self) -> Value<'c> {
+        self.own_global("mlc.position")
     }
 
     /// Holds the exception while functions return their flags.

@@ -15,7 +15,7 @@ use super::analysis::purity;
 use super::inline::{Inliner, Site};
 use super::{Options, dead_code, fold};
 use crate::ir::*;
-use crate::source::Span;
+use crate::source::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
@@ -77,8 +77,15 @@ struct Source {
     labels: FxHashMap<Label, Label>,
     /// In an inlined body: where returns go.
     exit: Option<Label>,
-    /// In an inlined library function: the user's call, which is the useful position to report.
-    span: Option<Span>,
+    /// In an inlined library function: its file, and the call, which is the useful place to report.
+    library_call: Option<(FileId, Span)>,
+}
+
+impl Source {
+    /// The user's closures keep their places, even once they are part of a library function.
+    fn place(&self, span: Span) -> Span {
+        self.library_call.filter(|(file, _)| *file == span.file).map_or(span, |(_, call)| call)
+    }
 }
 
 struct Simplifier<'a, 'i> {
@@ -162,7 +169,7 @@ impl Simplifier<'_, '_> {
             let own = self.own_vars(&bound);
             let outcome = match statement {
                 Statement::Let(Let { op, args, span, .. }) => {
-                    self.builder.cursor.span = self.source.span.unwrap_or(span);
+                    self.builder.cursor.span = self.source.place(span);
                     self.operation(op, self.atoms(&args), own)
                 }
                 Statement::Join(Join { label, body, catches, .. }) => {
@@ -219,7 +226,7 @@ impl Simplifier<'_, '_> {
             (End::Return(values), None) => End::Return(self.atoms(&values)),
             (End::Jump(label, values), _) => self.jump(self.source.labels[&label], &values),
             (End::Raise(exception, span), _) => {
-                End::Raise(self.atom(exception), self.source.span.unwrap_or(span))
+                End::Raise(self.atom(exception), self.source.place(span))
             }
             (End::Unreachable, _) => End::Unreachable,
             (End::Switch(switch), _) => self.switch(*switch),
@@ -445,10 +452,11 @@ impl Simplifier<'_, '_> {
             function.body.clone(),
             function.params.iter().copied().zip(args.iter().copied()).collect(),
         );
-        let span = (function.role != Role::User).then_some(self.builder.cursor.span);
+        let library_call = (function.role == Role::Library)
+            .then_some((function.span.file, self.builder.cursor.span));
         let caller = std::mem::replace(
             &mut self.source,
-            Source { values, labels: Default::default(), exit: Some(exit), span },
+            Source { values, labels: Default::default(), exit: Some(exit), library_call },
         );
         let outcome = self.join(exit, results, None, |this| this.block(body));
         self.source = caller;

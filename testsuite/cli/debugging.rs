@@ -69,3 +69,36 @@ fn an_uncaught_exception_says_where_it_was_raised() {
         assert_contains(&outcome.stderr, &["Fatal error: exception Stop.Stop(3)", "stop.ml:3"]);
     }
 }
+
+#[test]
+fn an_exception_from_the_library_is_placed_at_the_call() {
+    let source = r#"let table = Hashtbl.create 1 let () = Hashtbl.add table "1" 1
+        let find key = Hashtbl.find table key
+        let parse text = int_of_string text
+        let search keys = List.find (fun key ->
+          Hashtbl.mem table key) keys
+        let protect key = Fun.protect ~finally:ignore (fun () -> find key)
+        let () = print_int (find "1" + parse "1" + protect (search ["1"]));
+          match Sys.argv.(1) with
+          | "find" -> ignore (find "2")
+          | "parse" -> ignore (parse "x")
+          | "search" -> ignore (search ["2"; "3"])
+          | _ -> ignore (protect "2")"#;
+    let sandbox = Sandbox::with(&[("main.ml", source)]);
+    let cases = [("find", 2), ("parse", 3), ("search", 4), ("protect", 2)];
+    // Optimised, a raise that its handler can see is a jump, which leaves only the second raise.
+    for (level, cases) in [("-O0", &cases[..]), ("-O2", &cases[..3])] {
+        sandbox.mlc(&format!("{level} -g main.ml")).success();
+        for (case, line) in cases {
+            let report = sandbox.shell(&format!("./main {case}")).stderr;
+            assert_contains(&report, &[&format!("Raised at main.ml:{line}:")]);
+        }
+    }
+}
+
+#[test]
+fn a_bad_index_in_an_inlined_closure_keeps_its_place() {
+    let source = "let cells = [| 1 |]\nlet () = List.iter (fun i ->\n  print_int cells.(i)) [0; 1]";
+    let outcome = Sandbox::with(&[("main.ml", source)]).mlc("--jit main.ml");
+    assert_contains(&outcome.stderr, &["index out of bounds", "main.ml:3:"]);
+}
