@@ -88,7 +88,6 @@ external tanh : float -> float = "tanh" [@@pure]
 external acosh : float -> float = "acosh" [@@pure]
 external asinh : float -> float = "asinh" [@@pure]
 external atanh : float -> float = "atanh" [@@pure]
-external ( ** ) : float -> float -> float = "pow" [@@pure]
 external atan2 : float -> float -> float = "atan2" [@@pure]
 external hypot : float -> float -> float = "hypot" [@@pure]
 external copysign : float -> float -> float = "copysign" [@@pure]
@@ -98,6 +97,7 @@ external ldexp : float -> int -> float = "mlc_float_ldexp" [@@pure]
 open struct
   external float_of_bits : int64 -> float = "%bits"
   external float_exponent : float -> int = "mlc_float_exponent" [@@pure]
+  external pow : float -> float -> float = "pow" [@@pure]
   external whole_part : float -> float = "%trunc"
   external unsafe_char : int -> char = "%convert"
   external string_length : string -> int = "%array_length"
@@ -122,6 +122,19 @@ let nan : float = float_of_bits 0x7FF8_0000_0000_0001L
 let max_float : float = 1.7976931348623157e308
 let min_float : float = 2.2250738585072014e-308
 let epsilon_float : float = 2.220446049250313e-16
+
+(* C's [pow] is within 0.55 of a unit in the last place, so it agrees with a product unless that is
+   nearly a tie. Splitting [base] into halves gives the product's exact error (Dekker, 1971). *)
+let[@inline] ( ** ) (base : float) (exponent : float) : float =
+  let square = base *. base in
+  let is_far_from_tie () =
+    let scaled = base *. 134217729.0 in
+    let high = scaled -. (scaled -. base) in
+    let low = base -. high in
+    let error = (high *. high) -. square +. (2.0 *. high *. low) +. (low *. low) in
+    square > 1e-200 && square +. (1.125 *. error) = square
+  in
+  if exponent = 2.0 && is_far_from_tie () then square else pow base exponent
 
 let frexp (number : float) : float * int =
   let exponent = float_exponent number in
