@@ -13,6 +13,13 @@ fn built(source: &str) -> Sandbox {
     sandbox
 }
 
+/// Optimised, the recursion would need next to no stack.
+fn built_recursion() -> Sandbox {
+    let sandbox = Sandbox::with(&[("program.ml", RECURSION)]);
+    sandbox.mlc("-O0 program.ml").success();
+    sandbox
+}
+
 #[track_caller]
 fn assert_fails(outcome: Outcome, stdout: &str, report: &str) {
     assert_eq!(outcome.status.code(), Some(2), "{}", outcome.stderr);
@@ -22,9 +29,7 @@ fn assert_fails(outcome: Outcome, stdout: &str, report: &str) {
 
 #[test]
 fn the_stack_has_the_size_asked_for() {
-    // Optimised, this recursion would need far less stack.
-    let sandbox = Sandbox::with(&[("program.ml", RECURSION)]);
-    sandbox.mlc("-O0 program.ml").success();
+    let sandbox = built_recursion();
     assert_eq!(sandbox.shell("./program 1000000").success(), "depth 1000000");
     assert_eq!(sandbox.shell("MLC_STACK_SIZE=1M ./program 1000").success(), "depth 1000");
     assert_fails(sandbox.shell("MLC_STACK_SIZE=1M ./program 1000000"), "depth ", "Stack_overflow");
@@ -33,7 +38,7 @@ fn the_stack_has_the_size_asked_for() {
 
 #[test]
 fn a_memory_cap_gives_a_smaller_stack() {
-    let sandbox = built(RECURSION);
+    let sandbox = built_recursion();
     assert_eq!(sandbox.shell("ulimit -v 50000; ./program 100000").success(), "depth 100000");
     assert_fails(sandbox.shell("ulimit -v 50000; ./program 10000000"), "depth ", "Stack_overflow");
 }
