@@ -26,6 +26,8 @@ const CALLED_ONCE: usize = 800;
 /// A function this large takes only tiny ones, since LLVM's time grows faster than its size.
 const LARGEST_CALLER: usize = 2500;
 const DEEPEST: usize = 40;
+/// In a chain of calls each function copies all those before it, so one run stops at this length.
+const LONGEST_CHAIN: usize = 16;
 
 pub fn run(program: &mut Program, options: &Options) {
     let graph = CallGraph::new(program);
@@ -45,6 +47,8 @@ pub struct Inliner<'a> {
     options: &'a Options,
     summaries: IndexVec<FunctionId, Option<Summary>>,
     was_inlined: IndexVec<FunctionId, bool>,
+    /// The longest chain of calls that this run has merged into each function.
+    chains: IndexVec<FunctionId, usize>,
     /// The function being simplified, and then those whose bodies the simplifier is in.
     stack: Vec<FunctionId>,
     size: usize,
@@ -71,7 +75,8 @@ impl<'a> Inliner<'a> {
         let count = program.functions.len();
         let (summaries, was_inlined) =
             (index_vec::index_vec![None; count], index_vec::index_vec![false; count]);
-        Self { graph, options, summaries, was_inlined, stack: Vec::new(), size: 0 }
+        let chains = index_vec::index_vec![0; count];
+        Self { graph, options, summaries, was_inlined, chains, stack: Vec::new(), size: 0 }
     }
 
     fn start(&mut self, program: &Program, id: FunctionId) {
@@ -104,6 +109,7 @@ impl<'a> Inliner<'a> {
             self.stack.push(callee);
             self.size += summary.size;
             self.was_inlined[callee] = true;
+            self.chains[self.stack[0]] = self.chains[self.stack[0]].max(self.chains[callee] + 1);
         }
         is_chosen
     }
@@ -125,7 +131,7 @@ impl<'a> Inliner<'a> {
         match function.inline {
             _ if self.options.level == 0 && function.role == Role::User => 0,
             _ if self.size > 20 * LARGEST_CALLER => 0,
-            _ if self.size > LARGEST_CALLER => TINY,
+            _ if self.size > LARGEST_CALLER || self.chains[callee] >= LONGEST_CHAIN => TINY,
             Inline::Always => usize::MAX,
             _ if caller.role == Role::Dispatcher => SMALL,
             _ if uses.calls == 1 && !uses.escapes && !self.was_inlined[callee] => CALLED_ONCE,

@@ -10,6 +10,7 @@ mod examples;
 mod files;
 mod inspection;
 mod jit;
+mod limits;
 mod machine_code;
 mod runtime;
 mod targets;
