@@ -212,8 +212,9 @@ impl<'c> Emitter<'_, 'c> {
             return build.local(size);
         };
         if self.reserved == 0 {
-            self.reserved =
-                size + self.bytes_ahead(rest, LARGEST_INLINE_ALLOCATION.saturating_sub(size));
+            // Sharing needs the assembly below, which would slow the -O0 code generator.
+            let room = if unit.options.level > 0 { LARGEST_INLINE_ALLOCATION } else { 0 };
+            self.reserved = size + self.bytes_ahead(rest, room.saturating_sub(size));
             let bytes = build.word(self.reserved as i64);
             top = if self.is_hot() {
                 unit.bump(build, top, bytes)
@@ -225,7 +226,7 @@ impl<'c> Emitter<'_, 'c> {
         }
         self.reserved -= size;
         let mut object = build.offset(top, self.reserved as i64);
-        if self.reserved > 0 && unit.options.level > 0 {
+        if self.reserved > 0 {
             // Or LLVM might keep only the top, which the collector takes for another object.
             object = build.results(build.empty_assembly(
                 build.function_type(&[Kind::Pointer], &[Kind::Pointer]),

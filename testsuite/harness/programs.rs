@@ -57,8 +57,8 @@ pub fn runs(case: &Case, mode: Mode) {
     }
     behaves(case, &mut command, "the program");
 
-    // Only optimised code can hide a pointer from the collector.
-    if !matches!(mode, Mode::O0 | Mode::Jit) {
+    // The JIT has the same code as -O2, and would have to compile it again.
+    if mode != Mode::Jit {
         behaves(case, command.env("MLC_GC_STRESS", "1"), "the program with MLC_GC_STRESS=1");
     }
 }
