@@ -63,13 +63,12 @@ fn improve(binding: &mut Let, Known { operands, .. }: Known) -> Option<bool> {
             }
             return outcome;
         }
-        Op::Arithmetic(operator @ (Arithmetic::Divide | Arithmetic::Remainder)) => {
-            if left.low() >= 0 && right.low() >= 0 {
-                *operator = operator.exact();
-            }
-        }
-        Op::Arithmetic(operator) if Range::arithmetic(*operator, operands).is_some() => {
-            *operator = operator.exact()
+        Op::Arithmetic(operator) => {
+            let is_exact = match operator {
+                Arithmetic::Divide | Arithmetic::Remainder => left.low() >= 0 && right.low() >= 0,
+                _ => Range::arithmetic(*operator, operands).is_some(),
+            };
+            *operator = if is_exact { operator.exact() } else { *operator };
         }
         _ => {}
     }
