@@ -32,7 +32,7 @@ const OCAMLOPT_CRASH: &str = "Selection.size_expr";
 #[test]
 fn modes_agree_on_random_programs() -> io::Result<()> {
     let seeds = parse_seeds(&setting("MLC_FUZZ_SEEDS", "0..4"));
-    let modes = parse_modes(&setting("MLC_FUZZ_MODES", "o0,o2,stress,o3,jit,aarch64"));
+    let modes = parse_modes(&setting("MLC_FUZZ_MODES", "o0,o2,stress,stress-o0,o3,jit,aarch64"));
     let rules = Rule::all();
     let (mut programs, mut files, mut failed_seeds) = (0, 0, Vec::new());
     for seed in seeds {

@@ -22,7 +22,9 @@ pub enum Mode {
     O2,
     O3,
     Jit,
+    /// Runs the `-O2` executable in the collector's stress mode.
     Stress,
+    StressO0,
     Aarch64,
 }
 
@@ -48,7 +50,11 @@ impl Trial {
     }
 
     pub fn run(&self, mode: Mode) -> io::Result<Outcome> {
-        let built_as = if mode == Mode::Stress { Mode::O2 } else { mode };
+        let built_as = match mode {
+            Mode::Stress => Mode::O2,
+            Mode::StressO0 => Mode::O0,
+            _ => mode,
+        };
         let executable = self.path(&format!("{built_as:?}"));
         if mode != Mode::Jit && !executable.exists() {
             let status = self.wait_for(compiler(mode).arg("-o").arg(&executable), COMPILE_LIMIT)?;
@@ -59,7 +65,7 @@ impl Trial {
         }
         let status = match mode {
             Mode::Jit => self.wait_for(&mut compiler(mode), COMPILE_LIMIT),
-            Mode::Stress => {
+            Mode::Stress | Mode::StressO0 => {
                 self.wait_for(Command::new(executable).env("MLC_GC_STRESS", "1"), RUN_LIMIT)
             }
             Mode::Aarch64 => self.wait_for(Command::new("qemu-aarch64").arg(executable), RUN_LIMIT),
@@ -109,7 +115,7 @@ fn compiler(mode: Mode) -> Command {
     let (program, flags): (&Path, &[&str]) = match mode {
         Mode::Ocamlopt => ("ocamlopt".as_ref(), &[]),
         Mode::Ocamlc => ("ocamlc".as_ref(), &[]),
-        Mode::O0 => (&mlc, &["-O0", "--verify-ir"]),
+        Mode::O0 | Mode::StressO0 => (&mlc, &["-O0", "--verify-ir"]),
         Mode::O2 | Mode::Stress => (&mlc, &["-O2", "--verify-ir"]),
         Mode::O3 => (&mlc, &["-O3"]),
         Mode::Jit => (&mlc, &["--jit"]),
