@@ -3,8 +3,12 @@
 #include "heap.h"
 #include "run.h"
 
-#define SMALLEST_NURSERY WORDS(512 * KIB)
+#define SMALLEST_NURSERY WORDS(1 * MIB)
 #define LARGEST_NURSERY WORDS(16 * MIB)
+/* Copying out of a larger nursery misses the cache: a lazy sieve took four times as long. */
+#define LARGEST_CROWDED_NURSERY WORDS(4 * MIB)
+/* What is live beyond this earns less room to grow, which keeps the peak near OCaml's. */
+#define SMALL_HEAP WORDS(32 * MIB)
 #define SMALLEST_GROWTH WORDS(8 * MIB)
 
 /* A program that has stopped promoting gets a major collection once it has allocated this many
@@ -35,10 +39,12 @@ static size_t usable_old_words(void) { return old_capacity() - old_capacity() / 
 
 static size_t stack_size(stack_words stack) { return stack.end - stack.start; }
 
-static void set_old_limit(size_t root_words) {
+static void set_old_limit(size_t root_words, bool is_growing) {
   size_t live = mlc_heap.old.used_words;
+  size_t excess = larger(live, SMALL_HEAP) - SMALL_HEAP;
+  size_t counted = live - excess / (is_growing ? 4 : 2);
   size_t growth =
-      larger(live / 100 * mlc_tuning.space_overhead_percent + root_words, SMALLEST_GROWTH);
+      larger(counted / 100 * mlc_tuning.space_overhead_percent + root_words, SMALLEST_GROWTH);
   old_limit = smaller(live + growth, usable_old_words());
 }
 
@@ -51,8 +57,9 @@ static size_t rescanned_words(stack_words stack) {
    about as much as copying, so it doubles only once that much work has been done at this size. */
 static size_t adapt_nursery(size_t promoted, size_t rescanned) {
   size_t work = promoted + rescanned / 4;
-  size_t largest =
-      larger(larger(LARGEST_NURSERY, mlc_tuning.largest_nursery), mlc_heap.old.used_words / 8);
+  bool is_crowded = promoted > nursery_words / 8;
+  size_t largest = larger(is_crowded ? LARGEST_CROWDED_NURSERY : LARGEST_NURSERY,
+                          larger(mlc_tuning.largest_nursery, mlc_heap.old.used_words / 12));
   if (work > nursery_words / 64) {
     work_since_growth += work;
     if (work_since_growth > nursery_words) {
@@ -63,7 +70,7 @@ static size_t adapt_nursery(size_t promoted, size_t rescanned) {
     nursery_words = larger(nursery_words - nursery_words / 8, SMALLEST_NURSERY);
   }
   /* Growing with the stack keeps a deep recursion linear. */
-  return smaller(larger(nursery_words, rescanned / 2), old_capacity() / 8);
+  return smaller(larger(nursery_words, rescanned), old_capacity() / 8);
 }
 
 /* Collects at every allocation at first, then less and less often, so that long programs end. */
@@ -78,7 +85,7 @@ static size_t stress_budget(stack_words stack) {
 void mlc_collector_start(void) {
   stressed = mlc_is_enabled("MLC_GC_STRESS");
   mlc_statistics_start();
-  set_old_limit(0);
+  set_old_limit(0, true);
   mlc_nursery_open(stressed ? 1 : smaller(nursery_words, old_capacity() / 8));
 }
 
@@ -93,7 +100,7 @@ static void collect_old(collection kind, stack_words stack, size_t budget) {
   size_t before = mlc_heap.old.used_words;
   mlc_major_collect(stack);
   size_t live = mlc_heap.old.used_words;
-  set_old_limit(stack_size(stack));
+  set_old_limit(stack_size(stack), live > before - before / 32);
   if (idle) idle_factor = live > before / 2 ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();
 
@@ -159,6 +166,6 @@ word *mlc_allocate_large(size_t words) {
   mlc_collect(COLLECT_MAJOR);
   object = take_large(words);
   /* The new object counts as live, or the very next collection would be major too. */
-  set_old_limit(WORDS(mlc_stack_base - (char *)__builtin_frame_address(0)));
+  set_old_limit(WORDS(mlc_stack_base - (char *)__builtin_frame_address(0)), false);
   return object;
 }

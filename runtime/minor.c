@@ -149,14 +149,14 @@ static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hol
 void mlc_minor_collect(stack_words stack) {
   size_t old_words_before = old_words();
   mlc_find_stack_objects(stack, &mlc_heap.young, &pinned);
-  for (size_t i = 0; i < pinned.length; i++) *(word *)pinned.items[i] |= HEADER_PINNED;
+  for (size_t i = 0; i < pinned.length; i++) *vector_visit(&pinned, i) |= HEADER_PINNED;
 
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
-  for (size_t i = 0; i < pinned.length; i++) visit_fields((word *)pinned.items[i], promote_fields);
+  for (size_t i = 0; i < pinned.length; i++) visit_fields(vector_visit(&pinned, i), promote_fields);
 
   mlc_space_clear(&mlc_heap.young);
-  for (size_t i = 0; i < pinned.length; i++) keep_pinned((word *)pinned.items[i]);
+  for (size_t i = 0; i < pinned.length; i++) keep_pinned(vector_visit(&pinned, i));
   mlc_vector_reset(&pinned);
   mlc_vector_reset(&pending);
   mlc_statistics.minor_collections++;

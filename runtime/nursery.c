@@ -4,7 +4,10 @@
 #include "heap.h"
 #include "run.h"
 
-#define SPAN_WORDS WORDS(2 * KIB)
+#define SPAN_WORDS WORDS(4 * KIB)
+
+/* Asking for one size keeps one cursor, which passes the gaps between spans once. */
+#define SMALLEST_HOLE_WORDS 16
 
 char *mlc_heap_top, *mlc_heap_limit;
 
@@ -42,7 +45,8 @@ void mlc_nursery_close(void) {
 static bool take_hole(size_t words) {
   mlc_nursery_close();
   if (budget == 0) return false;
-  hole = mlc_space_take(&mlc_heap.young, words, larger(words, budget));
+  size_t least = larger(words, smaller(budget, SMALLEST_HOLE_WORDS));
+  hole = mlc_space_take(&mlc_heap.young, least, larger(least, budget));
   budget -= smaller(budget, hole.end - hole.start);
   return hole.end > hole.start;
 }

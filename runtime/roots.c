@@ -3,6 +3,8 @@
 #include "heap.h"
 #include "run.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 /* Sorts the candidates by setting their bits in the scratch bitmap, and returns their extent. */
 __attribute__((no_sanitize("address"))) static range note_candidates(stack_words stack,
                                                                      const space *space) {
@@ -22,20 +24,29 @@ __attribute__((no_sanitize("address"))) static range note_candidates(stack_words
 
 void mlc_find_stack_objects(stack_words stack, const space *space, vector *objects) {
   range extent = note_candidates(stack, space);
+  size_t found = objects->length;
+  for (size_t at = extent.start;
+       (at = bitmap_find(mlc_heap.scratch, at, extent.end, true)) < extent.end;) {
+    bitmap_clear(mlc_heap.scratch, at);
+    vector_push(objects, (word)(mlc_heap.base + at));
+  }
+
   /* The end of the last object found. Walks never go back past it, so they take linear time. */
   size_t walked = space->start;
-  size_t candidate = extent.start;
-  while ((candidate = bitmap_find(mlc_heap.scratch, candidate, extent.end, true)) < extent.end) {
-    bitmap_clear(mlc_heap.scratch, candidate);
+  for (size_t i = found; i < objects->length; i++) {
+    size_t candidate = heap_index(vector_visit(objects, i));
     if (candidate < walked) continue;
     walked = bitmap_run_start(mlc_heap.used, walked, candidate);
+    for (size_t line = walked; line < candidate; line += WORDS(CACHE_LINE_BYTES))
+      __builtin_prefetch(mlc_heap.base + line);
     word *object;
     do {
       object = mlc_heap.base + walked;
       walked += object_words(object);
     } while (walked <= candidate);
-    vector_push(objects, (word)object);
+    objects->items[found++] = (word)object;
   }
+  objects->length = found;
 }
 
 void mlc_visit_roots(run_visitor *visit) {

@@ -34,4 +34,12 @@ static inline void vector_reverse_from(vector *stack, size_t first) {
   }
 }
 
+/* An item that is an address, for a loop that goes on to read what the next ones point to. */
+static inline word *vector_visit(const vector *vector, size_t index) {
+  enum { DISTANCE = 16 };
+  if (index + DISTANCE < vector->length)
+    __builtin_prefetch((word *)vector->items[index + DISTANCE]);
+  return (word *)vector->items[index];
+}
+
 #endif

@@ -240,6 +240,50 @@ impl<'c> Emitter<'_, 'c> {
         object
     }
 
+    /// Short strings and arrays of numbers need no call.
+    fn new_array_of_any_length(&mut self, layout: &Layout, length: Value<'c>) -> Value<'c> {
+        let (unit, build) = (self.unit, self.build);
+        let (plain, header) =
+            (self.convert(length, Kind::Int, Kind::Int64), build.word(layout.header as i64));
+        let done = build.new_landing(&[Kind::Pointer; 2]);
+        if let Some(top) = self.top.filter(|_| self.is_hot() && layout.pointers == 0) {
+            let (short, long) = (build.new_block(), build.new_block());
+            let longest = build.word((LARGEST_INLINE_ARRAY / layout.size.max(1)) as i64);
+            build.branch(build.compare(IntPredicate::ULE, plain, longest), short, long);
+            build.resume(short);
+            let items = build.binary(InstructionOpcode::Mul, plain, build.word(layout.size as i64));
+            let extra = ARRAY_DATA_OFFSET + u64::from(layout.size == 1) + WORD - 1;
+            let padded = build.binary(InstructionOpcode::Add, items, build.word(extra as i64));
+            let bytes = build.binary(InstructionOpcode::And, padded, build.word(-(WORD as i64)));
+            let array = unit.bump(build, top, bytes);
+            // The last word holds a string's terminator, or is the length of an empty array.
+            build.store(
+                build.offset(build.step(array, bytes, 1), -(WORD as i64)),
+                build.word(0),
+                None,
+            );
+            build.store(array, header, unit.alias(Memory::Header));
+            build.store(
+                build.offset(array, ARRAY_LENGTH_OFFSET as i64),
+                length,
+                unit.alias(Memory::Length),
+            );
+            build.jump(&done, &[array, array]);
+            build.resume(long);
+        }
+        let array = self.sharing_top(|_| {
+            build.results(build.call(unit.runtime(Runtime::ARRAY_CREATE), &[header, plain]))[0]
+        });
+        let has_failed = build.compare(IntPredicate::EQ, array, build.constant(Kind::Pointer, 0));
+        self.leave_unless(has_failed, false, |this| {
+            this.raise_static(Program::OUT_OF_MEMORY, None)
+        });
+        build.jump(&done, &[self.top.expect("the function allocates"), array]);
+        let results = build.land(&done);
+        self.top = Some(results[0]);
+        results[1]
+    }
+
     fn new_array(&mut self, binding: &Let, element: ElementId, placement: Placement) -> Value<'c> {
         let (unit, build, layout) = (self.unit, self.build, &self.unit.elements[element]);
         let length = self.atom(binding.args[0]);
@@ -249,19 +293,7 @@ impl<'c> Emitter<'_, 'c> {
             }
             _ => inline_array_size(self.program, element, binding.args[0]),
         };
-        let Some(size) = size else {
-            let args =
-                [build.word(layout.header as i64), self.convert(length, Kind::Int, Kind::Int64)];
-            let array = self.sharing_top(|_| {
-                build.results(build.call(unit.runtime(Runtime::ARRAY_CREATE), &args))[0]
-            });
-            let has_failed =
-                build.compare(IntPredicate::EQ, array, build.constant(Kind::Pointer, 0));
-            self.leave_unless(has_failed, false, |this| {
-                this.raise_static(Program::OUT_OF_MEMORY, None)
-            });
-            return array;
-        };
+        let Some(size) = size else { return self.new_array_of_any_length(layout, length) };
         let array = self.allocate(binding, size, layout.header, placement, &[]);
         build.store(
             build.offset(array, ARRAY_LENGTH_OFFSET as i64),

@@ -63,14 +63,15 @@ fn improve(binding: &mut Let, Known { operands, .. }: Known) -> Option<bool> {
             }
             return outcome;
         }
-        Op::Arithmetic(operator) => {
-            let is_exact = match operator {
-                Arithmetic::Divide | Arithmetic::Remainder => left.low() >= 0 && right.low() >= 0,
-                _ => Range::arithmetic(*operator, operands).is_some(),
-            };
-            *operator = if is_exact { operator.exact() } else { *operator };
-        }
+        Op::Arithmetic(operator) if is_exact(*operator, operands) => *operator = operator.exact(),
         _ => {}
     }
     None
+}
+
+fn is_exact(operator: Arithmetic, operands: [Range; 2]) -> bool {
+    match operator {
+        Arithmetic::Divide | Arithmetic::Remainder => operands.iter().all(|it| it.low() >= 0),
+        _ => Range::arithmetic(operator, operands).is_some(),
+    }
 }
