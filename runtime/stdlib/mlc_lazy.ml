@@ -13,13 +13,12 @@ let make (compute : unit -> 'a) : 'a t = { progress = Delayed compute; value = u
 let from_val (value : 'a) : 'a t = { progress = Forced; value }
 
 let is_val (suspension : 'a t) : bool =
-  match suspension.progress with Forced -> true | Forcing | Delayed _ | Raised _ -> false
+  match suspension.progress with Forced -> true | Forcing | Delayed _ -> false
 
 let evaluate (suspension : 'a t) : unit =
   match suspension.progress with
   | Forced -> ()
   | Forcing -> raise Undefined
-  | Raised failure -> raise failure
   | Delayed compute -> (
       suspension.progress <- Forcing;
       match compute () with
@@ -27,7 +26,7 @@ let evaluate (suspension : 'a t) : unit =
           suspension.value <- value;
           suspension.progress <- Forced
       | exception failure ->
-          suspension.progress <- Raised failure;
+          suspension.progress <- Delayed (fun () -> raise failure);
           raise failure)
 
 let force (suspension : 'a t) : 'a =

@@ -439,7 +439,7 @@ let exit (status : int) : 'a =
 
 (* Their representations. Mlc_lazy, Mlc_format and Mlc_scan explain them. *)
 module Mlc_types = struct
-  type 'a progress = Forced | Forcing | Delayed of (unit -> 'a) | Raised of exn
+  type 'a progress = Forced | Forcing | Delayed of (unit -> 'a)
   type +'a suspension = { mutable progress : 'a progress; mutable value : 'a }
 
   type directive =

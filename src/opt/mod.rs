@@ -74,7 +74,7 @@ passes! {
     MIXED_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
     RANGES = "ranges", Some(1), ranges::run, "Finds the ranges of ints and array lengths, and drops the checks that they settle";
     EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
-    RUN_AHEAD = "run-ahead", Some(2), run_ahead::run, "Does four runs of an inner loop on floats side by side";
+    RUN_AHEAD = "run-ahead", Some(2), run_ahead::run, "Does four runs of an inner loop side by side";
     VERSIONS = "versions", Some(2), versions::run, "Tests a loop's indices once, and runs a copy of it with no bounds checks";
     ALIASES = "aliases", Some(1), aliases::run, "Tells apart arrays of one type that never meet";
     LOCALS = "locals", Some(0), locals::run, "Keeps blocks and short arrays that stay in one function off the heap";

@@ -1,4 +1,4 @@
-//! An inner loop in which each round waits for the float from the last leaves most of a processor
+//! An inner loop in which each round waits for a slow result of the last leaves most of a processor
 //! idle. If it changes nothing, and its inputs in the next rounds of the outer loop can be foreseen,
 //! four of its runs go side by side until one of them would stop. Each then resumes in its own turn,
 //! so every run does the same operations in the same order as before.
@@ -125,6 +125,14 @@ fn nested_loops(block: &Block) -> Vec<&Loop> {
     }
 }
 
+/// Whether a loop carries a float from round to round, or multiplies or divides.
+fn has_slow_steps(program: &Program, inner: &Loop) -> bool {
+    use Arithmetic::{Divide, Multiply, Remainder};
+    let is_slow = |it: &Let| matches!(it.op.plain(), Op::Arithmetic(Multiply | Divide | Remainder));
+    program.var_kinds(&inner.params).contains(&Kind::Float)
+        || inner.body.contains(|block| block.lets().any(is_slow))
+}
+
 /// Whether a loop is known to stop after a few rounds.
 fn is_short(inner: &Induction) -> bool {
     inner.definitions.values().any(|Let { op, args, .. }| {
@@ -146,8 +154,10 @@ impl<'a> Plan<'a> {
         outer: &'a Induction,
         inner: &'a Loop,
     ) -> Option<Self> {
-        let carries_float = program.var_kinds(&inner.params).contains(&Kind::Float);
-        if !carries_float || !inner.is_innermost() || inner.body.size() > LARGEST_INNER_LOOP {
+        if !has_slow_steps(program, inner)
+            || !inner.is_innermost()
+            || inner.body.size() > LARGEST_INNER_LOOP
+        {
             return None;
         }
         let induction = Induction::new(program, flow, inner);
