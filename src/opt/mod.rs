@@ -10,6 +10,7 @@ mod dead_code;
 mod exits;
 mod explicit_stack;
 mod locals;
+mod prefetch;
 mod ranges;
 mod speculate;
 mod versions;
@@ -65,6 +66,7 @@ passes! {
     STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
+    PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
     UNROLL = "unroll", Some(2), unroll::run, "Inlines pure recursion once, so that equal calls are shared";
     COUNTED = "counted", Some(2), counted::run, "Counts the frames of a recursion in which all are alike";
     EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
@@ -118,7 +120,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
-        run(&[UNROLL, COUNTED, EXPLICIT_STACK, BASE_CASE, INLINE]);
+        run(&[PREFETCH, UNROLL, COUNTED, EXPLICIT_STACK, BASE_CASE, INLINE]);
         // A cell that is written under a handler has to stay in memory.
         run(&[HANDLERS, CELLS, SINK, MIXED_LOOPS, SIMPLIFY]);
         // Ranges are sharpest once each copy of a function has its own.

@@ -154,7 +154,8 @@ impl<'a> Plan<'a> {
         outer: &'a Induction,
         inner: &'a Loop,
     ) -> Option<Self> {
-        if !has_slow_steps(program, inner)
+        if inner.params.is_empty()
+            || !has_slow_steps(program, inner)
             || !inner.is_innermost()
             || inner.body.size() > LARGEST_INNER_LOOP
         {

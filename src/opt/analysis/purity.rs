@@ -32,6 +32,7 @@ pub fn pure_functions(program: &Program, graph: &CallGraph) -> Pure {
                             may_raise |= !result.movable.contains(&callee);
                         }
                         Op::Check(_) => may_raise = true,
+                        Op::Prefetch => {}
                         ref op => is_pure = is_pure && is_inert(program, op),
                     }
                 }
