@@ -5,6 +5,7 @@ mod externals;
 mod inputs;
 mod jit;
 mod link;
+mod memory;
 mod options;
 mod output;
 mod phases;
@@ -23,6 +24,7 @@ use pipeline::{Pipeline, list_passes};
 
 /// Does what the command line asks, and returns the exit status.
 pub fn run(options: &Options) -> i32 {
+    memory::restart_if_capped();
     phases::supervise(|| {
         let phases = Phases::starting_with("read");
         let mut pipeline = Pipeline { options, sources: Default::default(), phases };

@@ -1,16 +1,14 @@
 //! Runs the compiler's phases: on a deep stack, timed, and named if one of them breaks.
 
+use super::memory::{self, SMALLEST_STACK};
 use super::output::{remove_scratch_folders, report};
 use crate::llvm;
 use indexmap::IndexMap;
-use rlimit::Resource;
+
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Builder};
 use std::time::{Duration, Instant};
 
-/// The passes recurse as deeply as the source nests. The stack is reserved but hardly touched.
-const LARGEST_STACK: u64 = 4 << 30;
-const SMALLEST_STACK: u64 = 8 << 20;
 /// `EX_SOFTWARE`, which a script can tell from an error in the program.
 const INTERNAL_ERROR: i32 = 70;
 
@@ -32,9 +30,7 @@ pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
         exit_at_once(INTERNAL_ERROR)
     });
 
-    // Under a memory cap, most of it is left for the heap.
-    let caps = [Resource::AS, Resource::DATA].into_iter().filter_map(|cap| cap.get_soft().ok());
-    let mut stack = caps.map(|cap| cap / 4).fold(LARGEST_STACK, u64::min).max(SMALLEST_STACK);
+    let mut stack = memory::stack_size();
     thread::scope(|scope| {
         while stack >= SMALLEST_STACK {
             let builder = Builder::new().name("mlc".into()).stack_size(stack as usize);

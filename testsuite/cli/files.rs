@@ -161,12 +161,3 @@ fn a_pipe_is_written_and_not_replaced() {
         sandbox.shell("mkfifo pipe; cat pipe & mlc -i gcd.ml -o pipe; wait; test -p pipe");
     assert_contains(&outcome.success(), &["val gcd"]);
 }
-
-#[test]
-fn mlc_works_under_a_memory_cap() {
-    let sandbox = Sandbox::with_gcd();
-    for kilobytes in [500_000, 2_000_000] {
-        let line = format!("ulimit -v {kilobytes}; mlc gcd.ml && ./gcd && mlc --jit gcd.ml");
-        assert_eq!(sandbox.shell(&line).success(), "66");
-    }
-}

@@ -87,3 +87,16 @@ fn failed_output_ends_the_program() {
         assert_eq!(outcome.stderr, "141\n", "{command} should die of SIGPIPE");
     }
 }
+
+/// A cap that works says nothing about a larger one, so this tries many.
+#[test]
+fn mlc_works_under_every_memory_cap() {
+    let sandbox = Sandbox::with_gcd();
+    // Around these two ranges, one of the allocator's arenas would only just fit.
+    let megabytes = (160..=320).step_by(10).chain((1100..=1220).step_by(10)).chain([2100]);
+    for kilobytes in megabytes.map(|cap| cap << 10) {
+        let line = format!("ulimit -v {kilobytes}; mlc --jit gcd.ml");
+        assert_eq!(sandbox.shell(&line).success(), "6", "{line}");
+    }
+    assert_eq!(sandbox.shell("ulimit -v 250000; mlc gcd.ml && ./gcd").success(), "6");
+}
