@@ -13,11 +13,12 @@ int64_t mlc_float_exponent(double number) {
   return exponent;
 }
 
-/* The bits of the nearest single-precision float, and back. */
-int32_t mlc_float_single_bits(double number) {
-  return (union { float single; int32_t bits; }){.single = (float)number}.bits;
-}
+typedef union {
+  float value;
+  int32_t bits;
+} single;
 
-double mlc_float_of_single_bits(int32_t bits) {
-  return (union { float single; int32_t bits; }){.bits = bits}.single;
-}
+/* The bits of the nearest single-precision float, and back. */
+int32_t mlc_float_single_bits(double number) { return (single){.value = (float)number}.bits; }
+
+double mlc_float_of_single_bits(int32_t bits) { return (single){.bits = bits}.value; }

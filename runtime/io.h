@@ -6,7 +6,8 @@
 #define MLC_IO_H
 
 #include "mlc.h"
-#include <stdbool.h>
+
+typedef unsigned __int128 uint128;
 
 /* ---- Failures (io_channel.c) ---- */
 
@@ -62,7 +63,7 @@ bool mlc_output_drain(io_channel *channel);
 bool mlc_output_flush(int64_t handle);
 bool mlc_output_raw(int64_t handle, const void *bytes, size_t length);
 
-/* ---- The pending text (io_text.c) ----
+/* ---- The pending text (io_text.c, io_float.c) ----
    Conversions append to one buffer, which is then moved to a channel or a string. It is empty
    whenever the program's own code runs. */
 
@@ -88,6 +89,11 @@ static inline void text_add_char(char character) {
 void mlc_text_add(const void *bytes, size_t length);
 /* Inserts `count` copies of a byte, if `count` is positive. */
 void mlc_text_insert(size_t position, char filler, int64_t count);
+/* Adds bytes as an ML literal between the given quotes. */
+void mlc_text_quoted(const unsigned char *bytes, int64_t length, char quote);
+/* These add what string_of_int and string_of_float give. */
+void mlc_text_decimal(int64_t number);
+void mlc_text_plain_float(double number);
 mlc_array *mlc_text_take(void);
 bool mlc_text_send(int64_t handle);
 

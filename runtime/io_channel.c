@@ -1,5 +1,6 @@
 /* The table of channels: opening, closing and seeking, and the cause of the last failure. */
 #include "io.h"
+#include "run.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -40,10 +41,8 @@ bool mlc_io_is_path(const mlc_array *path) {
 
 void *mlc_io_resize(void *memory, size_t size) {
   void *resized = realloc(memory, size);
-  if (resized) return resized;
-  mlc_flush_all();
-  fputs("Fatal error: exception Out_of_memory\n", stderr);
-  mlc_exit(2);
+  if (!resized) mlc_exit_fatally("Out_of_memory");
+  return resized;
 }
 
 mlc_array *mlc_io_string(const void *bytes, size_t length) {

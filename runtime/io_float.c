@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef unsigned __int128 uint128;
-
 enum { FRACTION_BITS = 52, MOST_EXACT_DIGITS = 18, STRING_OF_FLOAT_DIGITS = 12 };
 
 /* A finite magnitude, as mantissa * 2^exponent. */
@@ -171,12 +169,14 @@ void mlc_text_float(const mlc_array *flags, int64_t width, int64_t precision, do
   mlc_text_pad(start, style, width);
 }
 
+void mlc_text_plain_float(double number) { add_signed((io_style){.letter = 'F'}, 0, number); }
+
 mlc_array *mlc_string_of_float(double number) {
-  add_signed((io_style){.letter = 'F'}, 0, number);
+  mlc_text_plain_float(number);
   return mlc_text_take();
 }
 
 bool mlc_output_float(int64_t handle, double number) {
-  add_signed((io_style){.letter = 'F'}, 0, number);
+  mlc_text_plain_float(number);
   return mlc_text_send(handle);
 }

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef unsigned __int128 uint128;
-
 const uint64_t mlc_powers_of_five[LARGEST_POWER_OF_FIVE + 1] = {
     1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
     1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125,

@@ -179,8 +179,7 @@ void mlc_text_string(const mlc_array *string) {
   mlc_text_add(string->data, (size_t)mlc_length(string));
 }
 
-/* Adds bytes as an ML literal between the given quotes. */
-static void add_quoted(const unsigned char *bytes, int64_t length, char quote) {
+void mlc_text_quoted(const unsigned char *bytes, int64_t length, char quote) {
   static const char control_letters[] = {['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r'};
   text_add_char(quote);
   for (int64_t index = 0; index < length; index++) {
@@ -194,12 +193,12 @@ static void add_quoted(const unsigned char *bytes, int64_t length, char quote) {
   text_add_char(quote);
 }
 
-void mlc_text_quoted_char(uint8_t character) { add_quoted(&character, 1, '\''); }
+void mlc_text_quoted_char(uint8_t character) { mlc_text_quoted(&character, 1, '\''); }
 
 void mlc_text_padded_string(const mlc_array *flags, int64_t width, const mlc_array *string) {
   io_style style = mlc_style_parse(flags);
   size_t start = mlc_text.length;
-  if (style.letter == 'S') add_quoted(string->data, mlc_length(string), '"');
+  if (style.letter == 'S') mlc_text_quoted(string->data, mlc_length(string), '"');
   else mlc_text_string(string);
   style.is_zero_padded = false;
   mlc_text_pad(start, style, width);

@@ -2,11 +2,10 @@
    work, mlc_stack_limit, the program's frames, and mlc_stack_base. */
 #include "pages.h"
 #include "run.h"
-#include <ctype.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 #include <sys/mman.h>
 
 #define DEFAULT_BYTES GIB
@@ -28,21 +27,26 @@ enum { SIGNAL_COUNT = 2 };
 static const int fault_signals[SIGNAL_COUNT] = {SIGSEGV, SIGBUS};
 static struct sigaction previous_actions[SIGNAL_COUNT];
 
+/* 0 if the suffix is no unit. */
+static size_t unit_bytes(const char *suffix) {
+  if (strcasecmp(suffix, "K") == 0) return KIB;
+  if (strcasecmp(suffix, "M") == 0) return MIB;
+  if (strcasecmp(suffix, "G") == 0) return GIB;
+  return *suffix == '\0' ? 1 : 0;
+}
+
 size_t mlc_stack_wanted_bytes(void) {
   const char *setting = getenv("MLC_STACK_SIZE");
   if (!setting || !*setting) return DEFAULT_BYTES;
-  static const char units[] = "KMG";
-  char *rest;
-  size_t count = strtoull(setting, &rest, 10);
-  const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest++)) : "";
-  int shift = unit && *unit ? 10 * (unit - units + 1) : 0;
-  if (!unit || *rest || count == 0 || count > LARGEST_BYTES >> shift) {
+  char *suffix;
+  size_t count = strtoull(setting, &suffix, 10), unit = unit_bytes(suffix);
+  if (unit == 0 || count == 0 || count > LARGEST_BYTES / unit) {
     fprintf(stderr,
             "MLC_STACK_SIZE is \"%s\", but must be a size such as 512K, 64M or 2G, up to 1024G.\n",
             setting);
     mlc_exit(2);
   }
-  return count << shift;
+  return count * unit;
 }
 
 char *mlc_stack_create(size_t bytes) {

@@ -1,7 +1,6 @@
-/* What Bytes and Hashtbl leave to the C library. */
+/* Searches strings, and compares and hashes them for the code that the compiler derives. */
 #include "mlc.h"
 #include <string.h>
-#include <sys/random.h>
 
 /* The first index of a byte at or after start, or -1. */
 int64_t mlc_bytes_index(const mlc_array *text, int64_t start, uint8_t wanted) {
@@ -10,8 +9,52 @@ int64_t mlc_bytes_index(const mlc_array *text, int64_t start, uint8_t wanted) {
   return found ? found - text->data : -1;
 }
 
-/* 30 unpredictable bits, or 0 if the system has none to give. */
-int64_t mlc_hash_random_seed(void) {
-  uint32_t bits;
-  return getentropy(&bits, sizeof bits) == 0 ? bits >> 2 : 0;
+/* The bytes from `offset` that lie before `end`, at most eight, the first in the lowest bits. A
+   string is padded to a whole word, so the load stays inside it. */
+static inline uint64_t load_word(const mlc_array *string, int64_t offset, int64_t end) {
+  uint64_t bytes;
+  memcpy(&bytes, string->data + offset, sizeof bytes);
+  return end - offset >= 8 ? bytes : bytes & ((1ull << 8 * (end - offset)) - 1);
+}
+
+static inline int64_t order(uint64_t left, uint64_t right) {
+  return (left > right) - (left < right);
+}
+
+int64_t mlc_string_compare(const mlc_array *left, const mlc_array *right) {
+  int64_t shared = mlc_length(left) < mlc_length(right) ? mlc_length(left) : mlc_length(right);
+  /* Most strings differ early, where a call to memcmp would cost more than the comparison. */
+  uint64_t left_head = load_word(left, 0, shared), right_head = load_word(right, 0, shared);
+  if (left_head != right_head)
+    return order(__builtin_bswap64(left_head), __builtin_bswap64(right_head));
+  int rest = shared > 8 ? memcmp(left->data + 8, right->data + 8, shared - 8) : 0;
+  return rest ? (rest > 0) - (rest < 0) : order(mlc_length(left), mlc_length(right));
+}
+
+/* For two strings of the same length. */
+bool mlc_same_bytes(const mlc_array *left, const mlc_array *right) {
+  int64_t length = mlc_length(left);
+  if (length > 8 && memcmp(left->data + 8, right->data + 8, length - 8) != 0) return false;
+  return load_word(left, 0, length) == load_word(right, 0, length);
+}
+
+static inline uint32_t rotate_left(uint32_t bits, int count) {
+  return bits << count | bits >> (32 - count);
+}
+
+/* One round of MurmurHash3. */
+static inline uint32_t mix(uint32_t hash, uint32_t block) {
+  hash ^= rotate_left(block * 0xcc9e2d51, 15) * 0x1b873593;
+  return rotate_left(hash, 13) * 5 + 0xe6546b64;
+}
+
+int32_t mlc_hash_string(int32_t hash, const mlc_array *string) {
+  int64_t length = mlc_length(string);
+  uint32_t mixed = hash;
+  for (int64_t offset = 0; offset < length; offset += 8) {
+    uint64_t bytes = load_word(string, offset, length);
+    mixed = mix(mixed, (uint32_t)bytes);
+    if (length - offset > 4) mixed = mix(mixed, bytes >> 32);
+  }
+  return (int32_t)(mixed ^ (uint32_t)length);
 }

@@ -19,12 +19,12 @@ let seeded_hash (seed : int) (value : 'a) : int = Mlc_hash.seeded seed value
 let hash (value : 'a) : int = Mlc_hash.seeded 0 value
 
 open struct
-  external random_seed : unit -> int = "mlc_hash_random_seed"
+  external entropy : unit -> int = "mlc_system_entropy"
 
   let randomized : bool ref = ref false
 
   let choose_seed (random : bool option) ~(otherwise : int) : int =
-    if Option.value random ~default:!randomized then random_seed () else otherwise
+    if Option.value random ~default:!randomized then entropy () land 0x3FFF_FFFF else otherwise
 
   let filled (table : ('a, 'b) t) (replace_seq : ('a, 'b) t -> 'seq -> unit) (bindings : 'seq) :
       ('a, 'b) t =

@@ -24,7 +24,7 @@ let merge_look_ahead : int = 6
    since dropping duplicates shortens it. *)
 
 (* Whether the earlier of two elements, whose comparison gave [sign], stays in front. *)
-let stays_ahead ~(rising : bool) (sign : int) : bool = sign <= 0 = rising
+let stays_ahead ~(rising : bool) (sign : int) : bool = (sign <= 0) = rising
 
 (* Sorts the two or three elements at [from] into a run that ends before [stop]. *)
 let short_run (order : 'a -> 'a -> int) ~(unique : bool) ~(rising : bool) (cells : 'a array)
@@ -170,11 +170,11 @@ let heap_sort (order : 'a -> 'a -> int) (heap : 'a array) : unit =
   let rec sink_to_leaf size hole =
     let first = (3 * hole) + 1 in
     if first >= size then hole
-    else
-      let () = for grandchild = 1 to 9 do prepare heap ((3 * first) + grandchild) done in
+    else (
+      for grandchild = 1 to 9 do prepare heap ((3 * first) + grandchild) done;
       let child = largest_sibling order heap size first in
       set heap hole (get heap child);
-      sink_to_leaf size child
+      sink_to_leaf size child)
   in
   let rec rise x hole =
     let parent = (hole - 1) / 3 in

@@ -119,11 +119,10 @@ module State = struct
   let int32_in_range (state : t) ~(min : int32) ~(max : int32) : int32 =
     convert (sized_range state 32 "Random.int32_in_range" (convert min) (convert max))
 
-  let int64 (state : t) (bound : int64) : int64 =
-    convert (sized_below state 64 "Random.int64" (convert bound))
+  let int64 (state : t) (bound : int64) : int64 = sized_below state 64 "Random.int64" bound
 
   let int64_in_range (state : t) ~(min : int64) ~(max : int64) : int64 =
-    convert (sized_range state 64 "Random.int64_in_range" (convert min) (convert max))
+    sized_range state 64 "Random.int64_in_range" min max
 
   let nativeint (state : t) (bound : nativeint) : nativeint =
     convert (sized_below state 64 "Random.nativeint" (convert bound))
