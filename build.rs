@@ -53,12 +53,13 @@ fn symbol_table(archive: &Path) -> Result<String> {
     Ok(format!("{{ unsafe extern \"C\" {{\n{declarations}}}\n[{entries}] }}"))
 }
 
-/// `#define MLC_NAME 8` becomes `pub const NAME: u64 = 8;`.
+/// `#define MLC_NAME 8` becomes `pub const NAME: u64 = 8;`. Some are used only by C.
 fn layout_constants() -> Result<String> {
     let header = fs::read_to_string("runtime/layout.h")?;
     let constants = header.lines().filter_map(|line| {
         let mut words = line.strip_prefix("#define MLC_")?.split_whitespace();
-        Some(format!("pub const {}: u64 = {};\n", words.next()?, words.next()?))
+        let (name, value) = (words.next()?, words.next()?);
+        Some(format!("#[allow(dead_code)] pub const {name}: u64 = {value};\n"))
     });
     Ok(constants.collect())
 }

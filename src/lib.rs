@@ -4,10 +4,10 @@
 
 pub mod diagnostic;
 pub mod driver;
-pub mod ir;
-pub mod llvm;
-pub mod mono;
-pub mod opt;
+mod ir;
+mod llvm;
+mod mono;
+mod opt;
 pub mod source;
-pub mod syntax;
+mod syntax;
 pub mod typing;

@@ -6,6 +6,9 @@ use std::ops::Range;
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// The size of the largest source file, in bytes. It keeps every offset within a `u32`.
+pub const MAX_FILE_SIZE: u64 = 64 << 20;
+
 index_vec::define_index_type! { pub struct FileId = u32; }
 
 /// An identifier as the programmer wrote it.
@@ -20,6 +23,14 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn start_of(file: FileId) -> Span {
+        Span { file, start: 0, end: 0 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
@@ -59,6 +70,14 @@ impl Sources {
 
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id]
+    }
+
+    pub fn bytes(&self, span: Span) -> &[u8] {
+        &self.file(span.file).bytes[span.range()]
+    }
+
+    pub fn is_library(&self, span: Span) -> bool {
+        self.file(span.file).is_library
     }
 
     /// Where `span` starts.

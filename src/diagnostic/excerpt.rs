@@ -46,7 +46,9 @@ impl Excerpts {
             let mut together: Vec<&Label> = Vec::new();
             remaining.retain(|&label| {
                 let joins = together.iter().all(|other| can_share(sources, label.0, other.0));
-                together.extend(joins.then_some(label));
+                if joins {
+                    together.push(label);
+                }
                 !joins
             });
             excerpts.add(sources.file(first.file), &together);

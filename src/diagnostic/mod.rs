@@ -37,8 +37,24 @@ impl Diagnostic {
         self
     }
 
+    pub fn with_optional_label(self, span: Option<Span>, label: impl Into<String>) -> Self {
+        match span {
+            Some(span) => self.with_label(span, label),
+            None => self,
+        }
+    }
+
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    pub fn with_optional_help(self, help: Option<String>) -> Self {
+        Self { help: help.or(self.help), ..self }
+    }
+
+    /// Where a problem in the program is reported.
+    pub fn place(&self) -> Span {
+        self.labels[0].0
     }
 }

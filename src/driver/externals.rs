@@ -3,13 +3,12 @@
 use super::error::Error;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::PROGRAM_SYMBOL;
-use crate::typing::tree::External;
+use crate::typing::tree::{External, IMPLICIT_PREFIX};
 use std::rc::Rc;
 
 /// How GNU ld, lld and ORC start to list what is missing.
 const COMPLAINTS: [&str; 4] =
     ["undefined reference to", "required symbol", "undefined symbol", "Symbols not found"];
-const IMPLICIT_PREFIX: &str = "min_caml_";
 
 #[derive(Clone, Copy, Default)]
 pub struct Externals<'a>(pub &'a [Rc<External>]);

@@ -3,16 +3,15 @@
 use super::Options;
 use super::error::{Error, Result, cannot};
 use super::runtime;
-use crate::source::{FileId, Sources};
+use crate::source::{FileId, MAX_FILE_SIZE, Sources};
 use crate::typing::{Loader, Unit};
+use itertools::{Itertools, iproduct};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 const STANDARD_INPUT: &str = "-";
-/// Far above any real source, and low enough to refuse an endless one quickly.
-const LARGEST_SOURCE: u64 = 256 << 20;
 
 #[derive(Default)]
 pub struct Inputs {
@@ -58,7 +57,7 @@ impl Inputs {
         }
         let beside = inputs.implementations.iter().filter_map(|path| path.parent());
         let folders = beside.map(Path::to_path_buf).chain(options.include.iter().cloned());
-        inputs.module_folders = itertools::Itertools::unique(folders).collect();
+        inputs.module_folders = folders.unique().collect();
         inputs.read = [inputs.native.as_slice(), &inputs.interfaces].concat();
         Ok(inputs)
     }
@@ -136,7 +135,7 @@ impl Loader for Inputs {
         let lower_case = with_initial(name, str::make_ascii_lowercase);
         // An interface that has no implementation declares only types, so it is its own.
         let files = ["ml", "mli"].map(|kind| [&lower_case, name].map(|it| format!("{it}.{kind}")));
-        let found = itertools::iproduct!(&self.module_folders, files.as_flattened())
+        let found = iproduct!(&self.module_folders, files.as_flattened())
             .map(|(folder, file)| folder.join(file))
             .find(|path| path.is_file());
         found.map(|path| self.read_unit(&path, sources)).transpose()
@@ -175,8 +174,8 @@ fn existing(path: &Path) -> Result<PathBuf, String> {
 
 fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if source.take(LARGEST_SOURCE).read_to_end(&mut bytes)? as u64 == LARGEST_SOURCE {
-        return Err(io::Error::other(format!("the limit is {} megabytes", LARGEST_SOURCE >> 20)));
+    if source.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_SIZE {
+        return Err(io::Error::other(format!("the limit is {} megabytes", MAX_FILE_SIZE >> 20)));
     }
     Ok(bytes)
 }

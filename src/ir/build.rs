@@ -143,10 +143,6 @@ pub trait Build: Sized {
         self.join(&[], |this, next| this.branch(condition, exit, |_| End::Jump(next, smallvec![])));
     }
 
-    fn exit_unless(&mut self, condition: Atom, exit: impl FnOnce(&mut Self) -> End) {
-        self.join(&[], |this, next| this.branch(condition, |_| End::Jump(next, smallvec![]), exit));
-    }
-
     /// Goes on with code that is written already.
     fn splice(&mut self, block: Block) -> End {
         self.cursor().statements.extend(block.statements);

@@ -352,13 +352,7 @@ pub struct TypeExtension {
 pub type Structure = Rc<[Item]>;
 
 #[derive(Clone, Debug)]
-pub struct Item {
-    pub kind: ItemKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub enum ItemKind {
+pub enum Item {
     Eval(Expr),
     Let(Let),
     External(Box<External>),
@@ -473,6 +467,15 @@ pub enum SpecificationKind {
     ModuleTypeSubstitution(Ident, Rc<ModuleType>),
     Open(ModulePath),
     Include(Rc<ModuleType>),
+}
+
+impl Label {
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Self::None => None,
+            Self::Named(name) | Self::Optional(name) => Some(name),
+        }
+    }
 }
 
 impl Path {

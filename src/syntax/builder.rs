@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
     }
 
     fn bytes(&self, span: Span) -> &'a [u8] {
-        &self.source[span.start as usize..span.end as usize]
+        &self.source[span.range()]
     }
 
     pub fn ident(&self, Token { span, .. }: Token) -> Ident {

@@ -62,7 +62,7 @@ impl Failure<'_> {
     }
 
     pub fn text(&self, token: Token) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.source[token.span.start as usize..token.span.end as usize])
+        String::from_utf8_lossy(&self.source[token.span.range()])
     }
 
     pub fn starts_line(&self, token: Token) -> bool {

@@ -5,6 +5,8 @@ use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
+const BACKSPACE: u32 = 8;
+
 /// `text` is the whole of a token that is a literal.
 pub fn decode(token: Token, text: &[u8]) -> Result<Literal, Diagnostic> {
     let digits = || String::from_utf8_lossy(text).replace('_', "");
@@ -130,10 +132,10 @@ fn escape(text: &[u8], bytes: &mut Vec<u8>) -> Result<usize, (usize, &'static st
     };
     let (value, length) = match text {
         [byte @ (b'\\' | b'\'' | b'"' | b' '), ..] => (Some(u32::from(*byte)), 1),
-        [b'n', ..] => (Some(10), 1),
-        [b't', ..] => (Some(9), 1),
-        [b'b', ..] => (Some(8), 1),
-        [b'r', ..] => (Some(13), 1),
+        [b'n', ..] => (Some(u32::from(b'\n')), 1),
+        [b't', ..] => (Some(u32::from(b'\t')), 1),
+        [b'b', ..] => (Some(BACKSPACE), 1),
+        [b'r', ..] => (Some(u32::from(b'\r')), 1),
         [b'x', ..] => (number(1, 3, 16), 3),
         [b'o', ..] => (number(1, 4, 8), 4),
         [b'\n', ..] | [b'\r', b'\n', ..] => {

@@ -12,7 +12,7 @@ mod token;
 pub mod unsupported;
 
 lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all)]
+    #[allow(clippy::all, unused_imports)]
     grammar,
     "/syntax/grammar.rs"
 );
@@ -24,9 +24,6 @@ use crate::source::{FileId, Span};
 use lalrpop_util::ParseError;
 use lexer::QuotesInComments;
 use token::{Kind, Token};
-
-/// The size of the largest source file, in bytes.
-const MAX_FILE_SIZE: usize = 64 << 20;
 
 /// Parses a `.ml` file.
 pub fn parse_structure(file: FileId, source: &[u8]) -> Result<ast::Structure, Diagnostic> {
@@ -51,15 +48,11 @@ enum File {
 
 /// Reads comments as OCaml does or, where that fails, as MinCaml does.
 fn parse(file: FileId, source: &[u8], start: Kind) -> Result<File, Diagnostic> {
-    let start = Token { kind: start, span: Span { file, start: 0, end: 0 } };
-    if source.len() > MAX_FILE_SIZE {
-        let message = format!("this file is larger than {} MiB", MAX_FILE_SIZE >> 20);
-        return Err(Diagnostic::error(message, start.span, ""));
-    }
+    let start = Token { kind: start, span: Span::start_of(file) };
     parse_with(source, start, QuotesInComments::StartStrings).or_else(|as_ocaml| {
         parse_with(source, start, QuotesInComments::AreText).map_err(|as_mincaml| {
             // The reading that gets further is more likely to be the one that was meant.
-            std::cmp::max_by_key(as_mincaml, as_ocaml, |error| error.labels[0].0.start)
+            std::cmp::max_by_key(as_mincaml, as_ocaml, |error| error.place().start)
         })
     })
 }

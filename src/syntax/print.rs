@@ -279,17 +279,17 @@ fn type_extension(added: &TypeExtension) -> Node {
 }
 
 fn item(item: &Item) -> Node {
-    match &item.kind {
-        ItemKind::Eval(value) => expr(value),
-        ItemKind::Let(group) => bindings(group),
-        ItemKind::External(declared) => external(declared),
-        ItemKind::Type(group) => type_group(group),
-        ItemKind::TypeExtension(added) => type_extension(added),
-        ItemKind::Exception(declared) => node("exception", [extension(declared)]),
-        ItemKind::Module(binding) => module_binding(binding),
-        ItemKind::ModuleType(name, definition) => named_module_type(name, definition.as_deref()),
-        ItemKind::Open(opened) => node("open", [module(opened)]),
-        ItemKind::Include(included) => node("include", [module(included)]),
+    match item {
+        Item::Eval(value) => expr(value),
+        Item::Let(group) => bindings(group),
+        Item::External(declared) => external(declared),
+        Item::Type(group) => type_group(group),
+        Item::TypeExtension(added) => type_extension(added),
+        Item::Exception(declared) => node("exception", [extension(declared)]),
+        Item::Module(binding) => module_binding(binding),
+        Item::ModuleType(name, definition) => named_module_type(name, definition.as_deref()),
+        Item::Open(opened) => node("open", [module(opened)]),
+        Item::Include(included) => node("include", [module(included)]),
     }
 }
 

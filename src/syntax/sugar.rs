@@ -71,10 +71,10 @@ pub fn push<T>(mut items: Vec<T>, item: T) -> Vec<T> {
     items
 }
 
-pub fn push_item(items: Vec<Item>, (kind, span): (ItemKind, Span)) -> Vec<Item> {
-    match &kind {
-        ItemKind::Let(group) if defines_boolean(group) => items,
-        _ => push(items, Item { kind, span }),
+pub fn push_item(items: Vec<Item>, item: Item) -> Vec<Item> {
+    match &item {
+        Item::Let(group) if defines_boolean(group) => items,
+        _ => push(items, item),
     }
 }
 

@@ -6,7 +6,9 @@ use super::errors::{Expected, Problem, Result, Subject};
 use super::infer::late::LateUse;
 use super::modules::units::Units;
 use super::predefined::Predefined;
-use super::tree::{Expr, ExprKind, External, Statement, Variable, VariableId};
+use super::tree::{
+    Expr, ExprKind, External, Pattern, PatternKind, Statement, Variable, VariableId,
+};
 use super::types::{DeclarationId, GROUND, Level, OUTERMOST, Type, Types};
 use super::{Loader, Options};
 use crate::diagnostic::Diagnostic;
@@ -152,7 +154,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn is_library(&self, span: Span) -> bool {
-        self.sources.file(span.file).is_library
+        self.sources.is_library(span)
     }
 
     pub fn should_warn(&self, span: Span) -> bool {
@@ -178,6 +180,11 @@ impl<'a> Checker<'a> {
     /// A use of a variable that is not polymorphic.
     pub fn read(&self, variable: VariableId, span: Span) -> Expr {
         Expr { kind: ExprKind::Variable(variable), ty: self.variables[variable].ty, span }
+    }
+
+    /// The pattern that binds `variable`.
+    pub fn binder(&self, variable: VariableId, span: Span) -> Pattern {
+        Pattern { kind: PatternKind::Variable(variable), ty: self.variables[variable].ty, span }
     }
 
     /// Requires the `subject` at `span`, which has the type `found`, to have the `expected` type.

@@ -66,17 +66,18 @@ impl Checker<'_> {
 
     /// The constructors or fields that the declaration `id` brings into scope.
     pub fn member_entries(&self, id: DeclarationId) -> Entries {
-        let mut entries = Vec::new();
         match &self.types.source(id).kind {
-            Kind::Variant(variants) => entries.extend(
-                variants.iter().map(|(name, it)| (name.clone(), Entry::Constructor(it.clone()))),
-            ),
-            Kind::Record(record) => entries.extend(
-                record.fields.keys().map(|name| (name.clone(), Entry::Field(record.clone()))),
-            ),
-            Kind::Abstract | Kind::Private(_) | Kind::Extensible => {}
+            Kind::Variant(variants) => variants
+                .iter()
+                .map(|(name, it)| (name.clone(), Entry::Constructor(it.clone())))
+                .collect(),
+            Kind::Record(record) => record
+                .fields
+                .keys()
+                .map(|name| (name.clone(), Entry::Field(record.clone())))
+                .collect(),
+            Kind::Abstract | Kind::Private(_) | Kind::Extensible => Vec::new(),
         }
-        entries
     }
 
     /// Makes `id` a type in its own right, unless the same functor application has declared it

@@ -282,6 +282,11 @@ impl Scope {
         Ok(())
     }
 
+    /// Declares an exception, or a constructor of another extensible type.
+    pub fn declare_extension(&mut self, variant: Rc<Variant>) -> Result<()> {
+        self.declare(&variant.name, variant.span, Entry::Constructor(variant.clone()))
+    }
+
     pub fn define(&mut self, name: Name, entry: Entry) {
         self.env.add(name.clone(), entry.clone());
         self.exports.add(name, entry);

@@ -3,16 +3,15 @@
 use super::checker::Checker;
 use super::env::Entry;
 use super::errors::Result;
+use super::infer::late::{Settled, replace_in_statements};
 use super::modules::deferred::Output;
-use super::modules::units::start_of;
-use super::tree::{Case, Expr, ExprKind, Program, Statement, VariableId};
+
+use super::tree::{Expr, ExprKind, Program, VariableId};
 use super::types::{DeclarationId, GENERIC, Types};
 use super::{Checked, Unit, exhaustiveness, let_rec, print};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-type Settled = FxHashMap<VariableId, ExprKind>;
+use rustc_hash::FxHashSet;
 
 /// What is known only once every file has been checked.
 pub struct Ending {
@@ -26,11 +25,11 @@ pub struct Ending {
 
 impl Checker<'_> {
     pub fn check_units(&mut self, units: &[Unit]) -> Result<Ending> {
-        let span = start_of(units[0].implementation);
+        let span = Span::start_of(units[0].implementation);
         self.load_prelude(span)?;
         self.units.listed = units.to_vec();
         for unit in units {
-            self.user_unit(unit, start_of(unit.implementation))?;
+            self.user_unit(unit, Span::start_of(unit.implementation))?;
         }
         let finish = self.library_expr("Mlc_exit", "finish", span)?;
         let uncaught = self.library_expr("Mlc_exit", "uncaught", span)?;
@@ -90,7 +89,7 @@ impl Checker<'_> {
         };
         let_rec::check(&program, self.sources)?;
         self.warnings.extend(exhaustiveness::check(&program, self.sources));
-        self.warnings.sort_by_key(|warning| (warning.labels[0].0.file, warning.labels[0].0.start));
+        self.warnings.sort_by_key(|warning| (warning.place().file, warning.place().start));
         replace_in_statements(&mut program.library, &mut late_uses);
         replace_in_statements(&mut program.statements, &mut late_uses);
         Ok(Checked { program, warnings: self.warnings, signatures, externals: self.externals })
@@ -109,62 +108,4 @@ fn separate_parameters(types: &mut Types) {
                 if is_free { parameter } else { types.variable(GENERIC) };
         }
     }
-}
-
-fn replace_in_statements(statements: &mut [Statement], settled: &mut Settled) {
-    for statement in statements {
-        match statement {
-            Statement::Eval(expr) => replace(expr, settled),
-            Statement::Let(binding) => replace(&mut binding.value, settled),
-            Statement::LetRec(bindings) => {
-                bindings.iter_mut().for_each(|it| replace(&mut it.value, settled))
-            }
-            Statement::LocalException(_) => {}
-        }
-    }
-}
-
-/// Puts in place what each placeholder for a late use has turned out to mean.
-fn replace(expr: &mut Expr, settled: &mut Settled) {
-    fn parts(cases: &mut [Case]) -> impl Iterator<Item = &mut Expr> {
-        cases.iter_mut().flat_map(|case| case.guard.iter_mut().chain([&mut case.body]))
-    }
-    if settled.is_empty() {
-        return;
-    }
-    let children: Vec<&mut Expr> = match &mut expr.kind {
-        ExprKind::Variable(variable) => {
-            if let Some(kind) = settled.remove(variable) {
-                expr.kind = kind;
-            }
-            return;
-        }
-        ExprKind::Constant(_) | ExprKind::External(_) | ExprKind::AssertFailure => return,
-        ExprKind::Block(statements, last) => {
-            replace_in_statements(statements, settled);
-            vec![last]
-        }
-        ExprKind::Function(function) => vec![&mut function.body],
-        ExprKind::Apply(function, arguments) => {
-            arguments.iter_mut().chain([&mut **function]).collect()
-        }
-        ExprKind::Match(it) => parts(&mut it.cases)
-            .chain(parts(&mut it.exception_cases))
-            .chain([&mut it.scrutinee])
-            .collect(),
-        ExprKind::Try(body, cases) => parts(cases).chain([&mut **body]).collect(),
-        ExprKind::If(condition, then, otherwise) => {
-            [condition, then].into_iter().chain(otherwise).map(Box::as_mut).collect()
-        }
-        ExprKind::While(first, second) | ExprKind::SetField(first, _, _, second) => {
-            vec![first, second]
-        }
-        ExprKind::For(it) => vec![&mut it.first, &mut it.last, &mut it.body],
-        ExprKind::Tuple(all)
-        | ExprKind::Array(all)
-        | ExprKind::List(all)
-        | ExprKind::Construct(_, all) => all.iter_mut().collect(),
-        ExprKind::Field(record, ..) => vec![record],
-    };
-    children.into_iter().for_each(|child| replace(child, settled));
 }

@@ -39,6 +39,9 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Name, Sources};
 use checker::Checker;
 
+/// Starts the name of each module that the library keeps to itself.
+const INTERNAL_PREFIX: &str = "Mlc_";
+
 /// A `.ml` file, which is a module.
 #[derive(Clone)]
 pub struct Unit {
@@ -101,7 +104,7 @@ pub fn check(
         Ok(ending) => checker.finish(ending),
         Err(second) => {
             let second = errors::explain(&mut checker, second);
-            let [first_place, second_place] = [&error, &second].map(|it| it.labels[0].0);
+            let [first_place, second_place] = [&error, &second].map(|it| it.place());
             let went_further =
                 first_place.file != second_place.file || first_place.start < second_place.start;
             Err(if went_further { second } else { error })

@@ -7,7 +7,10 @@ use super::types::{ConstructorId, DeclarationId, Type, Types};
 use crate::source::{Name, Span};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
+use std::fmt;
 use std::rc::Rc;
+
+pub use crate::syntax::ast::Inline;
 
 index_vec::define_index_type! { pub struct VariableId = u32; }
 
@@ -97,14 +100,6 @@ pub struct Function {
     pub inline: Inline,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Inline {
-    #[default]
-    Auto,
-    Always,
-    Never,
-}
-
 /// If no case matches, `Match_failure` reports the position of the whole expression.
 pub struct Match {
     pub scrutinee: Expr,
@@ -137,6 +132,9 @@ pub enum Constant {
     Float(u64),
     String(Rc<[u8]>),
 }
+
+/// An unbound variable `f` stands for the C symbol that is this prefix and then `f`.
+pub const IMPLICIT_PREFIX: &str = "min_caml_";
 
 /// A primitive (its symbol starts with `%`) or a C function.
 pub struct External {
@@ -177,4 +175,37 @@ pub enum PatternKind {
     Or(Vec<Pattern>),
     /// `lazy p`. The expression is `Mlc_lazy.force` at the right type.
     Lazy(Box<Expr>, Box<Pattern>),
+}
+
+impl Binding {
+    /// A binding that generalises nothing.
+    pub(super) fn monomorphic(pattern: Pattern, value: Expr, is_expansive: bool) -> Self {
+        Self { span: pattern.span, pattern, value, generics: Vec::new(), is_expansive }
+    }
+}
+
+impl ExprKind {
+    /// A function that the program does not write out.
+    pub(super) fn function(parameter: Pattern, body: Expr) -> Self {
+        let parameters = vec![parameter];
+        Self::Function(Box::new(Function { parameters, body, inline: Inline::Auto }))
+    }
+
+    /// A `match` with no cases for exceptions.
+    pub(super) fn matching(scrutinee: Expr, cases: Vec<Case>) -> Self {
+        Self::Match(Box::new(Match { scrutinee, cases, exception_cases: Vec::new() }))
+    }
+}
+
+impl fmt::Display for Constant {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Int(value) => write!(out, "{value}"),
+            Self::Int32(value) => write!(out, "{value}l"),
+            Self::Int64(value) => write!(out, "{value}L"),
+            Self::Char(byte) => write!(out, "'{}'", byte.escape_ascii()),
+            Self::Float(bits) => write!(out, "{:?}", f64::from_bits(*bits)),
+            Self::String(bytes) => write!(out, "\"{}\"", bytes.escape_ascii()),
+        }
+    }
 }

@@ -16,7 +16,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The same as the compiler's own.
 const STACK_SIZE: usize = 4 << 30;
 
-/// Generous, since tests run unoptimised on shared machines. Quadratic time still exceeds it.
+/// Generous, since the machine may be busy. Quadratic time still exceeds it.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// The warnings about a program, or the error in it.

@@ -41,7 +41,7 @@ pub fn pass(case: &Case) {
 }
 
 /// The IR on either side of the first run of `pass` that changed it, in a `--print-after=all` log.
-pub fn first_change<'a>(log: &'a str, pass: &str) -> (&'a str, &'a str) {
+fn first_change<'a>(log: &'a str, pass: &str) -> (&'a str, &'a str) {
     let stages = log.split("(* after ").filter_map(|stage| stage.split_once(" *)\n"));
     let change = stages.tuple_windows().find_map(|((_, before), (name, after))| {
         (name == pass && before != after).then_some((before, after))

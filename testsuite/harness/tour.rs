@@ -15,10 +15,10 @@ pub fn listings_are_true() {
     let path = Path::new(REPOSITORY).join("docs/tour.md");
     let sandbox = Sandbox::new();
     let page = fs::read_to_string(&path).unwrap();
-    let mut parts =
-        page.split(FENCE).zip([false, true].into_iter().cycle()).map(|(text, is_fenced)| {
-            if is_fenced { refresh(text, &sandbox) } else { text.to_string() }
-        });
+    let mut parts = page.split(FENCE).enumerate().map(|(index, text)| {
+        let is_fenced = index % 2 == 1;
+        if is_fenced { refresh(text, &sandbox) } else { text.to_string() }
+    });
     snapshot(&path, &parts.join(FENCE));
 }
 

@@ -1,6 +1,6 @@
 //! The message for two types that disagree: both places, and a guess at the slip.
 
-use super::wording::{Writer, count, help, label, too_large};
+use super::wording::{Writer, count, too_large};
 use super::{Expected, Reason, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -95,7 +95,7 @@ impl Writer<'_, '_> {
         }
         let hint = self.hint(subject, found, expected, parts, span);
         let hint = hint.or_else(|| self.difference_hint(parts, &has, &needs));
-        help(diagnostic, hint)
+        diagnostic.with_optional_help(hint)
     }
 
     fn is_function(&mut self, ty: Type) -> bool {
@@ -141,7 +141,7 @@ impl Writer<'_, '_> {
                 diagnostic.with_label(span, format!("this declaration asks for {ty}"))
             }
             // The function of `a.(i)` has no text of its own, only the whole expression's place.
-            Reason::Argument { function, .. } if function.contains(diagnostic.labels[0].0) => {
+            Reason::Argument { function, .. } if function.contains(diagnostic.place()) => {
                 diagnostic
             }
             Reason::Argument { function, position } => {
@@ -177,10 +177,9 @@ impl Writer<'_, '_> {
             Reason::HasField(span) => {
                 diagnostic.with_label(span, format!("but this is a field of {ty}"))
             }
-            Reason::NoElse(span) => {
-                label(diagnostic, Some(span), "the `if` with this condition has no `else`")
-                    .with_help("add an `else`, or make the branch have type `unit`")
-            }
+            Reason::NoElse(span) => diagnostic
+                .with_label(span, "the `if` with this condition has no `else`")
+                .with_help("add an `else`, or make the branch have type `unit`"),
             Reason::Condition => diagnostic.with_help("a condition must have type `bool`"),
             Reason::LoopBound => {
                 diagnostic.with_help("the bounds of a `for` loop must have type `int`")
@@ -236,21 +235,16 @@ impl Writer<'_, '_> {
             _ => None,
         };
         let literal = self.text(span).filter(|_| matches!(subject, Subject::Literal));
-        let twin = |operator: Option<&str>, is_for_floats: bool| {
-            let pair = OPERATORS
-                .iter()
-                .find(|pair| operator == Some(if is_for_floats { pair.1 } else { pair.0 }))?;
-            Some(match is_for_floats {
-                true => format!("`{}` is for floats; for integers write `{}`", pair.1, pair.0),
-                false => format!("`{}` is for integers; for floats write `{}`", pair.0, pair.1),
-            })
-        };
         let specific = match (has.as_str(), needs.as_str(), literal) {
             ("int", "float", Some(digits)) if digits.bytes().all(|it| it.is_ascii_digit()) => {
                 Some(format!("write the float as `{digits}.0`"))
             }
-            ("int", "float", _) => twin(producer, false).or(twin(user, true)),
-            ("float", "int", _) => twin(producer, true).or(twin(user, false)),
+            ("int", "float", _) => {
+                suggest_float_operator(producer).or(suggest_integer_operator(user))
+            }
+            ("float", "int", _) => {
+                suggest_integer_operator(producer).or(suggest_float_operator(user))
+            }
             ("string", "int", _) if user == Some("+") => Some("strings are joined with `^`".into()),
             ("string", "char", Some(_)) => Some("a character goes between single quotes".into()),
             ("char", "string", Some(_)) => Some("a string goes between double quotes".into()),
@@ -345,4 +339,14 @@ impl Writer<'_, '_> {
         (found != has || expected != needs)
             .then(|| format!("{found} is not the same as {expected}"))
     }
+}
+
+fn suggest_float_operator(written: Option<&str>) -> Option<String> {
+    let (integer, float) = OPERATORS.iter().find(|(integer, _)| written == Some(integer))?;
+    Some(format!("`{integer}` is for integers; for floats write `{float}`"))
+}
+
+fn suggest_integer_operator(written: Option<&str>) -> Option<String> {
+    let (integer, float) = OPERATORS.iter().find(|(_, float)| written == Some(float))?;
+    Some(format!("`{float}` is for floats; for integers write `{integer}`"))
 }

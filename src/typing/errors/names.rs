@@ -1,10 +1,11 @@
 //! The message for a name that means nothing.
 
 use super::Unbound;
-use super::wording::{Writer, help, label};
+use super::wording::Writer;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
 use crate::syntax::unsupported;
+use crate::typing::INTERNAL_PREFIX;
 use crate::typing::env::Namespace;
 
 /// The modules that come with OCaml.
@@ -68,8 +69,8 @@ impl Writer<'_, '_> {
             let diagnostic = diagnostic.with_label(binder, "this definition cannot see itself");
             return diagnostic.with_help(format!("to make it recursive, write `let rec {name}`"));
         }
-        let diagnostic =
-            label(diagnostic, unbound.out_of_scope, "there is one here, but it is out of scope");
+        let diagnostic = diagnostic
+            .with_optional_label(unbound.out_of_scope, "there is one here, but it is out of scope");
         let file = is_global_module.then(|| {
             format!(
                 "no file `{}.ml` is beside the source or under `-I`",
@@ -78,7 +79,8 @@ impl Writer<'_, '_> {
         });
         let replacement = REPLACEMENTS.iter().find(|(written, _)| *written == path);
         let replacement = replacement.map(|(_, current)| format!("did you mean `{current}`?"));
-        help(diagnostic, replacement.or_else(|| suggestion(&name, &unbound.known)).or(file))
+        diagnostic
+            .with_optional_help(replacement.or_else(|| suggestion(&name, &unbound.known)).or(file))
     }
 }
 
@@ -102,7 +104,7 @@ fn is_absent(unbound: &Unbound) -> bool {
 /// The known name that `name` is most likely a misspelling of.
 pub(super) fn suggestion(name: &str, known: &[Name]) -> Option<String> {
     let tolerance = (name.len() / 3).min(3);
-    let public = known.iter().filter(|other| *other != name && !other.starts_with("Mlc_"));
+    let public = known.iter().filter(|other| *other != name && !other.starts_with(INTERNAL_PREFIX));
     let distances = public
         .map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other));
     let (_, nearest) = distances.filter(|(distance, _)| *distance <= tolerance).min()?;

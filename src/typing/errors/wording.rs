@@ -10,7 +10,7 @@ use crate::typing::checker::Checker;
 use crate::typing::declared::Kind;
 use crate::typing::print::types::TypeNames;
 use crate::typing::schemes::MAX_TYPE_SIZE;
-use crate::typing::tree::Expr;
+use crate::typing::tree::{Expr, IMPLICIT_PREFIX};
 use crate::typing::types::{Shape, Type};
 use itertools::Itertools;
 
@@ -46,19 +46,6 @@ pub(super) fn count(number: usize, noun: &str) -> String {
     }
 }
 
-pub(super) fn help(diagnostic: Diagnostic, help: Option<String>) -> Diagnostic {
-    Diagnostic { help: help.or(diagnostic.help), ..diagnostic }
-}
-
-pub(super) fn label(
-    mut diagnostic: Diagnostic,
-    span: Option<Span>,
-    text: impl Into<String>,
-) -> Diagnostic {
-    diagnostic.labels.extend(span.map(|span| (span, text.into())));
-    diagnostic
-}
-
 impl<'c, 'a> Writer<'c, 'a> {
     fn new(checker: &'c mut Checker<'a>) -> Self {
         Self { names: TypeNames::for_messages(checker.context.qualifier.clone()), checker }
@@ -66,7 +53,7 @@ impl<'c, 'a> Writer<'c, 'a> {
 
     /// Drops the labels that point into the library, or at a place that has a label already.
     fn tidy(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let is_internal = self.checker.is_library(diagnostic.labels[0].0);
+        let is_internal = self.checker.is_library(diagnostic.place());
         let labels = diagnostic.labels.into_iter().unique_by(|(span, _)| *span);
         diagnostic.labels =
             labels.filter(|(span, _)| is_internal || !self.checker.is_library(*span)).collect();
@@ -80,9 +67,7 @@ impl<'c, 'a> Writer<'c, 'a> {
 
     /// The source at `span`, if it is short enough to quote.
     pub fn text(&self, span: Span) -> Option<&str> {
-        let bytes =
-            &self.checker.sources.file(span.file).bytes[span.start as usize..span.end as usize];
-        std::str::from_utf8(bytes)
+        str::from_utf8(self.checker.sources.bytes(span))
             .ok()
             .filter(|text| (1..=MAX_QUOTE).contains(&text.len()) && !text.contains('\n'))
     }
@@ -119,10 +104,9 @@ impl<'c, 'a> Writer<'c, 'a> {
             Problem::NotAFunction(ty, argument) => {
                 let message = format!("{} is not a function", self.quote(span, "this expression"));
                 let diagnostic = error(&message, &format!("this has type {}", self.ty(ty)));
-                help(
-                    diagnostic.with_label(argument, "but it is given this argument"),
-                    self.surplus_hint(ty, span, argument),
-                )
+                diagnostic
+                    .with_label(argument, "but it is given this argument")
+                    .with_optional_help(self.surplus_hint(ty, span, argument))
             }
             Problem::TooManyArguments { function, ty, given } => {
                 self.too_many_arguments(function, ty, given, span)
@@ -138,16 +122,15 @@ impl<'c, 'a> Writer<'c, 'a> {
                     format!("write its arguments as `{name} ({})`", vec!["_"; arity].join(", "));
                 let diagnostic =
                     error(&message, &format!("here it has {}", count(given, "argument")));
-                help(
-                    diagnostic.with_label(variant.span, "it is declared here"),
-                    (arity > 1).then_some(example),
-                )
+                diagnostic
+                    .with_label(variant.span, "it is declared here")
+                    .with_optional_help((arity > 1).then_some(example))
             }
             Problem::MissingFields(names, ty) => {
                 let list = names.iter().map(|name| format!("`{name}`")).join(", ");
                 let diagnostic =
                     error(&format!("this record has no value for {list}"), "every field needs one");
-                label(diagnostic, self.declaration_of(ty), "its type is declared here")
+                diagnostic.with_optional_label(self.declaration_of(ty), "its type is declared here")
             }
             Problem::ImmutableField(name, declared) => error(
                 &format!("the field `{name}` is not mutable"),
@@ -162,7 +145,7 @@ impl<'c, 'a> Writer<'c, 'a> {
                     &format!("the type {} is private", self.ty(ty)),
                     "only its own module can build or change it",
                 );
-                label(diagnostic, self.declaration_of(ty), "it is declared here")
+                diagnostic.with_optional_label(self.declaration_of(ty), "it is declared here")
             }
             Problem::InlineRecordEscapes => {
                 error("an inline record cannot leave its constructor", "this uses it as a value")
@@ -202,11 +185,8 @@ impl<'c, 'a> Writer<'c, 'a> {
 
             Problem::TypeArity { name, expected, given, declared } => {
                 let message = format!("the type `{name}` takes {}", count(expected, "argument"));
-                label(
-                    error(&message, &format!("here it has {}", count(given, "argument"))),
-                    declared,
-                    "it is declared here",
-                )
+                error(&message, &format!("here it has {}", count(given, "argument")))
+                    .with_optional_label(declared, "it is declared here")
             }
             Problem::CyclicAbbreviation(name) => error(
                 &format!("the abbreviation `{name}` stands for a type that contains itself"),
@@ -222,7 +202,8 @@ impl<'c, 'a> Writer<'c, 'a> {
                     format!("this definition does not repeat that of {}", self.ty(original));
                 let diagnostic =
                     error(&message, &self.difference(difference, "the original", "this one"));
-                label(diagnostic, self.declaration_of(original), "the original is here")
+                diagnostic
+                    .with_optional_label(self.declaration_of(original), "the original is here")
             }
             Problem::NotExtensible(name) => error(
                 &format!("the type `{name}` is not extensible"),
@@ -241,7 +222,7 @@ impl<'c, 'a> Writer<'c, 'a> {
                 "this is used as neither a function nor an array",
             )
             .with_help(format!(
-                "only a function or an array can come from C, as `min_caml_{name}`"
+                "only a function or an array can come from C, as `{IMPLICIT_PREFIX}{name}`"
             )),
 
             Problem::NotAFunctor => {
@@ -257,12 +238,9 @@ impl<'c, 'a> Writer<'c, 'a> {
             }
             Problem::MissingItem { namespace, name, specified, known } => {
                 let message = format!("this module lacks the {} `{name}`", namespace.noun());
-                let diagnostic = label(
-                    error(&message, "it does not match its signature"),
-                    specified,
-                    "the signature asks for it here",
-                );
-                help(diagnostic, suggestion(&name, &known))
+                let diagnostic = error(&message, "it does not match its signature")
+                    .with_optional_label(specified, "the signature asks for it here");
+                diagnostic.with_optional_help(suggestion(&name, &known))
             }
             Problem::WrongValue { name, given, wanted } => {
                 let (found, expected) = (self.ty(given.0), self.ty(wanted.0));
@@ -278,11 +256,9 @@ impl<'c, 'a> Writer<'c, 'a> {
                     &format!("the {what} `{name}` does not match its signature"),
                     &self.difference(difference, "the module", "the signature"),
                 );
-                label(
-                    label(diagnostic, spans.0, "the module has this"),
-                    spans.1,
-                    "the signature has this",
-                )
+                diagnostic
+                    .with_optional_label(spans.0, "the module has this")
+                    .with_optional_label(spans.1, "the signature has this")
             }
             Problem::ModuleCycle(modules) => module_cycle(&modules),
             Problem::Unreadable(why) => error(&why, "it is needed here"),
@@ -304,10 +280,9 @@ impl<'c, 'a> Writer<'c, 'a> {
         };
         let message = format!("the type {} has no {what} `{name}`", self.ty(ty));
         let diagnostic = Diagnostic::error(message, span, format!("unknown {what}"));
-        help(
-            label(diagnostic, self.declaration_of(ty), "the type is declared here"),
-            suggestion(name, &known),
-        )
+        diagnostic
+            .with_optional_label(self.declaration_of(ty), "the type is declared here")
+            .with_optional_help(suggestion(name, &known))
     }
 
     fn too_many_arguments(
@@ -329,10 +304,9 @@ impl<'c, 'a> Writer<'c, 'a> {
         // The call is where the `;` is missing, if that is the slip.
         let diagnostic =
             Diagnostic::error(message, function, format!("this has type {}", self.ty(ty)));
-        help(
-            diagnostic.with_label(surplus, "this argument is one too many"),
-            self.surplus_hint(result, function, surplus),
-        )
+        diagnostic
+            .with_label(surplus, "this argument is one too many")
+            .with_optional_help(self.surplus_hint(result, function, surplus))
     }
 
     /// Why something of type `result` might be followed by an `argument` by mistake.
@@ -353,21 +327,17 @@ impl<'c, 'a> Writer<'c, 'a> {
     }
 
     fn unknown_label(&mut self, function: Span, ty: Type, label: &Label, span: Span) -> Diagnostic {
-        let name_of = |label: &Label| match label {
-            Label::Named(name) | Label::Optional(name) => Some(name.clone()),
-            Label::None => None,
-        };
-        let known: Vec<_> = self.checker.known_labels(ty).0.iter().filter_map(name_of).collect();
-        let name = name_of(label).unwrap_or_default();
+        let (labels, _) = self.checker.known_labels(ty);
+        let known: Vec<_> = labels.iter().filter_map(Label::name).cloned().collect();
+        let name = label.name().cloned().unwrap_or_default();
         let message = format!(
             "{} has no parameter left with the label `{name}`",
             self.quote(function, "this function")
         );
         let diagnostic = Diagnostic::error(message, span, format!("this is given as `{name}`"));
-        help(
-            diagnostic.with_label(function, format!("this has type {}", self.ty(ty))),
-            suggestion(&name, &known),
-        )
+        diagnostic
+            .with_label(function, format!("this has type {}", self.ty(ty)))
+            .with_optional_help(suggestion(&name, &known))
     }
 
     fn difference(&mut self, difference: Difference, given: &str, wanted: &str) -> String {

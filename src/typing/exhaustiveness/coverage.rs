@@ -123,7 +123,9 @@ impl<'a> Search<'a> {
         let mut missed = None;
         if let Some(other) = self.unnamed_value(&split) {
             missed = self.explore(split.others, width - 1)?;
-            missed.iter_mut().zip([other]).for_each(|(columns, other)| columns.push(other));
+            if let Some(columns) = &mut missed {
+                columns.push(other);
+            }
         }
         for (head, rows) in split.named {
             let arity = self.arity(&head);
@@ -222,13 +224,11 @@ impl<'a> Search<'a> {
     fn unnamed_value(&self, split: &Split) -> Option<Example> {
         let Some((named, _)) = split.named.first() else { return Some(Example::Any) };
         let constants = |make: fn(i64) -> Constant| Box::new((0..).map(make).map(Head::Constant));
+        let owner = |id: ConstructorId| self.types.constructors[id].owner;
         let mut candidates: Box<dyn Iterator<Item = Head>> = match named {
             Head::Tuple(_) | Head::Lazy => return None,
             Head::Array(_) => Box::new((0..).map(Head::Array)),
-            Head::Constructor(id) => match &self.types.declarations
-                [self.types.constructors[*id].owner]
-                .definition
-            {
+            Head::Constructor(id) => match &self.types.declarations[owner(*id)].definition {
                 Definition::Variant(all) => Box::new(all.iter().copied().map(Head::Constructor)),
                 Definition::Extensible => return Some(Example::Any),
                 _ => return None,

@@ -1,7 +1,7 @@
 //! A value that a match misses, written as a pattern.
 
 use super::coverage::Head;
-use crate::typing::tree::Constant;
+
 use crate::typing::types::{Constructor, Definition, Types};
 use itertools::Itertools;
 
@@ -52,7 +52,7 @@ impl Example {
             format!("{{ {} }}", fields.join("; "))
         };
         let constructor = match head {
-            Head::Constant(value) => return constant(value),
+            Head::Constant(value) => return value.to_string(),
             Head::Tuple(_) => return format!("({})", all(", ")),
             Head::Array(0) => return "[||]".into(),
             Head::Array(_) => return format!("[| {} |]", all("; ")),
@@ -65,14 +65,10 @@ impl Example {
             Head::Constructor(id) => &types.constructors[*id],
         };
         let name = &constructor.name;
+        if let Definition::Record(_) = types.declarations[constructor.owner].definition {
+            return record(constructor);
+        }
         let argument = match &constructor.fields[..] {
-            _ if matches!(
-                types.declarations[constructor.owner].definition,
-                Definition::Record(_)
-            ) =>
-            {
-                return record(constructor);
-            }
             [] => return name.to_string(),
             [_, _] if name == "::" => {
                 let text =
@@ -84,16 +80,5 @@ impl Example {
             _ => format!("({})", all(", ")),
         };
         enclose_from(Position::Argument, format!("{name} {argument}"))
-    }
-}
-
-fn constant(value: &Constant) -> String {
-    match value {
-        Constant::Int(value) => format!("{value}"),
-        Constant::Int32(value) => format!("{value}l"),
-        Constant::Int64(value) => format!("{value}L"),
-        Constant::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
-        Constant::Char(byte) => format!("'{}'", byte.escape_ascii()),
-        Constant::String(bytes) => format!("\"{}\"", bytes.escape_ascii()),
     }
 }

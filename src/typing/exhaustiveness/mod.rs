@@ -17,19 +17,17 @@ use super::walk::{Node, walk};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
 use coverage::{Coverage, cover};
+use itertools::Itertools;
 
 /// One misplaced wildcard can hide thousands of cases, and the first few make the point.
 const MAX_UNUSED_CASES: usize = 10;
 
-/// The warnings about the user's files, in the order of the source.
+/// The warnings about the user's files.
 pub fn check(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
     let mut checker = Checker { types: &program.types, sources, warnings: Vec::new() };
     walk(&program.statements, &mut |node| checker.visit(node));
     // The body of a functor is in the program once for each application.
-    let mut warnings = checker.warnings;
-    warnings.sort_by_key(|warning| (warning.labels[0].0.file, warning.labels[0].0.start));
-    warnings.dedup_by(|a, b| a.labels[0].0 == b.labels[0].0 && a.message == b.message);
-    warnings
+    checker.warnings.into_iter().unique_by(|it| (it.place(), it.message.clone())).collect()
 }
 
 struct Checker<'a> {
@@ -57,12 +55,8 @@ impl Checker<'_> {
         }
     }
 
-    fn is_library(&self, span: Span) -> bool {
-        self.sources.file(span.file).is_library
-    }
-
     fn check_pattern(&mut self, pattern: &Pattern) {
-        if !self.is_library(pattern.span)
+        if !self.sources.is_library(pattern.span)
             && let Some(Coverage { missed: Some(example), .. }) =
                 cover(self.types, [(pattern, false)])
         {
@@ -75,7 +69,7 @@ impl Checker<'_> {
 
     /// `whole` is the place of a match that should cover every value; a handler need not.
     fn check_cases(&mut self, cases: &[Case], whole: Option<Span>) {
-        if cases.first().is_none_or(|case| self.is_library(case.pattern.span)) {
+        if cases.first().is_none_or(|case| self.sources.is_library(case.pattern.span)) {
             return;
         }
         let rows = cases.iter().map(|case| (&case.pattern, case.guard.is_some()));

@@ -66,13 +66,26 @@ pub enum Kind {
 }
 
 const INTEGER_LETTERS: &[u8] = b"diuxXo";
-const TAKES_A_FORMAT: &str = "takes a format as its argument";
+
+enum Fault {
+    /// `%{` or `%(`.
+    TakesFormat,
+    Invalid(String),
+}
+
+impl From<&str> for Fault {
+    fn from(reason: &str) -> Self {
+        Self::Invalid(reason.into())
+    }
+}
 
 pub fn pieces(literal: &[u8], span: Span) -> Result<Vec<Piece<'_>>, Diagnostic> {
     let mut parser = Parser { rest: literal, pieces: Vec::new() };
-    parser.all().map_err(|fault| match fault.ends_with(TAKES_A_FORMAT) {
-        true => unsupported::error("the conversions `%{ %}` and `%( %)`", span),
-        false => Diagnostic::error("this format string is not valid", span, fault),
+    parser.all().map_err(|fault| match fault {
+        Fault::TakesFormat => unsupported::error("the conversions `%{ %}` and `%( %)`", span),
+        Fault::Invalid(reason) => {
+            Diagnostic::error("this format string is not valid", span, reason)
+        }
     })?;
     Ok(parser.pieces)
 }
@@ -83,7 +96,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn all(&mut self) -> Result<(), String> {
+    fn all(&mut self) -> Result<(), Fault> {
         let mut size = None;
         while let Some(&first) = self.rest.first() {
             if first == b'@' {
@@ -104,7 +117,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Nothing for `%,`.
-    fn text_or_conversion(&mut self) -> Result<Option<Piece<'a>>, String> {
+    fn text_or_conversion(&mut self) -> Result<Option<Piece<'a>>, Fault> {
         let start = self.rest;
         if !self.eat(b'%') {
             return Ok(Some(Piece::Text(self.take_while(|byte| byte != b'%' && byte != b'@'))));
@@ -116,14 +129,19 @@ impl<'a> Parser<'a> {
         } else if self.eat(b'%') || self.eat(b'@') {
             Some(Piece::Text(&start[1..2]))
         } else {
-            let conversion = self.conversion().and_then(Conversion::checked).map_err(|fault| {
-                format!("`{}` {fault}", String::from_utf8_lossy(self.since(start)).escape_debug())
-            })?;
-            Some(Piece::Conversion(conversion))
+            let conversion = self.conversion().and_then(Conversion::checked);
+            Some(Piece::Conversion(conversion.map_err(|fault| self.quote_in(fault, start))?))
         })
     }
 
-    fn conversion(&mut self) -> Result<Conversion, String> {
+    /// Puts the text that was read from `start` on before the reason for a `fault`.
+    fn quote_in(&self, fault: Fault, start: &'a [u8]) -> Fault {
+        let Fault::Invalid(reason) = fault else { return fault };
+        let text = String::from_utf8_lossy(self.since(start));
+        Fault::Invalid(format!("`{}` {reason}", text.escape_debug()))
+    }
+
+    fn conversion(&mut self) -> Result<Conversion, Fault> {
         let is_skipped = self.eat(b'_');
         let flags = self.take_while(|byte| b"-0+ #".contains(&byte)).to_vec();
         let width = self.count()?.or(flags.contains(&b'0').then_some(Count::Given(0)));
@@ -150,14 +168,14 @@ impl<'a> Parser<'a> {
             b'b' | b'B' => Kind::Bool,
             b'a' | b't' | b'r' => Kind::Custom,
             b'[' => Kind::Set(self.set()?),
-            b'{' | b'(' => return Err(TAKES_A_FORMAT.into()),
+            b'{' | b'(' => return Err(Fault::TakesFormat),
             _ if INTEGER_LETTERS.contains(&letter) => Kind::Integer("int"),
             _ => return Err("is not a conversion; a percent sign is written `%%`".into()),
         };
         Ok(Conversion { flags, is_skipped, width, precision, letter, kind })
     }
 
-    fn count(&mut self) -> Result<Option<Count>, String> {
+    fn count(&mut self) -> Result<Option<Count>, Fault> {
         if self.eat(b'*') {
             return Ok(Some(Count::Argument));
         }
@@ -170,7 +188,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows `%[`. A `]` that comes first, and a `-` that comes first or last, are members.
-    fn set(&mut self) -> Result<[u8; 32], String> {
+    fn set(&mut self) -> Result<[u8; 32], Fault> {
         let is_negated = self.eat(b'^');
         let mut bits = [0; 32];
         loop {
@@ -186,7 +204,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn set_member(&mut self) -> Result<u8, String> {
+    fn set_member(&mut self) -> Result<u8, Fault> {
         match self.next()? {
             b'%' if self.eat(b'@') => Ok(b'@'),
             b'%' if !self.eat(b'%') => Err("has a `%` that should be written `%%`".into()),
@@ -195,7 +213,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Returns the `n` of `@<n>`, which applies to the next piece.
-    fn directive(&mut self) -> Result<Option<i64>, String> {
+    fn directive(&mut self) -> Result<Option<i64>, Fault> {
         let start = self.rest;
         let letter = match *start {
             [_, b'%', b'%', ..] => b'%',
@@ -238,7 +256,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `@[` or `@{`, and the description in angle brackets that may follow it.
-    fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), String> {
+    fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), Fault> {
         self.pieces.push(Piece::At(self.since(start), Some(Directive::EndText)));
         if let Some(length) = bracketed_length(self.rest) {
             let (description, after) = self.rest.split_at(length);
@@ -292,7 +310,7 @@ impl<'a> Parser<'a> {
 
 impl Conversion {
     /// Refuses the flags that make no sense together or with this letter, as OCaml does.
-    fn checked(self) -> Result<Self, String> {
+    fn checked(self) -> Result<Self, Fault> {
         let has = |flag| self.flags.contains(&flag);
         let is_integer = matches!(self.kind, Kind::Integer(_));
         let is_number = is_integer || self.kind == Kind::Float;
@@ -320,7 +338,7 @@ impl Conversion {
             (self.is_skipped && b"at".contains(&self.letter), "cannot be skipped with `_`"),
         ];
         match faults.iter().find(|(applies, _)| *applies) {
-            Some((_, fault)) => Err(fault.to_string()),
+            Some((_, fault)) => Err(Fault::from(*fault)),
             None => Ok(self),
         }
     }

@@ -12,7 +12,7 @@ use crate::source::Span;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{Kind, Variant};
 use crate::typing::env::{Target, Value};
-use crate::typing::tree::{Case, Expr, ExprKind, Match, Pattern, PatternKind, VariableId};
+use crate::typing::tree::{Case, Expr, ExprKind, Pattern, PatternKind, VariableId};
 use crate::typing::types::{GENERIC, Shape, Type};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -75,14 +75,14 @@ impl Checker<'_> {
             for &argument in &variant.arguments {
                 let ty = self.types.specialise(argument, alias.matched);
                 let field = self.new_variable("field", ty, span);
-                patterns.push(Pattern { kind: PatternKind::Variable(field), ty, span });
+                patterns.push(self.binder(field, span));
                 fields.push(self.read(field, span));
             }
             let kind = PatternKind::Construct(variant.id.get(), patterns);
             let body = Expr { kind: ExprKind::Construct(variant.id.get(), fields), ty, span };
             Case { pattern: Pattern { kind, ty: alias.matched, span }, guard: None, body }
         });
-        let (cases, scrutinee) = (cases.collect(), self.read(alias.variable, span));
-        ExprKind::Match(Box::new(Match { scrutinee, cases, exception_cases: Vec::new() }))
+        let cases = cases.collect();
+        ExprKind::matching(self.read(alias.variable, span), cases)
     }
 }

@@ -13,9 +13,7 @@ use crate::syntax::ast::{self, Label};
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::tree::{
-    Binding, Expr, ExprKind, Function, Inline, Pattern, PatternKind, Statement, VariableId,
-};
+use crate::typing::tree::{Binding, Expr, ExprKind, Statement, VariableId};
 use crate::typing::types::{Shape, Type};
 use std::collections::VecDeque;
 
@@ -162,9 +160,7 @@ impl Checker<'_> {
             let is_optional = matches!(label, Label::Optional(_));
             let position = match is_positional {
                 true => (!is_optional).then_some(0),
-                false => {
-                    given.iter().position(|(_, it)| label_name(&it.label) == label_name(&label))
-                }
+                false => given.iter().position(|(_, it)| it.label.name() == label.name()),
             };
             let argument = match position.and_then(|position| given.remove(position)) {
                 Some(argument) => Supply::Given(argument),
@@ -203,14 +199,9 @@ impl Checker<'_> {
     }
 
     fn lambda(&mut self, label: Label, parameter: VariableId, body: Expr, span: Span) -> Expr {
-        let pattern = Pattern {
-            kind: PatternKind::Variable(parameter),
-            ty: self.variables[parameter].ty,
-            span,
-        };
+        let pattern = self.binder(parameter, span);
         let ty = self.types.arrow(label, pattern.ty, body.ty);
-        let function = Function { parameters: vec![pattern], body, inline: Inline::Auto };
-        Expr { kind: ExprKind::Function(Box::new(function)), ty, span }
+        Expr { kind: ExprKind::function(pattern, body), ty, span }
     }
 
     /// Binds `value` to a new variable.
@@ -222,19 +213,13 @@ impl Checker<'_> {
     ) -> VariableId {
         let (ty, span, is_expansive) = (value.ty, value.span, self.is_expansive(&value));
         let variable = self.new_variable(name, ty, span);
-        let pattern = Pattern { kind: PatternKind::Variable(variable), ty, span };
-        statements.push(Statement::Let(Binding {
-            pattern,
-            value,
-            generics: Vec::new(),
-            is_expansive,
-            span,
-        }));
+        let binding = Binding::monomorphic(self.binder(variable, span), value, is_expansive);
+        statements.push(Statement::Let(binding));
         variable
     }
 
     /// Something that stands for `value` and has no effect.
-    fn evaluate_now(&mut self, value: Expr, statements: &mut Vec<Statement>) -> Expr {
+    pub(super) fn evaluate_now(&mut self, value: Expr, statements: &mut Vec<Statement>) -> Expr {
         if let ExprKind::Variable(_) | ExprKind::External(_) | ExprKind::Constant(_) = value.kind {
             return value;
         }
@@ -284,61 +269,6 @@ impl Checker<'_> {
         let (labels, may_have_more) = self.known_labels(ty);
         !may_have_more && labels.iter().all(|label| *label == Label::None)
     }
-
-    /// A binding operator, what it expects of its two operands, and its result.
-    fn binding_operator(
-        &mut self,
-        env: &Env,
-        name: &ast::Ident,
-    ) -> Result<(Expr, [Expected; 2], Type)> {
-        let (operator, _) = self.any_variable(env, &name.clone().into(), name.span)?;
-        let (first, rest) = self.split_arrow(operator.ty, &Label::None, name.span)?;
-        let (second, result) = self.split_arrow(rest, &Label::None, name.span)?;
-        let operand = |position, ty| Reason::Argument { function: name.span, position }.expects(ty);
-        Ok((operator, [operand(0, first), operand(1, second)], result))
-    }
-
-    /// `let* p = a and* q = b in body` is `( let* ) (( and* ) a b) (fun (p, q) -> body)`.
-    pub(super) fn let_operator(
-        &mut self,
-        env: &Env,
-        bindings: &[ast::OperatorBinding],
-        body: &ast::Expr,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let (bind, [mut left, continuation], ty) =
-            self.binding_operator(env, &bindings[0].operator)?;
-        let mut pairings = Vec::new();
-        for binding in bindings[1..].iter().rev() {
-            let (pair, [first, second], result) = self.binding_operator(env, &binding.operator)?;
-            self.require(Subject::Call(pair.span), pair.span, result, left)?;
-            pairings.push((binding, pair, second, result));
-            left = first;
-        }
-        // The operands are evaluated from left to right.
-        let (mut statements, mut pattern) = (Vec::new(), bindings[0].pattern.clone());
-        let mut value = self.check(env, &bindings[0].value, left)?;
-        for (binding, pair, second, result) in pairings.into_iter().rev() {
-            let first = self.evaluate_now(value, &mut statements);
-            value =
-                apply(pair, vec![first, self.check(env, &binding.value, second)?], result, span);
-            let span = pattern.span.to(binding.pattern.span);
-            pattern = ast::Pattern {
-                kind: ast::PatternKind::Tuple(vec![pattern, binding.pattern.clone()]),
-                span,
-            };
-        }
-        let (parameter, result) = self.split_arrow(continuation.ty, &Label::None, span)?;
-        let mut inner = env.clone();
-        let parameters =
-            vec![self.open_pattern(&mut inner, &pattern, continuation.part(parameter))?];
-        let body = self.check(&inner, body, continuation.part(result))?;
-        let kind =
-            ExprKind::Function(Box::new(Function { parameters, body, inline: Inline::Auto }));
-        let call = apply(bind, vec![value, Expr { kind, ty: continuation.ty, span }], ty, span);
-        self.conform(Subject::Expression, block(statements, call, span), expected)
-    }
 }
 
 /// The function and the argument of `f @@ x` or `x |> f`.
@@ -362,7 +292,7 @@ fn apply_slots(callee: Expr, slots: Vec<Slot<Option<Expr>>>, span: Span) -> Expr
 }
 
 /// As in OCaml, `(f a) b` is one call, unless `f a` is a whole use of a primitive.
-fn apply(callee: Expr, mut arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
+pub(super) fn apply(callee: Expr, mut arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
     let is_saturated = |function: &Expr, count| match &function.kind {
         ExprKind::External(external) => external.arity <= count,
         _ => false,
@@ -375,13 +305,6 @@ fn apply(callee: Expr, mut arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
         _ => ExprKind::Apply(Box::new(callee), arguments),
     };
     Expr { kind, ty, span }
-}
-
-fn label_name(label: &Label) -> &str {
-    match label {
-        Label::None => "",
-        Label::Named(name) | Label::Optional(name) => name,
-    }
 }
 
 /// Whether `expr` has a type of its own, which the expected type would not help to find.

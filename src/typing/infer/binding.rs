@@ -157,12 +157,8 @@ impl Checker<'_> {
                         (Label::Optional(_), Some(_)) => self.option_type(written),
                         (Label::Optional(_), None) => {
                             let option = self.fresh_parameter(label);
-                            self.require(
-                                Subject::Pattern,
-                                pattern.span,
-                                written,
-                                Expected::inferred(option),
-                            )?;
+                            let expected = Expected::inferred(option);
+                            self.require(Subject::Pattern, pattern.span, written, expected)?;
                             option
                         }
                         _ => written,

@@ -224,11 +224,8 @@ impl Checker<'_> {
         }
         let Some(fields) = fields.into_iter().collect() else {
             let missing = record.fields.keys().zip(values).filter(|(_, value)| value.is_none());
-            return Err(Problem::MissingFields(
-                missing.map(|(name, _)| name.clone()).collect(),
-                ty,
-            )
-            .at(span));
+            let names = missing.map(|(name, _)| name.clone()).collect();
+            return Err(Problem::MissingFields(names, ty).at(span));
         };
         Ok(block(statements, Expr { kind: ExprKind::Construct(id, fields), ty, span }, span))
     }
@@ -248,11 +245,8 @@ impl Checker<'_> {
         let (id, index) = (record.id.get(), self.field_index(env, &record, path)?);
         let field = record.fields[index];
         let (owner, types) = self.types.instances(record.result, [field.ty], self.context.level);
-        let operand = Box::new(self.conform(
-            subject,
-            operand,
-            Reason::HasField(path.span()).expects(owner),
-        )?);
+        let has_field = Reason::HasField(path.span()).expects(owner);
+        let operand = Box::new(self.conform(subject, operand, has_field)?);
         let Some(assigned) = assigned else {
             let read = Expr { kind: ExprKind::Field(operand, id, index), ty: types[0], span };
             return self.conform(Subject::Variable(field.span), read, expected);
@@ -265,10 +259,7 @@ impl Checker<'_> {
         if record.is_private {
             return Err(Problem::Private(owner).at(span));
         }
-        self.of_unit_type(
-            ExprKind::SetField(operand, id, index, Box::new(assigned)),
-            span,
-            expected,
-        )
+        let kind = ExprKind::SetField(operand, id, index, Box::new(assigned));
+        self.of_unit_type(kind, span, expected)
     }
 }

@@ -7,9 +7,7 @@ use crate::typing::env::{Entry, Env};
 use crate::typing::errors::{self, Expected, Problem, Reason, Result, Subject};
 use crate::typing::format;
 use crate::typing::modules::deferred::Output;
-use crate::typing::tree::{
-    Expr, ExprKind, For, Function, Inline, Pattern, PatternKind, Statement, VariableId,
-};
+use crate::typing::tree::{Expr, ExprKind, For, Pattern, PatternKind, Statement, VariableId};
 use crate::typing::types::{Shape, Type};
 
 impl Checker<'_> {
@@ -250,11 +248,8 @@ impl Checker<'_> {
         }
         // `while true do .. done` has any type.
         let endless = Statement::Eval(Expr { kind, ty: unit, span });
-        Ok(block(
-            vec![endless],
-            Expr { kind: ExprKind::AssertFailure, ty: expected.ty, span },
-            span,
-        ))
+        let unreached = Expr { kind: ExprKind::AssertFailure, ty: expected.ty, span };
+        Ok(block(vec![endless], unreached, span))
     }
 
     fn is_constant(&self, expr: &Expr, name: &'static str) -> bool {
@@ -415,9 +410,8 @@ impl Checker<'_> {
         let (unit, result) = self.split_arrow(thunk, &Label::None, span)?;
         self.require(Subject::Expression, span, ty, expected)?;
         let body = self.check(env, body, expected.part(result))?;
-        let parameters = vec![Pattern { kind: PatternKind::Any, ty: unit, span }];
-        let function = Box::new(Function { parameters, body, inline: Inline::Auto });
-        let thunk = Expr { kind: ExprKind::Function(function), ty: thunk, span };
+        let parameter = Pattern { kind: PatternKind::Any, ty: unit, span };
+        let thunk = Expr { kind: ExprKind::function(parameter, body), ty: thunk, span };
         Ok(Expr { kind: ExprKind::Apply(Box::new(make), vec![thunk]), ty, span })
     }
 }

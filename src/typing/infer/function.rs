@@ -18,7 +18,7 @@ use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
 use crate::typing::tree::{
-    Binding, Case, Expr, ExprKind, Function, Inline, Match, Pattern, PatternKind, Statement,
+    Binding, Case, Expr, ExprKind, Function, Match, Pattern, PatternKind, Statement,
 };
 use crate::typing::types::{Shape, Type};
 
@@ -100,19 +100,14 @@ impl Checker<'_> {
                 let (ty, result) =
                     self.expect_arrow(rest, &Label::None, subject(parameters.len()), *span)?;
                 let argument = self.new_variable("argument", ty, *span);
-                parameters.push(Pattern { kind: PatternKind::Variable(argument), ty, span: *span });
+                parameters.push(self.binder(argument, *span));
                 let cases = self.plain_cases(&env, cases, rest.part(ty), rest.part(result))?;
-                let scrutinee = self.read(argument, *span);
-                let matching = Match { scrutinee, cases, exception_cases: Vec::new() };
-                Expr { kind: ExprKind::Match(Box::new(matching)), ty: result, span: *span }
+                let kind = ExprKind::matching(self.read(argument, *span), cases);
+                Expr { kind, ty: result, span: *span }
             }
         };
-        let inline = match function.inline {
-            ast::Inline::Auto => Inline::Auto,
-            ast::Inline::Always => Inline::Always,
-            ast::Inline::Never => Inline::Never,
-        };
-        let function = Function { parameters, body: block(defaults, body, span), inline };
+        let body = block(defaults, body, span);
+        let function = Function { parameters, body, inline: function.inline };
         Ok(Expr { kind: ExprKind::Function(Box::new(function)), ty: expected.ty, span })
     }
 
@@ -130,23 +125,15 @@ impl Checker<'_> {
         let default = self.check(&outer, default, Reason::Pattern(span).expects(ty))?;
         let optional = self.new_variable("optional", option, span);
         let given = self.new_variable("given", ty, span);
-        let field = Pattern { kind: PatternKind::Variable(given), ty, span };
+        let field = self.binder(given, span);
         let some = PatternKind::Construct(self.predefined_constructor("Some"), vec![field]);
         let case =
             |kind, body| Case { pattern: Pattern { kind, ty: option, span }, guard: None, body };
         let cases = vec![case(some, self.read(given, span)), case(PatternKind::Any, default)];
-        let matching =
-            Match { scrutinee: self.read(optional, span), cases, exception_cases: Vec::new() };
-        let value = Expr { kind: ExprKind::Match(Box::new(matching)), ty, span };
-        let generics = Vec::new();
-        statements.push(Statement::Let(Binding {
-            pattern,
-            value,
-            generics,
-            is_expansive: true,
-            span,
-        }));
-        Ok(Pattern { kind: PatternKind::Variable(optional), ty: option, span })
+        let value = Expr { kind: ExprKind::matching(self.read(optional, span), cases), ty, span };
+        statements
+            .push(Statement::Let(Binding { span, ..Binding::monomorphic(pattern, value, true) }));
+        Ok(self.binder(optional, span))
     }
 
     pub(super) fn matching(

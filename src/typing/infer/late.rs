@@ -7,10 +7,15 @@ use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
 use crate::typing::checker::Checker;
 use crate::typing::errors::{Problem, Reason, Result, Subject};
-use crate::typing::tree::{Expr, ExprKind, External, Purity, VariableId};
+use crate::typing::tree::{
+    Case, Expr, ExprKind, External, IMPLICIT_PREFIX, Purity, Statement, VariableId,
+};
 use crate::typing::types::{OUTERMOST, Shape, Type};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+
+/// What each placeholder stands for.
+pub type Settled = FxHashMap<VariableId, ExprKind>;
 
 pub struct LateUse {
     placeholder: VariableId,
@@ -53,8 +58,7 @@ impl Checker<'_> {
         self.late_use(Late::External(name.clone()), ty, span)
     }
 
-    /// What each placeholder stands for.
-    pub fn settle_late_uses(&mut self) -> Result<FxHashMap<VariableId, ExprKind>> {
+    pub fn settle_late_uses(&mut self) -> Result<Settled> {
         let mut settled = FxHashMap::default();
         // Settling one may check more of the library, which may add others.
         while !self.late_uses.is_empty() {
@@ -70,12 +74,8 @@ impl Checker<'_> {
                     Late::PrintChar { original, parameter } => {
                         let reason = Reason::Argument { function: span, position: 0 };
                         let site = self.types.origin(parameter).unwrap_or(span);
-                        self.require(
-                            Subject::Expression,
-                            site,
-                            parameter,
-                            reason.expects(self.predefined.char),
-                        )?;
+                        let expected = reason.expects(self.predefined.char);
+                        self.require(Subject::Expression, site, parameter, expected)?;
                         original
                     }
                     Late::External(name) => self.settle_external(name, ty, span)?,
@@ -96,9 +96,67 @@ impl Checker<'_> {
                 self.types.nodes[part].link.set(Some(self.predefined.int));
             }
         }
-        let symbol = format!("min_caml_{name}").into();
+        let symbol = format!("{IMPLICIT_PREFIX}{name}").into();
         let external = Rc::new(External { symbol, arity, purity: Purity::Impure, span });
         self.externals.push(external.clone());
         Ok(ExprKind::External(external))
     }
+}
+
+pub fn replace_in_statements(statements: &mut [Statement], settled: &mut Settled) {
+    for statement in statements {
+        match statement {
+            Statement::Eval(expr) => replace(expr, settled),
+            Statement::Let(binding) => replace(&mut binding.value, settled),
+            Statement::LetRec(bindings) => {
+                bindings.iter_mut().for_each(|it| replace(&mut it.value, settled))
+            }
+            Statement::LocalException(_) => {}
+        }
+    }
+}
+
+/// Puts in place what each placeholder for a late use has turned out to mean.
+fn replace(expr: &mut Expr, settled: &mut Settled) {
+    fn parts(cases: &mut [Case]) -> impl Iterator<Item = &mut Expr> {
+        cases.iter_mut().flat_map(|case| case.guard.iter_mut().chain([&mut case.body]))
+    }
+    if settled.is_empty() {
+        return;
+    }
+    let children: Vec<&mut Expr> = match &mut expr.kind {
+        ExprKind::Variable(variable) => {
+            if let Some(kind) = settled.remove(variable) {
+                expr.kind = kind;
+            }
+            return;
+        }
+        ExprKind::Constant(_) | ExprKind::External(_) | ExprKind::AssertFailure => return,
+        ExprKind::Block(statements, last) => {
+            replace_in_statements(statements, settled);
+            vec![last]
+        }
+        ExprKind::Function(function) => vec![&mut function.body],
+        ExprKind::Apply(function, arguments) => {
+            arguments.iter_mut().chain([&mut **function]).collect()
+        }
+        ExprKind::Match(it) => parts(&mut it.cases)
+            .chain(parts(&mut it.exception_cases))
+            .chain([&mut it.scrutinee])
+            .collect(),
+        ExprKind::Try(body, cases) => parts(cases).chain([&mut **body]).collect(),
+        ExprKind::If(condition, then, otherwise) => {
+            [condition, then].into_iter().chain(otherwise).map(Box::as_mut).collect()
+        }
+        ExprKind::While(first, second) | ExprKind::SetField(first, _, _, second) => {
+            vec![first, second]
+        }
+        ExprKind::For(it) => vec![&mut it.first, &mut it.last, &mut it.body],
+        ExprKind::Tuple(all)
+        | ExprKind::Array(all)
+        | ExprKind::List(all)
+        | ExprKind::Construct(_, all) => all.iter_mut().collect(),
+        ExprKind::Field(record, ..) => vec![record],
+    };
+    children.into_iter().for_each(|child| replace(child, settled));
 }

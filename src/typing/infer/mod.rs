@@ -11,5 +11,6 @@ mod data;
 mod expression;
 mod function;
 pub mod late;
+mod let_operator;
 mod pattern;
 mod variable;

@@ -117,12 +117,8 @@ impl Checker<'_> {
             Ast::Constraint(inner, annotation) => {
                 let written = self.written_type(env, annotation)?;
                 self.require(Subject::Pattern, span, written, expected)?;
-                return self.pattern(
-                    env,
-                    inner,
-                    Reason::Annotation(annotation.span).expects(written),
-                    bound,
-                );
+                let annotated = Reason::Annotation(annotation.span).expects(written);
+                return self.pattern(env, inner, annotated, bound);
             }
             Ast::Lazy(inner) => {
                 let force = self.library_expr("Mlc_lazy", "force", span)?;

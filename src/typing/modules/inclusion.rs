@@ -7,12 +7,12 @@ use super::deferred::Output;
 use crate::source::{Name, Span};
 use crate::syntax::ast::FunctorParameter;
 use crate::typing::checker::Checker;
-use crate::typing::declared::{Kind, Record, Variant};
+use crate::typing::declared::Variant;
 use crate::typing::env::{
     Entry, Functor, FunctorBody, Module, ModuleType, Namespace, Structure, Target, Value,
 };
 use crate::typing::errors::{Difference, Error, Problem, Result};
-use crate::typing::types::{DeclarationId, Shape, Type};
+use crate::typing::types::DeclarationId;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -33,12 +33,14 @@ impl Sealing {
         matches!(self, Self::Opaque | Self::OpaqueAgain)
     }
 
+    fn again(self) -> Self {
+        if self.is_opaque() { Self::OpaqueAgain } else { Self::TransparentAgain }
+    }
+
     fn compares(self) -> bool {
         matches!(self, Self::Opaque | Self::Transparent)
     }
 }
-
-type Comparison = std::result::Result<(), Difference>;
 
 impl Checker<'_> {
     /// `actual`, which is written at `site`, as it is seen through `specification`.
@@ -130,45 +132,20 @@ impl Checker<'_> {
         sealing: Sealing,
         site: Span,
     ) -> Result<Module> {
-        let identity = if sealing.is_opaque() { specification } else { actual }.identity();
         let (actual, specification) = match (actual, specification) {
             (Module::Structure(given), Module::Structure(wanted)) if Rc::ptr_eq(given, wanted) => {
                 return Ok(actual.clone());
             }
             (Module::Structure(given), Module::Structure(wanted)) => (given, wanted),
             (Module::Functor(given), Module::Functor(wanted)) => {
-                if sealing.compares() && self.must_check(site) {
-                    self.compare_functors(given, wanted, site)?;
-                }
-                let (FunctorBody::Abstract(result) | FunctorBody::Sealed { result, .. }) =
-                    &wanted.body
-                else {
-                    return Ok(actual.clone());
-                };
-                let sealing = if sealing.is_opaque() {
-                    Sealing::OpaqueAgain
-                } else {
-                    Sealing::TransparentAgain
-                };
-                let body =
-                    FunctorBody::Sealed { inner: given.clone(), result: result.clone(), sealing };
-                let identity = if sealing.is_opaque() {
-                    identity
-                } else {
-                    self.identities.place(identity, result.span)
-                };
-                return Ok(Module::Functor(Rc::new(Functor {
-                    identity,
-                    body,
-                    path: OnceCell::new(),
-                    ..(**wanted).clone()
-                })));
+                return self.view_functor(given, wanted, sealing, site).map(Module::Functor);
             }
             (Module::Functor(_), Module::Structure(_)) => {
                 return Err(Problem::UnappliedFunctor.at(site));
             }
             (Module::Structure(_), Module::Functor(_)) => return Err(Problem::NotAFunctor.at(site)),
         };
+        let identity = if sealing.is_opaque() { specification.identity } else { actual.identity };
         let mut view = Structure::new(identity);
         match sealing.is_opaque() {
             true => view.ascription = specification.ascription,
@@ -211,6 +188,30 @@ impl Checker<'_> {
             view.add(name.clone(), entry);
         }
         Ok(Module::Structure(Rc::new(view)))
+    }
+
+    fn view_functor(
+        &mut self,
+        given: &Rc<Functor>,
+        wanted: &Functor,
+        sealing: Sealing,
+        site: Span,
+    ) -> Result<Rc<Functor>> {
+        if sealing.compares() && self.must_check(site) {
+            self.compare_functors(given, wanted, site)?;
+        }
+        let (FunctorBody::Abstract(result) | FunctorBody::Sealed { result, .. }) = &wanted.body
+        else {
+            return Ok(given.clone());
+        };
+        let identity = if sealing.is_opaque() {
+            wanted.identity
+        } else {
+            self.identities.place(given.identity, result.span)
+        };
+        let (inner, result) = (given.clone(), result.clone());
+        let body = FunctorBody::Sealed { inner, result, sealing: sealing.again() };
+        Ok(Rc::new(Functor { identity, body, path: OnceCell::new(), ..wanted.clone() }))
     }
 
     fn view_value(
@@ -285,111 +286,6 @@ impl Checker<'_> {
         self.include(&actual, &specification, Sealing::Transparent, site).map(drop)
     }
 
-    pub(super) fn compare_types(
-        &mut self,
-        given: DeclarationId,
-        wanted: DeclarationId,
-        site: Span,
-    ) -> Result<()> {
-        let parameters = self.types.written_parameters(wanted);
-        let (actual, specified) =
-            (self.types.named(given, &parameters), self.types.named(wanted, &parameters));
-        let (source, found) = (self.types.source(wanted), &self.types.source(given).variance);
-        let is_abstract = matches!(source.kind, Kind::Abstract)
-            && source.manifest.is_some_and(|it| self.types.head(it) == Some(given));
-        let comparison = if is_abstract
-            && !source.variance.iter().zip(found).all(|(wanted, found)| wanted.allows(*found))
-        {
-            Err(Difference::Variance)
-        } else if !self.types.are_identical(actual, specified) {
-            Err(Difference::Manifest(actual, specified))
-        } else {
-            self.compare_kinds(wanted, actual)
-        };
-        comparison.map_err(|difference| self.wrong_type(given, wanted, difference, site))
-    }
-
-    /// Whether `actual` has the constructors or fields that the declaration `wanted` lists.
-    pub fn compare_kinds(&mut self, wanted: DeclarationId, actual: Type) -> Comparison {
-        let (expanded, given) = self.types.expand_to_kind(actual);
-        match (given, self.types.source(wanted).kind.clone()) {
-            (_, Kind::Abstract) | (Kind::Extensible, Kind::Extensible) => Ok(()),
-            (_, Kind::Private(hidden)) => {
-                let mut revealed = actual;
-                while !self.types.are_identical(revealed, hidden) {
-                    let (named, Kind::Private(inner)) = self.types.expand_to_kind(revealed) else {
-                        return Err(Difference::Manifest(actual, hidden));
-                    };
-                    revealed = self.types.specialise(inner, named);
-                }
-                Ok(())
-            }
-            (Kind::Record(given), Kind::Record(wanted)) => {
-                self.compare_records(&given, &wanted, expanded)
-            }
-            (Kind::Variant(given), Kind::Variant(wanted)) => {
-                compare_names(given.keys(), wanted.keys())?;
-                let mut pairs = given.values().zip(wanted.values());
-                pairs.try_for_each(|(given, wanted)| self.compare_variants(given, wanted, expanded))
-            }
-            _ => Err(Difference::Kind),
-        }
-    }
-
-    /// `owner` is the type of `given`, at the parameters that `wanted` is written in.
-    fn compare_variants(&mut self, given: &Variant, wanted: &Variant, owner: Type) -> Comparison {
-        if given.is_private && !wanted.is_private {
-            return Err(Difference::Privacy);
-        }
-        let is_same = match (&given.inline_record, &wanted.inline_record) {
-            (Some(given), Some(wanted)) => return self.compare_records(given, wanted, owner),
-            (None, None) => {
-                let mut pairs = given.arguments.iter().zip(&wanted.arguments);
-                given.arguments.len() == wanted.arguments.len()
-                    && pairs.all(|(&found, &expected)| {
-                        self.is_same_part(found, given.result, expected, owner)
-                    })
-            }
-            _ => false,
-        };
-        if is_same { Ok(()) } else { Err(Difference::Contents(wanted.name.clone())) }
-    }
-
-    fn compare_records(&mut self, given: &Record, wanted: &Record, owner: Type) -> Comparison {
-        if given.is_private && !wanted.is_private {
-            return Err(Difference::Privacy);
-        }
-        compare_names(given.fields.keys(), wanted.fields.keys())?;
-        for (found, (name, expected)) in given.fields.values().zip(&wanted.fields) {
-            if found.is_mutable != expected.is_mutable {
-                return Err(Difference::Mutability(name.clone()));
-            }
-            if !self.is_same_part(found.ty, given.result, expected.ty, owner) {
-                return Err(Difference::Contents(name.clone()));
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether `part` of the type `declared` is `expected` when it has the arguments of `owner`.
-    fn is_same_part(&mut self, part: Type, declared: Type, expected: Type, owner: Type) -> bool {
-        let [parameters, arguments] = [declared, owner].map(|ty| self.types.shape(ty).clone());
-        let part = self.types.substitute(part, Shape::parts(&parameters), arguments.parts());
-        self.types.are_identical(part, expected)
-    }
-
-    fn wrong_type(
-        &self,
-        given: DeclarationId,
-        wanted: DeclarationId,
-        difference: Difference,
-        site: Span,
-    ) -> Error {
-        let name = self.types.declarations[wanted].name.clone();
-        let spans = (self.types.source(given).span, self.types.source(wanted).span);
-        Problem::WrongDeclaration { what: "type", name, spans, difference }.at(site)
-    }
-
     fn missing(&self, name: &Name, wanted: &Entry, actual: &Structure, site: Span) -> Error {
         let specified = match wanted {
             Entry::Value(value) => Some(value.span),
@@ -400,16 +296,5 @@ impl Checker<'_> {
         let (namespace, name) = (wanted.namespace(), name.clone());
         let known = actual.names(namespace).cloned().collect();
         Problem::MissingItem { namespace, name, specified, known }.at(site)
-    }
-}
-
-fn compare_names<'a>(
-    given: impl Iterator<Item = &'a Name>,
-    wanted: impl Iterator<Item = &'a Name>,
-) -> Comparison {
-    let pairs = itertools::Itertools::zip_longest(given, wanted).map(|pair| pair.left_and_right());
-    match pairs.into_iter().find(|(given, wanted)| given != wanted) {
-        Some((given, wanted)) => Err(Difference::Names(given.cloned(), wanted.cloned())),
-        None => Ok(()),
     }
 }

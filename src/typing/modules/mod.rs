@@ -15,6 +15,7 @@
 //! A structure adds its statements to those around it, and leaves a table of names. Functors and
 //! module types are kept as syntax, and elaborated again at each use.
 
+mod comparison;
 pub mod deferred;
 mod functor;
 pub mod inclusion;

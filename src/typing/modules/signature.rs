@@ -73,13 +73,8 @@ impl Checker<'_> {
             ModuleTypeKind::With(base, constraints) => {
                 let mut instance = self.instance(env, base)?.into_structure(base.span)?;
                 for constraint in constraints {
-                    instance = self.constrain(
-                        env,
-                        instance,
-                        &constraint.path.modules,
-                        constraint,
-                        base.span,
-                    )?;
+                    let modules = &constraint.path.modules;
+                    instance = self.constrain(env, instance, modules, constraint, base.span)?;
                 }
                 Ok(Module::Structure(instance))
             }
@@ -125,17 +120,13 @@ impl Checker<'_> {
             }
             SpecificationKind::TypeExtension(extension) => {
                 for variant in self.extend_type(env, extension)? {
-                    scope.declare(
-                        &variant.name,
-                        variant.span,
-                        Entry::Constructor(variant.clone()),
-                    )?;
+                    scope.declare_extension(variant)?;
                 }
             }
             SpecificationKind::Exception(declaration) => {
                 let variant =
                     self.declare_exception(env, &ast::Extension::Declare((**declaration).clone()))?;
-                scope.declare(&variant.name, variant.span, Entry::Constructor(variant.clone()))?;
+                scope.declare_extension(variant)?;
             }
             SpecificationKind::Module(name, module_type) => {
                 let context = self.context.inside(&name.name);
@@ -200,22 +191,14 @@ impl Checker<'_> {
             (None, WithKind::ModuleType(_)) => (&constraint.path.last, Namespace::ModuleType),
         };
         let Some(old) = instance.get(namespace, &name.name) else {
-            return Err(self.unbound(
-                &Place { env, module: Some((instance.clone(), base)) },
-                namespace,
-                name,
-            ));
+            let place = Place { env, module: Some((instance.clone(), base)) };
+            return Err(self.unbound(&place, namespace, name));
         };
         let new = match (old, &constraint.kind) {
             (Entry::Module(inner), _) if !modules.is_empty() => {
                 let inner = inner.clone().into_structure(name.span)?;
-                Entry::Module(Module::Structure(self.constrain(
-                    env,
-                    inner,
-                    &modules[1..],
-                    constraint,
-                    base,
-                )?))
+                let inner = self.constrain(env, inner, &modules[1..], constraint, base)?;
+                Entry::Module(Module::Structure(inner))
             }
             (Entry::Type(id), WithKind::Type(declaration)) => {
                 self.constrain_type(env, *id, declaration)?;
@@ -254,11 +237,10 @@ impl Checker<'_> {
         let linked = self.link_type(given, id, declaration.span)?;
         self.compare_types(given, id, declaration.span)?;
         if linked {
-            let parameters =
-                (self.types.written_parameters(given), self.types.written_parameters(id));
+            let [from, to] = [given, id].map(|it| self.types.written_parameters(it));
             let variance = self.types.source(given).variance.clone();
             if let Kind::Private(hidden) = self.types.source(given).kind {
-                let hidden = self.types.substitute(hidden, &parameters.0, &parameters.1);
+                let hidden = self.types.substitute(hidden, &from, &to);
                 let source = self.types.source_mut(id);
                 (source.manifest, source.kind) = (None, Kind::Private(hidden));
             }

@@ -3,7 +3,8 @@
 use super::deferred::Output;
 use super::inclusion::Sealing;
 use crate::source::{Name, Span};
-use crate::syntax::ast::{self, ItemKind, ModuleExprKind};
+use crate::syntax::ast::{self, Item, ModuleExprKind};
+use crate::typing::INTERNAL_PREFIX;
 use crate::typing::annotation::TypeVariables;
 use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::{SourceView, Variant};
@@ -68,7 +69,7 @@ impl Checker<'_> {
     pub(super) fn structure(
         &mut self,
         env: &Env,
-        items: &[ast::Item],
+        items: &[Item],
         span: Span,
         output: &mut Output,
     ) -> Result<Structure> {
@@ -79,15 +80,15 @@ impl Checker<'_> {
         Ok(scope.exports)
     }
 
-    fn item(&mut self, scope: &mut Scope, item: &ast::Item, output: &mut Output) -> Result<()> {
+    fn item(&mut self, scope: &mut Scope, item: &Item, output: &mut Output) -> Result<()> {
         let env = &scope.env;
-        match &item.kind {
-            ItemKind::Eval(expr) => {
+        match item {
+            Item::Eval(expr) => {
                 let variables = TypeVariables::open(self.context.level);
                 let expr = self.with_type_variables(variables, |this| this.infer(env, expr))?;
                 self.emit(output, [Statement::Eval(expr)]);
             }
-            ItemKind::Let(definition) => match self.defer(env, definition, output) {
+            Item::Let(definition) => match self.defer(env, definition, output) {
                 Some(entries) => scope.define_all(entries),
                 None => {
                     let (statements, variables) = self.let_item(env, definition)?;
@@ -95,11 +96,11 @@ impl Checker<'_> {
                     scope.define_all(variables.into_iter().map(|variable| self.entry_of(variable)));
                 }
             },
-            ItemKind::External(external) => {
+            Item::External(external) => {
                 let value = self.declare_external(env, external)?;
                 scope.define(external.name.name.clone(), Entry::Value(value));
             }
-            ItemKind::Type(group) => {
+            Item::Type(group) => {
                 for id in self.type_group(scope, group)? {
                     self.establish(id);
                     if let Output::Library = output {
@@ -107,22 +108,18 @@ impl Checker<'_> {
                     }
                 }
             }
-            ItemKind::TypeExtension(extension) => {
+            Item::TypeExtension(extension) => {
                 let variants = self.extend_type(env, extension)?;
                 for (variant, written) in variants.into_iter().zip(&extension.constructors) {
                     self.generate(&variant, written, output);
-                    scope.declare(
-                        &variant.name,
-                        variant.span,
-                        Entry::Constructor(variant.clone()),
-                    )?;
+                    scope.declare_extension(variant)?;
                 }
             }
-            ItemKind::Exception(exception) => {
+            Item::Exception(exception) => {
                 let variant = self.exception(env, exception, output)?;
-                scope.declare(&variant.name, variant.span, Entry::Constructor(variant.clone()))?;
+                scope.declare_extension(variant)?;
             }
-            ItemKind::Module(binding) => {
+            Item::Module(binding) => {
                 let (name, context) = (&binding.name, self.context.inside(&binding.name.name));
                 let module =
                     self.within(context, |this| this.module(env, &binding.value, output))?;
@@ -131,11 +128,11 @@ impl Checker<'_> {
                     scope.declare(&name.name, name.span, Entry::Module(module))?;
                 }
             }
-            ItemKind::ModuleType(name, definition) => {
+            Item::ModuleType(name, definition) => {
                 let module_type = self.define_module_type(env, definition.as_ref(), name.span)?;
                 scope.declare(&name.name, name.span, module_type)?;
             }
-            ItemKind::Open(module) => {
+            Item::Open(module) => {
                 let mut context = self.context.clone();
                 if self.is_library(module.span) {
                     context.qualifier = qualify(&context.qualifier, "Mlc_hidden");
@@ -144,7 +141,7 @@ impl Checker<'_> {
                     self.within(context, |this| this.anonymous_structure(env, module, output))?;
                 scope.env.open(opened);
             }
-            ItemKind::Include(module) => {
+            Item::Include(module) => {
                 let included = self.anonymous_structure(env, module, output)?;
                 scope.define_all(included.items().cloned());
             }
@@ -155,7 +152,7 @@ impl Checker<'_> {
     /// Keeps the library's internal names out of messages. An internal abbreviation is shown
     /// expanded, and any other internal type goes by the first public name that it is given.
     fn choose_public_name(&mut self, id: DeclarationId) {
-        let is_internal = |source: &SourceView| source.qualifier.contains("Mlc_");
+        let is_internal = |source: &SourceView| source.qualifier.contains(INTERNAL_PREFIX);
         let source = self.types.source(id);
         let Some(manifest) = source.manifest else { return };
         if is_internal(source) || self.context.is_repeat {

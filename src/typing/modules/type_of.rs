@@ -94,10 +94,9 @@ impl Copier<'_, '_> {
                 Entry::Type(id) => {
                     let id = *self.copies.get(id).unwrap_or(id);
                     copy.add(name.clone(), Entry::Type(id));
-                    self.checker
-                        .member_entries(id)
-                        .into_iter()
-                        .for_each(|(name, it)| copy.add(name, it));
+                    for (name, member) in self.checker.member_entries(id) {
+                        copy.add(name, member);
+                    }
                     continue;
                 }
                 Entry::Constructor(variant) if variant.is_extension => {

@@ -46,10 +46,6 @@ impl Units {
     }
 }
 
-pub fn start_of(file: FileId) -> Span {
-    Span { file, start: 0, end: 0 }
-}
-
 impl Checker<'_> {
     /// Loads what every file sees.
     pub fn load_prelude(&mut self, span: Span) -> Result<()> {
@@ -164,8 +160,9 @@ impl Checker<'_> {
             let Some(file) = unit.interface else { return Ok(implementation) };
             let items = syntax::parse_signature(file, &this.sources.file(file).bytes)?;
             let interface =
-                Module::Structure(this.signature(&Env::default(), &items, start_of(file))?);
-            let (actual, site) = (Module::Structure(implementation), start_of(unit.implementation));
+                Module::Structure(this.signature(&Env::default(), &items, Span::start_of(file))?);
+            let (actual, site) =
+                (Module::Structure(implementation), Span::start_of(unit.implementation));
             this.include(&actual, &interface, Sealing::Opaque, site)?.into_structure(site)
         })?;
         self.units.in_progress.pop();
@@ -178,7 +175,7 @@ impl Checker<'_> {
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
         let has_successor =
             self.units.listed.iter().rev().skip(1).any(|it| it.implementation == file);
-        if let [ast::Item { kind: ast::ItemKind::Eval(expr), .. }] = &*items
+        if let [ast::Item::Eval(expr)] = &*items
             && has_successor
         {
             let variables = TypeVariables::open(self.context.level);
@@ -187,7 +184,8 @@ impl Checker<'_> {
             self.units.earlier_values.push(Rc::new(chain));
             return Ok(Rc::new(Structure::new(self.identities.fresh())));
         }
-        let structure = Rc::new(self.structure(&Env::default(), &items, start_of(file), output)?);
+        let structure =
+            Rc::new(self.structure(&Env::default(), &items, Span::start_of(file), output)?);
         if has_successor {
             self.units.earlier_values.push(structure.clone());
         }

@@ -1,8 +1,9 @@
 //! The text of `--emit=types`: a module's signature, as `ocamlopt -i` prints it.
 
 use super::types::{Precedence, TypeNames};
-use crate::source::{Name, Span};
+use crate::source::Name;
 use crate::syntax::ast::FunctorParameter;
+use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::{Kind, Record, Variant};
 use crate::typing::env::{Entry, Functor, Module, Structure, Target};
@@ -48,7 +49,7 @@ impl Printer<'_, '_> {
                     }
                 }
                 Entry::Type(id) => self.declaration(*id, name, indent),
-                Entry::Module(_) if name.starts_with("Mlc_") => continue,
+                Entry::Module(_) if name.starts_with(INTERNAL_PREFIX) => continue,
                 Entry::Constructor(variant) if variant.is_extension => self.extension(variant),
                 Entry::Module(module)
                     if let Some(path) = module.path().get()
@@ -94,9 +95,8 @@ impl Printer<'_, '_> {
             Module::Structure(structure) => structure,
             Module::Functor(functor) => return self.functor_type(functor, indent),
         };
-        if let Some(Span { file, start, end }) = structure.ascription {
-            let bytes = &self.checker.sources.file(file).bytes[start as usize..end as usize];
-            return Ok(String::from_utf8_lossy(bytes).into_owned());
+        if let Some(name) = structure.ascription {
+            return Ok(String::from_utf8_lossy(self.checker.sources.bytes(name)).into_owned());
         }
         let items = self.items(structure, indent + 2)?;
         let line = format!("sig {}end", items.iter().map(|item| format!("{item} ")).join(""));
@@ -184,8 +184,13 @@ impl Printer<'_, '_> {
         } else if let Some(manifest) = source.manifest {
             head = fill(&format!("{head} ="), &self.ty(manifest), indent);
         }
+        self.definition(head, source.kind, indent)
+    }
+
+    /// Completes the `head` of a type declaration with its constructors or fields.
+    fn definition(&mut self, mut head: String, kind: Kind, indent: usize) -> String {
         let private = |is_private| if is_private { " private" } else { "" };
-        let (line, lines) = match source.kind {
+        let (line, lines) = match kind {
             Kind::Abstract => return head,
             Kind::Private(hidden) => return format!("{head} = private {}", self.ty(hidden)),
             Kind::Extensible => return format!("{head} = .."),

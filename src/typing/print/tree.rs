@@ -221,14 +221,7 @@ impl Printer<'_> {
     }
 
     fn constant(&mut self, constant: &Constant) {
-        self.put(&match constant {
-            Constant::Int(value) => value.to_string(),
-            Constant::Int32(value) => format!("{value}l"),
-            Constant::Int64(value) => format!("{value}L"),
-            Constant::Char(byte) => format!("'{}'", byte.escape_ascii()),
-            Constant::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
-            Constant::String(bytes) => format!("\"{}\"", bytes.escape_ascii()),
-        });
+        self.put(&constant.to_string());
     }
 
     fn binder(&mut self, variable: VariableId) {

@@ -194,18 +194,18 @@ impl TypeNames {
         if let Some(name) = self.variables.get(&variable) {
             return name.clone();
         }
-        let mut name = written.map(|name| Name::from(format!("'{name}")));
-        while name.as_ref().is_none_or(|name| self.taken.contains(name)) {
-            let (letter, round) =
-                (char::from(b'a' + (self.generated % 26) as u8), self.generated / 26);
-            name = Some(
-                if round == 0 { format!("'{letter}") } else { format!("'{letter}{round}") }.into(),
-            );
-            self.generated += 1;
+        let mut name = written.map_or_else(|| self.next_name(), |name| format!("'{name}").into());
+        while !self.taken.insert(name.clone()) {
+            name = self.next_name();
         }
-        let name = name.unwrap_or_default();
-        self.taken.insert(name.clone());
         self.variables.insert(variable, name.clone());
         name
+    }
+
+    /// `'a` to `'z`, then `'a1` and so on.
+    fn next_name(&mut self) -> Name {
+        let (letter, round) = (char::from(b'a' + (self.generated % 26) as u8), self.generated / 26);
+        self.generated += 1;
+        if round == 0 { format!("'{letter}") } else { format!("'{letter}{round}") }.into()
     }
 }
