@@ -120,6 +120,10 @@ impl Block {
         });
     }
 
+    pub fn jumps_to(&self, labels: &[Label]) -> bool {
+        self.contains(|it| matches!(&it.end, End::Jump(label, _) if labels.contains(label)))
+    }
+
     /// Whether this block or one inside it passes a test.
     pub fn contains(&self, test: impl Fn(&Self) -> bool + Copy) -> bool {
         test(self)

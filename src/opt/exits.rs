@@ -69,13 +69,9 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn stays(&self, block: &Block) -> bool {
-        block.contains(|it| matches!(&it.end, End::Jump(label, _) if self.inside.contains(label)))
-    }
-
     fn block(&mut self, block: &mut Block) {
-        let stays = |statement: &Statement| matches!(statement, Statement::Join(it) if self.stays(&it.body));
-        if block.end.blocks().any(|inner| self.stays(inner)) {
+        let stays = |statement: &Statement| matches!(statement, Statement::Join(it) if it.body.jumps_to(&self.inside));
+        if block.end.blocks().any(|inner| inner.jumps_to(&self.inside)) {
             if let End::Switch(_) = block.end {
                 block.end.blocks_mut().for_each(|case| self.block(case));
             }

@@ -12,7 +12,7 @@
 
 use super::Options;
 use super::analysis::flow::{Class, Flow, Part};
-use super::analysis::induction::{INVARIANT, Induction};
+use super::analysis::induction::{FEW_ROUNDS, INVARIANT, Induction};
 use super::simplify::simplify;
 use super::speculate::{self, FIRST_ROUND, Forecast, attempt, give_up_unless, protected, require};
 use crate::ir::*;
@@ -22,8 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const LANES: i64 = 4;
 const LARGEST_INNER_LOOP: usize = 50;
 const LARGEST_OUTER_LOOP: usize = 1000;
-/// A processor overlaps shorter runs by itself, so after one the outer loop goes on alone for a while.
-const FEWEST_ROUNDS: i64 = 12;
+/// A processor overlaps short runs by itself, so after one the outer loop goes on alone this long.
 const PAUSE: i64 = 24;
 
 pub fn run(program: &mut Program, _: &Options) {
@@ -133,20 +132,6 @@ fn has_slow_steps(program: &Program, inner: &Loop) -> bool {
         || inner.body.contains(|block| block.lets().any(is_slow))
 }
 
-/// Whether a loop is known to stop after a few rounds.
-fn is_short(inner: &Induction) -> bool {
-    inner.definitions.values().any(|Let { op, args, .. }| {
-        let first = |atom: Atom| {
-            atom.var().and_then(|var| inner.counters.get(&var)).map_or(atom, |it| it.0).constant()
-        };
-        matches!(op, Op::Compare(_))
-            && args.iter().any(|it| !it.is_known())
-            && first(args[0])
-                .zip(first(args[1]))
-                .is_some_and(|(left, right)| left.abs_diff(right) < FEWEST_ROUNDS as u64)
-    })
-}
-
 impl<'a> Plan<'a> {
     fn new(
         program: &mut Program,
@@ -197,7 +182,7 @@ impl<'a> Plan<'a> {
             .map(Atom::Var)
             .chain(inner.initial.clone())
             .all(|it| outer.is_predictable(it));
-        (is_pure && is_foreseen && !is_short(&induction)).then_some(plan)
+        (is_pure && is_foreseen && !induction.is_short()).then_some(plan)
     }
 
     fn inputs(&self) -> Vec<Var> {
@@ -233,7 +218,7 @@ impl<'a> Plan<'a> {
         builder.exit_if(is_paused, |_| End::Jump(start, self.inner.initial.clone()));
         attempt(builder, |builder| {
             let (rounds, lanes) = self.run_lanes(builder);
-            let was_short = builder.compare(Comparison::Less, rounds, Atom::int(FEWEST_ROUNDS));
+            let was_short = builder.compare(Comparison::Less, rounds, Atom::int(FEW_ROUNDS));
             let pause = builder.select(was_short, Atom::int(PAUSE), Atom::int(0));
             builder.store(shape, 0, progress, &[counter, pause]);
             (0..)

@@ -71,7 +71,7 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
         survey.block(&repeat.body, false, false);
         survey.passed.get(&repeat.label)?.then_some(survey)
     })?;
-    if checks.is_empty() || induction.has_calls {
+    if checks.is_empty() || induction.has_calls || induction.is_short() {
         return None;
     }
 

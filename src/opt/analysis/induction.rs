@@ -15,6 +15,9 @@ pub enum Stride {
 
 pub const INVARIANT: Stride = Stride::Constant(0);
 
+/// A loop shorter than this does not repay work that is done ahead of it.
+pub const FEW_ROUNDS: i64 = 12;
+
 pub struct Induction<'a> {
     pub definitions: FxHashMap<Var, &'a Let>,
     /// For each parameter that no round changes, or that each adds one int to: its first value, and its step.
@@ -24,6 +27,8 @@ pub struct Induction<'a> {
     /// If so, it may also write to anything mutable.
     pub has_calls: bool,
     bound: FxHashSet<Var>,
+    /// The operands of each comparison that decides whether to leave.
+    exit_tests: Vec<&'a [Atom]>,
     /// The values that can be computed for any round without running those before it.
     predictable: FxHashMap<Var, Option<Stride>>,
 }
@@ -36,9 +41,11 @@ impl<'a> Induction<'a> {
             writes: Default::default(),
             has_calls: false,
             bound: repeat.bound_variables(),
+            exit_tests: Vec::new(),
             predictable: Default::default(),
         };
         induction.find_counters(program, repeat);
+        induction.find_exit_tests(repeat);
         repeat.body.each_let(&mut |binding| induction.note_writes(program, flow, binding));
         repeat.body.each_let(&mut |binding| {
             if let [result] = binding.results[..]
@@ -62,6 +69,17 @@ impl<'a> Induction<'a> {
             Some(var) => *self.predictable.get(&var)?,
             None => Some(INVARIANT),
         }
+    }
+
+    /// Whether the loop ends when a counter reaches a constant close to its first value.
+    pub fn is_short(&self) -> bool {
+        let is_near = |counter: Atom, bound: Atom| {
+            let (first, _) = self.counters.get(&counter.var()?)?;
+            Some(first.constant()?.abs_diff(bound.constant()?) < FEW_ROUNDS as u64)
+        };
+        self.exit_tests
+            .iter()
+            .any(|test| is_near(test[0], test[1]).or(is_near(test[1], test[0])) == Some(true))
     }
 
     /// Whether the loop cannot write to what an operation reads.
@@ -97,6 +115,20 @@ impl<'a> Induction<'a> {
                     .insert(param, Some(step.constant().map_or(Stride::Steady, Stride::Constant)));
             }
         }
+    }
+
+    fn find_exit_tests(&mut self, repeat: &Loop) {
+        let mut inside = vec![repeat.label];
+        repeat.body.each_block(&mut |block| {
+            inside.extend(block.joins().map(|join| join.label));
+            if let End::Switch(switch) = &block.end
+                && block.end.blocks().any(|case| !case.jumps_to(&inside))
+                && let Some(Let { op: Op::Compare(_), args, .. }) =
+                    switch.on.var().and_then(|var| self.definitions.get(&var))
+            {
+                self.exit_tests.push(args);
+            }
+        });
     }
 
     fn step(&self, param: Var, next: Atom) -> Option<Atom> {
