@@ -91,7 +91,9 @@ void mlc_collector_start(void) {
 
 static bool is_idle_major_due(void) {
   size_t allocated = mlc_nursery_allocated_words() - allocated_at_last_major;
-  size_t old_words = larger(mlc_heap.old.used_words, resident_words);
+  /* Room that the old space was given, but never reached, holds no pages. */
+  size_t reached = mlc_heap.old.frontier - mlc_heap.old.start;
+  size_t old_words = larger(mlc_heap.old.used_words, smaller(resident_words, reached));
   return old_words > 2 * SMALLEST_GROWTH && allocated / idle_factor > old_words;
 }
 
