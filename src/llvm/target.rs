@@ -184,7 +184,10 @@ fn set_llvm_options() {
     const OPTIONS: &[&CStr] = &[
         c"mlc",
         // A few comparisons are predicted better than one indirect jump: 19% on a bytecode matcher.
-        c"-min-jump-table-entries=12",
+        c"-min-jump-table-entries=16",
+        // Lays out branchy loops with fewer jumps, by about 4%. Its time grows fast with a function.
+        c"-enable-ext-tsp-block-placement",
+        c"-ext-tsp-block-placement-max-blocks=1000",
         // Pairing scalars that barely gain from it stalls on the stores before: 5% on a ray tracer.
         c"-slp-threshold=3",
     ];
