@@ -25,6 +25,8 @@ pub enum Op {
     Opaque,
     /// A pointer, whose object the processor may start to bring into its cache.
     Prefetch,
+    /// Does nothing, but the call before it is no tail call, just as in `f x; ()`.
+    KeepFrame,
     /// A condition; raises this exception unless it holds.
     Check(StaticId),
     /// A number for a debugger to show under the name of the result, which nothing uses.

@@ -253,6 +253,7 @@ impl Printer<'_> {
             Op::Bits | Op::Select | Op::Opaque | Op::Prefetch | Op::Tag | Op::Length => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
+            Op::KeepFrame => "keep frame".into(),
             Op::Watch(_) => format!("watch {}", tuple(args)),
             Op::Check(exception) => {
                 format!("check {all} else {}", self.atom(Atom::Static(*exception)))

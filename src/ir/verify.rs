@@ -129,6 +129,7 @@ impl Verifier<'_> {
 
             Op::Check(_) => (smallvec![Bool], smallvec![]),
             Op::New(shape, _) => (program.shapes[shape].kinds(), smallvec![Pointer]),
+            Op::KeepFrame => (smallvec![], smallvec![]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),
             Op::Tag => (smallvec![Pointer], smallvec![Int32]),
             Op::Load(shape, index) => (smallvec![Pointer], smallvec![field(shape, index)]),

@@ -166,6 +166,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Bits => self.reinterpret(args[0], self.program.variables[binding.results[0]].kind),
             Op::Select => self.build.select(args[0], args[1], args[2]),
             Op::Opaque => self.opaque(args[0], kind()),
+            Op::KeepFrame => return Vec::new(),
             Op::Prefetch => return self.prefetch(args[0]),
             Op::Check(exception) => {
                 self.check(args[0], exception, Some(binding.span));

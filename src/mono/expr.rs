@@ -4,7 +4,7 @@ use super::ground::Form;
 use super::layout::Storage;
 use super::{Lowerer, Target, jump};
 use crate::ir::{
-    Arithmetic, Atom, Atoms, Build, Comparison, End, Join, Kind, Label, Statement, Static,
+    Arithmetic, Atom, Atoms, Build, Comparison, End, Join, Kind, Label, Let, Op, Statement, Static,
 };
 use crate::typing::tree::{Case, Constant, Expr, ExprKind, For, Match};
 use smallvec::smallvec;
@@ -156,8 +156,25 @@ impl<'a> Lowerer<'a> {
                 this.watch_line();
                 target.with(this.evaluate(expr))
             }
-            _ => target.with(this.evaluate(expr)),
+            (ExprKind::Apply(..), primitive) if !matches!(primitive, Some(("%ignore", _))) => {
+                target.with(this.evaluate(expr))
+            }
+            _ => {
+                let values = this.evaluate(expr);
+                // Endless recursion through `f x; ()` must still overflow the stack.
+                if matches!(target, Target::Return) && values.is_empty() && this.has_just_called() {
+                    this.effect(Op::KeepFrame, &[]);
+                }
+                target.with(values)
+            }
         })
+    }
+
+    fn has_just_called(&self) -> bool {
+        matches!(
+            self.cursor.statements.last(),
+            Some(Statement::Let(Let { op: Op::Call(_) | Op::Apply(_), .. }))
+        )
     }
 
     fn choose(
