@@ -21,16 +21,10 @@ type Slot = (Var, u32);
 pub fn run(program: &mut Program, _: &Options) {
     for id in CallGraph::new(program).functions() {
         program.edit(id, |program, body| {
-            let mut cells = FxHashSet::default();
-            body.each_let(&mut |binding| {
-                if matches!(binding.op, Op::New(shape, _) if program.shapes[shape].is_mutable()) {
-                    cells.insert(binding.results[0]);
-                }
-            });
+            let cells = find_cells(program, body);
             if cells.is_empty() {
                 return;
             }
-            let cells = &cells - &escaping_variables(body);
             let (carried, contents, loaded) = Default::default();
             let mut promoter = Promoter { program, cells, carried, contents, loaded };
             promoter.find_writes(body);
@@ -38,6 +32,24 @@ pub fn run(program: &mut Program, _: &Options) {
             body.substitute(&promoter.loaded);
         });
     }
+}
+
+fn find_cells(program: &Program, body: &Block) -> FxHashSet<Var> {
+    let mut shapes = FxHashMap::default();
+    body.each_let(&mut |binding| match (&binding.op, binding.args.first()) {
+        (&Op::New(shape, _), _) if program.shapes[shape].is_mutable() => {
+            _ = shapes.insert(binding.results[0], shape)
+        }
+        // Code that never runs may take the block for another constructor's.
+        (Op::Load(shape, _) | Op::Store(shape, _), Some(Atom::Var(block)))
+            if shapes.get(block) != Some(shape) =>
+        {
+            _ = shapes.remove(block)
+        }
+        _ => {}
+    });
+    let escaping = if shapes.is_empty() { FxHashSet::default() } else { escaping_variables(body) };
+    shapes.into_keys().filter(|cell| !escaping.contains(cell)).collect()
 }
 
 struct Promoter<'a> {
