@@ -169,7 +169,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::KeepFrame => return Vec::new(),
             Op::Prefetch => return self.prefetch(args[0]),
             Op::Check(exception) => {
-                self.check(args[0], exception, Some(binding.span));
+                // A check that a pass has added fails quietly, with a string for its exception.
+                let is_reported = matches!(self.program.statics[exception], Static::Block(..));
+                self.check(args[0], exception, is_reported.then_some(binding.span));
                 return Vec::new();
             }
 

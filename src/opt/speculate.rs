@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 pub const FIRST_ROUND: Atom = Atom::int(0);
 
-/// A builder for code that has no place in the source.
+/// A builder for code that has no place of its own in the source.
 pub fn builder(program: &mut Program) -> Builder<'_> {
     Builder::new(program, program.functions[Program::UNCAUGHT].span)
 }

@@ -57,6 +57,9 @@ struct Limit {
 
 fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Block> {
     let induction = Induction::new(builder.program, flow, repeat);
+    if induction.has_calls || induction.is_short() {
+        return None;
+    }
 
     let mut limits = Vec::new();
     repeat.body.each_let(&mut |binding| limits.extend(as_limit(&induction, binding)));
@@ -71,7 +74,7 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
         survey.block(&repeat.body, false, false);
         survey.passed.get(&repeat.label)?.then_some(survey)
     })?;
-    if checks.is_empty() || induction.has_calls || induction.is_short() {
+    if checks.is_empty() {
         return None;
     }
 
