@@ -190,7 +190,7 @@ fn set_llvm_options() {
         c"-ext-tsp-block-placement-max-blocks=1000",
         // Pairing scalars that barely gain from it stalls on the stores before: 5% on a ray tracer.
         c"-slp-threshold=3",
-        // Otherwise a tight loop's speed changes by a third with whatever is linked before it.
+        // Speed then depends less on whatever is linked before the code: 2% on average, 8% on tak.
         c"-align-all-functions=6",
         c"-x86-experimental-pref-innermost-loop-alignment=5",
     ];

@@ -9,25 +9,23 @@ mod counted;
 mod dead_code;
 mod exits;
 mod explicit_stack;
-mod locals;
-mod prefetch;
-mod ranges;
-mod speculate;
-mod versions;
-
 mod fold;
 mod handlers;
 mod inline;
+mod locals;
 mod loops;
 mod parameters;
-
+mod prefetch;
+mod ranges;
 mod run_ahead;
 mod simplify;
 mod sink;
 mod specialise;
+mod speculate;
 mod statics;
 mod tail_constructors;
 mod unroll;
+mod versions;
 
 use crate::ir::{self, CallGraph, Program};
 
