@@ -16,8 +16,8 @@ fn main() -> Result<()> {
     build_runtime()?;
     fs::write(out.join("runtime_symbols.rs"), symbol_table(&out.join("libmlc_runtime.a"))?)?;
     fs::write(out.join("layout.rs"), layout_constants()?)?;
-    fs::write(out.join("runtime_sources.rs"), file_table(&files("runtime", &["c", "h", "txt"])?))?;
-    fs::write(out.join("library.rs"), file_table(&files("runtime/stdlib", &["ml"])?))?;
+    fs::write(out.join("runtime_sources.rs"), file_table("runtime", &["c", "h", "txt"])?)?;
+    fs::write(out.join("library.rs"), file_table("runtime/stdlib", &["ml"])?)?;
     Ok(())
 }
 
@@ -64,22 +64,25 @@ fn layout_constants() -> Result<String> {
     Ok(constants.collect())
 }
 
-/// A slice of the name and contents of each file.
-fn file_table(paths: &[PathBuf]) -> String {
-    let entries = paths.iter().map(|path| {
-        let name = path.file_name().unwrap_or_default();
+/// A slice of the contents of some files, each with its path from `folder`.
+fn file_table(folder: &str, extensions: &[&str]) -> Result<String> {
+    let mut entries = String::new();
+    for path in files(folder, extensions)? {
+        let name = path.strip_prefix(folder)?;
         let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?})");
-        format!("({name:?}, include_bytes!({path})),\n")
-    });
-    format!("&[{}]", entries.collect::<String>())
+        entries += &format!("({name:?}, include_bytes!({path})),\n");
+    }
+    Ok(format!("&[{entries}]"))
 }
 
-/// The files in `folder` that have one of the extensions, in order of name.
-fn files(folder: &str, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+/// The files under `folder` that have one of the extensions, in order of name.
+fn files(folder: impl AsRef<Path>, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        if extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())) {
+        if path.is_dir() {
+            paths.extend(files(&path, extensions)?);
+        } else if extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())) {
             paths.push(path);
         }
     }

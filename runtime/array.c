@@ -1,5 +1,5 @@
 /* Creates and copies arrays, whose sizes are known only at run time. */
-#include "heap.h"
+#include "gc/heap.h"
 #include "run.h"
 
 /* A larger array goes straight to the old space, and is never copied. */

@@ -1,5 +1,5 @@
 /* Ends a program that raised an exception which nothing catches. */
-#include "heap.h"
+#include "gc/heap.h"
 #include "io.h"
 #include "run.h"
 #include <stdio.h>

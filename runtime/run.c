@@ -1,7 +1,7 @@
 /* Starts and ends a program: shares out the address space, then switches to the program's stack
    and back. */
 #include "run.h"
-#include "heap.h"
+#include "gc/heap.h"
 #include <ucontext.h>
 
 const mlc_program *mlc_running_program;

@@ -17,11 +17,12 @@ static SOURCES: Files = include!(concat!(env!("OUT_DIR"), "/runtime_sources.rs")
 static HOST_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libmlc_runtime.a"));
 
 const FLAGS_FILE: &str = "compile_flags.txt";
+const LIBRARY_FOLDER: &str = "stdlib";
 
 /// A file of `stdlib/`, from the `replacement` runtime if there is one.
 pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'static, [u8]>> {
     match replacement {
-        Some(folder) => fs::read(folder.join("stdlib").join(name)).ok().map(Cow::Owned),
+        Some(folder) => fs::read(folder.join(LIBRARY_FOLDER).join(name)).ok().map(Cow::Owned),
         None => LIBRARY.iter().find(|(file, _)| *file == name).map(|&(_, bytes)| bytes.into()),
     }
 }
@@ -29,7 +30,7 @@ pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'stati
 /// The compiled runtime for the linker's target, as a file in `scratch` or in the user's cache.
 pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> Result<PathBuf> {
     let sources = match replacement {
-        Some(folder) => read_sources(folder).map_err(cannot("read", folder))?,
+        Some(folder) => read_sources(folder, Path::new("")).map_err(cannot("read", folder))?,
         None if linker.target.is_host() => {
             let archive = scratch.join("libmlc_runtime.a");
             fs::write(&archive, HOST_ARCHIVE).map_err(cannot("write", &archive))?;
@@ -56,15 +57,17 @@ pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> 
 }
 
 /// Compiles the sources, in `folder`, into one object file.
-fn compile(linker: &Linker, sources: &[(String, Vec<u8>)], folder: &Path) -> Result<PathBuf> {
+fn compile(linker: &Linker, sources: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<PathBuf> {
     let object = folder.join("runtime.o");
     let mut command = linker.command(folder);
     for (name, bytes) in sources {
         let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(cannot("write", parent))?;
         fs::write(&path, bytes).map_err(cannot("write", &path))?;
-        if name == FLAGS_FILE {
+        if name == Path::new(FLAGS_FILE) {
             command.args(String::from_utf8_lossy(bytes).lines());
-        } else if name.ends_with(".c") {
+        } else if name.extension().is_some_and(|extension| extension == "c") {
             command.arg(path);
         }
     }
@@ -74,12 +77,16 @@ fn compile(linker: &Linker, sources: &[(String, Vec<u8>)], folder: &Path) -> Res
     Ok(object)
 }
 
-fn read_sources(folder: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
+/// The files under one folder of a runtime, each with its path from the runtime's top.
+fn read_sources(runtime: &Path, folder: &Path) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut sources = Vec::new();
-    for entry in fs::read_dir(folder)? {
+    for entry in fs::read_dir(runtime.join(folder))? {
         let entry = entry?;
+        let name = folder.join(entry.file_name());
         if entry.file_type()?.is_file() {
-            sources.push((entry.file_name().to_string_lossy().into(), fs::read(entry.path())?));
+            sources.push((name, fs::read(entry.path())?));
+        } else if entry.file_type()?.is_dir() && name != Path::new(LIBRARY_FOLDER) {
+            sources.extend(read_sources(runtime, &name)?);
         }
     }
     sources.sort();

@@ -1,7 +1,7 @@
 /* Lays out the heap, and hands out the holes of its two spaces in address order. There is no sweep:
    the search for a hole reads the bitmap that the last collection left. */
 #include "heap.h"
-#include "run.h"
+#include "../run.h"
 
 /* Each space starts with small pages, so that a small program does not pay to clear huge ones. */
 #define SMALL_PAGED_BYTES (512 * KIB)

@@ -2,7 +2,7 @@
 #ifndef MLC_VECTOR_H
 #define MLC_VECTOR_H
 
-#include "object.h"
+#include "../object.h"
 
 typedef struct {
   word *items;

@@ -1,7 +1,7 @@
 /* Finds the roots. Those of the program and the runtime are precise. A word of the stack is only a
    candidate: it keeps alive whichever object it points into, if there is one. */
 #include "heap.h"
-#include "run.h"
+#include "../run.h"
 
 enum { CACHE_LINE_BYTES = 64 };
 

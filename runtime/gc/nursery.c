@@ -2,7 +2,7 @@
    a time. A free word separates the spans, so finding the object around an address takes a walk
    over one span at most. */
 #include "heap.h"
-#include "run.h"
+#include "../run.h"
 
 #define SPAN_WORDS WORDS(4 * KIB)
 

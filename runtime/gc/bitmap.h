@@ -2,7 +2,7 @@
 #ifndef MLC_BITMAP_H
 #define MLC_BITMAP_H
 
-#include "object.h"
+#include "../object.h"
 #include <string.h>
 
 static inline bool bitmap_get(const uint64_t *bits, size_t index) {

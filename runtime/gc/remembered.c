@@ -1,7 +1,7 @@
 /* The remembered set: every old field that points to a young object, and some that no longer do.
    An entry is a run of adjacent fields, so filling an array adds few entries. */
 #include "heap.h"
-#include "run.h"
+#include "../run.h"
 
 enum { COUNT_BITS = 16, LONGEST_RUN = (1 << COUNT_BITS) - 1, PREFETCH_DISTANCE = 8 };
 

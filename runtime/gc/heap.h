@@ -7,8 +7,8 @@
 #define MLC_HEAP_H
 
 #include "bitmap.h"
-#include "mlc.h"
-#include "pages.h"
+#include "../mlc.h"
+#include "../pages.h"
 #include "vector.h"
 
 #define WORDS(bytes) ((bytes) / sizeof(word))

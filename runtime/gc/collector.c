@@ -1,7 +1,7 @@
 /* The collector's policy: which collection to do, how large the nursery is, how far the old space
    may grow, and when pages go back to the system. */
 #include "heap.h"
-#include "run.h"
+#include "../run.h"
 
 #define SMALLEST_NURSERY WORDS(1 * MIB)
 #define LARGEST_NURSERY WORDS(16 * MIB)

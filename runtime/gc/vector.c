@@ -1,6 +1,6 @@
 /* Storage for the collector's work lists. */
 #include "vector.h"
-#include "run.h"
+#include "../run.h"
 #include <stdlib.h>
 
 enum { LARGEST_KEPT_CAPACITY = 1 << 18 };

@@ -3,7 +3,7 @@
    Copying is depth first, first field first, which lays out lists and trees in the order in which
    programs usually read them. */
 #include "heap.h"
-#include "run.h"
+#include "../run.h"
 
 /* Promotion fills holes of these sizes by bumping a pointer. */
 #define SMALLEST_HOLE_WORDS 8

@@ -1,6 +1,6 @@
 /* What the Gc module asks of the collector. Sizes are in words. */
 #include "heap.h"
-#include "run.h"
+#include "../run.h"
 
 void mlc_gc_minor(void) { mlc_collect(COLLECT_MINOR); }
 
