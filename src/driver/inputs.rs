@@ -3,9 +3,11 @@
 use super::Options;
 use super::error::{Error, Result, cannot};
 use super::runtime;
-use crate::source::{FileId, MAX_FILE_SIZE, Sources};
+use super::search::{files_of, is_same_file, module_name, only_file, with_initial};
+use crate::source::{FileId, MAX_FILE_SIZE, Name, Sources};
 use crate::typing::{Loader, Unit};
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -24,6 +26,11 @@ pub struct Inputs {
     runtime: Option<PathBuf>,
     /// Every file that the build reads, none of which may be overwritten.
     read: Vec<PathBuf>,
+    /// The path of each module that has been read.
+    units: FxHashMap<FileId, (PathBuf, Unit)>,
+    listed: FxHashMap<Name, Unit>,
+    /// The modules that were found, by their paths with no links.
+    found: FxHashMap<PathBuf, Unit>,
 }
 
 impl Inputs {
@@ -81,9 +88,7 @@ impl Inputs {
     }
 
     pub fn includes(&self, path: &Path) -> bool {
-        // Comparing opens both files, and opening a pipe could wait for ever.
-        let is_same = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
-        path.is_file() && self.read.iter().filter(|input| input.is_file()).any(is_same)
+        self.read.iter().any(|input| is_same_file(input, path))
     }
 
     /// Reads the listed sources.
@@ -91,7 +96,7 @@ impl Inputs {
         let mut units: Vec<Unit> = Vec::new();
         for path in self.implementations.clone() {
             let unit = self.read_unit(&path, sources)?;
-            if let Some(twin) = units.iter().find(|other| other.name == unit.name) {
+            if let Some(twin) = self.listed.insert(unit.name.clone(), unit.clone()) {
                 let (first, second) = (&sources.file(twin.implementation).name, path.display());
                 let name = unit.name;
                 return Err(format!("`{first}` and `{second}` are both the module {name}").into());
@@ -102,19 +107,44 @@ impl Inputs {
     }
 
     fn read_unit(&mut self, path: &Path, sources: &mut Sources) -> Result<Unit, String> {
-        if path == STANDARD_INPUT {
+        let unit = if path == STANDARD_INPUT {
             let bytes = read_all(io::stdin()).map_err(cannot("read", path))?;
             let implementation = sources.add("<stdin>".into(), bytes.into(), false);
-            return Ok(Unit { name: "Stdin".into(), implementation, interface: None });
+            Unit { name: "Stdin".into(), implementation, interface: None }
+        } else {
+            let implementation = self.read_source(path, sources)?;
+            let interface = match self.interface_of(path) {
+                Some(file) if file == path => Some(implementation),
+                Some(file) => Some(self.read_source(&file, sources)?),
+                None => None,
+            };
+            Unit { name: module_name(path).into(), implementation, interface }
+        };
+        for file in unit.interface.into_iter().chain([unit.implementation]) {
+            self.units.insert(file, (path.to_path_buf(), unit.clone()));
         }
-        let implementation = self.read_source(path, sources)?;
-        let listed = self.interfaces.iter().find(|listed| listed.file_stem() == path.file_stem());
-        let beside = Some(path.with_extension("mli")).filter(|file| file != path && file.is_file());
-        let interface = beside.or(listed.cloned());
-        let interface = interface.map(|path| self.read_source(&path, sources)).transpose()?;
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = with_initial(&stem, str::make_ascii_uppercase).into();
-        Ok(Unit { name, implementation, interface })
+        self.found.extend(fs::canonicalize(path).map(|path| (path, unit.clone())));
+        Ok(unit)
+    }
+
+    /// The `.mli` file beside `path`, or else a listed one that belongs to no other file.
+    fn interface_of(&self, path: &Path) -> Option<PathBuf> {
+        let beside = Some(path.with_extension("mli")).filter(|file| file.is_file());
+        beside.or_else(|| self.lone_interface(&module_name(path)))
+    }
+
+    fn lone_interface(&self, name: &str) -> Option<PathBuf> {
+        let is_lone = |file: &&PathBuf| !file.with_extension("ml").is_file();
+        self.interfaces.iter().filter(is_lone).find(|file| module_name(file) == name).cloned()
+    }
+
+    /// The module at `path`, which is read only once however it is reached.
+    fn unit_at(&mut self, path: &Path, sources: &mut Sources) -> Result<Unit, String> {
+        let known = fs::canonicalize(path).ok().and_then(|path| self.found.get(&path));
+        match known.filter(|unit| unit.name == module_name(path)) {
+            Some(unit) => Ok(unit.clone()),
+            None => self.read_unit(path, sources),
+        }
     }
 
     fn read_source(&mut self, path: &Path, sources: &mut Sources) -> Result<FileId, String> {
@@ -131,14 +161,25 @@ impl Loader for Inputs {
         Some(sources.add(file, bytes, true))
     }
 
-    fn user_module(&mut self, name: &str, sources: &mut Sources) -> Result<Option<Unit>, String> {
-        let lower_case = with_initial(name, str::make_ascii_lowercase);
-        // An interface that has no implementation declares only types, so it is its own.
-        let files = ["ml", "mli"].map(|kind| [&lower_case, name].map(|it| format!("{it}.{kind}")));
-        let found = iproduct!(&self.module_folders, files.as_flattened())
-            .map(|(folder, file)| folder.join(file))
-            .find(|path| path.is_file());
-        found.map(|path| self.read_unit(&path, sources)).transpose()
+    fn user_module(
+        &mut self,
+        name: &str,
+        from: FileId,
+        sources: &mut Sources,
+    ) -> Result<Option<Unit>, String> {
+        let (path, user) = &self.units[&from];
+        let own_folder = path.parent().unwrap_or(path).to_path_buf();
+        let mut files = files_of(name, &[own_folder]);
+        // Among the listed files, the command line has said which one a name means.
+        let is_listed = self.listed.get(&user.name) == Some(user);
+        if let Some(listed) = self.listed.get(name).filter(|_| is_listed || files.is_empty()) {
+            return Ok(Some(listed.clone()));
+        }
+        if files.is_empty() {
+            files = files_of(name, &self.module_folders);
+        }
+        let file = only_file(name, files)?.or_else(|| self.lone_interface(name));
+        file.map(|path| self.unit_at(&path, sources)).transpose()
     }
 }
 
@@ -178,12 +219,4 @@ fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("the limit is {} megabytes", MAX_FILE_SIZE >> 20)));
     }
     Ok(bytes)
-}
-
-fn with_initial(name: &str, change_case: fn(&mut str)) -> String {
-    let mut name = name.to_string();
-    if let Some(initial) = name.get_mut(..1) {
-        change_case(initial);
-    }
-    name
 }

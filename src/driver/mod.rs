@@ -11,6 +11,7 @@ mod output;
 mod phases;
 mod pipeline;
 mod runtime;
+mod search;
 mod spelling;
 
 pub use options::Options;

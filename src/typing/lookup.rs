@@ -37,6 +37,11 @@ impl Checker<'_> {
         both.is_some_and(|((module, _), stdlib)| Rc::ptr_eq(module, stdlib))
     }
 
+    fn has_opened_stdlib(&self, env: &Env) -> bool {
+        let stdlib = self.units.stdlib.as_deref();
+        stdlib.is_some_and(|stdlib| env.opened().any(|opened| std::ptr::eq(opened, stdlib)))
+    }
+
     /// Every meaning of `name`, the latest first.
     pub fn meanings<'p>(
         &'p self,
@@ -100,6 +105,11 @@ impl Checker<'_> {
             return Ok(module);
         }
         let unit = match place.module {
+            None if self.has_opened_stdlib(place.env)
+                && let Some(unit) = self.library_unit(&name.name, name.span)? =>
+            {
+                Some(unit)
+            }
             None => self.find_unit(name)?,
             Some(_) if self.is_stdlib(place) => self.library_unit(&name.name, name.span)?,
             Some(_) => None,

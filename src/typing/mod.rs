@@ -43,12 +43,12 @@ use checker::Checker;
 const INTERNAL_PREFIX: &str = "Mlc_";
 
 /// A `.ml` file, which is a module.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Unit {
     /// The module's name, such as `Main` for `main.ml`.
     pub name: Name,
     pub implementation: FileId,
-    /// The `.mli` file, if there is one.
+    /// The `.mli` file, if there is one. With no `.ml` file, it is the implementation too.
     pub interface: Option<FileId>,
 }
 
@@ -57,8 +57,14 @@ pub trait Loader {
     /// A module of mlc's own library, such as `List`, `Stdlib` or `Mlc_predefined`.
     fn library_module(&mut self, name: &str, sources: &mut Sources) -> Option<FileId>;
 
-    /// A module beside the source or under `-I`. The error is a sentence on why it cannot be read.
-    fn user_module(&mut self, name: &str, sources: &mut Sources) -> Result<Option<Unit>, String>;
+    /// The user's module that `name` means in the file `from`. A module is the same [`Unit`] each
+    /// time. The error is a sentence on why it cannot be read, or on which files it could be.
+    fn user_module(
+        &mut self,
+        name: &str,
+        from: FileId,
+        sources: &mut Sources,
+    ) -> Result<Option<Unit>, String>;
 }
 
 #[derive(Clone, Copy, Default)]
@@ -88,26 +94,8 @@ pub fn check(
     options: Options,
 ) -> Result<Checked, Diagnostic> {
     let mut checker = Checker::new(sources, loader, options);
-    let error = match checker.check_units(units) {
-        Ok(ending) => return checker.finish(ending),
-        Err(error) => errors::explain(&mut checker, error),
-    };
-    // A file beside the source that is named like a module of the library is often another
-    // program altogether. It is taken to be that module only if the library's will not do.
-    let namesakes = checker.namesakes_of_library();
-    if namesakes.is_empty() {
-        return Err(error);
-    }
-    let mut checker = Checker::new(sources, loader, options);
-    checker.units.namesakes = namesakes;
     match checker.check_units(units) {
         Ok(ending) => checker.finish(ending),
-        Err(second) => {
-            let second = errors::explain(&mut checker, second);
-            let [first_place, second_place] = [&error, &second].map(|it| it.place());
-            let went_further =
-                first_place.file != second_place.file || first_place.start < second_place.start;
-            Err(if went_further { second } else { error })
-        }
+        Err(error) => Err(errors::explain(&mut checker, error)),
     }
 }

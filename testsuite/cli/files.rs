@@ -16,6 +16,51 @@ fn modules_are_found_beside_the_source_and_under_include() {
 }
 
 #[test]
+fn a_file_hides_the_module_of_the_library() {
+    let sandbox = Sandbox::with(&[
+        ("random.ml", "let int bound = Random.int 1 + Early.zero + bound"),
+        ("early.ml", "let zero = Random.int 1"),
+        ("main.ml", "let () = print_int (Random.int 7); print_int (Stdlib.Random.int 1)"),
+        ("opens.ml", "open Stdlib let () = print_int (Random.int 1)"),
+        ("lacks.ml", "let _ = Random.bool ()"),
+    ]);
+    assert_eq!(sandbox.mlc("--jit main.ml").success(), "70");
+    assert_eq!(sandbox.mlc("--jit early.ml random.ml main.ml").success(), "70");
+    assert_eq!(sandbox.mlc("--jit opens.ml").success(), "0");
+    assert_eq!(sandbox.mlc("--jit random.ml").success(), "");
+    assert_contains(sandbox.mlc("lacks.ml").refusal(), &["no value `bool`"]);
+}
+
+#[test]
+fn a_file_sees_its_own_folder_first() {
+    let sandbox = Sandbox::with(&[
+        ("a/util.ml", "let () = print_string \"once \" let name = \"a\""),
+        ("a/first.ml", "let name = Util.name"),
+        ("b/util.ml", "let name = \"b\""),
+        ("b/second.ml", "let name = Util.name"),
+        ("main.ml", "let () = print_string (First.name ^ Second.name)"),
+        ("vague.ml", "let () = print_string (First.name ^ Util.name)"),
+    ]);
+    assert_eq!(sandbox.mlc("--jit -I a -I b main.ml").success(), "once ab");
+    assert_eq!(sandbox.mlc("--jit -I a -I b a/util.ml main.ml").success(), "once ab");
+    assert_contains(sandbox.mlc("-I a -I b vague.ml").refusal(), &["a/util.ml", "b/util.ml"]);
+    assert_eq!(sandbox.mlc("--jit -I a -I b/../a vague.ml").success(), "once aa");
+    assert_eq!(sandbox.mlc("--jit -I a b/util.ml vague.ml").success(), "once ab");
+}
+
+#[test]
+fn an_interface_of_types_needs_no_implementation() {
+    let sandbox = Sandbox::with(&[
+        ("shape.mli", "type t = Dot | Line of int module Size : sig type t = int end"),
+        ("main.ml", "let Shape.Line (n : Shape.Size.t) = Shape.Line 3 let () = print_int n"),
+        ("promise.mli", "val kept : int"),
+        ("broken.ml", "let () = print_int Promise.kept"),
+    ]);
+    assert_eq!(sandbox.mlc("--jit main.ml").success(), "3");
+    assert_contains(sandbox.mlc("broken.ml").refusal(), &["no implementation", "promise.mli"]);
+}
+
+#[test]
 fn an_interface_hides_what_it_leaves_out() {
     let sandbox = Sandbox::with(&[
         ("counter.mli", "val shown : int"),

@@ -55,7 +55,7 @@ impl Loader for Library {
         Some(sources.add(file, bytes.into(), true))
     }
 
-    fn user_module(&mut self, _: &str, _: &mut Sources) -> Result<Option<Unit>, String> {
+    fn user_module(&mut self, _: &str, _: FileId, _: &mut Sources) -> Result<Option<Unit>, String> {
         Ok(None)
     }
 }

@@ -112,6 +112,8 @@ pub enum Problem {
     /// Each module, and where it mentions the next.
     ModuleCycle(Vec<(Name, Span)>),
     Unreadable(String),
+    /// A module that has only an `.mli` file, and where that declares a value.
+    NoImplementation(Name, Span),
 
     Unsupported(&'static str),
     TypeTooLarge,

@@ -261,6 +261,10 @@ impl<'c, 'a> Writer<'c, 'a> {
                     .with_optional_label(spans.1, "the signature has this")
             }
             Problem::ModuleCycle(modules) => module_cycle(&modules),
+            Problem::NoImplementation(name, declared) => {
+                error(&format!("the module `{name}` has no implementation"), "it is needed here")
+                    .with_label(declared, "this needs a definition, in an `.ml` file")
+            }
             Problem::Unreadable(why) => error(&why, "it is needed here"),
 
             Problem::Unsupported(feature) => unsupported::error(feature, span),

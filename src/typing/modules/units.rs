@@ -8,25 +8,22 @@ use crate::typing::Unit;
 use crate::typing::annotation::TypeVariables;
 use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::NameMap;
-use crate::typing::env::{Env, Module, Structure};
+use crate::typing::env::{Entry, Env, Module, Structure, Target};
 use crate::typing::errors::{Problem, Result};
 use crate::typing::types::Type;
 use crate::typing::variance::Variance;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Units {
     /// The files on the command line.
     pub listed: Vec<Unit>,
-    /// The files that stand in for the library's modules of the same names.
-    pub namesakes: Vec<Unit>,
-    /// The modules of the library that the user's files have named.
-    mentioned: BTreeSet<Name>,
+    /// What each name has meant in each of the user's files.
+    meanings: FxHashMap<(FileId, Name), Rc<Structure>>,
     pub stdlib: Option<Rc<Structure>>,
     library: NameMap<Option<Rc<Structure>>>,
-    user: NameMap<Rc<Structure>>,
+    user: FxHashMap<FileId, Rc<Structure>>,
     /// What each file defines, before its interface hides anything.
     pub unsealed: FxHashMap<FileId, Rc<Structure>>,
     /// The files being checked, each with the mention that led to it.
@@ -61,42 +58,35 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The user's files that are named like a module of the library that has been used.
-    pub fn namesakes_of_library(&mut self) -> Vec<Unit> {
-        let is_listed = |name: &&Name| self.units.listed.iter().any(|unit| unit.name == **name);
-        let names = self.units.mentioned.iter().filter(|name| !is_listed(name));
-        names.filter_map(|name| self.loader.user_module(name, self.sources).ok()?).collect()
-    }
-
-    /// The file that `name` refers to. An earlier file hides a module of the library, as it does
-    /// for ocamlopt.
+    /// The file that `name` refers to.
     pub fn find_unit(&mut self, name: &ast::Ident) -> Result<Option<Rc<Structure>>> {
         let ast::Ident { name, span } = name;
         if self.is_library(*span) {
             return self.library_unit(name, *span);
         }
-        if let Some(structure) = self.units.user.get(name) {
-            return Ok(Some(structure.clone()));
+        let key = (span.file, name.clone());
+        if let Some(known) = self.units.meanings.get(&key) {
+            return Ok(Some(known.clone()));
         }
-        let is_started = self.units.in_progress.iter().any(|(unit, _)| unit.name == *name);
-        if let Some(unit) =
-            self.units.namesakes.iter().find(|unit| unit.name == *name && !is_started)
-        {
-            return self.user_unit(&unit.clone(), *span).map(Some);
-        }
-        if let Some(structure) = self.library_unit(name, *span)? {
-            self.units.mentioned.insert(name.clone());
-            return Ok(Some(structure));
-        }
-        let started = self.units.in_progress.iter().map(|(unit, _)| unit);
-        let unit = match started.chain(&self.units.listed).find(|unit| unit.name == *name) {
-            Some(unit) => Some(unit.clone()),
-            None => self
-                .loader
-                .user_module(name, self.sources)
-                .map_err(|why| Problem::Unreadable(why).at(*span))?,
+        let found = self.search_unit(name, *span)?;
+        self.units.meanings.extend(found.clone().map(|structure| (key, structure)));
+        Ok(found)
+    }
+
+    /// The user's file hides the library's module, unless ocamlopt would not have compiled it yet:
+    /// in `queue.ml`, in what that needs and in the files listed before it, `Queue` is the library's.
+    fn search_unit(&mut self, name: &Name, mention: Span) -> Result<Option<Rc<Structure>>> {
+        let found = self.loader.user_module(name, mention.file, self.sources);
+        let Some(unit) = found.map_err(|why| Problem::Unreadable(why).at(mention))? else {
+            return self.library_unit(name, mention);
         };
-        unit.map(|unit| self.user_unit(&unit, *span)).transpose()
+        let started = self.units.in_progress.iter().map(|(unit, _)| unit);
+        let comes_later = !self.units.user.contains_key(&unit.implementation)
+            && started.chain(&self.units.listed).any(|other| *other == unit);
+        if comes_later && let Some(library) = self.library_unit(name, mention)? {
+            return Ok(Some(library));
+        }
+        self.user_unit(&unit, mention).map(Some)
     }
 
     pub fn library_unit(&mut self, name: &Name, mention: Span) -> Result<Option<Rc<Structure>>> {
@@ -123,7 +113,7 @@ impl Checker<'_> {
     }
 
     pub fn user_unit(&mut self, unit: &Unit, mention: Span) -> Result<Rc<Structure>> {
-        if let Some(known) = self.units.user.get(&unit.name) {
+        if let Some(known) = self.units.user.get(&unit.implementation) {
             return Ok(known.clone());
         }
         let (qualifier, runtime_path) = (unit.name.clone(), Some(unit.name.clone()));
@@ -131,7 +121,7 @@ impl Checker<'_> {
             (Context { qualifier, runtime_path, ..Context::default() }, Output::local());
         let structure = self.unit(unit, context, mention, &mut output)?;
         self.units.outputs.push(output);
-        self.units.user.insert(unit.name.clone(), structure.clone());
+        self.units.user.insert(unit.implementation, structure.clone());
         Ok(structure)
     }
 
@@ -155,6 +145,9 @@ impl Checker<'_> {
         let context =
             Context { instance: self.identities.fresh(), definition: unit.name.clone(), ..context };
         let structure = self.within(context, |this| {
+            if unit.interface == Some(unit.implementation) {
+                return this.lone_interface(unit, mention);
+            }
             let implementation = this.implementation(unit, output)?;
             this.units.unsealed.insert(unit.implementation, implementation.clone());
             let Some(file) = unit.interface else { return Ok(implementation) };
@@ -168,6 +161,17 @@ impl Checker<'_> {
         self.units.in_progress.pop();
         structure.path.get_or_init(|| unit.name.clone());
         Ok(structure)
+    }
+
+    fn lone_interface(&mut self, unit: &Unit, mention: Span) -> Result<Rc<Structure>> {
+        let file = unit.implementation;
+        let items = syntax::parse_signature(file, &self.sources.file(file).bytes)?;
+        let interface = self.signature(&Env::default(), &items, Span::start_of(file))?;
+        if let Some(declared) = first_value(&interface) {
+            return Err(Problem::NoImplementation(unit.name.clone(), declared).at(mention));
+        }
+        self.establish_all(&Module::Structure(interface.clone()));
+        Ok(interface)
     }
 
     fn implementation(&mut self, unit: &Unit, output: &mut Output) -> Result<Rc<Structure>> {
@@ -207,4 +211,14 @@ impl Checker<'_> {
         self.statement(&mut env, &ast::Statement::Eval(expr.clone()), output)?;
         Ok(globals)
     }
+}
+
+/// Where `signature` first declares something that only an implementation could make.
+fn first_value(signature: &Structure) -> Option<Span> {
+    signature.items().find_map(|(_, entry)| match entry {
+        Entry::Value(value) if !matches!(value.target, Target::External(_)) => Some(value.span),
+        Entry::Constructor(variant) if variant.is_extension => Some(variant.span),
+        Entry::Module(Module::Structure(inner)) if inner.path.get().is_none() => first_value(inner),
+        _ => None,
+    })
 }
