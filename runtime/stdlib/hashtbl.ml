@@ -21,7 +21,9 @@ let hash (value : 'a) : int = Mlc_hash.seeded 0 value
 open struct
   external entropy : unit -> int = "mlc_system_entropy"
 
-  let randomized : bool ref = ref false
+  let randomized : bool ref =
+    let parameters = List.find_map Sys.getenv_opt [ "OCAMLRUNPARAM"; "CAMLRUNPARAM" ] in
+    ref (String.contains (Option.value parameters ~default:"") 'R')
 
   let choose_seed (random : bool option) ~(otherwise : int) : int =
     if Option.value random ~default:!randomized then entropy () land 0x3FFF_FFFF else otherwise
@@ -80,9 +82,9 @@ include Mlc_table.Keyed (Structural)
 let of_seq (bindings : ('a * 'b) Seq.t) : ('a, 'b) t = filled (create 16) replace_seq bindings
 
 let rebuild ?(random : bool option) (table : ('a, 'b) t) : ('a, 'b) t =
-  let { Mlc_table.seed; first_bucket_count; buckets; _ } = table in
+  let { Mlc_table.seed; first_bucket_count; _ } = table in
   let seed = choose_seed random ~otherwise:seed in
-  let rebuilt = Mlc_table.with_buckets ~seed ~first_bucket_count (Array.length buckets) in
+  let rebuilt = Mlc_table.with_buckets ~seed ~first_bucket_count (Mlc_table.bucket_count table) in
   let oldest_first = fold (fun key value later -> (key, value) :: later) table [] in
   List.iter (fun (key, value) -> add rebuilt key value) oldest_first;
   rebuilt

@@ -9,14 +9,27 @@
      bucket:  | 32 bits: a bit for each hash in the chain | 31 bits: the newest slot |
      link:    | removed | 30 bits: the hash               | 32 bits: the next slot   |
 
-   The bucket's upper bits answer most searches for an absent key without a look at the chain. *)
+   The bucket's upper bits answer most searches for an absent key without a look at the chain.
 
-type ('k, 'v) t = {
-  mutable count : int;
-  mutable buckets : int array;
+   Removing a binding leaves a vacant entry. Compaction squeezes those out, and gives back room
+   when most entries are vacant. It renumbers the slots, so it waits until no traversal is under
+   way. Until then a vacant entry keeps its contents, as a cell that OCaml has unlinked does. *)
+
+(* A table gets a new store whenever OCaml's gets a new array of buckets. A traversal stays with
+   the store that it began on. *)
+type ('k, 'v) store = {
+  buckets : int array;
   (* Link, key and value. Those from [used] on, and the removed ones, are vacant. *)
   mutable entries : (int * 'k * 'v) array;
   mutable used : int;
+}
+
+type ('k, 'v) t = {
+  mutable count : int;
+  mutable store : ('k, 'v) store;
+  mutable traversals : int;
+  (* The slots that were removed during the traversals under way. *)
+  mutable lingering : int list;
   seed : int;
   first_bucket_count : int;
 }
@@ -24,6 +37,9 @@ type ('k, 'v) t = {
 let slot_mask : int = 0x7FFF_FFFF
 let hash_mask : int = 0x3FFF_FFFF
 let most_buckets : int = 0x4000_0000
+
+(* A table with no more entries than this keeps them all. *)
+let small_capacity : int = 32
 let slot_of (bucket_or_link : int) : int = bucket_or_link land slot_mask
 let hash_of (link : int) : int = link lsr 32
 
@@ -32,23 +48,30 @@ let with_slot (bucket_or_link : int) (slot : int) : int =
 
 let is_vacant (link : int) : bool = link < 0
 let filter_bit (hash : int) : int = 1 lsl (31 + (hash lsr 25))
+let bucket_count (table : ('k, 'v) t) : int = Array.length table.store.buckets
 
-let bucket_index (table : ('k, 'v) t) (hash : int) : int =
-  hash land (Array.length table.buckets - 1)
+let bucket_index (store : ('k, 'v) store) (hash : int) : int =
+  hash land (Array.length store.buckets - 1)
 
-let entry (table : ('k, 'v) t) (slot : int) : int * 'k * 'v =
-  Array.unsafe_get table.entries (slot - 1)
+let entry (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
+  Array.unsafe_get store.entries (slot - 1)
 
-let set_entry (table : ('k, 'v) t) (slot : int) (entry : int * 'k * 'v) : unit =
-  Array.unsafe_set table.entries (slot - 1) entry
+let set_entry (store : ('k, 'v) store) (slot : int) (entry : int * 'k * 'v) : unit =
+  Array.unsafe_set store.entries (slot - 1) entry
 
-(* It keeps its place in the chain, for a traversal that was about to visit it. *)
+(* It keeps its place in the chain, for a sequence that was about to visit it. *)
 let vacant ~(next : int) : int * 'k * 'v =
   (min_int lor next, Mlc_slice.unset (), Mlc_slice.unset ())
 
+let vacant_entries (capacity : int) : (int * 'k * 'v) array =
+  if capacity > slot_mask then raise Out_of_memory else Array.make capacity (vacant ~next:0)
+
+let empty_store (bucket_count : int) : ('k, 'v) store =
+  { buckets = Array.make bucket_count 0; entries = [||]; used = 0 }
+
 let with_buckets ~(seed : int) ~(first_bucket_count : int) (bucket_count : int) : ('k, 'v) t =
-  let buckets = Array.make bucket_count 0 in
-  { count = 0; buckets; entries = [||]; used = 0; seed; first_bucket_count }
+  let store = empty_store bucket_count in
+  { count = 0; store; traversals = 0; lingering = []; seed; first_bucket_count }
 
 let create ~(seed : int) (expected : int) : ('k, 'v) t =
   let rec enough count =
@@ -57,150 +80,189 @@ let create ~(seed : int) (expected : int) : ('k, 'v) t =
   let bucket_count = enough 16 in
   with_buckets ~seed ~first_bucket_count:bucket_count bucket_count
 
-let clear (table : ('k, 'v) t) : unit =
-  if table.count > 0 then Array.fill table.buckets 0 (Array.length table.buckets) 0;
-  Array.fill table.entries 0 table.used (vacant ~next:0);
-  table.count <- 0;
-  table.used <- 0
+(* ---- Making and giving back room ---- *)
 
-let reset (table : ('k, 'v) t) : unit =
-  if Array.length table.buckets > table.first_bucket_count then (
-    table.buckets <- Array.make table.first_bucket_count 0;
-    table.entries <- [||];
-    table.used <- 0);
-  clear table
+(* Needs a free entry. *)
+let[@inline] append (store : ('k, 'v) store) (hash : int) (key : 'k) (value : 'v) : unit =
+  let index = bucket_index store hash and slot = store.used + 1 in
+  let bucket = Array.unsafe_get store.buckets index in
+  set_entry store slot ((hash lsl 32) lor slot_of bucket, key, value);
+  Array.unsafe_set store.buckets index (with_slot bucket slot lor filter_bit hash);
+  store.used <- slot
 
-let copy (table : ('k, 'v) t) : ('k, 'v) t =
-  { table with buckets = Array.copy table.buckets; entries = Array.copy table.entries }
+(* Moves the bindings to a new array of entries in [target], whose buckets are empty. *)
+let move (table : ('k, 'v) t) (target : ('k, 'v) store) : unit =
+  let { entries; used; _ } = table.store and keeps_slots = table.traversals > 0 in
+  target.entries <- vacant_entries (max 8 (2 * if keeps_slots then used else table.count));
+  target.used <- 0;
+  for index = 0 to used - 1 do
+    let link, key, value = Array.unsafe_get entries index in
+    if not (is_vacant link) then append target (hash_of link) key value
+    else if keeps_slots then target.used <- target.used + 1
+  done;
+  table.store <- target
+
+(* Takes time for each entry, but none for each bucket: there may be far more of those. *)
+let[@inline never] compact (table : ('k, 'v) t) : unit =
+  let store = table.store in
+  for slot = 1 to store.used do
+    let link, _, _ = entry store slot in
+    if not (is_vacant link) then
+      Array.unsafe_set store.buckets (bucket_index store (hash_of link)) 0
+  done;
+  move table store
+
+let[@inline never] make_room (table : ('k, 'v) t) : unit =
+  let store = table.store in
+  if table.count = 2 * bucket_count table then move table (empty_store (2 * bucket_count table))
+  else if table.traversals = 0 && table.count < store.used then compact table
+  else
+    let entries = vacant_entries (max 8 (2 * store.used)) in
+    Array.blit store.entries 0 entries 0 store.used;
+    store.entries <- entries
+
+let[@inline] is_sparse (table : ('k, 'v) t) : bool =
+  Array.length table.store.entries > max small_capacity (4 * table.count)
 
 (* ---- Adding and removing ---- *)
 
-(* Needs a free entry. *)
-let[@inline] append (table : ('k, 'v) t) (hash : int) (key : 'k) (value : 'v) : unit =
-  let index = bucket_index table hash and slot = table.used + 1 in
-  let bucket = Array.unsafe_get table.buckets index in
-  set_entry table slot ((hash lsl 32) lor slot_of bucket, key, value);
-  Array.unsafe_set table.buckets index (with_slot bucket slot lor filter_bit hash);
-  table.used <- slot
-
-(* Moves the bindings to new arrays, leaving the old ones to any traversal under way. The
-   capacity is never far below the number of buckets, so the additions that fill it repay this. *)
-let[@inline never] rebuild (table : ('k, 'v) t) (bucket_count : int) : unit =
-  let entries = table.entries and used = table.used in
-  let capacity = max (2 * table.count) (bucket_count / 2) in
-  if capacity > slot_mask then raise Out_of_memory;
-  table.buckets <- Array.make bucket_count 0;
-  table.entries <- Array.make capacity (vacant ~next:0);
-  table.used <- 0;
-  for index = 0 to used - 1 do
-    let link, key, value = Array.unsafe_get entries index in
-    if not (is_vacant link) then append table (hash_of link) key value
-  done
-
 let insert (table : ('k, 'v) t) (hash : int) (key : 'k) (value : 'v) : unit =
-  let bucket_count = Array.length table.buckets in
-  if table.count = 2 * bucket_count then rebuild table (2 * bucket_count)
-  else if table.used = Array.length table.entries then rebuild table bucket_count;
-  append table hash key value;
+  if table.count = 2 * bucket_count table || table.store.used = Array.length table.store.entries
+  then make_room table;
+  append table.store hash key value;
   table.count <- table.count + 1
+
+let[@inline] vacate (table : ('k, 'v) t) (slot : int) : unit =
+  let link, key, value = entry table.store slot in
+  if table.traversals = 0 then set_entry table.store slot (vacant ~next:(slot_of link))
+  else if not (is_vacant link) then (
+    set_entry table.store slot (min_int lor link, key, value);
+    table.lingering <- slot :: table.lingering)
 
 (* Removes the newest binding with this [hash] whose slot and key pass the [test]. *)
 let[@inline] delete (table : ('k, 'v) t) (hash : int) (test : int -> 'k -> bool) : unit =
-  let index = bucket_index table hash in
-  let bucket = Array.unsafe_get table.buckets index in
+  let store = table.store in
+  let index = bucket_index store hash in
+  let bucket = Array.unsafe_get store.buckets index in
   let bypass earlier next =
     if earlier = 0 then
-      Array.unsafe_set table.buckets index (if next = 0 then 0 else with_slot bucket next)
+      Array.unsafe_set store.buckets index (if next = 0 then 0 else with_slot bucket next)
     else
-      let link, key, value = entry table earlier in
-      set_entry table earlier (with_slot link next, key, value)
+      let link, key, value = entry store earlier in
+      set_entry store earlier (with_slot link next, key, value)
   in
   let rec from earlier slot =
     if slot <> 0 then
-      let link, key, _ = entry table slot in
-      let next = slot_of link in
+      let link, key, _ = entry store slot in
       if hash_of link = hash && test slot key then (
-        bypass earlier next;
-        set_entry table slot (vacant ~next);
-        table.count <- table.count - 1)
-      else from slot next
+        bypass earlier (slot_of link);
+        vacate table slot;
+        table.count <- table.count - 1;
+        if is_sparse table && table.traversals = 0 then compact table)
+      else from slot (slot_of link)
   in
   if bucket land filter_bit hash <> 0 then from 0 (slot_of bucket)
 
+let clear (table : ('k, 'v) t) : unit =
+  let store = table.store in
+  if table.count > 0 then Array.fill store.buckets 0 (Array.length store.buckets) 0;
+  table.count <- 0;
+  if table.traversals > 0 then
+    for slot = 1 to store.used do
+      vacate table slot
+    done
+  else (
+    if is_sparse table then store.entries <- [||]
+    else Array.fill store.entries 0 store.used (vacant ~next:0);
+    store.used <- 0)
+
+let reset (table : ('k, 'v) t) : unit =
+  if bucket_count table = table.first_bucket_count then clear table
+  else
+    (* A traversal's slots must not come to mean other bindings. *)
+    let used = if table.traversals > 0 then table.store.used else 0 in
+    let buckets = Array.make table.first_bucket_count 0 in
+    table.store <- { buckets; entries = vacant_entries used; used };
+    table.count <- 0
+
+let copy (table : ('k, 'v) t) : ('k, 'v) t =
+  let { buckets; entries; used } = table.store in
+  let store = { buckets = Array.copy buckets; entries = Array.copy entries; used } in
+  { table with store; traversals = 0; lingering = [] }
+
 (* ---- Traversals ---- *)
 
-(* Folds over the chain of a bucket. [f] may change the table. *)
-let fold_bucket (f : int -> 'k -> 'v -> 'acc -> 'acc) (entries : (int * 'k * 'v) array)
-    (bucket : int) (init : 'acc) : 'acc =
+(* Folds over the chain of a bucket. Only inside [traverse] may [f] change the table. *)
+let fold_bucket (f : int -> 'k -> 'v -> 'acc -> 'acc) (store : ('k, 'v) store) (bucket : int)
+    (init : 'acc) : 'acc =
   let rec from slot acc =
     if slot = 0 then acc
     else
-      let link, key, value = Array.unsafe_get entries (slot - 1) in
-      from (slot_of link) (if is_vacant link then acc else f slot key value acc)
+      let link, key, value = entry store slot in
+      from (slot_of link) (f slot key value acc)
   in
   from (slot_of bucket) init
 
-(* The buckets and entries to go on with, if the table changed during a traversal. As in OCaml, the
-   traversal sees changes until the number of buckets changes. *)
-let refresh (table : ('k, 'v) t) (buckets : int array) (entries : (int * 'k * 'v) array) :
-    int array * (int * 'k * 'v) array =
-  if Array.length table.buckets = Array.length buckets then (table.buckets, table.entries)
-  else (buckets, entries)
+let end_traversal (table : ('k, 'v) t) : unit =
+  table.traversals <- table.traversals - 1;
+  if table.traversals = 0 && table.lingering <> [] then (
+    List.iter (vacate table) table.lingering;
+    table.lingering <- [];
+    if is_sparse table then compact table)
+
+let[@inline] traverse (f : int -> 'k -> 'v -> 'acc -> 'acc) (table : ('k, 'v) t) (init : 'acc) :
+    'acc =
+  let store = table.store in
+  table.traversals <- table.traversals + 1;
+  match Array.fold_left (fun acc bucket -> fold_bucket f store bucket acc) init store.buckets with
+  | result ->
+    end_traversal table;
+    result
+  | exception failure ->
+    end_traversal table;
+    raise failure
 
 let fold (f : 'k -> 'v -> 'acc -> 'acc) (table : ('k, 'v) t) (init : 'acc) : 'acc =
-  let rec from buckets entries index acc =
-    if index = Array.length buckets then acc
-    else
-      let bucket = Array.unsafe_get buckets index in
-      let acc = fold_bucket (fun _ key value acc -> f key value acc) entries bucket acc in
-      let buckets, entries = refresh table buckets entries in
-      from buckets entries (index + 1) acc
-  in
-  from table.buckets table.entries 0 init
+  traverse (fun _ key value acc -> f key value acc) table init
 
 let filter_map_inplace (f : 'k -> 'v -> 'v option) (table : ('k, 'v) t) : unit =
-  let entries = table.entries in
   let visit slot key value () =
     let outcome = f key value in
-    let link, _, _ = Array.unsafe_get entries (slot - 1) in
-    if table.entries == entries && not (is_vacant link) then
+    let link, _, _ = entry table.store slot in
+    if not (is_vacant link) then
       match outcome with
-      | Some value -> set_entry table slot (link, key, value)
+      | Some value -> set_entry table.store slot (link, key, value)
       | None -> delete table (hash_of link) (fun other _ -> other = slot)
   in
-  Array.iter
-    (fun bucket -> if table.entries == entries then fold_bucket visit entries bucket ())
-    table.buckets
+  traverse visit table ()
 
+(* Nothing tells when a sequence is dropped, so it cannot hold up compaction. It finishes each
+   chain in the entries where it began it. *)
 let to_seq (table : ('k, 'v) t) : ('k * 'v) Seq.t =
-  let rec from buckets entries index slot =
+  let store = table.store in
+  let rec from entries index slot =
     if slot > 0 then
       let link, key, value = Array.unsafe_get entries (slot - 1) in
-      if is_vacant link then from buckets entries index (slot_of link)
-      else Seq.Cons ((key, value), fun () -> from buckets entries index (slot_of link))
-    else if index = Array.length buckets then Seq.Nil
-    else
-      let buckets, entries = refresh table buckets entries in
-      from buckets entries (index + 1) (slot_of (Array.unsafe_get buckets index))
+      if is_vacant link then from entries index (slot_of link)
+      else Seq.Cons ((key, value), fun () -> from entries index (slot_of link))
+    else if index = Array.length store.buckets then Seq.Nil
+    else from store.entries (index + 1) (slot_of (Array.unsafe_get store.buckets index))
   in
-  let { buckets; entries; _ } = table in
-  fun () -> from buckets entries 0 0
+  fun () -> from [||] 0 0
 
 (* A copy whose contents depend only on what each bucket holds. The compiler applies it before [=]
    or [compare], so that two tables are equal exactly when OCaml's would be. *)
 let canonical (table : ('k, 'v) t) : ('k, 'v) t =
-  let { seed; first_bucket_count; count; entries; _ } = table in
-  let empty = with_buckets ~seed ~first_bucket_count (Array.length table.buckets) in
-  let copy = { empty with count; entries = Array.make count (vacant ~next:0) } in
+  let store = { (empty_store (bucket_count table)) with entries = vacant_entries table.count } in
   let add slot key value () =
-    let link, _, _ = entry table slot in
-    append copy (hash_of link) key value
+    let link, _, _ = entry table.store slot in
+    append store (hash_of link) key value
   in
-  Array.iter (fun bucket -> fold_bucket add entries bucket ()) table.buckets;
-  copy
+  Array.iter (fun bucket -> fold_bucket add table.store bucket ()) table.store.buckets;
+  { table with store; traversals = 0; lingering = [] }
 
-let chain_lengths (table : ('k, 'v) t) : int array =
-  Array.map (fun bucket -> fold_bucket (fun _ _ _ n -> n + 1) table.entries bucket 0) table.buckets
+let chain_lengths ({ store; _ } : ('k, 'v) t) : int array =
+  Array.map (fun bucket -> fold_bucket (fun _ _ _ n -> n + 1) store bucket 0) store.buckets
 
 (* ---- Operations on keys ---- *)
 
@@ -221,12 +283,12 @@ module Keyed (Key : Key) = struct
     let rec search (table : ('k Key.key, 'v) t) (hash : int) (key : 'k Key.key) (slot : int) : int =
       if slot = 0 then 0
       else
-        let link, candidate, _ = entry table slot in
+        let link, candidate, _ = entry table.store slot in
         if hash_of link = hash && Key.equal key candidate then slot
         else search table hash key (slot_of link)
 
     let[@inline] locate (table : ('k Key.key, 'v) t) (hash : int) (key : 'k Key.key) : int =
-      let bucket = Array.unsafe_get table.buckets (bucket_index table hash) in
+      let bucket = Array.unsafe_get table.store.buckets (bucket_index table.store hash) in
       if bucket land filter_bit hash = 0 then 0 else search table hash key (slot_of bucket)
   end
 
@@ -240,7 +302,7 @@ module Keyed (Key : Key) = struct
     match locate table (hash table key) key with
     | 0 -> None
     | slot ->
-      let _, _, value = entry table slot in
+      let _, _, value = entry table.store slot in
       Some value
 
   let find (table : ('k Key.key, 'v) t) (key : 'k Key.key) : 'v =
@@ -251,7 +313,7 @@ module Keyed (Key : Key) = struct
     let rec from slot =
       if slot = 0 then []
       else
-        let link, _, value = entry table slot in
+        let link, _, value = entry table.store slot in
         value :: from (search table hash key (slot_of link))
     in
     from (locate table hash key)
@@ -261,8 +323,8 @@ module Keyed (Key : Key) = struct
     match locate table hash key with
     | 0 -> insert table hash key value
     | slot ->
-      let link, _, _ = entry table slot in
-      set_entry table slot (link, key, value)
+      let link, _, _ = entry table.store slot in
+      set_entry table.store slot (link, key, value)
 
   let remove (table : ('k Key.key, 'v) t) (key : 'k Key.key) : unit =
     delete table (hash table key) (fun _ candidate -> Key.equal key candidate)
