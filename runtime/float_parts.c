@@ -12,13 +12,3 @@ int64_t mlc_float_exponent(double number) {
   if (isfinite(number)) frexp(number, &exponent);
   return exponent;
 }
-
-typedef union {
-  float value;
-  int32_t bits;
-} single;
-
-/* The bits of the nearest single-precision float, and back. */
-int32_t mlc_float_single_bits(double number) { return (single){.value = (float)number}.bits; }
-
-double mlc_float_of_single_bits(int32_t bits) { return (single){.bits = bits}.value; }

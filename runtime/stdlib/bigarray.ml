@@ -1,5 +1,5 @@
-(* Numeric arrays of one to three dimensions, as views of plain arrays. Kinds and layouts are named
-   by values such as [float64] and [c_layout]; OCaml's constructors for them need GADTs. *)
+(* Numeric arrays of one to three dimensions, which Mlc_bigarray stores. Kinds and layouts are
+   named by values such as [float64] and [c_layout]; OCaml's constructors for them need GADTs. *)
 
 type float32_elt = Float32_elt
 type float64_elt = Float64_elt
@@ -16,74 +16,60 @@ type complex64_elt = Complex64_elt
 type c_layout = C_layout_typ
 type fortran_layout = Fortran_layout_typ
 
-module Mlc_representation = struct
-  (* [narrow] rounds or wraps a value to what the kind can hold. *)
-  type ('a, 'elt) kind = { bytes : int; zero : 'a; narrow : ('a -> 'a) option }
+open Mlc_bigarray
 
-  (* Indices start at 0 and the last varies fastest, or start at 1 and the first does. *)
-  type 'layout layout = { origin : int }
+type ('a, 'elt) kind = ('a, 'elt) Mlc_bigarray.kind
+type 'layout layout = 'layout Mlc_bigarray.layout
 
-  (* Unused dimensions are 1. *)
-  type ('a, 'elt, 'layout) view = {
-    kind : ('a, 'elt) kind;
-    layout : 'layout layout;
-    store : 'a array;
-    offset : int;
-    dim1 : int;
-    dim2 : int;
-    dim3 : int;
-  }
-end
+let float32 : (float, float32_elt) kind =
+  { number = 0; width = 4; zero = 0.; packing = Some singles; hashing = Elements (64, mix_single) }
 
-open Mlc_representation
+let float64 : (float, float64_elt) kind =
+  { number = 1; width = 8; zero = 0.; packing = None; hashing = Elements (32, mix_double) }
 
-type ('a, 'elt) kind = ('a, 'elt) Mlc_representation.kind
-type 'layout layout = 'layout Mlc_representation.layout
+let int8_signed : (int, int8_signed_elt) kind =
+  { number = 2; width = 1; zero = 0; packing = Some signed8; hashing = Packed_bytes }
 
-open struct
-  let exact (bytes : int) (zero : 'a) : ('a, 'elt) kind = { bytes; zero; narrow = None }
+let int8_unsigned : (int, int8_unsigned_elt) kind =
+  { number = 3; width = 1; zero = 0; packing = Some unsigned8; hashing = Packed_bytes }
 
-  let wrapping (bytes : int) ~(least : int) : (int, 'elt) kind =
-    let mask = (1 lsl (8 * bytes)) - 1 in
-    { bytes; zero = 0; narrow = Some (fun n -> ((n - least) land mask) + least) }
+let int16_signed : (int, int16_signed_elt) kind =
+  { number = 4; width = 2; zero = 0; packing = Some signed16; hashing = Packed_bytes }
 
-  let single (x : float) : float = Int32.float_of_bits (Int32.bits_of_float x)
-end
+let int16_unsigned : (int, int16_unsigned_elt) kind =
+  { number = 5; width = 2; zero = 0; packing = Some unsigned16; hashing = Packed_bytes }
 
-let float32 : (float, float32_elt) kind = { bytes = 4; zero = 0.; narrow = Some single }
-let float64 : (float, float64_elt) kind = exact 8 0.
-let int8_signed : (int, int8_signed_elt) kind = wrapping 1 ~least:(-0x80)
-let int8_unsigned : (int, int8_unsigned_elt) kind = wrapping 1 ~least:0
-let int16_signed : (int, int16_signed_elt) kind = wrapping 2 ~least:(-0x8000)
-let int16_unsigned : (int, int16_unsigned_elt) kind = wrapping 2 ~least:0
-let int32 : (int32, int32_elt) kind = exact 4 0l
-let int64 : (int64, int64_elt) kind = exact 8 0L
-let int : (int, int_elt) kind = exact 8 0
-let nativeint : (nativeint, nativeint_elt) kind = exact 8 0n
-let char : (char, int8_unsigned_elt) kind = exact 1 '\000'
-let complex64 : (Complex.t, complex64_elt) kind = exact 16 Complex.zero
+let int32 : (int32, int32_elt) kind =
+  { number = 6; width = 4; zero = 0l; packing = None; hashing = Elements (64, mix_int32) }
+
+let int64 : (int64, int64_elt) kind =
+  { number = 7; width = 8; zero = 0L; packing = None; hashing = Elements (32, mix_int64) }
+
+let int : (int, int_elt) kind =
+  let mix hash n = mix_folded hash (Int64.of_int n) in
+  { number = 8; width = 8; zero = 0; packing = None; hashing = Elements (64, mix) }
+
+let nativeint : (nativeint, nativeint_elt) kind =
+  let mix hash n = mix_folded hash (Int64.of_nativeint n) in
+  { number = 9; width = 8; zero = 0n; packing = None; hashing = Elements (64, mix) }
 
 let complex32 : (Complex.t, complex32_elt) kind =
-  let narrow { Complex.re; im } = { Complex.re = single re; im = single im } in
-  { bytes = 8; zero = Complex.zero; narrow = Some narrow }
+  let mix hash { Complex.re; im } = mix_single (mix_single hash re) im in
+  let hashing = Elements (32, mix) in
+  { number = 10; width = 8; zero = Complex.zero; packing = Some single_pairs; hashing }
 
-let kind_size_in_bytes (kind : ('a, 'elt) kind) : int = kind.bytes
+let complex64 : (Complex.t, complex64_elt) kind =
+  let mix hash { Complex.re; im } = mix_double (mix_double hash re) im in
+  { number = 11; width = 16; zero = Complex.zero; packing = None; hashing = Elements (16, mix) }
+
+let char : (char, int8_unsigned_elt) kind =
+  { number = 12; width = 1; zero = '\000'; packing = Some chars; hashing = Packed_bytes }
+
+let kind_size_in_bytes (kind : ('a, 'elt) kind) : int = kind.width
 let c_layout : c_layout layout = { origin = 0 }
 let fortran_layout : fortran_layout layout = { origin = 1 }
 
 open struct
-  let size (view : ('a, 'e, 'l) view) : int = view.dim1 * view.dim2 * view.dim3
-
-  let narrowed (view : ('a, 'e, 'l) view) (x : 'a) : 'a =
-    match view.kind.narrow with None -> x | Some narrow -> narrow x
-
-  let allocate (kind : ('a, 'e) kind) (layout : 'l layout) (dim1 : int) (dim2 : int) (dim3 : int) :
-      ('a, 'e, 'l) view =
-    if dim1 lor dim2 lor dim3 < 0 then invalid_arg "Bigarray.create: negative dimension";
-    let times a b = if b > 0 && a > Sys.max_array_length / b then raise Out_of_memory else a * b in
-    let store = Array.make (times (times dim1 dim2) dim3) kind.zero in
-    { kind; layout; store; offset = 0; dim1; dim2; dim3 }
-
   (* An index, checked and counted from 0. *)
   let[@inline] along (view : ('a, 'e, 'l) view) (dimension : int) (index : int) : int =
     let index = index - view.layout.origin in
@@ -92,12 +78,6 @@ open struct
   let[@inline] position (view : ('a, 'e, 'l) view) (i : int) (j : int) (k : int) : int =
     if view.layout.origin = 0 then (((i * view.dim2) + j) * view.dim3) + k
     else (((k * view.dim2) + j) * view.dim1) + i
-
-  let[@inline] load (view : ('a, 'e, 'l) view) (position : int) : 'a =
-    Array.unsafe_get view.store (view.offset + position)
-
-  let[@inline] save (view : ('a, 'e, 'l) view) (position : int) (x : 'a) : unit =
-    Array.unsafe_set view.store (view.offset + position) (narrowed view x)
 
   (* Fills a new view in the order of memory; [f] takes indices counted from 0. *)
   let tabulate (view : ('a, 'e, 'l) view) (f : int -> int -> int -> 'a) : ('a, 'e, 'l) view =
@@ -128,15 +108,9 @@ open struct
 
     let kind (array : ('a, 'e, 'l) view) : ('a, 'e) kind = array.kind
     let layout (array : ('a, 'e, 'l) view) : 'l layout = array.layout
-    let size_in_bytes (array : ('a, 'e, 'l) view) : int = size array * array.kind.bytes
-
-    let fill (array : ('a, 'e, 'l) view) (x : 'a) : unit =
-      Array.fill array.store array.offset (size array) (narrowed array x)
-
-    let blit (source : ('a, 'e, 'l) view) (target : ('a, 'e, 'l) view) : unit =
-      if (source.dim1, source.dim2, source.dim3) <> (target.dim1, target.dim2, target.dim3) then
-        invalid_arg "Bigarray.blit: dimension mismatch";
-      Array.blit source.store source.offset target.store target.offset (size source)
+    let size_in_bytes (array : ('a, 'e, 'l) view) : int = size array * array.kind.width
+    let fill (array : ('a, 'e, 'l) view) (x : 'a) : unit = fill array x
+    let blit (source : ('a, 'e, 'l) view) (target : ('a, 'e, 'l) view) : unit = blit source target
   end
 end
 

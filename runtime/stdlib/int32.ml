@@ -13,5 +13,5 @@ let minus_one : int32 = -1l
 let max_int : int32 = 2147483647l
 let min_int : int32 = -2147483648l
 
-external bits_of_float : float -> int32 = "mlc_float_single_bits" [@@pure]
-external float_of_bits : int32 -> float = "mlc_float_of_single_bits" [@@pure]
+external bits_of_float : float -> int32 = "%bits"
+external float_of_bits : int32 -> float = "%bits"

@@ -17,7 +17,7 @@ pub enum Op {
     Compare(Comparison),
     /// A number, to be converted to the kind of the result.
     Convert(Kind),
-    /// A float or an int64, to be read as the other.
+    /// A float or an int64, to be read as the other. An int32 is read as a single-precision float.
     Bits,
     /// A condition, the value if it holds, and the value if not.
     Select,

@@ -185,7 +185,14 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     pub(super) fn reinterpret(&self, value: Value<'c>, kind: Kind) -> Value<'c> {
-        self.build.cast(BitCast, value, self.build.ty(kind))
+        let (build, single) = (self.build, self.build.context.f32_type().into());
+        if kind == Kind::Int32 {
+            build.cast(BitCast, build.cast(FPTrunc, value, single), build.ty(kind))
+        } else if value.get_type() == build.ty(Kind::Int32) {
+            build.cast(FPExt, build.cast(BitCast, value, single), build.ty(kind))
+        } else {
+            build.cast(BitCast, value, build.ty(kind))
+        }
     }
 
     pub(super) fn opaque(&self, value: Value<'c>, kind: Kind) -> Value<'c> {

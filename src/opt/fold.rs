@@ -96,9 +96,7 @@ pub fn fold(
         (&Op::Convert(to), &[Atom::Constant(from, value)]) => {
             Some(Atom::Constant(to, convert(from, to, value)))
         }
-        (Op::Bits, &[Atom::Constant(from, bits)]) => {
-            Some(Atom::Constant(if from == Kind::Float { Kind::Int64 } else { Kind::Float }, bits))
-        }
+        (Op::Bits, &[Atom::Constant(Kind::Int64, bits)]) => Some(Atom::Constant(Kind::Float, bits)),
         (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => {
             Some(if holds != 0 { if_true } else { if_false })
         }
