@@ -17,8 +17,8 @@ pub enum Op {
     Compare(Comparison),
     /// A number, to be converted to the kind of the result.
     Convert(Kind),
-    /// A float or an int64, to be read as the other. An int32 is read as a single-precision float.
-    Bits,
+    /// A float, to be read as an int64 or in single precision as an int32; or the reverse.
+    Bits(Kind),
     /// A condition, the value if it holds, and the value if not.
     Select,
     /// A value, to be returned in a way that no optimiser sees through.
@@ -166,7 +166,7 @@ impl Op {
             Self::Arithmetic(_)
             | Self::Compare(_)
             | Self::Convert(_)
-            | Self::Bits
+            | Self::Bits(_)
             | Self::Select => true,
             Self::Tag | Self::Length | Self::Closure(..) => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,

@@ -250,7 +250,8 @@ impl Printer<'_> {
                 Comparison::Below => " below ",
             }),
             Op::Convert(kind) => format!("{} {all}", kind_name(*kind)),
-            Op::Bits | Op::Select | Op::Opaque | Op::Prefetch | Op::Tag | Op::Length => {
+            Op::Bits(_) => format!("bits {}", tuple(args)),
+            Op::Select | Op::Opaque | Op::Prefetch | Op::Tag | Op::Length => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
             Op::KeepFrame => "keep frame".into(),

@@ -151,7 +151,11 @@ impl Verifier<'_> {
                     smallvec![Pointer],
                 )
             }
-            Op::Bits | Op::Watch(_) | Op::Apply(_) | Op::External(_) | Op::ExternalElement(_) => {
+            Op::Bits(_)
+            | Op::Watch(_)
+            | Op::Apply(_)
+            | Op::External(_)
+            | Op::ExternalElement(_) => {
                 return None;
             }
         })

@@ -163,7 +163,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Arithmetic(operator) => self.arithmetic(operator, kind(), &args),
             Op::Compare(comparison) => self.compare(comparison, kind(), args[0], args[1]),
             Op::Convert(to) => self.convert(args[0], kind(), to),
-            Op::Bits => self.reinterpret(args[0], self.program.variables[binding.results[0]].kind),
+            Op::Bits(kind) => self.reinterpret(args[0], kind),
             Op::Select => self.build.select(args[0], args[1], args[2]),
             Op::Opaque => self.opaque(args[0], kind()),
             Op::KeepFrame => return Vec::new(),

@@ -69,7 +69,7 @@ impl Lowerer<'_> {
     pub(super) fn has_same_bits(&mut self, left: &[Atom], right: &[Atom]) -> Atom {
         left.iter().zip(right).fold(Atom::bool(true), |so_far, (&left, &right)| {
             let [left, right] = [left, right].map(|atom| match self.program.kind(atom) {
-                Kind::Float => self.value(Op::Bits, &[atom], Kind::Int64),
+                Kind::Float => self.value(Op::Bits(Kind::Int64), &[atom], Kind::Int64),
                 _ => atom,
             });
             let is_same = self.compare(Comparison::Equal, left, right);

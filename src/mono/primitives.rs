@@ -83,7 +83,7 @@ impl Lowerer<'_> {
         let single = match (symbol, args) {
             ("%not", [_]) => self.not(operands[0]),
             ("%convert", [_]) => self.convert(operands[0], results[0]),
-            ("%bits", [_]) => self.value(Op::Bits, &operands, results[0]),
+            ("%bits", [_]) => self.value(Op::Bits(results[0]), &operands, results[0]),
             ("%equal", [left, right]) => self.relate(Relation::Equal, types[0], left, right),
             ("%notequal", [left, right]) => {
                 let is_equal = self.relate(Relation::Equal, types[0], left, right);

@@ -96,7 +96,11 @@ pub fn fold(
         (&Op::Convert(to), &[Atom::Constant(from, value)]) => {
             Some(Atom::Constant(to, convert(from, to, value)))
         }
-        (Op::Bits, &[Atom::Constant(Kind::Int64, bits)]) => Some(Atom::Constant(Kind::Float, bits)),
+        (&Op::Bits(to), &[Atom::Constant(from, bits)])
+            if from != Kind::Int32 && to != Kind::Int32 =>
+        {
+            Some(Atom::Constant(to, bits))
+        }
         (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => {
             Some(if holds != 0 { if_true } else { if_false })
         }

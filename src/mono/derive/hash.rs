@@ -261,7 +261,7 @@ impl Lowerer<'_> {
     fn mix_float(&mut self, hash: Atom, value: Atom) -> Atom {
         let unsigned_zero = self.arithmetic(Add, value, Atom::zero(Kind::Float));
         let (bits, is_number) = (
-            self.value(Op::Bits, &[unsigned_zero], Kind::Int64),
+            self.value(Op::Bits(Kind::Int64), &[unsigned_zero], Kind::Int64),
             self.compare(Comparison::Equal, value, value),
         );
         let bits = self.select(is_number, bits, Atom::Constant(Kind::Int64, 0x7ff0_0000_0000_0001));
