@@ -36,3 +36,9 @@ let force (suspension : 'a t) : 'a =
 (* The compiler also uses this to give a polymorphic lazy value another of its types. *)
 let map_val (f : 'a -> 'b) (suspension : 'a t) : 'b t =
   if is_val suspension then from_val (f suspension.value) else make (fun () -> f (force suspension))
+
+type 'a seen = Value of 'a | Waiting of int [@@transparent]
+
+(* A forced suspension hashes as its value does. *)
+let[@hashed] hashed (suspension : 'a t) : 'a seen =
+  if is_val suspension then Value suspension.value else Waiting 0

@@ -250,19 +250,32 @@ let to_seq (table : ('k, 'v) t) : ('k * 'v) Seq.t =
   in
   fun () -> from [||] 0 0
 
-(* A copy whose contents depend only on what each bucket holds. The compiler applies it before [=]
-   or [compare], so that two tables are equal exactly when OCaml's would be. *)
-let canonical (table : ('k, 'v) t) : ('k, 'v) t =
-  let store = { (empty_store (bucket_count table)) with entries = vacant_entries table.count } in
-  let add slot key value () =
-    let link, _, _ = entry table.store slot in
-    append store (hash_of link) key value
-  in
-  Array.iter (fun bucket -> fold_bucket add table.store bucket ()) table.store.buckets;
-  { table with store; traversals = 0; lingering = [] }
-
 let chain_lengths ({ store; _ } : ('k, 'v) t) : int array =
   Array.map (fun bucket -> fold_bucket (fun _ _ _ n -> n + 1) store bucket 0) store.buckets
+
+(* ---- What [compare] and [Hashtbl.hash] see ---- *)
+
+type ('k, 'v) chain = End | Link of 'k * 'v * ('k, 'v) chain
+
+(* The table as OCaml lays it out, with the chains of the first [filled] buckets. *)
+let as_chains (table : ('k, 'v) t) ~(filled : int) : int * ('k, 'v) chain array * int * int =
+  let rec reverse onto = function
+    | End -> onto
+    | Link (key, value, rest) -> reverse (Link (key, value, onto)) rest
+  in
+  let push _ key value rest = Link (key, value, rest) in
+  let chains = Array.make (bucket_count table) End in
+  for index = 0 to min filled (Array.length chains) - 1 do
+    chains.(index) <- reverse End (fold_bucket push table.store table.store.buckets.(index) End)
+  done;
+  (table.count, chains, table.seed, table.first_bucket_count)
+
+let[@compared] compared (table : ('k, 'v) t) : int * ('k, 'v) chain array * int * int =
+  as_chains table ~filled:max_int
+
+(* A hash looks at no more than 256 values. *)
+let[@hashed] hashed (table : ('k, 'v) t) : int * ('k, 'v) chain array * int * int =
+  as_chains table ~filled:256
 
 (* ---- Operations on keys ---- *)
 

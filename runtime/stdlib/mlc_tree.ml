@@ -78,11 +78,11 @@ let rec fold (f : 'e -> 'acc -> 'acc) (tree : 'e t) (acc : 'acc) : 'acc =
     let acc = if is_empty left then acc else fold f left acc in
     fold f right (f entry acc)
 
-let to_list (tree : 'e t) : 'e list =
+let to_list (item : 'e -> 'a) (tree : 'e t) : 'a list =
   let rec prepend tree later =
     match tree with
     | Empty -> later
-    | Node { left; entry; right; _ } -> prepend left (entry :: prepend right later)
+    | Node { left; entry; right; _ } -> prepend left (item entry :: prepend right later)
   in
   prepend tree []
 
@@ -137,15 +137,15 @@ let rec enter ~(backwards : bool) (tree : 'e t) (later : 'e cursor) : 'e cursor 
     if backwards then enter ~backwards right (At (entry, left, later))
     else enter ~backwards left (At (entry, right, later))
 
-let rec cursor_to_seq ~(backwards : bool) (cursor : 'e cursor) : 'e Seq.t =
+let rec cursor_to_seq (item : 'e -> 'a) ~(backwards : bool) (cursor : 'e cursor) : 'a Seq.t =
  fun () ->
   match cursor with
   | Finished -> Seq.Nil
   | At (entry, next, later) ->
-    Seq.Cons (entry, cursor_to_seq ~backwards (enter ~backwards next later))
+    Seq.Cons (item entry, cursor_to_seq item ~backwards (enter ~backwards next later))
 
-let to_seq ~(backwards : bool) (tree : 'e t) : 'e Seq.t =
-  cursor_to_seq ~backwards (enter ~backwards tree Finished)
+let to_seq (item : 'e -> 'a) ~(backwards : bool) (tree : 'e t) : 'a Seq.t =
+  cursor_to_seq item ~backwards (enter ~backwards tree Finished)
 
 let compare (order : 'e -> 'e -> int) (a : 'e t) (b : 'e t) : int =
   let rec from a later_a b later_b =
@@ -225,7 +225,7 @@ module Keyed (E : Entry) = struct
   let split (key : E.key) (tree : 'a E.entry t) : 'a E.entry t * 'a E.entry option * 'a E.entry t =
     split_with join key tree
 
-  let to_seq_from (key : E.key) (tree : 'a E.entry t) : 'a E.entry Seq.t =
+  let to_seq_from (item : 'a E.entry -> 'b) (key : E.key) (tree : 'a E.entry t) : 'b Seq.t =
     let rec seek tree later =
       match tree with
       | Empty -> later
@@ -234,5 +234,5 @@ module Keyed (E : Entry) = struct
         if sign > 0 then seek right later
         else seek (if sign = 0 then Empty else left) (At (entry, right, later))
     in
-    cursor_to_seq ~backwards:false (seek tree Finished)
+    cursor_to_seq item ~backwards:false (seek tree Finished)
 end

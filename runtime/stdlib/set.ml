@@ -183,7 +183,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
 
   (* ---- Conversions ---- *)
 
-  let elements (set : t) : elt list = to_list set
+  let elements (set : t) : elt list = to_list Fun.id set
   let to_list (set : t) : elt list = elements set
 
   let of_list (list : elt list) : t =
@@ -198,9 +198,9 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
       in
       build 0 (Array.length sorted)
 
-  let to_rev_seq (set : t) : elt Seq.t = to_seq ~backwards:true set
-  let to_seq (set : t) : elt Seq.t = to_seq ~backwards:false set
-  let to_seq_from (x : elt) (set : t) : elt Seq.t = Search.to_seq_from x set
+  let to_rev_seq (set : t) : elt Seq.t = to_seq Fun.id ~backwards:true set
+  let to_seq (set : t) : elt Seq.t = to_seq Fun.id ~backwards:false set
+  let to_seq_from (x : elt) (set : t) : elt Seq.t = Search.to_seq_from Fun.id x set
   let add_seq (seq : elt Seq.t) (set : t) : t = Seq.fold_left (fun set x -> add x set) set seq
   let of_seq (seq : elt Seq.t) : t = add_seq seq Empty
 end

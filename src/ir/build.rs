@@ -195,6 +195,7 @@ pub trait Build: Sized {
             body,
             inline,
             role,
+            is_tail_mod_cons: false,
             span,
         })
     }

@@ -190,6 +190,8 @@ pub struct Function {
     pub body: Block,
     pub inline: Inline,
     pub role: Role,
+    /// Whether a call that stands under a constructor must take no stack.
+    pub is_tail_mod_cons: bool,
     pub span: Span,
 }
 
@@ -221,6 +223,8 @@ pub struct Program {
     pub elements: IndexVec<ElementId, Element>,
     pub statics: IndexVec<StaticId, Static>,
     pub externals: IndexVec<ExternalId, External>,
+    /// Whether `==` may see closures, so that two which capture the same values must stay two.
+    pub compares_closures: bool,
     interned: FxHashMap<Static, StaticId>,
     labels: usize,
 }

@@ -6,6 +6,7 @@
 use super::derive::Derived;
 use super::ground::{Form, Ground};
 use super::scope::FrameId;
+use super::tail_mod_cons::Round;
 use super::{Lowerer, Target};
 use crate::ir::{Atom, Atoms, Build, FunctionId, Groups, Kind, Kinds, Op, Role, Watch};
 use crate::source::Name;
@@ -14,7 +15,7 @@ use smallvec::smallvec;
 use std::rc::Rc;
 
 /// The parameters and body of `fun a -> fun b -> ..`, as one function where no one can tell.
-fn uncurry(mut expr: &Expr) -> (Vec<&Pattern>, &Expr) {
+pub fn uncurry(mut expr: &Expr) -> (Vec<&Pattern>, &Expr) {
     let mut parameters: Vec<&Pattern> = Vec::new();
     while let ExprKind::Function(function) = &expr.kind
         && parameters.iter().all(|parameter| is_inert(parameter))
@@ -71,11 +72,18 @@ impl<'a> Lowerer<'a> {
             if self.is_library(expr.span) { Role::Library } else { Role::User };
         if let ExprKind::Function(function) = &expr.kind {
             self.program.functions[id].inline = function.inline;
+            self.program.functions[id].is_tail_mod_cons = function.attributes.is_tail_mod_cons;
         }
         (id, groups)
     }
 
-    pub(super) fn define_function(&mut self, id: FunctionId, frame: FrameId, expr: &'a Expr) {
+    pub(super) fn define_function(
+        &mut self,
+        id: FunctionId,
+        frame: FrameId,
+        expr: &'a Expr,
+        round: Round,
+    ) {
         let (parameters, body) = uncurry(expr);
         let write = |this: &mut Self, params: &[Atom]| {
             let types: Vec<_> =
@@ -86,7 +94,11 @@ impl<'a> Lowerer<'a> {
                     _ => this.bind_pattern(parameter, value, parameter.span),
                 }
             }
-            this.deliver(body, Target::Return)
+            let plan = this.plan_for(expr, body, round);
+            let outer = std::mem::replace(&mut this.plan, plan);
+            let end = this.deliver(body, Target::Return);
+            this.plan = outer;
+            end
         };
         self.at(expr.span, |this| {
             this.in_frame(frame, |this| this.outside_replay(|this| this.define(id, write)));
@@ -96,7 +108,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn lambda(&mut self, expr: &'a Expr) -> Atom {
         let (id, groups) = self.declare_function("fun".into(), expr);
-        self.define_function(id, self.frame, expr);
+        self.define_function(id, self.frame, expr, Round::First);
         self.value(Op::Closure(id, groups), &[], Kind::Pointer)
     }
 
@@ -116,7 +128,7 @@ impl<'a> Lowerer<'a> {
             }
             &ExprKind::Variable(variable) => {
                 let ty = self.ground(function.ty);
-                (self.variable(variable, ty)[0], &values[..])
+                (self.variable_for(variable, ty, self.plan.round_of(function))[0], &values[..])
             }
             _ => (self.evaluate(function)[0], &values[..]),
         };

@@ -54,17 +54,23 @@ impl<'a> Lowerer<'a> {
                 self.evaluate(result)
             }
             ExprKind::Tuple(parts) => {
-                let (parts, layout) = (self.evaluate_all(parts), self.case_layout(ty, None));
+                let (parts, layout) =
+                    (self.evaluate_fields(expr, parts), self.case_layout(ty, None));
                 self.construct(&layout, &parts)
             }
             ExprKind::Construct(constructor, fields) => {
                 let (fields, layout) =
-                    (self.evaluate_all(fields), self.case_layout(ty, Some(*constructor)));
+                    (self.evaluate_fields(expr, fields), self.case_layout(ty, Some(*constructor)));
                 self.construct(&layout, &fields)
             }
             ExprKind::List(items) => {
                 let cases = self.cases(ty);
                 let empty = self.construct(&cases[0], &[]);
+                if self.plan.has_hole_in(expr) {
+                    let items = self.evaluate_fields(expr, items).into_iter().rev();
+                    return items
+                        .fold(empty, |rest, item| self.construct(&cases[1], &[item, rest]));
+                }
                 items.iter().rev().fold(empty, |rest, item| {
                     let item = self.evaluate(item);
                     self.construct(&cases[1], &[item, rest])

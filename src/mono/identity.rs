@@ -46,7 +46,10 @@ impl Identities {
 impl Lowerer<'_> {
     pub(super) fn require_identity(&mut self, ty: Ground) {
         let lacks_one = match self.grounds.form(ty) {
-            Form::Arrow(..) => true,
+            Form::Arrow(..) => {
+                self.program.compares_closures = true;
+                true
+            }
             Form::Tuple(_) | Form::Data(..) => {
                 !matches!(self.layout(ty).scheme, Scheme::Boxed | Scheme::BoxedTagged)
                     && self.cases(ty).iter().any(|case| !case.fields.is_empty())
@@ -60,6 +63,13 @@ impl Lowerer<'_> {
 
     /// `==`.
     pub(super) fn is_identical(&mut self, ty: Ground, left: &[Atom], right: &[Atom]) -> Atom {
+        if self.is_unboxed(ty)
+            && let [case] = &self.cases(ty)[..]
+            && case.fields[0].0 != ty
+        {
+            let [left, right] = [left, right].map(|value| self.project(case, value, 0));
+            return self.is_identical(case.fields[0].0, &left, &right);
+        }
         if !self.is_constant_constructor(ty, left) && !self.is_constant_constructor(ty, right) {
             self.require_identity(ty);
         }

@@ -9,6 +9,7 @@ use super::derive::Derived;
 use super::ground::Ground;
 use super::matching::pattern_variables;
 use super::scope::{FrameId, Meaning};
+use super::tail_mod_cons::Round;
 use super::{Job, Lowerer, jump};
 use crate::ir::{self, Arithmetic, Atom, Atoms, Build, Groups, Kind, Label, Op, Shape, ShapeId};
 use crate::typing::tree::{Binding, Expr, ExprKind, Statement, VariableId};
@@ -21,7 +22,7 @@ index_vec::define_index_type! { pub struct HoleId = u32; }
 
 #[derive(Default)]
 pub struct Instances<'a> {
-    functions: FxHashMap<(FrameId, VariableId, Ground), (ir::FunctionId, Groups)>,
+    functions: FxHashMap<(FrameId, VariableId, Ground, Round), (ir::FunctionId, Groups)>,
     holes: IndexVec<HoleId, Hole<'a>>,
     /// Holes that the program must run even if it uses none of their variables.
     compulsory: Vec<HoleId>,
@@ -128,6 +129,10 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn variable(&mut self, variable: VariableId, ty: Ground) -> Atoms {
+        self.variable_for(variable, ty, Round::First)
+    }
+
+    pub(super) fn variable_for(&mut self, variable: VariableId, ty: Ground, round: Round) -> Atoms {
         let (frame, meaning) = self.frames.find(self.frame, variable);
         match meaning {
             Meaning::Value(value) => value,
@@ -137,7 +142,8 @@ impl<'a> Lowerer<'a> {
                 self.in_frame(instance, |this| this.evaluate(&binding.value))
             }
             Meaning::Function(binding) => {
-                let (function, groups) = self.function_instance(frame, binding, variable, ty);
+                let (function, groups) =
+                    self.function_instance(frame, binding, variable, ty, round);
                 smallvec![self.value(Op::Closure(function, groups), &[], Kind::Pointer)]
             }
             Meaning::Hole(_) if self.must_give_up() => self.fillers(ty),
@@ -163,15 +169,16 @@ impl<'a> Lowerer<'a> {
         binding: &'a Binding,
         variable: VariableId,
         ty: Ground,
+        round: Round,
     ) -> (ir::FunctionId, Groups) {
-        if let Some(function) = self.instances.functions.get(&(frame, variable, ty)) {
+        if let Some(function) = self.instances.functions.get(&(frame, variable, ty, round)) {
             return function.clone();
         }
         let instance = self.frame_for_use(frame, binding, variable, ty);
         let name = self.source.variables[variable].name.clone();
         let function = self.in_frame(instance, |this| this.declare_function(name, &binding.value));
-        self.jobs.push_back(Job::Source(function.0, instance, &binding.value));
-        self.instances.functions.insert((frame, variable, ty), function.clone());
+        self.jobs.push_back(Job::Source(function.0, instance, &binding.value, round));
+        self.instances.functions.insert((frame, variable, ty, round), function.clone());
         function
     }
 

@@ -194,6 +194,12 @@ impl Lowerer<'_> {
             .any(|field| field.mutable)
     }
 
+    /// Whether OCaml represents each value of a type by its one field.
+    pub(super) fn is_unboxed(&mut self, ty: Ground) -> bool {
+        matches!(self.grounds.form(ty), Form::Data(it, _) if self.source.types.declarations[it].is_unboxed)
+            && self.cases(ty).iter().all(|case| case.fields.len() == 1)
+    }
+
     fn declared_cases(&self, ty: Ground) -> Vec<Case> {
         let Form::Data(declaration, _) = self.grounds.form(ty) else { return vec![None] };
         match &self.source.types.declarations[declaration].definition {

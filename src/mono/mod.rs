@@ -26,6 +26,7 @@ mod pieces;
 mod primitives;
 mod recursive_values;
 mod scope;
+mod tail_mod_cons;
 mod watch;
 
 use crate::diagnostic::Diagnostic;
@@ -40,6 +41,7 @@ use rustc_hash::FxHashMap;
 use scope::{FrameId, Frames};
 use smallvec::smallvec;
 use std::collections::VecDeque;
+use tail_mod_cons::Round;
 
 pub struct Options {
     pub bounds_checks: bool,
@@ -72,6 +74,8 @@ pub fn lower(
             layouts: Default::default(),
             instances: Default::default(),
             derived: Default::default(),
+            views: derive::views(source),
+            plan: Default::default(),
             externals: Default::default(),
             c_arrays: CArrays::new(c_arrays),
             jobs: Default::default(),
@@ -111,6 +115,8 @@ struct Lowerer<'a> {
     layouts: layout::Layouts,
     instances: instances::Instances<'a>,
     derived: derive::Derivations,
+    views: Vec<(tree::View, &'a tree::Binding)>,
+    plan: tail_mod_cons::Plan,
     externals: FxHashMap<(Name, ir::Kinds, ir::Kinds), ir::ExternalId>,
     c_arrays: CArrays,
     jobs: VecDeque<Job<'a>>,
@@ -119,7 +125,7 @@ struct Lowerer<'a> {
 
 /// A function that has been declared and still needs its body.
 enum Job<'a> {
-    Source(FunctionId, FrameId, &'a tree::Expr),
+    Source(FunctionId, FrameId, &'a tree::Expr, Round),
     Derived(FunctionId, derive::Derived),
 }
 
@@ -183,7 +189,9 @@ impl<'a> Lowerer<'a> {
     fn finish_jobs(&mut self) -> Result<(), Diagnostic> {
         while let Some(job) = self.next_job() {
             match job {
-                Job::Source(id, frame, function) => self.define_function(id, frame, function),
+                Job::Source(id, frame, function, round) => {
+                    self.define_function(id, frame, function, round)
+                }
                 Job::Derived(id, derived) => self.define_derived(id, derived),
             }
             if self.must_give_up() {

@@ -71,7 +71,16 @@ fn outline(program: &mut Program, owner: FunctionId, mut body: Block, results: V
     Renamer::default().rename(program, &mut body);
     let Function { name, span, .. } = program.functions[owner].clone();
     let (inline, role, kinds) = (Inline::Never, Role::User, program.var_kinds(&results));
-    let piece = Function { name, params, results: kinds, body, inline, role, span };
+    let piece = Function {
+        name,
+        params,
+        results: kinds,
+        body,
+        inline,
+        role,
+        is_tail_mod_cons: false,
+        span,
+    };
     let op = Op::Call(program.functions.push(piece));
     Statement::Let(Let { results, op, args: atoms(&args), span })
 }

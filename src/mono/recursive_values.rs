@@ -45,8 +45,12 @@ impl<'a> Lowerer<'a> {
                         Room::Cell(cell, shape) => Meaning::Cell(cell, shape),
                     };
                     self.frames.bind(self.frame, variable, meaning);
-                    let may_read_cells =
-                        is_recursive && !matches!(value.kind, ExprKind::Function(_));
+                    // One that ends in a constant only seems to need the others, which may store it.
+                    let ty = self.ground(value.ty);
+                    let is_closure = matches!(self.grounds.form(ty), Form::Arrow(..));
+                    let may_read_cells = is_recursive
+                        && (object.is_some() || is_closure)
+                        && !matches!(value.kind, ExprKind::Function(_));
                     values.push((may_read_cells, value, room));
                 }
                 _ => self.bind_function(binding),

@@ -71,10 +71,11 @@ impl<'a> Frames<'a> {
 
     /// The meaning of a variable, and the frame that binds it.
     pub fn find(&self, frame: FrameId, variable: VariableId) -> (FrameId, Meaning<'a>) {
-        let found = self
-            .outwards(frame)
-            .find_map(|it| Some((it, self.0[it].meanings.get(&variable)?.clone())));
-        found.expect("the type checker leaves no variable unbound")
+        self.look_up(frame, variable).expect("the type checker leaves no variable unbound")
+    }
+
+    pub fn look_up(&self, frame: FrameId, variable: VariableId) -> Option<(FrameId, Meaning<'a>)> {
+        self.outwards(frame).find_map(|it| Some((it, self.0[it].meanings.get(&variable)?.clone())))
     }
 
     pub fn stamp(&self, frame: FrameId, exception: ConstructorId) -> Option<Atom> {

@@ -105,7 +105,10 @@ pub fn fold(
             Some(if holds != 0 { if_true } else { if_false })
         }
         (&Op::New(shape, Placement::Heap), fields) => program.constant_block(shape, fields),
-        (&Op::NewArray(element, _), [Atom::Constant(_, 0)]) => {
+        // Each empty byte string is an object of its own.
+        (&Op::NewArray(element, _), [Atom::Constant(_, 0)])
+            if program.elements[element].kinds[..] != [Kind::Byte] =>
+        {
             Some(program.intern(Static::Table(element, 0, Vec::new())))
         }
         (Op::Closure(function, awaited), captured)

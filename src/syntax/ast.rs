@@ -159,6 +159,23 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub body: FunctionBody,
     pub inline: Inline,
+    pub attributes: FunctionAttributes,
+}
+
+/// The attributes of a function that change what a program does.
+#[derive(Clone, Debug, Default)]
+pub struct FunctionAttributes {
+    pub is_tail_mod_cons: bool,
+    /// With `[@tail_mod_cons]`: the offset of each `[@tailcall]` inside, and whether it says yes.
+    pub tail_calls: Vec<(u32, bool)>,
+    pub view: Option<View>,
+}
+
+/// `[@compared]` or `[@hashed]`: a library function whose result is seen in place of its argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum View {
+    Compared,
+    Hashed,
 }
 
 #[derive(Clone, Debug)]
@@ -282,6 +299,7 @@ pub struct TypeDeclaration {
     pub manifest: Option<Type>,
     pub definition: TypeDefinition,
     pub is_private: bool,
+    pub is_unboxed: bool,
     /// Each `constraint a = b`.
     pub constraints: Vec<(Type, Type)>,
     pub span: Span,

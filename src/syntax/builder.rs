@@ -59,6 +59,14 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// The offset of each `[@tailcall]` within `span`, with false for `[@tailcall false]`.
+    pub fn tail_call_attributes(&self, span: Span) -> Vec<(u32, bool)> {
+        let first = self.attributes.partition_point(|attribute| attribute.after < span.start);
+        let inside = self.attributes[first..].iter().take_while(|it| it.after <= span.end);
+        let marks = inside.filter(|it| it.words.first().is_some_and(|name| name == "tailcall"));
+        marks.map(|it| (it.after, !it.words.iter().any(|word| word == "false"))).collect()
+    }
+
     /// The words of each attribute that directly follows the token which ends at `offset`.
     pub fn attributes_after(&self, offset: u32) -> impl Iterator<Item = &'a [Name]> + use<'a> {
         let first = self.attributes.partition_point(|attribute| attribute.after < offset);

@@ -141,7 +141,7 @@ impl Lexer<'_> {
             match self.next()?.ok_or_else(|| unclosed("attribute", opener))?.kind {
                 Kind::LeftBracket | Kind::Attribute | Kind::Extension => depth += 1,
                 Kind::RightBracket => depth -= 1,
-                Kind::Lower if self.patterns.slice() != b"ocaml" => {
+                Kind::Lower | Kind::Boolean if self.patterns.slice() != b"ocaml" => {
                     words.push(Name::new(String::from_utf8_lossy(self.patterns.slice())));
                 }
                 _ => {}

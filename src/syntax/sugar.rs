@@ -5,7 +5,7 @@ use super::builder::Builder;
 use super::operators::Place;
 use super::token::Token;
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::source::{Name, Span};
 use std::rc::Rc;
 
 /// A chain of statements, which the grammar gathers from the last to the first.
@@ -92,6 +92,7 @@ pub fn declaration(
     parameters: Option<Vec<TypeParameter>>,
     Equation { manifest, is_private, definition }: Equation,
     constraints: Vec<(Type, Type)>,
+    is_unboxed: bool,
     span: Span,
 ) -> Box<TypeDeclaration> {
     let parameters = parameters.unwrap_or_default();
@@ -101,9 +102,23 @@ pub fn declaration(
         manifest,
         definition,
         is_private,
+        is_unboxed,
         constraints,
         span,
     })
+}
+
+/// The function that an expression is, apart from its annotations.
+fn function_within(expr: &mut Expr) -> Option<&mut Rc<Function>> {
+    match &mut expr.kind {
+        ExprKind::NewType(_, inner) | ExprKind::Constraint(inner, _) => function_within(inner),
+        ExprKind::Function(function) => Some(function),
+        _ => None,
+    }
+}
+
+fn plain_function(parameters: Vec<Parameter>, body: FunctionBody) -> Function {
+    Function { parameters, body, inline: Inline::Auto, attributes: Default::default() }
 }
 
 pub fn named(name: &str, span: Span) -> Ident {
@@ -238,7 +253,7 @@ impl Builder<'_> {
             self.annotate(body, result)
         } else {
             let body = self.function_body(body, result);
-            let function = Function { parameters: head.parameters, body, inline: Inline::Auto };
+            let function = plain_function(head.parameters, body);
             self.expr(ExprKind::Function(function.into()), span)
         };
         for name in head.types.into_iter().rev() {
@@ -272,35 +287,44 @@ impl Builder<'_> {
     pub fn function_cases(&mut self, keyword: Token, cases: Vec<Case>, end: u32) -> Expr {
         let span = self.span(keyword.span.start, end);
         let body = FunctionBody::Cases { cases, annotation: None, span };
-        let function = Function { parameters: Vec::new(), body, inline: Inline::Auto };
+        let function = plain_function(Vec::new(), body);
         let function = self.expr(ExprKind::Function(function.into()), span);
-        self.with_inline_attribute(function, keyword.span.end)
+        self.with_attributes(function, keyword.span.end)
     }
 
-    /// Applies to a function any `[@inline]` that follows the token which ends at `offset`.
-    pub fn with_inline_attribute(&self, mut value: Expr, offset: u32) -> Expr {
-        let Some(inline) = self.attributes_after(offset).find_map(|words| match words {
-            [name, when] if name == "inline" && when == "never" => Some(Inline::Never),
-            [name, ..] if name == "inline" => Some(Inline::Always),
-            _ => None,
-        }) else {
-            return value;
-        };
-        let mut inner = &mut value;
-        loop {
-            match &mut inner.kind {
-                ExprKind::NewType(_, next) | ExprKind::Constraint(next, _) => inner = next,
-                ExprKind::Function(function) => break Rc::make_mut(function).inline = inline,
-                _ => break,
+    /// Applies to a function the attributes that follow the token which ends at `offset`.
+    pub fn with_attributes(&self, mut value: Expr, offset: u32) -> Expr {
+        let span = value.span;
+        let Some(function) = function_within(&mut value) else { return value };
+        for words in self.attributes_after(offset) {
+            let function = Rc::make_mut(function);
+            match words {
+                [name, when] if name == "inline" && when == "never" => {
+                    function.inline = Inline::Never
+                }
+                [name, ..] if name == "inline" => function.inline = Inline::Always,
+                [name] if name == "compared" => function.attributes.view = Some(View::Compared),
+                [name] if name == "hashed" => function.attributes.view = Some(View::Hashed),
+                [name] if name == "tail_mod_cons" => {
+                    function.attributes.is_tail_mod_cons = true;
+                    function.attributes.tail_calls = self.tail_call_attributes(span);
+                }
+                _ => {}
             }
         }
         value
     }
 
+    /// Whether the type that ends at `offset` is nothing more than its one field.
+    pub fn is_unboxed(&self, offset: u32) -> bool {
+        let is_mark = |name: &Name| name == "unboxed" || name == "transparent";
+        self.attributes_after(offset).any(|words| words.first().is_some_and(is_mark))
+    }
+
     /// Completes a binding with the `let` or `and` before it, and the attributes at its ends.
     pub fn binding(&self, keyword: Token, binding: Binding, end: u32) -> Binding {
-        let value = self.with_inline_attribute(binding.value, keyword.span.end);
-        let value = self.with_inline_attribute(value, end);
+        let value = self.with_attributes(binding.value, keyword.span.end);
+        let value = self.with_attributes(value, end);
         Binding { value, span: self.span(keyword.span.start, end), ..binding }
     }
 

@@ -58,10 +58,24 @@ pub struct Context {
     pub runtime_path: Option<Name>,
     /// The enclosing definitions, for `__FUNCTION__`.
     pub definition: Name,
+    /// The function that the last part of `definition` names.
+    pub named_function: Option<Span>,
+    /// Whether the `let` that is being checked is an item of a structure.
+    pub is_item: bool,
     /// Whether this is the body of a functor again, which has had its warnings.
     pub is_repeat: bool,
     /// Whether this is inside an expression, and so may run many times.
     pub is_local: bool,
+}
+
+impl Context {
+    /// The context of the body of the function at `span`.
+    pub fn in_function(&self, span: Span) -> Self {
+        let is_named = self.named_function == Some(span) || self.definition.ends_with(".(fun)");
+        let definition =
+            if is_named { self.definition.clone() } else { qualify(&self.definition, "(fun)") };
+        Self { definition, ..self.clone() }
+    }
 }
 
 impl Default for Context {
@@ -70,6 +84,8 @@ impl Default for Context {
             level: OUTERMOST,
             scope: GROUND,
             local_types: Vec::new(),
+            named_function: None,
+            is_item: false,
             instance: Identity::default(),
             qualifier: Name::default(),
             runtime_path: None,

@@ -137,7 +137,13 @@ impl Checker<'_> {
         };
         parameters.extend(&self.context.local_types);
         let (name, definition) = (name.name.clone(), Definition::Empty);
-        self.types.declarations.push(Declaration { name, parameters, definition, source })
+        self.types.declarations.push(Declaration {
+            name,
+            parameters,
+            definition,
+            is_unboxed: false,
+            source,
+        })
     }
 
     fn define_type(
@@ -178,6 +184,7 @@ impl Checker<'_> {
         let declared = &mut self.types.declarations[id];
         (declared.source.kind, declared.source.manifest) = (kind, manifest);
         declared.definition = definition;
+        declared.is_unboxed = declaration.is_unboxed;
         for (variance, parameter) in
             declared.source.variance.iter_mut().zip(&declaration.parameters)
         {

@@ -6,8 +6,8 @@ use super::errors::Result;
 use super::infer::late::{Settled, replace_in_statements};
 use super::modules::deferred::Output;
 
-use super::tree::{Expr, ExprKind, Program, VariableId};
-use super::types::{DeclarationId, GENERIC, Types};
+use super::tree::{Expr, Program};
+use super::types::{GENERIC, Types};
 use super::{Checked, Unit, exhaustiveness, let_rec, print};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -17,7 +17,6 @@ use rustc_hash::FxHashSet;
 pub struct Ending {
     finish: Expr,
     uncaught: Expr,
-    canonical_table: Option<(DeclarationId, VariableId)>,
     map_lazy: Option<Expr>,
     late_uses: Settled,
     signatures: String,
@@ -33,7 +32,6 @@ impl Checker<'_> {
         }
         let finish = self.library_expr("Mlc_exit", "finish", span)?;
         let uncaught = self.library_expr("Mlc_exit", "uncaught", span)?;
-        let canonical_table = self.canonical_table(span)?;
         let has_lazy = self.units.has_loaded("Mlc_lazy");
         let map_lazy =
             has_lazy.then(|| self.library_expr("Mlc_lazy", "map_val", span)).transpose()?;
@@ -53,22 +51,11 @@ impl Checker<'_> {
             }
             late_uses.extend(self.settle_late_uses()?);
         }
-        Ok(Ending { finish, uncaught, canonical_table, map_lazy, late_uses, signatures })
-    }
-
-    fn canonical_table(&mut self, span: Span) -> Result<Option<(DeclarationId, VariableId)>> {
-        if !self.units.has_loaded("Mlc_table") {
-            return Ok(None);
-        }
-        let function = self.library_expr("Mlc_table", "canonical", span)?;
-        let ExprKind::Variable(variable) = function.kind else { return Ok(None) };
-        let table = self.types.expanded_shape(function.ty).parts()[0];
-        Ok(self.types.head(table).map(|table| (table, variable)))
+        Ok(Ending { finish, uncaught, map_lazy, late_uses, signatures })
     }
 
     pub fn finish(mut self, ending: Ending) -> std::result::Result<Checked, Diagnostic> {
-        let Ending { finish, uncaught, canonical_table, map_lazy, mut late_uses, signatures } =
-            ending;
+        let Ending { finish, uncaught, map_lazy, mut late_uses, signatures } = ending;
         let exceptions = self.predefined.items.items().filter_map(|(name, entry)| match entry {
             Entry::Constructor(variant) if variant.is_extension => {
                 Some((name.clone(), variant.id.get()))
@@ -84,7 +71,6 @@ impl Checker<'_> {
             statements: self.units.outputs.into_iter().flat_map(Output::finish).collect(),
             finish,
             uncaught,
-            canonical_table,
             map_lazy,
         };
         let_rec::check(&program, self.sources)?;

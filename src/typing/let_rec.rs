@@ -40,7 +40,7 @@ fn allocators(program: &Program, sources: &Sources) -> Vec<VariableId> {
         let variable = binding.variable()?;
         let file = match program.variables[variable].name.as_str() {
             "ref" => "stdlib.ml",
-            "make" => "mlc_lazy.ml",
+            "make" | "from_val" => "mlc_lazy.ml",
             _ => return None,
         };
         sources.file(binding.span.file).name.ends_with(file).then_some(variable)

@@ -32,7 +32,13 @@ impl Predefined {
             let parameters: Vec<_> = (0..arity).map(|_| types.variable(GENERIC)).collect();
             let variance = vec![Variance::INVARIANT; arity];
             let source = SourceView { arity, variance, kind, ..SourceView::default() };
-            let declaration = Declaration { name: name.into(), parameters, definition, source };
+            let declaration = Declaration {
+                name: name.into(),
+                parameters,
+                definition,
+                is_unboxed: false,
+                source,
+            };
             let id = types.declarations.push(declaration);
             items.add(name.into(), Entry::Type(id));
             (id, types.named(id, &types.written_parameters(id)))

@@ -3,14 +3,14 @@
 //! Every variable is bound in exactly one place. The tree is still polymorphic: a use of a variable
 //! carries the instance of its type at that place.
 
-use super::types::{ConstructorId, DeclarationId, Type, Types};
+use super::types::{ConstructorId, Type, Types};
 use crate::source::{Name, Span};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use std::fmt;
 use std::rc::Rc;
 
-pub use crate::syntax::ast::Inline;
+pub use crate::syntax::ast::{FunctionAttributes, Inline, View};
 
 index_vec::define_index_type! { pub struct VariableId = u32; }
 
@@ -28,8 +28,6 @@ pub struct Program {
     pub finish: Expr,
     /// `Mlc_exit.uncaught : exn -> unit`, which runs when nothing handles an exception.
     pub uncaught: Expr,
-    /// The type of hash tables, if the program has any, and `Mlc_table.canonical`.
-    pub canonical_table: Option<(DeclarationId, VariableId)>,
     /// `Mlc_lazy.map_val : ('a -> 'b) -> 'a lazy_t -> 'b lazy_t`, if the program has lazy values.
     pub map_lazy: Option<Expr>,
 }
@@ -98,6 +96,7 @@ pub struct Function {
     pub parameters: Vec<Pattern>,
     pub body: Expr,
     pub inline: Inline,
+    pub attributes: FunctionAttributes,
 }
 
 /// If no case matches, `Match_failure` reports the position of the whole expression.
@@ -188,7 +187,8 @@ impl ExprKind {
     /// A function that the program does not write out.
     pub(super) fn function(parameter: Pattern, body: Expr) -> Self {
         let parameters = vec![parameter];
-        Self::Function(Box::new(Function { parameters, body, inline: Inline::Auto }))
+        let (inline, attributes) = Default::default();
+        Self::Function(Box::new(Function { parameters, body, inline, attributes }))
     }
 
     /// A `match` with no cases for exceptions.

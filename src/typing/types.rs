@@ -222,6 +222,8 @@ pub struct Declaration {
     /// `(type a)` has `a` as a further parameter.
     pub parameters: Vec<Type>,
     pub definition: Definition,
+    /// Whether OCaml has no block for a value, but only the one field of its case.
+    pub is_unboxed: bool,
     pub(super) source: SourceView,
 }
 

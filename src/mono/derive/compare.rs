@@ -2,10 +2,11 @@
 //! the others, and a shorter array before a longer one.
 
 use super::Derived;
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Purity};
+use crate::ir::{Arithmetic, Atom, Build, Comparison, End, Kind, Purity};
 use crate::mono::ground::{Form, Ground};
 use crate::mono::layout::{CaseLayout, Scheme, Storage};
 use crate::mono::{Lowerer, jump};
+use crate::typing::tree::View;
 use smallvec::smallvec;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -161,9 +162,16 @@ impl Lowerer<'_> {
         let form = self.grounds.form(ty);
         let is_boxed = matches!(self.layout(ty).scheme, Scheme::Boxed | Scheme::BoxedTagged)
             || matches!(form, Form::Array(_) | Form::Arrow(..));
-        if relation == Relation::Total && is_boxed {
-            let is_identical = self.is_identical(ty, left, right);
-            self.exit_if(is_identical, |_| give(relation.same()));
+        // Only `compare` may skip a shared part: to `=`, a NaN in it differs from itself.
+        let is_ordering_strings = matches!(form, Form::Primitive(_)) && relation != Relation::Equal;
+        if relation == Relation::Total && is_boxed || is_ordering_strings {
+            self.require_identity(ty);
+            let is_shared = self.has_same_bits(left, right);
+            self.exit_if(is_shared, |_| give(relation.same()));
+        }
+        if let Some(view) = self.view(View::Compared, ty) {
+            let [left, right] = [left, right].map(|value| self.look_through(view, value));
+            return give(self.relate(relation, view.seen, &left, &right));
         }
         match form {
             Form::Arrow(..) => {
@@ -193,7 +201,6 @@ impl Lowerer<'_> {
                 give(relation.same())
             }
             Form::Tuple(_) | Form::Data(..) => {
-                let [left, right] = &[left, right].map(|value| self.canonical(ty, value));
                 let ranks = [left, right].map(|value| self.rank(relation, ty, value));
                 let outcome = self.relate_scalars(relation, ranks[0], ranks[1]);
                 self.return_unless_same(relation, outcome);
@@ -201,18 +208,6 @@ impl Lowerer<'_> {
                     this.relate_fields(relation, ty, case, left, right)
                 })
             }
-        }
-    }
-
-    /// A hash table's fields tell its history, which must not count in a comparison.
-    fn canonical(&mut self, ty: Ground, value: &[Atom]) -> Atoms {
-        match (self.grounds.form(ty), self.source.canonical_table) {
-            (Form::Data(declaration, _), Some((table, function))) if declaration == table => {
-                let arrow = self.grounds.intern(Form::Arrow(ty, ty));
-                let closure = self.variable(function, arrow)[0];
-                self.apply_closure(closure, &[value.into()], ty)
-            }
-            _ => value.into(),
         }
     }
 

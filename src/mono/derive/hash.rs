@@ -10,6 +10,7 @@ use crate::mono::Lowerer;
 use crate::mono::ground::{Form, Ground};
 use crate::mono::layout::CaseLayout;
 use crate::mono::scope::Frames;
+use crate::typing::tree::View;
 use crate::typing::types::{Definition, Primitive};
 use Arithmetic::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, ShiftRightLogical, Subtract, Xor};
 use smallvec::smallvec;
@@ -71,6 +72,7 @@ impl Lowerer<'_> {
         match self.grounds.form(ty) {
             Form::Primitive(_) | Form::Arrow(..) => Some(0),
             Form::Array(_) => None,
+            _ if self.view(View::Hashed, ty).is_some() => None,
             _ if self.grounds.is_extensible(ty) => None,
             _ => {
                 let fields: Vec<_> =
@@ -103,6 +105,16 @@ impl Lowerer<'_> {
         self.return_if_spent(state);
         if let Some(is_unset) = self.is_unset(ty, value) {
             self.exit_if(is_unset, |_| End::Return(state.into()));
+        }
+        if let Some(view) = self.view(View::Hashed, ty) {
+            let seen = self.look_through(view, value);
+            return End::Return(self.hash_level(view.seen, state, depth, &seen));
+        }
+        if self.is_unboxed(ty) {
+            return self.each_case(ty, value, |this, case| {
+                let field = this.project(case, value, 0);
+                End::Return(this.hash_level(case.fields[0].0, state, depth, &field))
+            });
         }
         let is_here = self.compare(Comparison::Equal, depth, Atom::int(0));
         let descend = |this: &mut Self| {
@@ -219,7 +231,11 @@ impl Lowerer<'_> {
         })
     }
 
-    fn is_float(&self, ty: Ground) -> bool {
+    fn is_float(&mut self, ty: Ground) -> bool {
+        if self.is_unboxed(ty) && self.kinds(ty)[..] == [Kind::Float] {
+            let field = self.cases(ty)[0].fields[0].0;
+            return self.is_float(field);
+        }
         self.grounds.form(ty) == Form::Primitive(Primitive::Float)
     }
 

@@ -4,8 +4,10 @@ mod coerce;
 mod compare;
 mod describe;
 mod hash;
+mod view;
 
 pub use compare::Relation;
+pub use view::views;
 
 use super::ground::Ground;
 use super::{Job, Lowerer};

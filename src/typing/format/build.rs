@@ -74,6 +74,7 @@ impl Builder {
             parameters: parameters.collect(),
             body: FunctionBody::Expr(body),
             inline: Inline::Auto,
+            attributes: Default::default(),
         })))
     }
 

@@ -186,8 +186,22 @@ impl Checker<'_> {
             (&binding.pattern.kind, &binding.value.kind)
         {
             self.unfinished.push((name.clone(), binding.pattern.span));
-            context.definition = qualify(&context.definition, name);
         }
+        let mut bare = &binding.value;
+        while let ast::ExprKind::NewType(_, inner) | ast::ExprKind::Constraint(inner, _) =
+            &bare.kind
+        {
+            bare = inner;
+        }
+        if let ast::PatternKind::Variable(name) = &binding.pattern.kind
+            && (matches!(bare.kind, ast::ExprKind::Function(_)) || context.is_item)
+        {
+            let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+            let name = if is_word { name.to_string() } else { format!("({name})") };
+            context.definition = qualify(&context.definition, &name);
+            context.named_function = Some(bare.span);
+        }
+        context.is_item = false;
         let value = self.within(context, |this| match binding.annotation {
             Some(_) => this.argument(&env, &binding.value, head.expected),
             None => this.check(&env, &binding.value, head.expected),

@@ -29,7 +29,10 @@ impl Checker<'_> {
             Ast::LetOperator(bindings, body) => {
                 self.let_operator(env, bindings, body, span, expected)
             }
-            Ast::Function(function) => self.function(env, function, span, expected),
+            Ast::Function(function) => {
+                let context = self.context.in_function(span);
+                self.within(context, |this| this.function(env, function, span, expected))
+            }
             Ast::Apply(function, arguments) => {
                 let call = self.application(env, function, arguments, span)?;
                 self.check_size(call.ty, span)?;
@@ -397,7 +400,7 @@ impl Checker<'_> {
         self.of_unit_type(kind, span, expected)
     }
 
-    /// `lazy e` is `Mlc_lazy.make (fun () -> e)`.
+    /// `lazy e` is `Mlc_lazy.make (fun () -> e)`, or `Mlc_lazy.from_val e` if `e` takes no work.
     fn suspension(
         &mut self,
         env: &Env,
@@ -410,6 +413,18 @@ impl Checker<'_> {
         let (unit, result) = self.split_arrow(thunk, &Label::None, span)?;
         self.require(Subject::Expression, span, ty, expected)?;
         let body = self.check(env, body, expected.part(result))?;
+        let is_ready = match &body.kind {
+            ExprKind::Constant(_) | ExprKind::Variable(_) => true,
+            ExprKind::External(_) | ExprKind::Function(_) => true,
+            ExprKind::Construct(_, parts) | ExprKind::List(parts) => parts.is_empty(),
+            _ => false,
+        };
+        if is_ready {
+            let from_val = self.library_expr("Mlc_lazy", "from_val", span)?;
+            let arrow = self.types.arrow(Label::None, result, ty);
+            self.require(Subject::Expression, span, from_val.ty, Expected::inferred(arrow))?;
+            return Ok(Expr { kind: ExprKind::Apply(Box::new(from_val), vec![body]), ty, span });
+        }
         let parameter = Pattern { kind: PatternKind::Any, ty: unit, span };
         let thunk = Expr { kind: ExprKind::function(parameter, body), ty: thunk, span };
         Ok(Expr { kind: ExprKind::Apply(Box::new(make), vec![thunk]), ty, span })

@@ -107,7 +107,8 @@ impl Checker<'_> {
             }
         };
         let body = block(defaults, body, span);
-        let function = Function { parameters, body, inline: function.inline };
+        let (inline, attributes) = (function.inline, function.attributes.clone());
+        let function = Function { parameters, body, inline, attributes };
         Ok(Expr { kind: ExprKind::Function(Box::new(function)), ty: expected.ty, span })
     }
 

@@ -73,7 +73,12 @@ impl Checker<'_> {
         let is_function =
             bindings.iter().all(|it| matches!(it.value.kind, ast::ExprKind::Function(_)));
         let is_global = matches!(output, Output::Library);
-        if !self.is_library(definition.span) || !(is_function || is_global) {
+        // The compiler calls a view though no program mentions it.
+        let has_view = bindings.iter().any(|binding| match &binding.value.kind {
+            ast::ExprKind::Function(function) => function.attributes.view.is_some(),
+            _ => false,
+        });
+        if has_view || !self.is_library(definition.span) || !(is_function || is_global) {
             return None;
         }
         let deferred = Rc::new(Deferred {

@@ -176,7 +176,10 @@ impl Checker<'_> {
         definition: &ast::Let,
     ) -> Result<(Vec<Statement>, Vec<VariableId>)> {
         let variables = TypeVariables::open(self.context.level + 1);
-        self.with_type_variables(variables, |this| this.let_bindings(env, definition))
+        let context = Context { is_item: true, ..self.context.clone() };
+        self.within(context, |this| {
+            this.with_type_variables(variables, |this| this.let_bindings(env, definition))
+        })
     }
 
     fn anonymous_structure(

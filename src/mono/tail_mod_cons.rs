@@ -1,0 +1,187 @@
+//! The order of evaluation in a function that is marked `[@tail_mod_cons]`.
+//!
+//! A call of such a function that stands under constructors comes after their other arguments, so
+//! that the optimiser can make the block first and leave a hole for the call to fill.
+//!
+//! ```text
+//! | x :: rest -> f x :: map f rest      =>      let y = f x in y :: map f rest
+//! ```
+//!
+//! OCaml has two copies of the function, which order those other arguments differently: one for
+//! ordinary callers, and one that fills a hole. So there are two here, one for each [`Round`].
+
+use super::Lowerer;
+use super::call::uncurry;
+use super::scope::Meaning;
+use crate::ir::Atoms;
+use crate::typing::tree::{Binding, Expr, ExprKind, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Round {
+    First,
+    Later,
+}
+
+/// What is special in the function that is being lowered.
+#[derive(Default)]
+pub struct Plan {
+    /// For a constructor, the argument that comes last, and the round whose order the others take.
+    holes: FxHashMap<*const Expr, (usize, Round)>,
+    /// The callees that fill a hole.
+    later_calls: FxHashSet<*const Expr>,
+}
+
+impl Plan {
+    pub fn has_hole_in(&self, constructor: &Expr) -> bool {
+        self.holes.contains_key(&std::ptr::from_ref(constructor))
+    }
+
+    pub fn round_of(&self, callee: &Expr) -> Round {
+        if self.later_calls.contains(&std::ptr::from_ref(callee)) {
+            Round::Later
+        } else {
+            Round::First
+        }
+    }
+}
+
+/// How strongly an expression asks to be the hole of the constructor around it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    None,
+    Possible,
+    /// It has `[@tailcall]`.
+    Marked,
+}
+
+struct Planner<'p, 'a> {
+    lowerer: &'p Lowerer<'a>,
+    marks: &'a [(u32, bool)],
+    local_functions: FxHashMap<VariableId, &'a Binding>,
+    /// For each constructor that has one, the argument with the strongest claim.
+    choices: FxHashMap<*const Expr, usize>,
+    /// The calls that could fill a hole.
+    calls: FxHashSet<*const Expr>,
+    plan: Plan,
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn plan_for(&self, function: &'a Expr, body: &'a Expr, round: Round) -> Plan {
+        match &function.kind {
+            ExprKind::Function(function) if function.attributes.is_tail_mod_cons => {
+                let (local_functions, choices, calls, plan) = Default::default();
+                let marks = &function.attributes.tail_calls;
+                let mut planner =
+                    Planner { lowerer: self, marks, local_functions, choices, calls, plan };
+                planner.claim(body);
+                planner.place(body, round);
+                planner.plan
+            }
+            _ => Plan::default(),
+        }
+    }
+
+    pub(super) fn evaluate_fields(&mut self, constructor: &Expr, fields: &'a [Expr]) -> Vec<Atoms> {
+        let Some(&(hole, round)) = self.plan.holes.get(&std::ptr::from_ref(constructor)) else {
+            return self.evaluate_all(fields);
+        };
+        let mut order: Vec<_> = (0..fields.len()).filter(|&field| field != hole).collect();
+        if round == Round::First {
+            order.reverse();
+        }
+        let mut values = vec![Atoms::new(); fields.len()];
+        for field in order.into_iter().chain([hole]) {
+            values[field] = self.evaluate(&fields[field]);
+        }
+        values
+    }
+}
+
+impl<'a> Planner<'_, 'a> {
+    fn claim(&mut self, expr: &'a Expr) -> Claim {
+        match &expr.kind {
+            ExprKind::Apply(callee, args) if self.arity(callee) == Some(args.len()) => {
+                let is_on_callee =
+                    |offset: u32| callee.span.start < offset && offset <= callee.span.end;
+                let claim = match self.marks.iter().find(|&&(offset, _)| is_on_callee(offset)) {
+                    Some((_, false)) => return Claim::None,
+                    Some((_, true)) => Claim::Marked,
+                    None => Claim::Possible,
+                };
+                self.calls.insert(expr);
+                return claim;
+            }
+            ExprKind::Block(statements, _) => {
+                let bindings = statements.iter().flat_map(|statement| statement.bindings());
+                self.local_functions.extend(bindings.filter_map(|it| Some((it.variable()?, it))));
+            }
+            _ => {}
+        }
+        let claims: Vec<_> = fields(expr).iter().map(|field| self.claim(field)).collect();
+        let strongest = claims.into_iter().enumerate().max_by_key(|&(_, claim)| claim);
+        if let Some((field, claim @ (Claim::Possible | Claim::Marked))) = strongest {
+            self.choices.insert(expr, field);
+            return claim;
+        }
+        results(expr).into_iter().map(|result| self.claim(result)).max().unwrap_or(Claim::None)
+    }
+
+    /// The number of parameters of a callee that is marked `[@tail_mod_cons]`.
+    fn arity(&self, callee: &Expr) -> Option<usize> {
+        let ExprKind::Variable(variable) = callee.kind else { return None };
+        let binding = match self.lowerer.frames.look_up(self.lowerer.frame, variable) {
+            Some((_, Meaning::Function(binding))) => binding,
+            _ => *self.local_functions.get(&variable)?,
+        };
+        let ExprKind::Function(function) = &binding.value.kind else { return None };
+        function.attributes.is_tail_mod_cons.then(|| uncurry(&binding.value).0.len())
+    }
+
+    fn place(&mut self, expr: &'a Expr, round: Round) {
+        if let ExprKind::Apply(callee, _) = &expr.kind
+            && round == Round::Later
+            && self.calls.contains(&std::ptr::from_ref(expr))
+        {
+            self.plan.later_calls.insert(&**callee);
+        }
+        results(expr).into_iter().for_each(|result| self.place(result, round));
+        let Some(&hole) = self.choices.get(&std::ptr::from_ref(expr)) else { return };
+        let inner = &fields(expr)[hole];
+        // In the first round, only the innermost of nested constructors is made before its argument.
+        if round == Round::First && !self.ends_in_call(inner) {
+            return self.place(inner, round);
+        }
+        self.plan.holes.insert(expr, (hole, round));
+        self.place(inner, Round::Later);
+    }
+
+    fn ends_in_call(&self, expr: &'a Expr) -> bool {
+        self.calls.contains(&std::ptr::from_ref(expr))
+            || results(expr).into_iter().any(|result| self.ends_in_call(result))
+    }
+}
+
+fn fields(expr: &Expr) -> &[Expr] {
+    match &expr.kind {
+        ExprKind::Construct(_, fields) | ExprKind::Tuple(fields) | ExprKind::List(fields) => fields,
+        _ => &[],
+    }
+}
+
+/// The parts of an expression whose value may be its own.
+fn results(expr: &Expr) -> Vec<&Expr> {
+    match &expr.kind {
+        ExprKind::Block(_, result) => vec![result],
+        ExprKind::If(_, if_true, if_false) => {
+            [&**if_true].into_iter().chain(if_false.as_deref()).collect()
+        }
+        ExprKind::Match(it) => {
+            it.cases.iter().chain(&it.exception_cases).map(|case| &case.body).collect()
+        }
+        ExprKind::Try(body, handlers) => {
+            handlers.iter().map(|case| &case.body).chain([&**body]).collect()
+        }
+        _ => Vec::new(),
+    }
+}
