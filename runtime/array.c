@@ -1,33 +1,74 @@
-/* Creates and copies arrays, whose sizes are known only at run time. */
+/* Creates and copies objects whose sizes are known only at run time. */
 #include "gc/heap.h"
 #include "run.h"
 
-/* A larger array goes straight to the old space, and is never copied. */
+/* A larger object goes straight to the old space, and is never copied. */
 #define LARGEST_YOUNG_WORDS WORDS(32 * KIB)
 /* More than any heap holds, yet too few for a size in bytes to overflow. */
 #define TOO_MANY_ELEMENTS ((uint64_t)1 << 48)
 
-#define STRING_HEADER (MLC_HEADER_ARRAY | 1 << MLC_SIZE_SHIFT)
+enum { TAGGED_UNIT = 1 };
 
-mlc_array *mlc_array_create(uint64_t header, int64_t length) {
-  if ((uint64_t)length >= TOO_MANY_ELEMENTS) return NULL;
-  size_t words = array_words(header, length);
-  word *object =
-      words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
-  if (!object) return NULL;
-  /* The last word holds a string's terminator. */
-  object[words - 1] = 0;
-  if (header_pointers(header) > 0) memset(object, 0, words * sizeof(word));
-  mlc_array *array = (mlc_array *)object;
-  array->header = header;
-  array->doubled_length = 2 * length;
-  return array;
+/* The start of room for an object, or NULL. */
+static word *allocate(size_t words) {
+  return words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
 }
 
-mlc_array *mlc_string_create(int64_t length) {
-  mlc_array *string = mlc_array_create(STRING_HEADER, length);
+static word *create_specialised_array(word header, size_t length) {
+  size_t words = array_words(header, length);
+  word *start = allocate(words);
+  if (!start) return NULL;
+  if (header_pointers(header) > 0) memset(start, 0, words * sizeof(word));
+  start[0] = header;
+  start[1] = 2 * length;
+  return start + 1;
+}
+
+static word *create_string(size_t length) {
+  size_t fields = length / sizeof(word) + 1;
+  word *start = allocate(2 + fields);
+  if (!start) return NULL;
+  start[0] = length << MLC_FIELDS_SHIFT | MLC_STRING_MARK;
+  start[1] = fields << MLC_FIELDS_SHIFT | MLC_STRING_TAG;
+  /* Zeros follow the text. The last byte counts those before it. */
+  start[1 + fields] = (word)(7 - length % 8) << 56;
+  return start + 2;
+}
+
+/* A block with no field has no address of its own to point to, so it stays out of the heap. */
+static word *empty_block(uint8_t tag) {
+  static word headers[256];
+  headers[tag] = tag | MLC_HEADER_STATIC;
+  return &headers[tag] + 1;
+}
+
+static word *create_uniform_block(uint8_t tag, size_t fields) {
+  if (fields == 0) return empty_block(tag);
+  if (tag == MLC_STRING_TAG) return create_string(fields * sizeof(word) - 1);
+  word *start = allocate(1 + fields);
+  if (!start) return NULL;
+  start[0] = fields << MLC_FIELDS_SHIFT | tag;
+  if (holds_values(tag))
+    for (size_t i = 1; i <= fields; i++) start[i] = TAGGED_UNIT;
+  return start + 1;
+}
+
+mlc_object *mlc_block_create(uint64_t tag, int64_t fields) {
+  if ((uint64_t)fields >= TOO_MANY_ELEMENTS) return NULL;
+  return (mlc_object *)create_uniform_block(header_tag(tag), fields);
+}
+
+mlc_object *mlc_array_create(uint64_t header, int64_t length) {
+  if ((uint64_t)length >= TOO_MANY_ELEMENTS) return NULL;
+  if (is_string(header)) return (mlc_object *)create_string(length);
+  if (is_uniform(header)) return mlc_block_create(length == 0 ? 0 : header, length);
+  return (mlc_object *)create_specialised_array(header, length);
+}
+
+mlc_string *mlc_string_create(int64_t length) {
+  mlc_object *string = mlc_array_create(MLC_STRING_TAG, length);
   if (!string) mlc_raise_out_of_memory();
-  return string;
+  return (mlc_string *)string;
 }
 
 static void remember_young(word *first, word *end) {
@@ -35,9 +76,10 @@ static void remember_young(word *first, word *end) {
     if (is_young(*field)) mlc_remember((mlc_object **)field);
 }
 
-void mlc_array_blit(mlc_array *from, int64_t from_index, mlc_array *to, int64_t to_index,
+void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_t to_index,
                     int64_t count) {
-  size_t size = header_size(to->header);
-  memmove(to->data + to_index * size, from->data + from_index * size, count * size);
-  if (!is_young((word)to)) visit_elements((word *)to, to_index, count, remember_young);
+  elements source = object_elements((word *)from), target = object_elements((word *)to);
+  memmove(target.first + to_index * target.stride, source.first + from_index * target.stride,
+          count * target.stride * sizeof(word));
+  if (!is_young((word)to)) visit_elements(target, to_index, count, remember_young);
 }

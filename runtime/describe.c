@@ -4,7 +4,7 @@
 /* An overflow may have interrupted a conversion, so the pending text need not be empty. */
 static size_t text_start, argument_count;
 
-void mlc_describe_name(const mlc_array *name) {
+void mlc_describe_name(const mlc_string *name) {
   text_start = mlc_text.length;
   argument_count = 0;
   mlc_text_add(name->data, (size_t)mlc_length(name));
@@ -25,7 +25,7 @@ void mlc_describe_float(double argument) {
   mlc_text_plain_float(argument);
 }
 
-void mlc_describe_string(const mlc_array *argument) {
+void mlc_describe_string(const mlc_string *argument) {
   begin_argument();
   mlc_text_quoted(argument->data, mlc_length(argument), '"');
 }
@@ -35,7 +35,7 @@ void mlc_describe_other(void) {
   text_add_char('_');
 }
 
-mlc_array *mlc_describe_finish(void) {
+mlc_string *mlc_describe_finish(void) {
   if (argument_count > 0) text_add_char(')');
   size_t length = mlc_text.length - text_start;
   mlc_text.length = text_start;

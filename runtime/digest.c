@@ -52,7 +52,7 @@ static void md5(const unsigned char *bytes, size_t length, uint32_t state[4]) {
   for (size_t start = 0; start < padded; start += MD5_BLOCK) md5_block(state, last + start);
 }
 
-mlc_array *mlc_digest_md5(const mlc_array *string, int64_t start, int64_t length) {
+mlc_string *mlc_digest_md5(const mlc_string *string, int64_t start, int64_t length) {
   uint32_t state[4];
   md5(string->data + start, (size_t)length, state);
   return mlc_io_string(state, sizeof state);
@@ -61,10 +61,10 @@ mlc_array *mlc_digest_md5(const mlc_array *string, int64_t start, int64_t length
 /* One of the four words that an int array seeds Random with. They are the digests of the array's
    64-bit elements followed by the byte 1, and by the byte 2. */
 int64_t mlc_digest_seed_word(const mlc_array *seed, int64_t word) {
-  size_t length = 8 * (size_t)mlc_length(seed);
+  size_t length = 8 * (size_t)mlc_array_length(seed);
   unsigned char *bytes = (unsigned char *)text_room(length + 1);
   for (size_t offset = 0; offset < length; offset += 8) {
-    int64_t element = *(const int64_t *)(seed->data + offset) >> 1;
+    int64_t element = *(const int64_t *)(seed->items + offset) >> 1;
     memcpy(bytes + offset, &element, 8);
   }
   bytes[length] = (unsigned char)(1 + word / 2);
@@ -112,7 +112,7 @@ static void blake_block(uint64_t state[8], const uint64_t words[16], uint64_t to
   for (int index = 0; index < 8; index++) state[index] ^= v[index] ^ v[index + 8];
 }
 
-mlc_array *mlc_digest_blake(int64_t size, const mlc_array *string, int64_t start, int64_t length) {
+mlc_string *mlc_digest_blake(int64_t size, const mlc_string *string, int64_t start, int64_t length) {
   uint64_t state[8];
   memcpy(state, blake_start, sizeof state);
   state[0] ^= 0x01010000 | (uint64_t)size;

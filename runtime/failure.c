@@ -42,7 +42,7 @@ static _Noreturn void report(const char *exception_text, const char *position) {
   mlc_exit(UNCAUGHT_STATUS);
 }
 
-void mlc_exit_uncaught(const mlc_array *text) {
+void mlc_exit_uncaught(const mlc_string *text) {
   report((const char *)text->data, uncaught_position);
 }
 

@@ -13,18 +13,18 @@ typedef unsigned __int128 uint128;
 
 /* Each records a cause and returns false. The first two take it from errno. */
 bool mlc_io_fail(void);
-bool mlc_io_fail_on(const mlc_array *path);
+bool mlc_io_fail_on(const mlc_string *path);
 bool mlc_io_fail_at_end(void);
 bool mlc_io_at_end(void);
 
 /* Whether a string can be given to the system; if not, errno says so. */
-bool mlc_io_is_path(const mlc_array *path);
+bool mlc_io_is_path(const mlc_string *path);
 
 /* Like realloc, but ends the program if there is no room. */
 void *mlc_io_resize(void *memory, size_t size);
 
 /* A new ML string. The bytes must be outside the heap. */
-mlc_array *mlc_io_string(const void *bytes, size_t length);
+mlc_string *mlc_io_string(const void *bytes, size_t length);
 
 /* ---- Channels (io_channel.c) ---- */
 
@@ -94,7 +94,7 @@ void mlc_text_quoted(const unsigned char *bytes, int64_t length, char quote);
 /* These add what string_of_int and string_of_float give. */
 void mlc_text_decimal(int64_t number);
 void mlc_text_plain_float(double number);
-mlc_array *mlc_text_take(void);
+mlc_string *mlc_text_take(void);
 bool mlc_text_send(int64_t handle);
 
 /* A conversion's flags and letter, which ML passes as a string such as "-+.f". */
@@ -105,7 +105,7 @@ typedef struct {
   char letter;
 } io_style;
 
-io_style mlc_style_parse(const mlc_array *style);
+io_style mlc_style_parse(const mlc_string *style);
 /* Pads the text from `start` on. A negative width aligns it left. */
 void mlc_text_pad(size_t start, io_style style, int64_t width);
 

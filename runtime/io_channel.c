@@ -19,7 +19,7 @@ bool mlc_io_fail(void) {
   return false;
 }
 
-bool mlc_io_fail_on(const mlc_array *path) {
+bool mlc_io_fail_on(const mlc_string *path) {
   snprintf(failure, sizeof failure, "%.*s: %s", PATH_MAX, (const char *)path->data,
            strerror(errno));
   return false;
@@ -32,9 +32,9 @@ bool mlc_io_fail_at_end(void) {
 
 bool mlc_io_at_end(void) { return failure[0] == 0; }
 
-mlc_array *mlc_io_message(void) { return mlc_io_string(failure, strlen(failure)); }
+mlc_string *mlc_io_message(void) { return mlc_io_string(failure, strlen(failure)); }
 
-bool mlc_io_is_path(const mlc_array *path) {
+bool mlc_io_is_path(const mlc_string *path) {
   errno = ENOENT;
   return strlen((const char *)path->data) == (size_t)mlc_length(path);
 }
@@ -45,8 +45,8 @@ void *mlc_io_resize(void *memory, size_t size) {
   return resized;
 }
 
-mlc_array *mlc_io_string(const void *bytes, size_t length) {
-  mlc_array *string = mlc_string_create((int64_t)length);
+mlc_string *mlc_io_string(const void *bytes, size_t length) {
+  mlc_string *string = mlc_string_create((int64_t)length);
   if (length > 0) memcpy(string->data, bytes, length);
   return string;
 }
@@ -86,7 +86,7 @@ static int64_t add_channel(int descriptor, bool is_output) {
 }
 
 /* The bits of `flags` are those of flag_bits in stdlib.ml. */
-int64_t mlc_channel_open(const mlc_array *path, int64_t flags, int64_t permissions,
+int64_t mlc_channel_open(const mlc_string *path, int64_t flags, int64_t permissions,
                          bool is_output) {
   static const int meanings[] = {
       O_RDONLY, O_WRONLY, O_APPEND | O_WRONLY, O_CREAT, O_TRUNC, O_EXCL, O_NONBLOCK};

@@ -157,7 +157,7 @@ static void add_signed(io_style style, int64_t precision, double number) {
   else add_decimal(letter, style.has_precision ? llabs(precision) : 6, magnitude);
 }
 
-void mlc_text_float(const mlc_array *flags, int64_t width, int64_t precision, double number) {
+void mlc_text_float(const mlc_string *flags, int64_t width, int64_t precision, double number) {
   io_style style = mlc_style_parse(flags);
   size_t start = mlc_text.length;
   if (style.letter == 'F' && !isfinite(number))
@@ -171,7 +171,7 @@ void mlc_text_float(const mlc_array *flags, int64_t width, int64_t precision, do
 
 void mlc_text_plain_float(double number) { add_signed((io_style){.letter = 'F'}, 0, number); }
 
-mlc_array *mlc_string_of_float(double number) {
+mlc_string *mlc_string_of_float(double number) {
   mlc_text_plain_float(number);
   return mlc_text_take();
 }

@@ -48,7 +48,7 @@ int64_t mlc_input_byte(int64_t handle) {
 }
 
 /* Returns how many bytes it read, which is 0 at the end of input. */
-int64_t mlc_input_bytes(int64_t handle, mlc_array *bytes, int64_t start, int64_t length) {
+int64_t mlc_input_bytes(int64_t handle, mlc_string *bytes, int64_t start, int64_t length) {
   io_channel *channel = channel_of(handle);
   if (length == 0) return 0;
   if (peek(channel, 0) < 0) return mlc_io_at_end() ? 0 : -1;
@@ -81,9 +81,9 @@ int64_t mlc_input_buffer_all(int64_t handle) {
 }
 
 /* Takes `length` buffered bytes, and drops the newline after them if there is one. */
-mlc_array *mlc_input_take(int64_t handle, int64_t length) {
+mlc_string *mlc_input_take(int64_t handle, int64_t length) {
   io_channel *channel = channel_of(handle);
-  mlc_array *line = mlc_io_string(channel->buffer + channel->start, (size_t)length);
+  mlc_string *line = mlc_io_string(channel->buffer + channel->start, (size_t)length);
   channel->start += (size_t)length;
   if (unread(channel) > 0) channel->start++;
   return line;

@@ -66,11 +66,11 @@ bool mlc_output_byte(int64_t handle, int64_t code) {
   return write_bytes(handle, &byte, 1);
 }
 
-bool mlc_output_string(int64_t handle, const mlc_array *string) {
+bool mlc_output_string(int64_t handle, const mlc_string *string) {
   return write_bytes(handle, string->data, (size_t)mlc_length(string));
 }
 
-bool mlc_output_substring(int64_t handle, const mlc_array *string, int64_t start, int64_t length) {
+bool mlc_output_substring(int64_t handle, const mlc_string *string, int64_t start, int64_t length) {
   return write_bytes(handle, string->data + start, (size_t)length);
 }
 
@@ -91,7 +91,7 @@ bool mlc_output_newline(int64_t handle) {
   return mlc_output_byte(handle, '\n') && mlc_output_flush(handle);
 }
 
-bool mlc_output_line(int64_t handle, const mlc_array *line) {
+bool mlc_output_line(int64_t handle, const mlc_string *line) {
   return mlc_output_string(handle, line) && mlc_output_newline(handle);
 }
 

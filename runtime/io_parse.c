@@ -63,11 +63,11 @@ int64_t mlc_parse_integer_bytes(const unsigned char *next, size_t length, int bi
 }
 
 /* Both of these parse the first `length` bytes of a string. */
-int64_t mlc_parse_int(const mlc_array *text, int64_t length) {
+int64_t mlc_parse_int(const mlc_string *text, int64_t length) {
   return mlc_parse_integer_bytes(text->data, (size_t)length, 63);
 }
 
-int64_t mlc_parse_integer(const mlc_array *text, int64_t length, int64_t bits) {
+int64_t mlc_parse_integer(const mlc_string *text, int64_t length, int64_t bits) {
   return mlc_parse_integer_bytes(text->data, (size_t)length, (int)bits);
 }
 
@@ -136,6 +136,6 @@ double mlc_parse_float_bytes(const unsigned char *text, size_t length) {
   return number;
 }
 
-double mlc_parse_float(const mlc_array *text, int64_t length) {
+double mlc_parse_float(const mlc_string *text, int64_t length) {
   return mlc_parse_float_bytes(text->data, (size_t)length);
 }

@@ -38,7 +38,7 @@ static size_t clear_text(void) {
   return length;
 }
 
-mlc_array *mlc_text_take(void) { return mlc_io_string(mlc_text.bytes, clear_text()); }
+mlc_string *mlc_text_take(void) { return mlc_io_string(mlc_text.bytes, clear_text()); }
 
 bool mlc_text_send(int64_t handle) {
   size_t length = clear_text();
@@ -47,7 +47,7 @@ bool mlc_text_send(int64_t handle) {
 
 /* ---- Flags and padding ---- */
 
-io_style mlc_style_parse(const mlc_array *text) {
+io_style mlc_style_parse(const mlc_string *text) {
   int64_t flag_count = mlc_length(text) - 1;
   io_style style = {.letter = (char)text->data[flag_count]};
   for (int64_t index = 0; index < flag_count; index++) {
@@ -122,14 +122,14 @@ void mlc_text_decimal(int64_t number) {
   mlc_text.length += length;
 }
 
-mlc_array *mlc_string_of_integer(int64_t number) {
+mlc_string *mlc_string_of_integer(int64_t number) {
   size_t length = mlc_decimal_length(number);
-  mlc_array *string = mlc_string_create((int64_t)length);
+  mlc_string *string = mlc_string_create((int64_t)length);
   mlc_write_decimal(string->data, length, number);
   return string;
 }
 
-static void add_integer(const mlc_array *flags, int64_t width, int64_t precision, int64_t number,
+static void add_integer(const mlc_string *flags, int64_t width, int64_t precision, int64_t number,
                         int bits) {
   io_style style = mlc_style_parse(flags);
   size_t start = mlc_text.length;
@@ -154,19 +154,19 @@ static void add_integer(const mlc_array *flags, int64_t width, int64_t precision
   mlc_text_pad(start, style, width);
 }
 
-void mlc_text_int(const mlc_array *flags, int64_t width, int64_t precision, int64_t number) {
+void mlc_text_int(const mlc_string *flags, int64_t width, int64_t precision, int64_t number) {
   add_integer(flags, width, precision, number, 63);
 }
 
-void mlc_text_int32(const mlc_array *flags, int64_t width, int64_t precision, int32_t number) {
+void mlc_text_int32(const mlc_string *flags, int64_t width, int64_t precision, int32_t number) {
   add_integer(flags, width, precision, number, 32);
 }
 
-void mlc_text_int64(const mlc_array *flags, int64_t width, int64_t precision, int64_t number) {
+void mlc_text_int64(const mlc_string *flags, int64_t width, int64_t precision, int64_t number) {
   add_integer(flags, width, precision, number, 64);
 }
 
-void mlc_text_nativeint(const mlc_array *flags, int64_t width, int64_t precision, int64_t number) {
+void mlc_text_nativeint(const mlc_string *flags, int64_t width, int64_t precision, int64_t number) {
   add_integer(flags, width, precision, number, 64);
 }
 
@@ -174,7 +174,7 @@ void mlc_text_nativeint(const mlc_array *flags, int64_t width, int64_t precision
 
 void mlc_text_char(uint8_t character) { text_add_char((char)character); }
 
-void mlc_text_string(const mlc_array *string) {
+void mlc_text_string(const mlc_string *string) {
   if (mlc_length(string) == 0) has_empty_string = true;
   mlc_text_add(string->data, (size_t)mlc_length(string));
 }
@@ -195,7 +195,7 @@ void mlc_text_quoted(const unsigned char *bytes, int64_t length, char quote) {
 
 void mlc_text_quoted_char(uint8_t character) { mlc_text_quoted(&character, 1, '\''); }
 
-void mlc_text_padded_string(const mlc_array *flags, int64_t width, const mlc_array *string) {
+void mlc_text_padded_string(const mlc_string *flags, int64_t width, const mlc_string *string) {
   io_style style = mlc_style_parse(flags);
   size_t start = mlc_text.length;
   if (style.letter == 'S') mlc_text_quoted(string->data, mlc_length(string), '"');

@@ -3,28 +3,44 @@
 #ifndef MLC_LAYOUT_H
 #define MLC_LAYOUT_H
 
-/* A pointer names an object's header. Any smaller word in a pointer field is a constant
-   constructor, or 0 in a field that is not in use. */
+/* A pointer names an object's first field, and the header is the word before that. A pointer field
+   may also hold an odd word, which is a tagged int, or an even word below this, which is a constant
+   constructor or a field that is not in use. */
 #define MLC_SMALLEST_ADDRESS 4096
 
-/* Header bits 0 to 3. Bits 0 and 1, like bits 56 to 63, are the collector's and start as 0. */
-#define MLC_HEADER_STATIC 4
-#define MLC_HEADER_ARRAY 8
+/* The lowest byte of every header is OCaml's tag. These are the ones that name no constructor. The
+   collector reads no field of a uniform block whose tag is MLC_ABSTRACT_TAG or higher. */
+#define MLC_LAZY_TAG 246
+#define MLC_CLOSURE_TAG 247
+#define MLC_OBJECT_TAG 248
+#define MLC_EXTENSION_TAG 249
+#define MLC_FORWARD_TAG 250
+#define MLC_ABSTRACT_TAG 251
+#define MLC_STRING_TAG 252
+#define MLC_DOUBLE_TAG 253
+#define MLC_DOUBLE_ARRAY_TAG 254
+#define MLC_CUSTOM_TAG 255
 
-/* How many pointers come first in a block, or in each element of an array. */
-#define MLC_POINTERS_SHIFT 4
-/* A block's size in words, header included, or the size of an array's element in bytes. */
-#define MLC_SIZE_SHIFT 14
+/* The two bits that OCaml leaves to its collector. */
+#define MLC_HEADER_STATIC 256
+#define MLC_HEADER_SPECIALISED 512
+
+/* The rest of a uniform block's header is its number of fields. */
+#define MLC_FIELDS_SHIFT 10
+
+/* A string is a uniform block with one more word before its header: its length in bytes, shifted
+   like a number of fields, and this bit, which no header in the heap has. */
+#define MLC_STRING_MARK 256
+
+/* The rest of a specialised header. First, how many pointers come first in the block, or in each
+   element of the array. */
+#define MLC_POINTERS_SHIFT 10
+/* The block's size in words, header included, or the size of the array's element in bytes. */
+#define MLC_SIZE_SHIFT 20
 #define MLC_COUNT_MASK 1023
-/* 32 bits that name the constructor, or the function of a closure. */
-#define MLC_TAG_SHIFT 24
-
-/* An array is its header, its length as an ML int (2n), then its elements, padded to a whole word.
-   One-byte elements, as in strings, are followed by at least one zero byte. */
-#define MLC_ARRAY_LENGTH_OFFSET 8
-#define MLC_ARRAY_DATA_OFFSET 16
-
-/* The most bytes that generated code asks of the nursery at once. */
-#define MLC_LARGEST_INLINE_ALLOCATION 8192
+/* An array's first field is its length as an ML int (2n). Its elements follow. */
+#define MLC_HEADER_ARRAY 0x40000000
+/* 30 bits that name the constructor, or the function of a closure. */
+#define MLC_TAG_SHIFT 32
 
 #endif

@@ -7,17 +7,37 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct {
-  uint64_t header;
-} mlc_object;
+/* A pointer to any of these names the word after the object's header. */
+typedef struct mlc_object mlc_object;
 
+/* A string, or any array of chars. A zero byte follows the text. */
 typedef struct {
-  uint64_t header;
+  __extension__ unsigned char data[0];
+} mlc_string;
+
+static inline int64_t mlc_length(const mlc_string *string) {
+  return (int64_t)(((const uint64_t *)string)[-2] >> MLC_FIELDS_SHIFT);
+}
+
+/* Any other specialised array. */
+typedef struct {
   int64_t doubled_length;
-  unsigned char data[];
+  unsigned char items[];
 } mlc_array;
 
-static inline int64_t mlc_length(const mlc_array *array) { return array->doubled_length >> 1; }
+static inline int64_t mlc_array_length(const mlc_array *array) {
+  return array->doubled_length >> 1;
+}
+
+/* What a custom block's first field points to, laid out as OCaml's C interface has it. */
+typedef struct {
+  const char *identifier;
+  void (*methods[6])(void);
+  const void *fixed_length;
+} mlc_custom_operations;
+
+extern const mlc_custom_operations mlc_int32_operations, mlc_int64_operations,
+    mlc_nativeint_operations;
 
 /* Pointer fields outside the heap, which every collection reads and updates. */
 typedef struct {
@@ -42,7 +62,8 @@ int mlc_run(const mlc_program *program, int argc, char **argv);
 /* ---- Allocation ----
    The nursery fills downwards. Generated code keeps the pointer in a register:
      top -= bytes; if (top < mlc_heap_limit) top = mlc_refill(top, bytes);
-   and then fills [top, top + bytes) with one or more whole objects before its next call.
+   and then fills `bytes` bytes with whole objects before its next call. They start one word below
+   the top, so that the top is itself the pointer to the first.
    mlc_heap_top is current only on entry to main and uncaught, and around C calls that allocate.
    Any call that may collect also changes mlc_heap_limit. */
 extern char *mlc_heap_top, *mlc_heap_limit;
@@ -50,15 +71,20 @@ extern char *mlc_heap_top, *mlc_heap_limit;
 /* The previous top was top + bytes. May collect. */
 char *mlc_refill(char *top, int64_t bytes);
 
-/* A new array whose pointers are 0 and whose other contents are unspecified, or NULL if there is
-   no room. May collect. */
-mlc_array *mlc_array_create(uint64_t header, int64_t length);
+/* A new array or string, or NULL if there is no room. The header leaves out what depends on the
+   length. Pointers start as 0, uniform values as (), and other contents are unspecified. May
+   collect. */
+mlc_object *mlc_array_create(uint64_t header, int64_t length);
+
+/* The same for a uniform block with any tag. */
+mlc_object *mlc_block_create(uint64_t tag, int64_t fields);
 
 /* For the runtime's own functions; ends the program if there is no room. May collect. */
-mlc_array *mlc_string_create(int64_t length);
+mlc_string *mlc_string_create(int64_t length);
 
 /* ---- The write barrier ----
    young(p) is (uintptr_t)p - mlc_young_start < mlc_young_size; neither changes during a run.
+   An odd word is never young, though only the last test needs to know that.
    Before it stores v in a pointer field, generated code does:
      if (young(v) && !young(field) && !young(*field)) mlc_remember(field);
    None of these functions collects. */
@@ -66,7 +92,7 @@ extern uintptr_t mlc_young_start, mlc_young_size;
 void mlc_remember(mlc_object **field);
 
 /* Copies elements that hold pointers, with the barrier. The ranges may overlap. */
-void mlc_array_blit(mlc_array *from, int64_t from_index, mlc_array *to, int64_t to_index,
+void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_t to_index,
                     int64_t count);
 
 /* ---- Failures ---- */
@@ -83,24 +109,24 @@ void mlc_note_position(mlc_object *exception, const char *position);
 _Noreturn void mlc_raise_uncaught(mlc_object *exception, const char *position);
 
 /* Builds the text of an exception, as in Failure("text"): its name, then each argument. */
-void mlc_describe_name(const mlc_array *name);
+void mlc_describe_name(const mlc_string *name);
 void mlc_describe_int(int64_t argument);
 void mlc_describe_float(double argument);
-void mlc_describe_string(const mlc_array *argument);
+void mlc_describe_string(const mlc_string *argument);
 void mlc_describe_other(void);
-mlc_array *mlc_describe_finish(void);
+mlc_string *mlc_describe_finish(void);
 
 /* Prints "Fatal error: exception TEXT" and any noted position, and ends with status 2. */
-_Noreturn void mlc_exit_uncaught(const mlc_array *text);
+_Noreturn void mlc_exit_uncaught(const mlc_string *text);
 /* Makes mlc_run return this status. */
 _Noreturn void mlc_exit(int64_t status);
 
 /* ---- Strings, for derived comparisons and hashes ---- */
 
 /* -1, 0 or 1. */
-int64_t mlc_string_compare(const mlc_array *left, const mlc_array *right);
-bool mlc_same_bytes(const mlc_array *left, const mlc_array *right);
+int64_t mlc_string_compare(const mlc_string *left, const mlc_string *right);
+bool mlc_same_bytes(const mlc_string *left, const mlc_string *right);
 /* Mixes a string into a hash as Hashtbl.hash does. */
-int32_t mlc_hash_string(int32_t hash, const mlc_array *string);
+int32_t mlc_hash_string(int32_t hash, const mlc_string *string);
 
 #endif

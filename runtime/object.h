@@ -1,4 +1,5 @@
-/* Objects as the collector reads them: runs of words that a header describes. */
+/* Objects as the collector reads them: runs of words that a header describes. An `object` is the
+   address of a first field, and a `start` is the lowest address that the object takes up. */
 #ifndef MLC_OBJECT_H
 #define MLC_OBJECT_H
 
@@ -12,11 +13,36 @@
 
 typedef uintptr_t word;
 
-/* The collector's header bits, set only during a minor collection. A forwarded header is the
-   address of the copy plus this bit. */
-enum { HEADER_FORWARDED = 1, HEADER_PINNED = 2 };
+/* The index of an object's header. */
+enum { HEADER = -1 };
 
-enum { ARRAY_DATA_WORD = MLC_ARRAY_DATA_OFFSET / sizeof(word) };
+/* The collector's header bits, set only during a collection. A forwarded header is the address of
+   the copy plus this bit. */
+#define HEADER_FORWARDED ((word)1 << 63)
+#define HEADER_PINNED ((word)1 << 62)
+
+/* Whether a word is a pointer into a range whose start and size are even. The rotation makes any
+   tagged int too large. */
+static inline bool points_into(word value, word start, word bytes) {
+  word offset = value - start;
+  return (offset >> 1 | offset << 63) < bytes >> 1;
+}
+
+static inline uint8_t header_tag(word header) { return header & 0xFF; }
+
+static inline bool is_uniform(word header) { return !(header & MLC_HEADER_SPECIALISED); }
+
+static inline bool is_string(word header) { return header_tag(header) == MLC_STRING_TAG; }
+
+/* ---- Uniform blocks ---- */
+
+static inline size_t header_fields(word header) {
+  return (header & ~HEADER_PINNED) >> MLC_FIELDS_SHIFT;
+}
+
+static inline bool holds_values(word header) { return header_tag(header) < MLC_ABSTRACT_TAG; }
+
+/* ---- Specialised blocks and arrays ---- */
 
 static inline size_t header_pointers(word header) {
   return header >> MLC_POINTERS_SHIFT & MLC_COUNT_MASK;
@@ -24,41 +50,73 @@ static inline size_t header_pointers(word header) {
 
 static inline size_t header_size(word header) { return header >> MLC_SIZE_SHIFT & MLC_COUNT_MASK; }
 
-static inline size_t array_length(const word *array) {
-  return array[MLC_ARRAY_LENGTH_OFFSET / sizeof(word)] >> 1;
-}
+static inline size_t array_length(const word *array) { return array[0] >> 1; }
 
 static inline size_t array_words(word header, size_t length) {
-  size_t terminator = header_size(header) == 1;
-  size_t bytes = length * header_size(header) + terminator;
-  return ARRAY_DATA_WORD + (bytes + sizeof(word) - 1) / sizeof(word);
+  return 2 + (length * header_size(header) + sizeof(word) - 1) / sizeof(word);
 }
 
+/* ---- Any object ---- */
+
+static inline word *object_start(word *object) { return object - 1 - is_string(object[HEADER]); }
+
+/* The object that starts here, in the heap. */
+static inline word *object_at(word *start) { return start + (*start & MLC_STRING_MARK ? 2 : 1); }
+
+/* From its start to its end. */
 static inline size_t object_words(const word *object) {
-  word header = object[0];
+  word header = object[HEADER];
+  if (is_uniform(header)) return 1 + is_string(header) + header_fields(header);
   return header & MLC_HEADER_ARRAY ? array_words(header, array_length(object))
                                    : header_size(header);
+}
+
+/* The collector's fast paths take objects that start at their header and have all their pointers
+   first. If this is one, and neither pinned nor forwarded, gives its size and its pointers. */
+static inline bool is_plain_block(word header, size_t *words, size_t *pointers) {
+  word form = HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_ARRAY | MLC_HEADER_SPECIALISED;
+  if (likely((header & form) == MLC_HEADER_SPECIALISED)) {
+    *words = header_size(header);
+    *pointers = header_pointers(header);
+    return true;
+  }
+  if (header & form || is_string(header)) return false;
+  *words = 1 + header_fields(header);
+  *pointers = holds_values(header) ? header_fields(header) : 0;
+  return true;
+}
+
+/* An object as a row of elements, each of which has its pointers first. A specialised block is one
+   element, and so is each field of a uniform block. */
+typedef struct {
+  word *first;
+  size_t length, stride, pointers;
+} elements;
+
+static inline elements object_elements(word *object) {
+  word header = object[HEADER];
+  if (is_uniform(header)) return (elements){object, header_fields(header), 1, holds_values(header)};
+  size_t pointers = header_pointers(header);
+  if (!(header & MLC_HEADER_ARRAY)) return (elements){object, 1, pointers, pointers};
+  return (elements){object + 1, array_length(object), header_size(header) / sizeof(word), pointers};
 }
 
 /* Receives adjacent pointer fields. */
 typedef void run_visitor(word *first, word *end);
 
-static inline void visit_elements(word *array, size_t first, size_t length, run_visitor *visit) {
-  size_t pointers = header_pointers(array[0]), stride = header_size(array[0]) / sizeof(word);
-  if (pointers == 0) return;
-  word *start = array + ARRAY_DATA_WORD + first * stride, *end = start + length * stride;
-  if (pointers == stride)
+static inline void visit_elements(elements row, size_t first, size_t length, run_visitor *visit) {
+  if (row.pointers == 0) return;
+  word *start = row.first + first * row.stride, *end = start + length * row.stride;
+  if (row.pointers == row.stride)
     visit(start, end);
   else
-    for (word *element = start; element < end; element += stride)
-      visit(element, element + pointers);
+    for (word *element = start; element < end; element += row.stride)
+      visit(element, element + row.pointers);
 }
 
 static inline void visit_fields(word *object, run_visitor *visit) {
-  if (object[0] & MLC_HEADER_ARRAY)
-    visit_elements(object, 0, array_length(object), visit);
-  else
-    visit(object + 1, object + 1 + header_pointers(object[0]));
+  elements row = object_elements(object);
+  visit_elements(row, 0, row.length, visit);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* The first index of a byte at or after start, or -1. */
-int64_t mlc_bytes_index(const mlc_array *text, int64_t start, uint8_t wanted) {
+int64_t mlc_bytes_index(const mlc_string *text, int64_t start, uint8_t wanted) {
   const unsigned char *found =
       memchr(text->data + start, wanted, (size_t)(mlc_length(text) - start));
   return found ? found - text->data : -1;
@@ -11,7 +11,7 @@ int64_t mlc_bytes_index(const mlc_array *text, int64_t start, uint8_t wanted) {
 
 /* The bytes from `offset` that lie before `end`, at most eight, the first in the lowest bits. A
    string is padded to a whole word, so the load stays inside it. */
-static inline uint64_t load_word(const mlc_array *string, int64_t offset, int64_t end) {
+static inline uint64_t load_word(const mlc_string *string, int64_t offset, int64_t end) {
   uint64_t bytes;
   memcpy(&bytes, string->data + offset, sizeof bytes);
   return end - offset >= 8 ? bytes : bytes & ((1ull << 8 * (end - offset)) - 1);
@@ -21,7 +21,7 @@ static inline int64_t order(uint64_t left, uint64_t right) {
   return (left > right) - (left < right);
 }
 
-int64_t mlc_string_compare(const mlc_array *left, const mlc_array *right) {
+int64_t mlc_string_compare(const mlc_string *left, const mlc_string *right) {
   int64_t shared = mlc_length(left) < mlc_length(right) ? mlc_length(left) : mlc_length(right);
   /* Most strings differ early, where a call to memcmp would cost more than the comparison. */
   uint64_t left_head = load_word(left, 0, shared), right_head = load_word(right, 0, shared);
@@ -32,7 +32,7 @@ int64_t mlc_string_compare(const mlc_array *left, const mlc_array *right) {
 }
 
 /* For two strings of the same length. */
-bool mlc_same_bytes(const mlc_array *left, const mlc_array *right) {
+bool mlc_same_bytes(const mlc_string *left, const mlc_string *right) {
   int64_t length = mlc_length(left);
   if (length > 8 && memcmp(left->data + 8, right->data + 8, length - 8) != 0) return false;
   return load_word(left, 0, length) == load_word(right, 0, length);
@@ -48,7 +48,7 @@ static inline uint32_t mix(uint32_t hash, uint32_t block) {
   return rotate_left(hash, 13) * 5 + 0xe6546b64;
 }
 
-int32_t mlc_hash_string(int32_t hash, const mlc_array *string) {
+int32_t mlc_hash_string(int32_t hash, const mlc_string *string) {
   int64_t length = mlc_length(string);
   uint32_t mixed = hash;
   for (int64_t offset = 0; offset < length; offset += 8) {

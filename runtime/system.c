@@ -16,23 +16,23 @@
 #include <time.h>
 #include <unistd.h>
 
-static const char *c_string(const mlc_array *string) { return (const char *)string->data; }
+static const char *c_string(const mlc_string *string) { return (const char *)string->data; }
 
-static mlc_array *ml_string(const char *string) { return mlc_io_string(string, strlen(string)); }
+static mlc_string *ml_string(const char *string) { return mlc_io_string(string, strlen(string)); }
 
 /* ---- The process ---- */
 
 int64_t mlc_system_argument_count(void) { return mlc_argc; }
 
-mlc_array *mlc_system_argument(int64_t index) { return ml_string(mlc_argv[index]); }
+mlc_string *mlc_system_argument(int64_t index) { return ml_string(mlc_argv[index]); }
 
-bool mlc_system_has_variable(const mlc_array *name) {
+bool mlc_system_has_variable(const mlc_string *name) {
   return mlc_io_is_path(name) && getenv(c_string(name));
 }
 
-mlc_array *mlc_system_variable(const mlc_array *name) { return ml_string(getenv(c_string(name))); }
+mlc_string *mlc_system_variable(const mlc_string *name) { return ml_string(getenv(c_string(name))); }
 
-int64_t mlc_system_command(const mlc_array *command) {
+int64_t mlc_system_command(const mlc_string *command) {
   int status = mlc_io_is_path(command) ? system(c_string(command)) : -1;
   if (status != -1) return WIFEXITED(status) ? WEXITSTATUS(status) : 255;
   mlc_io_fail_on(command);
@@ -61,7 +61,7 @@ int64_t mlc_system_entropy(void) {
 /* ---- Files ---- */
 
 /* 1 for a directory, 2 for a regular file and 0 for anything else. */
-int64_t mlc_system_file_kind(const mlc_array *path) {
+int64_t mlc_system_file_kind(const mlc_string *path) {
   struct stat status;
   if (mlc_io_is_path(path) && stat(c_string(path), &status) == 0)
     return S_ISDIR(status.st_mode) ? 1 : S_ISREG(status.st_mode) ? 2 : 0;
@@ -69,22 +69,22 @@ int64_t mlc_system_file_kind(const mlc_array *path) {
   return -1;
 }
 
-static bool apply_to_path(int (*action)(const char *), const mlc_array *path) {
+static bool apply_to_path(int (*action)(const char *), const mlc_string *path) {
   return (mlc_io_is_path(path) && action(c_string(path)) == 0) || mlc_io_fail_on(path);
 }
 
-bool mlc_system_remove(const mlc_array *path) { return apply_to_path(unlink, path); }
+bool mlc_system_remove(const mlc_string *path) { return apply_to_path(unlink, path); }
 
-bool mlc_system_remove_directory(const mlc_array *path) { return apply_to_path(rmdir, path); }
+bool mlc_system_remove_directory(const mlc_string *path) { return apply_to_path(rmdir, path); }
 
-bool mlc_system_change_directory(const mlc_array *path) { return apply_to_path(chdir, path); }
+bool mlc_system_change_directory(const mlc_string *path) { return apply_to_path(chdir, path); }
 
-bool mlc_system_make_directory(const mlc_array *path, int64_t permissions) {
+bool mlc_system_make_directory(const mlc_string *path, int64_t permissions) {
   return (mlc_io_is_path(path) && mkdir(c_string(path), (mode_t)permissions) == 0) ||
          mlc_io_fail_on(path);
 }
 
-bool mlc_system_rename(const mlc_array *from, const mlc_array *to) {
+bool mlc_system_rename(const mlc_string *from, const mlc_string *to) {
   return (mlc_io_is_path(from) && mlc_io_is_path(to) &&
           rename(c_string(from), c_string(to)) == 0) ||
          mlc_io_fail();
@@ -99,7 +99,7 @@ bool mlc_system_current_directory(void) {
 }
 
 /* Returns how many names there are. Each has a slash, which no name can hold, before it. */
-int64_t mlc_system_list_directory(const mlc_array *path) {
+int64_t mlc_system_list_directory(const mlc_string *path) {
   DIR *directory = mlc_io_is_path(path) ? opendir(c_string(path)) : NULL;
   if (!directory) {
     mlc_io_fail_on(path);
@@ -117,7 +117,7 @@ int64_t mlc_system_list_directory(const mlc_array *path) {
 }
 
 /* Removes the last name of a listing. */
-mlc_array *mlc_system_take_name(void) {
+mlc_string *mlc_system_take_name(void) {
   size_t end = mlc_text.length;
   while (mlc_text.bytes[--mlc_text.length] != '/') {}
   return mlc_io_string(mlc_text.bytes + mlc_text.length + 1, end - mlc_text.length - 1);

@@ -4,6 +4,7 @@
 
 pub mod diagnostic;
 pub mod driver;
+#[allow(dead_code, reason = "nothing lowers to uniform values yet")]
 mod ir;
 mod llvm;
 mod mono;

@@ -83,8 +83,9 @@ void mlc_space_clear(space *space) {
 void mlc_space_walk(const space *space, void (*visit)(word *object)) {
   size_t end = space->frontier;
   for (size_t index = space->start; (index = bitmap_find(mlc_heap.used, index, end, true)) < end;) {
-    visit(mlc_heap.base + index);
-    index += object_words(mlc_heap.base + index);
+    word *object = object_at(mlc_heap.base + index);
+    visit(object);
+    index += object_words(object);
   }
 }
 

@@ -46,7 +46,9 @@ static inline size_t heap_index(const word *address) {
   return WORDS((word)address - (word)mlc_heap.base);
 }
 
-static inline bool is_young(word value) { return value - mlc_young_start < mlc_young_size; }
+static inline bool is_young(word value) {
+  return value - mlc_young_start < mlc_young_size && value % 2 == 0;
+}
 
 static inline bool space_contains(const space *space, size_t index) {
   return index - space->start < space->end - space->start;
@@ -76,6 +78,7 @@ void mlc_nursery_open(size_t budget_words);
 /* Stops allocation, so that the nursery can be walked. */
 void mlc_nursery_close(void);
 
+/* The start of room for an object. May collect. */
 word *mlc_nursery_allocate(size_t words);
 
 /* Since the program started. */
@@ -137,7 +140,7 @@ void mlc_collect(collection kind);
 
 void mlc_collect_without_stack(void);
 
-/* An object that goes straight to the old space, or NULL. May collect. */
+/* The start of room in the old space, or NULL. May collect. */
 word *mlc_allocate_large(size_t words);
 
 /* ---- stress.c ---- */

@@ -14,35 +14,33 @@ static vector slices;
 
 static inline void push_fields(word *first, word *end) {
   for (word *field = first; field < end; field++)
-    if (space_contains(&mlc_heap.old, heap_index((word *)*field))) vector_push(&pending, *field);
+    if (space_contains(&mlc_heap.old, heap_index((word *)*field)) && *field % 2 == 0)
+      vector_push(&pending, *field);
 }
 
 static void scan_slice(word *array, size_t first) {
-  size_t length = smaller(array_length(array) - first, SLICE_LENGTH);
-  visit_elements(array, first, length, push_fields);
-  if (first + length < array_length(array)) {
+  elements row = object_elements(array);
+  size_t length = smaller(row.length - first, SLICE_LENGTH);
+  visit_elements(row, first, length, push_fields);
+  if (row.pointers > 0 && first + length < row.length) {
     vector_push(&slices, first + length);
     vector_push(&slices, (word)array);
   }
 }
 
-/* Handles arrays, and a full mark stack. */
+/* Handles arrays, strings, and a full mark stack. */
 __attribute__((noinline)) static void mark_slowly(word *object) {
-  size_t start = heap_index(object), words = object_words(object);
+  size_t start = heap_index(object_start(object)), words = object_words(object);
   bitmap_fill(mlc_heap.used, start, start + words, true);
   mlc_heap.old.used_words += words;
-  if (!(object[0] & MLC_HEADER_ARRAY)) {
-    vector_reserve(&pending, MLC_COUNT_MASK);
-    visit_fields(object, push_fields);
-  } else if (header_pointers(object[0]) > 0) {
-    scan_slice(object, 0);
-  }
+  vector_reserve(&pending, MLC_COUNT_MASK);
+  scan_slice(object, 0);
 }
 
 /* Copies of what the inner loop reads and writes, which the C compiler can keep in registers. */
 typedef struct {
   uint64_t *used;
-  word base, old_start, old_bytes;
+  word first_object, old_start, old_bytes;
   size_t length, marked_words;
 } marker;
 
@@ -53,11 +51,12 @@ static inline bool is_near(word address, const word *object) {
 /* Marks an object and pushes its children. Returns the first child instead, if it lies so close
    that it needs no prefetching, as in a list or tree that was promoted in one piece. */
 static inline word *mark(word *object, marker *state) {
-  size_t start = WORDS((word)object - state->base);
+  /* The word before the first field is part of any object. */
+  size_t start = WORDS((word)object - state->first_object);
   if (bitmap_get(state->used, start)) return NULL;
-  word header = object[0];
-  size_t words = header_size(header), pointers = header_pointers(header);
-  if (unlikely(header & MLC_HEADER_ARRAY || state->length + words > pending.capacity)) {
+  size_t words, pointers;
+  if (unlikely(!is_plain_block(object[HEADER], &words, &pointers) || words > MLC_COUNT_MASK ||
+               state->length + words > pending.capacity)) {
     pending.length = state->length;
     mark_slowly(object);
     state->length = pending.length;
@@ -66,11 +65,12 @@ static inline word *mark(word *object, marker *state) {
   bitmap_fill(state->used, start, start + words, true);
   state->marked_words += words;
   if (pointers == 0) return NULL;
-  for (size_t i = pointers; i > 1; i--)
-    if (object[i] - state->old_start < state->old_bytes) pending.items[state->length++] = object[i];
-  if (object[1] - state->old_start >= state->old_bytes) return NULL;
-  if (is_near(object[1], object)) return (word *)object[1];
-  pending.items[state->length++] = object[1];
+  for (size_t i = pointers - 1; i > 0; i--)
+    if (points_into(object[i], state->old_start, state->old_bytes))
+      pending.items[state->length++] = object[i];
+  if (!points_into(object[0], state->old_start, state->old_bytes)) return NULL;
+  if (is_near(object[0], object)) return (word *)object[0];
+  pending.items[state->length++] = object[0];
   return NULL;
 }
 
@@ -88,7 +88,7 @@ static inline void mark_neighbours(word *object, marker *state) {
 static void mark_pending(void) {
   marker state = {
       .used = mlc_heap.used,
-      .base = (word)mlc_heap.base,
+      .first_object = (word)(mlc_heap.base + 1),
       .old_start = (word)(mlc_heap.base + mlc_heap.old.start),
       .old_bytes = (mlc_heap.old.frontier - mlc_heap.old.start) * sizeof(word),
       .length = pending.length,
@@ -98,9 +98,9 @@ static void mark_pending(void) {
   for (;;) {
     while (state.length > 0 && entered - left < QUEUE_LENGTH) {
       word *object = (word *)pending.items[--state.length];
-      __builtin_prefetch(object);
-      __builtin_prefetch(object + 3);
-      __builtin_prefetch(&state.used[WORDS((word)object - state.base) / 64]);
+      __builtin_prefetch(object + HEADER);
+      __builtin_prefetch(object + 2);
+      __builtin_prefetch(&state.used[WORDS((word)object - state.first_object) / 64]);
       queue[entered++ % QUEUE_LENGTH] = object;
     }
     if (entered == left) break;

@@ -47,7 +47,7 @@ static word *allocate_old(size_t words) {
 }
 
 static inline void forward(word *field, word *object, word *copy) {
-  object[0] = (word)copy | HEADER_FORWARDED;
+  object[HEADER] = (word)copy | HEADER_FORWARDED;
   *field = (word)copy;
 }
 
@@ -56,14 +56,15 @@ static inline void push_young(word *first, word *end) {
     if (is_young(*field)) vector_push(&pending, (word)field);
 }
 
-/* Handles whatever the fast path does not: pinned objects, arrays, and the end of a hole. */
+/* Handles whatever the fast path does not: pinned objects, arrays, strings, and the end of a hole. */
 __attribute__((noinline)) static void promote_slowly(word *field, word *object) {
-  if (object[0] & HEADER_PINNED) {
+  if (object[HEADER] & HEADER_PINNED) {
     mlc_remember_run(field, field + 1);
     return;
   }
   size_t words = object_words(object);
-  word *copy = memcpy(allocate_old(words), object, words * sizeof(word));
+  word *start = object_start(object);
+  word *copy = (word *)memcpy(allocate_old(words), start, words * sizeof(word)) + (object - start);
   forward(field, object, copy);
 
   size_t first_child = pending.length;
@@ -92,25 +93,27 @@ static void promote(word *field) {
   size_t length = 0;
   word *object = (word *)*field;
   for (;;) {
-    word header = object[0];
+    word header = object[HEADER];
     /* What was allocated beside a survivor often survives too, on a chain that is yet to be walked.
        This made a sieve of lazy streams over twice as fast. */
     __builtin_prefetch(object - NEIGHBOUR_WORDS, 1);
     __builtin_prefetch(object + NEIGHBOUR_WORDS, 1);
-    size_t words = header_size(header);
-    if (likely(!(header & (HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_ARRAY)) && words >= 2 &&
-               words <= (size_t)(hole_end - cursor) && length + words <= pending.capacity)) {
-      word *copy = cursor;
+    size_t words, pointers;
+    if (likely(is_plain_block(header, &words, &pointers) && words <= (size_t)(hole_end - cursor) &&
+               length + words <= pending.capacity)) {
+      word *copy = cursor + 1;
+      copy_block(cursor, object - 1, words);
       cursor += words;
-      copy_block(copy, object, words);
       forward(field, object, copy);
-      size_t pointers = header_pointers(header);
-      for (size_t i = pointers; i > 1; i--)
-        if (object[i] - young_start < young_size) pending.items[length++] = (word)(copy + i);
-      if (pointers > 0 && object[1] - young_start < young_size) {
-        field = copy + 1;
-        object = (word *)object[1];
-        continue;
+      if (pointers > 0) {
+        for (size_t i = pointers - 1; i > 0; i--)
+          if (points_into(object[i], young_start, young_size))
+            pending.items[length++] = (word)(copy + i);
+        if (points_into(object[0], young_start, young_size)) {
+          field = copy;
+          object = (word *)object[0];
+          continue;
+        }
       }
     } else if (header & HEADER_FORWARDED) {
       *field = header - HEADER_FORWARDED;
@@ -132,7 +135,7 @@ static inline void promote_fields(word *start, word *end) {
   for (word *field = start; field < end;) {
     word *first = field++;
     if (!is_young(*first)) continue;
-    if (*(word *)*first & HEADER_PINNED) {
+    if (((word *)*first)[HEADER] & HEADER_PINNED) {
       /* Array.make can leave millions of adjacent fields that point to one pinned object. */
       while (field < end && *field == *first) field++;
       mlc_remember_run(first, field);
@@ -143,8 +146,8 @@ static inline void promote_fields(word *start, word *end) {
 }
 
 static void keep_pinned(word *object) {
-  size_t start = heap_index(object), words = object_words(object);
-  object[0] &= ~(word)HEADER_PINNED;
+  size_t start = heap_index(object_start(object)), words = object_words(object);
+  object[HEADER] &= ~HEADER_PINNED;
   bitmap_fill(mlc_heap.used, start, start + words, true);
   mlc_heap.young.used_words += words;
 }
@@ -154,7 +157,7 @@ static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hol
 void mlc_minor_collect(stack_words stack) {
   size_t old_words_before = old_words();
   mlc_find_stack_objects(stack, &mlc_heap.young, &pinned);
-  for (size_t i = 0; i < pinned.length; i++) *vector_visit(&pinned, i) |= HEADER_PINNED;
+  for (size_t i = 0; i < pinned.length; i++) vector_visit(&pinned, i)[HEADER] |= HEADER_PINNED;
 
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);

@@ -18,11 +18,12 @@ static size_t budget;
 static size_t allocated_words;
 static size_t span_end;
 
-static size_t top_index(void) { return heap_index((word *)mlc_heap_top); }
+/* The top and the limit both lie one word, a header's, above the ends of the free room. */
+static size_t top_index(void) { return heap_index((word *)mlc_heap_top) - 1; }
 
 static void open_span(size_t start, size_t end) {
-  mlc_heap_limit = (char *)(mlc_heap.base + start);
-  mlc_heap_top = (char *)(mlc_heap.base + end);
+  mlc_heap_limit = (char *)(mlc_heap.base + start + 1);
+  mlc_heap_top = (char *)(mlc_heap.base + end + 1);
   span_end = end;
 }
 
@@ -77,5 +78,6 @@ char *mlc_refill(char *top, int64_t bytes) {
 word *mlc_nursery_allocate(size_t words) {
   size_t bytes = words * sizeof(word);
   mlc_heap_top -= bytes;
-  return (word *)(mlc_heap_top < mlc_heap_limit ? mlc_refill(mlc_heap_top, bytes) : mlc_heap_top);
+  if (mlc_heap_top < mlc_heap_limit) mlc_refill(mlc_heap_top, bytes);
+  return (word *)mlc_heap_top - 1;
 }

@@ -41,7 +41,7 @@ void mlc_find_stack_objects(stack_words stack, const space *space, vector *objec
       __builtin_prefetch(mlc_heap.base + line);
     word *object;
     do {
-      object = mlc_heap.base + walked;
+      object = object_at(mlc_heap.base + walked);
       walked += object_words(object);
     } while (walked <= candidate);
     objects->items[found++] = (word)object;

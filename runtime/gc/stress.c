@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* As an address it is invalid, and as a header it has the collector's bits set. */
-enum { POISON_BYTE = 0xDB };
+/* As a word it is neither an int nor a valid address, and as a header it has the collector's bits
+   set. */
+enum { POISON_BYTE = 0xDA };
 
 void mlc_stress_poison_holes(const space *space) {
   for (size_t from = space->start; from < space->frontier;) {
@@ -23,26 +24,36 @@ static void require(bool holds, const word *address, const char *fault) {
 
 /* Also notes, in the scratch bitmap, that an object starts here. */
 static void verify_header(word *object) {
-  word header = object[0];
-  require(!(header & (HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_STATIC)), object,
+  const word *place = object + HEADER;
+  word header = *place;
+  require(!(header & (HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_STATIC)), place,
           "is not the header of a heap object");
-  size_t pointers = header_pointers(header), size = header_size(header);
-  require(header & MLC_HEADER_ARRAY ? pointers <= WORDS(size) : pointers < size, object,
-          "is a header with more pointers than fields");
-  size_t start = heap_index(object), end = start + object_words(object);
-  require(bitmap_find(mlc_heap.used, start, end, false) == end, object,
+  if (!is_uniform(header)) {
+    size_t pointers = header_pointers(header), size = header_size(header);
+    require(header & MLC_HEADER_ARRAY ? pointers <= WORDS(size) : pointers < size, place,
+            "is a header with more pointers than fields");
+  }
+  size_t start = heap_index(object_start(object)), end = start + object_words(object);
+  require(heap_index(object) < end, place, "is the header of an object with no field");
+  require(bitmap_find(mlc_heap.used, start, end, false) == end, place,
           "is the header of an object that overlaps free memory");
-  bitmap_set(mlc_heap.scratch, start);
+  if (is_string(header)) {
+    size_t padding = (object[header_fields(header) - 1] >> 56) + 1;
+    require(mlc_length((mlc_string *)object) + padding == header_fields(header) * sizeof(word),
+            place, "is the header of a string whose padding disagrees with its length");
+  }
+  bitmap_set(mlc_heap.scratch, heap_index(object));
 }
 
 static void verify_fields(word *first, word *end) {
   for (word *field = first; field < end; field++) {
+    if (*field % 2 == 1) continue;
     const word *target = (word *)*field;
     if (heap_index(target) < mlc_heap.old.end)
       require(*field % sizeof(word) == 0 && bitmap_get(mlc_heap.scratch, heap_index(target)), field,
               "does not point to a live object");
     else if (*field >= MLC_SMALLEST_ADDRESS)
-      require(*target & MLC_HEADER_STATIC, field,
+      require(target[HEADER] & MLC_HEADER_STATIC, field,
               "points outside the heap, but to no static object");
   }
 }

@@ -91,8 +91,53 @@ pub trait Build: Sized {
         }
     }
 
-    fn length(&mut self, array: Atom) -> Atom {
-        self.value(Op::Length, &[array], Kind::Int)
+    /// The uniform value of an int, a char, a bool or a tag.
+    fn tag_int(&mut self, number: Atom) -> Atom {
+        if let Some(number) = number.constant() {
+            return Atom::tagged(number);
+        }
+        let int = self.convert(number, Kind::Int);
+        self.convert(int, Kind::Pointer)
+    }
+
+    fn untag_int(&mut self, value: Atom, kind: Kind) -> Atom {
+        let int = self.convert(value, Kind::Int);
+        self.convert(int, kind)
+    }
+
+    fn is_immediate(&mut self, value: Atom) -> Atom {
+        self.value(Op::IsImmediate, &[value], Kind::Bool)
+    }
+
+    fn box_number(&mut self, boxed: Boxed, number: Atom) -> Atom {
+        let shape = self.program().number_shape(boxed);
+        self.new_block(shape, &[number])
+    }
+
+    fn unbox_number(&mut self, boxed: Boxed, value: Atom) -> Atom {
+        let shape = self.program().number_shape(boxed);
+        self.load_all(shape, value)[0]
+    }
+
+    fn uniform_tag(&mut self, object: Atom) -> Atom {
+        self.value(Op::UniformTag, &[object], Kind::Byte)
+    }
+
+    fn uniform_size(&mut self, object: Atom) -> Atom {
+        self.value(Op::UniformSize, &[object], Kind::Int)
+    }
+
+    fn new_uniform_block(&mut self, tag: Atom, size: Atom) -> Atom {
+        let element = self.program().uniform_element(Slots::Values);
+        self.value(Op::NewArray(element, Placement::Heap), &[size, tag], Kind::Pointer)
+    }
+
+    fn length(&mut self, element: ElementId, array: Atom) -> Atom {
+        self.value(Op::Length(element), &[array], Kind::Int)
+    }
+
+    fn first_element(&mut self, element: ElementId, array: Atom) -> Atom {
+        self.value(Op::FirstElement(element), &[array], Kind::Pointer)
     }
 
     fn get(&mut self, element: ElementId, array: Atom, index: Atom) -> Atoms {

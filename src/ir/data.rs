@@ -1,6 +1,7 @@
 //! Objects in memory: their shapes, and those that exist before the program starts.
 
 use super::{Atom, Atoms, ExceptionSet, FunctionId, Groups, Kind, Kinds, Let, Op, Program, Var};
+use super::{Boxed, Slots};
 use crate::source::Name;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -9,15 +10,31 @@ index_vec::define_index_type! { pub struct ShapeId = u32; }
 index_vec::define_index_type! { pub struct ElementId = u32; }
 index_vec::define_index_type! { pub struct StaticId = u32; }
 
-/// One constructor of one type. Fields of different shapes never alias.
+/// A specialised header has ten bits for the size of its block. A uniform block has no limit.
+pub const MOST_FIELDS: usize = 1000;
+
+/// One constructor of one type. Fields of different shapes never alias, unless both are uniform.
 #[derive(Clone)]
 pub struct Shape {
     pub name: Name,
     pub tag: u32,
     pub fields: Vec<Field>,
+    pub format: Format,
 }
 
-#[derive(Clone, Copy)]
+/// What a block's header tells code that does not know its type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Specialised,
+    /// These two are specialised as well.
+    Closure,
+    Extension,
+    /// These two are laid out as in OCaml.
+    Uniform,
+    Number(Boxed),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Field {
     pub kind: Kind,
     /// An immutable field is written at most once, before anything reads it.
@@ -26,7 +43,8 @@ pub struct Field {
 
 impl Shape {
     pub fn new(name: Name, tag: u32, kinds: &[Kind], mutable: bool) -> Self {
-        Self { name, tag, fields: kinds.iter().map(|&kind| Field { kind, mutable }).collect() }
+        let fields = kinds.iter().map(|&kind| Field { kind, mutable }).collect();
+        Self { name, tag, fields, format: Format::Specialised }
     }
 
     pub fn is_mutable(&self) -> bool {
@@ -38,17 +56,20 @@ impl Shape {
     }
 }
 
-/// What each element of an array holds. Accesses with different `ElementId`s never alias.
+/// What each element of an array holds. Accesses with different `ElementId`s never alias,
+/// unless both are uniform.
 #[derive(Clone)]
 pub struct Element {
     pub kinds: Kinds,
     /// Numbers the groups of arrays that are known never to meet.
     pub class: Option<usize>,
+    /// Makes the array a uniform block.
+    pub slots: Option<Slots>,
 }
 
 impl Element {
     pub fn new(kinds: Kinds) -> Self {
-        Self { kinds, class: None }
+        Self { kinds, class: None, slots: None }
     }
 }
 
@@ -56,7 +77,7 @@ impl Element {
 pub enum Static {
     /// A field that is `None` gets its value when the program runs.
     Block(ShapeId, Vec<Option<Atom>>),
-    /// A mutable array with this many elements, which start as zeros.
+    /// A mutable array with this many elements, which start as those of a new array do.
     Array(ElementId, i64),
     /// An array that never changes: its length, and the atoms of each element in turn.
     Table(ElementId, i64, Vec<Atom>),
@@ -91,6 +112,12 @@ impl Program {
         Atom::Static(
             *self.interned.entry(object).or_insert_with_key(|key| statics.push(key.clone())),
         )
+    }
+
+    /// Makes a static object into one that may change, and so is no longer shared with its equals.
+    pub fn replace_static(&mut self, id: StaticId, object: Static) {
+        let old = std::mem::replace(&mut self.statics[id], object);
+        self.interned.remove(&old);
     }
 
     /// The static form of a block, if it is immutable and its fields are constants.

@@ -10,15 +10,17 @@ mod call_graph;
 mod data;
 mod op;
 mod print;
+mod uniform;
 mod verify;
 mod walk;
 
 pub use build::{Build, Builder, Cursor};
 pub use call_graph::CallGraph;
-pub use data::{Element, ElementId, Field, Shape, ShapeId, Static, StaticId};
+pub use data::{Element, ElementId, Field, Format, MOST_FIELDS, Shape, ShapeId, Static, StaticId};
 pub use op::{
     Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
 };
+pub use uniform::{Boxed, Slots};
 pub use verify::verify;
 pub use walk::Renamer;
 
@@ -44,7 +46,8 @@ pub type Kinds = SmallVec<[Kind; 8]>;
 /// What one machine value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
-    /// The address of an object, or a small number that stands for a constant constructor.
+    /// The address of an object, a small number that stands for a constant constructor, or an odd
+    /// word that stands for an int.
     Pointer,
     /// ML's 63-bit `int`.
     Int,
@@ -225,6 +228,9 @@ pub struct Program {
     pub externals: IndexVec<ExternalId, External>,
     /// Whether `==` may see closures, so that two which capture the same values must stay two.
     pub compares_closures: bool,
+    /// Whether code that is compiled later may exchange uniform values with this program.
+    pub open_world: bool,
+    uniforms: uniform::Uniforms,
     interned: FxHashMap<Static, StaticId>,
     labels: usize,
 }

@@ -15,7 +15,7 @@ pub enum Op {
     /// One or two operands, whose kind chooses the instruction.
     Arithmetic(Arithmetic),
     Compare(Comparison),
-    /// A number, to be converted to the kind of the result.
+    /// A number, to be converted to the kind of the result. A pointer is an int's uniform value.
     Convert(Kind),
     /// A float, to be read as an int64 or in single precision as an int32; or the reverse.
     Bits(Kind),
@@ -34,17 +34,26 @@ pub enum Op {
 
     /// The fields.
     New(ShapeId, Placement),
-    /// A block; gives its shape's tag as an int32.
+    /// A specialised block; gives its shape's tag as an int32.
     Tag,
+    /// A uniform value; tells whether it is an int.
+    IsImmediate,
+    /// Any object; gives OCaml's tag for it as a byte.
+    UniformTag,
+    /// Any object; gives its number of words.
+    UniformSize,
     /// A block.
     Load(ShapeId, u32),
     /// A block and a value.
     Store(ShapeId, u32),
 
-    /// A length. Pointers start as 0, and other contents are unspecified.
+    /// A length, and for uniform values perhaps a tag as an int. Those start as `()`, other
+    /// pointers start as 0, and other contents are unspecified.
     NewArray(ElementId, Placement),
     /// An array.
-    Length,
+    Length(ElementId),
+    /// An array; gives the address of its elements, which only a call of C may use.
+    FirstElement(ElementId),
     /// An array and an index; gives one atom of that element.
     Get(ElementId, u32),
     /// An array, an index and a value.
@@ -59,7 +68,7 @@ pub enum Op {
     Call(FunctionId),
     External(ExternalId),
     /// An index into an array that C defines; with a second argument, the value to store there.
-    /// With none, gives the array in the form that `External` takes.
+    /// With none, gives the address of its elements.
     ExternalElement(ExternalId),
 }
 
@@ -145,8 +154,10 @@ pub enum Comparison {
 pub struct External {
     pub symbol: Name,
     pub purity: Purity,
-    /// Whether it is the runtime's, and so takes an array's header instead of its first element.
     pub is_runtime: bool,
+    /// Whether its pointers are uniform values, which it may read, change or keep. If not, they are
+    /// arrays of numbers, and one that it returns is a new string.
+    pub takes_values: bool,
     pub allocates: bool,
 }
 
@@ -168,7 +179,8 @@ impl Op {
             | Self::Convert(_)
             | Self::Bits(_)
             | Self::Select => true,
-            Self::Tag | Self::Length | Self::Closure(..) => true,
+            Self::Tag | Self::Length(_) | Self::Closure(..) => true,
+            Self::IsImmediate | Self::UniformTag | Self::UniformSize => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,
             Self::External(id) => {
                 let external = &program.externals[*id];
@@ -181,7 +193,7 @@ impl Op {
     /// Whether the operation can be left out when nothing uses its result.
     pub fn is_removable(&self, program: &Program) -> bool {
         match self {
-            Self::New(..) | Self::Load(..) | Self::Get(..) => true,
+            Self::New(..) | Self::Load(..) | Self::Get(..) | Self::FirstElement(_) => true,
             Self::External(id) => program.externals[*id].purity != Purity::Impure,
             _ => self.is_repeatable(program),
         }

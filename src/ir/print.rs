@@ -230,7 +230,7 @@ impl Printer<'_> {
         let args = self.each(&binding.args);
         let all = args.join(", ");
         let part = |element: ElementId, index: u32| {
-            let Element { kinds, class } = &program.elements[element];
+            let Element { kinds, class, .. } = &program.elements[element];
             let part = if kinds.len() > 1 { format!(".{index}") } else { String::new() };
             class.map_or(part.clone(), |class| format!("{part}#{class}"))
         };
@@ -251,9 +251,14 @@ impl Printer<'_> {
             }),
             Op::Convert(kind) => format!("{} {all}", kind_name(*kind)),
             Op::Bits(_) => format!("bits {}", tuple(args)),
-            Op::Select | Op::Opaque | Op::Prefetch | Op::Tag | Op::Length => {
+            Op::Select | Op::Opaque | Op::Prefetch | Op::Tag => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
+            Op::Length(_) => format!("length {all}"),
+            Op::FirstElement(_) => format!("elements {all}"),
+            Op::IsImmediate => format!("is immediate {all}"),
+            Op::UniformTag => format!("uniform tag {all}"),
+            Op::UniformSize => format!("uniform size {all}"),
             Op::KeepFrame => "keep frame".into(),
             Op::Watch(_) => format!("watch {}", tuple(args)),
             Op::Check(exception) => {
@@ -264,6 +269,10 @@ impl Printer<'_> {
             }
             Op::Load(_, field) => format!("{all}.{field}"),
             Op::Store(_, field) => format!("{}.{field} <- {}", args[0], args[1]),
+            Op::NewArray(..) if args.len() == 2 => format!("new block {} tag {}", args[0], args[1]),
+            Op::NewArray(element, placement) if program.elements[*element].is_uniform() => {
+                format!("{} uniform array {all}", placed(*placement))
+            }
             Op::NewArray(_, placement) => format!("{} array {all}", placed(*placement)),
             Op::Get(element, index) => {
                 format!("{}.({}){}", args[0], args[1], part(*element, *index))

@@ -2,7 +2,7 @@
 //! label, and that jumps, returns, calls and memory operations have atoms of the right kinds.
 
 use super::*;
-use Kind::{Bool, Int, Int32, Pointer};
+use Kind::{Bool, Byte, Int, Int32, Pointer};
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
@@ -21,6 +21,20 @@ pub fn verify(program: &Program) -> Result<(), String> {
         outcome.map_err(|fault| format!("in function {}: {fault}", function.name))?;
     }
     Ok(())
+}
+
+/// Whether a header can describe a block in the heap.
+fn check_new_block(shape: &Shape) -> Result<(), String> {
+    let all_are = |kind| shape.fields.iter().all(|field| field.kind == kind);
+    let is_valid = match shape.format {
+        Format::Uniform if shape.fields.is_empty() => false,
+        Format::Uniform if shape.uniform_tag() == contract::DOUBLE_ARRAY_TAG => {
+            all_are(Kind::Float)
+        }
+        Format::Uniform => shape.uniform_tag() < contract::ABSTRACT_TAG && all_are(Pointer),
+        _ => shape.fields.len() <= MOST_FIELDS,
+    };
+    if is_valid { Ok(()) } else { Err(format!("no header describes a new {}", shape.name)) }
 }
 
 struct Verifier<'a> {
@@ -102,6 +116,9 @@ impl Verifier<'_> {
 
     fn operation(&self, binding: &Let) -> Result<(), String> {
         self.in_scope(&binding.args)?;
+        if let Op::New(shape, _) = binding.op {
+            check_new_block(&self.program.shapes[shape])?;
+        }
         let Some((args, results)) = self.signature(binding) else { return Ok(()) };
         self.expect("the arguments", &binding.args, &args)
             .and_then(|()| self.expect("the results", &atoms(&binding.results), &results))
@@ -124,6 +141,8 @@ impl Verifier<'_> {
                 (smallvec![last; binding.args.len()], smallvec![last])
             }
             Op::Compare(_) => (smallvec![last, last], smallvec![Bool]),
+            Op::Convert(Pointer) => (smallvec![Int], smallvec![Pointer]),
+            Op::Convert(_) if last == Pointer => (smallvec![Pointer], smallvec![Int]),
             Op::Convert(kind) => (smallvec![last], smallvec![kind]),
             Op::Select => (smallvec![Bool, last, last], smallvec![last]),
 
@@ -134,8 +153,16 @@ impl Verifier<'_> {
             Op::Tag => (smallvec![Pointer], smallvec![Int32]),
             Op::Load(shape, index) => (smallvec![Pointer], smallvec![field(shape, index)]),
             Op::Store(shape, index) => (smallvec![Pointer, field(shape, index)], smallvec![]),
+            Op::IsImmediate => (smallvec![Pointer], smallvec![Bool]),
+            Op::UniformTag => (smallvec![Pointer], smallvec![Byte]),
+            Op::NewArray(element, Placement::Heap)
+                if binding.args.len() == 2 && program.elements[element].holds_values() =>
+            {
+                (smallvec![Int, Int], smallvec![Pointer])
+            }
+            Op::FirstElement(_) => (smallvec![Pointer], smallvec![Pointer]),
             Op::NewArray(..) => (smallvec![Int], smallvec![Pointer]),
-            Op::Length => (smallvec![Pointer], smallvec![Int]),
+            Op::Length(_) | Op::UniformSize => (smallvec![Pointer], smallvec![Int]),
             Op::Get(element, index) => (smallvec![Pointer, Int], smallvec![part(element, index)]),
             Op::Set(element, index) => (smallvec![Pointer, Int, part(element, index)], smallvec![]),
             Op::Blit(_) => (smallvec![Pointer, Int, Pointer, Int, Int], smallvec![]),

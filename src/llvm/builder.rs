@@ -376,6 +376,13 @@ impl<'c> Builder<'c> {
         if bytes == 0 { base } else { self.step(base, self.word(bytes), 1) }
     }
 
+    /// [`Self::offset`] from the address of a global, which needs no instruction.
+    pub fn constant_offset(&self, base: Value<'c>, bytes: u64) -> Value<'c> {
+        let (base, bytes) = (base.into_pointer_value(), self.word(bytes as i64).into_int_value());
+        // SAFETY: there is one index, which steps over bytes and so selects no field.
+        unsafe { base.const_in_bounds_gep(self.context.i8_type(), &[bytes]) }.into()
+    }
+
     /// A bool is a byte in memory. Accesses with different `alias` tags touch different memory.
     pub fn load(
         &self,

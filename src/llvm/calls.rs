@@ -3,7 +3,6 @@
 use super::builder::Value;
 use super::convention::Passing;
 use super::function::Emitter;
-use super::layout::ARRAY_DATA_OFFSET;
 use super::module::Memory;
 use super::runtime::Runtime;
 use crate::ir::{Atom, ExternalId, FunctionId, Kind, Let};
@@ -114,13 +113,7 @@ impl<'c> Emitter<'_, 'c> {
         let external = &self.program.externals[id];
         let (params, results) =
             (self.program.kinds(&binding.args), self.program.var_kinds(&binding.results));
-        let argument = |(&arg, &kind): (&Atom, &Kind)| match kind {
-            Kind::Pointer if !external.is_runtime => {
-                self.build.offset(self.atom(arg), ARRAY_DATA_OFFSET as i64)
-            }
-            _ => self.c_value(arg),
-        };
-        let args: Vec<_> = binding.args.iter().zip(&params).map(argument).collect();
+        let args: Vec<_> = binding.args.iter().map(|&arg| self.c_value(arg)).collect();
         let function =
             self.unit.external(external, &params, &results).as_global_value().as_pointer_value();
         let make_call = |this: &mut Self| {
@@ -146,9 +139,7 @@ impl<'c> Emitter<'_, 'c> {
             .kind(binding.args.get(1).copied().unwrap_or_else(|| Atom::Var(binding.results[0])));
         let array = self.unit.variable(&self.program.externals[id].symbol);
         if binding.args.is_empty() {
-            // LLVM must not see that the header's place is outside the array.
-            let array = self.opaque(array, Kind::Pointer);
-            return vec![self.build.offset(array, -(ARRAY_DATA_OFFSET as i64))];
+            return vec![array];
         }
         let address =
             self.build.step(array, self.c_value(binding.args[0]), super::layout::size_of(kind));

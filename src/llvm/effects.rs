@@ -3,7 +3,7 @@
 //! An exception is returned as a flag only by functions that can raise one which some caller's
 //! handler may want. Any other raise ends the program on the spot, and costs its callers nothing.
 
-use super::memory::inline_array_size;
+use super::allocation::inline_length;
 use crate::ir::*;
 use index_vec::IndexVec;
 use itertools::Itertools;
@@ -62,7 +62,7 @@ impl Summary {
             let event = match binding.op {
                 Op::Check(exception) => Event::Raise(program.exception_set(exception)),
                 Op::NewArray(element, Placement::Heap)
-                    if inline_array_size(program, element, binding.args[0]).is_none() =>
+                    if inline_length(program, element, &binding.args).is_none() =>
                 {
                     Event::Raise(program.exception_set(Program::OUT_OF_MEMORY))
                 }

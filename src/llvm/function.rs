@@ -164,6 +164,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Compare(comparison) => self.compare(comparison, kind(), args[0], args[1]),
             Op::Convert(to) => self.convert(args[0], kind(), to),
             Op::Bits(kind) => self.reinterpret(args[0], kind),
+            Op::IsImmediate => self.is_immediate(args[0]),
             Op::Select => self.build.select(args[0], args[1], args[2]),
             Op::Opaque => self.opaque(args[0], kind()),
             Op::KeepFrame => return Vec::new(),

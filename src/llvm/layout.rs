@@ -1,10 +1,13 @@
 //! Where the fields of blocks and array elements lie, and what their headers say.
 
-use crate::ir::{Element, Kind, Shape};
+use crate::ir::{Boxed, Element, Format, Kind, Shape};
 
 pub use crate::ir::contract::*;
 
 pub const WORD: u64 = 8;
+/// Where an object's header lies, and the word before a string's, from the pointer to it.
+pub const HEADER_OFFSET: i64 = -8;
+pub const STRING_LENGTH_OFFSET: i64 = -16;
 
 pub fn size_of(kind: Kind) -> u64 {
     match kind {
@@ -14,18 +17,18 @@ pub fn size_of(kind: Kind) -> u64 {
     }
 }
 
-/// Pointers come first, for the collector, and then the larger before the smaller.
-pub struct Layout {
+/// The fields of a block, or of one element. Pointers come first, for the collector, and then the
+/// larger before the smaller.
+pub struct Fields {
     /// The indices of the fields, by increasing address.
     pub order: Vec<usize>,
     pub offsets: Vec<u64>,
     pub pointers: u64,
-    /// Of the whole block, or of one element.
+    /// The offset past the last field, with its padding.
     pub size: u64,
-    pub header: u64,
 }
 
-impl Layout {
+impl Fields {
     fn new(kinds: &[Kind], start: u64) -> Self {
         let mut order: Vec<_> = (0..kinds.len()).collect();
         order.sort_by_key(|&index| kinds[index]);
@@ -34,34 +37,126 @@ impl Layout {
             offsets[index] = end;
             end += size_of(kinds[index]);
         }
-        let alignment = kinds.iter().map(|&kind| size_of(kind)).fold(start.max(1), u64::max);
+        let alignment = kinds.iter().map(|&kind| size_of(kind)).fold(1, u64::max);
         let pointers = kinds.iter().filter(|&&kind| kind == Kind::Pointer).count() as u64;
-        Self {
-            order,
-            offsets,
-            pointers,
-            size: end.next_multiple_of(alignment),
-            header: pointers << POINTERS_SHIFT,
+        Self { order, offsets, pointers, size: end.next_multiple_of(alignment) }
+    }
+
+    fn specialised_header(&self, size: u64) -> u64 {
+        HEADER_SPECIALISED | self.pointers << POINTERS_SHIFT | size << SIZE_SHIFT
+    }
+}
+
+pub struct BlockLayout {
+    pub fields: Fields,
+    pub header: u64,
+    /// In bytes, with the header.
+    pub size: u64,
+    /// The runtime's table that a custom block points to, before its fields.
+    pub operations: Option<String>,
+}
+
+impl BlockLayout {
+    pub fn new(shape: &Shape) -> Self {
+        let operations = match shape.format {
+            Format::Number(boxed) if boxed != Boxed::Float => {
+                Some(format!("mlc_{}_operations", boxed.name()))
+            }
+            _ => None,
+        };
+        let fields = Fields::new(&shape.kinds(), if operations.is_some() { WORD } else { 0 });
+        let words = fields.size.div_ceil(WORD);
+        // A pointer must lie inside its object, so even one with no field takes a word.
+        let size = (1 + words.max(1)) * WORD;
+        let counts = match shape.is_uniform() {
+            true => words << FIELDS_SHIFT,
+            false => fields.specialised_header(size / WORD) | u64::from(shape.tag) << TAG_SHIFT,
+        };
+        Self { fields, header: counts | shape.uniform_tag(), size, operations }
+    }
+}
+
+/// What lies around the elements of an array.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ArrayForm {
+    /// The header, the length, and the elements.
+    Specialised,
+    /// The length, the header, the bytes, and padding whose last byte counts the others.
+    String,
+    /// The header, which has the length in it, and the elements.
+    Uniform,
+}
+
+pub struct ArrayLayout {
+    pub element: Fields,
+    pub form: ArrayForm,
+    /// Without what depends on the length.
+    pub header: u64,
+}
+
+impl ArrayLayout {
+    pub fn new(source: &Element) -> Self {
+        let (element, tag) = (Fields::new(&source.kinds, 0), source.uniform_tag(false));
+        let (form, counts) = match source {
+            _ if source.is_uniform() => (ArrayForm::Uniform, 0),
+            _ if source.is_string() => (ArrayForm::String, 0),
+            _ => (ArrayForm::Specialised, element.specialised_header(element.size) | HEADER_ARRAY),
+        };
+        Self { element, form, header: counts | tag }
+    }
+
+    /// The bytes of the object that lie before the pointer to it.
+    pub fn bytes_before(&self) -> u64 {
+        if self.form == ArrayForm::String { 2 * WORD } else { WORD }
+    }
+
+    /// The offset of the first element from that pointer.
+    pub fn first_element(&self) -> u64 {
+        if self.form == ArrayForm::Specialised { WORD } else { 0 }
+    }
+
+    /// The bytes that are not elements, before they are rounded up to a whole word.
+    pub fn overhead(&self) -> u64 {
+        self.bytes_before() + self.first_element() + u64::from(self.form == ArrayForm::String)
+    }
+
+    pub fn size(&self, length: u64) -> u64 {
+        (self.overhead() + length * self.element.size).next_multiple_of(WORD)
+    }
+
+    /// The words before the elements of an array with this length, and with `flags` in its header.
+    pub fn leading_words(&self, length: u64, flags: u64) -> Vec<u64> {
+        let header = self.header | flags;
+        match self.form {
+            ArrayForm::Specialised => vec![header, 2 * length],
+            ArrayForm::String => vec![
+                length << FIELDS_SHIFT | STRING_MARK,
+                header | (length / WORD + 1) << FIELDS_SHIFT,
+            ],
+            ArrayForm::Uniform if length == 0 => vec![flags],
+            ArrayForm::Uniform => vec![header | length << FIELDS_SHIFT],
         }
     }
 
-    pub fn of_block(shape: &Shape) -> Self {
-        let layout = Self::new(&shape.kinds(), WORD);
-        Self {
-            header: layout.header
-                | (layout.size / WORD) << SIZE_SHIFT
-                | u64::from(shape.tag) << TAG_SHIFT,
-            ..layout
+    /// The bytes after the elements.
+    pub fn padding(&self, length: u64) -> Vec<u8> {
+        let used = self.bytes_before() + self.first_element() + length * self.element.size;
+        let mut padding = vec![0; (self.size(length) - used) as usize];
+        if self.form == ArrayForm::String {
+            let last = padding.len() - 1;
+            padding[last] = last as u8;
         }
+        padding
     }
 
-    pub fn of_element(element: &Element) -> Self {
-        let layout = Self::new(&element.kinds, 0);
-        Self { header: layout.header | layout.size << SIZE_SHIFT | HEADER_ARRAY, ..layout }
-    }
-
-    /// The bytes in an array of these elements, with a string's terminator and the padding.
-    pub fn array_size(&self, length: u64) -> u64 {
-        (ARRAY_DATA_OFFSET + length * self.size + u64::from(self.size == 1)).next_multiple_of(WORD)
+    /// The words that a new array starts with, each with its offset from the pointer to it.
+    pub fn frame(&self, length: u64, flags: u64) -> Vec<(i64, u64)> {
+        let start = -(self.bytes_before() as i64);
+        let mut words: Vec<_> =
+            (start..).step_by(WORD as usize).zip(self.leading_words(length, flags)).collect();
+        if self.form == ArrayForm::String {
+            words.push(((length / WORD * WORD) as i64, (7 - length % WORD) << 56));
+        }
+        words
     }
 }

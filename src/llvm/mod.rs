@@ -1,5 +1,6 @@
 //! Everything that uses LLVM: from first-order IR to an optimised module, and on to machine code.
 
+mod allocation;
 mod builder;
 mod calls;
 mod convention;

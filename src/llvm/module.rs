@@ -4,7 +4,7 @@ use super::builder::{Builder, Value};
 use super::convention::Convention;
 use super::debug::DebugInfo;
 use super::effects::{self, Effects};
-use super::layout::{Layout, WORD};
+use super::layout::{ArrayLayout, BlockLayout, WORD};
 use super::runtime::Runtime;
 use super::target::Target;
 use super::{Options, function, keep_alive};
@@ -41,8 +41,8 @@ pub fn emit<'c>(
         target,
         options,
         effects: effects::analyse(program, &graph),
-        blocks: program.shapes.iter().map(Layout::of_block).collect(),
-        elements: program.elements.iter().map(Layout::of_element).collect(),
+        blocks: program.shapes.iter().map(BlockLayout::new).collect(),
+        elements: program.elements.iter().map(ArrayLayout::new).collect(),
         functions: Default::default(),
         statics: Default::default(),
         aliases: Default::default(),
@@ -66,20 +66,23 @@ pub struct Unit<'a, 'c> {
     pub options: &'a Options,
     pub debug: Option<DebugInfo<'a, 'c>>,
     pub effects: IndexVec<FunctionId, Effects>,
-    pub blocks: IndexVec<ShapeId, Layout>,
-    pub elements: IndexVec<ElementId, Layout>,
+    pub blocks: IndexVec<ShapeId, BlockLayout>,
+    pub elements: IndexVec<ElementId, ArrayLayout>,
     pub functions: FxHashMap<FunctionId, (FunctionValue<'c>, Convention)>,
-    pub statics: FxHashMap<StaticId, GlobalValue<'c>>,
+    pub statics: FxHashMap<StaticId, Value<'c>>,
     aliases: RefCell<FxHashMap<Memory, MetadataValue<'c>>>,
 }
 
-/// Parts of memory that never overlap.
+/// Parts of memory that never overlap, except that `Slots` holds each `Slot` of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
     Field(ShapeId, u32),
     Element(ElementId, u32),
+    /// One field, or any field, of a uniform block.
+    Slot(Kind, u32),
+    Slots(Kind),
+    /// With an array's length.
     Header,
-    Length,
     /// The runtime's variables, and our own.
     Control,
 }
@@ -181,25 +184,45 @@ impl<'c> Unit<'_, 'c> {
     pub fn constant(&self, atom: Atom) -> Value<'c> {
         match atom {
             Atom::Constant(kind, value) => self.build.constant(kind, value),
-            Atom::Static(id) => self.statics[&id].as_pointer_value().into(),
+            Atom::Static(id) => self.statics[&id],
             Atom::Var(_) => unreachable!("a variable is no constant"),
+        }
+    }
+
+    pub fn field_memory(&self, id: ShapeId, index: u32) -> Memory {
+        let shape = &self.program.shapes[id];
+        match shape.is_uniform() {
+            true => Memory::Slot(shape.fields[index as usize].kind, index),
+            false => Memory::Field(id, index),
+        }
+    }
+
+    pub fn element_memory(&self, id: ElementId, part: u32) -> Memory {
+        let element = &self.program.elements[id];
+        match element.is_uniform() {
+            true => Memory::Slots(element.kinds[0]),
+            false => Memory::Element(id, part),
         }
     }
 
     /// The tag that tells LLVM which memory an access touches.
     pub fn alias(&self, memory: Memory) -> Option<MetadataValue<'c>> {
-        let (context, zero) = (self.build.context, self.build.word(0).into());
         let make = || {
-            let root = context.metadata_node(&[context.metadata_string("mlc").into()]);
-            let ty = context.metadata_node(&[
-                context.metadata_string(&format!("{memory:?}")).into(),
-                root.into(),
-                zero,
-            ]);
-            context.metadata_node(&[ty.into(), ty.into(), zero])
+            let ty = self.alias_type(memory).into();
+            self.build.context.metadata_node(&[ty, ty, self.build.word(0).into()])
         };
         (self.options.level > 0)
             .then(|| *self.aliases.borrow_mut().entry(memory).or_insert_with(make))
+    }
+
+    fn alias_type(&self, memory: Memory) -> MetadataValue<'c> {
+        let context = self.build.context;
+        let parent = match memory {
+            Memory::Slot(kind, _) => self.alias_type(Memory::Slots(kind)),
+            _ => context.metadata_node(&[context.metadata_string("mlc").into()]),
+        };
+        let name = context.metadata_string(&format!("{memory:?}"));
+        context.metadata_node(&[name.into(), parent.into(), self.build.word(0).into()])
     }
 
     /// Defines `mlc_compiled_program`, as `mlc_program` in runtime/mlc.h describes it.

@@ -161,10 +161,20 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
-    /// Every conversion goes through a plain 64-bit integer.
+    pub(super) fn is_immediate(&self, value: Value<'c>) -> Value<'c> {
+        let low_bit = self.build.binary(And, self.build.address(value), self.build.word(1));
+        self.build.compare(IntPredicate::NE, low_bit, self.build.word(0))
+    }
+
+    /// An int's uniform value is its word plus one. Every other conversion goes through a plain
+    /// 64-bit integer.
     pub(super) fn convert(&self, value: Value<'c>, from: Kind, to: Kind) -> Value<'c> {
         let build = self.build;
+        if to == Kind::Pointer {
+            return build.cast(IntToPtr, build.binary(Or, value, build.word(1)), build.ty(to));
+        }
         let plain = match from {
+            Kind::Pointer => return build.binary(And, build.address(value), build.word(!1)),
             Kind::Int => build.halve(AShr, value),
             Kind::Float if self.unit.target.is_x86() => {
                 self.intrinsic("llvm.x86.sse2.cvttsd2si64", &[], &[build.pair_with(value)])

@@ -27,6 +27,7 @@ impl Runtime {
     const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];
 
     pub const ARRAY_CREATE: Self = Self("mlc_array_create", &[Int64, Int64], &[Pointer]);
+    pub const BLOCK_CREATE: Self = Self("mlc_block_create", &[Int64, Int64], &[Pointer]);
     pub const ARRAY_BLIT: Self =
         Self("mlc_array_blit", &[Pointer, Int64, Pointer, Int64, Int64], &[]);
     pub const NOTE_POSITION: Self = Self("mlc_note_position", &[Pointer, Pointer], &[]);
@@ -71,7 +72,7 @@ impl<'c> Unit<'_, 'c> {
             self.build.add_attributes(function, &["noreturn", "cold"]);
         } else if name == Runtime::NOTE_POSITION.0 {
             self.touches(function, CHANGES_HIDDEN);
-        } else if name == Runtime::ARRAY_CREATE.0 {
+        } else if name == Runtime::ARRAY_CREATE.0 || name == Runtime::BLOCK_CREATE.0 {
             keep_alive::mark_may_collect(self.build.context, function);
         }
         function
@@ -166,6 +167,18 @@ impl<'c> Unit<'_, 'c> {
         )
     }
 
+    /// [`Self::is_young`], which a tagged int may pass by chance, with no such mistake. The
+    /// rotation makes any odd word too large.
+    fn is_young_object(&self, build: &Builder<'c>, value: Value<'c>) -> Value<'c> {
+        use InstructionOpcode::{LShr, Or, Shl, Sub};
+        let [start, size] =
+            Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
+        let offset = build.binary(Sub, build.address(value), start);
+        let half = |value| build.binary(LShr, value, build.word(1));
+        let rotated = build.binary(Or, half(offset), build.binary(Shl, offset, build.word(63)));
+        build.compare(IntPredicate::ULT, rotated, half(size))
+    }
+
     /// The write barrier, given a field and the value about to be stored in it.
     pub fn barrier(
         &self,
@@ -193,7 +206,7 @@ impl<'c> Unit<'_, 'c> {
             build.branch(self.is_young(build, field), done.block, old_field);
             build.resume(old_field);
             build.branch_rarely(
-                self.is_young(build, build.load(Pointer, field, None)),
+                self.is_young_object(build, build.load(Pointer, field, None)),
                 true,
                 done.block,
                 slow,

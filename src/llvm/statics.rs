@@ -1,9 +1,9 @@
 //! Objects that exist before the program starts.
 
 use super::builder::{Builder, Type, Value};
-use super::layout::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, HEADER_STATIC, Layout, WORD};
+use super::layout::{ArrayLayout, Fields, HEADER_STATIC, WORD};
 use super::module::Unit;
-use crate::ir::{Atom, Element, Kind, Static, StaticId};
+use crate::ir::{Atom, Element, Format, Kind, ShapeId, Static, StaticId};
 use inkwell::types::BasicType;
 use inkwell::values::StructValue;
 use smallvec::smallvec;
@@ -11,6 +11,7 @@ use smallvec::smallvec;
 impl<'c> Unit<'_, 'c> {
     pub(super) fn define_statics(&mut self, statics: &[StaticId]) {
         // Objects may point to one another, so their types come first, with every pointer null.
+        let mut globals = Vec::new();
         for &id in statics {
             let object = &self.program.statics[id];
             let name = match object {
@@ -18,15 +19,25 @@ impl<'c> Unit<'_, 'c> {
                 _ => "static.array".into(),
             };
             let blank =
-                self.initialiser(object, |atom| self.build.constant(self.program.kind(atom), 0));
-            let global = self.private_global(&name, blank, !self.changes(object));
+                self.initialiser(object, &|atom| self.build.constant(self.program.kind(atom), 0));
+            let global = self.private_global(&name, blank, self.is_read_only(object));
             global.set_alignment(if matches!(object, Static::Array(..)) { 16 } else { 8 });
-            self.statics.insert(id, global);
+            let start = global.as_pointer_value().into();
+            self.statics.insert(id, self.build.constant_offset(start, self.bytes_before(object)));
+            globals.push((global, object));
         }
-        for &id in statics {
-            self.statics[&id].set_initializer(
-                &self.initialiser(&self.program.statics[id], |atom| self.constant(atom)),
-            );
+        for (global, object) in globals {
+            global.set_initializer(&self.initialiser(object, &|atom| self.constant(atom)));
+        }
+    }
+
+    fn bytes_before(&self, object: &Static) -> u64 {
+        match object {
+            Static::Array(element, _) | Static::Table(element, ..) => {
+                self.elements[*element].bytes_before()
+            }
+            Static::String(_) => string_layout().bytes_before(),
+            Static::Block(..) | Static::Closure(..) => WORD,
         }
     }
 
@@ -39,59 +50,59 @@ impl<'c> Unit<'_, 'c> {
         }
     }
 
-    fn initialiser(&self, object: &Static, constant: impl Fn(Atom) -> Value<'c>) -> Value<'c> {
+    /// As in OCaml, a cast to a mutable record may write an int into a uniform constant.
+    fn is_read_only(&self, object: &Static) -> bool {
+        let is_uniform = |shape: ShapeId| self.program.shapes[shape].format == Format::Uniform;
+        !self.changes(object) && !matches!(*object, Static::Block(shape, _) if is_uniform(shape))
+    }
+
+    fn initialiser(&self, object: &Static, constant: &dyn Fn(Atom) -> Value<'c>) -> Value<'c> {
         let (build, context) = (&self.build, self.build.context);
-        let header = |layout: &Layout| build.word((layout.header | HEADER_STATIC) as i64);
-        let in_order = |layout: &Layout, atoms: &[Atom]| -> Vec<_> {
-            layout.order.iter().map(|&index| build.stored_form(constant(atoms[index]))).collect()
+        let in_order = |fields: &Fields, atoms: &[Atom]| -> Vec<_> {
+            fields.order.iter().map(|&index| build.stored_form(constant(atoms[index]))).collect()
         };
-        let array = |layout: &Layout, length: usize, items: Value<'c>| {
-            let padding =
-                layout.array_size(length as u64) - ARRAY_DATA_OFFSET - length as u64 * layout.size;
-            vec![
-                header(layout),
-                build.constant(Kind::Int, length as i64),
-                items,
-                zeros(build.ty(Kind::Byte), padding),
-            ]
+        let array = |layout: &ArrayLayout, length: u64, items: Value<'c>| -> Vec<_> {
+            let leading = layout.leading_words(length, HEADER_STATIC).into_iter();
+            let padding = context.const_string(&layout.padding(length), false).into();
+            leading.map(|word| build.word(word as i64)).chain([items, padding]).collect()
         };
         let fields = match object {
             Static::Block(shape, fields) => {
-                let kinds = self.program.shapes[*shape].kinds();
+                let (layout, kinds) = (&self.blocks[*shape], self.program.shapes[*shape].kinds());
                 let atoms: Vec<_> = fields
                     .iter()
                     .zip(kinds)
                     .map(|(field, kind)| field.unwrap_or(Atom::zero(kind)))
                     .collect();
-                [vec![header(&self.blocks[*shape])], in_order(&self.blocks[*shape], &atoms)]
-                    .concat()
+                let mut words = vec![build.word((layout.header | HEADER_STATIC) as i64)];
+                words.extend(layout.operations.iter().map(|name| self.variable(name)));
+                words.extend(in_order(&layout.fields, &atoms));
+                words.extend(fields.is_empty().then(|| build.word(0)));
+                words
+            }
+            &Static::Array(element, length) if self.program.elements[element].holds_values() => {
+                let units = Static::Table(element, length, vec![Atom::tagged(0); length as usize]);
+                return self.initialiser(&units, constant);
             }
             // All zeros, which take no room in the executable. The program writes the header.
-            Static::Array(element, length) => {
-                return zeros(
-                    build.ty(Kind::Byte),
-                    self.elements[*element].array_size(*length as u64),
-                );
+            &Static::Array(element, length) => {
+                return zeros(build.ty(Kind::Byte), self.elements[element].size(length as u64));
             }
             Static::Table(element, length, atoms) => {
                 let layout = &self.elements[*element];
                 let items: Vec<StructValue> = atoms
-                    .chunks(layout.order.len().max(1))
-                    .map(|item| context.const_struct(&in_order(layout, item), false))
+                    .chunks(layout.element.order.len().max(1))
+                    .map(|item| context.const_struct(&in_order(&layout.element, item), false))
                     .collect();
-                array(
-                    layout,
-                    *length as usize,
-                    items.first().map_or(zeros(build.ty(Kind::Byte), 0), |first| {
-                        first.get_type().const_array(&items).into()
-                    }),
-                )
+                let items = items.first().map_or(zeros(build.ty(Kind::Byte), 0), |first| {
+                    first.get_type().const_array(&items).into()
+                });
+                array(layout, *length as u64, items)
             }
-            Static::String(bytes) => array(
-                &Layout::of_element(&Element::new(smallvec![Kind::Byte])),
-                bytes.len(),
-                context.const_string(bytes, false).into(),
-            ),
+            Static::String(bytes) => {
+                let text = context.const_string(bytes, false).into();
+                array(&string_layout(), bytes.len() as u64, text)
+            }
             Static::Closure(..) => unreachable!("closures have been converted"),
         };
         context.const_struct(&fields, false).into()
@@ -100,52 +111,50 @@ impl<'c> Unit<'_, 'c> {
     pub(super) fn write_array_headers(&self, build: &Builder<'c>, statics: &[StaticId]) {
         for &id in statics {
             if let Static::Array(element, length) = self.program.statics[id] {
-                let array = self.constant(Atom::Static(id));
-                build.store(
-                    array,
-                    build.word((self.elements[element].header | HEADER_STATIC) as i64),
-                    None,
-                );
-                build.store(
-                    build.offset(array, ARRAY_LENGTH_OFFSET as i64),
-                    build.constant(Kind::Int, length),
-                    None,
-                );
+                for (offset, word) in self.elements[element].frame(length as u64, HEADER_STATIC) {
+                    let address = build.offset(self.statics[&id], offset);
+                    build.store(address, build.word(word as i64), None);
+                }
             }
+        }
+    }
+
+    /// The offset and the length of each run of pointers in an object that changes.
+    fn pointer_runs(&self, object: &Static) -> Vec<(u64, u64)> {
+        match *object {
+            Static::Block(shape, _) => vec![(0, self.blocks[shape].fields.pointers)],
+            Static::Array(element, length) => {
+                let (layout, length) = (&self.elements[element], length as u64);
+                let (first, Fields { pointers, size, .. }) =
+                    (layout.first_element(), &layout.element);
+                if *pointers == 0 || pointers * WORD == *size {
+                    return vec![(first, pointers * length)];
+                }
+                (0..length).map(|index| (first + index * size, *pointers)).collect()
+            }
+            _ => Vec::new(),
         }
     }
 
     /// The `mlc_root_range`s of the static pointers that may point into the heap, and their number.
     pub(super) fn root_table(&self, statics: &[StaticId]) -> (Value<'c>, Value<'c>) {
-        let mut ranges = Vec::new();
+        let (build, mut ranges) = (&self.build, Vec::new());
         for &id in statics.iter().filter(|&&id| self.changes(&self.program.statics[id])) {
-            let runs = match self.program.statics[id] {
-                Static::Block(shape, _) => vec![(WORD, self.blocks[shape].pointers)],
-                Static::Array(element, length) => match &self.elements[element] {
-                    Layout { pointers: 0, .. } => Vec::new(),
-                    &Layout { pointers, size, .. } if pointers * WORD == size => {
-                        vec![(ARRAY_DATA_OFFSET, pointers * length as u64)]
-                    }
-                    &Layout { pointers, size, .. } => (0..length as u64)
-                        .map(|index| (ARRAY_DATA_OFFSET + index * size, pointers))
-                        .collect(),
-                },
-                _ => Vec::new(),
-            };
+            let runs = self.pointer_runs(&self.program.statics[id]);
             for (offset, count) in runs.into_iter().filter(|(_, count)| *count > 0) {
-                let first = self.build.offset(self.constant(Atom::Static(id)), offset as i64);
-                ranges.push(
-                    self.build.context.const_struct(&[first, self.build.word(count as i64)], false),
-                );
+                let first = build.constant_offset(self.statics[&id], offset);
+                ranges.push(build.context.const_struct(&[first, build.word(count as i64)], false));
             }
         }
-        let range = self
-            .build
-            .context
-            .struct_type(&[self.build.ty(Kind::Pointer), self.build.ty(Kind::Int64)], false);
+        let range =
+            build.context.struct_type(&[build.ty(Kind::Pointer), build.ty(Kind::Int64)], false);
         let table = self.private_global("mlc.roots", range.const_array(&ranges).into(), true);
-        (table.as_pointer_value().into(), self.build.word(ranges.len() as i64))
+        (table.as_pointer_value().into(), build.word(ranges.len() as i64))
     }
+}
+
+fn string_layout() -> ArrayLayout {
+    ArrayLayout::new(&Element::new(smallvec![Kind::Byte]))
 }
 
 fn zeros(ty: Type<'_>, count: u64) -> Value<'_> {

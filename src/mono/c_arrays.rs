@@ -94,10 +94,17 @@ impl<'a> Lowerer<'a> {
         }))
     }
 
-    /// `value`, or the C array that it stands in for, as an argument of a C function.
-    pub(super) fn without_stand_in(&mut self, ty: Ground, mut value: Atoms) -> Atoms {
+    /// A value as an argument of a C function: an array gives the address of its elements, or of
+    /// those that it stands in for.
+    pub(super) fn c_argument(&mut self, ty: Ground, mut value: Atoms) -> Atoms {
+        let Some(&ours) = value.first().filter(|&&it| self.program.kind(it) == Kind::Pointer)
+        else {
+            return value;
+        };
+        let element = self.element_of(ty);
+        value[0] = self.first_element(element, ours);
         for (symbol, atom) in self.stand_ins(ty) {
-            let is_same = self.compare(Comparison::Equal, value[0], atom);
+            let is_same = self.compare(Comparison::Equal, ours, atom);
             let array = self.c_array_operation(&symbol, &[], &[Kind::Pointer])[0];
             value[0] = self.select(is_same, array, value[0]);
         }

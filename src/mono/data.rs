@@ -145,9 +145,26 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A byte of a string, or the zero that ends it.
-    pub(super) fn byte_at(&mut self, string: Atom, index: usize) -> Atom {
+    pub(super) fn char_element(&mut self) -> ElementId {
         let char = self.grounds.intern(Form::Primitive(Primitive::Char));
-        let element = self.element(char);
+        self.element(char)
+    }
+
+    /// The element of an array type, or of strings.
+    pub(super) fn element_of(&mut self, array: Ground) -> ElementId {
+        match self.grounds.form(array) {
+            Form::Array(element) => self.element(element),
+            _ => self.char_element(),
+        }
+    }
+
+    pub(super) fn length_of(&mut self, ty: Ground, array: Atom) -> Atom {
+        let element = self.element_of(ty);
+        self.length(element, array)
+    }
+
+    pub(super) fn byte_at(&mut self, string: Atom, index: usize) -> Atom {
+        let element = self.char_element();
         self.get(element, string, Atom::int(index as i64))[0]
     }
 

@@ -25,6 +25,7 @@ impl<'a> Lowerer<'a> {
                 symbol: symbol.into(),
                 purity,
                 is_runtime,
+                takes_values: false,
                 allocates,
             })
         })
@@ -75,7 +76,7 @@ impl<'a> Lowerer<'a> {
             |(ty, _): &(&Ground, &Atoms)| self.grounds.form(**ty) == Form::Array(int);
         let int_arrays: Vec<_> =
             parameters.iter().zip(args).filter(is_int_array).map(|(_, array)| array[0]).collect();
-        let for_c = |(&ty, arg): (&Ground, &Atoms)| self.without_stand_in(ty, arg.clone());
+        let for_c = |(&ty, arg): (&Ground, &Atoms)| self.c_argument(ty, arg.clone());
         let atoms: Atoms = parameters.iter().zip(args).flat_map(for_c).collect();
         self.rescale("mlc_ints_to_c", &int_arrays);
         let value = self.emit(Op::External(id), &atoms, &results);

@@ -10,7 +10,7 @@
 
 use super::Lowerer;
 use super::ground::{Form, Ground};
-use crate::ir::{Atom, Atoms, Element, ElementId, Field, Kind, Kinds, Shape, ShapeId};
+use crate::ir::{Atom, Atoms, Element, ElementId, Field, Format, Kind, Kinds, Shape, ShapeId};
 use crate::typing::types::{ConstructorId, Definition, Primitive};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -281,8 +281,9 @@ impl Lowerer<'_> {
                 parts.extend(self.stamp(case).map(|_| Field { kind: Kind::Int, mutable: false }));
                 self.check_block_size(parts.len());
                 let name = constructor.map_or("tuple".into(), |it| it.name.clone());
-                let shape =
-                    self.program.shapes.push(Shape { name, tag: index as u32, fields: parts });
+                let format = if is_open { Format::Extension } else { Format::Specialised };
+                let shape = Shape { name, tag: index as u32, fields: parts, format };
+                let shape = self.program.shapes.push(shape);
                 (
                     Storage::Block(shape),
                     (layout.scheme == Scheme::BoxedTagged).then_some(index as i64),

@@ -2,12 +2,10 @@
 
 use super::Lowerer;
 use crate::diagnostic::Diagnostic;
-use crate::ir::Program;
+use crate::ir::{MOST_FIELDS, Program};
 
 /// How many more instances the IR may have than the source has variables.
 const MOST_EXTRA_INSTANCES: usize = 30_000;
-/// A header has ten bits for the size of a block.
-const MOST_FIELDS: usize = 1000;
 
 /// A closure is a block that holds what its function captures, and all but one of its arguments.
 pub fn check_closure_sizes(program: &Program) -> Result<(), Diagnostic> {

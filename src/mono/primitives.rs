@@ -195,13 +195,13 @@ impl Lowerer<'_> {
         })?;
         let element = self.element(ty);
         if matches!(symbol, "%array_safe_get" | "%array_safe_set") && self.options.bounds_checks {
-            let length = self.length(operands[0]);
+            let length = self.length(element, operands[0]);
             let is_inside = self.compare(Comparison::Below, *operands.get(1)?, length);
             let exception = self.invalid_argument("index out of bounds");
             self.check(is_inside, exception);
         }
         Some(match (symbol, args) {
-            ("%array_length", [_]) => smallvec![self.length(operands[0])],
+            ("%array_length", [_]) => smallvec![self.length(element, operands[0])],
             ("%array_safe_get" | "%array_unsafe_get", [_, _]) => {
                 self.get(element, operands[0], operands[1])
             }

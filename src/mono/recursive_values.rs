@@ -64,7 +64,7 @@ impl<'a> Lowerer<'a> {
                     self.store(shape, 0, block, &fields);
                 }
                 Room::Array(array, element) => {
-                    let length = self.length(array);
+                    let length = self.length(element, array);
                     self.copy_array(element, value[0], array, length);
                 }
                 Room::Cell(cell, shape) => self.store(shape, 0, cell, &value),

@@ -17,6 +17,7 @@ pub fn run(program: &mut Program, _: &Options) {
     for id in graph.functions() {
         program.functions[id].body.each_let_mut(&mut |binding| {
             if let Op::Get(element, _) | Op::Set(element, _) = &mut binding.op
+                && !elements[*element].is_uniform()
                 && let Some(class) = flow.class(binding.args[0])
             {
                 let number = renamed.len() + 1;

@@ -46,6 +46,10 @@ fn find_cells(program: &Program, body: &Block) -> FxHashSet<Var> {
         {
             _ = shapes.remove(block)
         }
+        // A uniform block may also be indexed.
+        (Op::Get(..) | Op::Set(..) | Op::Length(_), Some(Atom::Var(block))) => {
+            _ = shapes.remove(block)
+        }
         _ => {}
     });
     let escaping = if shapes.is_empty() { FxHashSet::default() } else { escaping_variables(body) };

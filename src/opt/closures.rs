@@ -70,7 +70,8 @@ impl Converter<'_> {
             let function = &program.functions[*id];
             let captured =
                 program.var_kinds(&function.params[..function.params.len() - atom_count(awaited)]);
-            program.shapes.push(Shape::new(function.name.clone(), tag, &captured, false))
+            let shape = Shape::new(function.name.clone(), tag, &captured, false);
+            program.shapes.push(Shape { format: Format::Closure, ..shape })
         })
     }
 

@@ -93,6 +93,8 @@ pub fn fold(
                 _ => None,
             }
         }
+        (Op::Convert(Kind::Pointer), &[Atom::Constant(_, int)]) => Some(Atom::tagged(int)),
+        (Op::Convert(_), &[Atom::Constant(Kind::Pointer, word)]) => Some(Atom::int(word >> 1)),
         (&Op::Convert(to), &[Atom::Constant(from, value)]) => {
             Some(Atom::Constant(to, convert(from, to, value)))
         }
@@ -101,13 +103,36 @@ pub fn fold(
         {
             Some(Atom::Constant(to, bits))
         }
+        (&Op::Convert(to), &[between]) => match made_by? {
+            (Op::Convert(_), &[first]) if program.kind(first) == to => {
+                holds_every(program.kind(between), to).then_some(first)
+            }
+            _ => None,
+        },
+        (Op::IsImmediate, &[value]) => match (value, made_by) {
+            (Atom::Constant(_, word), _) => Some(Atom::bool(word & 1 == 1)),
+            (_, Some((Op::Convert(_), _))) => Some(Atom::bool(true)),
+            _ => is_object(definitions, value).then_some(Atom::bool(false)),
+        },
+        (Op::UniformTag, &[value]) => {
+            let tag = uniform_tag(program, object(program, value), made_by)?;
+            Some(Atom::Constant(Kind::Byte, tag as i64))
+        }
         (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => {
             Some(if holds != 0 { if_true } else { if_false })
         }
-        (&Op::New(shape, Placement::Heap), fields) => program.constant_block(shape, fields),
+        (&Op::New(shape, Placement::Heap), fields) => match made_by {
+            // A number has no identity, so the box that it came from will do.
+            Some((&Op::Load(from, _), &[boxed]))
+                if from == shape && matches!(program.shapes[shape].format, Format::Number(_)) =>
+            {
+                Some(boxed)
+            }
+            _ => program.constant_block(shape, fields),
+        },
         // Each empty byte string is an object of its own.
         (&Op::NewArray(element, _), [Atom::Constant(_, 0)])
-            if program.elements[element].kinds[..] != [Kind::Byte] =>
+            if !program.elements[element].is_string() =>
         {
             Some(program.intern(Static::Table(element, 0, Vec::new())))
         }
@@ -124,21 +149,58 @@ pub fn fold(
         },
         (&Op::Load(shape, field), &[block]) if op.is_repeatable(program) => {
             match (object(program, block), made_by) {
-                (Some(Static::Block(actual, fields)), _) if *actual == shape => {
+                (Some(Static::Block(actual, fields)), _)
+                    if reads(program, (shape, field), *actual) =>
+                {
                     fields[field as usize]
                 }
-                (_, Some((Op::New(actual, Placement::Heap), fields))) if *actual == shape => {
+                (_, Some((Op::New(actual, Placement::Heap), fields)))
+                    if reads(program, (shape, field), *actual) =>
+                {
                     Some(fields[field as usize])
                 }
                 _ => None,
             }
         }
-        (Op::Length, &[array]) => match made_by {
-            Some((Op::NewArray(..), length)) => Some(length[0]),
+        (Op::Length(_), &[array]) => match made_by {
+            Some((Op::NewArray(..), &[length])) => Some(length),
             _ => object(program, array)?.length().map(Atom::int),
         },
         _ => None,
     }
+}
+
+/// Whether a load of an immutable field gives what a block of the `actual` shape was made with.
+fn reads(program: &Program, (shape, field): (ShapeId, u32), actual: ShapeId) -> bool {
+    let [read, made] = [shape, actual].map(|id| &program.shapes[id]);
+    let are_uniform = read.format == Format::Uniform && made.format == Format::Uniform;
+    (shape == actual || are_uniform)
+        && made.fields.get(field as usize) == read.fields.get(field as usize)
+}
+
+/// Whether a number survives a conversion to the `wide` kind and back.
+fn holds_every(wide: Kind, narrow: Kind) -> bool {
+    use Kind::*;
+    matches!((wide, narrow), (Pointer, Int) | (Int, Pointer | Int32 | Byte | Bool))
+}
+
+fn uniform_tag(
+    program: &Program,
+    object: Option<&Static>,
+    made_by: Option<(&Op, &[Atom])>,
+) -> Option<u64> {
+    Some(match (object, made_by) {
+        (Some(Static::Block(shape, _)), _) | (_, Some((Op::New(shape, _), _))) => {
+            program.shapes[*shape].uniform_tag()
+        }
+        (Some(Static::Array(element, length) | Static::Table(element, length, _)), _)
+        | (_, Some((Op::NewArray(element, _), [Atom::Constant(_, length)]))) => {
+            program.elements[*element].uniform_tag(*length == 0)
+        }
+        (Some(Static::String(_)), _) => contract::STRING_TAG,
+        (Some(Static::Closure(..)), _) | (_, Some((Op::Closure(..), _))) => contract::CLOSURE_TAG,
+        _ => return None,
+    })
 }
 
 /// Rules such as `x + 0 = x` and `(x + 1) + 2 = x + 3`, for integers.

@@ -19,7 +19,7 @@ pub fn run(program: &mut Program, _: &Options) {
         body.each_let_mut(&mut |binding| match (&mut binding.op, &binding.args[..]) {
             (Op::New(_, placement), _)
             | (Op::NewArray(_, placement), [Atom::Constant(_, 0..=LONGEST_LOCAL_ARRAY)])
-                if !escaping.contains(&binding.results[0]) =>
+                if !escaping.contains(&binding.results[0]) && binding.args.len() <= MOST_FIELDS =>
             {
                 *placement = Placement::Stack;
             }
@@ -33,8 +33,10 @@ pub fn escaping_variables(body: &Block) -> FxHashSet<Var> {
     let mut escaping = FxHashSet::default();
     body.each_block(&mut |block| {
         for Let { op, args, .. } in block.lets() {
-            let is_access =
-                matches!(op, Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length);
+            let is_access = matches!(
+                op,
+                Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length(_)
+            );
             escaping.extend(args[usize::from(is_access)..].iter().filter_map(|atom| atom.var()));
         }
         escaping.extend(block.end.operands().iter().filter_map(|atom| atom.var()));

@@ -14,6 +14,7 @@ mod handlers;
 mod inline;
 mod locals;
 mod loops;
+mod overwrites;
 mod parameters;
 mod prefetch;
 mod ranges;
@@ -55,6 +56,7 @@ macro_rules! passes {
 }
 
 passes! {
+    OVERWRITES = "overwrites", None, overwrites::run, "Makes the blocks that Obj.set_field may write to mutable";
     SIMPLIFY = "simplify", Some(0), simplify::run, "Folds constants, makes known calls direct and removes dead code";
     TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
     LOOPS = "loops", Some(0), loops::run, "Turns tail recursion into a loop";
@@ -92,7 +94,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(Moment, &'static str, &Program);
 /// The passes that work on closures as such.
 pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     // Until calls are direct, nothing else can see which function calls which.
-    run(&[SIMPLIFY], program, options, observer);
+    run(&[OVERWRITES, SIMPLIFY], program, options, observer);
     let mut last_size = None;
     for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
         // A loop is easier to specialise and inline than a recursive function.

@@ -341,7 +341,8 @@ impl Simplifier<'_, '_> {
             (&Op::Check(_), &[condition]) => self.assume(condition, 1),
             (&Op::Store(shape, field), &[Atom::Static(global), value]) if value.is_known() => {
                 let program = &mut *self.builder.program;
-                if let Static::Block(_, fields) = &mut program.statics[global]
+                if let Static::Block(actual, fields) = &mut program.statics[global]
+                    && *actual == shape
                     && !program.shapes[shape].fields[field as usize].mutable
                 {
                     fields[field as usize] = Some(value);

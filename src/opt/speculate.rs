@@ -39,12 +39,15 @@ pub fn give_up_unless(builder: &mut Builder, condition: Atom) {
 
 /// An operation, after checks of all that it needs of its arguments.
 pub fn protected(builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> Atom {
-    if matches!(op, Op::Length | Op::Tag | Op::Load(..) | Op::Get(..)) {
+    let reads_header = matches!(op, Op::Length(_) | Op::Tag | Op::UniformTag | Op::UniformSize);
+    if reads_header || matches!(op, Op::Load(..) | Op::Get(..)) {
         require(builder, Comparison::LessOrEqual, Atom::SMALLEST_ADDRESS, args[0]);
+        let is_int = builder.is_immediate(args[0]);
+        require(builder, Comparison::Equal, is_int, Atom::bool(false));
     }
     match op.plain() {
-        Op::Get(..) => {
-            let length = builder.length(args[0]);
+        Op::Get(element, _) => {
+            let length = builder.length(element, args[0]);
             require(builder, Comparison::Below, args[1], length);
         }
         Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) if kind != Kind::Float => {

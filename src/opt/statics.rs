@@ -26,6 +26,10 @@ pub fn run(program: &mut Program, _: &Options) {
             }
         });
     }
+    // A uniform field may be read through any shape.
+    for (id, shape) in program.shapes.iter_enumerated().filter(|(_, shape)| shape.is_uniform()) {
+        read.extend((0..shape.fields.len() as u32).map(|field| (id, field)));
+    }
     let is_unread = |statement: &Statement| match statement {
         Statement::Let(Let { op: Op::Store(shape, field), args, .. }) => {
             args[0].is_known() && !read.contains(&(*shape, *field))

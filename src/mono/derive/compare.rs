@@ -187,8 +187,10 @@ impl Lowerer<'_> {
                 &[Kind::Int],
             )),
             Form::Array(element_type) => {
-                let (element, lengths) =
-                    (self.element(element_type), [left[0], right[0]].map(|it| self.length(it)));
+                let (element, lengths) = (
+                    self.element(element_type),
+                    [left[0], right[0]].map(|it| self.length_of(ty, it)),
+                );
                 let outcome = self.relate_scalars(relation, lengths[0], lengths[1]);
                 self.return_unless_same(relation, outcome);
                 self.fold_indices(lengths[0], &[], |this, index, _| {
@@ -214,7 +216,8 @@ impl Lowerer<'_> {
     /// Most strings that differ do so in their length or first byte, which costs no call.
     fn strings_equal(&mut self, left: Atom, right: Atom) -> End {
         self.join(&[], |this, differ| {
-            let lengths = [left, right].map(|it| this.length(it));
+            let element = this.char_element();
+            let lengths = [left, right].map(|it| this.length(element, it));
             let differs = this.compare(Comparison::NotEqual, lengths[0], lengths[1]);
             this.exit_if(differs, |_| jump(differ));
             let firsts = [left, right].map(|it| this.byte_at(it, 0));

@@ -127,7 +127,7 @@ impl Lowerer<'_> {
     fn hash_children(&mut self, ty: Ground, state: &[Atom], depth: Atom, value: &[Atom]) -> End {
         match self.grounds.form(ty) {
             Form::Array(element_type) if !self.is_float(element_type) => {
-                let (element, length) = (self.element(element_type), self.length(value[0]));
+                let (element, length) = (self.element(element_type), self.length_of(ty, value[0]));
                 End::Return(self.fold_indices(length, state, |this, index, state| {
                     this.return_if_spent(state);
                     let item = this.get(element, value[0], index);
@@ -177,7 +177,7 @@ impl Lowerer<'_> {
             )[0],
             Form::Arrow(..) => hash,
             Form::Array(element_type) => {
-                let length = self.length(value[0]);
+                let length = self.length_of(ty, value[0]);
                 if self.is_float(element_type) {
                     let has_items = self.compare(Comparison::Less, none, length);
                     self.exit_if(has_items, |this| {
@@ -211,7 +211,8 @@ impl Lowerer<'_> {
 
     /// Mixes as many floats as are still wanted, and returns their number too.
     fn mix_float_array(&mut self, float: Ground, state: &[Atom], array: Atom) -> (Atom, Atom) {
-        let (element, length) = (self.element(float), self.length(array));
+        let element = self.element(float);
+        let length = self.length(element, array);
         let is_short = self.compare(Comparison::Less, length, state[MEANINGFUL_LEFT]);
         let count = self.select(is_short, length, state[MEANINGFUL_LEFT]);
         let hash = self.fold_indices(count, &[state[HASH]], |this, index, hash| {

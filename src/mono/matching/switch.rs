@@ -51,10 +51,10 @@ impl Lowerer<'_> {
         }
         match otherwise {
             _ if !constructors.is_empty() => self.switch_cases(ty, value, constructors, otherwise),
-            _ if !lengths.is_empty() => switch(self.length(value[0]), lengths, otherwise),
+            _ if !lengths.is_empty() => switch(self.length_of(ty, value[0]), lengths, otherwise),
             _ if !numbers.is_empty() => switch(value[0], numbers, otherwise),
             Some(otherwise) if !strings.is_empty() => {
-                let length = self.length(value[0]);
+                let length = self.length_of(ty, value[0]);
                 self.switch_strings(ty, value[0], strings, otherwise, length, |it| it.len() as i64)
             }
             _ => otherwise.map_or(End::Unreachable, jump),

@@ -14,17 +14,47 @@ index_vec::define_index_type! { pub struct Class = u32; }
 pub enum Part {
     Field(ShapeId, u32),
     Element(u32),
+    /// A field of a uniform block, whatever its shape.
+    Slot(u32),
+    /// All the slots, in a class whose objects are also indexed.
+    Slots,
     /// One atom of a closure's next argument, or of the result of giving it that.
     Argument(usize),
     Result(usize),
 }
 
 impl Part {
+    pub fn of_field(program: &Program, shape: ShapeId, index: u32) -> Self {
+        if program.shapes[shape].is_uniform() {
+            Self::Slot(index)
+        } else {
+            Self::Field(shape, index)
+        }
+    }
+
+    pub fn of_item(program: &Program, element: ElementId, part: u32) -> Self {
+        if program.elements[element].is_uniform() { Self::Slots } else { Self::Element(part) }
+    }
+
     pub fn of_element(
         program: &Program,
         element: ElementId,
-    ) -> impl Iterator<Item = Self> + Clone + use<> {
-        (0..program.elements[element].kinds.len() as u32).map(Self::Element)
+    ) -> impl Iterator<Item = Self> + Clone + use<'_> {
+        let count = program.elements[element].kinds.len() as u32;
+        (0..count).map(move |part| Self::of_item(program, element, part))
+    }
+
+    /// What an operation reads or writes in its first argument, if it is a field or an element.
+    pub fn of_access(program: &Program, op: &Op) -> Option<Self> {
+        match *op {
+            Op::Load(shape, field) | Op::Store(shape, field) => {
+                Some(Self::of_field(program, shape, field))
+            }
+            Op::Get(element, part) | Op::Set(element, part) => {
+                Some(Self::of_item(program, element, part))
+            }
+            _ => None,
+        }
     }
 
     /// What a static block or table holds from the start.
@@ -32,7 +62,7 @@ impl Part {
         match &program.statics[id] {
             Static::Block(shape, fields) => (0..)
                 .zip(fields)
-                .filter_map(|(index, &it)| Some((Self::Field(*shape, index), it?)))
+                .filter_map(|(index, &it)| Some((Self::of_field(program, *shape, index), it?)))
                 .collect(),
             Static::Table(element, _, items) => {
                 Self::of_element(program, *element).cycle().zip(items.iter().copied()).collect()
@@ -47,7 +77,17 @@ impl Part {
 enum Form {
     Block(ShapeId),
     Array(Kinds),
+    UniformArray(Kind),
     Various,
+}
+
+impl Form {
+    fn of_array(element: &Element) -> Self {
+        match element.is_uniform() {
+            true => Self::UniformArray(element.kinds[0]),
+            false => Self::Array(element.kinds.clone()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,6 +96,8 @@ enum Place {
     Static(StaticId),
     Result(FunctionId, usize),
     Exception,
+    /// Every uniform value that unknown code gives or gets, and all that it holds.
+    Outside,
 }
 
 #[derive(Default)]
@@ -71,6 +113,11 @@ pub struct Flow {
 impl Flow {
     pub fn new(program: &Program, graph: &CallGraph) -> Self {
         let mut flow = Self::default();
+        let outside = flow.place(Place::Outside);
+        let parts = [Part::Slots, Part::Argument(0), Part::Result(0)];
+        flow.children[outside].extend(parts.map(|part| (part, outside)));
+        flow.forms.insert(outside, Form::Various);
+        flow.seen_by_c.insert(outside);
         for &id in &graph.statics {
             let class = flow.place(Place::Static(id));
             flow.object_in(program, class, id);
@@ -100,13 +147,22 @@ impl Flow {
     }
 
     /// The memory that an operation reads or writes, if it is a field or an element.
-    pub fn location(&mut self, binding: &Let) -> Option<(Class, Part)> {
-        let part = match binding.op {
-            Op::Load(shape, field) | Op::Store(shape, field) => Part::Field(shape, field),
-            Op::Get(_, part) | Op::Set(_, part) => Part::Element(part),
-            _ => return None,
-        };
-        Some((self.class(binding.args[0])?, part))
+    pub fn location(&mut self, program: &Program, binding: &Let) -> Option<(Class, Part)> {
+        let part = Part::of_access(program, &binding.op)?;
+        self.part_of(binding.args[0], part)
+    }
+
+    /// Names a part of an object so that parts with different names never overlap.
+    pub fn part_of(&mut self, object: Atom, part: Part) -> Option<(Class, Part)> {
+        let class = self.class(object)?;
+        Some((class, self.widened(class, part)))
+    }
+
+    fn widened(&self, class: Class, part: Part) -> Part {
+        match part {
+            Part::Slot(_) if self.children[class].contains_key(&Part::Slots) => Part::Slots,
+            _ => part,
+        }
     }
 
     pub fn is_seen_by_c(&self, class: Class) -> bool {
@@ -117,7 +173,7 @@ impl Flow {
     /// pointer that may be to several forms of object also needs the test of some tag.
     pub fn can_run_early(&mut self, program: &Program, binding: &Let) -> bool {
         match binding.op {
-            Op::Load(..) | Op::Get(..) | Op::Length => self
+            Op::Load(..) | Op::Get(..) | Op::Length(_) => self
                 .class(binding.args[0])
                 .is_some_and(|it| self.forms.get(&it) != Some(&Form::Various)),
             Op::External(_) => false,
@@ -152,11 +208,16 @@ impl Flow {
 
     fn child(&mut self, parent: Class, part: Part) -> Class {
         let parent = self.find(parent);
-        self.children[parent].get(&part).copied().unwrap_or_else(|| {
-            let class = self.fresh();
-            self.children[parent].insert(part, class);
-            class
-        })
+        let part = self.widened(parent, part);
+        if let Some(&class) = self.children[parent].get(&part) {
+            return class;
+        }
+        let class = self.fresh();
+        self.children[parent].insert(part, class);
+        if part == Part::Slots {
+            take_slots(&mut self.children[parent]).into_iter().for_each(|it| self.merge(class, it));
+        }
+        class
     }
 
     fn merge(&mut self, left: Class, right: Class) {
@@ -166,6 +227,15 @@ impl Flow {
             if self.sets.union(left.raw(), right.raw()) {
                 let [mut few, mut many] =
                     [left, right].map(|class| std::mem::take(&mut self.children[class]));
+                match (few.get(&Part::Slots).copied(), many.get(&Part::Slots).copied()) {
+                    (Some(all), None) => {
+                        pending.extend(take_slots(&mut many).into_iter().map(|it| (all, it)))
+                    }
+                    (None, Some(all)) => {
+                        pending.extend(take_slots(&mut few).into_iter().map(|it| (all, it)))
+                    }
+                    _ => {}
+                }
                 if few.len() > many.len() {
                     std::mem::swap(&mut few, &mut many);
                 }
@@ -191,7 +261,7 @@ impl Flow {
         // Nothing writes to these, so sharing one need not join the classes that it flows into.
         if let Atom::Static(id) = atom
             && let object = &program.statics[id]
-            && (matches!(object, Static::String(_)) || object.length() == Some(0))
+            && has_nothing_to_write(program, object)
         {
             let class = self.fresh();
             self.object_in(program, class, id);
@@ -269,7 +339,7 @@ impl Flow {
         let form = match &program.statics[id] {
             Static::Block(shape, _) => Form::Block(*shape),
             Static::Array(element, _) | Static::Table(element, ..) => {
-                Form::Array(program.elements[*element].kinds.clone())
+                Form::of_array(&program.elements[*element])
             }
             Static::String(_) => Form::Array(smallvec![Kind::Byte]),
             Static::Closure(function, awaited, captured) => {
@@ -308,41 +378,43 @@ impl Flow {
         let values = atoms(results);
         let first = args.first().and_then(|&first| self.source(program, first));
         let made = values.first().and_then(|&result| self.source(program, result));
-        let array = |element: ElementId| Form::Array(program.elements[element].kinds.clone());
+        let array = |element: ElementId| Form::of_array(&program.elements[element]);
         match (op, first, made) {
             (&Op::New(shape, _), _, Some(class)) | (&Op::Load(shape, _), Some(class), _) => {
                 self.note_form(class, Form::Block(shape))
             }
+            // A tag that is computed may be a string's.
+            (Op::NewArray(..), _, Some(class)) if args.len() == 2 => {
+                self.note_form(class, Form::Various)
+            }
             (&Op::NewArray(element, _), _, Some(class))
-            | (&Op::Get(element, _), Some(class), _) => self.note_form(class, array(element)),
+            | (&Op::Get(element, _) | &Op::Length(element), Some(class), _) => {
+                self.note_form(class, array(element))
+            }
             _ => {}
         }
         match (op, first, made) {
             (Op::Select, ..) => {
                 args[1..].iter().for_each(|&choice| self.pass(program, &[choice], results))
             }
-            (Op::Opaque, ..) => self.pass(program, args, results),
+            (Op::Opaque | Op::FirstElement(_), ..) => self.pass(program, args, results),
             (&Op::Check(raised), ..) => {
                 let exception = self.place(Place::Exception);
                 self.receive(program, exception, Atom::Static(raised));
             }
             (&Op::New(shape, _), _, Some(block)) => {
                 (0..).zip(args).for_each(|(index, &field)| {
-                    self.receive_part(program, block, Part::Field(shape, index), field)
+                    self.receive_part(program, block, Part::of_field(program, shape, index), field)
                 });
             }
-            (&Op::Load(shape, index), Some(block), _) => {
-                self.receive_part(program, block, Part::Field(shape, index), values[0])
-            }
-            (&Op::Store(shape, index), Some(block), _) => {
-                self.receive_part(program, block, Part::Field(shape, index), args[1])
-            }
-
-            (&Op::Get(_, part), Some(array), _) => {
-                self.receive_part(program, array, Part::Element(part), values[0])
-            }
-            (&Op::Set(_, part), Some(array), _) => {
-                self.receive_part(program, array, Part::Element(part), args[2])
+            (Op::Load(..) | Op::Get(..) | Op::Store(..) | Op::Set(..), Some(object), _) => {
+                let part = Part::of_access(program, op).expect("it is an access");
+                if part == Part::Slots {
+                    // Indexing joins the slots even if they hold floats, which have no class.
+                    self.child(object, part);
+                }
+                let value = values.first().unwrap_or(&args[args.len() - 1]);
+                self.receive_part(program, object, part, *value)
             }
             (&Op::Blit(element), Some(from), _) => {
                 let Some(to) = self.source(program, args[2]) else { return };
@@ -364,6 +436,10 @@ impl Flow {
                 self.pass(program, args, &program.functions[callee].params);
                 self.give_results(program, callee, &values);
             }
+            (&Op::External(id), ..) if program.externals[id].takes_values => {
+                let outside = self.place(Place::Outside);
+                args.iter().chain(&values).for_each(|&atom| self.receive(program, outside, atom));
+            }
             (Op::External(_), ..) => {
                 made.into_iter()
                     .for_each(|string| self.note_form(string, Form::Array(smallvec![Kind::Byte])));
@@ -376,5 +452,21 @@ impl Flow {
             }
             _ => {}
         }
+    }
+}
+
+/// Removes the single slots from among a class's children, and gives their classes.
+fn take_slots(children: &mut FxHashMap<Part, Class>) -> Vec<Class> {
+    let slots = children.extract_if(|part, _| matches!(part, Part::Slot(_)));
+    slots.map(|(_, class)| class).collect()
+}
+
+fn has_nothing_to_write(program: &Program, object: &Static) -> bool {
+    match object {
+        Static::String(_) => true,
+        Static::Block(shape, fields) => {
+            matches!(program.shapes[*shape].format, Format::Number(_)) && !fields.contains(&None)
+        }
+        _ => object.length() == Some(0),
     }
 }

@@ -84,7 +84,7 @@ impl<'a> Induction<'a> {
 
     /// Whether the loop cannot write to what an operation reads.
     pub fn leaves_unchanged(&self, program: &Program, flow: &mut Flow, binding: &Let) -> bool {
-        flow.location(binding).is_none_or(|location| {
+        flow.location(program, binding).is_none_or(|location| {
             !self.writes.contains_key(&location)
                 && (!self.has_calls || binding.op.is_repeatable(program))
         })
@@ -93,7 +93,7 @@ impl<'a> Induction<'a> {
     fn note_writes(&mut self, program: &Program, flow: &mut Flow, binding: &Let) {
         match binding.op {
             Op::Store(..) | Op::Set(..) => {
-                if let Some(location) = flow.location(binding) {
+                if let Some(location) = flow.location(program, binding) {
                     self.writes.entry(location).or_default().push(binding.args[0]);
                 }
             }

@@ -141,9 +141,20 @@ impl<'a> Solver<'a> {
         match (atom, self.program.kind(atom)) {
             (Atom::Var(var), Kind::Int | Kind::Pointer) => self.known[var].range,
             (Atom::Constant(_, value), Kind::Int) => Range::of(value),
-            (Atom::Static(id), _) => {
-                self.program.statics[id].length().map_or(Range::EMPTY, Range::of)
-            }
+            (Atom::Static(id), _) => match &self.program.statics[id] {
+                Static::Block(shape, _) => self.length_of_block(*shape),
+                object => object.length().map_or(Range::EMPTY, Range::of),
+            },
+            _ => Range::EMPTY,
+        }
+    }
+
+    /// A uniform block may also be used as an array.
+    fn length_of_block(&self, shape: ShapeId) -> Range {
+        let shape = &self.program.shapes[shape];
+        match shape.format {
+            Format::Uniform => Range::of(shape.fields.len() as i64),
+            Format::Number(_) => Range::new(1, 2),
             _ => Range::EMPTY,
         }
     }
@@ -167,15 +178,15 @@ impl<'a> Solver<'a> {
     }
 
     fn load(&mut self, object: Atom, part: Part) -> Range {
-        match self.flow.class(object) {
-            Some(class) if self.flow.is_seen_by_c(class) => Range::ANY,
-            Some(class) => self.read(Place::Memory(class, part)),
+        match self.flow.part_of(object, part) {
+            Some((class, _)) if self.flow.is_seen_by_c(class) => Range::ANY,
+            Some((class, part)) => self.read(Place::Memory(class, part)),
             None => Range::EMPTY,
         }
     }
 
     fn store(&mut self, object: Atom, part: Part, range: Range) {
-        if let Some(class) = self.flow.class(object) {
+        if let Some((class, part)) = self.flow.part_of(object, part) {
             self.write(Place::Memory(class, part), range);
         }
     }
@@ -272,6 +283,7 @@ impl<'a> Solver<'a> {
     fn operation(&mut self, Let { op, args, results, .. }: &Let) {
         let operands =
             [0, 1].map(|index| args.get(index).map_or(Range::EMPTY, |&it| self.range(it)));
+        let program = self.program;
         let range = match *op {
             Op::Arithmetic(operator) => Range::arithmetic(operator, operands).unwrap_or(Range::ANY),
             Op::Convert(_) => match self.program.kind(args[0]) {
@@ -281,20 +293,29 @@ impl<'a> Solver<'a> {
                 _ => Range::ANY,
             },
             Op::Select => operands[1].union(self.range(args[2])),
-            Op::NewArray(..) | Op::Length => operands[0].as_length(),
-            Op::Load(shape, field) => self.load(args[0], Part::Field(shape, field)),
-            Op::Get(_, part) => self.load(args[0], Part::Element(part)),
+            Op::NewArray(..) if args.len() == 2 => Range::ANY,
+            Op::NewArray(..) | Op::Length(_) => operands[0].as_length(),
+            Op::Load(shape, field) => self.load(args[0], Part::of_field(program, shape, field)),
+            Op::Get(element, part) => self.load(args[0], Part::of_item(program, element, part)),
             Op::New(shape, _) => {
                 for (field, &value) in (0..).zip(args) {
-                    self.store(Atom::Var(results[0]), Part::Field(shape, field), self.range(value));
+                    self.store(
+                        Atom::Var(results[0]),
+                        Part::of_field(program, shape, field),
+                        self.range(value),
+                    );
                 }
-                Range::EMPTY
+                self.length_of_block(shape)
             }
             Op::Store(shape, field) => {
-                return self.store(args[0], Part::Field(shape, field), operands[1]);
+                return self.store(args[0], Part::of_field(program, shape, field), operands[1]);
             }
-            Op::Set(_, part) => {
-                return self.store(args[0], Part::Element(part), self.range(args[2]));
+            Op::Set(element, part) => {
+                return self.store(
+                    args[0],
+                    Part::of_item(program, element, part),
+                    self.range(args[2]),
+                );
             }
             Op::Blit(element) => {
                 for part in Part::of_element(self.program, element) {

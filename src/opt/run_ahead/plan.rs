@@ -41,7 +41,7 @@ impl<'a> Plan<'a> {
                 return None;
             }
             if !outer.leaves_unchanged(program, flow, binding) {
-                let arrays = written_arrays(outer, flow.location(binding)?)?;
+                let arrays = written_arrays(outer, flow.location(program, binding)?)?;
                 conflicts.insert(binding.results[0], arrays);
             }
         }
@@ -82,7 +82,7 @@ fn written_arrays(outer: &Induction, location: (Class, Part)) -> Option<Vec<Atom
     let arrays = outer
         .writes
         .get(&location)
-        .filter(|_| !outer.has_calls && matches!(location.1, Part::Element(_)))?;
+        .filter(|_| !outer.has_calls && matches!(location.1, Part::Element(_) | Part::Slots))?;
     arrays.iter().all(|&array| outer.stride(array) == Some(INVARIANT)).then(|| arrays.clone())
 }
 

@@ -1,0 +1,212 @@
+//! Making blocks and arrays. docs/runtime.md is the collector's side.
+
+use super::builder::Value;
+use super::function::Emitter;
+use super::layout::{ArrayForm, ArrayLayout, FIELDS_SHIFT, HEADER_OFFSET, WORD};
+use super::layout::{STRING_LENGTH_OFFSET, STRING_MARK};
+use super::module::Memory;
+use super::runtime::Runtime;
+use crate::ir::{Atom, ElementId, Kind, Let, Op, Placement, Program, ShapeId, Statement};
+use inkwell::IntPredicate;
+use inkwell::values::InstructionOpcode::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
+
+const LARGEST_INLINE_ARRAY: u64 = 256;
+/// The most bytes that allocations in a row take at once.
+const LARGEST_BATCH: u64 = 8192;
+
+/// The length of a new array that is allocated like a block, with no call.
+pub fn inline_length(program: &Program, element: ElementId, args: &[Atom]) -> Option<u64> {
+    let &[Atom::Constant(_, length)] = args else { return None };
+    let length = u64::try_from(length).ok().filter(|&length| length <= LARGEST_INLINE_ARRAY)?;
+    let layout = ArrayLayout::new(&program.elements[element]);
+    // The runtime keeps an empty uniform array out of the heap.
+    let has_field = layout.size(length) > WORD;
+    (has_field && layout.size(length) <= LARGEST_INLINE_ARRAY).then_some(length)
+}
+
+impl<'c> Emitter<'_, 'c> {
+    pub(super) fn new_block(
+        &mut self,
+        binding: &Let,
+        (shape, placement): (ShapeId, Placement),
+        fields: &[Value<'c>],
+        rest: &[Statement],
+    ) -> Value<'c> {
+        let (unit, build, layout) = (self.unit, self.build, &self.unit.blocks[shape]);
+        let block = self.allocate(binding, layout.size, WORD, placement, rest);
+        // Nothing reads the header of a local block, unless it is also indexed as an array.
+        if placement != Placement::Stack || self.program.shapes[shape].is_uniform() {
+            self.write_frame(block, HEADER_OFFSET, build.word(layout.header as i64));
+        }
+        if let Some(operations) = &layout.operations {
+            build.store(block, unit.variable(operations), None);
+        }
+        for &index in &layout.fields.order {
+            let address = build.offset(block, layout.fields.offsets[index] as i64);
+            build.store(address, fields[index], unit.alias(unit.field_memory(shape, index as u32)));
+        }
+        block
+    }
+
+    /// Writes a header or a length.
+    fn write_frame(&self, object: Value<'c>, offset: i64, word: Value<'c>) {
+        let alias = self.unit.alias(Memory::Header);
+        self.build.store(self.build.offset(object, offset), word, alias);
+    }
+
+    /// The bytes of the blocks that `rest` allocates before anything can collect or leave.
+    fn bytes_ahead(&self, rest: &[Statement], mut room: u64) -> u64 {
+        let mut total = 0;
+        for statement in rest {
+            match statement {
+                Statement::Let(Let {
+                    op: Op::New(shape, Placement::Heap | Placement::Unfinished),
+                    ..
+                }) => {
+                    let Some(left) = room.checked_sub(self.unit.blocks[*shape].size) else { break };
+                    (total, room) = (total + room - left, left);
+                }
+                Statement::Let(Let { op, .. })
+                    if op.is_removable(self.program) && !matches!(op, Op::External(_)) => {}
+                _ => break,
+            }
+        }
+        total
+    }
+
+    /// A pointer `bytes_before` into room for an object. Allocations in a row share one test of
+    /// the limit.
+    fn allocate(
+        &mut self,
+        binding: &Let,
+        size: u64,
+        bytes_before: u64,
+        placement: Placement,
+        rest: &[Statement],
+    ) -> Value<'c> {
+        let (unit, build) = (self.unit, self.build);
+        let Some(mut top) = self.top.filter(|_| placement != Placement::Stack) else {
+            return build.offset(build.local(size), bytes_before as i64);
+        };
+        if self.reserved == 0 {
+            // Sharing needs the assembly below, which would slow the -O0 code generator.
+            let room = if unit.options.level > 0 { LARGEST_BATCH } else { 0 };
+            self.reserved = size + self.bytes_ahead(rest, room.saturating_sub(size));
+            let bytes = build.word(self.reserved as i64);
+            top = if self.is_hot() {
+                unit.bump(build, top, bytes)
+            } else {
+                build.results(build.call(unit.bump_function(), &[top, bytes]))[0]
+            };
+            self.top = Some(top);
+            self.fresh.clear();
+        }
+        self.reserved -= size;
+        let mut object = build.offset(top, (self.reserved + bytes_before - WORD) as i64);
+        if self.reserved > 0 {
+            // Or LLVM might keep only the top, which the collector takes for another object.
+            object = build.results(build.empty_assembly(
+                build.function_type(&[Kind::Pointer], &[Kind::Pointer]),
+                "=r,0",
+                false,
+                &[object],
+            ))[0];
+        }
+        self.fresh.insert(binding.results[0]);
+        object
+    }
+
+    pub(super) fn new_array(
+        &mut self,
+        binding: &Let,
+        (element, placement): (ElementId, Placement),
+        args: &[Value<'c>],
+    ) -> Value<'c> {
+        let (build, layout) = (self.build, &self.unit.elements[element]);
+        let length = match placement {
+            Placement::Stack => binding.args[0].constant().map(|length| length as u64),
+            _ => inline_length(self.program, element, &binding.args),
+        };
+        let Some(length) = length else { return self.new_array_of_any_length(layout, args) };
+        let (size, before) = (layout.size(length), layout.bytes_before());
+        let array = self.allocate(binding, size, before, placement, &[]);
+        for (offset, word) in layout.frame(length, 0) {
+            // A string's last word also holds some of its bytes.
+            let is_padding = layout.form == ArrayForm::String && offset >= 0;
+            match is_padding {
+                true => build.store(build.offset(array, offset), build.word(word as i64), None),
+                false => self.write_frame(array, offset, build.word(word as i64)),
+            }
+        }
+        let is_uniform = layout.form == ArrayForm::Uniform;
+        if layout.element.pointers > 0 && (is_uniform || placement != Placement::Stack) {
+            let filler = if is_uniform { Atom::tagged(0) } else { Atom::zero(Kind::Pointer) };
+            for offset in (layout.first_element()..size - before).step_by(WORD as usize) {
+                build.store(build.offset(array, offset as i64), self.atom(filler), None);
+            }
+        }
+        array
+    }
+
+    /// Short strings and specialised arrays of numbers need no call.
+    fn new_array_of_any_length(&mut self, layout: &ArrayLayout, args: &[Value<'c>]) -> Value<'c> {
+        let (unit, build) = (self.unit, self.build);
+        let length = self.convert(args[0], Kind::Int, Kind::Int64);
+        let done = build.new_landing(&[Kind::Pointer; 2]);
+        let may_be_short = layout.element.pointers == 0 && layout.form != ArrayForm::Uniform;
+        if let Some(top) = self.top.filter(|_| self.is_hot() && may_be_short) {
+            let (short, long) = (build.new_block(), build.new_block());
+            let longest = build.word((LARGEST_INLINE_ARRAY / layout.element.size.max(1)) as i64);
+            build.branch(build.compare(IntPredicate::ULE, length, longest), short, long);
+            build.resume(short);
+            build.jump(&done, &self.new_short_array(layout, top, args[0]));
+            build.resume(long);
+        }
+        let (create, description) = match args.get(1) {
+            Some(&tag) => (Runtime::BLOCK_CREATE, self.convert(tag, Kind::Int, Kind::Int64)),
+            None => (Runtime::ARRAY_CREATE, build.word(layout.header as i64)),
+        };
+        let array = self.sharing_top(|_| {
+            build.results(build.call(unit.runtime(create), &[description, length]))[0]
+        });
+        let has_failed = build.compare(IntPredicate::EQ, array, build.constant(Kind::Pointer, 0));
+        self.leave_unless(has_failed, false, |this| {
+            this.raise_static(Program::OUT_OF_MEMORY, None)
+        });
+        build.jump(&done, &[self.top.expect("the function allocates"), array]);
+        let results = build.land(&done);
+        self.top = Some(results[0]);
+        results[1]
+    }
+
+    /// Gives the new top, and the array. This is [`ArrayLayout::frame`] for a computed length.
+    fn new_short_array(
+        &self,
+        layout: &ArrayLayout,
+        top: Value<'c>,
+        doubled_length: Value<'c>,
+    ) -> [Value<'c>; 2] {
+        let build = self.build;
+        let with =
+            |opcode, value, number: u64| build.binary(opcode, value, build.word(number as i64));
+        let length = self.convert(doubled_length, Kind::Int, Kind::Int64);
+        let padded =
+            with(Add, with(Mul, length, layout.element.size), layout.overhead() + WORD - 1);
+        let bytes = with(And, padded, !(WORD - 1));
+        let top = self.unit.bump(build, top, bytes);
+        let array = build.offset(top, (layout.bytes_before() - WORD) as i64);
+        if layout.form == ArrayForm::Specialised {
+            self.write_frame(array, HEADER_OFFSET, build.word(layout.header as i64));
+            self.write_frame(array, 0, doubled_length);
+            return [top, array];
+        }
+        let text_bytes = with(Sub, bytes, layout.bytes_before());
+        let fields = with(Shl, with(LShr, text_bytes, 3), FIELDS_SHIFT);
+        self.write_frame(array, HEADER_OFFSET, with(Or, fields, layout.header));
+        let marked_length = with(Or, with(Shl, length, FIELDS_SHIFT), STRING_MARK);
+        self.write_frame(array, STRING_LENGTH_OFFSET, marked_length);
+        let last_word = build.offset(build.step(array, text_bytes, 1), -(WORD as i64));
+        build.store(last_word, with(Shl, with(Xor, with(And, length, 7), 7), 56), None);
+        [top, array]
+    }
+}
