@@ -32,15 +32,20 @@
    like a number of fields, and this bit, which no header in the heap has. */
 #define MLC_STRING_MARK 256
 
-/* The rest of a specialised header. First, how many pointers come first in the block, or in each
-   element of the array. */
+/* The rest of a specialised header, whose counts are short so that most headers fit in an
+   instruction. First, how many pointers come first in the block, or in each element of the array. */
 #define MLC_POINTERS_SHIFT 10
+#define MLC_POINTERS_MASK 63
 /* The block's size in words, header included, or the size of the array's element in bytes. */
-#define MLC_SIZE_SHIFT 20
-#define MLC_COUNT_MASK 1023
+#define MLC_SIZE_SHIFT 16
+#define MLC_SIZE_MASK 127
 /* An array's first field is its length as an ML int (2n). Its elements follow. */
-#define MLC_HEADER_ARRAY 0x40000000
-/* 30 bits that name the constructor, or the function of a closure. */
-#define MLC_TAG_SHIFT 32
+#define MLC_HEADER_ARRAY 0x800000
+/* 32 bits that name the constructor, or the function of a closure. */
+#define MLC_TAG_SHIFT 24
+
+/* A block that is too wide for those counts is an array of words with this for its pointers. Its
+   first element is their true number, and its fields follow. */
+#define MLC_WIDE_BLOCK 63
 
 #endif

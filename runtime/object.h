@@ -45,10 +45,10 @@ static inline bool holds_values(word header) { return header_tag(header) < MLC_A
 /* ---- Specialised blocks and arrays ---- */
 
 static inline size_t header_pointers(word header) {
-  return header >> MLC_POINTERS_SHIFT & MLC_COUNT_MASK;
+  return header >> MLC_POINTERS_SHIFT & MLC_POINTERS_MASK;
 }
 
-static inline size_t header_size(word header) { return header >> MLC_SIZE_SHIFT & MLC_COUNT_MASK; }
+static inline size_t header_size(word header) { return header >> MLC_SIZE_SHIFT & MLC_SIZE_MASK; }
 
 static inline size_t array_length(const word *array) { return array[0] >> 1; }
 
@@ -71,16 +71,21 @@ static inline size_t object_words(const word *object) {
                                    : header_size(header);
 }
 
-/* The collector's fast paths take objects that start at their header and have all their pointers
-   first. If this is one, and neither pinned nor forwarded, gives its size and its pointers. */
+/* The collector's fast paths take short objects that start at their header and have all their
+   pointers first. If this is one, and neither pinned nor forwarded, gives its size and pointers. */
+enum { LARGEST_PLAIN_WORDS = 128 };
+
 static inline bool is_plain_block(word header, size_t *words, size_t *pointers) {
   word form = HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_ARRAY | MLC_HEADER_SPECIALISED;
   if (likely((header & form) == MLC_HEADER_SPECIALISED)) {
     *words = header_size(header);
     *pointers = header_pointers(header);
+    if (*words < 2) __builtin_unreachable();
     return true;
   }
-  if (header & form || is_string(header)) return false;
+  if (!is_uniform(header) || is_string(header) ||
+      header >= (word)LARGEST_PLAIN_WORDS << MLC_FIELDS_SHIFT)
+    return false;
   *words = 1 + header_fields(header);
   *pointers = holds_values(header) ? header_fields(header) : 0;
   return true;
@@ -98,6 +103,7 @@ static inline elements object_elements(word *object) {
   if (is_uniform(header)) return (elements){object, header_fields(header), 1, holds_values(header)};
   size_t pointers = header_pointers(header);
   if (!(header & MLC_HEADER_ARRAY)) return (elements){object, 1, pointers, pointers};
+  if (pointers == MLC_WIDE_BLOCK) return (elements){object + 2, 1, object[1], object[1]};
   return (elements){object + 1, array_length(object), header_size(header) / sizeof(word), pointers};
 }
 

@@ -28,12 +28,12 @@ static void scan_slice(word *array, size_t first) {
   }
 }
 
-/* Handles arrays, strings, and a full mark stack. */
+/* Handles arrays, strings, long blocks, and a full mark stack. */
 __attribute__((noinline)) static void mark_slowly(word *object) {
   size_t start = heap_index(object_start(object)), words = object_words(object);
   bitmap_fill(mlc_heap.used, start, start + words, true);
   mlc_heap.old.used_words += words;
-  vector_reserve(&pending, MLC_COUNT_MASK);
+  vector_reserve(&pending, LARGEST_PLAIN_WORDS);
   scan_slice(object, 0);
 }
 
@@ -55,7 +55,7 @@ static inline word *mark(word *object, marker *state) {
   size_t start = WORDS((word)object - state->first_object);
   if (bitmap_get(state->used, start)) return NULL;
   size_t words, pointers;
-  if (unlikely(!is_plain_block(object[HEADER], &words, &pointers) || words > MLC_COUNT_MASK ||
+  if (unlikely(!is_plain_block(object[HEADER], &words, &pointers) ||
                state->length + words > pending.capacity)) {
     pending.length = state->length;
     mark_slowly(object);

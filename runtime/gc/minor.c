@@ -56,7 +56,7 @@ static inline void push_young(word *first, word *end) {
     if (is_young(*field)) vector_push(&pending, (word)field);
 }
 
-/* Handles whatever the fast path does not: pinned objects, arrays, strings, and the end of a hole. */
+/* Handles whatever the fast path does not: pinned or long objects, and the end of a hole. */
 __attribute__((noinline)) static void promote_slowly(word *field, word *object) {
   if (object[HEADER] & HEADER_PINNED) {
     mlc_remember_run(field, field + 1);
@@ -71,7 +71,7 @@ __attribute__((noinline)) static void promote_slowly(word *field, word *object) 
   visit_fields(copy, push_young);
   vector_reverse_from(&pending, first_child);
   /* The fast path needs room for a whole block of fields. */
-  vector_reserve(&pending, MLC_COUNT_MASK);
+  vector_reserve(&pending, LARGEST_PLAIN_WORDS);
 }
 
 /* Two overlapping moves copy two to four words, which covers most blocks. */
@@ -87,7 +87,7 @@ static inline void copy_block(word *copy, const word *object, size_t words) {
 
 /* Promotes the young object in a field, and all that it reaches. The state of the hole and of the
    pending stack is kept in locals, and written back around the slow path. */
-static void promote(word *field) {
+__attribute__((always_inline)) static inline void promote(word *field) {
   const word young_start = mlc_young_start, young_size = mlc_young_size;
   word *cursor = hole_cursor;
   size_t length = 0;
@@ -99,7 +99,8 @@ static void promote(word *field) {
     __builtin_prefetch(object - NEIGHBOUR_WORDS, 1);
     __builtin_prefetch(object + NEIGHBOUR_WORDS, 1);
     size_t words, pointers;
-    if (likely(is_plain_block(header, &words, &pointers) && words <= (size_t)(hole_end - cursor) &&
+    if (likely(is_plain_block(header, &words, &pointers) &&
+               (word)cursor + words * sizeof(word) <= (word)hole_end &&
                length + words <= pending.capacity)) {
       word *copy = cursor + 1;
       copy_block(cursor, object - 1, words);
@@ -131,7 +132,7 @@ static void promote(word *field) {
   hole_cursor = cursor;
 }
 
-static inline void promote_fields(word *start, word *end) {
+__attribute__((noinline)) static void promote_fields(word *start, word *end) {
   for (word *field = start; field < end;) {
     word *first = field++;
     if (!is_young(*first)) continue;

@@ -28,7 +28,7 @@ static void verify_header(word *object) {
   word header = *place;
   require(!(header & (HEADER_FORWARDED | HEADER_PINNED | MLC_HEADER_STATIC)), place,
           "is not the header of a heap object");
-  if (!is_uniform(header)) {
+  if (!is_uniform(header) && header_pointers(header) != MLC_WIDE_BLOCK) {
     size_t pointers = header_pointers(header), size = header_size(header);
     require(header & MLC_HEADER_ARRAY ? pointers <= WORDS(size) : pointers < size, place,
             "is a header with more pointers than fields");

@@ -10,9 +10,6 @@ index_vec::define_index_type! { pub struct ShapeId = u32; }
 index_vec::define_index_type! { pub struct ElementId = u32; }
 index_vec::define_index_type! { pub struct StaticId = u32; }
 
-/// A specialised header has ten bits for the size of its block. A uniform block has no limit.
-pub const MOST_FIELDS: usize = 1000;
-
 /// One constructor of one type. Fields of different shapes never alias, unless both are uniform.
 #[derive(Clone)]
 pub struct Shape {

@@ -16,7 +16,7 @@ mod walk;
 
 pub use build::{Build, Builder, Cursor};
 pub use call_graph::CallGraph;
-pub use data::{Element, ElementId, Field, Format, MOST_FIELDS, Shape, ShapeId, Static, StaticId};
+pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, StaticId};
 pub use op::{
     Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
 };
@@ -230,6 +230,8 @@ pub struct Program {
     pub compares_closures: bool,
     /// Whether code that is compiled later may exchange uniform values with this program.
     pub open_world: bool,
+    /// Whether a pointer may hold an int as large as an address. See [`Self::find_tagged_ints`].
+    pub has_tagged_ints: bool,
     uniforms: uniform::Uniforms,
     interned: FxHashMap<Static, StaticId>,
     labels: usize,

@@ -11,9 +11,11 @@
 //! `i` is field `i` of every uniform shape, and index `i` of a uniform array.
 
 use super::contract::{
-    ABSTRACT_TAG, CLOSURE_TAG, CUSTOM_TAG, DOUBLE_ARRAY_TAG, DOUBLE_TAG, EXTENSION_TAG, STRING_TAG,
+    ABSTRACT_TAG, CLOSURE_TAG, CUSTOM_TAG, DOUBLE_ARRAY_TAG, DOUBLE_TAG, EXTENSION_TAG,
+    SMALLEST_ADDRESS, STRING_TAG,
 };
-use super::{Atom, Element, ElementId, Field, Format, Kind, Program, Shape, ShapeId};
+use super::{Atom, CallGraph, Element, ElementId, Field, Format, Kind, Op, Program};
+use super::{Shape, ShapeId};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
@@ -70,6 +72,28 @@ impl Atom {
 }
 
 impl Program {
+    /// Sets `has_tagged_ints`, so that a program with none need not test for them. No pass makes
+    /// the first.
+    pub fn find_tagged_ints(&mut self) {
+        let graph = CallGraph::new(self);
+        let is_large = |atom| match atom {
+            Atom::Constant(Kind::Pointer, word) => word as u64 >= SMALLEST_ADDRESS,
+            _ => false,
+        };
+        let mut is_found = self.open_world
+            || graph.statics.iter().flat_map(|&id| self.statics[id].contents()).any(is_large);
+        for body in graph.functions().map(|id| &self.functions[id].body) {
+            body.each_use(&mut |atom| is_found |= is_large(atom));
+            body.each_let(&mut |binding| {
+                is_found |= match binding.op {
+                    Op::External(id) => self.externals[id].takes_values,
+                    ref op => *op == Op::Convert(Kind::Pointer),
+                }
+            });
+        }
+        self.has_tagged_ints = is_found;
+    }
+
     /// The fields are all pointers, or else all floats under `DOUBLE_ARRAY_TAG`.
     pub fn uniform_shape(&mut self, tag: u8, fields: &[Field]) -> ShapeId {
         let make = || {

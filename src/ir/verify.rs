@@ -32,7 +32,7 @@ fn check_new_block(shape: &Shape) -> Result<(), String> {
             all_are(Kind::Float)
         }
         Format::Uniform => shape.uniform_tag() < contract::ABSTRACT_TAG && all_are(Pointer),
-        _ => shape.fields.len() <= MOST_FIELDS,
+        _ => true,
     };
     if is_valid { Ok(()) } else { Err(format!("no header describes a new {}", shape.name)) }
 }
@@ -116,8 +116,14 @@ impl Verifier<'_> {
 
     fn operation(&self, binding: &Let) -> Result<(), String> {
         self.in_scope(&binding.args)?;
-        if let Op::New(shape, _) = binding.op {
-            check_new_block(&self.program.shapes[shape])?;
+        match binding.op {
+            Op::New(shape, _) => check_new_block(&self.program.shapes[shape])?,
+            Op::NewArray(element, Placement::Heap)
+                if self.program.elements[element].kinds.len() as u64 > contract::SIZE_MASK / 8 =>
+            {
+                return Err("no header describes an array of such wide elements".into());
+            }
+            _ => {}
         }
         let Some((args, results)) = self.signature(binding) else { return Ok(()) };
         self.expect("the arguments", &binding.args, &args)

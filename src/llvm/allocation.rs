@@ -38,8 +38,8 @@ impl<'c> Emitter<'_, 'c> {
         if placement != Placement::Stack || self.program.shapes[shape].is_uniform() {
             self.write_frame(block, HEADER_OFFSET, build.word(layout.header as i64));
         }
-        if let Some(operations) = &layout.operations {
-            build.store(block, unit.variable(operations), None);
+        for (offset, word) in (0..).step_by(WORD as usize).zip(&layout.preamble) {
+            self.write_frame(block, offset, unit.word(word));
         }
         for &index in &layout.fields.order {
             let address = build.offset(block, layout.fields.offsets[index] as i64);

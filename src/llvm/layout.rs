@@ -41,10 +41,6 @@ impl Fields {
         let pointers = kinds.iter().filter(|&&kind| kind == Kind::Pointer).count() as u64;
         Self { order, offsets, pointers, size: end.next_multiple_of(alignment) }
     }
-
-    fn specialised_header(&self, size: u64) -> u64 {
-        HEADER_SPECIALISED | self.pointers << POINTERS_SHIFT | size << SIZE_SHIFT
-    }
 }
 
 pub struct BlockLayout {
@@ -52,28 +48,48 @@ pub struct BlockLayout {
     pub header: u64,
     /// In bytes, with the header.
     pub size: u64,
-    /// The runtime's table that a custom block points to, before its fields.
-    pub operations: Option<String>,
+    /// The words between the header and the fields.
+    pub preamble: Vec<Word>,
+}
+
+pub enum Word {
+    Number(u64),
+    /// The address of a variable of the runtime.
+    Address(String),
 }
 
 impl BlockLayout {
     pub fn new(shape: &Shape) -> Self {
-        let operations = match shape.format {
-            Format::Number(boxed) if boxed != Boxed::Float => {
-                Some(format!("mlc_{}_operations", boxed.name()))
+        let plain = Fields::new(&shape.kinds(), 0);
+        let (words, pointers) = (plain.size.div_ceil(WORD), plain.pointers);
+        let tag = u64::from(shape.tag) << TAG_SHIFT;
+        let (counts, preamble) = match shape.format {
+            Format::Uniform | Format::Number(Boxed::Float) => (words << FIELDS_SHIFT, vec![]),
+            Format::Number(custom) => {
+                let operations = Word::Address(format!("mlc_{}_operations", custom.name()));
+                ((1 + words) << FIELDS_SHIFT, vec![operations])
             }
-            _ => None,
+            _ if pointers < WIDE_BLOCK && words < SIZE_MASK => {
+                (specialised_header(pointers, 1 + words.max(1)) | tag, vec![])
+            }
+            _ => (
+                specialised_header(WIDE_BLOCK, WORD) | HEADER_ARRAY | tag,
+                vec![Word::Number(2 * (1 + words)), Word::Number(pointers)],
+            ),
         };
-        let fields = Fields::new(&shape.kinds(), if operations.is_some() { WORD } else { 0 });
-        let words = fields.size.div_ceil(WORD);
+        let fields = Fields::new(&shape.kinds(), preamble.len() as u64 * WORD);
         // A pointer must lie inside its object, so even one with no field takes a word.
-        let size = (1 + words.max(1)) * WORD;
-        let counts = match shape.is_uniform() {
-            true => words << FIELDS_SHIFT,
-            false => fields.specialised_header(size / WORD) | u64::from(shape.tag) << TAG_SHIFT,
-        };
-        Self { fields, header: counts | shape.uniform_tag(), size, operations }
+        let size = WORD + fields.size.next_multiple_of(WORD).max(WORD);
+        Self { fields, header: counts | shape.uniform_tag(), size, preamble }
     }
+
+    pub fn first_field(&self) -> u64 {
+        self.preamble.len() as u64 * WORD
+    }
+}
+
+fn specialised_header(pointers: u64, size: u64) -> u64 {
+    HEADER_SPECIALISED | pointers << POINTERS_SHIFT | size << SIZE_SHIFT
 }
 
 /// What lies around the elements of an array.
@@ -100,7 +116,10 @@ impl ArrayLayout {
         let (form, counts) = match source {
             _ if source.is_uniform() => (ArrayForm::Uniform, 0),
             _ if source.is_string() => (ArrayForm::String, 0),
-            _ => (ArrayForm::Specialised, element.specialised_header(element.size) | HEADER_ARRAY),
+            _ => (
+                ArrayForm::Specialised,
+                specialised_header(element.pointers, element.size) | HEADER_ARRAY,
+            ),
         };
         Self { element, form, header: counts | tag }
     }

@@ -2,7 +2,7 @@
 
 use super::builder::{Value, instruction};
 use super::function::Emitter;
-use super::layout::{ArrayForm, COUNT_MASK, FIELDS_SHIFT, HEADER_OFFSET, HEADER_SPECIALISED};
+use super::layout::{ArrayForm, FIELDS_SHIFT, HEADER_OFFSET, HEADER_SPECIALISED, SIZE_MASK};
 use super::layout::{SIZE_SHIFT, STRING_LENGTH_OFFSET, TAG_SHIFT};
 use super::module::Memory;
 use super::runtime::Runtime;
@@ -31,7 +31,10 @@ impl<'c> Emitter<'_, 'c> {
             Op::New(shape, placement) => self.new_block(binding, (shape, placement), args, rest),
             Op::NewArray(element, placement) => self.new_array(binding, (element, placement), args),
             Op::Tag => {
-                read(build.offset(args[0], HEADER_OFFSET + TAG_SHIFT as i64 / 8), Memory::Header)
+                let address = build.offset(args[0], HEADER_OFFSET + TAG_SHIFT as i64 / 8);
+                let tag = read(address, Memory::Header);
+                instruction(tag).set_alignment(1).expect("it is a load");
+                tag
             }
             Op::UniformTag => read(build.offset(args[0], HEADER_OFFSET), Memory::Header),
             Op::UniformSize => self.uniform_size(args[0]),
@@ -75,7 +78,7 @@ impl<'c> Emitter<'_, 'c> {
         if shift == 0 { word } else { build.binary(LShr, word, build.word(shift)) }
     }
 
-    /// A specialised array, which uniform code never looks into, gives no useful number.
+    /// A specialised array or wide block, which uniform code never looks into, gives no useful number.
     fn uniform_size(&self, object: Value<'c>) -> Value<'c> {
         let build = self.build;
         let with =
@@ -84,7 +87,7 @@ impl<'c> Emitter<'_, 'c> {
         let header = build.load(Kind::Int64, address, self.unit.alias(Memory::Header));
         let is_uniform =
             build.compare(IntPredicate::EQ, with(And, header, HEADER_SPECIALISED), build.word(0));
-        let specialised = with(Sub, with(And, with(LShr, header, SIZE_SHIFT), COUNT_MASK), 1);
+        let specialised = with(Sub, with(And, with(LShr, header, SIZE_SHIFT), SIZE_MASK), 1);
         let size = build.select(is_uniform, with(LShr, header, FIELDS_SHIFT), specialised);
         self.convert(size, Kind::Int64, Kind::Int)
     }

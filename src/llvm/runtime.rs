@@ -171,6 +171,9 @@ impl<'c> Unit<'_, 'c> {
     /// rotation makes any odd word too large.
     fn is_young_object(&self, build: &Builder<'c>, value: Value<'c>) -> Value<'c> {
         use InstructionOpcode::{LShr, Or, Shl, Sub};
+        if !self.program.has_tagged_ints {
+            return self.is_young(build, value);
+        }
         let [start, size] =
             Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
         let offset = build.binary(Sub, build.address(value), start);

@@ -1,7 +1,7 @@
 //! Objects that exist before the program starts.
 
 use super::builder::{Builder, Type, Value};
-use super::layout::{ArrayLayout, Fields, HEADER_STATIC, WORD};
+use super::layout::{ArrayLayout, Fields, HEADER_STATIC, WORD, Word};
 use super::module::Unit;
 use crate::ir::{Atom, Element, Format, Kind, ShapeId, Static, StaticId};
 use inkwell::types::BasicType;
@@ -28,6 +28,13 @@ impl<'c> Unit<'_, 'c> {
         }
         for (global, object) in globals {
             global.set_initializer(&self.initialiser(object, &|atom| self.constant(atom)));
+        }
+    }
+
+    pub(super) fn word(&self, word: &Word) -> Value<'c> {
+        match word {
+            Word::Number(number) => self.build.word(*number as i64),
+            Word::Address(name) => self.variable(name),
         }
     }
 
@@ -75,7 +82,7 @@ impl<'c> Unit<'_, 'c> {
                     .map(|(field, kind)| field.unwrap_or(Atom::zero(kind)))
                     .collect();
                 let mut words = vec![build.word((layout.header | HEADER_STATIC) as i64)];
-                words.extend(layout.operations.iter().map(|name| self.variable(name)));
+                words.extend(layout.preamble.iter().map(|word| self.word(word)));
                 words.extend(in_order(&layout.fields, &atoms));
                 words.extend(fields.is_empty().then(|| build.word(0)));
                 words
@@ -122,7 +129,9 @@ impl<'c> Unit<'_, 'c> {
     /// The offset and the length of each run of pointers in an object that changes.
     fn pointer_runs(&self, object: &Static) -> Vec<(u64, u64)> {
         match *object {
-            Static::Block(shape, _) => vec![(0, self.blocks[shape].fields.pointers)],
+            Static::Block(shape, _) => {
+                vec![(self.blocks[shape].first_field(), self.blocks[shape].fields.pointers)]
+            }
             Static::Array(element, length) => {
                 let (layout, length) = (&self.elements[element], length as u64);
                 let (first, Fields { pointers, size, .. }) =

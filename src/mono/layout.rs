@@ -279,7 +279,6 @@ impl Lowerer<'_> {
             }
             Scheme::Boxed | Scheme::BoxedTagged => {
                 parts.extend(self.stamp(case).map(|_| Field { kind: Kind::Int, mutable: false }));
-                self.check_block_size(parts.len());
                 let name = constructor.map_or("tuple".into(), |it| it.name.clone());
                 let format = if is_open { Format::Extension } else { Format::Specialised };
                 let shape = Shape { name, tag: index as u32, fields: parts, format };

@@ -96,7 +96,6 @@ pub fn lower(
 fn close(mut program: ir::Program) -> Result<ir::Program, Diagnostic> {
     let top_level = pieces::cut_top_level(&mut program);
     lift::lift(&mut program, &top_level);
-    limits::check_closure_sizes(&program)?;
     pieces::cut_long_blocks(&mut program);
     Ok(program)
 }

@@ -11,6 +11,7 @@ use crate::ir::*;
 use rustc_hash::FxHashSet;
 
 const LONGEST_LOCAL_ARRAY: i64 = 16;
+const MOST_LOCAL_FIELDS: usize = 60;
 
 pub fn run(program: &mut Program, _: &Options) {
     for id in CallGraph::new(program).functions() {
@@ -19,7 +20,8 @@ pub fn run(program: &mut Program, _: &Options) {
         body.each_let_mut(&mut |binding| match (&mut binding.op, &binding.args[..]) {
             (Op::New(_, placement), _)
             | (Op::NewArray(_, placement), [Atom::Constant(_, 0..=LONGEST_LOCAL_ARRAY)])
-                if !escaping.contains(&binding.results[0]) && binding.args.len() <= MOST_FIELDS =>
+                if !escaping.contains(&binding.results[0])
+                    && binding.args.len() <= MOST_LOCAL_FIELDS =>
             {
                 *placement = Placement::Stack;
             }

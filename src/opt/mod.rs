@@ -93,6 +93,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(Moment, &'static str, &Program);
 
 /// The passes that work on closures as such.
 pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
+    program.find_tagged_ints();
     // Until calls are direct, nothing else can see which function calls which.
     run(&[OVERWRITES, SIMPLIFY], program, options, observer);
     let mut last_size = None;

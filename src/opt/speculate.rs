@@ -42,8 +42,10 @@ pub fn protected(builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> A
     let reads_header = matches!(op, Op::Length(_) | Op::Tag | Op::UniformTag | Op::UniformSize);
     if reads_header || matches!(op, Op::Load(..) | Op::Get(..)) {
         require(builder, Comparison::LessOrEqual, Atom::SMALLEST_ADDRESS, args[0]);
-        let is_int = builder.is_immediate(args[0]);
-        require(builder, Comparison::Equal, is_int, Atom::bool(false));
+        if builder.program.has_tagged_ints {
+            let is_int = builder.is_immediate(args[0]);
+            require(builder, Comparison::Equal, is_int, Atom::bool(false));
+        }
     }
     match op.plain() {
         Op::Get(element, _) => {

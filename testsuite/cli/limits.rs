@@ -13,16 +13,24 @@ fn assert_refused(source: &str, message: &str) {
     assert_contains(outcome.refusal(), &["large.ml:", message]);
 }
 
+/// A record and a closure that are too wide for a header's counts, alive across collections.
 #[test]
-fn a_block_has_a_largest_size() {
-    let tuple = format!("let _ = Sys.opaque_identity (0 {})", lines(1000, |n| format!(", {n}")));
-    assert_refused(&tuple, "at most 1000 words");
-    let values = lines(1001, |n| format!("let x{n} = k + {n} in"));
-    let uses = lines(1001, |n| format!("print_int x{n};"));
-    assert_refused(
-        &format!("let f k = {values} [fun () -> {uses} ()] let _ = f 0"),
-        "at most 1000 words",
+fn a_block_may_have_any_width() {
+    let fields = lines(1100, |n| format!("s{n} : int list; i{n} : int;"));
+    let values = lines(1100, |n| format!("s{n} = [k + {n}]; i{n} = k;"));
+    let locals = lines(1100, |n| format!("let x{n} = Sys.opaque_identity r.s{n} in"));
+    let sum = lines(1100, |n| format!("+ List.hd x{n}"));
+    let source = format!(
+        "type t = {{ {fields} }}
+         let make k = Sys.opaque_identity {{ {values} }}
+         let capture r = {locals} Sys.opaque_identity (fun () -> r.i1100 {sum})
+         let records = List.init 3 make
+         let () = Gc.full_major ()
+         let closures = List.map capture records
+         let () = Gc.full_major (); List.iter (fun f -> Printf.printf \"%d \" (f ())) closures"
     );
+    let outcome = Sandbox::with(&[("wide.ml", &source)]).mlc("--jit -O0 --verify-ir wide.ml");
+    assert_eq!(outcome.success(), "605550 606651 607752 ");
 }
 
 #[test]
