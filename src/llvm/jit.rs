@@ -3,15 +3,17 @@
 //! The JIT is given the same object file as the system's linker would be, so there is only one
 //! code generator to trust. The runtime is part of mlc itself.
 
+use super::constructors::{self, Table};
 use super::{PROGRAM_SYMBOL, disassemble};
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
+use inkwell::llvm_sys::prelude::LLVMMemoryBufferRef;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::{Linkage, Module};
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, transmute};
 use std::ops::Range;
 use std::path::Path;
 use std::ptr::null_mut;
@@ -20,12 +22,15 @@ use std::ptr::null_mut;
 const ELF_MACHINE: Range<usize> = 18..20;
 
 unsafe extern "C" {
+    static environ: *mut *mut c_char;
     fn mlc_run(program: *const c_void, argc: c_int, argv: *mut *mut c_char) -> c_int;
 }
 
 thread_local! {
     /// Why linking failed. The error that a lookup returns says only that it did.
     static LINK_ERROR: RefCell<Option<String>> = const { RefCell::new(None) };
+    /// The constructors and destructors of the objects so far, which ORC's callback adds to.
+    static TABLES: RefCell<Vec<Table>> = const { RefCell::new(Vec::new()) };
 }
 
 /// It is never disposed of, since C code that it loaded may run until the process exits.
@@ -34,6 +39,8 @@ pub struct Jit {
     library: LLVMOrcJITDylibRef,
     /// The architecture of the first object.
     machine: Option<Vec<u8>>,
+    /// Whether any object or archive besides the program has been added.
+    has_c_code: bool,
 }
 
 impl Jit {
@@ -53,7 +60,7 @@ impl Jit {
             LLVMOrcExecutionSessionSetErrorReporter(session, note_error, null_mut());
             LLVMOrcLLJITGetMainJITDylib(jit)
         };
-        let jit = Self { jit, library, machine: None };
+        let jit = Self { jit, library, machine: None, has_c_code: false };
         jit.define_runtime()?;
         Ok(jit)
     }
@@ -83,25 +90,27 @@ impl Jit {
 
     /// The program comes first.
     pub fn add_object(&mut self, bytes: &[u8], name: &str) -> Result<(), String> {
-        // ORC would load either of these without a word, and the program would go wrong.
+        self.has_c_code |= self.machine.is_some();
+        // ORC would load this without a word, and the program would go wrong.
         if let Some(machine) = bytes.get(ELF_MACHINE).filter(|_| bytes.starts_with(b"\x7fELF"))
             && machine != self.machine.get_or_insert(machine.into())
         {
             return Err("it was compiled for another architecture".into());
         }
-        if has_constructors(bytes) {
-            return Err("--jit runs constructors only in a shared library".into());
-        }
+        let labelled = label_constructors(bytes);
+        let bytes = labelled.as_deref().unwrap_or(bytes);
         let buffer = ManuallyDrop::new(MemoryBuffer::create_from_memory_range_copy(bytes, name));
         // SAFETY: ORC takes over the buffer, which is not dropped here.
         unsafe { check(LLVMOrcLLJITAddObjectFile(self.jit, self.library, buffer.as_mut_ptr())) }
     }
 
     pub fn add_archive(&mut self, path: &Path) -> Result<(), String> {
-        // SAFETY: the JIT is alive and the path is a C string.
+        self.has_c_code = true;
+        // SAFETY: the JIT is alive, the path is a C string, and a transform layer is an object layer.
         self.add_generator(path, |generator, jit, path| unsafe {
-            let layer = LLVMOrcLLJITGetObjLinkingLayer(jit);
-            LLVMOrcCreateStaticLibrarySearchGeneratorForPath(generator, layer, path)
+            let layer = LLVMOrcLLJITGetObjTransformLayer(jit);
+            LLVMOrcObjectTransformLayerSetTransform(layer, label_member, null_mut());
+            LLVMOrcCreateStaticLibrarySearchGeneratorForPath(generator, layer.cast(), path)
         })
     }
 
@@ -144,6 +153,43 @@ impl Jit {
         symbols.try_for_each(|symbol| self.address_of(&c_string(symbol.as_ref())).map(drop))
     }
 
+    /// The functions in every table, by priority. Finding one may load a member with more.
+    fn constructors_and_destructors(&self) -> Result<[Vec<extern "C" fn()>; 2], String> {
+        let mut found = Vec::new();
+        while let Some(table) = TABLES.with_borrow(|tables| tables.get(found.len()).cloned()) {
+            found.push((self.address_of(&table.symbol)?, table));
+        }
+        found.sort_by_key(|(_, table)| table.priority);
+        let (mut constructors, mut destructors) = (Vec::new(), Vec::new());
+        for (start, table) in found {
+            let list = if table.is_for_exit { &mut destructors } else { &mut constructors };
+            // SAFETY: ORC has mapped the table, and has filled it with the addresses of functions.
+            list.extend_from_slice(unsafe {
+                std::slice::from_raw_parts(start.cast(), table.length)
+            });
+        }
+        Ok([constructors, destructors])
+    }
+
+    /// Runs C's constructors, and has its `atexit` handlers and then its destructors run at exit.
+    fn start_c_code(&self, argc: c_int, argv: *mut *mut c_char) -> Result<(), String> {
+        type Constructor = extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char);
+        let [constructors, destructors] = self.constructors_and_destructors()?;
+        // ORC has an `atexit` of its own, whose handlers wait for this function.
+        let run_handlers = self.address_of(c"__lljit_run_atexits")?;
+        // SAFETY: each function has the type that C gives it, and the JIT never unloads it.
+        unsafe {
+            let run_handlers = transmute::<*const u8, extern "C" fn()>(run_handlers);
+            for function in destructors.into_iter().chain([run_handlers]) {
+                libc::atexit(function);
+            }
+            for function in constructors {
+                transmute::<extern "C" fn(), Constructor>(function)(argc, argv, environ);
+            }
+        }
+        Ok(())
+    }
+
     /// Runs the linked program and returns its exit status.
     pub fn run(self, arguments: &[OsString]) -> Result<i32, String> {
         let program = self.address_of(&c_string(PROGRAM_SYMBOL.as_ref()))?;
@@ -153,6 +199,9 @@ impl Jit {
         unsafe {
             // Rust ignores SIGPIPE, but a closed pipe must end the program as it ends an executable.
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            if self.has_c_code {
+                self.start_c_code(arguments.len() as c_int, argv.as_mut_ptr())?;
+            }
             Ok(mlc_run(program.cast(), arguments.len() as c_int, argv.as_mut_ptr()))
         }
     }
@@ -199,16 +248,20 @@ pub fn export_functions(module: &Module) -> Vec<CString> {
         .collect()
 }
 
-fn has_constructors(object: &[u8]) -> bool {
-    let buffer = MemoryBuffer::create_from_memory_range(object, "object");
-    let Ok(file) = buffer.create_binary_file(None) else { return false };
-    let Some(mut sections) = file.get_sections() else { return false };
-    while let Some(section) = sections.next_section() {
-        if section.get_name().is_some_and(|name| name.to_bytes().starts_with(b".init_array")) {
-            return true;
-        }
+fn label_constructors(object: &[u8]) -> Option<Vec<u8>> {
+    TABLES.with_borrow_mut(|tables| constructors::label(object, tables))
+}
+
+/// ORC calls this on each member that it takes from an archive.
+extern "C" fn label_member(_: *mut c_void, object: *mut LLVMMemoryBufferRef) -> LLVMErrorRef {
+    // SAFETY: ORC lends the buffer, and takes over the one that is left in its place.
+    unsafe {
+        let member = MemoryBuffer::new(*object);
+        let labelled = label_constructors(member.as_slice());
+        let copy = labelled.map(|it| MemoryBuffer::create_from_memory_range_copy(&it, "member"));
+        *object = ManuallyDrop::new(copy.unwrap_or(member)).as_mut_ptr();
     }
-    false
+    null_mut()
 }
 
 fn c_string(argument: &OsStr) -> CString {

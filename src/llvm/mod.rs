@@ -3,6 +3,7 @@
 mod allocation;
 mod builder;
 mod calls;
+mod constructors;
 mod convention;
 mod crash;
 mod debug;

@@ -123,9 +123,8 @@ fn c_files_that_would_go_wrong_silently_are_refused() {
         ("main.ml", CALLER),
         ("stubs.c", STUBS),
         ("rival.c", "int main(void) { return 0; }"),
-        ("early.c", "int ready; __attribute__((constructor)) void start(void) { ready = 1; }"),
     ]);
-    sandbox.shell("cc -c stubs.c early.c").success();
+    sandbox.shell("cc -c stubs.c").success();
     let mut foreign = sandbox.read("stubs.o");
     let (machine_offset, risc_v) = (18, 243);
     foreign[machine_offset] = risc_v;
@@ -133,9 +132,44 @@ fn c_files_that_would_go_wrong_silently_are_refused() {
     for (command, cause) in [
         ("main.ml stubs.c rival.c", "multiple definition of `main'"),
         ("stubs.c", "there is no .ml file"),
-        ("--jit main.ml stubs.o early.o", "constructors"),
         ("--jit main.ml foreign.o", "another architecture"),
     ] {
         assert_contains(sandbox.mlc(command).refusal(), &[cause]);
+    }
+}
+
+const LIFE_CYCLE: &str = r#"
+#include <stdio.h>
+#include <stdlib.h>
+static void handler(void) { puts("handler"); }
+__attribute__((constructor)) static void start(void) { puts("start"); }
+__attribute__((constructor(101))) static void first(void) { puts("first"); }
+__attribute__((destructor)) static void stop(void) { puts("stop"); }
+__attribute__((destructor(101))) static void last(void) { puts("last"); }
+void work(long leaves) { puts("work"); atexit(handler); if (leaves) exit(0); }
+"#;
+
+#[test]
+fn constructors_exit_handlers_and_destructors_run_in_order() {
+    let sandbox = Sandbox::with(&[
+        (
+            "main.ml",
+            "external work : int -> unit = \"work\" let () = work (Array.length Sys.argv - 1)",
+        ),
+        ("cycle.c", LIFE_CYCLE),
+        (
+            "unnamed.c",
+            "int puts(const char *); __attribute__((constructor)) static void f(void) { puts(\"unnamed\"); }",
+        ),
+    ]);
+    sandbox.shell("cc -c cycle.c unnamed.c && ar rc libcycle.a cycle.o").success();
+    for files in ["cycle.o unnamed.o", "unnamed.o libcycle.a"] {
+        let expected = sandbox.shell(&format!("mlc main.ml {files} && ./main")).success();
+        assert_contains(
+            &expected,
+            &["first\n", "start\n", "unnamed\n", "work\nhandler\nstop\nlast\n"],
+        );
+        assert_eq!(sandbox.mlc(&format!("--jit main.ml {files}")).success(), expected);
+        assert_eq!(sandbox.mlc(&format!("--jit main.ml {files} -- leave")).success(), expected);
     }
 }
