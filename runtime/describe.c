@@ -1,5 +1,5 @@
 /* Builds the text of an exception as Printexc.to_string does: Name or Name(1, "two", _). */
-#include "io.h"
+#include "io/io.h"
 
 /* An overflow may have interrupted a conversion, so the pending text need not be empty. */
 static size_t text_start, argument_count;

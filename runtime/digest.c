@@ -1,7 +1,17 @@
 /* MD5 (RFC 1321) for Digest and for seeding Random, and BLAKE2b (RFC 7693) for Digest. Both read
    little-endian words, as every target does. */
-#include "io.h"
+#include "io/io.h"
 #include <string.h>
+
+/* A digest under way. ML holds it in a byte string, which is zero at first. A text is given in
+   parts, and all but the last are whole blocks. */
+typedef struct {
+  union {
+    uint32_t md5[4];
+    uint64_t blake[8];
+  };
+  uint64_t total;
+} digest;
 
 /* ---- MD5 ---- */
 
@@ -40,22 +50,24 @@ static void md5_block(uint32_t state[4], const unsigned char *block) {
   state[0] += a, state[1] += b, state[2] += c, state[3] += d;
 }
 
-static void md5(const unsigned char *bytes, size_t length, uint32_t state[4]) {
-  memcpy(state, (uint32_t[]){0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}, 16);
-  uint64_t bits = 8 * (uint64_t)length;
-  for (; length >= MD5_BLOCK; length -= MD5_BLOCK, bytes += MD5_BLOCK) md5_block(state, bytes);
+static void md5(digest *state, const unsigned char *bytes, size_t length, bool is_last) {
+  if (state->total == 0)
+    memcpy(state->md5, (uint32_t[]){0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}, 16);
+  state->total += length;
+  for (; length >= MD5_BLOCK; length -= MD5_BLOCK, bytes += MD5_BLOCK) md5_block(state->md5, bytes);
+  if (!is_last) return;
+  uint64_t bits = 8 * state->total;
   unsigned char last[2 * MD5_BLOCK] = {0};
   size_t padded = length + sizeof bits < MD5_BLOCK ? MD5_BLOCK : 2 * MD5_BLOCK;
   memcpy(last, bytes, length);
   last[length] = 0x80;
   memcpy(last + padded - sizeof bits, &bits, sizeof bits);
-  for (size_t start = 0; start < padded; start += MD5_BLOCK) md5_block(state, last + start);
+  for (size_t start = 0; start < padded; start += MD5_BLOCK) md5_block(state->md5, last + start);
 }
 
-mlc_string *mlc_digest_md5(const mlc_string *string, int64_t start, int64_t length) {
-  uint32_t state[4];
-  md5(string->data + start, (size_t)length, state);
-  return mlc_io_string(state, sizeof state);
+void mlc_digest_md5(mlc_string *state, const mlc_string *text, int64_t start, int64_t length,
+                    bool is_last) {
+  md5((digest *)state->data, text->data + start, (size_t)length, is_last);
 }
 
 /* One of the four words that an int array seeds Random with. They are the digests of the array's
@@ -68,9 +80,9 @@ int64_t mlc_digest_seed_word(const mlc_array *seed, int64_t word) {
     memcpy(bytes + offset, &element, 8);
   }
   bytes[length] = (unsigned char)(1 + word / 2);
-  uint32_t state[4];
-  md5(bytes, length + 1, state);
-  return (int64_t)((uint64_t)state[word % 2 * 2 + 1] << 32 | state[word % 2 * 2]);
+  digest state = {0};
+  md5(&state, bytes, length + 1, true);
+  return (int64_t)((uint64_t)state.md5[word % 2 * 2 + 1] << 32 | state.md5[word % 2 * 2]);
 }
 
 /* ---- BLAKE2b ---- */
@@ -112,17 +124,21 @@ static void blake_block(uint64_t state[8], const uint64_t words[16], uint64_t to
   for (int index = 0; index < 8; index++) state[index] ^= v[index] ^ v[index + 8];
 }
 
-mlc_string *mlc_digest_blake(int64_t size, const mlc_string *string, int64_t start, int64_t length) {
-  uint64_t state[8];
-  memcpy(state, blake_start, sizeof state);
-  state[0] ^= 0x01010000 | (uint64_t)size;
+/* The last part is empty only if the whole text is. */
+void mlc_digest_blake(int64_t size, mlc_string *held, const mlc_string *text, int64_t start,
+                      int64_t length, bool is_last) {
+  digest *state = (digest *)held->data;
+  if (state->total == 0) {
+    memcpy(state->blake, blake_start, sizeof blake_start);
+    state->blake[0] ^= 0x01010000 | (uint64_t)size;
+  }
   int64_t done = 0;
   do {
     uint64_t words[16] = {0};
     int64_t count = length - done < BLAKE_BLOCK ? length - done : BLAKE_BLOCK;
-    memcpy(words, string->data + start + done, (size_t)count);
+    memcpy(words, text->data + start + done, (size_t)count);
     done += count;
-    blake_block(state, words, (uint64_t)done, done == length);
+    state->total += (uint64_t)count;
+    blake_block(state->blake, words, state->total, is_last && done == length);
   } while (done < length);
-  return mlc_io_string(state, (size_t)size);
 }

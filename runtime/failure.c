@@ -1,6 +1,6 @@
 /* Ends a program that raised an exception which nothing catches. */
 #include "gc/heap.h"
-#include "io.h"
+#include "io/io.h"
 #include "run.h"
 #include <stdio.h>
 
@@ -36,7 +36,6 @@ void mlc_raise_uncaught(mlc_object *exception, const char *position) {
 void mlc_raise_out_of_memory(void) { mlc_raise_uncaught(mlc_running_program->out_of_memory, NULL); }
 
 static _Noreturn void report(const char *exception_text, const char *position) {
-  mlc_flush_all();
   fprintf(stderr, "Fatal error: exception %s\n", exception_text);
   if (position) fprintf(stderr, "Raised at %s\n", position);
   mlc_exit(UNCAUGHT_STATUS);
@@ -46,4 +45,7 @@ void mlc_exit_uncaught(const mlc_string *text) {
   report((const char *)text->data, uncaught_position);
 }
 
-void mlc_exit_fatally(const char *exception_text) { report(exception_text, NULL); }
+void mlc_exit_fatally(const char *exception_text) {
+  mlc_channel_flush_all();
+  report(exception_text, NULL);
+}

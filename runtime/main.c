@@ -1,6 +1,9 @@
 /* The entry point of a compiled executable. */
-#include "mlc.h"
+#include "run.h"
 
 extern const mlc_program mlc_compiled_program;
 
-int main(int argc, char **argv) { return mlc_run(&mlc_compiled_program, argc, argv); }
+int main(int argc, char **argv) {
+  mlc_executable_link = "/proc/self/exe";
+  return mlc_run(&mlc_compiled_program, argc, argv);
+}

@@ -2,11 +2,13 @@
    and back. */
 #include "run.h"
 #include "gc/heap.h"
+#include "io/io.h"
 #include <ucontext.h>
 
 const mlc_program *mlc_running_program;
 int mlc_argc;
 char **mlc_argv;
+const char *mlc_executable_link;
 
 static ucontext_t host_context, program_context;
 static char *stack_end;
@@ -32,6 +34,7 @@ int mlc_run(const mlc_program *program, int argc, char **argv) {
   mlc_running_program = program;
   mlc_argc = argc;
   mlc_argv = argv;
+  mlc_channel_start();
 
   /* mlc_exit resumes here. */
   volatile bool started = false;

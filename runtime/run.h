@@ -9,6 +9,8 @@
 extern const mlc_program *mlc_running_program;
 extern int mlc_argc;
 extern char **mlc_argv;
+/* A link to the program's executable. Under --jit there is none, and this is NULL. */
+extern const char *mlc_executable_link;
 
 /* Drops every frame and calls `entry` at the base of the program's stack. */
 _Noreturn void mlc_restart(void (*entry)(void));

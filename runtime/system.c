@@ -1,5 +1,5 @@
-/* The operating system, for Sys and Unix. Failures are reported as io.h describes. */
-#include "io.h"
+/* The operating system, for Sys and Unix. Failures are reported as io/io.h describes. */
+#include "io/io.h"
 #include "run.h"
 #include <dirent.h>
 #include <errno.h>
@@ -26,6 +26,12 @@ int64_t mlc_system_argument_count(void) { return mlc_argc; }
 
 mlc_string *mlc_system_argument(int64_t index) { return ml_string(mlc_argv[index]); }
 
+mlc_string *mlc_system_executable_name(void) {
+  const char *name = mlc_argc > 0 ? mlc_argv[0] : "";
+  char path[PATH_MAX];
+  return ml_string(realpath(mlc_executable_link ? mlc_executable_link : name, path) ? path : name);
+}
+
 bool mlc_system_has_variable(const mlc_string *name) {
   return mlc_io_is_path(name) && getenv(c_string(name));
 }
@@ -33,7 +39,9 @@ bool mlc_system_has_variable(const mlc_string *name) {
 mlc_string *mlc_system_variable(const mlc_string *name) { return ml_string(getenv(c_string(name))); }
 
 int64_t mlc_system_command(const mlc_string *command) {
-  int status = mlc_io_is_path(command) ? system(c_string(command)) : -1;
+  bool is_whole = mlc_io_is_path(command);
+  errno = EINVAL;
+  int status = is_whole ? system(c_string(command)) : -1;
   if (status != -1) return WIFEXITED(status) ? WEXITSTATUS(status) : 255;
   mlc_io_fail_on(command);
   return -1;
@@ -85,9 +93,9 @@ bool mlc_system_make_directory(const mlc_string *path, int64_t permissions) {
 }
 
 bool mlc_system_rename(const mlc_string *from, const mlc_string *to) {
-  return (mlc_io_is_path(from) && mlc_io_is_path(to) &&
-          rename(c_string(from), c_string(to)) == 0) ||
-         mlc_io_fail();
+  if (!mlc_io_is_path(from)) return mlc_io_fail_on(from);
+  if (!mlc_io_is_path(to)) return mlc_io_fail_on(to);
+  return rename(c_string(from), c_string(to)) == 0 || mlc_io_fail();
 }
 
 /* This and the next leave their result as the pending text. */

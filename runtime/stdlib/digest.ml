@@ -19,32 +19,55 @@ module type S = sig
 end
 
 open struct
-  external md5 : string -> int -> int -> string = "mlc_digest_md5"
-  external blake : int -> string -> int -> int -> string = "mlc_digest_blake"
+  (* Each adds part of a text to a state, which after the last part starts with the digest. *)
+  external md5 : bytes -> string -> int -> int -> bool -> unit = "mlc_digest_md5"
+  external blake : int -> bytes -> string -> int -> int -> bool -> unit = "mlc_digest_blake"
+
+  let new_state () : bytes = Bytes.make 72 '\000'
 
   let hex_digits : string = "0123456789abcdef"
 
   module Make (Algorithm : sig
     val hash_length : int
-    val hash : string -> int -> int -> string
+    val add : bytes -> string -> int -> int -> bool -> unit
   end) : S = struct
     type t = string
 
     let hash_length : int = Algorithm.hash_length
     let compare (left : t) (right : t) : int = compare left right
     let equal (left : t) (right : t) : bool = left = right
-    let string (text : string) : t = Algorithm.hash text 0 (String.length text)
+
+    let finish (state : bytes) (text : string) (start : int) (length : int) : t =
+      Algorithm.add state text start length true;
+      Bytes.sub_string state 0 hash_length
+
+    let string (text : string) : t = finish (new_state ()) text 0 (String.length text)
     let bytes (bytes : bytes) : t = string (Bytes.unsafe_to_string bytes)
 
     let substring (text : string) (start : int) (length : int) : t =
-      if Mlc_slice.fits start length (String.length text) then Algorithm.hash text start length
+      if Mlc_slice.fits start length (String.length text) then
+        finish (new_state ()) text start length
       else invalid_arg "Digest.substring"
 
     let subbytes (bytes : bytes) (start : int) (length : int) : t =
       substring (Bytes.unsafe_to_string bytes) start length
 
+    (* The buffer holds a part and one more byte, which shows that the part is not the last. *)
     let channel (source : in_channel) (length : int) : t =
-      string (if length < 0 then In_channel.input_all source else really_input_string source length)
+      let state = new_state () and part = 4096 in
+      let buffer = Bytes.create (part + 1) in
+      let rec read held left =
+        if held > part then (
+          Algorithm.add state (Bytes.unsafe_to_string buffer) 0 part false;
+          Bytes.set buffer 0 (Bytes.get buffer part);
+          read 1 left)
+        else
+          match input source buffer held (min left (part + 1 - held)) with
+          | 0 when length >= 0 && left > 0 -> raise End_of_file
+          | 0 -> finish state (Bytes.unsafe_to_string buffer) 0 held
+          | count -> read (held + count) (left - count)
+      in
+      read 0 (if length < 0 then max_int else length)
 
     let file (path : string) : t = In_channel.with_open_bin path (fun source -> channel source (-1))
     let output (out : out_channel) (digest : t) : unit = output_string out digest
@@ -69,8 +92,8 @@ open struct
   module Blake (Size : sig val bytes : int end) = Make (struct
     let hash_length : int = Size.bytes
 
-    let hash (text : string) (start : int) (length : int) : string =
-      blake Size.bytes text start length
+    let add (state : bytes) (text : string) (start : int) (length : int) (is_last : bool) : unit =
+      blake Size.bytes state text start length is_last
   end)
 end
 
@@ -80,7 +103,9 @@ module BLAKE512 = Blake (struct let bytes : int = 64 end)
 
 module MD5 = Make (struct
   let hash_length : int = 16
-  let hash (text : string) (start : int) (length : int) : string = md5 text start length
+
+  let add (state : bytes) (text : string) (start : int) (length : int) (is_last : bool) : unit =
+    md5 state text start length is_last
 end)
 
 include MD5

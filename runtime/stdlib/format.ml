@@ -28,14 +28,14 @@ type formatter_stag_functions = Pretty.stag_functions = {
 (* ---- Text ---- *)
 
 let pp_print_as (ppf : formatter) (size : int) (text : string) : unit =
-  Pretty.add ppf (Text text) size
+  Pretty.add ppf (Pretty.whole text) size
 
 let pp_print_string (ppf : formatter) (text : string) : unit =
   pp_print_as ppf (String.length text) text
 
 let pp_print_substring_as ~(pos : int) ~(len : int) (ppf : formatter) (size : int) (text : string) :
     unit =
-  pp_print_as ppf size (String.sub text pos len)
+  Pretty.add ppf (Text { source = text; start = pos; count = len }) size
 
 let pp_print_substring ~(pos : int) ~(len : int) (ppf : formatter) (text : string) : unit =
   pp_print_substring_as ~pos ~len ppf len text
@@ -314,10 +314,18 @@ let pp_print_seq ?(pp_sep : unit printer option) (print : 'a printer) (ppf : for
   pp_print_iter ?pp_sep Seq.iter print ppf items
 
 let pp_print_text (ppf : formatter) (text : string) : unit =
-  let print_line ppf line =
-    pp_print_list ~pp_sep:pp_print_space pp_print_string ppf (String.split_on_char ' ' line)
+  let start = ref 0 in
+  let print_word stop =
+    pp_print_substring ~pos:!start ~len:(stop - !start) ppf text;
+    start := stop + 1
   in
-  pp_print_list ~pp_sep:pp_force_newline print_line ppf (String.split_on_char '\n' text)
+  let visit index = function
+    | ' ' -> print_word index; pp_print_space ppf ()
+    | '\n' -> print_word index; pp_force_newline ppf ()
+    | _ -> ()
+  in
+  String.iteri visit text;
+  if !start < String.length text then print_word (String.length text)
 
 let pp_print_option ?(none : unit printer = pp_print_nothing) (some : 'a printer) (ppf : formatter)
     (option : 'a option) : unit =
@@ -340,13 +348,16 @@ open struct
   (* A description is a kind, an indentation, or both, as in "hov 2". *)
   let open_described_box (ppf : formatter) (description : string) : unit =
     let invalid () = failwith (Printf.sprintf "invalid box description %S" description) in
-    let text = String.trim description in
-    let rec name_end index =
-      if index < String.length text && text.[index] >= 'a' then name_end (index + 1) else index
+    let place = ref 0 in
+    let take_while test =
+      let start = !place in
+      while !place < String.length description && test description.[!place] do incr place done;
+      String.sub description start (!place - start)
     in
-    let split = name_end 0 in
+    let skip_blanks () = ignore (take_while (fun char -> char = ' ' || char = '\t')) in
+    skip_blanks ();
     let kind : Pretty.box_kind =
-      match String.sub text 0 split with
+      match take_while (function 'a' .. 'z' -> true | _ -> false) with
       | "" | "b" -> Structural
       | "h" -> Horizontal
       | "v" -> Vertical
@@ -354,18 +365,14 @@ open struct
       | "hov" -> Packing
       | _ -> invalid ()
     in
-    match String.trim (String.sub text split (String.length text - split)) with
-    | "" -> Pretty.open_box ppf kind 0
-    | digits -> (
-        match int_of_string_opt digits with
-        | Some indent -> Pretty.open_box ppf kind indent
-        | None -> invalid ())
-
-  let print_pending (ppf : formatter) : unit =
-    if Mlc_format.is_pending () then pp_print_string ppf (Mlc_format.take ())
+    skip_blanks ();
+    let digits = take_while (function '0' .. '9' | '-' -> true | _ -> false) in
+    skip_blanks ();
+    match if digits = "" then Some 0 else int_of_string_opt digits with
+    | Some indent when !place = String.length description -> Pretty.open_box ppf kind indent
+    | _ -> invalid ()
 
   let direct (ppf : formatter) (directive : Mlc_types.directive) : unit =
-    (match directive with Sized_text _ | Open_box | Open_tag -> () | _ -> print_pending ppf);
     match directive with
     | End_text -> ()
     | Sized_text size -> pp_print_as ppf size (Mlc_format.take ())
@@ -378,22 +385,27 @@ open struct
     | Flush | Flush_device -> pp_print_flush ppf ()
     | Flush_newline -> pp_print_newline ppf ()
     | Escaped char -> pp_print_char ppf char
-
-  let run (ppf : formatter) (call : ('device -> 'result) -> unit)
-      (emit : ('device, 'result) Mlc_types.sink -> unit) : unit =
-    emit
-      { call = (fun printer -> print_pending ppf; call printer);
-        direct = (fun _ directive -> direct ppf directive) };
-    print_pending ppf
-
-  let to_formatter (ppf : formatter) (emit : (formatter, unit) Mlc_types.sink -> unit) : unit =
-    run ppf (fun printer -> printer ppf) emit
+    | Unknown char -> pp_print_char ppf '@'; pp_print_char ppf char
 
   let to_string (print : formatter -> unit) : string =
     let buffer = Buffer.create 64 in
     let ppf = formatter_of_buffer buffer in
     print ppf;
     drain ppf buffer
+
+  (* Text is pending at a [%a] or [%t] only inside a description, as in "@{<%a>". *)
+  let run (ppf : formatter) (call : ('device -> 'result) -> formatter -> unit)
+      (emit : ('device, 'result) Mlc_types.sink -> unit) : unit =
+    let call printer =
+      if Mlc_format.is_pending () then Mlc_format.insert (fun () -> to_string (call printer))
+      else call printer ppf
+    in
+    emit
+      { call; direct = (fun _ directive -> direct ppf directive);
+        end_piece = (fun () -> pp_print_string ppf (Mlc_format.take ())) }
+
+  let to_formatter (ppf : formatter) (emit : (formatter, unit) Mlc_types.sink -> unit) : unit =
+    run ppf (fun printer ppf -> printer ppf) emit
 end
 
 let kfprintf (continue : formatter -> 'a) (ppf : formatter)
@@ -412,7 +424,7 @@ let kasprintf (continue : string -> 'a) (format : ('b, formatter, unit, 'a) form
   kdprintf (fun print -> continue (to_string print)) format
 
 let ksprintf (continue : string -> 'a) (format : ('b, unit, string, 'a) format4) : 'b =
-  let print emit ppf = run ppf (fun printer -> pp_print_string ppf (printer ())) emit in
+  let print emit ppf = run ppf (fun printer ppf -> pp_print_string ppf (printer ())) emit in
   format.print (fun emit -> continue (to_string (print emit)))
 
 let fprintf (ppf : formatter) (format : ('a, formatter, unit) format) : 'a =

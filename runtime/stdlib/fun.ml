@@ -9,7 +9,18 @@ let negate (test : 'a -> bool) (x : 'a) : bool = not (test x)
 
 exception Finally_raised of exn
 
+open struct
+  (* Evaluated only in a program that uses [protect]. *)
+  let reports_cause : unit =
+    let rec describe = function
+      | Finally_raised cause -> "Fun.Finally_raised: " ^ describe cause
+      | other -> Mlc_exit.exception_text other
+    in
+    Mlc_exit.describe := describe
+end
+
 let protect ~(finally : unit -> unit) (work : unit -> 'a) : 'a =
+  reports_cause;
   let finish () = try finally () with failure -> raise (Finally_raised failure) in
   match work () with
   | result -> finish (); result

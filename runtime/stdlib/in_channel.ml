@@ -45,7 +45,7 @@ external isatty : t -> bool = "mlc_channel_is_terminal"
 
 open struct
   external read_byte : t -> int = "mlc_input_byte"
-  external buffer_all : t -> int = "mlc_input_buffer_all"
+  external file_length : t -> int = "mlc_channel_length"
   external char_of_code : int -> char = "%convert"
 
   (* Whether a read gave a result, and did not reach the end. *)
@@ -61,11 +61,24 @@ let input_char (channel : t) : char option =
   let byte = read_byte channel in
   if succeeded byte then Some (char_of_code byte) else None
 
-let input_line (channel : t) : string option =
-  let length = Mlc_io.buffer_line channel in
-  if succeeded length then Some (Mlc_io.take channel length) else None
+let input_line (channel : t) : string option = Mlc_io.next_line channel
 
-let input_all (channel : t) : string = Mlc_io.take channel (Mlc_io.checked (buffer_all channel))
+(* The first piece has the length that a file has left, so that its text is never copied. *)
+let input_all (channel : t) : string =
+  let rec fill piece start =
+    match input channel piece start (Bytes.length piece - start) with
+    | 0 -> start
+    | count -> fill piece (start + count)
+  in
+  let rec read pieces size =
+    let piece = Bytes.create size in
+    match (fill piece 0, pieces) with
+    | 0, [ whole ] -> whole
+    | count, _ when count = size -> read (Bytes.unsafe_to_string piece :: pieces) 65536
+    | count, _ -> Mlc_io.join (Bytes.sub_string piece 0 count :: pieces)
+  in
+  let left = file_length channel - pos_in channel in
+  read [] (if 0 < left && left <= Sys.max_string_length then left else 65536)
 
 let input (channel : t) (bytes : bytes) (start : int) (length : int) : int =
   input channel bytes start length

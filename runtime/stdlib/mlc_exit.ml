@@ -7,11 +7,9 @@ external report_and_stop : string -> unit = "mlc_exit_uncaught"
 let describe : (exn -> string) ref = { contents = (fun failure -> exception_text failure) }
 let handler : (exn -> unit) ref = { contents = (fun _ -> ()) }
 
-let finish () : unit =
-  do_at_exit ();
-  Mlc_io.finish ()
+let finish () : unit = do_at_exit ()
 
 let uncaught (failure : exn) : unit =
-  do_at_exit ();
+  (try do_at_exit () with _ -> ());
   !handler failure;
   report_and_stop (!describe failure)

@@ -23,6 +23,16 @@ external send : out_channel -> bool = "mlc_text_send"
 let bool (style : string) (width : int) (truth : bool) : unit =
   padded_string style width (string_of_bool truth)
 
+(* Appends the result of the program's own code, which must not find any text pending. *)
+let insert (printer : unit -> string) : unit =
+  let before = take () in
+  let result = printer () in
+  string before;
+  string result
+
+(* Follows each piece of text, since Format gives its device one at a time. *)
+let end_piece (sink : ('device, 'result) sink) : unit = sink.end_piece ()
+
 let call (sink : ('device, 'result) sink) (printer : 'device -> 'result) : unit = sink.call printer
 
 let call_with (sink : ('device, 'result) sink) (printer : 'device -> 'a -> 'result) (value : 'a) :

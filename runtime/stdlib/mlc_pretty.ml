@@ -17,7 +17,7 @@ type box_kind =
 type gap = string * int * string
 
 type token =
-  | Text of string
+  | Text of { source : string; start : int; count : int }
   | Break of { fits : gap; breaks : gap }
   | Tab_break of int * int
   | Set_tab
@@ -30,8 +30,9 @@ type token =
   | Begin_tag of stag
   | End_tag
 
-(* [start] and [length] place the token in the text as it would be on one endless line. *)
-type entry = { token : token; start : int; length : int; mutable size : int }
+(* [stop] and [length] place the token in the text as it would be on one endless line, which starts
+   at 1. Until it is measured, [size] is where it starts, negated. *)
+type entry = { token : token; stop : int; length : int; mutable size : int }
 
 (* [width] is the room between the box's indentation and the margin. *)
 type box = { kind : box_kind; width : int; fits : bool }
@@ -78,20 +79,21 @@ type t = {
   mutable tags : stag_functions;
 }
 
-let unknown : int = min_int
 let infinite : int = 1000000010
+let whole (source : string) : token = Text { source; start = 0; count = String.length source }
 
 (* ---- Printing ---- *)
 
 let write (pretty : t) (text : string) : unit = pretty.out.out_string text 0 (String.length text)
 
-let print_text (pretty : t) (size : int) (text : string) : unit =
+let print_text (pretty : t) (size : int) (source : string) (start : int) (count : int) : unit =
   pretty.room <- pretty.room - size;
-  write pretty text;
+  pretty.out.out_string source start count;
   pretty.is_at_line_start <- false
 
 let print_unless_empty (pretty : t) (text : string) : unit =
-  if String.length text > 0 then print_text pretty (String.length text) text
+  let length = String.length text in
+  if length > 0 then print_text pretty length text 0 length
 
 let stay_on_line (pretty : t) ((before, spaces, after) : gap) : unit =
   print_unless_empty pretty before;
@@ -156,11 +158,11 @@ let skip_token (pretty : t) : unit =
   | None -> ()
   | Some { length; size; _ } ->
       pretty.printed <- pretty.printed - length;
-      if size >= 0 then pretty.room <- pretty.room + size
+      pretty.room <- pretty.room + size
 
 let print_token (pretty : t) (token : token) (size : int) : unit =
   match (token, pretty.boxes, pretty.tab_stops) with
-  | Text text, _, _ -> print_text pretty size text
+  | Text { source; start; count }, _, _ -> print_text pretty size source start count
   | Break { fits; breaks }, box :: _, _ ->
       if must_break pretty box size breaks then start_line pretty box breaks
       else stay_on_line pretty fits
@@ -192,15 +194,15 @@ let rec print_ready (pretty : t) : unit =
     let { token; size; length; _ } = Queue.peek pretty.queue in
     if size >= 0 || pretty.received - pretty.printed >= pretty.room then (
       ignore (Queue.take pretty.queue);
-      pretty.printed <- pretty.printed + length;
       print_token pretty token (if size >= 0 then size else infinite);
+      pretty.printed <- pretty.printed + length;
       print_ready pretty)
 
 (* ---- Receiving ---- *)
 
 let enqueue (pretty : t) (token : token) (length : int) (size : int) : entry =
-  let entry = { token; start = pretty.received; length; size } in
   pretty.received <- pretty.received + length;
+  let entry = { token; stop = pretty.received; length; size } in
   Queue.add entry pretty.queue;
   entry
 
@@ -220,24 +222,25 @@ let add (pretty : t) (token : token) (size : int) : unit =
 let measure (pretty : t) ~(box : bool) : unit =
   match pretty.unmeasured with
   | [] -> ()
-  | entry :: _ when entry.start + entry.length < pretty.printed -> pretty.unmeasured <- []
+  | entry :: _ when entry.stop < pretty.printed -> pretty.unmeasured <- []
   | entry :: older ->
       if box = (match entry.token with Begin _ -> true | _ -> false) then (
-        entry.size <- pretty.received - entry.start;
+        entry.size <- pretty.received + entry.size;
         pretty.unmeasured <- older)
 
 let add_break (pretty : t) (token : token) (length : int) : unit =
   if is_visible pretty then (
-    let entry = enqueue pretty token length unknown in
+    let entry = enqueue pretty token length (-pretty.received) in
     measure pretty ~box:false;
     pretty.unmeasured <- entry :: pretty.unmeasured)
 
 let open_box (pretty : t) (kind : box_kind) (indent : int) : unit =
   pretty.depth <- pretty.depth + 1;
   if is_visible pretty then
-    pretty.unmeasured <- enqueue pretty (Begin (kind, indent)) 0 unknown :: pretty.unmeasured
+    let entry = enqueue pretty (Begin (kind, indent)) 0 (-pretty.received) in
+    pretty.unmeasured <- entry :: pretty.unmeasured
   else if pretty.depth = pretty.max_boxes then
-    add_and_print pretty (Text pretty.ellipsis) (String.length pretty.ellipsis)
+    add_and_print pretty (whole pretty.ellipsis) (String.length pretty.ellipsis)
 
 let close_box (pretty : t) : unit =
   if pretty.depth > 1 then (
@@ -264,8 +267,8 @@ let close_tag (pretty : t) : unit =
 (* Drops whatever is waiting, and opens the box that surrounds everything. *)
 let reset (pretty : t) : unit =
   Queue.clear pretty.queue;
-  pretty.received <- 0;
-  pretty.printed <- 0;
+  pretty.received <- 1;
+  pretty.printed <- 1;
   pretty.unmeasured <- [];
   pretty.depth <- 0;
   pretty.open_tags <- [];

@@ -5,27 +5,42 @@
 
 type set = string
 
+let is_letter (char : char) : bool =
+  match char with
+  | 'a' .. 'z' | 'A' .. 'Z' -> true
+  | _ -> char >= '\192' && char <> '\215' && char <> '\247'
+
+(* Letters are those of Latin-1, where two have no capital. *)
+let other_case (char : char) : char =
+  let has_two_cases = is_letter char && char <> '\223' && char <> '\255' in
+  if has_two_cases then Char.unsafe_chr (Char.code char lxor 32) else char
+
 let set_of ~(ignores_case : bool) ~(is_negated : bool) (ranges : (char * char) list) : set =
   let set = Bytes.make 256 (if is_negated then '1' else '0') in
   let mark char = Bytes.unsafe_set set (Char.code char) (if is_negated then '0' else '1') in
   let mark_range (first, last) =
     for code = Char.code first to Char.code last do
       let char = Char.unsafe_chr code in
-      if ignores_case then (mark (Char.lowercase_ascii char); mark (Char.uppercase_ascii char))
-      else mark char
+      mark char;
+      if ignores_case then mark (other_case char)
     done
   in
   List.iter mark_range ranges;
   Bytes.unsafe_to_string set
 
 let all_but (ranges : (char * char) list) : set = set_of ~ignores_case:false ~is_negated:true ranges
-let nothing : set = String.make 256 '0'
+let everything : set = String.make 256 '1'
 
 let[@inline] contains (set : set) (char : char) : bool =
   String.unsafe_get set (Char.code char) = '1'
 
 let union (left : set) (right : set) : set =
   String.mapi (fun code flag -> max flag (String.unsafe_get right code)) left
+
+let are_disjoint (left : set) (right : set) : bool =
+  let is_shared code = left.[code] = '1' && right.[code] = '1' in
+  let rec from code = code = 256 || ((not (is_shared code)) && from (code + 1)) in
+  from 0
 
 (* ---- Parsing ---- *)
 
@@ -41,7 +56,13 @@ type tree =
   | Same_as_group of int
   | At of anchor
 
-type reader = { source : string; ignores_case : bool; mutable place : int; mutable groups : int }
+type reader = {
+  source : string;
+  ignores_case : bool;
+  mutable place : int;
+  mutable groups : int;
+  mutable highest_reference : int;
+}
 
 let is_finished (reader : reader) : bool = reader.place >= String.length reader.source
 
@@ -101,7 +122,10 @@ and parse_atom (reader : reader) : tree =
           let body = parse_choice reader in
           if skips reader "\\)" then Group (number, body)
           else failwith "\\( group not closed by \\)"
-      | '1' .. '9' as digit -> Same_as_group (Char.code digit - Char.code '0')
+      | '1' .. '9' as digit ->
+          let number = Char.code digit - Char.code '0' in
+          reader.highest_reference <- max reader.highest_reference number;
+          Same_as_group number
       | 'b' -> At Word_boundary
       | other -> exactly other)
   | other -> exactly other
@@ -112,6 +136,7 @@ type step =
   | Accept
   | Consume of set * step
   | Consume_many of set * step
+  | Consume_all of set * int * step  (** Up to so many, and gives none back. *)
   | Either of step * step
   | Mark of int * step
   | Consume_group of int * step
@@ -122,13 +147,32 @@ type step =
 
 and loop = { mutable body : step; exit : step; mutable entered_at : int }
 
-(* [starts] holds every character that a match can start with, unless a match may be empty. *)
-type t = { first : step; group_count : int; starts : set option }
+type t = { first : step; group_count : int; starts : set }
+
+(* Holds every character that may come first, and so all of them if the tree can match nothing. *)
+let rec starts_of (tree : tree) : set =
+  match tree with
+  | One_of set -> set
+  | Sequence (At _ :: rest) -> starts_of (Sequence rest)
+  | Sequence ((Optional body | Repeated { body; at_least = 0 }) :: rest) ->
+      union (starts_of body) (starts_of (Sequence rest))
+  | Choice (left, right) -> union (starts_of left) (starts_of right)
+  | Sequence [] | At _ | Same_as_group _ | Optional _ | Repeated { at_least = 0; _ } -> everything
+  | Sequence (body :: _) | Repeated { body; _ } | Group (_, body) -> starts_of body
 
 let rec link (tree : tree) (after : step) : step =
   match tree with
   | One_of set -> Consume (set, after)
-  | Sequence items -> List.fold_right link items after
+  | Sequence [] -> after
+  | Sequence (item :: rest) -> (
+      let after = link (Sequence rest) after in
+      let ends_itself set = are_disjoint set (starts_of (Sequence rest)) in
+      match item with
+      | Optional (One_of set) when ends_itself set -> Consume_all (set, 1, after)
+      | Repeated { body = One_of set; at_least } when ends_itself set ->
+          let others = Consume_all (set, max_int, after) in
+          if at_least = 0 then others else Consume (set, others)
+      | _ -> link item after)
   | Choice (left, right) -> Either (link left after, link right after)
   | Optional body -> Either (link body after, after)
   | Repeated { body = One_of set; at_least = 0 } -> Consume_many (set, after)
@@ -141,30 +185,12 @@ let rec link (tree : tree) (after : step) : step =
   | Same_as_group number -> Consume_group (number, after)
   | At anchor -> Check (anchor, after)
 
-(* The characters that a tree can start with, and whether it can match nothing. *)
-let rec starts_of (tree : tree) : set * bool =
-  match tree with
-  | One_of set -> (set, false)
-  | Sequence [] | At _ -> (nothing, true)
-  | Same_as_group _ -> (all_but [], true)
-  | Sequence (first :: rest) -> (
-      match starts_of first with
-      | set, false -> (set, false)
-      | set, true ->
-          let later, may_be_empty = starts_of (Sequence rest) in
-          (union set later, may_be_empty))
-  | Choice (left, right) ->
-      let left, left_empty = starts_of left and right, right_empty = starts_of right in
-      (union left right, left_empty || right_empty)
-  | Optional body | Repeated { body; at_least = 0 } -> (fst (starts_of body), true)
-  | Repeated { body; _ } | Group (_, body) -> starts_of body
-
 let compile ~(ignores_case : bool) (source : string) : t =
-  let reader = { source; ignores_case; place = 0; groups = 1 } in
+  let reader = { source; ignores_case; place = 0; groups = 1; highest_reference = 0 } in
   let tree = parse_choice reader in
   if not (is_finished reader) then failwith "spurious \\) in regular expression";
-  let starts = match starts_of tree with _, true -> None | set, false -> Some set in
-  { first = link tree Accept; group_count = reader.groups; starts }
+  let group_count = max reader.groups (reader.highest_reference + 1) in
+  { first = link tree Accept; group_count; starts = starts_of tree }
 
 (* ---- Matching ---- *)
 
@@ -173,15 +199,19 @@ type attempt = { text : string; marks : int array; is_partial : bool }
 
 let is_word_at (text : string) (index : int) : bool =
   index >= 0 && index < String.length text
-  && match text.[index] with
-     | 'a' .. 'z' | 'A' .. 'Z' | '0' .. '9' | '_' -> true
-     | char -> char >= '\192' && char <> '\215' && char <> '\247'
+  && match text.[index] with '0' .. '9' | '_' -> true | char -> is_letter char
 
 let holds (anchor : anchor) (text : string) (place : int) : bool =
   match anchor with
   | Line_start -> place = 0 || text.[place - 1] = '\n'
   | Line_end -> place = String.length text || text.[place] = '\n'
   | Word_boundary -> is_word_at text (place - 1) <> is_word_at text place
+
+(* The first place from [place] on whose character is not in the set, or else [limit]. *)
+let[@inline] skip (set : set) (text : string) (place : int) (limit : int) : int =
+  let last = ref place in
+  while !last < limit && contains set (String.unsafe_get text !last) do incr last done;
+  !last
 
 (* Returns where the match ends, or -1 with the marks as they were. *)
 let rec run (attempt : attempt) (step : step) (place : int) : int =
@@ -192,11 +222,11 @@ let rec run (attempt : attempt) (step : step) (place : int) : int =
   | Consume (set, after) ->
       if contains set (String.unsafe_get text place) then run attempt after (place + 1) else -1
   | Consume_many (set, after) ->
-      let last = ref place in
-      while !last < String.length text && contains set (String.unsafe_get text !last) do
-        incr last
-      done;
-      give_back attempt after place !last
+      let last = skip set text place (String.length text) in
+      if attempt.is_partial && last = String.length text then last
+      else give_back attempt after place last
+  | Consume_all (set, most, after) ->
+      run attempt after (skip set text place (place + min most (String.length text - place)))
   | Either (first, second) ->
       let stop = run attempt first place in
       if stop >= 0 then stop else run attempt second place
@@ -208,10 +238,11 @@ let rec run (attempt : attempt) (step : step) (place : int) : int =
       stop
   | Consume_group (number, after) ->
       let marks = attempt.marks in
-      if 2 * number >= Array.length marks || marks.((2 * number) + 1) < 0 then -1
+      if marks.((2 * number) + 1) < 0 then -1
       else repeat_text attempt after marks.(2 * number) marks.((2 * number) + 1) place
+  | Check (Word_boundary, _) when attempt.is_partial && text = "" -> place
   | Check (anchor, after) -> if holds anchor text place then run attempt after place else -1
-  | Enter_body loop -> run_body attempt loop (-1) place
+  | Enter_body loop -> run attempt loop.body place
   | Continue loop when loop.entered_at = place -> -1
   | Enter loop | Continue loop ->
       let stop = run_body attempt loop place place in
@@ -241,9 +272,7 @@ let search (regexp : t) (text : string) ~(is_partial : bool) (first : int) (last
   let attempt = { text; marks = Array.make (2 * regexp.group_count) (-1); is_partial } in
   let direction = if first <= last then 1 else -1 in
   let may_start place =
-    match regexp.starts with
-    | Some set when place < String.length text -> contains set (String.unsafe_get text place)
-    | _ -> true
+    place = String.length text || contains regexp.starts (String.unsafe_get text place)
   in
   let rec from place =
     let stop = if may_start place then run attempt regexp.first place else -1 in

@@ -2,7 +2,8 @@
 
    A scanner's unread input is its window from [next] to [limit], then whatever [refill] gives. A
    conversion copies characters to the scanner's token, and then converts the token. A [width] is
-   how many more characters it may read; the steps of a conversion return what is left of it. *)
+   how many more characters it may read; the steps of a conversion return what is left of it.
+   As in OCaml, a width that a step oversteps is no longer a limit. *)
 
 open Mlc_types
 
@@ -29,14 +30,17 @@ end
 
 let make (name : string) (window : bytes) (limit : int) (refill : bytes -> int)
     (close : unit -> unit) : scanner =
-  { name; window; next = 0; limit; chars_before = 0; lines_before = 0; tokens = 0;
+  { name; window; next = 0; limit; peeked = -1; chars_before = 0; lines_before = 0; tokens = 0;
     token = create 32; token_length = 0; is_exhausted = false; refill; close }
 
 let chars_read (scanner : scanner) : int = scanner.chars_before + scanner.next
 
+(* OCaml's counts of lines, and its beginning of input, take in a character that it has only seen. *)
+let seen (scanner : scanner) : int = min scanner.limit (max scanner.next (scanner.peeked + 1))
+
 let lines_read (scanner : scanner) : int =
   let lines = ref scanner.lines_before in
-  for index = 0 to scanner.next - 1 do
+  for index = 0 to seen scanner - 1 do
     if get scanner.window index = '\n' then incr lines
   done;
   !lines
@@ -47,11 +51,14 @@ let[@inline never] refill (scanner : scanner) : bool =
     scanner.chars_before <- chars_read scanner;
     scanner.next <- 0;
     scanner.limit <- 0;
+    scanner.peeked <- 0;
     scanner.limit <- scanner.refill scanner.window;
     scanner.is_exhausted <- scanner.limit = 0);
   not scanner.is_exhausted
 
-let[@inline] has_more (scanner : scanner) : bool = scanner.next < scanner.limit || refill scanner
+let[@inline] has_more (scanner : scanner) : bool =
+  scanner.peeked <- scanner.next;
+  scanner.next < scanner.limit || refill scanner
 
 open struct
   (* Only after [has_more]. *)
@@ -79,7 +86,7 @@ open struct
     fail ("scanning of " ^ what ^ " failed: " ^ cause)
 
   let check_width (what : string) (width : int) : unit =
-    if width <= 0 then fail_inside what "the specified length was too short for token"
+    if width = 0 then fail_inside what "the specified length was too short for token"
 
   (* ---- Tokens ---- *)
 
@@ -102,7 +109,7 @@ open struct
 
   let[@inline] keep_while (scanner : scanner) (width : int) (test : char -> bool) : int =
     let width = ref width in
-    while !width > 0 && is_next scanner test do width := keep scanner !width done;
+    while !width <> 0 && is_next scanner test do width := keep scanner !width done;
     !width
 
   let counted (scanner : scanner) (value : 'a) : 'a =
@@ -175,27 +182,51 @@ open struct
       | 'u' -> unsigned 'u' 10
       | 'o' -> unsigned 'o' 8
       | _ -> unsigned 'x' 16);
-    let number = parse_integer scanner.token scanner.token_length bits in
-    if parse_succeeded () then counted scanner number else failwith failure
+    let number = counted scanner (parse_integer scanner.token scanner.token_length bits) in
+    if parse_succeeded () then number else failwith failure
 
-  (* Reads a fraction and an exponent, and tells whether it found either. *)
-  let float_ending (scanner : scanner) (base : int) (width : int) (precision : int) : bool =
-    let has_point = width > 0 && is_next scanner (fun char -> char = '.') in
-    let width =
-      if not has_point then width
-      else
-        let width = keep scanner width in
-        let has_digit = width > 0 && is_next scanner (fun char -> digit_value char < base) in
-        let allowed = if has_digit then min width precision else 0 in
-        width - allowed + any_digits scanner base allowed
+  (* ---- Floats ---- *)
+
+  let may_take (scanner : scanner) (width : int) (test : char -> bool) : bool =
+    width <> 0 && is_next scanner test
+
+  let is_point (char : char) : bool = char = '.'
+
+  (* Reads a point, if there is one, and at most [precision] of the [digits] after it. *)
+  let fraction (scanner : scanner) (width : int) (precision : int) (digits : int -> int) : int =
+    if not (may_take scanner width is_point) then width
+    else
+      let width = keep scanner width in
+      let allowed = min width precision in
+      width - allowed + digits allowed
+
+  let decimal_ending (scanner : scanner) (width : int) (precision : int) : unit =
+    let digits allowed =
+      if may_take scanner allowed (fun char -> digit_value char < 10) then
+        any_digits scanner 10 allowed
+      else allowed
     in
-    let has_exponent = width > 0 && is_next scanner (is_letter (if base = 10 then 'e' else 'p')) in
-    if has_exponent then ignore (some_digits scanner 10 (sign scanner (keep scanner width)));
-    has_point || has_exponent
+    let width = fraction scanner width precision digits in
+    if may_take scanner width (is_letter 'e') then
+      ignore (some_digits scanner 10 (sign scanner (keep scanner width)))
+
+  let not_hexadecimal () : 'a = fail "not a valid float in hexadecimal notation"
+
+  let hexadecimal_ending (scanner : scanner) (width : int) (precision : int) : unit =
+    let digits allowed =
+      if may_take scanner (width - 1) (fun char -> not (is_letter 'p' char)) then
+        some_digits scanner 16 allowed
+      else allowed
+    in
+    let width = fraction scanner width precision digits in
+    if may_take scanner width (is_letter 'p') then (
+      let width = keep scanner width in
+      if width = 0 || not (has_more scanner) then not_hexadecimal ();
+      ignore (some_digits scanner 10 (sign scanner width)))
 
   let token_float (scanner : scanner) : float =
-    let number = parse_float scanner.token scanner.token_length in
-    if parse_succeeded () then counted scanner number else failwith "float_of_string"
+    let number = counted scanner (parse_float scanner.token scanner.token_length) in
+    if parse_succeeded () then number else failwith "float_of_string"
 
   (* ---- Escapes ---- *)
 
@@ -263,7 +294,7 @@ let nativeint (scanner : scanner) (letter : char) (width : int) : nativeint =
 
 let float (scanner : scanner) (width : int) (precision : int) : float =
   start_token scanner;
-  ignore (float_ending scanner 10 (any_digits scanner 10 (sign scanner width)) precision);
+  decimal_ending scanner (any_digits scanner 10 (sign scanner width)) precision;
   token_float scanner
 
 (* %F takes a float as a program writes it, and %h as %h prints it. *)
@@ -273,26 +304,43 @@ let float_literal (scanner : scanner) (letter : char) (width : int) (precision :
       (if letter = 'F' then "no dot or exponent part found in float token"
        else "not a valid float in hexadecimal notation")
   in
-  let spelt word width =
+  let next width = if width <> 0 && has_more scanner then current scanner else malformed () in
+  let spell word width =
     for index = 0 to length (as_bytes word) - 1 do
-      if index >= width || not (is_next scanner (is_letter (get (as_bytes word) index))) then
+      if index = 1 then ignore (next (width - 1));
+      if not (is_next scanner (is_letter (get (as_bytes word) index))) || index = width then
         malformed ();
       ignore (keep scanner width)
     done
   in
-  let ending base width = float_ending scanner base (any_digits scanner base width) precision in
+  let starts_ending exponent char = is_point char || is_letter exponent char in
+  let decimal width =
+    let width = any_digits scanner 10 width in
+    if starts_ending 'e' (next width) then decimal_ending scanner width precision else malformed ()
+  in
+  let hexadecimal width =
+    if letter = 'F' then (
+      ignore (next width);
+      let width = some_digits scanner 16 width in
+      if not (starts_ending 'p' (next width)) then malformed ();
+      hexadecimal_ending scanner width precision)
+    else
+      let has_digits = may_take scanner width (fun char -> not (starts_ending 'p' char)) in
+      let width = if has_digits then some_digits scanner 16 width else width in
+      hexadecimal_ending scanner width precision
+  in
   start_token scanner;
-  if width = 0 || not (has_more scanner) then malformed ();
+  ignore (next width);
   let width = sign scanner width in
-  if width = 0 || not (has_more scanner) then malformed ();
-  (match current scanner with
+  (match next width with
   | '0' ->
       let width = keep scanner width in
-      if width > 0 && is_next scanner (is_letter 'x') then ignore (ending 16 (keep scanner width))
-      else if not (letter = 'F' && ending 10 width) then malformed ()
-  | '1' .. '9' when letter = 'F' -> if not (ending 10 width) then malformed ()
-  | ('n' | 'N') when letter <> 'F' -> spelt "nan" width
-  | ('i' | 'I') when letter <> 'F' -> spelt "infinity" width
+      if is_letter 'x' (next width) then hexadecimal (keep scanner width)
+      else if letter = 'F' then decimal width
+      else malformed ()
+  | '1' .. '9' when letter = 'F' -> decimal width
+  | ('n' | 'N') when letter <> 'F' -> spell "nan" width
+  | ('i' | 'I') when letter <> 'F' -> spell "infinity" width
   | _ -> malformed ());
   token_float scanner
 
@@ -329,6 +377,7 @@ end
 let set (scanner : scanner) (width : int) (members : string) : string =
   start_token scanner;
   ignore (keep_while scanner width (is_member members));
+  ignore (has_more scanner);
   token_string scanner
 
 let set_until (scanner : scanner) (width : int) (members : string) (stop : char) : string =
@@ -368,9 +417,12 @@ let quoted_string (scanner : scanner) (width : int) : string =
     | _ -> body (keep scanner width)
   and after_backslash width =
     match inside width with
-    | '\r' -> after_backslash (skip width)
+    | '\r' -> after_return (skip width)
     | '\n' -> indentation (skip width)
     | _ -> body (escape scanner width)
+  and after_return width =
+    (* OCaml reads a lone return in place of the character after it. *)
+    if inside width = '\n' then indentation (skip width) else (add scanner '\r'; body (skip width))
   and indentation width = if inside width = ' ' then indentation (skip width) else body width in
   start_token scanner;
   expect scanner '"';
@@ -379,11 +431,10 @@ let quoted_string (scanner : scanner) (width : int) : string =
 
 (* ---- What only printing can do ---- *)
 
-let refuse (_ : scanner) (letter : char) (format : string) : 'a =
+let refuse (_ : scanner) (letter : char) : 'a =
   Mlc_format.string "scanf: bad conversion \"%";
   Mlc_format.char letter;
-  Mlc_format.string "\" in format ";
-  Mlc_format.padded_string "S" 0 format;
+  Mlc_format.char '"';
   invalid_arg (Mlc_format.take ())
 
 (* The printing half of a format whose type is made for scanning. *)

@@ -114,12 +114,14 @@ let[@inline never] compact (table : ('k, 'v) t) : unit =
 
 let[@inline never] make_room (table : ('k, 'v) t) : unit =
   let store = table.store in
-  if table.count = 2 * bucket_count table then move table (empty_store (2 * bucket_count table))
-  else if table.traversals = 0 && table.count < store.used then compact table
+  if table.traversals = 0 && table.count < store.used then compact table
   else
-    let entries = vacant_entries (max 8 (2 * store.used)) in
+    let entries = vacant_entries (max 8 ((2 * store.used) + 1)) in
     Array.blit store.entries 0 entries 0 store.used;
     store.entries <- entries
+
+let[@inline never] double_buckets (table : ('k, 'v) t) : unit =
+  move table (empty_store (2 * bucket_count table))
 
 let[@inline] is_sparse (table : ('k, 'v) t) : bool =
   Array.length table.store.entries > max small_capacity (4 * table.count)
@@ -127,10 +129,11 @@ let[@inline] is_sparse (table : ('k, 'v) t) : bool =
 (* ---- Adding and removing ---- *)
 
 let insert (table : ('k, 'v) t) (hash : int) (key : 'k) (value : 'v) : unit =
-  if table.count = 2 * bucket_count table || table.store.used = Array.length table.store.entries
-  then make_room table;
-  append table.store hash key value;
-  table.count <- table.count + 1
+  let store = table.store in
+  if store.used = Array.length store.entries then make_room table;
+  append store hash key value;
+  table.count <- table.count + 1;
+  if table.count > 2 * Array.length store.buckets then double_buckets table
 
 let[@inline] vacate (table : ('k, 'v) t) (slot : int) : unit =
   let link, key, value = entry table.store slot in

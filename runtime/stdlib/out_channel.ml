@@ -25,14 +25,8 @@ let close (channel : t) : unit = close_out channel
 let close_noerr (channel : t) : unit = close_out_noerr channel
 
 open struct
-  (* Flushes before closing, so that a failed write is not lost. *)
   let using (channel : t) (use : t -> 'a) : 'a =
-    let use_and_flush () =
-      let result = use channel in
-      flush channel;
-      result
-    in
-    Fun.protect ~finally:(fun () -> close_noerr channel) use_and_flush
+    Fun.protect ~finally:(fun () -> close_noerr channel) (fun () -> use channel)
 end
 
 let with_open_bin (path : string) (use : t -> 'a) : 'a = using (open_bin path) use

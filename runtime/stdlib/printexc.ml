@@ -5,6 +5,8 @@ type t = exn = ..
 external exn_slot_name : exn -> string = "%exception_name"
 
 open struct
+  external stop : int -> unit = "mlc_exit"
+
   let printers : (exn -> string option) list ref = ref []
   let wants_backtraces : bool ref = ref false
 
@@ -13,45 +15,47 @@ open struct
     Printf.sprintf "File \"%s\", line %d, characters %d-%d: %s" file line column last what
 end
 
-let rec to_string_default (failure : exn) : string =
+let to_string_default (failure : exn) : string =
   match failure with
   | Out_of_memory -> "Out of memory"
   | Stack_overflow -> "Stack overflow"
   | Match_failure place -> located "Pattern matching failed" 5 place
   | Assert_failure place -> located "Assertion failed" 6 place
   | Undefined_recursive_module place -> located "Undefined recursive module" 6 place
-  | Fun.Finally_raised cause -> "Fun.Finally_raised: " ^ to_string_default cause
   | _ -> Mlc_exit.exception_text failure
 
-let use_printers (failure : exn) : string option =
-  let rec first = function
+open struct
+  (* Only a program that registers a printer pays for the handler in [first_text]. *)
+  let registered : (exn -> string option) ref = ref (fun _ -> None)
+
+  let rec first_text (printers : (exn -> string option) list) (failure : exn) : string option =
+    match printers with
     | [] -> None
     | printer :: older -> (
-        match printer failure with Some _ as text -> text | None | (exception _) -> first older)
-  in
-  first !printers
-
-open struct
-  (* Only a program that registers a printer pays for the handler in [use_printers]. *)
-  let describe : (exn -> string) ref = ref to_string_default
+        match printer failure with
+        | Some _ as text -> text
+        | None | (exception _) -> first_text older failure)
 end
 
-let to_string (failure : exn) : string = !describe failure
+let rec use_printers (failure : exn) : string option =
+  match (!registered failure, failure) with
+  | None, Fun.Finally_raised cause -> Some ("Fun.Finally_raised: " ^ to_string cause)
+  | text, _ -> text
+
+and to_string (failure : exn) : string =
+  match use_printers failure with Some text -> text | None -> to_string_default failure
 
 let register_printer (printer : exn -> string option) : unit =
   printers := printer :: !printers;
-  (describe :=
-     fun failure ->
-       match use_printers failure with Some text -> text | None -> to_string_default failure);
+  registered := first_text !printers;
   Mlc_exit.describe := to_string
 
 open struct
-  let report (failure : exn) : unit =
-    Printf.eprintf "Uncaught exception: %s\n%!" (to_string failure)
+  let report (failure : exn) : unit = Printf.eprintf "Uncaught exception: %s\n" (to_string failure)
 end
 
 let print (f : 'a -> 'b) (argument : 'a) : 'b =
-  try f argument with failure -> report failure; raise failure
+  try f argument with failure -> report failure; flush stderr; raise failure
 
 let catch (f : 'a -> 'b) (argument : 'a) : 'b =
   try f argument with failure -> flush stdout; report failure; exit 2
@@ -77,9 +81,11 @@ let default_uncaught_exception_handler (failure : exn) (_ : raw_backtrace) : uni
   Printf.eprintf "Fatal error: exception %s\n%!" (to_string failure)
 
 let set_uncaught_exception_handler (handler : exn -> raw_backtrace -> unit) : unit =
+  let report_both failure second =
+    default_uncaught_exception_handler failure ();
+    Printf.eprintf "Fatal error in uncaught exception handler: exception %s\n%!" (to_string second)
+  in
   Mlc_exit.handler :=
     fun failure ->
-      Mlc_exit.handler := ignore;
-      flush_all ();
-      handler failure ();
-      exit 2
+      (try handler failure () with second -> ( try report_both failure second with _ -> ()));
+      stop 2

@@ -11,26 +11,21 @@ open struct
       | Flush_device -> send channel; flush channel
       | _ -> Mlc_format.string text
     in
-    emit { call = (fun printer -> send channel; printer channel); direct };
+    emit { call = (fun printer -> send channel; printer channel); direct; end_piece = ignore };
     send channel
 
   let to_stdout (emit : (out_channel, unit) sink -> unit) : unit = to_channel stdout emit
   let to_stderr (emit : (out_channel, unit) sink -> unit) : unit = to_channel stderr emit
   let as_written (text : string) (_ : directive) : unit = Mlc_format.string text
 
-  let insert_result (printer : unit -> string) : unit =
-    let before = Mlc_format.take () in
-    let result = printer () in
-    Mlc_format.string before;
-    Mlc_format.string result
-
   let to_string (emit : (unit, string) sink -> unit) : string =
-    emit { call = insert_result; direct = as_written };
+    emit { call = Mlc_format.insert; direct = as_written; end_piece = ignore };
     Mlc_format.take ()
 
   let to_buffer (buffer : Buffer.t) (emit : (Buffer.t, unit) sink -> unit) : unit =
     let add_pending () = Buffer.add_string buffer (Mlc_format.take ()) in
-    emit { call = (fun printer -> add_pending (); printer buffer); direct = as_written };
+    let call printer = add_pending (); printer buffer in
+    emit { call; direct = as_written; end_piece = ignore };
     add_pending ()
 end
 

@@ -21,6 +21,9 @@ let clear (queue : 'a t) : unit =
   queue.newest <- End
 
 open struct
+  (* How many traversals, of any queue, may still follow a cell that has been taken. *)
+  let traversals : int ref = ref 0
+
   let[@inline] attach (queue : 'a t) (first : 'a chain) (last : 'a chain) (count : int) : unit =
     (match queue.newest with End -> queue.oldest <- first | Cell cell -> cell.newer <- first);
     queue.newest <- last;
@@ -52,7 +55,7 @@ let take_opt (queue : 'a t) : 'a option =
     queue.count <- queue.count - 1;
     if queue.count = 0 then queue.newest <- End;
     (* Otherwise a dead cell in the old generation would get every later cell promoted. *)
-    cell.newer <- End;
+    if !traversals = 0 then cell.newer <- End;
     Some cell.item
 
 let take (queue : 'a t) : 'a = match take_opt queue with Some item -> item | None -> raise Empty
@@ -61,7 +64,10 @@ let drop (queue : 'a t) : unit = ignore (take queue)
 
 let fold (f : 'acc -> 'a -> 'acc) (init : 'acc) (queue : 'a t) : 'acc =
   let rec from acc = function End -> acc | Cell { item; newer } -> from (f acc item) newer in
-  from init queue.oldest
+  incr traversals;
+  let result = from init queue.oldest in
+  decr traversals;
+  result
 
 let iter (f : 'a -> unit) (queue : 'a t) : unit = fold (fun () item -> f item) () queue
 
@@ -71,6 +77,7 @@ let copy (queue : 'a t) : 'a t =
   duplicate
 
 let to_seq (queue : 'a t) : 'a Seq.t =
+  incr traversals;
   Seq.unfold (function End -> None | Cell { item; newer } -> Some (item, newer)) queue.oldest
 
 let add_seq (queue : 'a t) (seq : 'a Seq.t) : unit = Seq.iter (fun item -> add item queue) seq

@@ -50,7 +50,10 @@ module Scanning = struct
 
   let close_in (source : in_channel) : unit = source.close ()
   let end_of_input (source : in_channel) : bool = not (Mlc_scan.has_more source)
-  let beginning_of_input (source : in_channel) : bool = source.chars_before + source.next = 0
+
+  let beginning_of_input (source : in_channel) : bool =
+    source.chars_before + Mlc_scan.seen source = 0
+
   let name_of_input (source : in_channel) : string = source.name
 end
 
@@ -70,6 +73,11 @@ open struct
         Scan_failure ("scanf: bad input at char number " ^ position ^ ": " ^ cause)
     | other -> other
 
+  let[@inline never] misused (cause : string) (format : string) : 'a =
+    Mlc_format.string (cause ^ " in format ");
+    Mlc_format.padded_string "S" 0 format;
+    invalid_arg (Mlc_format.take ())
+
   (* An exception from the receiver itself is no failure to scan. *)
   let[@inline] run (source : source) (on_failure : source -> exn -> 'result)
       (on_success : 'd -> 'result) (format : ('a, 'b, 'c, 'd, 'result) reading) : 'c =
@@ -77,7 +85,8 @@ open struct
         match read source source with
         | pass_to -> on_success (pass_to receiver)
         | exception ((Scan_failure _ | Failure _ | End_of_file) as failure) ->
-            on_failure source failure)
+            on_failure source failure
+        | exception Invalid_argument cause -> misused cause format.text)
 end
 
 let[@inline] kscanf (source : source) (on_failure : source -> exn -> 'd)

@@ -247,20 +247,59 @@ type open_flag =
 
 (* What other library modules share with this one. *)
 module Mlc_io = struct
-  external at_end : unit -> bool = "mlc_io_at_end"
+  (* 0 for the end of input, 1 if the call would have blocked, and 2 for an error. *)
+  external cause : unit -> int = "mlc_io_cause"
   external message : unit -> string = "mlc_io_message"
   external buffer_line : in_channel -> int = "mlc_input_buffer_line"
+  external unread : in_channel -> int = "mlc_input_unread"
   external take : in_channel -> int -> string = "mlc_input_take"
-  external finish : unit -> unit = "mlc_channel_finish"
+  external flush_each : unit -> bool = "mlc_channel_flush_all"
+
+  let at_end () : bool = cause () = 0
 
   let[@inline never] last_failure () : exn =
-    if at_end () then End_of_file else Sys_error (message ())
+    match cause () with 0 -> End_of_file | 1 -> Sys_blocked_io | _ -> Sys_error (message ())
 
   let check (succeeded : bool) : unit = if not succeeded then raise (last_failure ())
   let checked (count : int) : int = if count < 0 then raise (last_failure ()) else count
 
-  (* Runs the at_exit functions that have not yet run. *)
-  let exit_action : (unit -> unit) ref = { contents = (fun () -> ()) }
+  let flush_all () : unit = check (flush_each ())
+
+  (* Joins pieces of text, of which the last comes first. *)
+  let join (pieces : string list) : string =
+    let rec total sum = function
+      | [] -> sum
+      | piece :: earlier -> total (sum + string_length piece) earlier
+    in
+    let joined = bytes_create (total 0 pieces) in
+    let rec fill stop = function
+      | [] -> as_string joined
+      | piece :: earlier ->
+          let start = stop - string_length piece in
+          blit (as_bytes piece) 0 joined start (string_length piece);
+          fill start earlier
+    in
+    fill (string_length (as_string joined)) pieces
+
+  (* Goes on with a line when the buffer is full, or holds all that is left, with no newline. *)
+  let[@inline never] rec unfinished_line (source : in_channel) (pieces : string list) :
+      string option =
+    check (at_end ());
+    match (unread source, pieces) with
+    | 0, [] -> None
+    | 0, _ -> Some (join pieces)
+    | count, _ ->
+        let pieces = take source count :: pieces in
+        let length = buffer_line source in
+        if length < 0 then unfinished_line source pieces
+        else Some (join (take source length :: pieces))
+
+  let[@inline] next_line (source : in_channel) : string option =
+    let length = buffer_line source in
+    if length >= 0 then Some (take source length) else unfinished_line source []
+
+  (* Runs the at_exit functions that have not yet run, and then flushes. *)
+  let exit_action : (unit -> unit) ref = { contents = flush_all }
 end
 
 open struct
@@ -269,9 +308,9 @@ open struct
   external position : int -> int = "mlc_channel_position"
   external seek : int -> int -> bool = "mlc_channel_seek"
   external file_length : int -> int = "mlc_channel_length"
-  external drain_all : unit -> bool = "mlc_channel_drain_all"
   external write_buffer : out_channel -> bool = "mlc_output_flush"
   external write_byte : out_channel -> int -> bool = "mlc_output_byte"
+  external write_binary_int : out_channel -> int -> bool = "mlc_output_binary_int"
   external write_string : out_channel -> string -> bool = "mlc_output_string"
   external write_substring : out_channel -> string -> int -> int -> bool = "mlc_output_substring"
   external write_int : out_channel -> int -> bool = "mlc_output_int"
@@ -321,7 +360,7 @@ let open_out (path : string) : out_channel =
 
 let open_out_bin (path : string) : out_channel = open_out path
 let flush (out : out_channel) : unit = check (write_buffer out)
-let flush_all () : unit = ignore (drain_all ())
+let flush_all () : unit = flush_all ()
 let output_byte (out : out_channel) (code : int) : unit = check (write_byte out code)
 let output_char (out : out_channel) (char : char) : unit = output_byte out (int_of_char char)
 let output_string (out : out_channel) (text : string) : unit = check (write_string out text)
@@ -336,7 +375,7 @@ let output (out : out_channel) (bytes : bytes) (start : int) (length : int) : un
   check (write_substring out (as_string bytes) start length)
 
 let output_binary_int (out : out_channel) (number : int) : unit =
-  for byte = 3 downto 0 do output_byte out (number asr (8 * byte)) done
+  check (write_binary_int out number)
 
 let seek_out (out : out_channel) (offset : int) : unit = check (seek (handle out) offset)
 let pos_out (out : out_channel) : int = position (handle out)
@@ -374,7 +413,7 @@ let input_byte (source : in_channel) : int = checked (read_byte source)
 let input_char (source : in_channel) : char = unsafe_char (input_byte source)
 
 let input_line (source : in_channel) : string =
-  take source (checked (buffer_line source))
+  match next_line source with Some line -> line | None -> raise End_of_file
 
 let input (source : in_channel) (bytes : bytes) (start : int) (length : int) : int =
   check_range "input" (as_string bytes) start length;
@@ -426,12 +465,14 @@ end
 let do_at_exit () : unit = !exit_action ()
 
 let at_exit (action : unit -> unit) : unit =
-  let earlier = !exit_action in
-  exit_action := fun () -> exit_action := earlier; action (); do_at_exit ()
+  let earlier = !exit_action and is_due = ref true in
+  exit_action :=
+    fun () ->
+      if !is_due then (is_due := false; action ());
+      earlier ()
 
 let exit (status : int) : 'a =
   do_at_exit ();
-  finish ();
   stop status;
   raise Exit (* Not reached. *)
 
@@ -455,10 +496,12 @@ module Mlc_types = struct
     | Flush
     | Flush_newline
     | Escaped of char
+    | Unknown of char
 
   type ('device, 'result) sink = {
     call : ('device -> 'result) -> unit;
     direct : string -> directive -> unit;
+    end_piece : unit -> unit;
   }
 
   type scanner = {
@@ -466,6 +509,7 @@ module Mlc_types = struct
     window : bytes;
     mutable next : int;
     mutable limit : int;
+    mutable peeked : int;
     mutable chars_before : int;
     mutable lines_before : int;
     mutable tokens : int;

@@ -117,13 +117,13 @@ let global_substitute (regexp : regexp) (replace : string -> string) (text : str
   substitute max_int regexp replace text
 
 let substitute_first (regexp : regexp) (replace : string -> string) (text : string) : string =
-  substitute 1 regexp replace text
+  try substitute 1 regexp replace text with Not_found -> text
 
 let global_replace (regexp : regexp) (template : string) (text : string) : string =
   global_substitute regexp (replace_matched template) text
 
 let replace_first (regexp : regexp) (template : string) (text : string) : string =
-  substitute_first regexp (replace_matched template) text
+  substitute 1 regexp (replace_matched template) text
 
 (* ---- Splitting ---- *)
 
@@ -131,37 +131,41 @@ open struct
   (* Gives [add] each field, and the bounds of the delimiter after it. Returns the result and the
      last field. An empty delimiter counts only after at least one character. *)
   let fold_fields (add : 'acc -> string -> int -> int -> 'acc) (init : 'acc) (regexp : regexp)
-      (text : string) (start : int) (limit : int) : 'acc * string =
+      (text : string) (start : int) (limit : int) ~(searches_at_end : bool) : 'acc * string =
     let finds_delimiter start =
       finds_from regexp text start
       && (match_end () > start
          || (start < String.length text && finds_from regexp text (start + 1)))
     in
     let rec continue result start left =
-      if left <> 1 && finds_delimiter start then
+      let may_split = left <> 1 && (searches_at_end || start < String.length text) in
+      if may_split && finds_delimiter start then
         let first = match_beginning () and stop = match_end () in
         continue (add result (between text start first) first stop) stop (left - 1)
       else (result, string_after text start)
     in
     continue init start limit
 
-  let fields (regexp : regexp) (text : string) (start : int) (limit : int) : string list * string =
-    fold_fields (fun earlier field _ _ -> field :: earlier) [] regexp text start limit
+  let add_field (earlier : string list) (field : string) (_ : int) (_ : int) : string list =
+    field :: earlier
 end
 
 let bounded_split (regexp : regexp) (text : string) (limit : int) : string list =
-  match fields regexp text (if string_match regexp text 0 then match_end () else 0) limit with
+  let start = if string_match regexp text 0 then match_end () else 0 in
+  match fold_fields add_field [] regexp text start limit ~searches_at_end:false with
   | earlier, "" -> List.rev earlier
   | earlier, last -> List.rev (last :: earlier)
 
 let bounded_split_delim (regexp : regexp) (text : string) (limit : int) : string list =
-  let earlier, last = fields regexp text 0 limit in
-  if text = "" then [] else List.rev (last :: earlier)
+  if text = "" then []
+  else
+    let earlier, last = fold_fields add_field [] regexp text 0 limit ~searches_at_end:true in
+    List.rev (last :: earlier)
 
 let bounded_full_split (regexp : regexp) (text : string) (limit : int) : split_result list =
   let add_text earlier field = if field = "" then earlier else Text field :: earlier in
   let add earlier field first stop = Delim (between text first stop) :: add_text earlier field in
-  let earlier, last = fold_fields add [] regexp text 0 limit in
+  let earlier, last = fold_fields add [] regexp text 0 limit ~searches_at_end:false in
   List.rev (add_text earlier last)
 
 let split (regexp : regexp) (text : string) : string list = bounded_split regexp text 0

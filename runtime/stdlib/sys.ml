@@ -3,6 +3,7 @@
 open struct
   external argument_count : unit -> int = "mlc_system_argument_count"
   external argument : int -> string = "mlc_system_argument"
+  external real_path : unit -> string = "mlc_system_executable_name"
   external has_variable : string -> bool = "mlc_system_has_variable"
   external variable : string -> string = "mlc_system_variable"
   external run_command : string -> int = "mlc_system_command"
@@ -33,7 +34,7 @@ external opaque_identity : 'a -> 'a = "%opaque"
 (* ---- The process ---- *)
 
 let argv : string array = strings (argument_count ()) argument
-let executable_name : string = argument 0
+let executable_name : string = real_path ()
 let interactive : bool ref = ref false
 let getenv (name : string) : string = if has_variable name then variable name else raise Not_found
 

@@ -7,11 +7,12 @@ use std::path::Path;
 /// Options that gain a second dash. clap then refuses by name those that mlc lacks, where it would
 /// have read `-open` as `-o pen`.
 const LONG_OPTIONS: &str = "-inline -iter -unsafe -help -version \
-    -open -output-obj -output-complete-obj -noassert -rectypes -pp -ppx -pack -shared -impl -intf";
+    -open -output-obj -output-complete-obj -noassert -rectypes -pp -ppx -pack -shared -impl -intf \
+    -unboxed-types";
 /// Options of ocamlopt and ocamlfind that do not change what a program does.
 const IGNORED: &str = "-annot -bin-annot -compact -linkall -linkpkg -no-alias-deps -nodynlink \
     -Oclassic -opaque -principal -safe-string -short-paths -strict-formats -strict-sequence \
-    -unbox-closures -unboxed-types";
+    -unbox-closures";
 const IGNORED_WITH_VALUE: &str = "-alert -color -inline-max-depth -package -rounds -warn-error";
 
 pub fn standardise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {

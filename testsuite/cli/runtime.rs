@@ -88,6 +88,68 @@ fn failed_output_ends_the_program() {
     }
 }
 
+#[test]
+fn channels_start_where_their_descriptors_are() {
+    let sandbox = built(
+        r#"let start = pos_out stdout
+           let () = print_string "????\n"; seek_out stdout start; print_int (pos_in stdin + 1000)"#,
+    );
+    sandbox.write("input", "skip\nrest");
+    let line = "(echo header; read word; ./program) < input > output; cat output";
+    assert_eq!(sandbox.shell(line).success(), "header\n1005\n");
+}
+
+#[test]
+fn a_seek_within_the_buffer_works_on_a_pipe() {
+    let sandbox = built(
+        "let start = pos_in stdin
+         let () = print_string (input_line stdin); seek_in stdin start; print_string (input_line stdin)",
+    );
+    assert_eq!(sandbox.shell("echo twice | ./program").success(), "twicetwice");
+}
+
+#[test]
+fn the_executable_name_is_the_real_path() {
+    let sandbox = built("let () = print_endline Sys.executable_name");
+    let folder = sandbox.shell("pwd -P").success().trim_end().to_owned();
+    let line = "mkdir bin && ln -s ../program bin/other && PATH=$PWD/bin:$PATH && cd / && other";
+    assert_eq!(sandbox.shell(line).success(), format!("{folder}/program\n"));
+    assert_eq!(sandbox.mlc("--jit program.ml").success(), format!("{folder}/program.ml\n"));
+}
+
+#[test]
+fn a_failure_at_exit_does_not_hide_the_uncaught_exception() {
+    let sandbox = built(
+        r#"let () = at_exit (fun () -> failwith "cleanup")
+           let () = Fun.protect ~finally:(fun () -> raise Not_found) ignore"#,
+    );
+    assert_fails(sandbox.execute("program"), "", "exception Fun.Finally_raised: Not_found");
+    let sandbox = built(
+        "let () = Printexc.set_uncaught_exception_handler (fun _ _ -> raise Not_found); failwith \"first\"",
+    );
+    let report =
+        "Failure(\"first\")\nFatal error in uncaught exception handler: exception Not_found";
+    assert_fails(sandbox.execute("program"), "", report);
+}
+
+#[test]
+fn ocamlrunparam_randomises_hash_tables() {
+    let sandbox = built("let () = print_string (string_of_bool (Hashtbl.is_randomized ()))");
+    assert_eq!(sandbox.shell("./program; OCAMLRUNPARAM=b,R ./program").success(), "falsetrue");
+}
+
+#[test]
+fn a_file_is_digested_in_little_memory() {
+    let sandbox = built("let () = print_string (Digest.to_hex (Digest.channel stdin (-1)))");
+    let zeros = "head -c 100000000 /dev/zero";
+    let digest = sandbox.shell(&format!("{zeros} | (ulimit -v 60000; ./program)")).success();
+    assert_contains(
+        &sandbox.shell(&format!("{zeros} | md5sum")).success(),
+        &[&format!("{digest}  -")],
+    );
+    assert_eq!(digest.len(), 32);
+}
+
 /// A cap that works says nothing about a larger one, so this tries many.
 #[test]
 fn mlc_works_under_every_memory_cap() {

@@ -4,7 +4,9 @@
 //! ```text
 //! "x = %d"   =>   { text = "x = %d";
 //!                   print = (fun continue -> fun a0 ->
-//!                     continue (fun sink -> Mlc_format.string "x = "; Mlc_format.decimal a0));
+//!                     continue (fun sink ->
+//!                       Mlc_format.string "x = "; Mlc_format.end_piece sink;
+//!                       Mlc_format.decimal a0; Mlc_format.end_piece sink));
 //!                   scan = (fun continue -> continue (fun scanner device ->
 //!                     Mlc_scan.literal scanner "x = ";
 //!                     let a0 = Mlc_scan.int scanner 'd' max_int in
@@ -46,7 +48,7 @@ pub fn expand(literal: &[u8], span: Span, usage: Usage) -> Result<Expr, Diagnost
     };
     let scan = match usage {
         Usage::Printing if !has_reader => build.value("Mlc_format", "cannot_scan"),
-        _ => scan::function(build, &pieces, literal),
+        _ => scan::function(build, &pieces),
     };
     Ok(build
         .record("Mlc_types", [("text", build.string(literal)), ("print", print), ("scan", scan)]))

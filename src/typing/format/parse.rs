@@ -10,8 +10,17 @@ pub enum Piece<'a> {
     Conversion(Conversion),
     /// `%!`.
     Flush,
-    /// Text that starts with `@`, and what it means to Format, if anything.
-    At(&'a [u8], Option<Directive>),
+    /// Text that starts with `@`, and what it means to Format.
+    At(&'a [u8], Directive),
+}
+
+impl Piece<'_> {
+    pub fn is_text(&self) -> bool {
+        match self {
+            Self::Conversion(conversion) => conversion.kind != Kind::Custom,
+            other => matches!(other, Self::Text(_)),
+        }
+    }
 }
 
 /// The constructors of `Mlc_types.directive`. A box's or a tag's description, and text with a given
@@ -29,6 +38,8 @@ pub enum Directive {
     Flush,
     FlushNewline,
     Escaped(u8),
+    /// Printed as it is written.
+    Unknown(u8),
 }
 
 pub struct Conversion {
@@ -104,13 +115,10 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let Some(piece) = self.text_or_conversion()? else { continue };
-            let is_text = match &piece {
-                Piece::Conversion(conversion) => conversion.kind != Kind::Custom,
-                other => matches!(other, Piece::Text(_)),
-            };
+            let is_text = piece.is_text();
             self.pieces.push(piece);
             if let Some(size) = size.take().filter(|_| is_text) {
-                self.pieces.push(Piece::At(b"", Some(Directive::SizedText(size))));
+                self.pieces.push(Piece::At(b"", Directive::SizedText(size)));
             }
         }
         Ok(())
@@ -229,24 +237,24 @@ impl<'a> Parser<'a> {
         let directive = match letter {
             b'[' => return self.opening(start, Directive::OpenBox).map(|()| None),
             b'{' => return self.opening(start, Directive::OpenTag).map(|()| None),
-            b']' => Some(Directive::CloseBox),
-            b'}' => Some(Directive::CloseTag),
-            b',' => Some(Directive::Break(0, 0)),
-            b' ' => Some(Directive::Break(1, 0)),
-            b';' => Some(match self.bracketed_numbers(self.rest, 2).as_deref() {
+            b']' => Directive::CloseBox,
+            b'}' => Directive::CloseTag,
+            b',' => Directive::Break(0, 0),
+            b' ' => Directive::Break(1, 0),
+            b';' => match self.bracketed_numbers(self.rest, 2).as_deref() {
                 Some(&[width, offset]) => Directive::Break(width, offset),
                 Some(&[width]) => Directive::Break(width, 0),
                 _ => Directive::Break(1, 0),
-            }),
+            },
             b'<' => {
                 size = self.bracketed_numbers(&start[1..], 1).map(|numbers| numbers[0]);
-                size.map(|_| Directive::EndText)
+                size.map_or(Directive::Unknown(letter), |_| Directive::EndText)
             }
-            b'\n' => Some(Directive::ForceNewline),
-            b'?' => Some(Directive::Flush),
-            b'.' => Some(Directive::FlushNewline),
-            b'@' | b'%' => Some(Directive::Escaped(letter)),
-            _ => None,
+            b'\n' => Directive::ForceNewline,
+            b'?' => Directive::Flush,
+            b'.' => Directive::FlushNewline,
+            b'@' | b'%' => Directive::Escaped(letter),
+            _ => Directive::Unknown(letter),
         };
         self.pieces.push(Piece::At(self.since(start), directive));
         if letter == b'%' {
@@ -257,7 +265,7 @@ impl<'a> Parser<'a> {
 
     /// `@[` or `@{`, and the description in angle brackets that may follow it.
     fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), Fault> {
-        self.pieces.push(Piece::At(self.since(start), Some(Directive::EndText)));
+        self.pieces.push(Piece::At(self.since(start), Directive::EndText));
         if let Some(length) = bracketed_length(self.rest) {
             let (description, after) = self.rest.split_at(length);
             self.rest = description;
@@ -270,7 +278,7 @@ impl<'a> Parser<'a> {
             }
             self.rest = after;
         }
-        self.pieces.push(Piece::At(b"", Some(directive)));
+        self.pieces.push(Piece::At(b"", directive));
         Ok(())
     }
 

@@ -9,7 +9,19 @@ use smol_str::format_smolstr;
 
 pub fn function(build: Builder, pieces: &[Piece]) -> Expr {
     let mut printer = Printer { build, parameters: Vec::new() };
-    let calls = pieces.iter().map(|piece| Statement::Eval(printer.piece(piece))).collect();
+    let mut calls = Vec::new();
+    let mut is_in_description = false;
+    for (index, piece) in pieces.iter().enumerate() {
+        calls.push(Statement::Eval(printer.piece(piece)));
+        if let Piece::At(text, _) = piece {
+            is_in_description = matches!(*text, b"@[" | b"@{");
+        }
+        let is_sized = matches!(pieces.get(index + 1), Some(Piece::At(_, Directive::SizedText(_))));
+        if piece.is_text() && !is_in_description && !is_sized {
+            let end = build.value("Mlc_format", "end_piece");
+            calls.push(Statement::Eval(build.apply(end, vec![build.local("sink")])));
+        }
+    }
     let emit = build.function(&["sink"], build.block(calls, build.unit()));
     build.collect_then(&printer.parameters, emit)
 }
@@ -24,8 +36,8 @@ impl Printer {
         let build = self.build;
         let (function, arguments) = match piece {
             Piece::Text([byte]) => ("char", vec![build.char(*byte)]),
-            Piece::Text(text) | Piece::At(text, None) => ("string", vec![build.string(text)]),
-            Piece::At(text, Some(directive)) => (
+            Piece::Text(text) => ("string", vec![build.string(text)]),
+            Piece::At(text, directive) => (
                 "direct",
                 vec![build.local("sink"), build.string(text), self.directive(*directive)],
             ),
@@ -79,6 +91,7 @@ impl Printer {
             Directive::ForceNewline => ("Force_newline", vec![]),
             Directive::Flush => ("Flush", vec![]),
             Directive::FlushNewline => ("Flush_newline", vec![]),
+            Directive::Unknown(byte) => ("Unknown", vec![build.char(byte)]),
             Directive::Escaped(byte) => ("Escaped", vec![build.char(byte)]),
         };
         build.construct("Mlc_types", name, arguments)

@@ -10,9 +10,9 @@ use smol_str::format_smolstr;
 /// `max_int`, the width of a conversion that gives none.
 const UNLIMITED: i64 = i64::MAX >> 1;
 
-pub fn function(build: Builder, pieces: &[Piece], literal: &[u8]) -> Expr {
+pub fn function(build: Builder, pieces: &[Piece]) -> Expr {
     let mut scanner =
-        Scanner { build, literal, readers: Vec::new(), statements: Vec::new(), values: Vec::new() };
+        Scanner { build, readers: Vec::new(), statements: Vec::new(), values: Vec::new() };
     let mut pieces = pieces.iter().peekable();
     while let Some(piece) = pieces.next() {
         match piece {
@@ -37,16 +37,15 @@ pub fn function(build: Builder, pieces: &[Piece], literal: &[u8]) -> Expr {
     build.collect_then(&scanner.readers, read)
 }
 
-struct Scanner<'a> {
+struct Scanner {
     build: Builder,
-    literal: &'a [u8],
     readers: Vec<Name>,
     statements: Vec<Statement>,
     /// The receiver's arguments.
     values: Vec<Expr>,
 }
 
-impl Scanner<'_> {
+impl Scanner {
     fn text(&mut self, text: &[u8]) {
         match text {
             b"" => {}
@@ -120,7 +119,7 @@ impl Scanner<'_> {
 
     /// Raises, in place of what only printing can do.
     fn refusal(&self, letter: u8) -> Expr {
-        self.call("refuse", vec![self.build.char(letter), self.build.string(self.literal)])
+        self.call("refuse", vec![self.build.char(letter)])
     }
 
     fn call(&self, function: &str, mut arguments: Vec<Expr>) -> Expr {

@@ -4,38 +4,51 @@
 #include <string.h>
 #include <unistd.h>
 
-bool mlc_output_drain(io_channel *channel) {
-  while (channel->start < channel->end) {
-    ssize_t written = write(channel->descriptor, channel->buffer + channel->start,
-                            channel->end - channel->start);
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) return mlc_io_fail();
-    channel->start += (size_t)written;
-    channel->offset += written;
+static ssize_t write_first(io_channel *channel, size_t count) {
+  ssize_t written;
+  do written = write(channel->descriptor, channel->buffer, count);
+  while (written < 0 && errno == EINTR);
+  return written;
+}
+
+/* Makes one attempt to write the buffer, and keeps the rest. */
+static bool write_some(io_channel *channel) {
+  ssize_t written = write_first(channel, channel->end);
+  /* A pipe takes a short write whole or not at all, so it may still have room for less. */
+  if (written < 0 && errno == EAGAIN) written = write_first(channel, 1);
+  if (written < 0) {
+    if (errno == EBADF || errno == EPIPE || errno == ECONNRESET) channel->end = 0;
+    return mlc_io_fail_transfer();
   }
-  channel->start = channel->end = 0;
+  channel->offset += written;
+  channel->end -= (size_t)written;
+  memmove(channel->buffer, channel->buffer + written, channel->end);
   return true;
 }
 
-/* The caller raises on a failure, so the lost bytes are dropped and not reported again at exit. */
 static bool flush_channel(io_channel *channel) {
-  bool succeeded = mlc_output_drain(channel);
-  channel->start = channel->end = 0;
-  return succeeded;
+  while (channel->end > 0)
+    if (!write_some(channel)) return false;
+  return true;
 }
 
 bool mlc_output_flush(int64_t handle) { return flush_channel(channel_of(handle)); }
 
-/* An unbuffered channel has a buffer but no capacity, so that every write to it comes here. */
-static __attribute__((noinline)) bool write_slowly(io_channel *channel, const unsigned char *bytes,
-                                                   size_t length) {
-  if (length == 0) return true;
+/* An unbuffered channel has a buffer but no capacity, so that every write takes the slow way. */
+static bool prepare(io_channel *channel) {
   if (channel->descriptor < 0) {
     errno = EBADF;
     return mlc_io_fail();
   }
   if (!channel->buffer) channel->buffer = mlc_io_resize(NULL, CHANNEL_BUFFER_SIZE);
   channel->capacity = channel->is_unbuffered ? 0 : CHANNEL_BUFFER_SIZE;
+  return true;
+}
+
+/* A string that fills the buffer has it written at once. */
+static __attribute__((noinline)) bool write_slowly(io_channel *channel, const unsigned char *bytes,
+                                                   size_t length) {
+  if (length > 0 && !prepare(channel)) return false;
   while (length > 0) {
     size_t room = CHANNEL_BUFFER_SIZE - channel->end;
     size_t count = length < room ? length : room;
@@ -43,9 +56,19 @@ static __attribute__((noinline)) bool write_slowly(io_channel *channel, const un
     channel->end += count;
     bytes += count;
     length -= count;
-    if (channel->end >= channel->capacity && !flush_channel(channel)) return false;
+    if (count == room && !write_some(channel)) return false;
   }
-  return true;
+  return !channel->is_unbuffered || flush_channel(channel);
+}
+
+/* Single bytes wait until one more finds the buffer full. The highest of them goes first. */
+static __attribute__((noinline)) bool write_singly(io_channel *channel, int64_t bytes, int count) {
+  if (!prepare(channel)) return false;
+  while (count-- > 0) {
+    if (channel->end == CHANNEL_BUFFER_SIZE && !write_some(channel)) return false;
+    channel->buffer[channel->end++] = (unsigned char)(bytes >> 8 * count);
+  }
+  return !channel->is_unbuffered || flush_channel(channel);
 }
 
 static inline bool write_bytes(int64_t handle, const void *bytes, size_t length) {
@@ -62,8 +85,16 @@ bool mlc_output_raw(int64_t handle, const void *bytes, size_t length) {
 }
 
 bool mlc_output_byte(int64_t handle, int64_t code) {
-  unsigned char byte = (unsigned char)code;
-  return write_bytes(handle, &byte, 1);
+  io_channel *channel = channel_of(handle);
+  size_t end = channel->end;
+  if (end >= channel->capacity) return write_singly(channel, code, 1);
+  channel->end = end + 1;
+  channel->buffer[end] = (unsigned char)code;
+  return true;
+}
+
+bool mlc_output_binary_int(int64_t handle, int64_t number) {
+  return write_singly(channel_of(handle), number, 4);
 }
 
 bool mlc_output_string(int64_t handle, const mlc_string *string) {

@@ -1,5 +1,4 @@
-/* Reading from buffered channels. A buffer grows to hold a whole line or word, so that each is
-   copied or parsed in one piece. */
+/* Reading from buffered channels. A call that fails has consumed nothing. */
 #include "io.h"
 #include <errno.h>
 #include <string.h>
@@ -7,32 +6,38 @@
 
 static size_t unread(const io_channel *channel) { return channel->end - channel->start; }
 
-/* Adds at least one byte to those unread. */
+static void drop_read_bytes(io_channel *channel) {
+  if (channel->start == 0) return;
+  memmove(channel->buffer, channel->buffer + channel->start, unread(channel));
+  channel->end -= channel->start;
+  channel->start = 0;
+}
+
+/* Adds at least one byte to those unread. At the end of input, an emptied buffer keeps its bytes
+   for a seek. It grows only for a word that fills it. */
 static bool read_more(io_channel *channel) {
   if (channel->descriptor < 0) {
     errno = EBADF;
     return mlc_io_fail();
   }
-  if (channel->start > 0) {
-    memmove(channel->buffer, channel->buffer + channel->start, unread(channel));
-    channel->end -= channel->start;
-    channel->start = 0;
-  }
-  if (channel->end == channel->capacity) {
-    channel->capacity = channel->capacity ? 2 * channel->capacity : CHANNEL_BUFFER_SIZE;
+  if (unread(channel) > 0) drop_read_bytes(channel);
+  size_t kept = unread(channel);
+  if (kept == channel->capacity) {
+    channel->capacity += CHANNEL_BUFFER_SIZE + kept;
     channel->buffer = mlc_io_resize(channel->buffer, channel->capacity);
   }
   ssize_t count;
-  do {
-    count =
-        read(channel->descriptor, channel->buffer + channel->end, channel->capacity - channel->end);
-  } while (count < 0 && errno == EINTR);
-  if (count < 0) return mlc_io_fail();
+  do count = read(channel->descriptor, channel->buffer + kept, channel->capacity - kept);
+  while (count < 0 && errno == EINTR);
+  if (count < 0) return mlc_io_fail_transfer();
   if (count == 0) return mlc_io_fail_at_end();
-  channel->end += (size_t)count;
+  channel->start = 0;
+  channel->end = kept + (size_t)count;
   channel->offset += count;
   return true;
 }
+
+static bool is_at_end(void) { return mlc_io_cause() == CAUSE_END; }
 
 /* The unread byte at an index no greater than their number, or -1. */
 static inline int peek(io_channel *channel, size_t index) {
@@ -51,7 +56,11 @@ int64_t mlc_input_byte(int64_t handle) {
 int64_t mlc_input_bytes(int64_t handle, mlc_string *bytes, int64_t start, int64_t length) {
   io_channel *channel = channel_of(handle);
   if (length == 0) return 0;
-  if (peek(channel, 0) < 0) return mlc_io_at_end() ? 0 : -1;
+  if (peek(channel, 0) < 0) {
+    if (!is_at_end()) return -1;
+    drop_read_bytes(channel);
+    return 0;
+  }
   size_t count = unread(channel) < (size_t)length ? unread(channel) : (size_t)length;
   memcpy(bytes->data + start, channel->buffer + channel->start, count);
   channel->start += count;
@@ -60,25 +69,23 @@ int64_t mlc_input_bytes(int64_t handle, mlc_string *bytes, int64_t start, int64_
 
 /* ---- Lines: first buffer one, which may fail, then take it ---- */
 
-/* Returns the length of the next line, without its newline. */
+/* Returns the length of the next line, without its newline. Fails as at the end of input if the
+   buffer fills first. */
 int64_t mlc_input_buffer_line(int64_t handle) {
   io_channel *channel = channel_of(handle);
-  size_t searched = 0;
-  while (peek(channel, searched) >= 0) {
-    const unsigned char *line = channel->buffer + channel->start;
-    const unsigned char *newline = memchr(line + searched, '\n', unread(channel) - searched);
-    if (newline) return newline - line;
-    searched = unread(channel);
+  for (size_t searched = 0;;) {
+    if (searched < unread(channel)) {
+      const unsigned char *line = channel->buffer + channel->start;
+      const unsigned char *newline = memchr(line + searched, '\n', unread(channel) - searched);
+      if (newline) return newline - line;
+      searched = unread(channel);
+    }
+    drop_read_bytes(channel);
+    if (!(searched < CHANNEL_BUFFER_SIZE ? read_more(channel) : mlc_io_fail_at_end())) return -1;
   }
-  return searched > 0 && mlc_io_at_end() ? (int64_t)searched : -1;
 }
 
-/* Returns the length of all the remaining input. */
-int64_t mlc_input_buffer_all(int64_t handle) {
-  io_channel *channel = channel_of(handle);
-  while (read_more(channel)) {}
-  return mlc_io_at_end() ? (int64_t)unread(channel) : -1;
-}
+int64_t mlc_input_unread(int64_t handle) { return (int64_t)unread(channel_of(handle)); }
 
 /* Takes `length` buffered bytes, and drops the newline after them if there is one. */
 mlc_string *mlc_input_take(int64_t handle, int64_t length) {
@@ -102,7 +109,7 @@ int64_t mlc_input_buffer_word(void) {
   if (byte < 0) return -1;
   size_t length = 1;
   while ((byte = peek(channel, length)) >= 0 && !is_blank(byte)) length++;
-  return byte >= 0 || mlc_io_at_end() ? (int64_t)length : -1;
+  return byte >= 0 || is_at_end() ? (int64_t)length : -1;
 }
 
 /* Stops after a newline, so that a terminal is never asked for another line. */

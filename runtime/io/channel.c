@@ -1,55 +1,9 @@
-/* The table of channels: opening, closing and seeking, and the cause of the last failure. */
+/* The table of channels: opening, closing, seeking, and flushing them all. */
 #include "io.h"
-#include "run.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-/* ---- Failures ---- */
-
-/* Empty if the last failure was the end of input. */
-static char failure[2 * PATH_MAX];
-
-bool mlc_io_fail(void) {
-  snprintf(failure, sizeof failure, "%s", strerror(errno));
-  return false;
-}
-
-bool mlc_io_fail_on(const mlc_string *path) {
-  snprintf(failure, sizeof failure, "%.*s: %s", PATH_MAX, (const char *)path->data,
-           strerror(errno));
-  return false;
-}
-
-bool mlc_io_fail_at_end(void) {
-  failure[0] = 0;
-  return false;
-}
-
-bool mlc_io_at_end(void) { return failure[0] == 0; }
-
-mlc_string *mlc_io_message(void) { return mlc_io_string(failure, strlen(failure)); }
-
-bool mlc_io_is_path(const mlc_string *path) {
-  errno = ENOENT;
-  return strlen((const char *)path->data) == (size_t)mlc_length(path);
-}
-
-void *mlc_io_resize(void *memory, size_t size) {
-  void *resized = realloc(memory, size);
-  if (!resized) mlc_exit_fatally("Out_of_memory");
-  return resized;
-}
-
-mlc_string *mlc_io_string(const void *bytes, size_t length) {
-  mlc_string *string = mlc_string_create((int64_t)length);
-  if (length > 0) memcpy(string->data, bytes, length);
-  return string;
-}
 
 /* ---- The table ----
    A handle is a serial number above a descriptor, which indexes the table. A closed channel
@@ -62,6 +16,11 @@ io_channel mlc_standard_channels[STANDARD_CHANNELS] = {
     {.descriptor = STDOUT_FILENO, .is_output = true},
     {.descriptor = STDERR_FILENO, .is_output = true},
 };
+
+void mlc_channel_start(void) {
+  for (int descriptor = 0; descriptor < STANDARD_CHANNELS; descriptor++)
+    mlc_standard_channels[descriptor].offset = lseek(descriptor, 0, SEEK_CUR);
+}
 
 static io_channel *opened;
 static size_t opened_count;
@@ -80,8 +39,10 @@ static int64_t add_channel(int descriptor, bool is_output) {
     while (opened_count < count) opened[opened_count++] = (io_channel){.descriptor = -1};
   }
   int64_t handle = ++serial << DESCRIPTOR_BITS | descriptor;
-  opened[descriptor] =
-      (io_channel){.handle = handle, .descriptor = descriptor, .is_output = is_output};
+  opened[descriptor] = (io_channel){.handle = handle,
+                                    .descriptor = descriptor,
+                                    .offset = lseek(descriptor, 0, SEEK_CUR),
+                                    .is_output = is_output};
   return handle;
 }
 
@@ -119,8 +80,18 @@ int64_t mlc_channel_position(int64_t handle) {
 
 bool mlc_channel_seek(int64_t handle, int64_t position) {
   io_channel *channel = channel_of(handle);
-  if (channel->is_output && !mlc_output_flush(handle)) return false;
-  if (lseek(channel->descriptor, position, SEEK_SET) < 0) return mlc_io_fail();
+  int64_t buffer_position = channel->offset - (int64_t)channel->end;
+  if (channel->is_output) {
+    if (!mlc_output_flush(handle)) return false;
+  } else if (channel->descriptor >= 0 && buffer_position <= position &&
+             position <= channel->offset) {
+    channel->start = (size_t)(position - buffer_position);
+    return true;
+  }
+  /* A device such as /dev/null reports no error, and stays where it is. */
+  errno = ESPIPE;
+  off_t reached = lseek(channel->descriptor, position, SEEK_SET);
+  if (reached < 0 || reached != position) return mlc_io_fail();
   channel->offset = position;
   channel->start = channel->end = 0;
   return true;
@@ -130,7 +101,11 @@ int64_t mlc_channel_length(int64_t handle) {
   int descriptor = channel_of(handle)->descriptor;
   off_t here = lseek(descriptor, 0, SEEK_CUR);
   off_t end = here < 0 ? -1 : lseek(descriptor, 0, SEEK_END);
-  if (end >= 0 && lseek(descriptor, here, SEEK_SET) >= 0) return end;
+  if (end >= 0 && lseek(descriptor, here, SEEK_SET) >= 0) {
+    /* A directory may claim a length that is no int. */
+    if (end <= INT64_MAX / 2) return end;
+    errno = EOVERFLOW;
+  }
   mlc_io_fail();
   return -1;
 }
@@ -139,30 +114,23 @@ bool mlc_channel_is_terminal(int64_t handle) { return isatty(channel_of(handle)-
 
 /* ---- Flushing everything ---- */
 
-static bool drain_each(io_channel *channels, size_t count) {
-  bool succeeded = true;
-  for (size_t index = 0; index < count; index++)
-    if (channels[index].is_output) succeeded &= mlc_output_drain(&channels[index]);
-  return succeeded;
+static bool flush_or_give_up(int64_t handle) {
+  return mlc_output_flush(handle) || mlc_io_cause() != CAUSE_BLOCKED;
 }
 
-bool mlc_channel_drain_all(void) {
-  bool succeeded = drain_each(opened, opened_count);
-  succeeded &= drain_each(&mlc_standard_channels[STANDARD_ERROR], 1);
-  return drain_each(&mlc_standard_channels[STANDARD_OUTPUT], 1) && succeeded;
+/* The newest channel before `handle` that has output waiting, or else 0. */
+static int64_t next_to_flush(int64_t handle) {
+  int64_t newest = 0;
+  for (size_t index = 0; index < opened_count; index++) {
+    const io_channel *channel = &opened[index];
+    bool is_waiting = channel->is_output && channel->end > 0;
+    if (is_waiting && newest < channel->handle && channel->handle < handle) newest = channel->handle;
+  }
+  return newest;
 }
 
-static bool drain_all_or_report(void) {
-  static bool has_reported;
-  if (mlc_channel_drain_all()) return true;
-  if (!has_reported) dprintf(STDERR_FILENO, "Fatal error: exception Sys_error(\"%s\")\n", failure);
-  has_reported = true;
-  return false;
-}
-
-void mlc_flush_all(void) { drain_all_or_report(); }
-
-/* The last flush of a run: nothing could handle an exception, so a failure ends the program. */
-void mlc_channel_finish(void) {
-  if (!drain_all_or_report()) mlc_exit(2);
+bool mlc_channel_flush_all(void) {
+  for (int64_t handle = INT64_MAX; (handle = next_to_flush(handle));)
+    if (!flush_or_give_up(handle)) return false;
+  return flush_or_give_up(STANDARD_ERROR) && flush_or_give_up(STANDARD_OUTPUT);
 }

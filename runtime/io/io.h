@@ -1,21 +1,29 @@
 /* What the files behind Stdlib's input, output and number conversions share.
 
    No function here raises. One that fails returns false or a negative number, and the library then
-   asks mlc_io_at_end and mlc_io_message for the cause. */
+   asks mlc_io_cause and mlc_io_message why.
+
+   Channels make OCaml's system calls at OCaml's moments, since a program can tell: by what a failed
+   write leaves behind, by how far a pipe can be rewound, and by what other processes see. */
 #ifndef MLC_IO_H
 #define MLC_IO_H
 
-#include "mlc.h"
+#include "../mlc.h"
 
 typedef unsigned __int128 uint128;
 
-/* ---- Failures (io_channel.c) ---- */
+/* ---- Failures (cause.c) ---- */
 
-/* Each records a cause and returns false. The first two take it from errno. */
+/* The same numbers as in stdlib.ml. */
+typedef enum { CAUSE_END, CAUSE_BLOCKED, CAUSE_ERROR } io_cause;
+int64_t mlc_io_cause(void);
+
+/* Each records a cause and returns false. All but the last take it from errno. */
 bool mlc_io_fail(void);
 bool mlc_io_fail_on(const mlc_string *path);
+/* For a read or write, which may fail only because it would block. */
+bool mlc_io_fail_transfer(void);
 bool mlc_io_fail_at_end(void);
-bool mlc_io_at_end(void);
 
 /* Whether a string can be given to the system; if not, errno says so. */
 bool mlc_io_is_path(const mlc_string *path);
@@ -26,18 +34,18 @@ void *mlc_io_resize(void *memory, size_t size);
 /* A new ML string. The bytes must be outside the heap. */
 mlc_string *mlc_io_string(const void *bytes, size_t length);
 
-/* ---- Channels (io_channel.c) ---- */
+/* ---- Channels (channel.c) ---- */
 
 enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR, STANDARD_CHANNELS };
 
-/* The same as OCaml's, so that output appears at the same moments. */
 enum { CHANNEL_BUFFER_SIZE = 65536 };
 
 typedef struct {
-  /* Holds [start, end): input not yet read, or output not yet written. NULL until first used. */
+  /* Holds input not yet read in [start, end), or output not yet written in [0, end). NULL until
+     first used. */
   unsigned char *buffer;
   size_t start, end, capacity;
-  /* The descriptor's position in its file. */
+  /* The descriptor's position in its file. One that has none starts at -1. */
   int64_t offset;
   int64_t handle;
   /* -1 once closed. */
@@ -53,17 +61,19 @@ static inline io_channel *channel_of(int64_t handle) {
   return handle < STANDARD_CHANNELS ? &mlc_standard_channels[handle] : mlc_opened_channel(handle);
 }
 
-/* Writes out every channel, and reports a failure on standard error. */
-void mlc_flush_all(void);
+/* Finds where the standard channels are in their files. */
+void mlc_channel_start(void);
 
-/* ---- Output (io_output.c) ---- */
+/* Flushes every channel, newest first. Fails only if one would block. */
+bool mlc_channel_flush_all(void);
 
-/* Writes out the buffer. What cannot be written stays in it. */
-bool mlc_output_drain(io_channel *channel);
+/* ---- Output (output.c) ---- */
+
+/* What cannot be written stays in the buffer, unless no one is left to read it. */
 bool mlc_output_flush(int64_t handle);
 bool mlc_output_raw(int64_t handle, const void *bytes, size_t length);
 
-/* ---- The pending text (io_text.c, io_float.c) ----
+/* ---- The pending text (text.c, float.c) ----
    Conversions append to one buffer, which is then moved to a channel or a string. It is empty
    whenever the program's own code runs. */
 
@@ -117,7 +127,7 @@ char *mlc_unsigned_digits(char *end, uint64_t number);
 size_t mlc_decimal_length(int64_t number);
 void mlc_write_decimal(void *place, size_t length, int64_t number);
 
-/* ---- Parsing (io_parse.c) ---- */
+/* ---- Parsing (parse.c) ---- */
 
 /* After either, mlc_parse_succeeded tells whether the result means anything. */
 int64_t mlc_parse_integer_bytes(const unsigned char *text, size_t length, int bits);

@@ -5,9 +5,6 @@
 
 io_text mlc_text;
 
-/* Format lays out an empty string differently from no string. */
-static bool has_empty_string;
-
 void mlc_text_grow(size_t extra) {
   mlc_text.capacity = 2 * mlc_text.length + extra + 256;
   mlc_text.bytes = mlc_io_resize(mlc_text.bytes, mlc_text.capacity);
@@ -28,13 +25,12 @@ void mlc_text_insert(size_t position, char filler, int64_t count) {
   mlc_text.length += (size_t)count;
 }
 
-bool mlc_text_is_pending(void) { return mlc_text.length > 0 || has_empty_string; }
+bool mlc_text_is_pending(void) { return mlc_text.length > 0; }
 
 /* Returns the length that the text had. Its bytes stay until the next addition. */
 static size_t clear_text(void) {
   size_t length = mlc_text.length;
   mlc_text.length = 0;
-  has_empty_string = false;
   return length;
 }
 
@@ -175,7 +171,6 @@ void mlc_text_nativeint(const mlc_string *flags, int64_t width, int64_t precisio
 void mlc_text_char(uint8_t character) { text_add_char((char)character); }
 
 void mlc_text_string(const mlc_string *string) {
-  if (mlc_length(string) == 0) has_empty_string = true;
   mlc_text_add(string->data, (size_t)mlc_length(string));
 }
 
