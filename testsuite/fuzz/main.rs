@@ -1,11 +1,13 @@
 //! Differential fuzzing: a random program must print the same, and end the same, however it is compiled.
 //!
-//! By default this is a short run that compares mlc's modes with one another. docs/testing.md lists the variables
-//! that make it a long one against ocamlopt.
+//! By default this is a short run that compares mlc's modes with ocamlopt, or with one another if that is not
+//! installed. docs/testing.md lists the variables that make it a long one.
 
+mod calls;
 mod generate;
 mod mode;
 mod mutate;
+mod ocaml;
 mod rule;
 mod shrink;
 mod term;
@@ -32,7 +34,9 @@ const OCAMLOPT_CRASH: &str = "Selection.size_expr";
 #[test]
 fn modes_agree_on_random_programs() -> io::Result<()> {
     let seeds = parse_seeds(&setting("MLC_FUZZ_SEEDS", "0..4"));
-    let modes = parse_modes(&setting("MLC_FUZZ_MODES", "o0,o2,stress,stress-o0,o3,jit,aarch64"));
+    let judge = if ocaml::is_there_for("random programs")? { "ocamlopt," } else { "" };
+    let usual_modes = format!("{judge}o0,o2,stress,stress-o0,o3,jit,aarch64");
+    let all_modes = parse_modes(&setting("MLC_FUZZ_MODES", &usual_modes));
     let rules = Rule::all();
     let (mut programs, mut files, mut failed_seeds) = (0, 0, Vec::new());
     for seed in seeds {
@@ -40,15 +44,18 @@ fn modes_agree_on_random_programs() -> io::Result<()> {
         let mut generator = Generator::new(&rules, seed);
         let mut file = generator.file(count);
         let trial = Trial::new(&file.to_string())?;
-        let Some(difference) = first_difference(&trial, &modes)? else {
+        let mut modes = &all_modes[..];
+        let mut difference = first_difference(&trial, modes)?;
+        if difference.as_ref().is_some_and(|it| it.symptom.contains(OCAMLOPT_CRASH)) {
+            println!("seed {seed} crashes ocamlopt, so the next mode is the judge");
+            modes = &modes[1..];
+            difference = first_difference(&trial, modes)?;
+        }
+        let Some(difference) = difference else {
             (programs, files) = (programs + count, files + 1);
             println!("seed {seed} agrees: {programs} programs in {files} files so far");
             continue;
         };
-        if difference.symptom.contains(OCAMLOPT_CRASH) {
-            println!("seed {seed} is skipped: {}", difference.detail);
-            continue;
-        }
         println!("seed {seed} differs: {}", difference.detail);
         if setting("MLC_FUZZ_SHRINK", "yes") == "yes" {
             file = shrink::shrink(file, &mut generator, |file| {

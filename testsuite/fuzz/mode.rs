@@ -1,7 +1,7 @@
 //! The ways to run a generated file.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 use std::{env, io};
@@ -9,9 +9,10 @@ use std::{env, io};
 use clap::ValueEnum;
 use wait_timeout::ChildExt;
 
+use crate::ocaml;
+
 const COMPILE_LIMIT: Duration = Duration::from_secs(300);
-const RUN_LIMIT: Duration = Duration::from_secs(30);
-const SOURCES: [&str; 2] = ["prelude.ml", "main.ml"];
+const RUN_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Mode {
@@ -35,18 +36,25 @@ pub enum Outcome {
     Ended { status: ExitStatus, output: Vec<u8> },
 }
 
-/// A folder that holds one generated file, and what each mode has made of it.
+/// A folder that holds one program, and what each mode has made of it.
 pub struct Trial {
     folder: tempfile::TempDir,
+    sources: [String; 2],
+    arguments: Vec<String>,
 }
 
 impl Trial {
     pub fn new(source: &str) -> io::Result<Trial> {
+        Trial::of_files([("prelude.ml", include_str!("prelude.ml.txt")), ("main.ml", source)], &[])
+    }
+
+    pub fn of_files(files: [(&str, &str); 2], arguments: &[String]) -> io::Result<Trial> {
         let folder = tempfile::tempdir()?;
-        for (name, text) in SOURCES.into_iter().zip([include_str!("prelude.ml.txt"), source]) {
+        for (name, text) in files {
             fs::write(folder.path().join(name), text)?;
         }
-        Ok(Trial { folder })
+        let sources = files.map(|(name, _)| name.to_owned());
+        Ok(Trial { folder, sources, arguments: arguments.to_vec() })
     }
 
     pub fn run(&self, mode: Mode) -> io::Result<Outcome> {
@@ -57,20 +65,26 @@ impl Trial {
         };
         let executable = self.path(&format!("{built_as:?}"));
         if mode != Mode::Jit && !executable.exists() {
-            let status = self.wait_for(compiler(mode).arg("-o").arg(&executable), COMPILE_LIMIT)?;
+            let status =
+                self.wait_for(self.compiler(mode).arg("-o").arg(&executable), COMPILE_LIMIT)?;
             if !status.is_some_and(|status| status.success()) {
                 let message = String::from_utf8_lossy(&fs::read(self.path("stderr"))?).into_owned();
                 return Ok(Outcome::NotCompiled { message });
             }
         }
-        let status = match mode {
-            Mode::Jit => self.wait_for(&mut compiler(mode), COMPILE_LIMIT),
-            Mode::Stress | Mode::StressO0 => {
-                self.wait_for(Command::new(executable).env("MLC_GC_STRESS", "1"), RUN_LIMIT)
-            }
-            Mode::Aarch64 => self.wait_for(Command::new("qemu-aarch64").arg(executable), RUN_LIMIT),
-            _ => self.wait_for(&mut Command::new(executable), RUN_LIMIT),
-        }?;
+        let mut program = match mode {
+            Mode::Jit => self.compiler(mode),
+            Mode::Aarch64 => Command::new("qemu-aarch64"),
+            _ => Command::new(&executable),
+        };
+        match mode {
+            Mode::Jit => program.arg("--"),
+            Mode::Aarch64 => program.arg(&executable),
+            Mode::Stress | Mode::StressO0 => program.env("MLC_GC_STRESS", "1"),
+            _ => &mut program,
+        };
+        let limit = if mode == Mode::Jit { COMPILE_LIMIT } else { RUN_LIMIT };
+        let status = self.wait_for(program.args(&self.arguments), limit)?;
         Ok(match status {
             Some(status) => Outcome::Ended { status, output: fs::read(self.path("stdout"))? },
             None => Outcome::TimedOut,
@@ -84,8 +98,8 @@ impl Trial {
             io::Result::Ok(code.filter(|&code| code == 0 || code == refusal).map(|code| code == 0))
         };
         Ok([
-            verdict(compiler(Mode::Ocamlc).args(["-c", "-stop-after", "typing"]), 2)?,
-            verdict(compiler(Mode::O0).arg("--check"), 1)?,
+            verdict(self.compiler(Mode::Ocamlc).args(["-c", "-stop-after", "typing"]), 2)?,
+            verdict(self.compiler(Mode::O0).arg("--check"), 1)?,
         ])
     }
 
@@ -108,20 +122,19 @@ impl Trial {
     fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
-}
 
-fn compiler(mode: Mode) -> Command {
-    let mlc = env::var_os("MLC").map_or(env!("CARGO_BIN_EXE_mlc").into(), PathBuf::from);
-    let (program, flags): (&Path, &[&str]) = match mode {
-        Mode::Ocamlopt => ("ocamlopt".as_ref(), &[]),
-        Mode::Ocamlc => ("ocamlc".as_ref(), &[]),
-        Mode::O0 | Mode::StressO0 => (&mlc, &["-O0", "--verify-ir"]),
-        Mode::O2 | Mode::Stress => (&mlc, &["-O2", "--verify-ir"]),
-        Mode::O3 => (&mlc, &["-O3"]),
-        Mode::Jit => (&mlc, &["--jit"]),
-        Mode::Aarch64 => (&mlc, &["-O2", "--target", "aarch64-linux-gnu"]),
-    };
-    let mut command = Command::new(program);
-    command.args(flags).args(["-w", "-a"]).args(SOURCES);
-    command
+    fn compiler(&self, mode: Mode) -> Command {
+        let mlc = Command::new(env::var_os("MLC").unwrap_or(env!("CARGO_BIN_EXE_mlc").into()));
+        let (mut command, flags): (Command, &[&str]) = match mode {
+            Mode::Ocamlopt => (ocaml::command("ocamlopt"), &["-I", "+str", "str.cmxa"]),
+            Mode::Ocamlc => (ocaml::command("ocamlc"), &["-I", "+str", "str.cma"]),
+            Mode::O0 | Mode::StressO0 => (mlc, &["-O0", "--verify-ir"]),
+            Mode::O2 | Mode::Stress => (mlc, &["-O2", "--verify-ir"]),
+            Mode::O3 => (mlc, &["-O3"]),
+            Mode::Jit => (mlc, &["--jit"]),
+            Mode::Aarch64 => (mlc, &["-O2", "--target", "aarch64-linux-gnu"]),
+        };
+        command.args(flags).args(["-w", "-a"]).args(&self.sources);
+        command
+    }
 }
