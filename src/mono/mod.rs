@@ -37,7 +37,7 @@ use crate::typing::types::Type;
 use c_arrays::{CArrayValues, CArrays};
 use ground::{Ground, Grounds};
 use identity::{Identities, Observations};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{FrameId, Frames};
 use smallvec::smallvec;
 use std::collections::VecDeque;
@@ -79,23 +79,25 @@ pub fn lower(
             externals: Default::default(),
             c_arrays: CArrays::new(c_arrays),
             jobs: Default::default(),
+            bound: Vec::new(),
             error: None,
         };
         lowerer.entry_points();
         lowerer.finish_jobs()?;
         lowerer.fill_holes();
+        let locals = lowerer.locals();
         (grounds, identities, c_arrays) =
             (lowerer.grounds, lowerer.identities, lowerer.c_arrays.values);
         if !identities.learn(lowerer.observations) && c_arrays.len() == known_c_arrays {
-            return close(lowerer.program);
+            return close(lowerer.program, locals);
         }
     }
 }
 
 /// Makes each function independent of the others' variables, and of a size that LLVM handles well.
-fn close(mut program: ir::Program) -> Result<ir::Program, Diagnostic> {
+fn close(mut program: ir::Program, locals: FxHashSet<ir::Var>) -> Result<ir::Program, Diagnostic> {
     let top_level = pieces::cut_top_level(&mut program);
-    lift::lift(&mut program, &top_level);
+    lift::lift(&mut program, &top_level, &locals);
     pieces::cut_long_blocks(&mut program);
     Ok(program)
 }
@@ -119,6 +121,8 @@ struct Lowerer<'a> {
     externals: FxHashMap<(Name, ir::Kinds, ir::Kinds), ir::ExternalId>,
     c_arrays: CArrays,
     jobs: VecDeque<Job<'a>>,
+    /// The IR's variables that hold each variable of the source.
+    bound: Vec<(tree::VariableId, ir::Var)>,
     error: Option<Diagnostic>,
 }
 
@@ -183,6 +187,24 @@ impl<'a> Lowerer<'a> {
             this.effect(Op::Apply(smallvec![1]), &[report, exception[0]]);
             End::Return(smallvec![])
         });
+    }
+
+    fn hold(&mut self, variable: tree::VariableId, value: Atoms) {
+        self.bound.extend(value.iter().filter_map(|atom| Some((variable, atom.var()?))));
+        self.frames.bind(self.frame, variable, scope::Meaning::Value(value));
+    }
+
+    /// The variables that an expression binds, and that no structure does.
+    fn locals(&self) -> FxHashSet<ir::Var> {
+        let statements = self.source.library.iter().chain(&self.source.statements);
+        let bindings = statements.flat_map(|statement| statement.bindings());
+        let in_structures: FxHashSet<_> =
+            bindings.flat_map(|binding| matching::pattern_variables(&binding.pattern)).collect();
+        let mut locals: FxHashSet<_> = self.bound.iter().map(|&(_, var)| var).collect();
+        for (_, var) in self.bound.iter().filter(|(variable, _)| in_structures.contains(variable)) {
+            locals.remove(var);
+        }
+        locals
     }
 
     fn finish_jobs(&mut self) -> Result<(), Diagnostic> {

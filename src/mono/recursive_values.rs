@@ -40,11 +40,15 @@ impl<'a> Lowerer<'a> {
                     let value = &binding.value;
                     let object = is_recursive.then(|| self.reserve_object(value)).flatten();
                     let room = object.unwrap_or_else(|| self.reserve_cell(value));
-                    let meaning = match room {
-                        Room::Block(it, _) | Room::Array(it, _) => Meaning::Value(smallvec![it]),
-                        Room::Cell(cell, shape) => Meaning::Cell(cell, shape),
-                    };
-                    self.frames.bind(self.frame, variable, meaning);
+                    match room {
+                        Room::Block(it, _) | Room::Array(it, _) => {
+                            self.hold(variable, smallvec![it])
+                        }
+                        Room::Cell(cell, shape) => {
+                            self.bound.extend(cell.var().map(|var| (variable, var)));
+                            self.frames.bind(self.frame, variable, Meaning::Cell(cell, shape))
+                        }
+                    }
                     // One that ends in a constant only seems to need the others, which may store it.
                     let ty = self.ground(value.ty);
                     let is_closure = matches!(self.grounds.form(ty), Form::Arrow(..));

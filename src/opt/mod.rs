@@ -18,6 +18,7 @@ mod overwrites;
 mod parameters;
 mod prefetch;
 mod ranges;
+mod release;
 mod run_ahead;
 mod simplify;
 mod sink;
@@ -80,6 +81,7 @@ passes! {
     VERSIONS = "versions", Some(2), versions::run, "Tests a loop's indices once, and runs a copy of it with no bounds checks";
     ALIASES = "aliases", Some(1), aliases::run, "Tells apart arrays of one type that never meet";
     LOCALS = "locals", Some(0), locals::run, "Keeps blocks and short arrays that stay in one function off the heap";
+    RELEASE = "release", Some(0), release::run, "Clears the pointers in globals after their last use";
 }
 
 /// A moment at which the driver may look at the program.
@@ -131,7 +133,8 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
         // The loops that run ahead have checks of their own for a second version to drop.
         run(&[EXITS, RUN_AHEAD, SIMPLIFY, VERSIONS, SIMPLIFY]);
     }
-    run(&[ALIASES, LOCALS]);
+    // The simplifier would take a cleared global for a constant, so it does not run again.
+    run(&[RELEASE, ALIASES, LOCALS]);
 }
 
 fn run(passes: &[Pass], program: &mut Program, options: &Options, observer: Observer) {

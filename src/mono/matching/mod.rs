@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
         }
         let ty = self.ground(self.source.variables[variable].ty);
         let value = self.protect_from_copying(ty, value);
-        self.frames.bind(self.frame, variable, Meaning::Value(value));
+        self.hold(variable, value);
     }
 
     /// Binds the variables of `pattern`, or raises `Match_failure` for `span`.
