@@ -48,4 +48,7 @@
    first element is their true number, and its fields follow. */
 #define MLC_WIDE_BLOCK 63
 
+/* In the table of stack maps: a frame with no slot, or the size of the outermost. */
+#define MLC_NO_SLOT 0xFFFFFFFF
+
 #endif

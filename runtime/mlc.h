@@ -54,6 +54,9 @@ typedef struct {
   mlc_object *out_of_memory;
   const mlc_root_range *roots;
   int64_t root_count;
+  /* The stack maps, which gc/frames.c reads, and the functions that they refer to by number. */
+  const char *const *functions;
+  const uint32_t *maps;
 } mlc_program;
 
 /* Runs a program on its own stack and returns its exit status. */
@@ -67,6 +70,10 @@ int mlc_run(const mlc_program *program, int argc, char **argv);
    mlc_heap_top is current only on entry to main and uncaught, and around C calls that allocate.
    Any call that may collect also changes mlc_heap_limit. */
 extern char *mlc_heap_top, *mlc_heap_limit;
+
+/* On the way to any C function that may collect, generated code notes where its return address
+   is, and its stack pointer. The objects that it passes stay alive and in place during the call. */
+extern uintptr_t *mlc_last_return, *mlc_last_frame;
 
 /* The previous top was top + bytes. May collect. */
 char *mlc_refill(char *top, int64_t bytes);

@@ -49,16 +49,4 @@ static inline size_t bitmap_find(const uint64_t *bits, size_t start, size_t end,
   return found < end ? found : end;
 }
 
-/* The start of the run of set bits that includes `index`, or `floor` if that is later. */
-static inline size_t bitmap_run_start(const uint64_t *bits, size_t floor, size_t index) {
-  size_t cell = index / 64;
-  uint64_t clear = ~bits[cell] & ~0ull >> (63 - index % 64);
-  while (!clear) {
-    if (cell * 64 <= floor) return floor;
-    clear = ~bits[--cell];
-  }
-  size_t start = cell * 64 + 64 - __builtin_clzll(clear);
-  return start > floor ? start : floor;
-}
-
 #endif

@@ -37,8 +37,6 @@ static size_t old_capacity(void) { return mlc_heap.old.end - mlc_heap.old.start;
 /* The rest of the old space is kept for one minor collection's survivors, and for fragmentation. */
 static size_t usable_old_words(void) { return old_capacity() - old_capacity() / 4; }
 
-static size_t stack_size(stack_words stack) { return stack.end - stack.start; }
-
 static void set_old_limit(size_t root_words, bool is_growing) {
   size_t live = mlc_heap.old.used_words;
   size_t excess = larger(live, SMALL_HEAP) - SMALL_HEAP;
@@ -49,8 +47,8 @@ static void set_old_limit(size_t root_words, bool is_growing) {
 }
 
 /* What the next minor collection must scan again, even if no new object survives. */
-static size_t rescanned_words(stack_words stack) {
-  return stack_size(stack) + mlc_heap.young.used_words + 4 * mlc_remembered_length();
+static size_t rescanned_words(void) {
+  return mlc_heap.young.used_words + 4 * mlc_remembered_length();
 }
 
 /* A small nursery stays in the cache; a large one gives objects longer to die. Fresh pages cost
@@ -69,14 +67,14 @@ static size_t adapt_nursery(size_t promoted, size_t rescanned) {
   } else if (work < nursery_words / 512) {
     nursery_words = larger(nursery_words - nursery_words / 8, SMALLEST_NURSERY);
   }
-  /* Growing with the stack keeps a deep recursion linear. */
+  /* Growing with what the stack pins keeps a deep recursion linear. */
   return smaller(larger(nursery_words, rescanned), old_capacity() / 8);
 }
 
 /* Collects at every allocation at first, then less and less often, so that long programs end. */
-static size_t stress_budget(stack_words stack) {
+static size_t stress_budget(void) {
   size_t count = mlc_statistics.minor_collections;
-  size_t checked = stack_size(stack) + mlc_heap.young.used_words + mlc_heap.old.used_words;
+  size_t checked = mlc_stack_words() + mlc_heap.young.used_words + mlc_heap.old.used_words;
   if (count < STRESS_EAGER_COLLECTIONS && checked < STRESS_SMALL_HEAP_WORDS) return 1;
   size_t budget = 1 + count * count / 32768 + smaller(checked, checked * count / 4096);
   return smaller(budget, old_capacity() / 8);
@@ -97,12 +95,12 @@ static bool is_idle_major_due(void) {
   return old_words > 2 * SMALLEST_GROWTH && allocated / idle_factor > old_words;
 }
 
-static void collect_old(collection kind, stack_words stack, size_t budget) {
+static void collect_old(collection kind, size_t budget) {
   bool idle = is_idle_major_due();
   size_t before = mlc_heap.old.used_words;
-  mlc_major_collect(stack);
+  mlc_major_collect();
   size_t live = mlc_heap.old.used_words;
-  set_old_limit(stack_size(stack), live > before - before / 32);
+  set_old_limit(mlc_stack_words(), live > before - before / 32);
   if (idle) idle_factor = live > before / 2 ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();
 
@@ -114,17 +112,17 @@ static void collect_old(collection kind, stack_words stack, size_t budget) {
   if (stressed) mlc_stress_poison_holes(&mlc_heap.old);
 }
 
-static void collect(collection kind, stack_words stack) {
+static void collect(collection kind) {
   mlc_statistics_begin_pause();
   mlc_nursery_close();
   size_t promoted_before = mlc_statistics.promoted_words;
-  mlc_minor_collect(stack);
+  mlc_minor_collect();
   size_t promoted = mlc_statistics.promoted_words - promoted_before;
-  size_t budget = stressed ? stress_budget(stack) : adapt_nursery(promoted, rescanned_words(stack));
+  size_t budget = stressed ? stress_budget() : adapt_nursery(promoted, rescanned_words());
 
   if (kind != COLLECT_MINOR || mlc_heap.old.used_words > old_limit || is_idle_major_due() ||
       (stressed && mlc_statistics.minor_collections % STRESS_MAJOR_PERIOD == 0))
-    collect_old(kind, stack, budget);
+    collect_old(kind, budget);
   if (stressed) {
     mlc_stress_poison_holes(&mlc_heap.young);
     mlc_stress_verify_heap();
@@ -133,16 +131,10 @@ static void collect(collection kind, stack_words stack) {
   mlc_statistics_end_pause();
 }
 
-__attribute__((noinline)) static void collect_with_callers_frames(collection kind) {
-  collect(kind, (stack_words){__builtin_frame_address(0), (word *)mlc_stack_base});
-}
-
-__attribute__((noinline)) void mlc_collect(collection kind) {
+void mlc_collect(collection kind) {
   mlc_stack_require_room();
-  /* Saves every callee-saved register in this frame, where the scan of the stack finds it. */
-  __builtin_unwind_init();
   size_t majors_before = mlc_statistics.major_collections;
-  collect_with_callers_frames(kind);
+  collect(kind);
   /* With almost no room left, a program would do little but collect. */
   bool is_full = mlc_heap.old.used_words > usable_old_words() - usable_old_words() / 16;
   if (is_full && mlc_statistics.major_collections > majors_before) mlc_raise_out_of_memory();
@@ -151,7 +143,8 @@ __attribute__((noinline)) void mlc_collect(collection kind) {
 void mlc_collect_without_stack(void) {
   /* The true top is lost, but with no stack to scan the nursery is never walked. */
   mlc_heap_top = mlc_heap_limit;
-  collect(COLLECT_MINOR, (stack_words){NULL, NULL});
+  mlc_last_frame = NULL;
+  collect(COLLECT_MINOR);
 }
 
 static word *take_large(size_t words) {
@@ -168,6 +161,6 @@ word *mlc_allocate_large(size_t words) {
   mlc_collect(COLLECT_MAJOR);
   object = take_large(words);
   /* The new object counts as live, or the very next collection would be major too. */
-  set_old_limit(WORDS(mlc_stack_base - (char *)__builtin_frame_address(0)), false);
+  set_old_limit(mlc_stack_words(), false);
   return object;
 }

@@ -86,17 +86,40 @@ size_t mlc_nursery_allocated_words(void);
 
 size_t mlc_nursery_free_words(void);
 
+/* ---- frames.c: the walk over the stack ---- */
+
+/* Where a frame keeps its roots during one call. Sizes and slots count from its stack pointer. */
+typedef struct {
+  uint32_t size, marked_slot, root_count, roots[];
+} frame_layout;
+
+typedef struct {
+  /* NULL beyond the outermost frame. */
+  const frame_layout *layout;
+  word *slots;
+  /* Where the address is kept at which this frame will go on. */
+  word *link;
+} frame;
+
+/* The frame that called C. */
+frame mlc_frame_innermost(void);
+void mlc_frame_step_out(frame *frame);
+
 /* ---- roots.c ---- */
 
-/* The program's frames and saved registers, lowest address first. */
-typedef struct {
-  const word *start, *end;
-} stack_words;
+/* The young objects that the stack names, once each. */
+extern vector mlc_pinned;
 
-/* Appends, once each and in address order, the objects of a space that the stack points into. */
-void mlc_find_stack_objects(stack_words stack, const space *space, vector *objects);
+/* Brings mlc_pinned up to date, and sets HEADER_PINNED in each. Reads only the frames that have run
+   since the last time. */
+void mlc_pin_stack_objects(void);
 
-/* Visits the precise roots. */
+/* Gives a copy of each root of each frame, since none may change. */
+void mlc_visit_stack(run_visitor *visit);
+
+size_t mlc_stack_words(void);
+
+/* Visits the roots that are not on the stack. */
 void mlc_visit_roots(run_visitor *visit);
 
 /* ---- remembered.c: old fields that may point to young objects ---- */
@@ -111,13 +134,13 @@ size_t mlc_remembered_length(void);
 /* ---- minor.c and major.c ---- */
 
 /* Moves the live young objects to the old space, but for those that the stack names. */
-void mlc_minor_collect(stack_words stack);
+void mlc_minor_collect(void);
 
 /* Gives back the hole that promotion is filling, so that the old space can be walked. */
 void mlc_promotion_close(void);
 
 /* Frees the dead old objects. Must directly follow a minor collection. */
-void mlc_major_collect(stack_words stack);
+void mlc_major_collect(void);
 
 /* ---- collector.c: when to collect ---- */
 

@@ -117,11 +117,11 @@ static void remember_if_live(word *first, word *end) {
     if (bitmap_get(mlc_heap.used, heap_index(field))) mlc_remember_run(field, field + 1);
 }
 
-void mlc_major_collect(stack_words stack) {
+void mlc_major_collect(void) {
   mlc_promotion_close();
-  mlc_find_stack_objects(stack, &mlc_heap.old, &pending);
   mlc_space_clear(&mlc_heap.old);
   mlc_visit_roots(push_fields);
+  mlc_visit_stack(push_fields);
   /* After a minor collection the nursery holds only pinned objects, and they are all live. */
   mlc_space_walk(&mlc_heap.young, push_object_fields);
   mark_pending();

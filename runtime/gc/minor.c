@@ -13,7 +13,6 @@
 #define NEIGHBOUR_WORDS 16
 
 static word *hole_cursor, *hole_end;
-static vector pinned;
 /* Fields that point to young objects and have yet to be updated. */
 static vector pending;
 
@@ -34,11 +33,6 @@ static word *allocate_old(size_t words) {
     if (words > LARGEST_SMALL_WORDS) return mlc_heap.base + take_hole(words, words).start;
     mlc_promotion_close();
     range hole = take_hole(larger(words, SMALLEST_HOLE_WORDS), LARGEST_HOLE_WORDS);
-    /* A free word after each long run keeps the walks in roots.c short. */
-    if (hole.end - hole.start == LARGEST_HOLE_WORDS) {
-      mlc_space_give_back(&mlc_heap.old, (range){hole.end - 1, hole.end});
-      hole.end--;
-    }
     hole_cursor = mlc_heap.base + hole.start;
     hole_end = mlc_heap.base + hole.end;
   }
@@ -155,18 +149,16 @@ static void keep_pinned(word *object) {
 
 static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hole_cursor); }
 
-void mlc_minor_collect(stack_words stack) {
+void mlc_minor_collect(void) {
   size_t old_words_before = old_words();
-  mlc_find_stack_objects(stack, &mlc_heap.young, &pinned);
-  for (size_t i = 0; i < pinned.length; i++) vector_visit(&pinned, i)[HEADER] |= HEADER_PINNED;
+  mlc_pin_stack_objects();
 
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
-  for (size_t i = 0; i < pinned.length; i++) visit_fields(vector_visit(&pinned, i), promote_fields);
+  for (size_t i = 0; i < mlc_pinned.length; i++) visit_fields(vector_visit(&mlc_pinned, i), promote_fields);
 
   mlc_space_clear(&mlc_heap.young);
-  for (size_t i = 0; i < pinned.length; i++) keep_pinned(vector_visit(&pinned, i));
-  mlc_vector_reset(&pinned);
+  for (size_t i = 0; i < mlc_pinned.length; i++) keep_pinned(vector_visit(&mlc_pinned, i));
   mlc_vector_reset(&pending);
   mlc_statistics.minor_collections++;
   mlc_statistics.pinned_words = mlc_heap.young.used_words;

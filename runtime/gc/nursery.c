@@ -1,12 +1,8 @@
-/* The slow path of allocation. Generated code fills each hole of the nursery downwards, a span at
-   a time. A free word separates the spans, so finding the object around an address takes a walk
-   over one span at most. */
+/* The slow path of allocation. Generated code fills each hole of the nursery downwards. */
 #include "heap.h"
 #include "../run.h"
 
-#define SPAN_WORDS WORDS(4 * KIB)
-
-/* Asking for one size keeps one cursor, which passes the gaps between spans once. */
+/* Asking for one size keeps one cursor, which passes the gaps between pinned objects once. */
 #define SMALLEST_HOLE_WORDS 16
 
 char *mlc_heap_top, *mlc_heap_limit;
@@ -14,26 +10,24 @@ char *mlc_heap_top, *mlc_heap_limit;
 static range hole;
 /* What may still be taken from other holes before the next collection. */
 static size_t budget;
-/* Allocated in earlier spans. */
+/* Allocated in earlier holes. */
 static size_t allocated_words;
-static size_t span_end;
 
 /* The top and the limit both lie one word, a header's, above the ends of the free room. */
 static size_t top_index(void) { return heap_index((word *)mlc_heap_top) - 1; }
 
-static void open_span(size_t start, size_t end) {
-  mlc_heap_limit = (char *)(mlc_heap.base + start + 1);
-  mlc_heap_top = (char *)(mlc_heap.base + end + 1);
-  span_end = end;
+static void open_hole(range taken) {
+  hole = taken;
+  mlc_heap_limit = (char *)(mlc_heap.base + hole.start + 1);
+  mlc_heap_top = (char *)(mlc_heap.base + hole.end + 1);
 }
 
 void mlc_nursery_open(size_t budget_words) {
   budget = budget_words;
-  hole = (range){0, 0};
-  open_span(0, 0);
+  open_hole((range){0, 0});
 }
 
-size_t mlc_nursery_allocated_words(void) { return allocated_words + (span_end - top_index()); }
+size_t mlc_nursery_allocated_words(void) { return allocated_words + (hole.end - top_index()); }
 
 size_t mlc_nursery_free_words(void) { return budget + (top_index() - hole.start); }
 
@@ -47,31 +41,18 @@ static bool take_hole(size_t words) {
   mlc_nursery_close();
   if (budget == 0) return false;
   size_t least = larger(words, smaller(budget, SMALLEST_HOLE_WORDS));
-  hole = mlc_space_take(&mlc_heap.young, least, larger(least, budget));
+  open_hole(mlc_space_take(&mlc_heap.young, least, larger(least, budget)));
   budget -= smaller(budget, hole.end - hole.start);
   return hole.end > hole.start;
 }
 
-static size_t next_hole_end(size_t words) {
-  mlc_stack_require_room();
-  if (!take_hole(words)) {
-    mlc_collect(COLLECT_MINOR);
-    if (!take_hole(words)) mlc_raise_out_of_memory();
-  }
-  return hole.end;
-}
-
 char *mlc_refill(char *top, int64_t bytes) {
-  size_t words = WORDS(bytes);
   mlc_heap_top = top + bytes;
-  size_t end = top_index();
-  if (likely(end - hole.start > words)) {
-    allocated_words = mlc_nursery_allocated_words();
-    bitmap_clear(mlc_heap.used, --end);
-  } else {
-    end = next_hole_end(words);
+  mlc_stack_require_room();
+  if (!take_hole(WORDS(bytes))) {
+    mlc_collect(COLLECT_MINOR);
+    if (!take_hole(WORDS(bytes))) mlc_raise_out_of_memory();
   }
-  open_span(end - smaller(end - hole.start, larger(words, SPAN_WORDS)), end);
   return mlc_heap_top -= bytes;
 }
 

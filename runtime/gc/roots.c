@@ -1,53 +1,92 @@
-/* Finds the roots. Those of the program and the runtime are precise. A word of the stack is only a
-   candidate: it keeps alive whichever object it points into, if there is one. */
-#include "heap.h"
+/* Finds the roots: those of the program and the runtime, and those in the slots of frames.
+
+   A minor collection reads only the frames that have run since the last one. It leaves a mark in a
+   slot of each frame. The program never reads such a slot, and writes it again before each call. So
+   a frame that still has its mark has not changed, and nor has any frame beyond it:
+
+     new  new  marked  marked  marked ...
+     `- read -'`- the young objects that these name are still in mlc_pinned */
 #include "../run.h"
+#include "heap.h"
 
-enum { CACHE_LINE_BYTES = 64 };
+/* No address has this bit. A tagged int may, but a marked slot is even. */
+#define MARK ((word)1 << 62)
 
-/* Sorts the candidates by setting their bits in the scratch bitmap, and returns their extent. */
-__attribute__((no_sanitize("address"))) static range note_candidates(stack_words stack,
-                                                                     const space *space) {
-  word start = (word)(mlc_heap.base + space->start);
-  word bytes = (space->frontier - space->start) * sizeof(word);
-  range extent = {space->frontier, space->start};
-  for (const word *slot = stack.start; slot < stack.end; slot++) {
-    if (*slot - start >= bytes) continue;
-    size_t index = heap_index((word *)*slot);
-    if (bitmap_get(mlc_heap.used, index)) {
-      bitmap_set(mlc_heap.scratch, index);
-      extent = (range){smaller(extent.start, index), larger(extent.end, index + 1)};
-    }
+vector mlc_pinned;
+/* For each pinned object, the outermost place in the stack that names it. */
+static vector holders;
+/* The places in new frames that name young objects, innermost first. */
+static vector new_holders;
+
+static inline bool is_marked(word slot) { return (slot & (MARK | 1)) == MARK; }
+
+static inline word root_in(const word *slot) { return is_marked(*slot) ? *slot - MARK : *slot; }
+
+/* An object that never leaves its function may lie in the frame. Then its fields are the roots. */
+static inline void visit_frame(const frame *frame, run_visitor *visit) {
+  for (size_t i = 0; i < frame->layout->root_count; i++) {
+    word *slot = frame->slots + frame->layout->roots[i];
+    word root = root_in(slot);
+    if (unlikely(points_into(root, (word)frame->slots, frame->layout->size * sizeof(word))))
+      visit_fields((word *)root, visit);
+    else
+      visit(slot, slot + 1);
   }
-  return extent;
 }
 
-void mlc_find_stack_objects(stack_words stack, const space *space, vector *objects) {
-  range extent = note_candidates(stack, space);
-  size_t found = objects->length;
-  for (size_t at = extent.start;
-       (at = bitmap_find(mlc_heap.scratch, at, extent.end, true)) < extent.end;) {
-    bitmap_clear(mlc_heap.scratch, at);
-    vector_push(objects, (word)(mlc_heap.base + at));
-  }
-
-  /* The end of the last object found. Walks never go back past it, so they take linear time. */
-  size_t walked = space->start;
-  for (size_t i = found; i < objects->length; i++) {
-    size_t candidate = heap_index(vector_visit(objects, i));
-    if (candidate < walked) continue;
-    walked = bitmap_run_start(mlc_heap.used, walked, candidate);
-    for (size_t line = walked; line < candidate; line += WORDS(CACHE_LINE_BYTES))
-      __builtin_prefetch(mlc_heap.base + line);
-    word *object;
-    do {
-      object = object_at(mlc_heap.base + walked);
-      walked += object_words(object);
-    } while (walked <= candidate);
-    objects->items[found++] = (word)object;
-  }
-  objects->length = found;
+static inline void note_young(word *first, word *end) {
+  for (word *place = first; place < end; place++)
+    if (is_young(*place)) vector_push(&new_holders, (word)place);
 }
+
+/* Returns where the frames start that have not changed. */
+static word *read_new_frames(void) {
+  for (frame frame = mlc_frame_innermost(); frame.layout; mlc_frame_step_out(&frame)) {
+    if (frame.layout->marked_slot == MLC_NO_SLOT) continue;
+    word *slot = frame.slots + frame.layout->marked_slot;
+    if (is_marked(*slot)) return frame.slots;
+    visit_frame(&frame, note_young);
+    *slot = *slot % 2 == 0 ? *slot | MARK : MARK;
+  }
+  return (word *)mlc_stack_base;
+}
+
+void mlc_pin_stack_objects(void) {
+  word unchanged = (word)read_new_frames();
+  while (holders.length > 0 && holders.items[holders.length - 1] < unchanged) holders.length--;
+  mlc_pinned.length = holders.length;
+  if (holders.length == 0) {
+    mlc_vector_reset(&holders);
+    mlc_vector_reset(&mlc_pinned);
+  }
+  for (size_t i = 0; i < mlc_pinned.length; i++) vector_visit(&mlc_pinned, i)[HEADER] |= HEADER_PINNED;
+
+  while (new_holders.length > 0) {
+    word *holder = (word *)vector_pop(&new_holders), *object = (word *)root_in(holder);
+    if (object[HEADER] & HEADER_PINNED) continue;
+    object[HEADER] |= HEADER_PINNED;
+    vector_push(&mlc_pinned, (word)object);
+    vector_push(&holders, (word)holder);
+  }
+  mlc_vector_reset(&new_holders);
+}
+
+static run_visitor *visit_copy;
+
+static inline void copy_roots(word *first, word *end) {
+  for (word *place = first; place < end; place++) {
+    word root = root_in(place);
+    visit_copy(&root, &root + 1);
+  }
+}
+
+void mlc_visit_stack(run_visitor *visit) {
+  visit_copy = visit;
+  for (frame frame = mlc_frame_innermost(); frame.layout; mlc_frame_step_out(&frame))
+    visit_frame(&frame, copy_roots);
+}
+
+size_t mlc_stack_words(void) { return mlc_last_frame ? (word *)mlc_stack_base - mlc_last_frame : 0; }
 
 void mlc_visit_roots(run_visitor *visit) {
   const mlc_program *program = mlc_running_program;

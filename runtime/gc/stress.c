@@ -58,6 +58,12 @@ static void verify_fields(word *first, word *end) {
   }
 }
 
+/* A frame may also hold an address outside the heap that is no object's, such as one of C's. */
+static void verify_stack_roots(word *first, word *end) {
+  for (word *root = first; root < end; root++)
+    if (heap_index((word *)*root) < mlc_heap.old.end) verify_fields(root, root + 1);
+}
+
 static void verify_object(word *object) { visit_fields(object, verify_fields); }
 
 void mlc_stress_verify_heap(void) {
@@ -68,6 +74,7 @@ void mlc_stress_verify_heap(void) {
   mlc_space_walk(young, verify_object);
   mlc_space_walk(old, verify_object);
   mlc_visit_roots(verify_fields);
+  mlc_visit_stack(verify_stack_roots);
   bitmap_fill(mlc_heap.scratch, young->start, young->frontier, false);
   bitmap_fill(mlc_heap.scratch, old->start, old->frontier, false);
 }

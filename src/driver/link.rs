@@ -5,7 +5,7 @@ use super::externals::Externals;
 use super::inputs::is_shared_library;
 use super::output::{self, Output};
 use super::{Options, runtime};
-use crate::llvm::target::Target;
+use crate::llvm::{pack_stack_maps, target::Target};
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -47,7 +47,7 @@ impl<'a> Linker<'a> {
                 fs::write(&path, object).map_err(cannot("write", &path))?;
                 command.arg(path);
             }
-            self.add_native_files(&mut command, native)?;
+            self.add_native_files(&mut command, native, scratch)?;
             let runtime = runtime::compiled(self, self.options.runtime.as_deref(), scratch)?;
             self.add_runtime(&mut command, &runtime, externals);
             self.add_libraries(&mut command, native)?;
@@ -55,13 +55,19 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn add_native_files(&self, command: &mut Command, files: &[PathBuf]) -> Result<()> {
+    fn add_native_files(
+        &self,
+        command: &mut Command,
+        files: &[PathBuf],
+        scratch: &Path,
+    ) -> Result<()> {
         command.arg(format!("-O{}", self.options.level));
         if self.options.debug {
             command.arg("-g");
         }
         command.args(self.options.include.iter().map(|folder| joined("-I", folder.as_ref())));
         for file in files {
+            let file = &with_packed_maps(file, scratch)?;
             // An absolute path cannot be taken for an option.
             command.arg(path::absolute(file).map_err(cannot("read", file))?);
         }
@@ -142,6 +148,19 @@ impl<'a> Linker<'a> {
             self.program.display()
         )
     }
+}
+
+/// A program that was assembled from `--emit=asm` still has LLVM's own stack maps.
+fn with_packed_maps(file: &Path, scratch: &Path) -> Result<PathBuf> {
+    if file.extension().is_some_and(|extension| extension == "o") {
+        let mut object = fs::read(file).map_err(cannot("read", file))?;
+        if pack_stack_maps(&mut object) {
+            let copy = scratch.join("assembled.o");
+            fs::write(&copy, object).map_err(cannot("write", &copy))?;
+            return Ok(copy);
+        }
+    }
+    Ok(file.into())
 }
 
 fn joined(option: &str, value: &OsStr) -> OsString {

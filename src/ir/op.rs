@@ -27,6 +27,9 @@ pub enum Op {
     Prefetch,
     /// Does nothing, but the call before it is no tail call, just as in `f x; ()`.
     KeepFrame,
+    /// A local array and an int: the collector is to read only this many elements. The first comes
+    /// right after the array is made.
+    InUse,
     /// A condition; raises this exception unless it holds.
     Check(StaticId),
     /// A number for a debugger to show under the name of the result, which nothing uses.

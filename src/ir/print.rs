@@ -259,6 +259,7 @@ impl Printer<'_> {
             Op::IsImmediate => format!("is immediate {all}"),
             Op::UniformTag => format!("uniform tag {all}"),
             Op::UniformSize => format!("uniform size {all}"),
+            Op::InUse => "in use".into(),
             Op::KeepFrame => "keep frame".into(),
             Op::Watch(_) => format!("watch {}", tuple(args)),
             Op::Check(exception) => {

@@ -1,6 +1,7 @@
 //! Making blocks and arrays. docs/runtime.md is the collector's side.
 
 use super::builder::Value;
+use super::convention::TOP;
 use super::function::Emitter;
 use super::layout::{ArrayForm, ArrayLayout, FIELDS_SHIFT, HEADER_OFFSET, WORD};
 use super::layout::{STRING_LENGTH_OFFSET, STRING_MARK};
@@ -8,7 +9,7 @@ use super::module::Memory;
 use super::runtime::Runtime;
 use crate::ir::{Atom, ElementId, Kind, Let, Op, Placement, Program, ShapeId, Statement};
 use inkwell::IntPredicate;
-use inkwell::values::InstructionOpcode::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
+use inkwell::values::InstructionOpcode::{Add, And, IntToPtr, LShr, Mul, Or, Shl, Sub, Xor};
 
 const LARGEST_INLINE_ARRAY: u64 = 256;
 /// The most bytes that allocations in a row take at once.
@@ -34,8 +35,11 @@ impl<'c> Emitter<'_, 'c> {
     ) -> Value<'c> {
         let (unit, build, layout) = (self.unit, self.build, &self.unit.blocks[shape]);
         let block = self.allocate(binding, layout.size, WORD, placement, rest);
-        // Nothing reads the header of a local block, unless it is also indexed as an array.
-        if placement != Placement::Stack || self.program.shapes[shape].is_uniform() {
+        // The program reads no header of a local block, unless it also indexes it as an array.
+        if placement != Placement::Stack
+            || self.program.shapes[shape].is_uniform()
+            || self.is_scanned(binding)
+        {
             self.write_frame(block, HEADER_OFFSET, build.word(layout.header as i64));
         }
         for (offset, word) in (0..).step_by(WORD as usize).zip(&layout.preamble) {
@@ -86,12 +90,10 @@ impl<'c> Emitter<'_, 'c> {
     ) -> Value<'c> {
         let (unit, build) = (self.unit, self.build);
         let Some(mut top) = self.top.filter(|_| placement != Placement::Stack) else {
-            return build.offset(build.local(size), bytes_before as i64);
+            return self.local_object(binding, size, bytes_before);
         };
         if self.reserved == 0 {
-            // Sharing needs the assembly below, which would slow the -O0 code generator.
-            let room = if unit.options.level > 0 { LARGEST_BATCH } else { 0 };
-            self.reserved = size + self.bytes_ahead(rest, room.saturating_sub(size));
+            self.reserved = size + self.bytes_ahead(rest, LARGEST_BATCH.saturating_sub(size));
             let bytes = build.word(self.reserved as i64);
             top = if self.is_hot() {
                 unit.bump(build, top, bytes)
@@ -102,18 +104,54 @@ impl<'c> Emitter<'_, 'c> {
             self.fresh.clear();
         }
         self.reserved -= size;
-        let mut object = build.offset(top, (self.reserved + bytes_before - WORD) as i64);
-        if self.reserved > 0 {
-            // Or LLVM might keep only the top, which the collector takes for another object.
-            object = build.results(build.empty_assembly(
-                build.function_type(&[Kind::Pointer], &[Kind::Pointer]),
-                "=r,0",
-                false,
-                &[object],
-            ))[0];
-        }
         self.fresh.insert(binding.results[0]);
-        object
+        self.object_at(top, self.reserved + bytes_before - WORD)
+    }
+
+    /// A pointer to a new object. LLVM's optimiser cannot see how it came from the top, and so
+    /// reaches the fields from this pointer, which the collector can be given.
+    fn object_at(&self, top: Value<'c>, offset: u64) -> Value<'c> {
+        let (build, pointer) = (self.build, self.build.ty(Kind::Pointer));
+        let address =
+            build.cast(IntToPtr, build.binary(Add, top, build.word(offset as i64)), pointer);
+        match self.unit.options.level {
+            0 => address,
+            _ => self.intrinsic("llvm.strip.invariant.group", &[pointer], &[address]),
+        }
+    }
+
+    /// Whether the collector will read a local object. LLVM keeps the fields of a block in
+    /// variables, if it optimises the function.
+    fn is_scanned(&self, binding: &Let) -> bool {
+        let (pointers, is_split) = match binding.op {
+            Op::New(shape, _) => {
+                let is_split = self.is_optimised && !self.program.shapes[shape].is_uniform();
+                (self.unit.blocks[shape].fields.pointers, is_split)
+            }
+            Op::NewArray(element, _) => (self.unit.elements[element].element.pointers, false),
+            _ => unreachable!("this makes no object"),
+        };
+        self.effects.allocates && pointers > 0 && !is_split
+    }
+
+    /// One that the collector reads is hidden from LLVM, which then keeps it whole and up to date.
+    /// It becomes a root like any other pointer, from here to its last use.
+    fn local_object(&self, binding: &Let, size: u64, bytes_before: u64) -> Value<'c> {
+        let build = self.build;
+        let object = build.offset(build.local(size), bytes_before as i64);
+        if !self.is_scanned(binding) {
+            return object;
+        }
+        let ty = build.function_type(&[Kind::Pointer], &[Kind::Pointer]);
+        build.results(build.empty_assembly(ty, "=r,0", true, &[object]))[0]
+    }
+
+    /// The collector reads only as many elements as an array's length says.
+    pub(super) fn note_in_use(&self, array: Value<'c>, count: Value<'c>) -> Vec<Value<'c>> {
+        if self.effects.allocates {
+            self.build.store(array, count, None);
+        }
+        Vec::new()
     }
 
     pub(super) fn new_array(
@@ -121,6 +159,7 @@ impl<'c> Emitter<'_, 'c> {
         binding: &Let,
         (element, placement): (ElementId, Placement),
         args: &[Value<'c>],
+        rest: &[Statement],
     ) -> Value<'c> {
         let (build, layout) = (self.build, &self.unit.elements[element]);
         let length = match placement {
@@ -139,7 +178,9 @@ impl<'c> Emitter<'_, 'c> {
             }
         }
         let is_uniform = layout.form == ArrayForm::Uniform;
-        if layout.element.pointers > 0 && (is_uniform || placement != Placement::Stack) {
+        let starts_empty = matches!(rest.first(), Some(Statement::Let(Let { op: Op::InUse, .. })));
+        let is_read = is_uniform || placement != Placement::Stack || self.is_scanned(binding);
+        if layout.element.pointers > 0 && is_read && !starts_empty {
             let filler = if is_uniform { Atom::tagged(0) } else { Atom::zero(Kind::Pointer) };
             for offset in (layout.first_element()..size - before).step_by(WORD as usize) {
                 build.store(build.offset(array, offset as i64), self.atom(filler), None);
@@ -152,7 +193,7 @@ impl<'c> Emitter<'_, 'c> {
     fn new_array_of_any_length(&mut self, layout: &ArrayLayout, args: &[Value<'c>]) -> Value<'c> {
         let (unit, build) = (self.unit, self.build);
         let length = self.convert(args[0], Kind::Int, Kind::Int64);
-        let done = build.new_landing(&[Kind::Pointer; 2]);
+        let done = build.new_landing(&[TOP, Kind::Pointer]);
         let may_be_short = layout.element.pointers == 0 && layout.form != ArrayForm::Uniform;
         if let Some(top) = self.top.filter(|_| self.is_hot() && may_be_short) {
             let (short, long) = (build.new_block(), build.new_block());
@@ -167,7 +208,7 @@ impl<'c> Emitter<'_, 'c> {
             None => (Runtime::ARRAY_CREATE, build.word(layout.header as i64)),
         };
         let array = self.sharing_top(|_| {
-            build.results(build.call(unit.runtime(create), &[description, length]))[0]
+            build.results(build.call(unit.allocating(create), &[description, length]))[0]
         });
         let has_failed = build.compare(IntPredicate::EQ, array, build.constant(Kind::Pointer, 0));
         self.leave_unless(has_failed, false, |this| {
@@ -194,7 +235,7 @@ impl<'c> Emitter<'_, 'c> {
             with(Add, with(Mul, length, layout.element.size), layout.overhead() + WORD - 1);
         let bytes = with(And, padded, !(WORD - 1));
         let top = self.unit.bump(build, top, bytes);
-        let array = build.offset(top, (layout.bytes_before() - WORD) as i64);
+        let array = self.object_at(top, layout.bytes_before() - WORD);
         if layout.form == ArrayForm::Specialised {
             self.write_frame(array, HEADER_OFFSET, build.word(layout.header as i64));
             self.write_frame(array, 0, doubled_length);

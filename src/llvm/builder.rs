@@ -5,6 +5,8 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
+use inkwell::intrinsics::Intrinsic;
+use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum, FunctionType};
 use inkwell::values::{
     BasicValue, BasicValueEnum, CallSiteValue, FunctionValue, InstructionOpcode, InstructionValue,
@@ -74,10 +76,10 @@ impl<'c> Builder<'c> {
         }
     }
 
-    /// A value that nothing will look at.
+    /// A value that nothing but the collector will look at.
     pub fn poison(&self, kind: Kind) -> Value<'c> {
         match self.ty(kind) {
-            Type::PointerType(ty) => ty.get_poison().into(),
+            Type::PointerType(ty) => ty.const_null().into(),
             Type::FloatType(ty) => ty.get_poison().into(),
             ty => ty.into_int_type().get_poison().into(),
         }
@@ -223,6 +225,34 @@ impl<'c> Builder<'c> {
     ) -> CallSiteValue<'c> {
         let args: Vec<_> = args.iter().map(|&arg| arg.into()).collect();
         built(self.raw.build_indirect_call(ty, function.into_pointer_value(), &args, ""))
+    }
+
+    /// Calls a C function as if it took and gave values of these kinds.
+    pub fn call_c(
+        &self,
+        function: FunctionValue<'c>,
+        (params, results): (&[Kind], &[Kind]),
+        args: &[Value<'c>],
+    ) -> CallSiteValue<'c> {
+        let address = function.as_global_value().as_pointer_value().into();
+        let call = self.call_as(self.function_type(params, results), address, args);
+        for (index, kind) in (0..).zip(params) {
+            if matches!(kind, Kind::Bool | Kind::Byte) {
+                call.add_attribute(AttributeLoc::Param(index), self.attribute("zeroext", 0));
+            }
+        }
+        call
+    }
+
+    pub fn intrinsic(
+        &self,
+        module: &Module<'c>,
+        name: &str,
+        types: &[Type<'c>],
+        args: &[Value<'c>],
+    ) -> Vec<Value<'c>> {
+        let function = Intrinsic::find(name).and_then(|it| it.get_declaration(module, types));
+        self.results(self.call(function.expect("LLVM has this intrinsic"), args))
     }
 
     pub fn results(&self, call: CallSiteValue<'c>) -> Vec<Value<'c>> {
@@ -399,6 +429,18 @@ impl<'c> Builder<'c> {
         }
         let value = built(self.raw.build_load(self.ty(kind), address.into_pointer_value(), ""));
         alias.inspect(|&alias| self.annotate(instruction(value), "tbaa", alias));
+        value
+    }
+
+    /// Reads a word that is good only here, so that LLVM must not read it any earlier or later.
+    pub fn load_once(
+        &self,
+        kind: Kind,
+        address: Value<'c>,
+        alias: Option<MetadataValue<'c>>,
+    ) -> Value<'c> {
+        let value = self.load(kind, address, alias);
+        instruction(value).set_volatile(true).expect("it is a load");
         value
     }
 

@@ -1,12 +1,11 @@
 //! Calls and returns, between our functions and to C.
 
 use super::builder::Value;
-use super::convention::Passing;
+use super::convention::{Passing, TOP};
 use super::function::Emitter;
 use super::module::Memory;
 use super::runtime::Runtime;
 use crate::ir::{Atom, ExternalId, FunctionId, Kind, Let};
-use inkwell::attributes::AttributeLoc;
 use inkwell::values::{CallSiteValue, LLVMTailCallKind};
 
 impl<'c> Emitter<'_, 'c> {
@@ -24,7 +23,12 @@ impl<'c> Emitter<'_, 'c> {
         let (mut direct, mut slots) = (direct.into_iter(), 0..);
         let next = |&(kind, is_spilled): &(Kind, bool)| match is_spilled {
             true => slots.next().map(|slot| {
-                self.build.load(kind, self.unit.spill_slot(slot), self.unit.alias(Memory::Control))
+                let (address, alias) =
+                    (self.unit.spill_slot(slot), self.unit.alias(Memory::Control));
+                match kind {
+                    Kind::Pointer => self.build.load_once(kind, address, alias),
+                    _ => self.build.load(kind, address, alias),
+                }
             }),
             false => direct.next(),
         };
@@ -58,7 +62,7 @@ impl<'c> Emitter<'_, 'c> {
         }
         if effects.has_flag() {
             self.leave_unless(results.remove(0), false, |this| {
-                let exception = this.build.load(
+                let exception = this.build.load_once(
                     Kind::Pointer,
                     this.unit.pending_exception(),
                     this.unit.alias(Memory::Control),
@@ -92,7 +96,7 @@ impl<'c> Emitter<'_, 'c> {
             (self.unit.variable(Runtime::HEAP_TOP), self.unit.alias(Memory::Control));
         self.build.store(variable, self.top.expect("the function allocates"), alias);
         let result = work(self);
-        self.top = Some(self.build.load(Kind::Pointer, variable, alias));
+        self.top = Some(self.build.load(TOP, variable, alias));
         self.fresh.clear();
         result
     }
@@ -114,17 +118,13 @@ impl<'c> Emitter<'_, 'c> {
         let (params, results) =
             (self.program.kinds(&binding.args), self.program.var_kinds(&binding.results));
         let args: Vec<_> = binding.args.iter().map(|&arg| self.c_value(arg)).collect();
-        let function =
-            self.unit.external(external, &params, &results).as_global_value().as_pointer_value();
-        let make_call = |this: &mut Self| {
-            this.build.call_as(this.build.function_type(&params, &results), function.into(), &args)
+        let function = self.unit.external(external, &params, &results);
+        let call = if external.allocates {
+            let entry = self.unit.collecting_entry(function, &params, &results);
+            self.sharing_top(|this| this.build.call(entry, &args))
+        } else {
+            self.build.call_c(function, (&params, &results), &args)
         };
-        let call = if external.allocates { self.sharing_top(make_call) } else { make_call(self) };
-        for (index, _) in
-            (0..).zip(&params).filter(|(_, kind)| matches!(kind, Kind::Bool | Kind::Byte))
-        {
-            call.add_attribute(AttributeLoc::Param(index), self.build.attribute("zeroext", 0));
-        }
         self.build
             .results(call)
             .into_iter()

@@ -5,10 +5,14 @@
 //! integers and four floats in registers, where C's returns two.
 //!
 //! A guaranteed tail call is safe in LLVM only if nothing is passed on the stack, so functions that
-//! need one pass what does not fit in registers through a global area.
+//! need one pass what does not fit in registers through a global area. So do the results of a
+//! function that allocates, since LLVM cannot give a stack map to a call that returns in memory.
 
 use super::effects::Effects;
 use crate::ir::{Function, Kind, Program};
+
+/// The heap's top is a number to LLVM, so that it is never taken for a pointer to an object.
+pub const TOP: Kind = Kind::Int64;
 
 const SWIFT: u32 = 16;
 const SWIFT_TAIL: u32 = 20;
@@ -47,10 +51,11 @@ impl Convention {
     pub fn new(program: &Program, function: &Function, effects: Effects) -> Self {
         let (id, arguments, results) = match effects.tail_cycle {
             Some(_) => (SWIFT_TAIL, ARGUMENT_REGISTERS, RESULT_REGISTERS),
+            None if effects.allocates => (SWIFT, [usize::MAX; 2], RESULT_REGISTERS),
             None => (SWIFT, [usize::MAX; 2], [usize::MAX; 2]),
         };
         let (top, flag) =
-            (effects.allocates.then_some(Kind::Pointer), effects.has_flag().then_some(Kind::Bool));
+            (effects.allocates.then_some(TOP), effects.has_flag().then_some(Kind::Bool));
         Self {
             id,
             params: Passing::new(

@@ -2,8 +2,9 @@
 //! the heap's top.
 
 use super::builder::{Builder, Landing, Value};
+use super::convention::TOP;
 use super::effects::Effects;
-use super::module::Unit;
+use super::module::{Unit, is_too_large};
 use super::runtime::Runtime;
 use crate::ir::*;
 use crate::source::Span;
@@ -16,6 +17,8 @@ pub struct Emitter<'a, 'c> {
     pub program: &'a Program,
     pub id: FunctionId,
     pub effects: Effects,
+    /// Whether LLVM's optimiser will work on the function.
+    pub is_optimised: bool,
     pub definitions: FxHashMap<Var, &'a Let>,
     values: FxHashMap<Var, Value<'c>>,
     labels: FxHashMap<Label, Landing<'c>>,
@@ -45,6 +48,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         program: unit.program,
         id,
         effects: unit.effects[id],
+        is_optimised: unit.options.level > 0 && !is_too_large(function),
         definitions: function.body.definitions(),
         values,
         labels,
@@ -100,12 +104,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     fn new_landing(&mut self, label: Label, params: &[Var]) -> Landing<'c> {
-        let kinds: Vec<_> = self
-            .top
-            .map(|_| Kind::Pointer)
-            .into_iter()
-            .chain(self.program.var_kinds(params))
-            .collect();
+        let kinds: Vec<_> =
+            self.top.map(|_| TOP).into_iter().chain(self.program.var_kinds(params)).collect();
         let landing = self.build.new_landing(&kinds);
         self.labels.insert(label, landing.clone());
         landing
@@ -167,6 +167,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::IsImmediate => self.is_immediate(args[0]),
             Op::Select => self.build.select(args[0], args[1], args[2]),
             Op::Opaque => self.opaque(args[0], kind()),
+            Op::InUse => return self.note_in_use(args[0], args[1]),
             Op::KeepFrame => return Vec::new(),
             Op::Prefetch => return self.prefetch(args[0]),
             Op::Check(exception) => {

@@ -11,13 +11,13 @@ mod disassemble;
 mod effects;
 mod function;
 pub mod jit;
-mod keep_alive;
 mod layout;
 mod memory;
 mod module;
 mod numbers;
 mod optimise;
 mod position;
+mod roots;
 mod runtime;
 mod statics;
 pub mod target;
@@ -26,6 +26,7 @@ pub use crash::on_crash;
 pub use inkwell::{context::Context, module::Module};
 pub use module::emit;
 pub use optimise::optimise;
+pub use roots::pack as pack_stack_maps;
 
 /// The table through which the runtime enters a program.
 pub const PROGRAM_SYMBOL: &str = "mlc_compiled_program";

@@ -1,14 +1,17 @@
 //! The LLVM module as a whole: its declarations, and the table through which the runtime enters it.
 
 use super::builder::{Builder, Value};
-use super::convention::Convention;
+use super::convention::{Convention, TOP};
 use super::debug::DebugInfo;
 use super::effects::{self, Effects};
 use super::layout::{ArrayLayout, BlockLayout, WORD};
+use super::roots::{self, Collects};
 use super::runtime::Runtime;
 use super::target::Target;
-use super::{Options, function, keep_alive};
-use crate::ir::{Atom, CallGraph, ElementId, FunctionId, Inline, Kind, Program, ShapeId, StaticId};
+use super::{Options, function};
+use crate::ir::{
+    Atom, CallGraph, ElementId, Function, FunctionId, Inline, Kind, Program, ShapeId, StaticId,
+};
 use crate::source::Sources;
 use index_vec::IndexVec;
 use inkwell::attributes::AttributeLoc;
@@ -20,6 +23,10 @@ use std::cell::RefCell;
 
 /// A function larger than this would take LLVM's optimiser minutes, so it is compiled as it is.
 const LARGEST_OPTIMISED: usize = 12_000;
+
+pub fn is_too_large(function: &Function) -> bool {
+    function.body.size() > LARGEST_OPTIMISED
+}
 
 pub fn emit<'c>(
     context: &'c Context,
@@ -47,7 +54,8 @@ pub fn emit<'c>(
         statics: Default::default(),
         aliases: Default::default(),
     };
-    unit.functions = graph.functions().map(|id| (id, unit.declare(id))).collect();
+    unit.functions =
+        graph.functions().map(|id| (id, unit.declare(id, graph.uses[id].component))).collect();
     unit.declare_own_globals();
     unit.define_statics(&graph.statics);
     graph.functions().for_each(|id| function::define(&unit, id));
@@ -89,7 +97,7 @@ pub enum Memory {
 
 impl<'c> Unit<'_, 'c> {
     /// Named like `List.map`, which reads well in a profile and clashes with no C symbol.
-    fn declare(&self, id: FunctionId) -> (FunctionValue<'c>, Convention) {
+    fn declare(&self, id: FunctionId, component: usize) -> (FunctionValue<'c>, Convention) {
         let function = &self.program.functions[id];
         let convention = Convention::new(self.program, function, self.effects[id]);
         let ty = self
@@ -104,8 +112,8 @@ impl<'c> Unit<'_, 'c> {
             Some(Linkage::Internal),
         );
         value.set_call_conventions(convention.id);
-        self.prepare(value, self.effects[id].allocates);
-        if function.body.size() > LARGEST_OPTIMISED {
+        self.prepare(value, self.effects[id].allocates.then_some(Collects::Within(component)));
+        if is_too_large(function) {
             self.build.add_attributes(value, &["noinline", "optnone"]);
         } else if function.inline == Inline::Never {
             self.build.add_attributes(value, &["noinline"]);
@@ -114,13 +122,22 @@ impl<'c> Unit<'_, 'c> {
     }
 
     /// Gives a function that we define the attributes that they all have.
-    pub fn prepare(&self, function: FunctionValue<'c>, may_collect: bool) {
+    pub fn prepare(&self, function: FunctionValue<'c>, collects: Option<Collects>) {
         self.build.add_attributes(function, &["nounwind"]);
         if self.options.debug {
             function.add_attribute(AttributeLoc::Function, self.build.attribute("uwtable", 2));
         }
-        if may_collect {
-            keep_alive::mark_may_collect(self.build.context, function);
+        if let Some(collects) = collects {
+            collects.mark(self.build.context, function);
+            // The collector needs each frame to have a fixed size, and to find its return address.
+            let add = |name, value| {
+                let attribute = self.build.context.create_string_attribute(name, value);
+                function.add_attribute(AttributeLoc::Function, attribute);
+            };
+            add("no-realign-stack", "");
+            if !self.target.is_x86() {
+                add("frame-pointer", "non-leaf");
+            }
         }
     }
 
@@ -232,14 +249,14 @@ impl<'c> Unit<'_, 'c> {
                 .build
                 .function_type(&self.program.var_kinds(&self.program.functions[id].params), &[]);
             let wrapper = self.module.add_function(name, ty, Some(Linkage::Internal));
-            self.prepare(wrapper, true);
+            self.prepare(wrapper, Some(Collects::Entry));
             let build = self.start(wrapper);
             if id == Program::MAIN {
                 self.write_array_headers(&build, statics);
             }
             let top = self.effects[id]
                 .allocates
-                .then(|| build.load(Kind::Pointer, self.variable(Runtime::HEAP_TOP), None));
+                .then(|| build.load(TOP, self.variable(Runtime::HEAP_TOP), None));
             let call = build.call(
                 self.functions[&id].0,
                 &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>(),
@@ -249,6 +266,7 @@ impl<'c> Unit<'_, 'c> {
             wrapper.as_global_value().as_pointer_value().into()
         };
         let (roots, root_count) = self.root_table(statics);
+        let [functions, maps] = roots::declare_tables(self.build.context, self.module);
         let fields = [
             entry("mlc.main", Program::MAIN),
             entry("mlc.uncaught", Program::UNCAUGHT),
@@ -256,6 +274,8 @@ impl<'c> Unit<'_, 'c> {
             self.constant(Atom::Static(Program::OUT_OF_MEMORY)),
             roots,
             root_count,
+            functions.as_pointer_value().into(),
+            maps.as_pointer_value().into(),
         ];
         let table = self.private_global(
             super::PROGRAM_SYMBOL,

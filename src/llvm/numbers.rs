@@ -4,7 +4,6 @@
 use super::builder::{Type, Value};
 use super::function::Emitter;
 use crate::ir::{Arithmetic, Comparison, Kind};
-use inkwell::intrinsics::Intrinsic;
 use inkwell::values::InstructionOpcode::{self, *};
 use inkwell::{FloatPredicate, IntPredicate};
 
@@ -22,10 +21,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn call_intrinsic(&self, name: &str, types: &[Type<'c>], args: &[Value<'c>]) -> Vec<Value<'c>> {
-        let function = Intrinsic::find(name)
-            .and_then(|it| it.get_declaration(self.unit.module, types))
-            .expect("LLVM has this intrinsic");
-        self.build.results(self.build.call(function, args))
+        self.build.intrinsic(self.unit.module, name, types, args)
     }
 
     pub(super) fn prefetch(&self, object: Value<'c>) -> Vec<Value<'c>> {

@@ -1,18 +1,17 @@
 //! LLVM's optimiser.
 
-use super::keep_alive;
+use super::roots;
 use super::target::Target;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 
 pub fn optimise<'c>(context: &'c Context, module: &Module<'c>, target: &Target, level: u8) {
-    if level == 0 {
-        return;
+    if level > 0 {
+        let options = PassBuilderOptions::create();
+        // LLVM's O3 also splits loops on invariant tests, which the checks of ML leave many of.
+        let passes = if level == 1 { "default<O1>" } else { "default<O3>" };
+        module.run_passes(passes, &target.machine, options).expect("LLVM knows these passes");
     }
-    let options = PassBuilderOptions::create();
-    // LLVM's O3 also splits loops on invariant tests, which the checks of ML leave many of.
-    let passes = if level == 1 { "default<O1>" } else { "default<O3>" };
-    module.run_passes(passes, &target.machine, options).expect("LLVM knows these passes");
-    keep_alive::insert_uses(context, module);
+    roots::record(context, module);
 }

@@ -1,14 +1,14 @@
 //! What generated code uses of runtime/mlc.h, and the small functions that wrap its slow paths.
 
-use super::builder::{Builder, Value, instruction};
-use super::convention::PRESERVE_MOST;
-use super::keep_alive;
+use super::builder::{Builder, Value};
+use super::convention::{PRESERVE_MOST, TOP};
 use super::module::{Memory, Unit};
+use super::roots::Collects;
 use crate::ir::Kind::{self, Int64, Pointer};
 use crate::ir::{External, Purity};
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Linkage;
-use inkwell::values::{FunctionValue, InstructionOpcode};
+use inkwell::values::{FunctionValue, InstructionOpcode, LLVMTailCallKind};
 use inkwell::{GlobalVisibility, IntPredicate};
 
 /// Values of LLVM's `memory` attribute, which has a read bit and a write bit for each region.
@@ -24,6 +24,7 @@ impl Runtime {
     pub const HEAP_TOP: &'static str = "mlc_heap_top";
     pub const STACK_LIMIT: &'static str = "mlc_stack_limit";
     const HEAP_LIMIT: &'static str = "mlc_heap_limit";
+    const LAST_FRAME: [&'static str; 2] = ["mlc_last_return", "mlc_last_frame"];
     const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];
 
     pub const ARRAY_CREATE: Self = Self("mlc_array_create", &[Int64, Int64], &[Pointer]);
@@ -32,7 +33,7 @@ impl Runtime {
         Self("mlc_array_blit", &[Pointer, Int64, Pointer, Int64, Int64], &[]);
     pub const NOTE_POSITION: Self = Self("mlc_note_position", &[Pointer, Pointer], &[]);
     pub const RAISE_UNCAUGHT: Self = Self("mlc_raise_uncaught", &[Pointer, Pointer], &[]);
-    const REFILL: Self = Self("mlc_refill", &[Pointer, Int64], &[Pointer]);
+    const REFILL: Self = Self("mlc_refill", &[TOP, Int64], &[TOP]);
     const REMEMBER: Self = Self("mlc_remember", &[Pointer], &[]);
 }
 
@@ -72,8 +73,6 @@ impl<'c> Unit<'_, 'c> {
             self.build.add_attributes(function, &["noreturn", "cold"]);
         } else if name == Runtime::NOTE_POSITION.0 {
             self.touches(function, CHANGES_HIDDEN);
-        } else if name == Runtime::ARRAY_CREATE.0 || name == Runtime::BLOCK_CREATE.0 {
-            keep_alive::mark_may_collect(self.build.context, function);
         }
         function
     }
@@ -86,12 +85,55 @@ impl<'c> Unit<'_, 'c> {
     ) -> FunctionValue<'c> {
         let function = self.import(&external.symbol, params, results);
         match external.purity {
-            _ if external.allocates => keep_alive::mark_may_collect(self.build.context, function),
+            _ if external.allocates => {}
             Purity::Pure => self.touches(function, 0),
             Purity::Reads => self.touches(function, READS_ARGUMENTS),
             Purity::Impure => {}
         }
         function
+    }
+
+    /// [`Self::collecting_entry`] for a function of the runtime.
+    pub fn allocating(&self, function: Runtime) -> FunctionValue<'c> {
+        self.collecting_entry(self.runtime(function), function.1, function.2)
+    }
+
+    /// The way into a C function that may collect.
+    pub fn collecting_entry(
+        &self,
+        function: FunctionValue<'c>,
+        params: &[Kind],
+        results: &[Kind],
+    ) -> FunctionValue<'c> {
+        let name = format!("mlc.enter.{}", function.get_name().to_string_lossy());
+        let ty = self.build.function_type(params, results);
+        self.module.get_function(&name).filter(|it| it.get_type() == ty).unwrap_or_else(|| {
+            let entry = self.module.add_function(&name, ty, Some(Linkage::Internal));
+            self.prepare(entry, Some(Collects::InC));
+            self.build.add_attributes(entry, &["noinline"]);
+            self.leave_ml(&self.start(entry), function, (params, results), &entry.get_params());
+            entry
+        })
+    }
+
+    /// The body of a function that tells the collector where its caller's frame is, and calls C.
+    fn leave_ml(
+        &self,
+        build: &Builder<'c>,
+        function: FunctionValue<'c>,
+        kinds: (&[Kind], &[Kind]),
+        args: &[Value<'c>],
+    ) {
+        let address = |name| build.intrinsic(self.module, name, &[build.ty(Pointer)], &[])[0];
+        let link = address("llvm.addressofreturnaddress");
+        let frame =
+            if self.target.is_x86() { build.offset(link, 8) } else { address("llvm.sponentry") };
+        for (name, value) in Runtime::LAST_FRAME.into_iter().zip([link, frame]) {
+            build.store(self.variable(name), value, None);
+        }
+        let call = build.call_c(function, kinds, args);
+        call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindNoTail);
+        build.ret(&build.results(call));
     }
 
     fn touches(&self, function: FunctionValue<'c>, memory: u64) {
@@ -103,7 +145,7 @@ impl<'c> Unit<'_, 'c> {
     fn helper(
         &self,
         Runtime(name, params, results): Runtime,
-        may_collect: bool,
+        collects: Option<Collects>,
         write: impl FnOnce(&Builder<'c>, &[Value<'c>]),
     ) -> FunctionValue<'c> {
         self.module.get_function(name).unwrap_or_else(|| {
@@ -112,12 +154,12 @@ impl<'c> Unit<'_, 'c> {
                 self.build.function_type(params, results),
                 Some(Linkage::Internal),
             );
-            self.prepare(function, may_collect);
+            self.prepare(function, collects);
             self.build.add_attributes(function, &["noinline"]);
             if self.options.level > 0 {
                 function.set_call_conventions(PRESERVE_MOST);
             }
-            // A collection moves nothing that a register or the stack points to, so what LLVM has
+            // A collection moves nothing that a frame still points to, so what LLVM has
             // loaded stays good, and to LLVM it only reads.
             self.touches(function, READS_ALL | CHANGES_HIDDEN);
             write(&self.start(function), &function.get_params());
@@ -128,17 +170,17 @@ impl<'c> Unit<'_, 'c> {
     /// Takes `bytes` below `top`, and returns the new top.
     pub fn bump(&self, build: &Builder<'c>, top: Value<'c>, bytes: Value<'c>) -> Value<'c> {
         let refill = self.helper(
-            Runtime("mlc.refill", &[Pointer, Int64], &[Pointer]),
-            true,
+            Runtime("mlc.refill", &[TOP, Int64], &[TOP]),
+            Some(Collects::Allocator),
             |build, params| {
-                build.ret(&build.results(build.call(self.runtime(Runtime::REFILL), params)));
+                let Runtime(_, takes, gives) = Runtime::REFILL;
+                self.leave_ml(build, self.runtime(Runtime::REFILL), (takes, gives), params);
             },
         );
-        let top = build.step(top, build.binary(InstructionOpcode::Sub, build.word(0), bytes), 1);
+        let top = build.binary(InstructionOpcode::Sub, top, bytes);
         let limit =
-            build.load(Pointer, self.variable(Runtime::HEAP_LIMIT), self.alias(Memory::Control));
-        instruction(limit).set_volatile(true).expect("it is a load");
-        let (done, slow) = (build.new_landing(&[Pointer]), build.new_block());
+            build.load_once(TOP, self.variable(Runtime::HEAP_LIMIT), self.alias(Memory::Control));
+        let (done, slow) = (build.new_landing(&[TOP]), build.new_block());
         build.pass(&done, &[top]);
         build.branch_rarely(build.compare(IntPredicate::ULT, top, limit), false, done.block, slow);
         build.resume(slow);
@@ -149,8 +191,8 @@ impl<'c> Unit<'_, 'c> {
     /// [`Self::bump`] as a function, for code whose size matters more than its speed.
     pub fn bump_function(&self) -> FunctionValue<'c> {
         self.helper(
-            Runtime("mlc.allocate", &[Pointer, Int64], &[Pointer]),
-            true,
+            Runtime("mlc.allocate", &[TOP, Int64], &[TOP]),
+            Some(Collects::Allocator),
             |build, params| {
                 build.ret(&[self.bump(build, params[0], params[1])]);
             },
@@ -191,7 +233,7 @@ impl<'c> Unit<'_, 'c> {
         is_filling_in: bool,
     ) {
         let remember =
-            self.helper(Runtime("mlc.remember", &[Pointer], &[]), false, |build, params| {
+            self.helper(Runtime("mlc.remember", &[Pointer], &[]), None, |build, params| {
                 build.call(self.runtime(Runtime::REMEMBER), params);
                 build.ret(&[]);
             });
@@ -223,7 +265,7 @@ impl<'c> Unit<'_, 'c> {
 
     /// [`Self::barrier`] as a function, for code whose size matters more than its speed.
     pub fn barrier_function(&self) -> FunctionValue<'c> {
-        self.helper(Runtime("mlc.barrier", &[Pointer, Pointer], &[]), false, |build, params| {
+        self.helper(Runtime("mlc.barrier", &[Pointer, Pointer], &[]), None, |build, params| {
             self.barrier(build, params[0], params[1], false);
             build.ret(&[]);
         })

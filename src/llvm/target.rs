@@ -165,7 +165,9 @@ impl Target {
     }
 
     pub fn object(&self, module: &Module) -> Vec<u8> {
-        self.generate(module, FileType::Object)
+        let mut object = self.generate(module, FileType::Object);
+        assert!(super::roots::pack(&mut object), "every frame has a map that can be packed");
+        object
     }
 
     /// Generating code changes a module, so this works on a copy.
@@ -193,6 +195,10 @@ fn set_llvm_options() {
         // Speed then depends less on whatever is linked before the code: 2% on average, 8% on tak.
         c"-align-all-functions=6",
         c"-x86-experimental-pref-innermost-loop-alignment=5",
+        // A stack map takes a frame to have one size, which pushing arguments would change.
+        c"-no-x86-call-frame-opt",
+        // This selector writes no stack maps.
+        c"-aarch64-enable-global-isel-at-O=-1",
     ];
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {

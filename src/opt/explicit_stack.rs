@@ -87,12 +87,20 @@ fn convert(program: &mut Program, id: FunctionId) {
         Atom::int(if saved.is_empty() { LEVELS_PER_EMPTY_FRAME } else { LEVELS_PER_FRAME });
     let element = builder.program.elements.push(Element::new(builder.program.var_kinds(&saved)));
     let stack = builder.value(Op::NewArray(element, Placement::Stack), &[levels], Kind::Pointer);
+    let has_pointers = builder.program.var_kinds(&saved).contains(&Kind::Pointer);
+    let note_depth = |builder: &mut Builder, depth| {
+        if has_pointers {
+            builder.effect(Op::InUse, &[stack, depth]);
+        }
+    };
+    note_depth(&mut builder, Atom::int(0));
     let (depth_var, returned) = (builder.program.new_var(Kind::Int), builder.program.new_label());
     let depth = Atom::Var(depth_var);
 
     let descent = builder.block(|builder| {
         builder.set(element, stack, depth, &atoms(&saved));
         let deeper = builder.arithmetic(Arithmetic::AddExact, depth, Atom::int(1));
+        note_depth(builder, deeper);
         let has_room = builder.compare(Comparison::Less, deeper, levels);
         builder.branch(
             has_room,
@@ -120,6 +128,7 @@ fn convert(program: &mut Program, id: FunctionId) {
             builder.exit_if(is_done, |_| End::Return(values.into()));
             let depth = builder.arithmetic(Arithmetic::AddExact, depth, Atom::int(-1));
             let restored = builder.get(element, stack, depth);
+            note_depth(builder, depth);
             after.substitute(
                 &saved
                     .iter()

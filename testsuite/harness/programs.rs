@@ -8,7 +8,7 @@ use std::process::Command;
 
 const FLAGS_FILE: &str = "runtime/compile_flags.txt";
 const SANITISE: &str = "-fsanitize=address,undefined";
-/// The collector must find every local on the real stack, and the runtime handles its own overflow.
+/// The runtime switches stacks, and handles its own overflow.
 const ASAN_OPTIONS: &str = "detect_stack_use_after_return=0:handle_segv=0:detect_leaks=0";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
