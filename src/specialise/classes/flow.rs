@@ -1,0 +1,281 @@
+//! Follows each value from where it is made to where it is used.
+//!
+//! A constructor or a function takes the class that its context expects, if that has room for it.
+//! So only variables and externals bring in types of their own.
+
+use super::{Class, EXTENSIBLE, Graph, UNIFORM};
+use crate::core::*;
+use crate::specialise::instances::RETYPE;
+use crate::specialise::primitives::{our_name, tie_operands};
+use crate::specialise::{Form, Grounds, Part};
+
+impl Graph {
+    pub(super) fn statements(&mut self, statements: &mut [Statement]) {
+        for statement in statements {
+            match statement {
+                Statement::Eval(expr) => _ = self.infer(expr),
+                Statement::Let(binding) => _ = self.binding(binding),
+                Statement::LetRec(bindings) => {
+                    for binding in bindings {
+                        let class = self.binding(binding);
+                        self.note_recursive_value(class);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn binding(&mut self, binding: &mut Binding) -> Class {
+        let class = match binding.variable() {
+            Some(variable) => {
+                self.expr(&mut binding.value, self.variables[variable]);
+                self.variables[variable]
+            }
+            None => self.infer(&mut binding.value),
+        };
+        self.pattern(&mut binding.pattern, class);
+        class
+    }
+
+    /// Reads an expression whose context expects nothing of it.
+    fn infer(&mut self, expr: &mut Expr) -> Class {
+        let own = self.fresh(expr.ty);
+        self.expr(expr, own);
+        expr.ty
+    }
+
+    fn expr(&mut self, expr: &mut Expr, expected: Class) {
+        while let ExprKind::Cast(inner) = &mut expr.kind {
+            *expr = inner.take();
+        }
+        let class = match &mut expr.kind {
+            ExprKind::Constant(_) => expr.ty,
+            ExprKind::Variable(variable) => self.variables[*variable],
+            ExprKind::External(_) => self.fresh(expr.ty),
+            ExprKind::Block(statements, result) => {
+                self.statements(statements);
+                self.expr(result, expected);
+                expected
+            }
+            ExprKind::Function(function) => self.function(function, expected),
+            ExprKind::Apply(function, arguments) => match function.kind {
+                ExprKind::External(ref external) if external.arity > 0 => {
+                    let symbol = external.symbol.clone();
+                    self.external(our_name(&symbol), function, arguments, expected)
+                }
+                _ => self.application(function, arguments, expected),
+            },
+            ExprKind::Match(matching) => {
+                let scrutinee = self.infer(&mut matching.scrutinee);
+                self.cases(&mut matching.cases, scrutinee, expected);
+                self.cases(&mut matching.exception_cases, EXTENSIBLE, expected);
+                expected
+            }
+            ExprKind::Try(body, handlers) => {
+                self.expr(body, expected);
+                self.cases(handlers, EXTENSIBLE, expected);
+                expected
+            }
+            ExprKind::If(condition, if_true, if_false) => {
+                self.expr(condition, Grounds::BOOL);
+                self.expr(if_true, expected);
+                if_false.iter_mut().for_each(|if_false| self.expr(if_false, expected));
+                expected
+            }
+            ExprKind::While(condition, body) => {
+                self.expr(condition, Grounds::BOOL);
+                self.infer(body);
+                Grounds::UNIT
+            }
+            ExprKind::For(header) => {
+                self.expr(&mut header.first, Grounds::INT);
+                self.expr(&mut header.last, Grounds::INT);
+                self.infer(&mut header.body);
+                Grounds::UNIT
+            }
+            ExprKind::Tuple(parts) => {
+                let case = self.types.tuple_case(parts.len());
+                self.construction(case, parts, expected)
+            }
+            ExprKind::Construct(case, fields) => self.construction(*case, fields, expected),
+            ExprKind::List(items) => {
+                let cons = self.types.list_cases[1];
+                let list = self.owner(expected, cons);
+                let item = self.child(list, Part::Field(cons, 0));
+                items.iter_mut().for_each(|it| self.expr(it, item));
+                list
+            }
+            ExprKind::Array(items) => {
+                let array = self.array(expr.ty, expected);
+                let element = self.child(array, Part::Element);
+                items.iter_mut().for_each(|it| self.expr(it, element));
+                array
+            }
+            ExprKind::Field(record, case, field) => self.field(record, *case, *field),
+            ExprKind::SetField(record, case, field, value) => {
+                let field = self.field(record, *case, *field);
+                self.expr(value, field);
+                Grounds::UNIT
+            }
+            ExprKind::AssertFailure => expected,
+            ExprKind::Cast(_) | ExprKind::Member(..) | ExprKind::Pack(..) | ExprKind::Slot(_) => {
+                unreachable!("instances leave no modules")
+            }
+        };
+        self.connect(class, expected);
+        expr.ty = class;
+    }
+
+    /// The class for values that have this constructor.
+    fn owner(&mut self, class: Class, case: ConstructorId) -> Class {
+        if self.types.case(case).is_extension() {
+            self.connect(class, EXTENSIBLE);
+            return EXTENSIBLE;
+        }
+        let has_case = self.types.has_case(self.ground(class), case);
+        self.require(class, has_case)
+    }
+
+    fn construction(&mut self, case: ConstructorId, fields: &mut [Expr], expected: Class) -> Class {
+        let class = self.owner(expected, case);
+        for (index, field) in fields.iter_mut().enumerate() {
+            let child = self.child(class, Part::Field(case, index));
+            self.expr(field, child);
+        }
+        class
+    }
+
+    fn field(&mut self, record: &mut Expr, case: ConstructorId, field: usize) -> Class {
+        let record = self.infer(record);
+        let owner = self.owner(record, case);
+        self.child(owner, Part::Field(case, field))
+    }
+
+    /// An array keeps a node with its own type, which says whether it holds floats.
+    fn array(&mut self, own: Type, expected: Class) -> Class {
+        let class = match [self.ground(expected), own].map(|it| self.types.form(it)) {
+            [Form::Array(_), _] => expected,
+            [_, Form::Array(_)] => self.fresh(own),
+            _ => UNIFORM,
+        };
+        self.connect(class, expected);
+        class
+    }
+
+    fn function(&mut self, function: &mut Function, expected: Class) -> Class {
+        let is_arrow = self.takes_arguments(self.ground(expected), function.parameters.len());
+        let class = self.require(expected, is_arrow);
+        let mut rest = class;
+        for parameter in &mut function.parameters {
+            let argument = self.child(rest, Part::Argument);
+            self.pattern(parameter, argument);
+            rest = self.child(rest, Part::Result);
+        }
+        let outer = std::mem::replace(&mut self.result, rest);
+        self.expr(&mut function.body, rest);
+        self.result = outer;
+        class
+    }
+
+    fn callee(&mut self, function: &mut Expr, arguments: usize) -> Class {
+        let class = self.infer(function);
+        self.require(class, self.takes_arguments(self.ground(class), arguments))
+    }
+
+    fn application(&mut self, function: &mut Expr, arguments: &mut [Expr], expected: Class) -> Class {
+        let mut rest = self.callee(function, arguments.len());
+        for argument in arguments {
+            let parameter = self.child(rest, Part::Argument);
+            self.expr(argument, parameter);
+            rest = self.child(rest, Part::Result);
+        }
+        if expected == self.result {
+            self.note_tail_call(rest, expected);
+        }
+        rest
+    }
+
+    fn external(&mut self, symbol: &str, function: &mut Expr, arguments: &mut [Expr], expected: Class) -> Class {
+        let (parameters, own_result) = self.types.split_arrows(function.ty, arguments.len());
+        let mut parameters: Vec<_> = parameters.into_iter().map(|it| self.fresh(it)).collect();
+        let mut result = self.fresh(own_result);
+        match (symbol, &mut parameters[..]) {
+            ("%raise" | "%unset", _) => result = expected,
+            (RETYPE, [original, rebuilt]) => {
+                (*rebuilt, result) = (expected, expected);
+                self.note_retyping(*original, expected);
+            }
+            // The second operand may be a tail call.
+            ("%sequand" | "%sequor", [_, second]) => {
+                self.connect(result, expected);
+                (*second, result) = (expected, expected);
+            }
+            _ => {}
+        }
+        let element_of = |array| match self.types.form(self.ground(array)) {
+            Form::Array(_) => self.child(array, Part::Element),
+            _ => self.types.part(self.ground(array), Part::Element),
+        };
+        tie_operands(symbol, &mut parameters, &mut result, UNIFORM, element_of);
+        self.note_primitive(symbol, arguments, &parameters);
+        for (argument, &parameter) in arguments.iter_mut().zip(&parameters) {
+            self.expr(argument, parameter);
+        }
+        function.ty = Type::new(self.signatures.len());
+        self.signatures.push((parameters, result));
+        result
+    }
+
+    fn cases(&mut self, cases: &mut [Case], scrutinee: Class, expected: Class) {
+        for case in cases {
+            self.pattern(&mut case.pattern, scrutinee);
+            case.guard.iter_mut().for_each(|guard| self.expr(guard, Grounds::BOOL));
+            self.expr(&mut case.body, expected);
+        }
+    }
+
+    fn pattern(&mut self, pattern: &mut Pattern, matched: Class) {
+        let class = match &mut pattern.kind {
+            PatternKind::Any => matched,
+            PatternKind::Variable(variable) => self.variables[*variable],
+            PatternKind::Alias(inner, variable) => {
+                self.pattern(inner, self.variables[*variable]);
+                self.variables[*variable]
+            }
+            PatternKind::Constant(_) | PatternKind::CharRange(..) => pattern.ty,
+            PatternKind::Tuple(parts) => {
+                let case = self.types.tuple_case(parts.len());
+                self.destructuring(case, parts, matched)
+            }
+            PatternKind::Construct(case, fields) => self.destructuring(*case, fields, matched),
+            PatternKind::Array(items) => {
+                let array = self.array(pattern.ty, matched);
+                let element = self.child(array, Part::Element);
+                items.iter_mut().for_each(|it| self.pattern(it, element));
+                array
+            }
+            PatternKind::Or(choices) => {
+                choices.iter_mut().for_each(|it| self.pattern(it, matched));
+                matched
+            }
+            PatternKind::View(function, inner) => {
+                let function = self.callee(function, 1);
+                let result = self.child(function, Part::Result);
+                self.pattern(inner, result);
+                self.child(function, Part::Argument)
+            }
+        };
+        self.connect(class, matched);
+        pattern.ty = class;
+    }
+
+    fn destructuring(&mut self, case: ConstructorId, fields: &mut [Pattern], matched: Class) -> Class {
+        let class = self.owner(matched, case);
+        for (index, field) in fields.iter_mut().enumerate() {
+            let child = self.child(class, Part::Field(case, index));
+            self.pattern(field, child);
+        }
+        class
+    }
+}

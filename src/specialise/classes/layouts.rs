@@ -1,0 +1,112 @@
+//! The ground type of each class. Most keep the type of their places. One that is uniform, has an
+//! identity or holds such a class gets a type of its own.
+
+use super::{Class, EXTENSIBLE, Graph, UNIFORM};
+use crate::core::Packing;
+use crate::specialise::{Contents, Form, Ground, Grounds, Part, Sort};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub struct Layouts {
+    /// The classes that cannot keep the type of their places, apart from the uniform one.
+    slowed: FxHashSet<Class>,
+    types: FxHashMap<Class, Ground>,
+}
+
+impl Graph {
+    pub(super) fn find_slowed_classes(&mut self) {
+        let mut pending: Vec<_> = self.demands.identities.iter().copied().collect();
+        let mut holders = FxHashMap::<Class, Vec<Class>>::default();
+        // An exception is one pointer, whatever its fields are like.
+        for class in self.nodes.indices().filter(|&class| class != EXTENSIBLE) {
+            for position in 0..self.nodes[class].children.len() {
+                let child = self.nodes[class].children[position];
+                match self.find(child) {
+                    _ if child == self.ground(child) => {}
+                    UNIFORM => pending.push(class),
+                    child => holders.entry(child).or_default().push(class),
+                }
+            }
+        }
+        while let Some(class) = pending.pop() {
+            if self.layouts.slowed.insert(class) {
+                pending.extend(holders.remove(&class).unwrap_or_default());
+            }
+        }
+    }
+
+    pub(super) fn is_slowed(&mut self, class: Class) -> bool {
+        match self.find(class) {
+            UNIFORM => class != UNIFORM,
+            root => self.layouts.slowed.contains(&root),
+        }
+    }
+
+    pub(super) fn layout_of(&mut self, class: Class) -> Ground {
+        let (root, ground) = (self.find(class), self.ground(class));
+        if root == UNIFORM {
+            return self.uniform_layout(ground);
+        }
+        if !self.layouts.slowed.contains(&root) {
+            return ground;
+        }
+        if let Some(&known) = self.layouts.types.get(&root) {
+            return known;
+        }
+        let form = match self.types.form(ground) {
+            Form::Array(_) => Form::Array(self.layout_of_part(root, Part::Element)),
+            Form::Arrow(..) => Form::Arrow(
+                self.layout_of_part(root, Part::Argument),
+                self.layout_of_part(root, Part::Result),
+            ),
+            Form::Tuple(parts) => {
+                let case = self.types.tuple_case(parts.len());
+                let parts = (0..parts.len()).map(|it| self.layout_of_part(root, Part::Field(case, it)));
+                Form::Tuple(parts.collect())
+            }
+            Form::Data(data) => Form::Data(self.types.datas.push(self.types.datas[data].clone())),
+            scalar => scalar,
+        };
+        let has_identity = self.demands.identities.contains(&root);
+        let layout = self.types.intern_with_identity(form.clone(), has_identity);
+        self.layouts.types.insert(root, layout);
+        // The fields come last, since they may lead back here.
+        if let Form::Data(data) = form {
+            for (index, &case) in self.types.datas[data].cases.clone().iter().enumerate() {
+                let fields = 0..self.types.case(case).arity();
+                let fields = fields.map(|it| self.layout_of_part(root, Part::Field(case, it))).collect();
+                self.types.datas[data].fields[index] = fields;
+            }
+        }
+        layout
+    }
+
+    /// A part with no class is one that the program never makes.
+    fn layout_of_part(&mut self, root: Class, part: Part) -> Ground {
+        match self.nodes[root].children.get(&part) {
+            Some(&child) => self.layout_of(child),
+            None => self.types.part(self.ground(root), part),
+        }
+    }
+
+    fn uniform_layout(&mut self, ground: Ground) -> Ground {
+        let Form::Array(element) = self.types.form(ground) else { return Grounds::UNIFORM };
+        let cases = self.types.cases_of(element);
+        let contents = match element {
+            Grounds::FLOAT => Contents::Floats,
+            Grounds::UNIFORM => Contents::Unknown,
+            _ if cases.iter().any(|&it| self.types.case(it).packing == Packing::Unboxed) => Contents::Unknown,
+            _ => Contents::Values,
+        };
+        self.types.intern(Form::UniformArray(contents))
+    }
+
+    pub(super) fn settle_extensions(&mut self) {
+        for case in self.types.cases.indices() {
+            let Sort::Extension { is_local, .. } = self.types.case(case).sort else { continue };
+            let fields = 0..self.types.case(case).arity();
+            let fields = fields.map(|it| self.layout_of_part(EXTENSIBLE, Part::Field(case, it))).collect();
+            self.types.cases[case].sort = Sort::Extension { fields, is_local };
+        }
+    }
+}

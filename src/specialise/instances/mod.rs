@@ -1,0 +1,238 @@
+//! Instances: removes modules and polymorphism, by copying.
+//!
+//! ```text
+//! module Twice (X : sig val f : int -> int end) =
+//!   struct let g x = X.f (X.f x) end                   let g (x : int) = succ (succ x)
+//! module A = Twice (struct let f = succ end)     =>    let id (x : int) = x
+//! let id x = x                                         let id' (x : float) = x
+//! let p = (id (A.g 1), id 2.0)                         let p = (id (g 1), id' 2.0)
+//! ```
+//!
+//! A block is read forwards, which evaluates its modules and notes its definitions. Each mention of
+//! a definition asks for an instance. At the block's end every request is known, so the definitions
+//! are copied from the last to the first. One that nothing asks for is never copied.
+//!
+//! Casts stay implicit here: a mention has the type that it asked for, whatever it got.
+
+mod build;
+mod copy;
+mod definitions;
+mod modules;
+mod packages;
+mod recursive_modules;
+mod retype;
+mod scope;
+mod types;
+mod views;
+
+pub use retype::RETYPE;
+
+use super::classes::Findings;
+use super::{Ground, Grounds, Program};
+use crate::core::{self, Statement, Variable, VariableId};
+use crate::diagnostic::Diagnostic;
+use crate::source::{FileId, Sources, Span};
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scope::{FrameId, Frames};
+
+/// The hooks that every program needs, and those that one with uniform values may.
+const ENDINGS: [&str; 2] = ["finish", "uncaught"];
+const UNIFORM_HOOKS: [&str; 2] = ["compare", "hash"];
+
+/// What an earlier attempt showed to be needed.
+#[derive(Default)]
+pub struct Plan {
+    /// Whether generic `compare` and `hash` may be called.
+    has_uniform_values: bool,
+    /// The definitions of which each mention gets an instance of its own.
+    unshared: Option<FxHashSet<*const core::Binding>>,
+}
+
+/// The definition that each instance of a polymorphic function is a copy of.
+pub type Origins = Vec<(VariableId, *const core::Binding)>;
+
+impl Plan {
+    pub fn uniform() -> Self {
+        Self { has_uniform_values: true, unshared: Some(FxHashSet::default()) }
+    }
+
+    /// Returns whether another attempt is needed, which for most programs it never is.
+    ///
+    /// Callers that share an instance share its classes. So where one of them has made a class
+    /// uniform or given it an identity, each gets a copy, and the others keep their layouts.
+    pub fn improve(&mut self, origins: Origins, findings: &Findings) -> bool {
+        let mut is_better = findings.compares_uniform_values && !self.has_uniform_values;
+        self.has_uniform_values |= is_better;
+        if self.unshared.is_none() {
+            let slowed = origins.into_iter().filter(|(instance, _)| findings.is_slowed[*instance]);
+            is_better |= !self.unshared.insert(slowed.map(|(_, it)| it).collect()).is_empty();
+        }
+        is_better
+    }
+
+    fn is_unshared(&self, binding: &core::Binding) -> bool {
+        self.unshared.as_ref().is_some_and(|it| it.contains(&std::ptr::from_ref(binding)))
+    }
+}
+
+struct Instantiator<'a> {
+    source: &'a core::Program,
+    sources: &'a Sources,
+    plan: &'a Plan,
+    is_uniform: bool,
+    grounds: Grounds,
+    variables: IndexVec<VariableId, Variable>,
+    frames: Frames<'a>,
+    frame: FrameId,
+    /// The place that new nodes get.
+    span: Span,
+    /// Whether the code being copied may run more than once.
+    is_repeated: bool,
+    /// The statements of the block being copied.
+    entries: Vec<definitions::Entry>,
+    definitions: definitions::Definitions<'a>,
+    modules: modules::Modules<'a>,
+    types: types::Resolutions,
+    views: views::Views,
+    /// The pattern of each variable that `as` binds.
+    aliases: FxHashMap<VariableId, &'a core::Pattern>,
+    error: Option<Diagnostic>,
+}
+
+pub fn instantiate(
+    source: &core::Program,
+    sources: &Sources,
+    plan: &Plan,
+    is_uniform: bool,
+) -> Result<(Program, Origins), Diagnostic> {
+    let instantiator = Instantiator {
+        source,
+        sources,
+        plan,
+        is_uniform,
+        grounds: Grounds::new(),
+        variables: IndexVec::new(),
+        frames: Frames::new(),
+        frame: Frames::ROOT,
+        span: Span::start_of(FileId::new(0)),
+        is_repeated: false,
+        entries: Vec::new(),
+        definitions: Default::default(),
+        modules: Default::default(),
+        types: Default::default(),
+        views: Default::default(),
+        aliases: Default::default(),
+        error: None,
+    };
+    instantiator.program()
+}
+
+impl<'a> Instantiator<'a> {
+    fn program(mut self) -> Result<(Program, Origins), Diagnostic> {
+        let source = self.source;
+        self.resolve_predefined_types();
+        let mut exceptions: Vec<_> = source.predefined_exceptions.iter().collect();
+        exceptions.sort();
+        let predefined_exceptions = (exceptions.into_iter())
+            .map(|(name, &constructor)| (name.clone(), self.declare_extension(constructor)))
+            .collect();
+
+        self.definitions.is_in_library = true;
+        self.statements(&source.library);
+        self.definitions.is_in_library = false;
+        let library = std::mem::take(&mut self.entries);
+        self.statements(&source.statements);
+        let statements = std::mem::take(&mut self.entries);
+
+        let wanted = if self.plan.has_uniform_values { &UNIFORM_HOOKS[..] } else { &[] };
+        let hooks = ENDINGS.iter().chain(wanted).map(|&name| (name, self.hook_instance(name)));
+        let hooks = hooks.collect();
+        let uniform_views = self.uniform_views();
+        self.copy_definitions_from(0);
+        while self.request_views() {
+            self.copy_definitions_from(0);
+        }
+        self.resolve_all_fields();
+        self.grounds.find_recursive_types();
+
+        let (library, statements) = (self.collect(library), self.collect(statements));
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        let (types, variables, views) = (self.grounds, self.variables, self.views.instances);
+        let program = Program {
+            types,
+            variables,
+            library,
+            statements,
+            predefined_exceptions,
+            hooks,
+            views,
+            uniform_views,
+        };
+        Ok((program, self.definitions.origins))
+    }
+
+    /// A hook's instance at its own type.
+    fn hook_instance(&mut self, name: &str) -> VariableId {
+        let variable = self.source.hooks[name];
+        let ty = self.ground(self.source.variables[variable].ty);
+        self.library_instance(variable, ty)
+    }
+
+    fn library_instance(&mut self, function: VariableId, ty: Ground) -> VariableId {
+        match self.mention(Frames::ROOT, function, ty).kind {
+            core::ExprKind::Variable(instance) => instance,
+            _ => unreachable!("the compiler calls only functions of the library"),
+        }
+    }
+
+    fn statements(&mut self, statements: &'a [Statement]) {
+        for statement in statements {
+            match statement {
+                Statement::Eval(expr) => {
+                    let expr = self.expr(expr);
+                    self.emit(Statement::Eval(expr));
+                }
+                Statement::Let(binding) => self.define(std::slice::from_ref(binding), false),
+                Statement::LetRec(bindings) => self.define(bindings, true),
+                Statement::Types(declarations) => {
+                    self.frames[self.frame].declarations.extend(declarations)
+                }
+                &Statement::Extension(constructor) => _ = self.declare_extension(constructor),
+                Statement::Module(id, module) => {
+                    let value = self.module(module);
+                    self.frames[self.frame].modules.insert(*id, value);
+                }
+                Statement::ModuleRec(group) => self.recursive_modules(group),
+            }
+        }
+    }
+
+    fn in_frame<T>(&mut self, frame: FrameId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = work(self);
+        self.frame = outer;
+        result
+    }
+
+    fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.span, span);
+        let result = work(self);
+        self.span = outer;
+        result
+    }
+
+    /// Copies the body of a function or a loop.
+    fn repeated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_repeated, true);
+        let result = work(self);
+        self.is_repeated = outer;
+        result
+    }
+
+    fn refuse(&mut self, message: &str, label: &str) {
+        self.error.get_or_insert(Diagnostic::error(message, self.span, label));
+    }
+}

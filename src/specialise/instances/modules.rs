@@ -1,0 +1,259 @@
+//! Evaluates modules while the program is compiled.
+//!
+//! A structure emits its statements into the block around it, and its value is only the frame in
+//! which its names are found. Applying a functor evaluates its body again, in a new frame.
+
+use super::Instantiator;
+use super::definitions::{DefinitionId, Kind};
+use super::packages::Packed;
+use super::recursive_modules::Unfinished;
+use super::scope::{FrameId, Frames};
+use crate::core::*;
+use crate::source::Name;
+use crate::specialise::{Case, Ground, Grounds, Sort};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// Only functors that apply one another over and over reach this.
+const MOST_APPLICATIONS: usize = 1_000_000;
+
+#[derive(Clone)]
+pub enum ModuleValue<'a> {
+    Structure(FrameId, &'a Exports),
+    Functor(FrameId, ModuleId, &'a Module),
+    /// An alias that has not been followed yet.
+    Alias(FrameId, &'a ModulePath),
+    /// One that is known only at run time.
+    Packed(Packed, Rc<Shape>),
+    /// A recursive module, as those that are evaluated before it see it.
+    Unfinished(Rc<Unfinished<'a>>),
+    /// What the path of a type may lead to.
+    Missing,
+}
+
+pub enum ConstructorValue {
+    /// An extension also has the definition of its slot.
+    Known(ConstructorId, Option<DefinitionId>),
+    Packed(Packed),
+}
+
+/// The frame and the source of a module, which together decide its types.
+type Identity = (FrameId, *const ());
+
+#[derive(Default)]
+pub struct Modules<'a> {
+    /// The first application of each functor to each argument, and its result.
+    applications: FxHashMap<[Identity; 2], (FrameId, ModuleValue<'a>)>,
+    count: usize,
+}
+
+impl<'a> Instantiator<'a> {
+    pub(super) fn module(&mut self, module: &'a Module) -> ModuleValue<'a> {
+        match module {
+            Module::Path(path) => ModuleValue::Alias(self.frame, path),
+            Module::Structure(statements, exports) => {
+                self.statements(statements);
+                ModuleValue::Structure(self.frame, exports)
+            }
+            Module::Functor(parameter, body) => ModuleValue::Functor(self.frame, *parameter, body),
+            Module::Apply(functor, argument) => {
+                let argument = self.module(argument);
+                let functor = self.module(functor);
+                self.apply_functor(&functor, &argument)
+            }
+            Module::Unpack(package, shape) => {
+                let package = self.expr(package);
+                self.unpack(package, shape)
+            }
+        }
+    }
+
+    pub(super) fn apply_functor(
+        &mut self,
+        functor: &ModuleValue<'a>,
+        argument: &ModuleValue<'a>,
+    ) -> ModuleValue<'a> {
+        let (functor, argument) = (self.follow(functor), self.follow(argument));
+        let ModuleValue::Functor(home, parameter, body) = functor else {
+            return self.apply_packed(&functor, &argument);
+        };
+        self.modules.count += 1;
+        if self.modules.count > MOST_APPLICATIONS {
+            let message = format!("a program may apply functors at most {MOST_APPLICATIONS} times");
+            self.refuse(&message, "the applications around here exceed that");
+            return ModuleValue::Missing;
+        }
+        let (frame, key) = (self.frames.push(home), self.application_key(&functor, &argument));
+        if let Some((first, _)) = key.and_then(|key| self.modules.applications.get(&key)) {
+            self.frames[frame].identity = *first;
+        }
+        self.frames[frame].modules.insert(parameter, argument);
+        let result = self.in_frame(frame, |this| this.module(body));
+        if let Some(key) = key {
+            self.modules.applications.entry(key).or_insert((frame, result.clone()));
+        }
+        result
+    }
+
+    fn application_key(&self, functor: &ModuleValue, argument: &ModuleValue) -> Option<[Identity; 2]> {
+        let identity = |module: &ModuleValue| match *module {
+            ModuleValue::Structure(frame, exports) => {
+                Some((self.frames[frame].identity, std::ptr::from_ref(exports).cast()))
+            }
+            ModuleValue::Functor(frame, _, body) => {
+                Some((self.frames[frame].identity, std::ptr::from_ref(body).cast()))
+            }
+            _ => None,
+        };
+        Some([identity(functor)?, identity(argument)?])
+    }
+
+    /// The module that an alias stands for.
+    pub(super) fn follow(&self, module: &ModuleValue<'a>) -> ModuleValue<'a> {
+        match *module {
+            ModuleValue::Alias(frame, path) => self.find_module(frame, path),
+            _ => module.clone(),
+        }
+    }
+
+    pub(super) fn find_module(&self, frame: FrameId, path: &ModulePath) -> ModuleValue<'a> {
+        match path {
+            ModulePath::Local(id) => {
+                let found = self.frames.find(frame, |it| it.modules.get(id).cloned());
+                found.map_or(ModuleValue::Missing, |(_, module)| self.follow(&module))
+            }
+            ModulePath::Member(owner, name) => self.module_member(&self.find_module(frame, owner), name),
+            ModulePath::Apply(functor, argument) => {
+                let [functor, argument] = [functor, argument].map(|it| self.find_module(frame, it));
+                let key = self.application_key(&functor, &argument);
+                let found = key.and_then(|key| self.modules.applications.get(&key));
+                found.map_or(ModuleValue::Missing, |(_, result)| self.follow(result))
+            }
+        }
+    }
+
+    pub(super) fn module_member(&self, module: &ModuleValue<'a>, name: &Name) -> ModuleValue<'a> {
+        let member = match self.follow(module) {
+            ModuleValue::Structure(frame, exports) => {
+                exports.modules.get(name).map(|path| self.find_module(frame, path))
+            }
+            ModuleValue::Packed(packed, shape) => match packed.member(&shape, name, Member::is_module) {
+                Some((inner, Member::Module(shape))) => Some(ModuleValue::Packed(inner, shape.clone())),
+                _ => None,
+            },
+            ModuleValue::Unfinished(unfinished) => Some(unfinished.submodule(name)),
+            _ => None,
+        };
+        member.unwrap_or(ModuleValue::Missing)
+    }
+
+    pub(super) fn value_member(&mut self, module: &ModuleValue<'a>, name: &Name, ty: Ground) -> Expr {
+        let member = match self.follow(module) {
+            ModuleValue::Structure(frame, exports) => exports.values.get(name).map(|path| match path {
+                &Path::Local(variable) => self.mention(frame, variable, ty),
+                Path::Member(owner, name) => self.value_member(&self.find_module(frame, owner), name, ty),
+            }),
+            ModuleValue::Packed(packed, shape) => {
+                let member = packed.member(&shape, name, |it| matches!(it, Member::Value));
+                member.map(|(value, _)| self.read_packed(&value)).map(|value| self.cast(value, ty))
+            }
+            ModuleValue::Unfinished(unfinished) => self.stand_in(&unfinished, name, ty),
+            _ => None,
+        };
+        member.unwrap_or_else(|| {
+            self.refuse_unknown_module();
+            self.unit()
+        })
+    }
+
+    /// The layout of a package follows its signature, so the code on each side has to know that.
+    pub(super) fn refuse_unknown_module(&mut self) {
+        self.refuse(
+            "mlc cannot pack a module at an abstract module type",
+            "this needs the members of such a module",
+        );
+    }
+
+    /// A type's declaration, and the frame that its definition is read in.
+    pub(super) fn find_type(
+        &self,
+        frame: FrameId,
+        path: &Path<DeclarationId>,
+    ) -> Option<(FrameId, DeclarationId)> {
+        match path {
+            &Path::Local(id) => {
+                let home = self.frames.find(frame, |it| it.declarations.contains(&id).then_some(id));
+                Some(home.unwrap_or((Frames::ROOT, id)))
+            }
+            Path::Member(owner, name) => match self.finished(self.find_module(frame, owner)) {
+                ModuleValue::Structure(frame, exports) => self.find_type(frame, exports.types.get(name)?),
+                _ => None,
+            },
+        }
+    }
+
+    pub(super) fn declare_extension(&mut self, id: ConstructorId) -> ConstructorId {
+        if let Some(&(case, _)) = self.frames[self.frame].extensions.get(&id) {
+            return case;
+        }
+        let constructor = &self.source.types.constructors[id];
+        let types = constructor.fields.iter().map(|field| field.ty);
+        let is_too_wide = self.is_too_wide(types.clone());
+        let fields = types.map(|ty| if is_too_wide { Grounds::UNIFORM } else { self.ground(ty) });
+        let sort = Sort::Extension { fields: fields.collect(), is_local: self.is_repeated };
+        let case = self.grounds.cases.push(Case::of(constructor, sort));
+        if self.is_repeated {
+            self.emit(Statement::Extension(case));
+        }
+        let slot = self.add_definition(Kind::Slot(constructor.name.clone(), None), false);
+        self.frames[self.frame].extensions.insert(id, (case, slot));
+        case
+    }
+
+    pub(super) fn constructor(&mut self, frame: FrameId, id: ConstructorId) -> ConstructorValue {
+        let types = &self.source.types;
+        match &types.constructors[id].origin {
+            Origin::Declared(..) | Origin::Tag(_) => {
+                ConstructorValue::Known(self.grounds.source_case(types, id), None)
+            }
+            Origin::Extension => {
+                let found = self.frames.find(frame, |it| it.extensions.get(&id).copied());
+                let (_, (case, slot)) = found.expect("the type checker leaves no extension unbound");
+                ConstructorValue::Known(case, Some(slot))
+            }
+            Origin::Member(owner, name) => self.extension_member(&self.find_module(frame, owner), name),
+        }
+    }
+
+    pub(super) fn extension_member(&mut self, module: &ModuleValue<'a>, name: &Name) -> ConstructorValue {
+        let member = match self.finished(self.follow(module)) {
+            ModuleValue::Structure(frame, exports) => {
+                exports.extensions.get(name).map(|&id| self.constructor(frame, id))
+            }
+            ModuleValue::Packed(packed, shape) => {
+                let member = packed.member(&shape, name, |it| matches!(it, Member::Extension(_)));
+                member.map(|(extension, _)| ConstructorValue::Packed(extension))
+            }
+            _ => None,
+        };
+        member.unwrap_or_else(|| {
+            self.refuse_unknown_module();
+            ConstructorValue::Packed(Packed::new(self.new_variable(Name::default(), Grounds::UNIFORM)))
+        })
+    }
+
+    /// The value of `[%extension_constructor]`.
+    pub(super) fn slot(&mut self, constructor: &ConstructorValue) -> Expr {
+        match constructor {
+            ConstructorValue::Known(_, slot) => self.request_slot(slot.expect("it is an extension")),
+            ConstructorValue::Packed(packed) => self.packed_slot(packed),
+        }
+    }
+
+    pub(super) fn define_slot(&mut self, name: &str, slot: VariableId) -> Statement {
+        let (make, name) = (self.hook_instance("new_slot"), self.string(name));
+        let make = self.variable(make);
+        let value = self.apply(make, vec![name], Grounds::UNIFORM);
+        Statement::Let(self.binding(slot, value))
+    }
+}

@@ -1,0 +1,94 @@
+//! Asks for the library's views of each type that `compare` or `hash` may reach.
+
+use super::Instantiator;
+use super::scope::Frames;
+use crate::core::{self, ConstructorId, DeclarationId, VariableId, Viewer};
+use crate::specialise::primitives::viewer_of;
+use crate::specialise::{Ground, Grounds, Part, Sort};
+use indexmap::{IndexMap, IndexSet};
+
+#[derive(Default)]
+pub struct Views {
+    /// The types that are compared or hashed, or are part of one that is.
+    reached: IndexSet<(Viewer, Ground)>,
+    /// How many of them have been looked into.
+    visited: usize,
+    pub instances: IndexMap<(Viewer, Ground), VariableId>,
+}
+
+impl Instantiator<'_> {
+    pub(super) fn note_comparison(&mut self, symbol: &str, parameters: &[Ground]) {
+        self.views.reached.extend(viewer_of(symbol).zip(parameters.last().copied()));
+    }
+
+    /// Returns whether any instance was asked for.
+    pub(super) fn request_views(&mut self) -> bool {
+        let (before, views) = (self.views.instances.len(), self.declared_views());
+        for viewer in [Viewer::Compare, Viewer::Hash] {
+            // More of them may have been declared since the last time.
+            if self.views.reached.contains(&(viewer, Grounds::EXTENSIBLE)) {
+                self.reach_extensions(viewer);
+            }
+        }
+        while let Some(&(viewer, ty)) = self.views.reached.get_index(self.views.visited) {
+            self.views.visited += 1;
+            if let Some(&function) = self.declaration_of(ty).and_then(|it| views.get(&(viewer, it))) {
+                let instance = self.view_instance(function, ty);
+                self.views.instances.insert((viewer, ty), instance);
+                let seen = self.grounds.part(self.variables[instance].ty, Part::Result);
+                self.views.reached.insert((viewer, seen));
+            } else if ty == Grounds::EXTENSIBLE {
+                self.reach_extensions(viewer);
+            } else {
+                self.resolve_fields(ty);
+                self.views.reached.extend(self.grounds.contents(ty).into_iter().map(|it| (viewer, it)));
+            }
+        }
+        self.views.instances.len() > before
+    }
+
+    fn reach_extensions(&mut self, viewer: Viewer) {
+        for case in &self.grounds.cases {
+            if let Sort::Extension { fields, .. } = &case.sort {
+                self.views.reached.extend(fields.iter().map(|&field| (viewer, field)));
+            }
+        }
+    }
+
+    fn declared_views(&mut self) -> IndexMap<(Viewer, DeclarationId), VariableId> {
+        let mut views = IndexMap::new();
+        for &(viewer, function) in &self.source.views {
+            let viewed = self.generic_parameter(function);
+            views.extend(self.declaration_of(viewed).map(|it| ((viewer, it), function)));
+        }
+        views
+    }
+
+    /// The type that a view takes, with every variable uniform.
+    fn generic_parameter(&mut self, function: VariableId) -> Ground {
+        let ty = self.ground(self.source.variables[function].ty);
+        self.grounds.part(ty, Part::Argument)
+    }
+
+    fn view_instance(&mut self, function: VariableId, parameter: Ground) -> VariableId {
+        let scheme = self.source.variables[function].ty;
+        let &core::Form::Arrow(from, _) = self.source.types.form(scheme) else {
+            unreachable!("a view is a function")
+        };
+        let inside = self.frame_matching(Frames::ROOT, &[from], &[parameter]);
+        let ty = self.in_frame(inside, |this| this.ground(scheme));
+        self.library_instance(function, ty)
+    }
+
+    pub(super) fn uniform_views(&mut self) -> Vec<(Viewer, ConstructorId, VariableId)> {
+        let mut views = Vec::new();
+        for &(viewer, function) in self.source.views.iter().filter(|_| self.plan.has_uniform_values) {
+            let viewed = self.generic_parameter(function);
+            let cases = self.grounds.cases_of(viewed);
+            let block = cases.iter().find(|&&case| self.grounds.case(case).arity() > 0);
+            let case = *block.expect("a type with a view has one constructor with fields");
+            views.push((viewer, case, self.view_instance(function, viewed)));
+        }
+        views
+    }
+}

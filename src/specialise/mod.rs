@@ -1,0 +1,67 @@
+//! Specialisation: which code is copied, and how each value is stored.
+//!
+//! 1. [`instances`] expands functors, and copies each function for the types that it is used at.
+//!    Where that would not end or would cost too much, it makes one copy, for uniform values.
+//! 2. [`classes`] finds which values may meet. Those that meet uniform code become uniform, and
+//!    those that `==` may tell apart get a block. Every other value keeps the layout of its type.
+//!
+//! ```text
+//! type box = Box : 'a * ('a -> unit) -> box
+//! let swap (a, b) = (b, a)                  let swap (a : int, b : float) = (b, a)
+//! let p = swap (1, 2.0)               =>    let p : float * int = swap (1, 2.0)
+//! let q = Box ([0.5], ignore)               let q = Box ([(0.5 :> uniform)] : uniform, ..)
+//! ```
+//!
+//! The result is still the core, with these invariants: there are no modules, generics or type
+//! declarations; a type is a [`Ground`]; an external is applied to exactly its arguments; and two
+//! types that meet are stored alike, or else a cast stands between them.
+
+mod cases;
+mod classes;
+mod ground;
+mod instances;
+mod primitives;
+
+pub use cases::{Case, Sort};
+pub use primitives::our_name;
+pub use ground::{Contents, Form, Ground, Grounds, Part};
+
+use crate::core::{self, ConstructorId, Statement, Variable, VariableId, Viewer};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Name, Sources};
+use instances::Plan;
+use index_vec::IndexVec;
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+pub struct Program {
+    pub types: Grounds,
+    pub variables: IndexVec<VariableId, Variable>,
+    /// What the program needs of the library. A function here may mention any of these variables.
+    pub library: Vec<Statement>,
+    pub statements: Vec<Statement>,
+    pub predefined_exceptions: FxHashMap<Name, ConstructorId>,
+    /// The library's functions that generated code calls.
+    pub hooks: FxHashMap<&'static str, VariableId>,
+    /// The function that gives what `compare` or `hash` sees of each type that has one.
+    pub views: IndexMap<(Viewer, Ground), VariableId>,
+    /// The same functions for uniform values, with the constructor of what each one takes.
+    pub uniform_views: Vec<(Viewer, ConstructorId, VariableId)>,
+}
+
+/// With `is_uniform`, no function is copied and every structured value is uniform.
+pub fn specialise(
+    source: &core::Program,
+    sources: &Sources,
+    is_uniform: bool,
+) -> Result<Program, Diagnostic> {
+    let mut plan = if is_uniform { Plan::uniform() } else { Plan::default() };
+    loop {
+        let (mut program, origins) = instances::instantiate(source, sources, &plan, is_uniform)?;
+        let mut graph = classes::Graph::new(&mut program, is_uniform);
+        if !plan.improve(origins, &graph.findings()) {
+            graph.settle(&mut program);
+            return Ok(program);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What specialisation must know of the primitives: their names, and which operands share a layout.
+
+use crate::core::Viewer;
+
+/// Our name for a primitive that a program declares by OCaml's, which spells out the type.
+pub fn our_name(symbol: &str) -> &str {
+    match symbol {
+        "%addint" | "%addfloat" => "%add",
+        "%subint" | "%subfloat" => "%sub",
+        "%mulint" | "%mulfloat" => "%mul",
+        "%divint" | "%divfloat" => "%div",
+        "%modint" => "%rem",
+        "%negint" | "%negfloat" => "%neg",
+        "%absfloat" => "%abs",
+        "%andint" => "%and",
+        "%orint" => "%or",
+        "%xorint" => "%xor",
+        "%lslint" => "%shift_left",
+        "%asrint" => "%shift_right",
+        "%lsrint" => "%shift_right_logical",
+        "%boolnot" => "%not",
+        "%floatofint" | "%intoffloat" => "%convert",
+        "%bytes_to_string" | "%bytes_of_string" => "%identity",
+        "%string_length" | "%bytes_length" => "%array_length",
+        "%string_safe_get" | "%bytes_safe_get" => "%array_safe_get",
+        "%string_unsafe_get" | "%bytes_unsafe_get" => "%array_unsafe_get",
+        "%bytes_safe_set" => "%array_safe_set",
+        "%bytes_unsafe_set" => "%array_unsafe_set",
+        "%raise_notrace" | "%reraise" => "%raise",
+        _ => symbol,
+    }
+}
+
+/// Whether a primitive looks all through its last operand, and what for.
+pub fn viewer_of(symbol: &str) -> Option<Viewer> {
+    match symbol {
+        "%equal" | "%notequal" | "%compare" => Some(Viewer::Compare),
+        "%lessthan" | "%lessequal" | "%greaterthan" | "%greaterequal" => Some(Viewer::Compare),
+        "%hash" => Some(Viewer::Hash),
+        _ => None,
+    }
+}
+
+/// Replaces the types that follow from others. `T` is a ground type or a flow class.
+pub fn tie_operands<T: Copy>(
+    symbol: &str,
+    parameters: &mut [T],
+    result: &mut T,
+    uniform: T,
+    mut element_of: impl FnMut(T) -> T,
+) {
+    match (symbol, parameters) {
+        ("%eq" | "%noteq" | "%same_bits", [left, right]) => *right = *left,
+        (_, [left, right]) if viewer_of(symbol).is_some() => *right = *left,
+        ("%opaque", [value]) => *result = *value,
+        ("%array_safe_get" | "%array_unsafe_get", [array, _]) => *result = element_of(*array),
+        ("%array_safe_set" | "%array_unsafe_set", [array, _, value]) => *value = element_of(*array),
+        ("%array_make" | "%array_make_flat" | "%array_create_for", [_, value]) => {
+            *value = element_of(*result)
+        }
+        ("%array_blit", [from, _, to, _, _]) => *to = *from,
+        ("%obj_tag" | "%obj_size" | "%obj_is_int", [block]) => *block = uniform,
+        ("%obj_field", [block, _]) | ("%obj_dup" | "%compared_view" | "%hashed_view", [block]) => {
+            (*block, *result) = (uniform, uniform)
+        }
+        ("%obj_set_field", [block, _, value]) => (*block, *value) = (uniform, uniform),
+        ("%obj_new_block", [_, _]) => *result = uniform,
+        _ => {}
+    }
+}
