@@ -2,9 +2,12 @@
 //! so the copies of one that signatures make are the same here.
 
 use super::{Ground, Grounds};
-use crate::core::{self, ConstructorId, Definition, Origin, Packing};
+use crate::core::{self, ConstructorId, DeclarationId, Definition, Origin, Packing};
 use crate::source::Name;
 use std::rc::Rc;
+
+/// No type or constructor has this name.
+const TUPLE: &str = "(,)";
 
 pub struct Case {
     pub name: Name,
@@ -19,6 +22,8 @@ pub struct Case {
 pub enum Sort {
     /// A tuple, a record or a case of a variant.
     Declared {
+        /// The same for all the cases of a type, and for those of its copies.
+        family: usize,
         index: usize,
         /// OCaml numbers the constant constructors and the others separately.
         number: usize,
@@ -34,12 +39,17 @@ pub enum Sort {
     },
 }
 
-/// What two constructors must share to be one. A record's name is its type's, which may vary.
-pub(super) type CaseKey = (Option<Name>, Sort, Packing, Rc<[bool]>);
+/// What two declarations must share to be one, for each case: its name, its packing, and its fields'
+/// names and mutability. A record's own name is its type's, which may vary, and is left out.
+pub(super) type Family = Vec<(Name, Packing, Vec<(Option<Name>, bool)>)>;
 
 impl Case {
     pub fn arity(&self) -> usize {
         self.is_mutable.len()
+    }
+
+    pub fn is_tuple(&self) -> bool {
+        self.name == TUPLE
     }
 
     pub fn is_extension(&self) -> bool {
@@ -76,63 +86,54 @@ impl Grounds {
     }
 
     pub fn tuple_case(&mut self, arity: usize) -> ConstructorId {
-        let blocks = usize::from(arity > 0);
-        let sort = Sort::Declared { index: 0, number: 0, constants: 1 - blocks, blocks };
-        self.intern_case(Case::plain("tuple", sort, arity), false)
+        let (family, blocks) = (self.cases.len(), usize::from(arity > 0));
+        let sort = Sort::Declared { family, index: 0, number: 0, constants: 1 - blocks, blocks };
+        *self.tuples.entry(arity).or_insert_with(|| self.cases.push(Case::plain(TUPLE, sort, arity)))
     }
 
-    /// A tag that the compiler itself makes and matches.
     pub(super) fn tag_case(&mut self, name: &str, hash: i32, arity: usize) -> ConstructorId {
-        self.intern_case(Case::plain(name, Sort::Tag(hash), arity), true)
+        let new = || self.cases.push(Case::plain(name, Sort::Tag(hash), arity));
+        *self.tags.entry((hash, arity)).or_insert_with(new)
     }
 
     /// The case for a constructor that is no extension.
     pub(super) fn source_case(&mut self, types: &core::Types, id: ConstructorId) -> ConstructorId {
-        if let Some(&case) = self.source_cases.get(&id) {
-            return case;
-        }
         let constructor = &types.constructors[id];
         match constructor.origin {
-            Origin::Tag(hash) => {
-                let case = self.intern_case(Case::of(constructor, Sort::Tag(hash)), true);
-                self.source_cases.insert(id, case);
-                case
-            }
-            Origin::Declared(owner, index) => {
-                let case = self.declared_cases(types, &types.declarations[owner].definition)[index];
-                self.source_cases.insert(id, case);
-                case
-            }
+            Origin::Tag(hash) => self.tag_case(&constructor.name, hash, constructor.fields.len()),
+            Origin::Declared(owner, index) => self.declared_cases(types, owner)[index],
             Origin::Extension | Origin::Member(..) => unreachable!("an extension needs a scope"),
         }
     }
 
-    pub(super) fn declared_cases(
-        &mut self,
-        types: &core::Types,
-        definition: &Definition,
-    ) -> Vec<ConstructorId> {
-        let all = definition.constructors();
-        let is_constant = |id: ConstructorId| types.constructors[id].fields.is_empty();
-        let constants = all.iter().filter(|&&id| is_constant(id)).count();
-        let (blocks, mut numbers) = (all.len() - constants, [0, 0]);
-        let mut cases = Vec::new();
-        for (index, &id) in all.iter().enumerate() {
-            let number = &mut numbers[usize::from(is_constant(id))];
-            let sort = Sort::Declared { index, number: *number, constants, blocks };
-            *number += 1;
-            let is_named = matches!(definition, Definition::Variant(_));
-            let case = self.intern_case(Case::of(&types.constructors[id], sort), is_named);
-            self.source_cases.insert(id, case);
-            cases.push(case);
+    pub(super) fn declared_cases(&mut self, types: &core::Types, id: DeclarationId) -> Rc<[ConstructorId]> {
+        if let Some(cases) = self.declared.get(&id) {
+            return cases.clone();
         }
+        let definition = &types.declarations[id].definition;
+        let all: Vec<_> = definition.constructors().iter().map(|&it| &types.constructors[it]).collect();
+        let describe = |constructor: &&core::Constructor| {
+            let is_record = matches!(definition, Definition::Record(_));
+            let name = if is_record { Name::default() } else { constructor.name.clone() };
+            let fields = constructor.fields.iter().map(|field| (field.name.clone(), field.mutable));
+            (name, constructor.packing, fields.collect())
+        };
+        let family: Family = all.iter().map(describe).collect();
+        let cases = self.families.get(&family).cloned().unwrap_or_else(|| self.new_family(&all));
+        self.families.insert(family, cases.clone());
+        self.declared.insert(id, cases.clone());
         cases
     }
 
-    fn intern_case(&mut self, case: Case, is_named: bool) -> ConstructorId {
-        let first_field = || case.field_names.first().cloned().flatten();
-        let name = if is_named { Some(case.name.clone()) } else { first_field() };
-        let key = (name, case.sort.clone(), case.packing, case.is_mutable.clone());
-        *self.case_ids.entry(key).or_insert_with(|| self.cases.push(case))
+    fn new_family(&mut self, all: &[&core::Constructor]) -> Rc<[ConstructorId]> {
+        let (family, mut numbers) = (self.cases.len(), [0, 0]);
+        let constants = all.iter().filter(|it| it.fields.is_empty()).count();
+        let blocks = all.len() - constants;
+        let new_case = |(index, constructor): (usize, &&core::Constructor)| {
+            let count = &mut numbers[usize::from(constructor.fields.is_empty())];
+            let number = std::mem::replace(count, *count + 1);
+            self.cases.push(Case::of(constructor, Sort::Declared { family, index, number, constants, blocks }))
+        };
+        all.iter().enumerate().map(new_case).collect()
     }
 }

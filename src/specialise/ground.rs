@@ -1,8 +1,8 @@
 //! Ground types: types with no variables, abbreviations or paths, interned so that equal means
 //! identical. Each has one layout.
 
-use super::cases::{Case, CaseKey, Sort};
-use crate::core::{ConstructorId, Packing, Primitive, Type};
+use super::cases::{Case, Family, Sort};
+use crate::core::{ConstructorId, DeclarationId, Packing, Primitive, Type};
 use crate::source::Name;
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -35,6 +35,8 @@ pub enum Form {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Contents {
     Floats,
+    /// Other numbers, or an enumeration, of this type.
+    Scalars(Ground),
     Values,
     /// The array's tag says which.
     Unknown,
@@ -68,8 +70,11 @@ pub struct Grounds {
     depths: IndexVec<Ground, u32>,
     pub(super) datas: IndexVec<DataId, Data>,
     pub(super) cases: IndexVec<ConstructorId, Case>,
-    pub(super) case_ids: FxHashMap<CaseKey, ConstructorId>,
-    pub(super) source_cases: FxHashMap<ConstructorId, ConstructorId>,
+    pub(super) families: FxHashMap<Family, Rc<[ConstructorId]>>,
+    pub(super) declared: FxHashMap<DeclarationId, Rc<[ConstructorId]>>,
+    /// By arity, and by hash and arity.
+    pub(super) tuples: FxHashMap<usize, ConstructorId>,
+    pub(super) tags: FxHashMap<(i32, usize), ConstructorId>,
     /// `[]` and `::`.
     pub list_cases: Vec<ConstructorId>,
     /// `false` and `true`.

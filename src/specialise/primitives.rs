@@ -52,15 +52,15 @@ pub fn tie_operands<T: Copy>(
     match (symbol, parameters) {
         ("%eq" | "%noteq" | "%same_bits", [left, right]) => *right = *left,
         (_, [left, right]) if viewer_of(symbol).is_some() => *right = *left,
-        ("%opaque", [value]) => *result = *value,
+        ("%opaque" | "%array_finish", [value]) => *result = *value,
         ("%array_safe_get" | "%array_unsafe_get", [array, _]) => *result = element_of(*array),
         ("%array_safe_set" | "%array_unsafe_set", [array, _, value]) => *value = element_of(*array),
-        ("%array_make" | "%array_make_flat" | "%array_create_for", [_, value]) => {
+        ("%array_make" | "%array_make_flat", [_, value]) => {
             *value = element_of(*result)
         }
         ("%array_blit", [from, _, to, _, _]) => *to = *from,
         ("%obj_tag" | "%obj_size" | "%obj_is_int", [block]) => *block = uniform,
-        ("%obj_field", [block, _]) | ("%obj_dup" | "%compared_view" | "%hashed_view", [block]) => {
+        ("%obj_field", [block, _]) | ("%obj_dup", [block]) => {
             (*block, *result) = (uniform, uniform)
         }
         ("%obj_set_field", [block, _, value]) => (*block, *value) = (uniform, uniform),

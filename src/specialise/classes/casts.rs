@@ -178,6 +178,7 @@ impl Graph {
             PatternKind::Tuple(parts) => {
                 let case = self.types.tuple_case(parts.len());
                 self.expect_fields(parts, ty, case);
+                pattern.kind = PatternKind::Construct(case, std::mem::take(parts));
             }
             PatternKind::Construct(case, fields) => self.expect_fields(fields, ty, *case),
             PatternKind::Array(items) => {

@@ -96,6 +96,7 @@ impl Graph {
             Grounds::FLOAT => Contents::Floats,
             Grounds::UNIFORM => Contents::Unknown,
             _ if cases.iter().any(|&it| self.types.case(it).packing == Packing::Unboxed) => Contents::Unknown,
+            _ if self.types.is_scalar(element) => Contents::Scalars(element),
             _ => Contents::Values,
         };
         self.types.intern(Form::UniformArray(contents))

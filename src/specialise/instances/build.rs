@@ -51,7 +51,7 @@ impl Instantiator<'_> {
         let parameters: Vec<_> = parameters.iter().map(|&it| self.binder(it)).collect();
         let types: Vec<_> = parameters.iter().map(|it| it.ty).collect();
         let ty = self.grounds.arrows(&types, body.ty);
-        let function = Function { parameters, body, inline, is_tail_mod_cons: false };
+        let function = Function { parameters, body, inline, is_tail_mod_cons: false, tail_calls: Vec::new() };
         self.node(ExprKind::Function(Box::new(function)), ty)
     }
 

@@ -42,6 +42,7 @@ impl<'a> Instantiator<'a> {
             ExprKind::Function(function) => ExprKind::Function(Box::new(self.repeated(|this| Function {
                 parameters: this.patterns(&function.parameters),
                 body: this.expr(&function.body),
+                tail_calls: function.tail_calls.clone(),
                 ..**function
             }))),
             ExprKind::Apply(function, arguments) => {

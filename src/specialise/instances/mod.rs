@@ -36,14 +36,13 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{FrameId, Frames};
 
-/// The hooks that every program needs, and those that one with uniform values may.
+/// The hooks that every program needs.
 const ENDINGS: [&str; 2] = ["finish", "uncaught"];
-const UNIFORM_HOOKS: [&str; 2] = ["compare", "hash"];
 
 /// What an earlier attempt showed to be needed.
 #[derive(Default)]
 pub struct Plan {
-    /// Whether generic `compare` and `hash` may be called.
+    /// Whether generic `compare` and `hash` may be called, and so need their views.
     has_uniform_values: bool,
     /// The definitions of which each mention gets an instance of its own.
     unshared: Option<FxHashSet<*const core::Binding>>,
@@ -145,9 +144,7 @@ impl<'a> Instantiator<'a> {
         self.statements(&source.statements);
         let statements = std::mem::take(&mut self.entries);
 
-        let wanted = if self.plan.has_uniform_values { &UNIFORM_HOOKS[..] } else { &[] };
-        let hooks = ENDINGS.iter().chain(wanted).map(|&name| (name, self.hook_instance(name)));
-        let hooks = hooks.collect();
+        let hooks = ENDINGS.iter().map(|&name| (name, self.hook_instance(name))).collect();
         let uniform_views = self.uniform_views();
         self.copy_definitions_from(0);
         while self.request_views() {

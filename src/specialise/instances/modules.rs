@@ -197,9 +197,7 @@ impl<'a> Instantiator<'a> {
             return case;
         }
         let constructor = &self.source.types.constructors[id];
-        let types = constructor.fields.iter().map(|field| field.ty);
-        let is_too_wide = self.is_too_wide(types.clone());
-        let fields = types.map(|ty| if is_too_wide { Grounds::UNIFORM } else { self.ground(ty) });
+        let fields = constructor.fields.iter().map(|field| self.ground(field.ty));
         let sort = Sort::Extension { fields: fields.collect(), is_local: self.is_repeated };
         let case = self.grounds.cases.push(Case::of(constructor, sort));
         if self.is_repeated {
@@ -251,9 +249,8 @@ impl<'a> Instantiator<'a> {
     }
 
     pub(super) fn define_slot(&mut self, name: &str, slot: VariableId) -> Statement {
-        let (make, name) = (self.hook_instance("new_slot"), self.string(name));
-        let make = self.variable(make);
-        let value = self.apply(make, vec![name], Grounds::UNIFORM);
+        let name = self.string(name);
+        let value = self.primitive("%new_slot", vec![name], Grounds::UNIFORM);
         Statement::Let(self.binding(slot, value))
     }
 }

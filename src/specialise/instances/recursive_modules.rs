@@ -186,8 +186,8 @@ impl<'a> Instantiator<'a> {
     }
 
     fn undefined_module(&mut self, ty: Ground) -> Expr {
-        let position = self.sources.position(self.span);
-        let file = self.string(&self.sources.file(self.span.file).name);
+        let (file, position) = self.sources.reported(self.span);
+        let file = self.string(file);
         let place = vec![file, self.int(position.line), self.int(position.column)];
         let exception = self.source.predefined_exceptions["Undefined_recursive_module"];
         let (case, _) = self.frames[super::Frames::ROOT].extensions[&exception];

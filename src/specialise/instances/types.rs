@@ -4,15 +4,12 @@
 use super::Instantiator;
 use super::scope::{FrameId, Frames};
 use crate::core::{self, DeclarationId, Definition, Path, Primitive, Type};
-use crate::ir::MOST_FIELDS;
 use crate::specialise::ground::{Data, DataId};
 use crate::specialise::{Form, Ground, Grounds};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
-/// The most words that a value with no block takes.
-const WIDEST_FLAT: usize = 8;
 /// In `type 'a t = N of ('a * 'a) t`, each field needs a larger type. This many are made.
 const MOST_GROWTH: usize = 3;
 
@@ -45,10 +42,9 @@ impl<'a> Instantiator<'a> {
         let [unit, bool, list] = ["unit", "bool", "list"].map(|it| self.source.predefined_types[it]);
         let resolved = [unit, bool].map(|it| self.named(it, Frames::ROOT, Rc::new([])));
         assert_eq!(resolved, [Grounds::UNIT, Grounds::BOOL]);
-        let types = &self.source.types;
         self.grounds.bool_cases = self.grounds.cases_of(Grounds::BOOL).to_vec();
         self.grounds.list_cases =
-            self.grounds.declared_cases(types, &types.declarations[list].definition);
+            self.grounds.declared_cases(&self.source.types, list).to_vec();
     }
 
     pub(super) fn ground(&mut self, ty: Type) -> Ground {
@@ -70,7 +66,6 @@ impl<'a> Instantiator<'a> {
                 let form = Form::Arrow(self.ground_in(frame, from), self.ground_in(frame, to));
                 self.grounds.intern(form)
             }
-            core::Form::Tuple(parts) if self.is_too_wide(parts.iter().copied()) => Grounds::UNIFORM,
             core::Form::Tuple(parts) => {
                 let parts = parts.iter().map(|&part| self.ground_in(frame, part)).collect();
                 self.grounds.intern(Form::Tuple(parts))
@@ -90,28 +85,12 @@ impl<'a> Instantiator<'a> {
         ground
     }
 
-    /// Whether these fields might not fit in a specialised block.
-    pub(super) fn is_too_wide(&self, fields: impl Iterator<Item = Type>) -> bool {
-        let types = &self.source.types;
-        let is_primitive =
-            |id: DeclarationId| matches!(types.declarations[id].definition, Definition::Primitive(_));
-        let width = |field| match types.form(field) {
-            &core::Form::Named(Path::Local(declaration), _) if is_primitive(declaration) => 1,
-            core::Form::Arrow(..) | core::Form::Uniform => 1,
-            _ => WIDEST_FLAT,
-        };
-        fields.map(width).sum::<usize>() >= MOST_FIELDS
-    }
-
     fn named(&mut self, id: DeclarationId, home: FrameId, arguments: Rc<[Ground]>) -> Ground {
         let types = &self.source.types;
         let key = (id, self.frames[home].identity, arguments.clone());
         if let Some(&ground) = self.types.named.get(&key) {
             return ground;
         }
-        let is_too_wide = |&constructor: &core::ConstructorId| {
-            self.is_too_wide(types.constructors[constructor].fields.iter().map(|it| it.ty))
-        };
         let ground = match &types.declarations[id].definition {
             Definition::Primitive(Primitive::Array) => self.grounds.intern(Form::Array(arguments[0])),
             Definition::Primitive(Primitive::Bytes) => Grounds::STRING,
@@ -124,12 +103,11 @@ impl<'a> Instantiator<'a> {
                 let inside = self.frame_inside(id, home, &arguments);
                 self.ground_in(inside, body)
             }
-            definition if definition.constructors().iter().any(is_too_wide) => Grounds::UNIFORM,
             _ if self.keeps_growing(id, &arguments) => return Grounds::UNIFORM,
-            definition => {
-                let cases = self.grounds.declared_cases(types, definition);
+            Definition::Variant(_) | Definition::Record(_) => {
+                let cases = self.grounds.declared_cases(types, id);
                 let is_enumeration = cases.iter().all(|&it| self.grounds.case(it).arity() == 0);
-                let (name, cases) = (types.declarations[id].name.clone(), cases.into());
+                let name = types.declarations[id].name.clone();
                 let (fields, is_recursive) = (Vec::new(), false);
                 let data = Data { name, arguments, cases, fields, is_enumeration, is_recursive };
                 let owner = self.types.owner;

@@ -26,7 +26,7 @@ impl Instantiator<'_> {
         let (before, views) = (self.views.instances.len(), self.declared_views());
         for viewer in [Viewer::Compare, Viewer::Hash] {
             // More of them may have been declared since the last time.
-            if self.views.reached.contains(&(viewer, Grounds::EXTENSIBLE)) {
+            if self.plan.has_uniform_values || self.views.reached.contains(&(viewer, Grounds::EXTENSIBLE)) {
                 self.reach_extensions(viewer);
             }
         }

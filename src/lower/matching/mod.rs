@@ -12,16 +12,14 @@
 mod rows;
 mod switch;
 
-pub use rows::pattern_variables;
-
-use super::ground::{Form, Ground};
-use super::scope::Meaning;
+use crate::specialise::{Ground, Grounds};
+use super::statements::Meaning;
 use super::{Lowerer, Target, jump};
 use crate::ir::{self, Atom, Atoms, Block, Build, End, ExceptionSet, Join, Label, Statement};
 use crate::source::Span;
-use crate::typing::tree::{Case, Pattern, PatternKind, VariableId};
+use crate::core::{Case, Pattern, PatternKind, VariableId};
 use itertools::Itertools;
-use rows::{Arm, Branch, Head, Part, Row, Sorting, heads};
+use rows::{Arm, Branch, Head, Part, Question, Row, Sorting};
 use smallvec::smallvec;
 use std::rc::Rc;
 
@@ -42,21 +40,22 @@ impl<'a> Lowerer<'a> {
                 self.program.variables[var].name = name.clone();
             }
         }
-        let ty = self.ground(self.source.variables[variable].ty);
+        let ty = self.type_of(variable);
         let value = self.protect_from_copying(ty, value);
         self.hold(variable, value);
     }
 
     /// Binds the variables of `pattern`, or raises `Match_failure` for `span`.
     pub(super) fn bind_pattern(&mut self, pattern: &'a Pattern, value: Atoms, span: Span) {
-        let ty = self.ground(pattern.ty);
-        match (&pattern.kind, &heads(pattern)[..]) {
-            (PatternKind::Any, _) => {}
-            (PatternKind::Variable(variable), _) => self.bind_value(*variable, value),
-            (PatternKind::Tuple(parts) | PatternKind::Construct(_, parts), [Head::Case(case)])
-                if self.is_complete(ty, 1) =>
-            {
-                let layout = self.case_layout(ty, *case);
+        match &pattern.kind {
+            PatternKind::Any => {}
+            &PatternKind::Variable(variable) => self.bind_value(variable, value),
+            PatternKind::View(function, inner) => {
+                let value = self.apply_to_values(function, &[value], inner.ty);
+                self.bind_pattern(inner, value, span);
+            }
+            &PatternKind::Construct(case, ref parts) if self.grounds.case(case).siblings() == Some(1) => {
+                let layout = self.case_layout(pattern.ty, case);
                 for (field, part) in parts
                     .iter()
                     .enumerate()
@@ -104,12 +103,12 @@ impl<'a> Lowerer<'a> {
                 this.deliver(&case.body, target)
             });
         }
-        self.resume(block)
+        self.splice(block)
     }
 
     /// Goes on from where `body` jumps to the arm, with the arm's variables bound.
     fn enter_arm(&mut self, arm: &Arm, body: Block) {
-        let types = arm.variables.iter().map(|&it| self.ground(self.source.variables[it].ty));
+        let types = arm.variables.iter().map(|&it| self.type_of(it));
         let types = types.collect_vec();
         let kinds = self.flatten(&types).0;
         let params = self.program.new_vars(&kinds);
@@ -128,7 +127,7 @@ impl<'a> Lowerer<'a> {
         // Whichever alternative matches, the same tests follow, so they are written once.
         if let ([row], PatternKind::Or(_)) = (&mut rows[..], &pattern.kind)
             && row.tests.len() > 1
-            && pattern_variables(pattern).is_empty()
+            && pattern.variables().is_empty()
         {
             row.tests.pop();
             self.join(&[], |this, next| {
@@ -137,7 +136,12 @@ impl<'a> Lowerer<'a> {
             return self.decide(rows, fail, budget);
         }
 
-        let sorting = Sorting::new(&rows, &part);
+        let question = Question::of(pattern, &self.grounds);
+        let sorting = Sorting::new(&rows, &part, |it| Question::of(it, &self.grounds) == question);
+        // The first alternative of an or-pattern may ask nothing, and then the rows are only longer.
+        let Some(asked) = sorting.branches.first() else {
+            return self.decide(sorting.other_rows(), fail, budget);
+        };
         if sorting.copies > *budget && !rows.iter().map(|row| Rc::as_ptr(&row.arm)).all_equal() {
             for (_, rows) in &rows.into_iter().chunk_by(|row| Rc::as_ptr(&row.arm)) {
                 self.join(&[], |this, next| this.decide(rows.collect(), next, &mut 0));
@@ -146,7 +150,7 @@ impl<'a> Lowerer<'a> {
         }
         *budget = budget.saturating_sub(sorting.copies);
 
-        let ty = self.ground(pattern.ty);
+        let ty = asked.pattern.ty;
         let mut choose = |this: &mut Self, otherwise| {
             let blocks = sorting.branches.iter().map(|branch| {
                 this.block(|this| {
@@ -157,8 +161,11 @@ impl<'a> Lowerer<'a> {
             let branches = sorting.branches.iter().zip(blocks).collect();
             this.choose_branch(ty, &part, branches, otherwise)
         };
-        let is_lazy = matches!(pattern.kind, PatternKind::Lazy(..));
-        if is_lazy || self.is_complete(ty, sorting.outcome_count()) {
+        let is_complete = match asked.heads[0] {
+            Head::Case(case) => self.grounds.case(case).siblings() == Some(sorting.outcome_count()),
+            ref head => *head == Head::Viewed,
+        };
+        if is_complete {
             return choose(self, None);
         }
         self.join(&[], |this, otherwise| choose(this, Some(otherwise)));
@@ -171,13 +178,12 @@ impl<'a> Lowerer<'a> {
         let values = row.arm.variables.iter().flat_map(|&it| row.value_of(it)).collect();
         let matched = End::Jump(row.arm.label, values);
         let Some(guard) = row.arm.guard else { return matched };
-        let frame = self.instance_frame(self.frame, &[], &[]);
         for &variable in &row.arm.variables {
-            self.frames.bind(frame, variable, Meaning::Value(row.value_of(variable)));
+            self.scope.bind(variable, Meaning::Value(row.value_of(variable)));
         }
         self.join(&[], |this, refused| {
             this.join(&[], |this, accepted| {
-                this.in_frame(frame, |this| this.condition(guard, accepted, refused))
+                this.condition(guard, accepted, refused)
             });
             matched
         });
@@ -209,37 +215,20 @@ impl<'a> Lowerer<'a> {
             rest.statements.insert(0, Statement::Join(join));
             code = rest;
         }
-        self.resume(code)
-    }
-
-    /// Goes on with code that was written earlier.
-    fn resume(&mut self, block: Block) -> End {
-        self.cursor.statements.extend(block.statements);
-        block.end
-    }
-
-    /// Whether this many different constructors are all that a type has.
-    fn is_complete(&mut self, ty: Ground, count: usize) -> bool {
-        matches!(self.grounds.form(ty), Form::Tuple(_) | Form::Data(..))
-            && !self.grounds.is_extensible(ty)
-            && self.cases(ty).len() == count
+        self.splice(code)
     }
 
     fn fields_of(&mut self, ty: Ground, value: &[Atom], branch: &Branch<'a>) -> Vec<Part> {
-        let fields = match (&branch.heads[0], &branch.pattern.kind, self.grounds.form(ty)) {
-            (Head::Case(case), ..) => {
-                let layout = self.case_layout(ty, *case);
+        let fields = match (&branch.heads[0], &branch.pattern.kind) {
+            (&Head::Case(case), _) => {
+                let layout = self.case_layout(ty, case);
                 (0..layout.fields.len()).map(|field| self.project(&layout, value, field)).collect()
             }
-            (Head::Length(length), _, Form::Array(element)) => {
-                let element = self.element(element);
-                (0..*length)
-                    .map(|index| self.get(element, value[0], Atom::int(index as i64)))
-                    .collect()
+            (&Head::Length(length), _) => {
+                (0..length as i64).map(|index| self.read(ty, value[0], Atom::int(index))).collect()
             }
-            (_, PatternKind::Lazy(force, inner), _) => {
-                let (force, result) = (self.evaluate(force)[0], self.ground(inner.ty));
-                vec![self.apply_closure(force, &[value.into()], result)]
+            (_, PatternKind::View(function, inner)) => {
+                vec![self.apply_to_values(function, &[value.into()], inner.ty)]
             }
             _ => Vec::new(),
         };
@@ -260,8 +249,7 @@ impl<'a> Lowerer<'a> {
                 choices.iter().fold(ExceptionSet::NONE, |set, it| set.union(self.matched_by(it)))
             }
             PatternKind::Construct(constructor, _) => {
-                let exn = self.ground(pattern.ty);
-                self.case_layout(exn, Some(*constructor))
+                self.case_layout(Grounds::EXTENSIBLE, *constructor)
                     .key
                     .map_or(ExceptionSet::ALL, |tag| ExceptionSet::of_tag(tag as u32))
             }

@@ -1,26 +1,12 @@
 //! The rows of a match: what each arm has still to test, and what it has bound so far.
 
 use crate::ir::{Atoms, Label};
-use crate::mono::layout::Case;
-use crate::typing::tree::{Constant, Expr, Pattern, PatternKind, VariableId};
+use crate::specialise::{Ground, Grounds, Sort};
+use crate::core::{Constant, ConstructorId, Expr, ExprKind, Pattern, PatternKind, VariableId};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
-
-/// The variables that a pattern binds.
-pub fn pattern_variables(pattern: &Pattern) -> Vec<VariableId> {
-    match &pattern.kind {
-        PatternKind::Any | PatternKind::Constant(_) | PatternKind::CharRange(..) => Vec::new(),
-        PatternKind::Variable(variable) => vec![*variable],
-        PatternKind::Alias(inner, variable) => [pattern_variables(inner), vec![*variable]].concat(),
-        PatternKind::Tuple(parts)
-        | PatternKind::Construct(_, parts)
-        | PatternKind::Array(parts) => parts.iter().flat_map(pattern_variables).collect(),
-        PatternKind::Or(choices) => pattern_variables(&choices[0]),
-        PatternKind::Lazy(_, inner) => pattern_variables(inner),
-    }
-}
 
 /// A part of the matched value. Rows that test the same part share one of these.
 pub type Part = Rc<Atoms>;
@@ -42,15 +28,54 @@ pub struct Arm<'a> {
 /// One outcome of testing a part.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Head {
-    Case(Case),
+    Case(ConstructorId),
     Constant(Constant),
     Length(usize),
-    Forced,
+    Viewed,
+}
+
+/// Two patterns are tested in one step only if they have the same question. Those of one part may
+/// differ where a GADT gives the part another type in each row.
+#[derive(PartialEq)]
+pub struct Question(Ground, Subject);
+
+#[derive(PartialEq)]
+enum Subject {
+    Family(usize),
+    Tag,
+    Extension,
+    Constant,
+    Length,
+    Cast(Ground),
+    Function(VariableId),
+    Expression(*const Expr),
+}
+
+impl Question {
+    pub fn of(pattern: &Pattern, grounds: &Grounds) -> Self {
+        let subject = match &pattern.kind {
+            PatternKind::Or(choices) => return Self::of(&choices[0], grounds),
+            PatternKind::Alias(inner, _) => return Self::of(inner, grounds),
+            &PatternKind::Construct(case, _) => match grounds.case(case).sort {
+                Sort::Declared { family, .. } => Subject::Family(family),
+                Sort::Tag(_) => Subject::Tag,
+                Sort::Extension { .. } => Subject::Extension,
+            },
+            PatternKind::Array(_) => Subject::Length,
+            PatternKind::View(function, _) => match function.kind {
+                ExprKind::External(_) => Subject::Cast(function.ty),
+                ExprKind::Variable(variable) => Subject::Function(variable),
+                _ => Subject::Expression(&raw const **function),
+            },
+            _ => Subject::Constant,
+        };
+        Self(pattern.ty, subject)
+    }
 }
 
 impl<'a> Row<'a> {
     pub fn new(value: Part, pattern: &'a Pattern, label: Label, guard: Option<&'a Expr>) -> Self {
-        let arm = Rc::new(Arm { label, variables: pattern_variables(pattern), guard });
+        let arm = Rc::new(Arm { label, variables: pattern.variables(), guard });
         Self { tests: Vec::new(), bindings: Vec::new(), arm }.with(value, pattern)
     }
 
@@ -67,14 +92,22 @@ impl<'a> Row<'a> {
         self
     }
 
-    /// Takes out the test of `part`, giving a row for each alternative of an or-pattern.
-    fn split(mut self, part: &Part, rows: &mut Vec<(Option<&'a Pattern>, Self)>) {
-        let position = self.tests.iter().position(|(tested, _)| Rc::ptr_eq(tested, part));
-        match position.map(|position| self.tests.remove(position).1) {
+    /// Takes out the test of `part` if `is_asked` holds of it, giving a row for each alternative of
+    /// an or-pattern.
+    fn split(
+        mut self,
+        part: &Part,
+        is_asked: &impl Fn(&Pattern) -> bool,
+        rows: &mut Vec<(Option<&'a Pattern>, Self)>,
+    ) {
+        let is_taken = |(tested, pattern): &(Part, &Pattern)| {
+            Rc::ptr_eq(tested, part) && (matches!(pattern.kind, PatternKind::Or(_)) || is_asked(pattern))
+        };
+        match self.tests.iter().position(is_taken).map(|position| self.tests.remove(position).1) {
             Some(Pattern { kind: PatternKind::Or(choices), .. }) => {
-                choices
-                    .iter()
-                    .for_each(|choice| self.clone().with(part.clone(), choice).split(part, rows));
+                for choice in choices {
+                    self.clone().with(part.clone(), choice).split(part, is_asked, rows);
+                }
             }
             pattern => rows.push((pattern, self)),
         }
@@ -116,9 +149,9 @@ pub struct Branch<'a> {
 }
 
 impl<'a> Sorting<'a> {
-    pub fn new(original: &[Row<'a>], part: &Part) -> Self {
+    pub fn new(original: &[Row<'a>], part: &Part, is_asked: impl Fn(&Pattern) -> bool) -> Self {
         let mut rows = Vec::new();
-        original.iter().for_each(|row| row.clone().split(part, &mut rows));
+        original.iter().for_each(|row| row.clone().split(part, &is_asked, &mut rows));
         let mut outcomes = IndexMap::<Head, (&Pattern, Vec<usize>), FxBuildHasher>::default();
         let mut indifferent = Vec::new();
         for (index, (pattern, _)) in rows.iter().enumerate() {
@@ -132,7 +165,7 @@ impl<'a> Sorting<'a> {
         }
         let mut branches = IndexMap::<_, Branch, FxBuildHasher>::default();
         for (head, (pattern, members)) in outcomes {
-            let has_fields = !subpatterns(pattern).is_empty();
+            let has_fields = !pattern.parts().is_empty();
             let key = (members.clone(), has_fields.then(|| head.clone()));
             let branch =
                 branches.entry(key).or_insert(Branch { heads: Vec::new(), pattern, members });
@@ -151,7 +184,7 @@ impl<'a> Sorting<'a> {
     pub fn rows_in(&self, branch: &Branch, fields: &[Part]) -> Vec<Row<'a>> {
         let with_fields = |&index: &usize| {
             let (pattern, row) = &self.rows[index];
-            let tests = fields.iter().zip(pattern.map_or(&[][..], subpatterns)).rev();
+            let tests = fields.iter().zip(pattern.map_or(&[][..], Pattern::parts)).rev();
             tests.fold(row.clone(), |row, (field, pattern)| row.with(field.clone(), pattern))
         };
         branch.members.iter().merge(&self.indifferent).map(with_fields).collect()
@@ -173,19 +206,8 @@ pub fn heads(pattern: &Pattern) -> Vec<Head> {
             Head::Constant(Constant::Float((f64::from_bits(*bits) + 0.0).to_bits()))
         }
         PatternKind::Constant(constant) => Head::Constant(constant.clone()),
-        PatternKind::Construct(constructor, _) => Head::Case(Some(*constructor)),
+        PatternKind::Construct(constructor, _) => Head::Case(*constructor),
         PatternKind::Array(items) => Head::Length(items.len()),
-        PatternKind::Lazy(..) => Head::Forced,
-        _ => Head::Case(None),
+        _ => Head::Viewed,
     }]
-}
-
-fn subpatterns(pattern: &Pattern) -> &[Pattern] {
-    match &pattern.kind {
-        PatternKind::Tuple(parts)
-        | PatternKind::Construct(_, parts)
-        | PatternKind::Array(parts) => parts,
-        PatternKind::Lazy(_, inner) => std::slice::from_ref(inner),
-        _ => &[],
-    }
 }

@@ -9,9 +9,9 @@
 //! | `int list`, `int ref`, a large record | one pointer to a block |
 
 use super::Lowerer;
-use super::ground::{Form, Ground};
+use crate::specialise::{Form, Ground, Grounds, Sort};
 use crate::ir::{Atom, Atoms, Element, ElementId, Field, Format, Kind, Kinds, Shape, ShapeId};
-use crate::typing::types::{ConstructorId, Definition, Primitive};
+use crate::core::{ConstructorId, Packing, Primitive};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -24,9 +24,6 @@ const MOST_FLAT_ATOMS: usize = 4;
 const MOST_FLAT_FLOATS: usize = 8;
 /// Half of the numbers that cannot be addresses, leaving room for options of options.
 const MOST_IMMEDIATES: usize = 2048;
-
-/// A tuple has the one case `None`.
-pub type Case = Option<ConstructorId>;
 
 pub struct Layout {
     pub kinds: Kinds,
@@ -48,13 +45,17 @@ pub enum Scheme {
     Boxed,
     /// Every case is a block, with the tag in its header.
     BoxedTagged,
+    /// As OCaml does it, whatever the type.
+    Uniform,
 }
 
 pub struct CaseLayout {
-    pub case: Case,
+    pub case: ConstructorId,
     /// The type of each field, and where its atoms are among those of all fields.
     pub fields: Vec<(Ground, Range<usize>)>,
     pub storage: Storage,
+    /// The constants that a uniform block holds besides its fields, and their places.
+    pub marks: Vec<(usize, Atom)>,
     /// The value of the discriminant, or `None` for "any other".
     pub key: Option<i64>,
 }
@@ -69,9 +70,9 @@ pub enum Storage {
 #[derive(Default)]
 pub struct Layouts {
     types: FxHashMap<Ground, Rc<Layout>>,
-    cases: FxHashMap<(Ground, Case, Vec<Ground>), Rc<CaseLayout>>,
-    /// The cases of each extensible type that the program mentions.
-    open_cases: FxHashMap<Ground, Vec<Rc<CaseLayout>>>,
+    cases: FxHashMap<(Ground, ConstructorId), Rc<CaseLayout>>,
+    /// The extensions that the program mentions, in the order of their tags.
+    extensions: Vec<Rc<CaseLayout>>,
     elements: FxHashMap<Kinds, ElementId>,
 }
 
@@ -101,6 +102,9 @@ impl Lowerer<'_> {
 
     /// Atoms that stand where a value of this type will never be read.
     pub(super) fn fillers(&mut self, ty: Ground) -> Atoms {
+        if self.grounds.is_uniform(ty) {
+            return smallvec![super::uniform::UNIT];
+        }
         self.kinds(ty).into_iter().map(Atom::zero).collect()
     }
 
@@ -126,7 +130,11 @@ impl Lowerer<'_> {
             Form::Primitive(Primitive::Int32) => single(Kind::Int32),
             Form::Primitive(Primitive::Int64 | Primitive::Nativeint) => single(Kind::Int64),
             Form::Primitive(_) | Form::Array(_) | Form::Arrow(..) => single(Kind::Pointer),
-            _ if self.grounds.is_extensible(ty) => {
+            // An int may be any odd number, so none is spare.
+            Form::Uniform | Form::UniformArray(_) => {
+                Layout { scheme: Scheme::Uniform, spare: 2 * MOST_IMMEDIATES, ..single(Kind::Pointer) }
+            }
+            Form::Extensible => {
                 Layout { scheme: Scheme::BoxedTagged, ..single(Kind::Pointer) }
             }
             _ => self.flat_layout(ty).unwrap_or_else(|| self.boxed_layout(ty)),
@@ -135,9 +143,9 @@ impl Lowerer<'_> {
         layout
     }
 
-    fn boxed_layout(&self, ty: Ground) -> Layout {
-        let cases = self.declared_cases(ty);
-        let blocks = cases.iter().filter(|&&case| self.has_fields(case)).count();
+    fn boxed_layout(&mut self, ty: Ground) -> Layout {
+        let cases = self.grounds.cases_of(ty);
+        let blocks = cases.iter().filter(|&&case| self.grounds.case(case).arity() > 0).count();
         let needs_tag = blocks != 1 || cases.len() > MOST_IMMEDIATES;
         let scheme = if needs_tag { Scheme::BoxedTagged } else { Scheme::Boxed };
         Layout { kinds: smallvec![Kind::Pointer], scheme, spare: cases.len().min(MOST_IMMEDIATES) }
@@ -145,15 +153,14 @@ impl Lowerer<'_> {
 
     /// The layout with no block, if the type can have one and it is small.
     fn flat_layout(&mut self, ty: Ground) -> Option<Layout> {
-        let cases = self.declared_cases(ty);
-        let is_recursive = matches!(self.grounds.form(ty), Form::Data(it, _) if self.grounds.summary(it).is_recursive);
-        if is_recursive || self.is_mutable(ty) || self.identities.types.contains(&ty) {
+        let cases = self.grounds.cases_of(ty);
+        let is_mutable = cases.iter().any(|&it| self.grounds.case(it).is_mutable.contains(&true));
+        if is_mutable || self.grounds.is_recursive(ty) || self.grounds.has_identity(ty) {
             return None;
         }
         let (mut spare, mut payloads) = (1, Vec::new());
-        for &case in &cases {
-            let fields = self
-                .field_types(ty, case)
+        for &case in cases.iter() {
+            let fields = self.grounds.fields(ty, case)
                 .into_iter()
                 .map(|field| self.layout(field))
                 .collect_vec();
@@ -187,64 +194,40 @@ impl Lowerer<'_> {
         fits_flat(&layout.kinds).then_some(layout)
     }
 
-    pub(super) fn is_mutable(&self, ty: Ground) -> bool {
-        let constructors = self.declared_cases(ty).into_iter().flatten();
-        constructors
-            .flat_map(|it| &self.source.types.constructors[it].fields)
-            .any(|field| field.mutable)
-    }
-
     /// Whether OCaml represents each value of a type by its one field.
     pub(super) fn is_unboxed(&mut self, ty: Ground) -> bool {
-        matches!(self.grounds.form(ty), Form::Data(it, _) if self.source.types.declarations[it].is_unboxed)
-            && self.cases(ty).iter().all(|case| case.fields.len() == 1)
+        let first = self.grounds.cases_of(ty).first().map(|&it| self.grounds.case(it).packing);
+        matches!(first, Some(Packing::Unboxed | Packing::Transparent))
     }
 
-    fn declared_cases(&self, ty: Ground) -> Vec<Case> {
-        let Form::Data(declaration, _) = self.grounds.form(ty) else { return vec![None] };
-        match &self.source.types.declarations[declaration].definition {
-            Definition::Variant(constructors) => constructors.iter().copied().map(Some).collect(),
-            Definition::Record(constructor) => vec![Some(*constructor)],
-            _ => Vec::new(),
-        }
-    }
-
-    /// Every case of a tuple or data type.
+    /// Every case of a specialised type.
     pub(super) fn cases(&mut self, ty: Ground) -> Vec<Rc<CaseLayout>> {
-        let declared =
-            self.declared_cases(ty).into_iter().map(|case| self.case_layout(ty, case)).collect();
-        self.layouts.open_cases.get(&ty).cloned().unwrap_or(declared)
+        if ty == Grounds::EXTENSIBLE {
+            return self.layouts.extensions.clone();
+        }
+        self.grounds.cases_of(ty).iter().map(|&case| self.case_layout(ty, case)).collect()
     }
 
-    fn has_fields(&self, case: Case) -> bool {
-        case.is_none_or(|constructor| {
-            !self.source.types.constructors[constructor].fields.is_empty()
-        })
-    }
-
-    fn field_types(&mut self, ty: Ground, case: Case) -> Vec<Ground> {
-        self.grounds.fields(ty, case, self.frames.environment(self.frame))
-    }
-
-    pub(super) fn case_layout(&mut self, ty: Ground, case: Case) -> Rc<CaseLayout> {
-        let is_open = self.grounds.is_extensible(ty);
-        let key = (ty, case, if is_open { self.field_types(ty, case) } else { Vec::new() });
-        if let Some(layout) = self.layouts.cases.get(&key) {
+    pub(super) fn case_layout(&mut self, ty: Ground, case: ConstructorId) -> Rc<CaseLayout> {
+        let is_extension = self.grounds.case(case).is_extension();
+        let ty = if is_extension { Grounds::EXTENSIBLE } else { ty };
+        if let Some(layout) = self.layouts.cases.get(&(ty, case)) {
             return layout.clone();
         }
-        let layout = Rc::new(self.new_case_layout(ty, case, is_open));
-        self.layouts.cases.insert(key, layout.clone());
-        if is_open {
-            self.layouts.open_cases.entry(ty).or_default().push(layout.clone());
-        }
+        let layout = Rc::new(if self.grounds.is_word(ty) && !is_extension {
+            self.uniform_case_layout(case)
+        } else {
+            self.specialised_case_layout(ty, case)
+        });
+        self.layouts.cases.insert((ty, case), layout.clone());
+        self.layouts.extensions.extend(is_extension.then(|| layout.clone()));
         layout
     }
 
-    fn new_case_layout(&mut self, ty: Ground, case: Case, is_open: bool) -> CaseLayout {
-        let constructor = case.map(|it| &self.source.types.constructors[it]);
+    fn specialised_case_layout(&mut self, ty: Ground, case: ConstructorId) -> CaseLayout {
         let (mut fields, mut parts) = (Vec::new(), Vec::new());
-        for (position, field) in self.field_types(ty, case).into_iter().enumerate() {
-            let mutable = constructor.is_some_and(|it| it.fields[position].mutable);
+        for (position, field) in self.grounds.fields(ty, case).into_iter().enumerate() {
+            let mutable = self.grounds.case(case).is_mutable[position];
             let (start, kinds) = (parts.len(), self.kinds(field));
             parts.extend(kinds.iter().map(|&kind| Field { kind, mutable }));
             // A mutable block has an identity even if it holds nothing, as `ref ()` does.
@@ -253,10 +236,10 @@ impl Lowerer<'_> {
             );
             fields.push((field, start..start + kinds.len()));
         }
-        let index = match constructor {
-            _ if is_open => self.layouts.open_cases.get(&ty).map_or(0, Vec::len),
-            Some(constructor) => constructor.index,
-            None => 0,
+        let (index, format, has_stamp) = match self.grounds.case(case).sort {
+            Sort::Declared { index, .. } => (index, Format::Specialised, false),
+            Sort::Extension { is_local, .. } => (self.layouts.extensions.len(), Format::Extension, is_local),
+            Sort::Tag(_) => unreachable!("a polymorphic variant is uniform"),
         };
         let layout = self.layout(ty);
         let mut value: Atoms = layout.kinds.iter().map(|&kind| Atom::zero(kind)).collect();
@@ -277,10 +260,9 @@ impl Lowerer<'_> {
             Scheme::Flat | Scheme::Niche { .. } => {
                 (Storage::Flat(value, (0..parts.len()).collect()), None)
             }
-            Scheme::Boxed | Scheme::BoxedTagged => {
-                parts.extend(self.stamp(case).map(|_| Field { kind: Kind::Int, mutable: false }));
-                let name = constructor.map_or("tuple".into(), |it| it.name.clone());
-                let format = if is_open { Format::Extension } else { Format::Specialised };
+            Scheme::Boxed | Scheme::BoxedTagged | Scheme::Uniform => {
+                parts.extend(has_stamp.then_some(Field { kind: Kind::Int, mutable: false }));
+                let name = self.grounds.case(case).name.clone();
                 let shape = Shape { name, tag: index as u32, fields: parts, format };
                 let shape = self.program.shapes.push(shape);
                 (
@@ -289,6 +271,6 @@ impl Lowerer<'_> {
                 )
             }
         };
-        CaseLayout { case, fields, storage, key }
+        CaseLayout { case, fields, storage, marks: Vec::new(), key }
     }
 }

@@ -3,50 +3,36 @@
 //! Every mention of a function is a closure here, and every call applies one. The simplifier makes
 //! the calls direct.
 
-use super::derive::Derived;
-use super::ground::{Form, Ground};
-use super::scope::FrameId;
 use super::tail_mod_cons::Round;
 use super::{Lowerer, Target};
+use crate::core::{Expr, ExprKind, External, Pattern, PatternKind, VariableId};
 use crate::ir::{Atom, Atoms, Build, FunctionId, Groups, Kind, Kinds, Op, Role, Watch};
 use crate::source::Name;
-use crate::typing::tree::{Expr, ExprKind, External, Pattern, PatternKind};
-use smallvec::smallvec;
-use std::rc::Rc;
-
-/// The parameters and body of `fun a -> fun b -> ..`, as one function where no one can tell.
-pub fn uncurry(mut expr: &Expr) -> (Vec<&Pattern>, &Expr) {
-    let mut parameters: Vec<&Pattern> = Vec::new();
-    while let ExprKind::Function(function) = &expr.kind
-        && parameters.iter().all(|parameter| is_inert(parameter))
-    {
-        parameters.extend(&function.parameters);
-        expr = &function.body;
-    }
-    (parameters, expr)
-}
-
-/// Whether matching a pattern can neither fail nor read anything mutable.
-fn is_inert(pattern: &Pattern) -> bool {
-    match &pattern.kind {
-        PatternKind::Any | PatternKind::Variable(_) => true,
-        PatternKind::Tuple(parts) => parts.iter().all(is_inert),
-        _ => false,
-    }
-}
+use crate::specialise::{Ground, Part};
 
 impl<'a> Lowerer<'a> {
-    /// The types of the first `arity` parameters of a function type, and of what is left.
-    pub(super) fn split_arrows(&self, mut ty: Ground, arity: usize) -> (Vec<Ground>, Ground) {
-        let mut parameters = Vec::new();
-        while parameters.len() < arity {
-            let Form::Arrow(from, to) = self.grounds.form(ty) else {
-                unreachable!("a function has an arrow type")
-            };
-            parameters.push(from);
-            ty = to;
+    /// The parameters and body of `fun a -> fun b -> ..`, as one function where no one can tell.
+    pub(super) fn uncurry(&self, mut expr: &'a Expr) -> (Vec<&'a Pattern>, &'a Expr) {
+        let (mut parameters, mut is_inert) = (Vec::new(), true);
+        while let ExprKind::Function(function) = &expr.kind
+            && is_inert
+        {
+            is_inert = function.parameters.iter().all(|parameter| self.is_inert(parameter));
+            parameters.extend(&function.parameters);
+            expr = &function.body;
         }
-        (parameters, ty)
+        (parameters, expr)
+    }
+
+    /// Whether matching a pattern can neither fail nor read anything mutable.
+    fn is_inert(&self, pattern: &Pattern) -> bool {
+        let is_inert_here = match &pattern.kind {
+            PatternKind::Any | PatternKind::Variable(_) => true,
+            &PatternKind::Construct(case, _) => self.grounds.case(case).is_tuple(),
+            PatternKind::View(function, _) => function.external().is_some(),
+            _ => false,
+        };
+        is_inert_here && pattern.parts().iter().all(|part| self.is_inert(part))
     }
 
     pub(super) fn flatten(&mut self, parameters: &[Ground]) -> (Kinds, Groups) {
@@ -63,16 +49,15 @@ impl<'a> Lowerer<'a> {
         types.iter().map(|&ty| rest.by_ref().take(self.kinds(ty).len()).collect()).collect()
     }
 
-    pub(super) fn declare_function(&mut self, name: Name, expr: &Expr) -> (FunctionId, Groups) {
-        let ty = self.ground(expr.ty);
-        let (parameters, result) = self.split_arrows(ty, uncurry(expr).0.len());
+    pub(super) fn declare_function(&mut self, name: Name, expr: &'a Expr) -> (FunctionId, Groups) {
+        let (parameters, result) = self.grounds.split_arrows(expr.ty, self.uncurry(expr).0.len());
         let ((params, groups), results) = (self.flatten(&parameters), self.kinds(result));
         let id = self.at(expr.span, |this| this.declare(name, &params, &results));
         self.program.functions[id].role =
             if self.is_library(expr.span) { Role::Library } else { Role::User };
         if let ExprKind::Function(function) = &expr.kind {
             self.program.functions[id].inline = function.inline;
-            self.program.functions[id].is_tail_mod_cons = function.attributes.is_tail_mod_cons;
+            self.program.functions[id].is_tail_mod_cons = function.is_tail_mod_cons;
         }
         (id, groups)
     }
@@ -80,14 +65,13 @@ impl<'a> Lowerer<'a> {
     pub(super) fn define_function(
         &mut self,
         id: FunctionId,
-        frame: FrameId,
         expr: &'a Expr,
         round: Round,
     ) {
-        let (parameters, body) = uncurry(expr);
+        let (parameters, body) = self.uncurry(expr);
         let write = |this: &mut Self, params: &[Atom]| {
             let types: Vec<_> =
-                parameters.iter().map(|parameter| this.ground(parameter.ty)).collect();
+                parameters.iter().map(|parameter| parameter.ty).collect();
             for (parameter, value) in parameters.iter().zip(this.regroup(&types, params)) {
                 match parameter.kind {
                     PatternKind::Variable(it) => this.bind_as(it, value, Watch::Parameter),
@@ -101,15 +85,17 @@ impl<'a> Lowerer<'a> {
             end
         };
         self.at(expr.span, |this| {
-            this.in_frame(frame, |this| this.outside_replay(|this| this.define(id, write)));
+            this.define(id, write);
             this.watch_captures(id);
         });
     }
 
     pub(super) fn lambda(&mut self, expr: &'a Expr) -> Atom {
         let (id, groups) = self.declare_function("fun".into(), expr);
-        self.define_function(id, self.frame, expr, Round::First);
-        self.value(Op::Closure(id, groups), &[], Kind::Pointer)
+        self.define_function(id, expr, Round::First);
+        let closure = self.value(Op::Closure(id, groups), &[], Kind::Pointer);
+        let is_watched = self.grounds.is_uniform(expr.ty) && self.grounds.has_identity(expr.ty);
+        if is_watched { self.hide_closure(closure) } else { closure }
     }
 
     pub(super) fn apply(&mut self, function: &'a Expr, args: &'a [Expr], result: Ground) -> Atoms {
@@ -117,22 +103,25 @@ impl<'a> Lowerer<'a> {
             return value;
         }
         let values = self.evaluate_all(args);
-        let (closure, rest) = match &function.kind {
-            ExprKind::External(external) if external.arity > 0 && external.arity <= args.len() => {
-                let ty = self.ground(function.ty);
-                let value = self.call_external(external, ty, &values[..external.arity]);
-                if external.arity == args.len() {
-                    return value;
-                }
-                (value[0], &values[external.arity..])
+        self.apply_to_values(function, &values, result)
+    }
+
+    pub(super) fn apply_to_values(&mut self, function: &'a Expr, args: &[Atoms], result: Ground) -> Atoms {
+        let closure = match &function.kind {
+            ExprKind::External(external) if external.arity > 0 => {
+                return self.call_external(external, function.ty, args);
             }
-            &ExprKind::Variable(variable) => {
-                let ty = self.ground(function.ty);
-                (self.variable_for(variable, ty, self.plan.round_of(function))[0], &values[..])
-            }
-            _ => (self.evaluate(function)[0], &values[..]),
+            &ExprKind::Variable(variable) => self.callee(variable, self.plan.round_of(function)),
+            _ => self.evaluate(function)[0],
         };
-        self.apply_closure(closure, rest, result)
+        self.apply_closure(closure, args, result)
+    }
+
+    /// Calls a function of one parameter that the library has for the compiler.
+    pub(super) fn call_library(&mut self, function: VariableId, ty: Ground, value: &[Atom]) -> (Ground, Atoms) {
+        let [parameter, result] = [Part::Argument, Part::Result].map(|it| self.grounds.part(self.type_of(function), it));
+        let (closure, argument) = (self.callee(function, Round::First), self.cast(ty, parameter, value));
+        (result, self.apply_closure(closure, &[argument], result))
     }
 
     pub(super) fn apply_closure(&mut self, closure: Atom, args: &[Atoms], result: Ground) -> Atoms {
@@ -143,22 +132,13 @@ impl<'a> Lowerer<'a> {
         self.emit(Op::Apply(groups), &operands, &kinds)
     }
 
-    /// An external that is not applied to all its arguments.
-    pub(super) fn external_value(&mut self, external: &Rc<External>, ty: Ground) -> Atoms {
-        if external.arity == 0 {
-            return self.call_external(external, ty, &[]);
-        }
-        let (parameters, _) = self.split_arrows(ty, external.arity);
-        smallvec![self.derived_closure(Derived::external(external, ty), &[], &parameters)]
-    }
-
     pub(super) fn call_external(
         &mut self,
         external: &External,
         ty: Ground,
         args: &[Atoms],
     ) -> Atoms {
-        let (parameters, result) = self.split_arrows(ty, external.arity);
+        let (parameters, result) = self.grounds.split_arrows(ty, external.arity);
         if external.symbol.starts_with('%') {
             self.primitive(external, &parameters, result, args)
         } else {

@@ -2,11 +2,11 @@
 
 use super::rows::Head;
 use crate::ir::{Atom, Block, Build, Comparison, End, Label, Switch};
-use crate::mono::derive::Relation;
-use crate::mono::ground::Ground;
-use crate::mono::layout::{CaseLayout, Storage};
-use crate::mono::{Lowerer, jump};
-use crate::typing::tree::Constant;
+use crate::lower::derive::Relation;
+use crate::specialise::{Ground, Grounds};
+use crate::lower::layout::{CaseLayout, Storage};
+use crate::lower::{Lowerer, jump};
+use crate::core::Constant;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (head, block) in arms {
             match head {
-                Head::Forced => return self.resume(block),
+                Head::Viewed => return self.splice(block),
                 Head::Case(case) => {
                     let layout = self.case_layout(ty, case);
                     let block = self.test_stamp(&layout, value, block, otherwise);
@@ -42,7 +42,7 @@ impl Lowerer<'_> {
                 Head::Constant(float @ Constant::Float(_)) => {
                     let float = self.constant(&float);
                     let is_equal = self.compare(Comparison::Equal, value[0], float);
-                    self.exit_if(is_equal, |this| this.resume(block));
+                    self.exit_if(is_equal, |this| this.splice(block));
                 }
                 Head::Constant(number) => {
                     numbers.extend(self.constant(&number).constant().map(|key| (key, block)));
@@ -54,8 +54,8 @@ impl Lowerer<'_> {
             _ if !lengths.is_empty() => switch(self.length_of(ty, value[0]), lengths, otherwise),
             _ if !numbers.is_empty() => switch(value[0], numbers, otherwise),
             Some(otherwise) if !strings.is_empty() => {
-                let length = self.length_of(ty, value[0]);
-                self.switch_strings(ty, value[0], strings, otherwise, length, |it| it.len() as i64)
+                let length = self.length_of(Grounds::STRING, value[0]);
+                self.switch_strings(value[0], strings, otherwise, length, |it| it.len() as i64)
             }
             _ => otherwise.map_or(End::Unreachable, jump),
         }
@@ -69,8 +69,8 @@ impl Lowerer<'_> {
         block: Block,
         otherwise: Option<Label>,
     ) -> Block {
-        let (Some(stamp), &Storage::Block(shape), Some(otherwise)) =
-            (self.stamp(layout.case), &layout.storage, otherwise)
+        let (Some(&stamp), &Storage::Block(shape), Some(otherwise)) =
+            (self.scope.stamps.get(&layout.case), &layout.storage, otherwise)
         else {
             return block;
         };
@@ -84,7 +84,6 @@ impl Lowerer<'_> {
     /// Switches `on` a length or a byte of `string`. `key` gives the same part of each arm's text.
     fn switch_strings(
         &mut self,
-        ty: Ground,
         string: Atom,
         arms: Vec<StringArm>,
         otherwise: Label,
@@ -94,7 +93,7 @@ impl Lowerer<'_> {
         let mut groups = BTreeMap::<i64, Vec<StringArm>>::new();
         arms.into_iter().for_each(|arm| groups.entry(key(&arm.0)).or_default().push(arm));
         let cases = groups.into_iter().map(|(key, arms)| {
-            (key, self.block(|this| this.test_equally_long(ty, string, arms, otherwise)))
+            (key, self.block(|this| this.test_equally_long(string, arms, otherwise)))
         });
         switch(on, cases.collect(), Some(otherwise))
     }
@@ -102,7 +101,6 @@ impl Lowerer<'_> {
     /// Narrows the arms down by the bytes in which they differ, and compares with the last in full.
     fn test_equally_long(
         &mut self,
-        ty: Ground,
         string: Atom,
         mut arms: Vec<StringArm>,
         otherwise: Label,
@@ -110,11 +108,11 @@ impl Lowerer<'_> {
         let differs = |&at: &usize| !arms.iter().map(|(text, _)| text[at]).all_equal();
         if let Some(at) = (0..arms[0].0.len()).find(differs) {
             let byte = self.byte_at(string, at);
-            return self.switch_strings(ty, string, arms, otherwise, byte, move |it| it[at].into());
+            return self.switch_strings(string, arms, otherwise, byte, move |it| it[at].into());
         }
         let (text, block) = arms.remove(0);
         let text = self.constant(&Constant::String(text));
-        let is_equal = self.relate(Relation::Equal, ty, &[string], &[text]);
+        let is_equal = self.relate(Relation::Equal, Grounds::STRING, &[string], &[text]);
         End::branch(is_equal, block, jump(otherwise).into())
     }
 }

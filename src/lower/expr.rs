@@ -1,12 +1,12 @@
 //! Expressions. Operands are evaluated right to left, as ocamlopt does.
 
-use super::ground::Form;
+use crate::specialise::{Ground};
 use super::layout::Storage;
 use super::{Lowerer, Target, jump};
 use crate::ir::{
     Arithmetic, Atom, Atoms, Build, Comparison, End, Join, Kind, Label, Let, Op, Statement, Static,
 };
-use crate::typing::tree::{Case, Constant, Expr, ExprKind, For, Match};
+use crate::core::{Case, Constant, Expr, ExprKind, For, Match};
 use smallvec::smallvec;
 
 /// The name and arguments of the primitive that `expr` applies.
@@ -35,16 +35,15 @@ impl<'a> Lowerer<'a> {
     }
 
     fn evaluate_here(&mut self, expr: &'a Expr) -> Atoms {
-        let ty = self.ground(expr.ty);
+        let ty = expr.ty;
         match &expr.kind {
             ExprKind::Constant(constant) => smallvec![self.constant(constant)],
-            &ExprKind::Variable(variable) => {
-                if let Form::Arrow(..) = self.grounds.form(ty) {
-                    self.observations.passed_functions.insert((variable, ty));
-                }
-                self.variable(variable, ty)
+            &ExprKind::Variable(variable) => self.variable(variable),
+            ExprKind::External(external) => self.call_external(external, ty, &[]),
+            ExprKind::Cast(inner) => {
+                let value = self.evaluate(inner);
+                self.cast(inner.ty, ty, &value)
             }
-            ExprKind::External(external) => self.external_value(external, ty),
             ExprKind::Function(_) => smallvec![self.lambda(expr)],
             ExprKind::Apply(function, args) if !is_short_circuit(expr) => {
                 self.apply(function, args, ty)
@@ -54,17 +53,16 @@ impl<'a> Lowerer<'a> {
                 self.evaluate(result)
             }
             ExprKind::Tuple(parts) => {
-                let (parts, layout) =
-                    (self.evaluate_fields(expr, parts), self.case_layout(ty, None));
-                self.construct(&layout, &parts)
+                let parts = self.evaluate_fields(expr, parts);
+                self.construct_tuple(ty, &parts)
             }
             ExprKind::Construct(constructor, fields) => {
                 let (fields, layout) =
-                    (self.evaluate_fields(expr, fields), self.case_layout(ty, Some(*constructor)));
+                    (self.evaluate_fields(expr, fields), self.case_layout(ty, *constructor));
                 self.construct(&layout, &fields)
             }
             ExprKind::List(items) => {
-                let cases = self.cases(ty);
+                let cases = [0, 1].map(|index| self.case_layout(ty, self.grounds.list_cases[index]));
                 let empty = self.construct(&cases[0], &[]);
                 if self.plan.has_hole_in(expr) {
                     let items = self.evaluate_fields(expr, items).into_iter().rev();
@@ -76,21 +74,16 @@ impl<'a> Lowerer<'a> {
                     self.construct(&cases[1], &[item, rest])
                 })
             }
-            ExprKind::Array(items) => {
-                let Form::Array(element) = self.grounds.form(ty) else {
-                    unreachable!("an array has an array type")
-                };
-                smallvec![self.array_literal(element, items)]
-            }
+            ExprKind::Array(items) => smallvec![self.array_literal(ty, items)],
             ExprKind::Field(record, constructor, field) => {
-                let (value, owner) = (self.evaluate(record), self.ground(record.ty));
-                let layout = self.case_layout(owner, Some(*constructor));
+                let (value, owner) = (self.evaluate(record), record.ty);
+                let layout = self.case_layout(owner, *constructor);
                 self.project(&layout, &value, *field)
             }
             ExprKind::SetField(record, constructor, field, value) => {
                 let (value, block, owner) =
-                    (self.evaluate(value), self.evaluate(record), self.ground(record.ty));
-                let layout = self.case_layout(owner, Some(*constructor));
+                    (self.evaluate(value), self.evaluate(record), record.ty);
+                let layout = self.case_layout(owner, *constructor);
                 let Storage::Block(shape) = layout.storage else {
                     unreachable!("mutable data is boxed")
                 };
@@ -113,7 +106,16 @@ impl<'a> Lowerer<'a> {
                 let kinds = self.kinds(ty);
                 self.join(&kinds, |this, next| this.deliver(expr, Target::Jump(next)))
             }
+            ExprKind::Member(..) | ExprKind::Pack(..) | ExprKind::Slot(_) => {
+                unreachable!("specialisation leaves no modules")
+            }
         }
+    }
+
+    fn construct_tuple(&mut self, ty: Ground, parts: &[Atoms]) -> Atoms {
+        let case = self.grounds.tuple_case(parts.len());
+        let layout = self.case_layout(ty, case);
+        self.construct(&layout, parts)
     }
 
     pub(super) fn constant(&mut self, constant: &Constant) -> Atom {
@@ -189,9 +191,6 @@ impl<'a> Lowerer<'a> {
         if_true: impl FnOnce(&mut Self) -> End,
         if_false: impl FnOnce(&mut Self) -> End,
     ) -> End {
-        if let Some(decision) = self.shared_decision(condition) {
-            return self.branch(decision, if_true, if_false);
-        }
         if !is_short_circuit(condition) {
             let decision = self.evaluate(condition)[0];
             return self.branch(decision, if_true, if_false);
@@ -221,7 +220,7 @@ impl<'a> Lowerer<'a> {
 
     fn match_expression(&mut self, matching: &'a Match, target: Target) -> End {
         let Match { scrutinee, cases, exception_cases } = matching;
-        let (ty, span) = (self.ground(scrutinee.ty), self.cursor.span);
+        let (ty, span) = (scrutinee.ty, self.cursor.span);
         let value = match &scrutinee.kind {
             _ if !exception_cases.is_empty() => {
                 let kinds = self.kinds(ty);
@@ -234,8 +233,7 @@ impl<'a> Lowerer<'a> {
             // The one place where OCaml evaluates a tuple from left to right.
             ExprKind::Tuple(parts) => {
                 let parts: Vec<_> = parts.iter().map(|part| self.evaluate(part)).collect();
-                let layout = self.case_layout(ty, None);
-                self.construct(&layout, &parts)
+                self.construct_tuple(ty, &parts)
             }
             _ => self.evaluate(scrutinee),
         };
@@ -258,7 +256,7 @@ impl<'a> Lowerer<'a> {
             catches,
         }));
         // Passing an exception on is not where it was raised, so it gets a position in the library.
-        let again = End::Raise(Atom::Var(exception), self.source.finish.span);
+        let again = End::Raise(Atom::Var(exception), self.library_span);
         self.match_cases(smallvec![Atom::Var(exception)], handlers, target, |_| again)
     }
 

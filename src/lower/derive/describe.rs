@@ -1,31 +1,30 @@
 //! The text of an exception, as in `Failure("text")`.
 
+use crate::ir::contract::{DOUBLE_TAG, STRING_TAG};
 use crate::ir::{Atom, Build, End, Kind, Purity};
-use crate::mono::ground::{Form, Ground};
-use crate::mono::layout::CaseLayout;
-use crate::mono::{Lowerer, jump};
-use crate::typing::types::Primitive;
+use crate::specialise::{Form, Ground, Grounds};
+use crate::lower::layout::CaseLayout;
+use crate::lower::{Lowerer, jump};
+use crate::core::Primitive;
 
 impl Lowerer<'_> {
     pub(super) fn case_name(&mut self, case: &CaseLayout) -> Atom {
-        self.string(case.case.map_or("", |it| &self.source.types.constructors[it].name))
+        self.string(&self.grounds.case(case.case).name.clone())
     }
 
-    pub(super) fn define_exception_text(&mut self, ty: Ground, exception: &[Atom]) -> End {
+    pub(super) fn define_exception_text(&mut self, exception: &[Atom]) -> End {
         self.join(&[], |this, done| {
-            this.each_case(ty, exception, |this, case| {
+            this.each_case(Grounds::EXTENSIBLE, exception, |this, case| {
                 let name = this.case_name(case);
                 this.describe("name", &[name]);
                 // The predefined exceptions that carry a position show its three parts.
                 let is_predefined =
-                    this.source.predefined_exceptions.values().any(|&it| Some(it) == case.case);
+                    this.source.predefined_exceptions.values().any(|&it| it == case.case);
                 match case.fields[..] {
-                    [(position, _)]
-                        if is_predefined
-                            && matches!(this.grounds.form(position), Form::Tuple(_)) =>
-                    {
+                    [(position, _)] if is_predefined && position != Grounds::STRING => {
+                        let triple = this.grounds.tuple_case(3);
                         let (parts, value) =
-                            (this.case_layout(position, None), this.project(case, exception, 0));
+                            (this.case_layout(position, triple), this.project(case, exception, 0));
                         this.describe_fields(&parts, &value);
                     }
                     _ => this.describe_fields(case, exception),
@@ -50,12 +49,31 @@ impl Lowerer<'_> {
                 }
                 Form::Primitive(Primitive::Float) => self.describe("float", &value),
                 Form::Primitive(Primitive::String) => self.describe("string", &value),
-                Form::Data(..) if !self.grounds.is_extensible(ty) => {
+                Form::Uniform => self.describe_uniform(value[0]),
+                Form::Data(..) => {
                     self.describe_variant(ty, &value)
                 }
                 _ => self.describe("other", &[]),
             }
         }
+    }
+
+    fn describe_uniform(&mut self, value: Atom) {
+        self.join(&[], |this, done| {
+            let describe_as = |this: &mut Self, what, ty| {
+                let value = this.cast(Grounds::UNIFORM, ty, &[value]);
+                this.describe(what, &value);
+                jump(done)
+            };
+            let is_immediate = this.is_immediate(value);
+            this.exit_if(is_immediate, |this| describe_as(this, "int", Grounds::INT));
+            for (tag, what, ty) in [(STRING_TAG, "string", Grounds::STRING), (DOUBLE_TAG, "float", Grounds::FLOAT)] {
+                let is_one = this.has_tag(value, tag);
+                this.exit_if(is_one, |this| describe_as(this, what, ty));
+            }
+            this.describe("other", &[]);
+            jump(done)
+        });
     }
 
     /// OCaml shows a constant constructor as its number.

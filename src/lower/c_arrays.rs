@@ -6,27 +6,52 @@
 
 use super::Lowerer;
 use super::concatenate;
-use super::ground::{Form, Ground};
+use crate::specialise::{Form, Ground, Grounds, Program};
 use crate::ir::{Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, Static};
 use crate::source::Name;
-use crate::typing::tree::{Expr, ExprKind, External};
-use crate::typing::types::Primitive;
+use crate::core::{Expr, ExprKind, External};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-/// The C arrays that are used as values, each with the type of its elements.
-pub type CArrayValues = IndexMap<Name, Primitive>;
-
-#[derive(Default)]
 pub struct CArrays {
-    pub values: CArrayValues,
+    /// The C arrays that are used as values, each with the type of its elements.
+    values: IndexMap<Name, Ground>,
     stand_ins: FxHashMap<Name, Atom>,
 }
 
 impl CArrays {
-    pub fn new(values: CArrayValues) -> Self {
-        Self { values, ..Self::default() }
+    pub fn new(source: &Program, grounds: &Grounds) -> Self {
+        let mut arrays = Self { values: IndexMap::new(), stand_ins: FxHashMap::default() };
+        for statement in &source.statements {
+            statement.for_each_child(&mut |expr| arrays.find_values(expr, grounds));
+        }
+        arrays
     }
+
+    fn find_values(&mut self, expr: &Expr, grounds: &Grounds) {
+        match &expr.kind {
+            ExprKind::External(array) => {
+                self.values.extend(c_element(grounds, expr.ty).map(|it| (array.symbol.clone(), it)))
+            }
+            ExprKind::Apply(function, args) if accessed_by_name(grounds, function, args).is_some() => {
+                args[1..].iter().for_each(|arg| self.find_values(arg, grounds))
+            }
+            _ => expr.for_each_child(&mut |child| self.find_values(child, grounds)),
+        }
+    }
+}
+
+/// The type of an array's elements, if C can define such an array.
+fn c_element(grounds: &Grounds, array: Ground) -> Option<Ground> {
+    let Form::Array(element) = grounds.form(array) else { return None };
+    let is_number = matches!(grounds.form(element), Form::Primitive(_)) && element != Grounds::STRING;
+    is_number.then_some(element)
+}
+
+/// The `a` of `a.(i)` or `a.(i) <- x`, if that is the name of a C array.
+fn accessed_by_name<'e>(grounds: &Grounds, function: &Expr, args: &'e [Expr]) -> Option<&'e External> {
+    let is_access = is_access(&function.external()?.symbol, args.len());
+    args[0].external().filter(|_| is_access && c_element(grounds, args[0].ty).is_some())
 }
 
 fn is_access(primitive: &str, arity: usize) -> bool {
@@ -37,28 +62,19 @@ fn is_access(primitive: &str, arity: usize) -> bool {
 }
 
 impl<'a> Lowerer<'a> {
-    /// `a.(i)` or `a.(i) <- x`, where `a` is the name of a C array.
     pub(super) fn access_c_array_by_name(
         &mut self,
         function: &Expr,
         args: &'a [Expr],
         result: Ground,
     ) -> Option<Atoms> {
-        let (ExprKind::External(primitive), ExprKind::External(array)) =
-            (&function.kind, &args.first()?.kind)
-        else {
-            return None;
-        };
-        let ty = self.ground(args[0].ty);
-        self.c_element(ty).filter(|_| is_access(&primitive.symbol, args.len()))?;
+        let array = accessed_by_name(&self.grounds, function, args)?;
         let (operands, results) = (concatenate(&self.evaluate_all(&args[1..])), self.kinds(result));
         Some(self.c_array_operation(&array.symbol, &operands, &results))
     }
 
     /// The stand-in for `array`, if its type is one that C can define.
     pub(super) fn c_array_value(&mut self, array: &External, ty: Ground) -> Option<Atom> {
-        let element = self.c_element(ty)?;
-        self.c_arrays.values.entry(array.symbol.clone()).or_insert(element);
         self.stand_ins(ty)
             .into_iter()
             .find(|(symbol, _)| *symbol == array.symbol)
@@ -101,7 +117,7 @@ impl<'a> Lowerer<'a> {
         else {
             return value;
         };
-        let element = self.element_of(ty);
+        let element = self.storage(ty).element;
         value[0] = self.first_element(element, ours);
         for (symbol, atom) in self.stand_ins(ty) {
             let is_same = self.compare(Comparison::Equal, ours, atom);
@@ -116,20 +132,13 @@ impl<'a> Lowerer<'a> {
         self.emit(Op::ExternalElement(id), operands, results)
     }
 
-    fn c_element(&mut self, array: Ground) -> Option<Primitive> {
-        let Form::Array(element) = self.grounds.form(array) else { return None };
-        let Form::Primitive(primitive) = self.grounds.form(element) else { return None };
-        (self.kinds(element)[..] != [Kind::Pointer]).then_some(primitive)
-    }
-
     /// The stand-ins that a value of type `ty` may be.
     fn stand_ins(&mut self, ty: Ground) -> Vec<(Name, Atom)> {
-        let Some(primitive) = self.c_element(ty) else { return Vec::new() };
-        let element = self.grounds.intern(Form::Primitive(primitive));
-        let element = self.element(element);
+        let Some(item) = c_element(&self.grounds, ty) else { return Vec::new() };
+        let element = self.element(item);
         let CArrays { values, stand_ins } = &mut self.c_arrays;
         let mut make = || Atom::Static(self.program.statics.push(Static::Array(element, 0)));
-        let alike = values.iter().filter(|(_, held)| **held == primitive).map(|(symbol, _)| symbol);
+        let alike = values.iter().filter(|(_, held)| **held == item).map(|(symbol, _)| symbol);
         alike
             .map(|it| (it.clone(), *stand_ins.entry(it.clone()).or_insert_with(&mut make)))
             .collect()

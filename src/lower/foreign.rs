@@ -1,11 +1,11 @@
 //! Calls to C. `docs/primitives.md` gives the conventions.
 
-use super::ground::{Form, Ground};
+use crate::specialise::{Contents, Form, Ground, Grounds};
 use super::{Lowerer, concatenate};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Comparison, ExternalId, Kind, Op, Purity};
-use crate::typing::tree::External;
-use crate::typing::types::Primitive;
+use crate::core::External;
+use crate::core::Primitive;
 use smallvec::smallvec;
 
 impl<'a> Lowerer<'a> {
@@ -25,7 +25,7 @@ impl<'a> Lowerer<'a> {
                 symbol: symbol.into(),
                 purity,
                 is_runtime,
-                takes_values: false,
+                takes_values: symbol.starts_with("mlc_value_"),
                 allocates,
             })
         })
@@ -49,6 +49,9 @@ impl<'a> Lowerer<'a> {
         result: Ground,
         args: &[Atoms],
     ) -> Atoms {
+        if let Some(position) = parameters.iter().position(|&ty| self.numbers_in(ty).is_some()) {
+            return self.call_c_on_copy(external, position, parameters, result, args);
+        }
         let (atoms, results) = (concatenate(args), self.kinds(result));
         let id = self.declare_external(&external.symbol, external.purity, &atoms, &results);
         if self.program.externals[id].is_runtime {
@@ -71,9 +74,8 @@ impl<'a> Lowerer<'a> {
                 result,
             );
         }
-        let int = self.grounds.intern(Form::Primitive(Primitive::Int));
         let is_int_array =
-            |(ty, _): &(&Ground, &Atoms)| self.grounds.form(**ty) == Form::Array(int);
+            |(ty, _): &(&Ground, &Atoms)| self.grounds.form(**ty) == Form::Array(Grounds::INT);
         let int_arrays: Vec<_> =
             parameters.iter().zip(args).filter(is_int_array).map(|(_, array)| array[0]).collect();
         let for_c = |(&ty, arg): (&Ground, &Atoms)| self.c_argument(ty, arg.clone());
@@ -81,6 +83,51 @@ impl<'a> Lowerer<'a> {
         self.rescale("mlc_ints_to_c", &int_arrays);
         let value = self.emit(Op::External(id), &atoms, &results);
         self.rescale("mlc_ints_from_c", &int_arrays);
+        value
+    }
+
+    /// The type of the elements of a uniform array of numbers.
+    fn numbers_in(&self, array: Ground) -> Option<Ground> {
+        match self.grounds.form(array) {
+            Form::UniformArray(Contents::Floats) => Some(Grounds::FLOAT),
+            Form::UniformArray(Contents::Scalars(element)) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// Gives C a specialised copy of the uniform array at `position`, and copies its changes back.
+    fn call_c_on_copy(
+        &mut self,
+        external: &External,
+        position: usize,
+        parameters: &[Ground],
+        result: Ground,
+        args: &[Atoms],
+    ) -> Atoms {
+        let (ty, array, start) = (parameters[position], args[position][0], Atom::int(0));
+        let item = self.numbers_in(ty).expect("it is an array of numbers");
+        let (specialised, element) = (self.grounds.intern(Form::Array(item)), self.element(item));
+        let length = self.length_of(ty, array);
+        let copy = self.new_array(element, length);
+        self.convert_elements((ty, array, start), (specialised, copy, start), length);
+        let (mut parameters, mut args) = (parameters.to_vec(), args.to_vec());
+        (parameters[position], args[position][0]) = (specialised, copy);
+        // One array that is passed twice gets one copy.
+        let kinds = self.kinds(result);
+        let value = match parameters.iter().position(|&other| other == ty) {
+            Some(again) => {
+                let is_same = self.compare(Comparison::Equal, args[again][0], array);
+                self.either(is_same, &kinds, |this, is_same| {
+                    let (mut parameters, mut args) = (parameters.clone(), args.clone());
+                    if is_same {
+                        (parameters[again], args[again][0]) = (specialised, copy);
+                    }
+                    this.call_c(external, &parameters, result, &args)
+                })
+            }
+            None => self.call_c(external, &parameters, result, &args),
+        };
+        self.convert_elements((specialised, copy, start), (ty, array, start), length);
         value
     }
 

@@ -11,10 +11,8 @@
 //! ordinary callers, and one that fills a hole. So there are two here, one for each [`Round`].
 
 use super::Lowerer;
-use super::call::uncurry;
-use super::scope::Meaning;
 use crate::ir::Atoms;
-use crate::typing::tree::{Binding, Expr, ExprKind, VariableId};
+use crate::core::{Binding, Expr, ExprKind, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,9 +67,9 @@ struct Planner<'p, 'a> {
 impl<'a> Lowerer<'a> {
     pub(super) fn plan_for(&self, function: &'a Expr, body: &'a Expr, round: Round) -> Plan {
         match &function.kind {
-            ExprKind::Function(function) if function.attributes.is_tail_mod_cons => {
+            ExprKind::Function(function) if function.is_tail_mod_cons => {
                 let (local_functions, choices, calls, plan) = Default::default();
-                let marks = &function.attributes.tail_calls;
+                let marks = &function.tail_calls;
                 let mut planner =
                     Planner { lowerer: self, marks, local_functions, choices, calls, plan };
                 planner.claim(body);
@@ -130,12 +128,12 @@ impl<'a> Planner<'_, 'a> {
     /// The number of parameters of a callee that is marked `[@tail_mod_cons]`.
     fn arity(&self, callee: &Expr) -> Option<usize> {
         let ExprKind::Variable(variable) = callee.kind else { return None };
-        let binding = match self.lowerer.frames.look_up(self.lowerer.frame, variable) {
-            Some((_, Meaning::Function(binding))) => binding,
-            _ => *self.local_functions.get(&variable)?,
+        let code = match self.lowerer.scope.functions.get(&variable) {
+            Some(named) => named.code,
+            None => &self.local_functions.get(&variable)?.value,
         };
-        let ExprKind::Function(function) = &binding.value.kind else { return None };
-        function.attributes.is_tail_mod_cons.then(|| uncurry(&binding.value).0.len())
+        let ExprKind::Function(function) = &code.kind else { return None };
+        function.is_tail_mod_cons.then(|| self.lowerer.uncurry(code).0.len())
     }
 
     fn place(&mut self, expr: &'a Expr, round: Round) {

@@ -11,11 +11,11 @@
 
 use super::Lowerer;
 use super::derive::Derived;
-use super::ground::{Form, Ground};
+use crate::specialise::{Form, Ground, Part};
 use super::layout::Storage;
-use super::scope::Meaning;
+use super::statements::{Meaning, function_name};
 use crate::ir::{Atom, Build, ElementId, End, Kind, Op, Placement, Shape, ShapeId};
-use crate::typing::tree::{Binding, Expr, ExprKind, VariableId};
+use crate::core::{Binding, Expr, ExprKind, VariableId};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
@@ -32,33 +32,34 @@ enum Room {
 impl<'a> Lowerer<'a> {
     pub(super) fn recursive_values(&mut self, group: &'a [Binding]) {
         let members: FxHashSet<_> = group.iter().filter_map(Binding::variable).collect();
-        let mut values = Vec::new();
+        let (mut closures, mut values) = (Vec::new(), Vec::new());
         for binding in group {
-            match binding.variable() {
-                Some(variable) if !self.is_function(binding) => {
-                    let is_recursive = mentions(&binding.value, &members);
-                    let value = &binding.value;
-                    let object = is_recursive.then(|| self.reserve_object(value)).flatten();
-                    let room = object.unwrap_or_else(|| self.reserve_cell(value));
-                    match room {
-                        Room::Block(it, _) | Room::Array(it, _) => {
-                            self.hold(variable, smallvec![it])
-                        }
-                        Room::Cell(cell, shape) => {
-                            self.bound.extend(cell.var().map(|var| (variable, var)));
-                            self.frames.bind(self.frame, variable, Meaning::Cell(cell, shape))
-                        }
-                    }
-                    // One that ends in a constant only seems to need the others, which may store it.
-                    let ty = self.ground(value.ty);
-                    let is_closure = matches!(self.grounds.form(ty), Form::Arrow(..));
-                    let may_read_cells = is_recursive
-                        && (object.is_some() || is_closure)
-                        && !matches!(value.kind, ExprKind::Function(_));
-                    values.push((may_read_cells, value, room));
+            let (value, variable) = (&binding.value, binding.variable().expect("it binds a variable"));
+            if function_name(binding).is_some() {
+                if self.is_made_once(variable) {
+                    let (cell, shape) = self.new_cell(value.ty);
+                    self.scope.bind(variable, Meaning::Cell(cell, shape));
+                    closures.push((variable, cell, shape));
                 }
-                _ => self.bind_function(binding),
+                continue;
             }
+            let is_recursive = mentions(value, &members);
+            let origin = origin(value, &mut FxHashMap::default());
+            let object = is_recursive.then(|| self.reserve_object(origin, value.ty)).flatten();
+            let is_closure = matches!(self.grounds.form(value.ty), Form::Arrow(..))
+                || matches!(origin.kind, ExprKind::Function(_));
+            let room = object.unwrap_or_else(|| self.reserve_cell(value.ty, is_closure));
+            self.scope.bind(variable, match room {
+                Room::Block(it, _) | Room::Array(it, _) => Meaning::Value(smallvec![it]),
+                Room::Cell(cell, shape) => Meaning::Cell(cell, shape),
+            });
+            // One that ends in a constant only seems to need the others, which may store it.
+            let may_read_cells = is_recursive && (object.is_some() || is_closure);
+            values.push((may_read_cells, value, room));
+        }
+        for (variable, cell, shape) in closures {
+            let closure = self.unique_closure(variable);
+            self.store(shape, 0, cell, &closure);
         }
         for (_, value, room) in values.into_iter().sorted_by_key(|&(is_late, ..)| is_late) {
             let value = self.evaluate(value);
@@ -76,35 +77,44 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Allocates the block or array that `value` will be, if it is one.
-    fn reserve_object(&mut self, value: &Expr) -> Option<Room> {
-        let ty = self.ground(value.ty);
-        let origin = origin(value, &mut FxHashMap::default());
-        let layout = match (&origin.kind, self.grounds.form(ty)) {
-            (ExprKind::Array(items), Form::Array(element)) if !items.is_empty() => {
-                let (element, length) = (self.element(element), Atom::int(items.len() as i64));
+    /// Allocates the block or array that `origin` will make, if it makes one.
+    fn reserve_object(&mut self, origin: &Expr, ty: Ground) -> Option<Room> {
+        let case = match &origin.kind {
+            ExprKind::Array(items) if !items.is_empty() => {
+                let (element, length) = (self.storage(ty).element, Atom::int(items.len() as i64));
                 return Some(Room::Array(self.new_array(element, length), element));
             }
-            (ExprKind::Construct(constructor, fields), _) if !fields.is_empty() => {
-                self.case_layout(ty, Some(*constructor))
+            ExprKind::Construct(case, fields) if !fields.is_empty() => *case,
+            ExprKind::Tuple(parts) => self.grounds.tuple_case(parts.len()),
+            ExprKind::List(items) if !items.is_empty() => self.grounds.list_cases[1],
+            // The only applications that may be recursive are those of `ref` and of `lazy`, which
+            // are functions that make one block.
+            ExprKind::Apply(function, _) => {
+                let ExprKind::Variable(function) = function.kind else { return None };
+                let body = self.uncurry(self.scope.functions.get(&function)?.code).1;
+                return self.reserve_object(body, ty);
             }
-            // The only applications that may be recursive are `ref` and `lazy`.
-            (ExprKind::Tuple(_) | ExprKind::Apply(..), _) => self.cases(ty).remove(0),
-            (ExprKind::List(items), _) if !items.is_empty() => self.cases(ty).remove(1),
             _ => return None,
         };
-        self.require_identity(ty);
-        let Storage::Block(shape) = layout.storage else { return None };
-        Some(Room::Block(self.unfinished_block(shape), shape))
+        match (&self.case_layout(ty, case).storage, &origin.kind) {
+            (&Storage::Block(shape), _) => Some(Room::Block(self.unfinished_block(shape), shape)),
+            // Under `[@@unboxed]`, a uniform value is its field.
+            (_, ExprKind::Construct(_, fields)) if self.grounds.is_uniform(ty) => self.reserve_object(&fields[0], ty),
+            _ => None,
+        }
+    }
+
+    fn new_cell(&mut self, ty: Ground) -> (Atom, ShapeId) {
+        let kinds = self.kinds(ty);
+        let shape = self.program.shapes.push(Shape::new("cell".into(), 0, &kinds, true));
+        (self.unfinished_block(shape), shape)
     }
 
     /// A function may be stored before it is made. Until then, its cell holds a stand-in that calls it.
-    fn reserve_cell(&mut self, value: &Expr) -> Room {
-        let ty = self.ground(value.ty);
-        let kinds = self.kinds(ty);
-        let shape = self.program.shapes.push(Shape::new("cell".into(), 0, &kinds, true));
-        let cell = self.unfinished_block(shape);
-        if let Form::Arrow(parameter, _) = self.grounds.form(ty) {
+    fn reserve_cell(&mut self, ty: Ground, is_closure: bool) -> Room {
+        let (cell, shape) = self.new_cell(ty);
+        if is_closure {
+            let parameter = self.grounds.part(ty, Part::Argument);
             let stand_in = self.derived_closure(Derived::Forward(ty, shape), &[cell], &[parameter]);
             self.store(shape, 0, cell, &[stand_in]);
         }
@@ -113,7 +123,7 @@ impl<'a> Lowerer<'a> {
 
     /// The body of a stand-in, whose parameters are the cell and then the argument.
     pub(super) fn define_forward(&mut self, ty: Ground, shape: ShapeId, params: &[Atom]) -> End {
-        let (function, result) = (self.load_all(shape, params[0])[0], self.split_arrows(ty, 1).1);
+        let (function, result) = (self.load_all(shape, params[0])[0], self.grounds.split_arrows(ty, 1).1);
         End::Return(self.apply_closure(function, &[params[1..].into()], result))
     }
 

@@ -1,48 +1,12 @@
 //! The primitives of `docs/primitives.md`, expanded at the types of each use.
 
 use super::derive::{Derived, Relation};
-use super::ground::{Form, Ground};
 use super::{Lowerer, concatenate};
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op};
-use crate::typing::tree::External;
-use crate::typing::types::Primitive;
+use crate::core::External;
+use crate::ir::contract::OBJECT_TAG;
+use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Slots};
+use crate::specialise::{Ground, our_name};
 use smallvec::smallvec;
-
-/// One more than `Sys.max_array_length`.
-const ARRAY_LENGTH_LIMIT: i64 = 1 << 54;
-
-/// Our name for a primitive that a program declares by OCaml's, which spells out the type.
-fn our_name(symbol: &str) -> &str {
-    match symbol {
-        "%addint" | "%addfloat" => "%add",
-        "%subint" | "%subfloat" => "%sub",
-        "%mulint" | "%mulfloat" => "%mul",
-        "%divint" | "%divfloat" => "%div",
-        "%modint" => "%rem",
-        "%negint" | "%negfloat" => "%neg",
-        "%absfloat" => "%abs",
-        "%andint" => "%and",
-        "%orint" => "%or",
-        "%xorint" => "%xor",
-        "%lslint" => "%shift_left",
-        "%asrint" => "%shift_right",
-        "%lsrint" => "%shift_right_logical",
-        "%boolnot" => "%not",
-        "%floatofint" | "%intoffloat" => "%convert",
-        "%bytes_to_string" | "%bytes_of_string" => "%identity",
-        "%string_length" | "%bytes_length" => "%array_length",
-        "%string_safe_get" | "%bytes_safe_get" => "%array_safe_get",
-        "%string_unsafe_get" | "%bytes_unsafe_get" => "%array_unsafe_get",
-        "%bytes_safe_set" => "%array_safe_set",
-        "%bytes_unsafe_set" => "%array_unsafe_set",
-        _ => symbol,
-    }
-}
-
-/// Whether OCaml represents a value of this kind as an `int`.
-fn is_immediate(kinds: &[Kind]) -> bool {
-    matches!(kinds, [Kind::Int | Kind::Byte | Kind::Bool])
-}
 
 fn arithmetic_operator(symbol: &str, arity: usize) -> Option<Arithmetic> {
     Some(match (symbol, arity) {
@@ -103,19 +67,15 @@ impl Lowerer<'_> {
             }
             ("%same_bits", [left, right]) => self.has_same_bits(left, right),
             ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), &operands)[0],
-            ("%exception_text", [_]) => {
-                self.call_derived(Derived::ExceptionText(types[0]), &operands)[0]
-            }
-            ("%exception_name", [_]) => {
-                self.call_derived(Derived::ExceptionName(types[0]), &operands)[0]
+            ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
+            ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
+            ("%new_slot", [_]) => {
+                let (stamp, shape) = (self.new_stamp(), self.program.uniform_tuple(OBJECT_TAG as u8, 2));
+                let id = self.tag_int(stamp);
+                self.new_block(shape, &[operands[0], id])
             }
 
-            ("%identity", [_]) if self.program.kinds(&operands) == results => return operands,
-            ("%identity", [_])
-                if is_immediate(&self.program.kinds(&operands)) && is_immediate(&results) =>
-            {
-                self.convert(operands[0], results[0])
-            }
+            ("%identity", [value]) => return self.cast(types[0], result, value),
             ("%opaque", [value]) => {
                 return value
                     .iter()
@@ -132,12 +92,11 @@ impl Lowerer<'_> {
                 return smallvec![];
             }
             ("%ignore" | "%unset", [_]) => return self.fillers(result),
-            ("%apply", [function, arg]) | ("%revapply", [arg, function]) => {
-                return self.apply_closure(function[0], std::slice::from_ref(arg), result);
-            }
-            ("%raise" | "%raise_notrace" | "%reraise", [_]) => {
+            ("%raise", [_]) => {
                 return self.join(&results, |this, _| End::Raise(operands[0], this.cursor.span));
             }
+            _ if symbol.starts_with("%obj_")
+                && let Some(value) = self.block_primitive(symbol, &operands) => return value,
             _ => {
                 let help =
                     "it is unknown to mlc, or it is declared with a type that it does not have";
@@ -170,64 +129,34 @@ impl Lowerer<'_> {
         self.value(Op::Arithmetic(operator), operands, kind)
     }
 
-    fn element_type(&mut self, array: Ground) -> Option<Ground> {
-        match self.grounds.form(array) {
-            Form::Array(element) => Some(element),
-            Form::Primitive(Primitive::String) => {
-                Some(self.grounds.intern(Form::Primitive(Primitive::Char)))
+    /// The primitives on uniform blocks of any tag and size.
+    fn block_primitive(&mut self, symbol: &str, operands: &[Atom]) -> Option<Atoms> {
+        let value = match (symbol, operands) {
+            ("%obj_is_int", &[value]) => self.is_immediate(value),
+            ("%obj_size", &[block]) => self.uniform_size(block),
+            ("%obj_tag", &[block]) => {
+                let tag = self.uniform_tag(block);
+                self.convert(tag, Kind::Int)
             }
-            _ => None,
-        }
-    }
-
-    fn array_primitive(
-        &mut self,
-        symbol: &str,
-        types: &[Ground],
-        result: Ground,
-        args: &[Atoms],
-    ) -> Option<Atoms> {
-        let operands = concatenate(args);
-        let ty = self.element_type(if matches!(symbol, "%array_make" | "%array_create") {
-            result
-        } else {
-            *types.first()?
-        })?;
-        let element = self.element(ty);
-        if matches!(symbol, "%array_safe_get" | "%array_safe_set") && self.options.bounds_checks {
-            let length = self.length(element, operands[0]);
-            let is_inside = self.compare(Comparison::Below, *operands.get(1)?, length);
-            let exception = self.invalid_argument("index out of bounds");
-            self.check(is_inside, exception);
-        }
-        Some(match (symbol, args) {
-            ("%array_length", [_]) => smallvec![self.length(element, operands[0])],
-            ("%array_safe_get" | "%array_unsafe_get", [_, _]) => {
-                self.get(element, operands[0], operands[1])
+            ("%obj_field", &[block, index]) => {
+                let words = self.uniform_storage(false);
+                return Some(self.get(words.element, block, index));
             }
-            ("%array_safe_set" | "%array_unsafe_set", [_, _, value]) => {
-                self.set(element, operands[0], operands[1], value);
-                smallvec![]
+            ("%obj_set_field", &[block, index, value]) => {
+                let fields = self.program.uniform_element(Slots::Fields);
+                self.set(fields, block, index, &[value]);
+                return Some(smallvec![]);
             }
-            ("%array_create", [_]) => smallvec![self.new_array(element, operands[0])],
-            ("%array_make", [length, value]) => {
-                let is_possible =
-                    self.compare(Comparison::Below, length[0], Atom::int(ARRAY_LENGTH_LIMIT));
-                let exception = self.invalid_argument("Array.make");
-                self.check(is_possible, exception);
-                let array = self.new_array(element, length[0]);
-                if let Some(count @ 0..=4) = length[0].constant() {
-                    (0..count).for_each(|index| self.set(element, array, Atom::int(index), value));
-                } else {
-                    self.call_derived(
-                        Derived::Fill(ty),
-                        &[&[array, length[0]], &value[..]].concat(),
-                    );
-                }
-                smallvec![array]
+            ("%obj_new_block", &[tag, size]) => self.new_uniform_block(tag, size),
+            ("%obj_dup", &[block]) => {
+                let [tag, size] = ["%obj_tag", "%obj_size"].map(|it| self.block_primitive(it, &[block]));
+                let (tag, size, words) = (tag?[0], size?[0], self.uniform_storage(false));
+                let copy = self.new_uniform_block(tag, size);
+                self.copy_array(words.element, block, copy, size);
+                copy
             }
-            ("%array_blit", [_, _, _, _, _]) => self.emit(Op::Blit(element), &operands, &[]),
             _ => return None,
-        })
+        };
+        Some(smallvec![value])
     }
 }

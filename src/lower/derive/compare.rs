@@ -3,10 +3,10 @@
 
 use super::Derived;
 use crate::ir::{Arithmetic, Atom, Build, Comparison, End, Kind, Purity};
-use crate::mono::ground::{Form, Ground};
-use crate::mono::layout::{CaseLayout, Scheme, Storage};
-use crate::mono::{Lowerer, jump};
-use crate::typing::tree::View;
+use crate::specialise::{Form, Ground, Grounds};
+use crate::lower::layout::{CaseLayout, Scheme, Storage};
+use crate::lower::{Lowerer, jump};
+use crate::core::Viewer;
 use smallvec::smallvec;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,12 +22,12 @@ pub enum Relation {
 const UNORDERED: Atom = Atom::int(2);
 
 impl Relation {
-    fn same(self) -> Atom {
+    pub(super) fn same(self) -> Atom {
         if self == Self::Equal { Atom::bool(true) } else { Atom::int(0) }
     }
 }
 
-fn give(outcome: Atom) -> End {
+pub(super) fn give(outcome: Atom) -> End {
     End::Return(smallvec![outcome])
 }
 
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(in crate::mono) fn precedes(
+    pub(in crate::lower) fn precedes(
         &mut self,
         comparison: Comparison,
         ty: Ground,
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
         self.compare(comparison, order, Atom::int(0))
     }
 
-    pub(in crate::mono) fn relate(
+    pub(in crate::lower) fn relate(
         &mut self,
         relation: Relation,
         ty: Ground,
@@ -68,6 +68,7 @@ impl Lowerer<'_> {
         if self.is_scalar(ty) {
             return self.relate_scalars(relation, left[0], right[0]);
         }
+        let ty = if self.grounds.is_uniform(ty) { Grounds::UNIFORM } else { ty };
         // `l = []` and `o <> None` only look at the constructor.
         if relation == Relation::Equal
             && (self.is_constant_constructor(ty, left) || self.is_constant_constructor(ty, right))
@@ -83,7 +84,7 @@ impl Lowerer<'_> {
         let is_object = match (self.grounds.form(ty), self.layout(ty).scheme) {
             (Form::Tuple(_) | Form::Data(..), Scheme::Boxed) => self.cases(ty)[0].key.is_none(),
             (Form::Tuple(_) | Form::Data(..), scheme) => scheme == Scheme::BoxedTagged,
-            _ => self.kinds(ty)[0] == Kind::Pointer,
+            _ => self.kinds(ty)[0] == Kind::Pointer && !self.grounds.is_uniform(ty),
         };
         is_object.then(|| self.compare(Comparison::Equal, value[0], Atom::zero(Kind::Pointer)))
     }
@@ -108,18 +109,20 @@ impl Lowerer<'_> {
         })[0]
     }
 
-    pub(in crate::mono) fn is_constant_constructor(&mut self, ty: Ground, value: &[Atom]) -> bool {
+    pub(in crate::lower) fn is_constant_constructor(&mut self, ty: Ground, value: &[Atom]) -> bool {
+        if self.grounds.is_uniform(ty) {
+            return value[0].constant().is_some();
+        }
         let is_candidate = matches!(self.grounds.form(ty), Form::Data(..))
             && value.iter().all(|atom| atom.is_known());
         is_candidate
             && self.cases(ty).iter().any(|case| {
                 case.fields.is_empty()
-                    && !self.grounds.is_extensible(ty)
                     && *self.construct(case, &[]) == *value
             })
     }
 
-    fn relate_scalars(&mut self, relation: Relation, left: Atom, right: Atom) -> Atom {
+    pub(super) fn relate_scalars(&mut self, relation: Relation, left: Atom, right: Atom) -> Atom {
         if relation == Relation::Equal {
             return self.compare(Comparison::Equal, left, right);
         }
@@ -147,7 +150,7 @@ impl Lowerer<'_> {
         self.select(is_less, Atom::int(-1), otherwise)
     }
 
-    fn return_unless_same(&mut self, relation: Relation, outcome: Atom) {
+    pub(super) fn return_unless_same(&mut self, relation: Relation, outcome: Atom) {
         let differs = self.compare(Comparison::NotEqual, outcome, relation.same());
         self.exit_if(differs, |_| give(outcome));
     }
@@ -161,19 +164,20 @@ impl Lowerer<'_> {
     ) -> End {
         let form = self.grounds.form(ty);
         let is_boxed = matches!(self.layout(ty).scheme, Scheme::Boxed | Scheme::BoxedTagged)
-            || matches!(form, Form::Array(_) | Form::Arrow(..));
+            || matches!(form, Form::Array(_) | Form::Arrow(..) | Form::Uniform);
         // Only `compare` may skip a shared part: to `=`, a NaN in it differs from itself.
         let is_ordering_strings = matches!(form, Form::Primitive(_)) && relation != Relation::Equal;
         if relation == Relation::Total && is_boxed || is_ordering_strings {
-            self.require_identity(ty);
+            self.note_identity_test(ty);
             let is_shared = self.has_same_bits(left, right);
             self.exit_if(is_shared, |_| give(relation.same()));
         }
-        if let Some(view) = self.view(View::Compared, ty) {
-            let [left, right] = [left, right].map(|value| self.look_through(view, value));
-            return give(self.relate(relation, view.seen, &left, &right));
+        if let Some(view) = self.view(Viewer::Compare, ty) {
+            let [(seen, left), (_, right)] = [left, right].map(|it| self.call_library(view, ty, it));
+            return give(self.relate(relation, seen, &left, &right));
         }
         match form {
+            Form::Uniform | Form::UniformArray(_) => self.relate_uniform(relation, left[0], right[0]),
             Form::Arrow(..) => {
                 End::Raise(self.invalid_argument("compare: functional value"), self.cursor.span)
             }
@@ -202,7 +206,7 @@ impl Lowerer<'_> {
                 });
                 give(relation.same())
             }
-            Form::Tuple(_) | Form::Data(..) => {
+            Form::Tuple(_) | Form::Data(..) | Form::Extensible => {
                 let ranks = [left, right].map(|value| self.rank(relation, ty, value));
                 let outcome = self.relate_scalars(relation, ranks[0], ranks[1]);
                 self.return_unless_same(relation, outcome);
@@ -216,8 +220,7 @@ impl Lowerer<'_> {
     /// Most strings that differ do so in their length or first byte, which costs no call.
     fn strings_equal(&mut self, left: Atom, right: Atom) -> End {
         self.join(&[], |this, differ| {
-            let element = this.char_element();
-            let lengths = [left, right].map(|it| this.length(element, it));
+            let lengths = [left, right].map(|it| this.length_of(Grounds::STRING, it));
             let differs = this.compare(Comparison::NotEqual, lengths[0], lengths[1]);
             this.exit_if(differs, |_| jump(differ));
             let firsts = [left, right].map(|it| this.byte_at(it, 0));
@@ -272,7 +275,7 @@ impl Lowerer<'_> {
     ) -> End {
         let mut outcome = relation.same();
         if let Storage::Block(shape) = case.storage
-            && self.grounds.is_extensible(ty)
+            && ty == Grounds::EXTENSIBLE
             && let count = self.program.shapes[shape].fields.len()
             && count > case.fields.last().map_or(0, |(_, range)| range.end)
         {

@@ -5,19 +5,17 @@
 //! different layouts, so we go down from the root once for each depth.
 
 use super::Derived;
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Inline, Kind, Op, Purity};
-use crate::mono::Lowerer;
-use crate::mono::ground::{Form, Ground};
-use crate::mono::layout::CaseLayout;
-use crate::mono::scope::Frames;
-use crate::typing::tree::View;
-use crate::typing::types::{Definition, Primitive};
+use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Inline, Kind, Op, Purity};
+use crate::lower::Lowerer;
+use crate::specialise::{Form, Ground, Grounds};
+use crate::lower::layout::CaseLayout;
+use crate::core::{Packing, Primitive, Viewer};
 use Arithmetic::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, ShiftRightLogical, Subtract, Xor};
 use smallvec::smallvec;
 
 /// The hash so far, and how many more meaningful values and nodes may be mixed into it.
 pub const STATE: [Kind; 3] = [Kind::Int32, Kind::Int, Kind::Int];
-const HASH: usize = 0;
+pub const HASH: usize = 0;
 const MEANINGFUL_LEFT: usize = 1;
 const NODES_LEFT: usize = 2;
 
@@ -71,9 +69,8 @@ impl Lowerer<'_> {
     fn height(&mut self, ty: Ground, limit: usize) -> Option<usize> {
         match self.grounds.form(ty) {
             Form::Primitive(_) | Form::Arrow(..) => Some(0),
-            Form::Array(_) => None,
-            _ if self.view(View::Hashed, ty).is_some() => None,
-            _ if self.grounds.is_extensible(ty) => None,
+            Form::Array(_) | Form::Extensible | Form::Uniform | Form::UniformArray(_) => None,
+            _ if self.view(Viewer::Hash, ty).is_some() => None,
             _ => {
                 let fields: Vec<_> =
                     self.cases(ty).iter().flat_map(|case| case.fields.clone()).collect();
@@ -84,7 +81,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn hash_level(&mut self, ty: Ground, state: &[Atom], depth: Atom, value: &[Atom]) -> Atoms {
+    pub(super) fn hash_level(&mut self, ty: Ground, state: &[Atom], depth: Atom, value: &[Atom]) -> Atoms {
         let function = self.derived_function(Derived::HashLevel(ty));
         if self.height(ty, DEEPEST_UNROLLED).is_some() {
             self.program.functions[function].inline = Inline::Always;
@@ -92,7 +89,7 @@ impl Lowerer<'_> {
         self.call(function, &[state, &[depth], value].concat())
     }
 
-    fn return_if_spent(&mut self, state: &[Atom]) {
+    pub(super) fn return_if_spent(&mut self, state: &[Atom]) {
         for &allowance in &state[MEANINGFUL_LEFT..] {
             let is_spent = self.compare(Comparison::LessOrEqual, allowance, Atom::int(0));
             self.exit_if(is_spent, |_| End::Return(state.into()));
@@ -106,9 +103,12 @@ impl Lowerer<'_> {
         if let Some(is_unset) = self.is_unset(ty, value) {
             self.exit_if(is_unset, |_| End::Return(state.into()));
         }
-        if let Some(view) = self.view(View::Hashed, ty) {
-            let seen = self.look_through(view, value);
-            return End::Return(self.hash_level(view.seen, state, depth, &seen));
+        if let Some(view) = self.view(Viewer::Hash, ty) {
+            let (seen, value) = self.call_library(view, ty, value);
+            return End::Return(self.hash_level(seen, state, depth, &value));
+        }
+        if self.grounds.is_uniform(ty) {
+            return self.hash_uniform(state, depth, value[0]);
         }
         if self.is_unboxed(ty) {
             return self.each_case(ty, value, |this, case| {
@@ -134,7 +134,7 @@ impl Lowerer<'_> {
                     this.hash_level(element_type, state, depth, &item)
                 }))
             }
-            Form::Tuple(_) | Form::Data(..) => self.each_case(ty, value, |this, case| {
+            Form::Tuple(_) | Form::Data(..) | Form::Extensible => self.each_case(ty, value, |this, case| {
                 let fields = if this.is_float_record(case) { &[][..] } else { &case.fields };
                 End::Return(fields.iter().enumerate().fold(
                     state.into(),
@@ -148,16 +148,15 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Returns the state after one more node, which held this many meaningful values.
+    pub(super) fn count_node(&mut self, state: &[Atom], hash: Atom, meaningful: Atom) -> End {
+        let nodes = self.arithmetic(Subtract, state[NODES_LEFT], Atom::int(1));
+        End::Return(smallvec![hash, self.arithmetic(Subtract, state[MEANINGFUL_LEFT], meaningful), nodes])
+    }
+
     fn hash_node(&mut self, ty: Ground, state: &[Atom], value: &[Atom]) -> End {
-        let (hash, nodes) =
-            (state[HASH], self.arithmetic(Subtract, state[NODES_LEFT], Atom::int(1)));
-        let finish = |this: &mut Self, hash, meaningful| {
-            End::Return(smallvec![
-                hash,
-                this.arithmetic(Subtract, state[MEANINGFUL_LEFT], meaningful),
-                nodes
-            ])
-        };
+        let hash = state[HASH];
+        let finish = |this: &mut Self, hash, meaningful| this.count_node(state, hash, meaningful);
         let (none, one) = (Atom::int(0), Atom::int(1));
         let hash = match self.grounds.form(ty) {
             Form::Primitive(Primitive::Int | Primitive::Char) => self.mix_int(hash, value[0]),
@@ -175,20 +174,21 @@ impl Lowerer<'_> {
                 &[hash, value[0]],
                 &[Kind::Int32],
             )[0],
-            Form::Arrow(..) => hash,
+            Form::Arrow(..) | Form::Uniform | Form::UniformArray(_) => hash,
             Form::Array(element_type) => {
                 let length = self.length_of(ty, value[0]);
                 if self.is_float(element_type) {
                     let has_items = self.compare(Comparison::Less, none, length);
                     self.exit_if(has_items, |this| {
-                        let (hash, count) = this.mix_float_array(element_type, state, value[0]);
+                        let element = this.element(element_type);
+                        let (hash, count) = this.mix_float_array(element, state, value[0]);
                         finish(this, hash, count)
                     });
                 }
-                let hash = self.mix_header(hash, length, 0);
+                let hash = self.mix_header(hash, length, none);
                 return finish(self, hash, none);
             }
-            Form::Tuple(_) | Form::Data(..) => {
+            Form::Tuple(_) | Form::Data(..) | Form::Extensible => {
                 // OCaml numbers the constant constructors and the others separately.
                 let (mut constants, mut blocks) = (0, 0);
                 return self.each_case(ty, value, |this, case| {
@@ -199,7 +199,7 @@ impl Lowerer<'_> {
                     } else if this.is_float_record(case) {
                         (this.mix_float_record(case, state, value), size)
                     } else {
-                        (this.mix_header(hash, size, *number), none)
+                        (this.mix_header(hash, size, Atom::int(*number)), none)
                     };
                     *number += 1;
                     finish(this, hash, meaningful)
@@ -210,8 +210,7 @@ impl Lowerer<'_> {
     }
 
     /// Mixes as many floats as are still wanted, and returns their number too.
-    fn mix_float_array(&mut self, float: Ground, state: &[Atom], array: Atom) -> (Atom, Atom) {
-        let element = self.element(float);
+    pub(super) fn mix_float_array(&mut self, element: ElementId, state: &[Atom], array: Atom) -> (Atom, Atom) {
         let length = self.length(element, array);
         let is_short = self.compare(Comparison::Less, length, state[MEANINGFUL_LEFT]);
         let count = self.select(is_short, length, state[MEANINGFUL_LEFT]);
@@ -240,21 +239,13 @@ impl Lowerer<'_> {
         self.grounds.form(ty) == Form::Primitive(Primitive::Float)
     }
 
-    /// Whether OCaml stores a case as an array of floats, which depends on its declared fields.
-    fn is_float_record(&mut self, case: &CaseLayout) -> bool {
-        let types = &self.source.types;
-        let Some(constructor) = case.case.map(|it| &types.constructors[it]) else { return false };
-        let generic = self.frames.environment(Frames::ROOT);
-        matches!(types.declarations[constructor.owner].definition, Definition::Record(_))
-            && constructor.fields.iter().all(|field| {
-                let declared = self.grounds.resolve(field.ty, generic);
-                self.is_float(declared)
-            })
+    fn is_float_record(&self, case: &CaseLayout) -> bool {
+        self.grounds.case(case.case).packing == Packing::Floats
     }
 
-    fn mix_header(&mut self, hash: Atom, size: Atom, tag: i64) -> Atom {
+    pub(super) fn mix_header(&mut self, hash: Atom, size: Atom, tag: Atom) -> Atom {
         let size = self.arithmetic(ShiftLeft, size, Atom::int(10));
-        let header = self.arithmetic(Or, size, Atom::int(tag));
+        let header = self.arithmetic(Or, size, tag);
         self.mix(hash, header)
     }
 
@@ -266,7 +257,7 @@ impl Lowerer<'_> {
         self.mix_wide(hash, tagged)
     }
 
-    fn mix_wide(&mut self, hash: Atom, value: Atom) -> Atom {
+    pub(super) fn mix_wide(&mut self, hash: Atom, value: Atom) -> Atom {
         let folded = [32, 63].into_iter().fold(value, |folded, shift| {
             let high = self.arithmetic(ShiftRight, value, Atom::int(shift));
             self.arithmetic(Xor, folded, high)
@@ -287,7 +278,7 @@ impl Lowerer<'_> {
     }
 
     /// One round of MurmurHash3, on the low 32 bits of `value`.
-    fn mix(&mut self, hash: Atom, value: Atom) -> Atom {
+    pub(super) fn mix(&mut self, hash: Atom, value: Atom) -> Atom {
         let rotate = |this: &mut Self, value, count| {
             let (high, low) = (
                 this.arithmetic(ShiftLeft, value, Atom::int(count)),

@@ -1,0 +1,173 @@
+//! `compare` and `hash` on uniform values, which go by their tags. Strings, floats and exceptions
+//! are handed to the functions for those types.
+
+use super::compare::{Relation, give};
+use super::hash::HASH;
+use crate::core::{VariableId, Viewer};
+use crate::ir::contract::*;
+use crate::ir::{Arithmetic, Atom, Block, Build, Comparison, End, Kind, Purity};
+use crate::lower::Lowerer;
+use crate::lower::uniform::switch;
+use crate::specialise::{Ground, Grounds};
+use smallvec::smallvec;
+
+/// The tags of the objects that have a ground type of their own.
+const TYPED: [(u64, Ground); 3] =
+    [(STRING_TAG, Grounds::STRING), (DOUBLE_TAG, Grounds::FLOAT), (EXTENSION_TAG, Grounds::EXTENSIBLE)];
+
+/// The field of an object that holds its number.
+const OBJECT_ID: Atom = Atom::int(1);
+
+impl Lowerer<'_> {
+    pub(super) fn relate_uniform(&mut self, relation: Relation, left: Atom, right: Atom) -> End {
+        let sides = [left, right];
+        let [left_is_int, right_is_int] = sides.map(|it| self.is_immediate(it));
+        let has_int = self.arithmetic(Arithmetic::Or, left_is_int, right_is_int);
+        self.exit_if(has_int, |this| {
+            // An int comes before any object.
+            let outcome = this.relate_scalars(relation, right_is_int, left_is_int);
+            this.return_unless_same(relation, outcome);
+            let [left, right] = sides.map(|it| this.untag_int(it, Kind::Int));
+            give(this.relate_scalars(relation, left, right))
+        });
+        let tags = sides.map(|it| self.uniform_tag(it));
+        let outcome = self.relate_scalars(relation, tags[0], tags[1]);
+        self.return_unless_same(relation, outcome);
+
+        let is_viewed = self.has_tag(left, FORWARD_TAG);
+        self.through_views(Viewer::Compare, is_viewed, left, |this, view| {
+            let [(seen, left), (_, right)] = sides.map(|it| this.call_library(view, Grounds::UNIFORM, &[it]));
+            give(this.relate(relation, seen, &left, &right))
+        });
+        let mut cases = Vec::new();
+        let mut case = |this: &mut Self, tag: u64, write: &dyn Fn(&mut Self) -> End| {
+            cases.push((tag as i64, this.block(write)))
+        };
+        for (tag, ty) in TYPED {
+            case(self, tag, &|this| {
+                let [left, right] = sides.map(|it| this.cast(Grounds::UNIFORM, ty, &[it]));
+                give(this.relate(relation, ty, &left, &right))
+            });
+        }
+        for (tag, what) in [(CLOSURE_TAG, "functional"), (ABSTRACT_TAG, "abstract")] {
+            case(self, tag, &|this| {
+                End::Raise(this.invalid_argument(&format!("compare: {what} value")), this.cursor.span)
+            });
+        }
+        case(self, CUSTOM_TAG, &|this| {
+            let order = this.call_runtime("mlc_value_compare_custom", Purity::Reads, &sides, &[Kind::Int]);
+            give(if relation == Relation::Equal { this.compare(Comparison::Equal, order[0], Atom::int(0)) } else { order[0] })
+        });
+        case(self, OBJECT_TAG, &|this| give(this.relate_slots(relation, false, sides, OBJECT_ID)));
+        case(self, DOUBLE_ARRAY_TAG, &|this| this.relate_blocks(relation, true, sides));
+        switch(tags[0], cases, self.block(|this| this.relate_blocks(relation, false, sides)))
+    }
+
+    /// The last field is compared by a tail call, so lists take no stack.
+    fn relate_blocks(&mut self, relation: Relation, is_floats: bool, sides: [Atom; 2]) -> End {
+        let sizes = sides.map(|it| self.uniform_size(it));
+        let outcome = self.relate_scalars(relation, sizes[0], sizes[1]);
+        self.return_unless_same(relation, outcome);
+        let is_empty = self.compare(Comparison::Equal, sizes[0], Atom::int(0));
+        self.exit_if(is_empty, |_| give(relation.same()));
+        let last = self.arithmetic(Arithmetic::Subtract, sizes[0], Atom::int(1));
+        self.fold_indices(last, &[], |this, index, _| {
+            let outcome = this.relate_slots(relation, is_floats, sides, index);
+            this.return_unless_same(relation, outcome);
+            smallvec![]
+        });
+        give(self.relate_slots(relation, is_floats, sides, last))
+    }
+
+    fn relate_slots(&mut self, relation: Relation, is_floats: bool, sides: [Atom; 2], index: Atom) -> Atom {
+        let storage = self.uniform_storage(is_floats);
+        let [left, right] = sides.map(|it| self.get(storage.element, it, index));
+        self.relate(relation, storage.ty, &left, &right)
+    }
+
+    /// Leaves by `look` if `value` is of a type that has a view, and otherwise goes on.
+    fn through_views(
+        &mut self,
+        viewer: Viewer,
+        is_viewed: Atom,
+        value: Atom,
+        look: impl Fn(&mut Self, VariableId) -> End,
+    ) {
+        self.join(&[], |this, next| {
+            let go_on = || End::Jump(next, smallvec![]);
+            let choose = |this: &mut Self| {
+                let (words, size) = (this.uniform_storage(false), this.uniform_size(value));
+                let last = this.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
+                let number = this.get(words.element, value, last)[0];
+                let number = this.untag_int(number, Kind::Int);
+                let views = this.source.uniform_views.iter().filter(|&&(it, ..)| it == viewer);
+                let cases = views.map(|&(_, case, view)| (case.index() as i64, this.block(|this| look(this, view))));
+                switch(number, cases.collect(), Block::from(go_on()))
+            };
+            this.branch(is_viewed, choose, |_| go_on())
+        });
+    }
+
+    /// Hashes the nodes at one depth of a value, as `hash_level` does for any other type.
+    pub(super) fn hash_uniform(&mut self, state: &[Atom], depth: Atom, value: Atom) -> End {
+        let hash_as = |this: &mut Self, ty| {
+            let value = this.cast(Grounds::UNIFORM, ty, &[value]);
+            End::Return(this.hash_level(ty, state, depth, &value))
+        };
+        let is_immediate = self.is_immediate(value);
+        self.exit_if(is_immediate, |this| hash_as(this, Grounds::INT));
+        for (tag, ty) in TYPED {
+            let is_one = self.has_tag(value, tag);
+            self.exit_if(is_one, |this| hash_as(this, ty));
+        }
+        let is_viewed = self.has_tag(value, FORWARD_TAG);
+        self.through_views(Viewer::Hash, is_viewed, value, |this, view| {
+            let (seen, value) = this.call_library(view, Grounds::UNIFORM, &[value]);
+            End::Return(this.hash_level(seen, state, depth, &value))
+        });
+        let is_here = self.compare(Comparison::Equal, depth, Atom::int(0));
+        self.exit_if(is_here, |this| this.hash_uniform_node(state, value));
+
+        let (tag, highest) = (self.uniform_tag(value), Atom::Constant(Kind::Byte, LAZY_TAG as i64));
+        let is_leaf = self.compare(Comparison::Less, highest, tag);
+        self.exit_if(is_leaf, |_| End::Return(state.into()));
+        let (words, size) = (self.uniform_storage(false), self.uniform_size(value));
+        let depth = self.arithmetic(Arithmetic::Subtract, depth, Atom::int(1));
+        End::Return(self.fold_indices(size, state, |this, index, state| {
+            this.return_if_spent(state);
+            let field = this.get(words.element, value, index);
+            this.hash_level(Grounds::UNIFORM, state, depth, &field)
+        }))
+    }
+
+    fn hash_uniform_node(&mut self, state: &[Atom], value: Atom) -> End {
+        let (hash, none, one) = (state[HASH], Atom::int(0), Atom::int(1));
+        let closure = self.block(|this| this.count_node(state, hash, one));
+        let opaque = self.block(|this| this.count_node(state, hash, none));
+        let object = self.block(|this| {
+            let words = this.uniform_storage(false);
+            let id = this.get(words.element, value, OBJECT_ID)[0];
+            let id = this.untag_int(id, Kind::Int64);
+            let hash = this.mix_wide(hash, id);
+            this.count_node(state, hash, one)
+        });
+        let custom = self.block(|this| {
+            let own = this.call_runtime("mlc_value_hash_custom", Purity::Reads, &[value], &[Kind::Int32]);
+            let hash = this.mix(hash, own[0]);
+            this.count_node(state, hash, one)
+        });
+        let floats = self.block(|this| {
+            let floats = this.uniform_storage(true);
+            let (hash, count) = this.mix_float_array(floats.element, state, value);
+            this.count_node(state, hash, count)
+        });
+        let tag = self.uniform_tag(value);
+        let block = self.block(|this| {
+            let (size, tag) = (this.uniform_size(value), this.convert(tag, Kind::Int));
+            let hash = this.mix_header(hash, size, tag);
+            this.count_node(state, hash, none)
+        });
+        let cases = [(CLOSURE_TAG, closure), (ABSTRACT_TAG, opaque), (OBJECT_TAG, object), (CUSTOM_TAG, custom), (DOUBLE_ARRAY_TAG, floats)];
+        switch(tag, cases.map(|(tag, block)| (tag as i64, block)).into(), block)
+    }
+}

@@ -1,0 +1,199 @@
+//! Lowering: from the specialised core to the IR.
+//!
+//! Every value has a known layout by now. On the way, patterns become switches, `compare` and `hash`
+//! become ordinary functions, and the order of evaluation is fixed.
+//!
+//! ```text
+//! let swap (a, b) = (b, a)          let swap (a : int, b : float) : float * int =
+//! let _ = swap (1, 2.0)        =>     return (b, a)
+//! ```
+
+mod arrays;
+mod c_arrays;
+mod call;
+mod data;
+mod derive;
+mod expr;
+mod foreign;
+mod identity;
+mod layout;
+mod lift;
+mod matching;
+mod pieces;
+mod primitives;
+mod recursive_values;
+mod statements;
+mod tail_mod_cons;
+mod uniform;
+mod watch;
+
+use crate::core::VariableId;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{self, Atom, Atoms, Build, Cursor, End, Kind, Label, Role};
+use crate::source::{Name, Sources, Span};
+use crate::specialise::{self, Grounds};
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+pub struct Options {
+    pub bounds_checks: bool,
+    /// Whether to keep the user's variables and lines for a debugger.
+    pub watches: bool,
+    /// Whether code that is compiled later may call, and be called by, this program's closures.
+    pub is_open_world: bool,
+}
+
+pub fn lower(
+    source: &mut specialise::Program,
+    sources: &Sources,
+    options: &Options,
+) -> Result<ir::Program, Diagnostic> {
+    let (grounds, source) = (std::mem::take(&mut source.types), &*source);
+    let mut bindings = source.library.iter().flat_map(|statement| statement.bindings());
+    let finish = bindings.find(|binding| binding.variable() == Some(source.hooks["finish"]));
+    let library_span = finish.expect("every program ends").span;
+    let mut lowerer = Lowerer {
+        source,
+        sources,
+        options,
+        program: ir::Program::default(),
+        cursor: Cursor { statements: Vec::new(), span: library_span },
+        library_span,
+        scope: statements::Scope::new(source),
+        c_arrays: c_arrays::CArrays::new(source, &grounds),
+        grounds,
+        layouts: Default::default(),
+        derived: Default::default(),
+        plan: Default::default(),
+        externals: Default::default(),
+        error: None,
+    };
+    lowerer.program.open_world = options.is_open_world;
+    lowerer.entry_points();
+    lowerer.define_all_derived();
+    let locals = lowerer.scope.locals(source);
+    let mut program = lowerer.error.map_or(Ok(lowerer.program), Err)?;
+
+    // Each function becomes independent of the others' variables, and of a size that suits LLVM.
+    let top_level = pieces::cut_top_level(&mut program);
+    lift::lift(&mut program, &top_level, &locals);
+    pieces::cut_long_blocks(&mut program);
+    Ok(program)
+}
+
+struct Lowerer<'a> {
+    source: &'a specialise::Program,
+    sources: &'a Sources,
+    options: &'a Options,
+    program: ir::Program,
+    cursor: Cursor,
+    /// The place of code that the user did not write.
+    library_span: Span,
+    grounds: Grounds,
+    scope: statements::Scope<'a>,
+    layouts: layout::Layouts,
+    derived: derive::Derivations,
+    plan: tail_mod_cons::Plan,
+    externals: FxHashMap<(Name, ir::Kinds, ir::Kinds), ir::ExternalId>,
+    c_arrays: c_arrays::CArrays,
+    error: Option<Diagnostic>,
+}
+
+/// Where the value of an expression goes.
+#[derive(Clone, Copy)]
+enum Target {
+    Return,
+    Jump(Label),
+}
+
+impl Target {
+    fn with(self, values: Atoms) -> End {
+        match self {
+            Self::Return => End::Return(values),
+            Self::Jump(label) => End::Jump(label, values),
+        }
+    }
+}
+
+fn jump(label: Label) -> End {
+    End::Jump(label, smallvec![])
+}
+
+impl Build for Lowerer<'_> {
+    fn program(&mut self) -> &mut ir::Program {
+        &mut self.program
+    }
+
+    fn cursor(&mut self) -> &mut Cursor {
+        &mut self.cursor
+    }
+}
+
+impl Lowerer<'_> {
+    fn entry_points(&mut self) {
+        let source = self.source;
+        let main = self.declare("main".into(), &[], &[]);
+        let uncaught = self.declare("uncaught".into(), &[Kind::Pointer], &[]);
+        self.program.functions[main].role = Role::TopLevel;
+        let overflow = self.predefined_exception("Stack_overflow", &[]);
+        let exhaustion = self.predefined_exception("Out_of_memory", &[]);
+        assert_eq!(
+            [overflow, exhaustion],
+            [ir::Program::STACK_OVERFLOW, ir::Program::OUT_OF_MEMORY].map(Atom::Static)
+        );
+
+        self.define(main, |this, _| {
+            this.library(&source.library);
+            source.statements.iter().for_each(|statement| this.statement(statement));
+            this.call_library(source.hooks["finish"], Grounds::UNIT, &[]);
+            End::Return(smallvec![])
+        });
+        self.define(uncaught, |this, exception| {
+            this.call_library(source.hooks["uncaught"], Grounds::EXTENSIBLE, exception);
+            End::Return(smallvec![])
+        });
+    }
+
+    fn type_of(&self, variable: VariableId) -> specialise::Ground {
+        self.type_of(variable)
+    }
+
+    fn refuse(&mut self, error: Diagnostic) {
+        self.error.get_or_insert(error);
+    }
+
+    fn is_library(&self, span: Span) -> bool {
+        self.sources.file(span.file).is_library
+    }
+
+    fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.cursor.span, span);
+        let result = work(self);
+        self.cursor.span = outer;
+        result
+    }
+
+    /// Writes straight code that belongs somewhere else.
+    fn aside<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (Vec<ir::Statement>, T) {
+        let outer = std::mem::take(&mut self.cursor.statements);
+        let result = write(self);
+        (std::mem::replace(&mut self.cursor.statements, outer), result)
+    }
+
+    /// The value of one of two pieces of code, which must give these kinds.
+    fn either(
+        &mut self,
+        condition: Atom,
+        kinds: &[Kind],
+        mut write: impl FnMut(&mut Self, bool) -> Atoms,
+    ) -> Atoms {
+        self.join(kinds, |this, done| {
+            let [if_true, if_false] = [true, false].map(|holds| this.block(|this| End::Jump(done, write(this, holds))));
+            End::branch(condition, if_true, if_false)
+        })
+    }
+}
+
+fn concatenate(values: &[Atoms]) -> Atoms {
+    values.iter().flatten().copied().collect()
+}
