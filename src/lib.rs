@@ -7,8 +7,9 @@ pub mod driver;
 #[allow(dead_code, reason = "nothing lowers to uniform values yet")]
 mod ir;
 mod llvm;
-mod mono;
+mod lower;
 mod opt;
 pub mod source;
+mod specialise;
 mod syntax;
 pub mod typing;

@@ -14,6 +14,7 @@ external create : int -> 'a -> 'a array = "%array_make"
 
 open struct
   external uninitialised : int -> 'a array = "%array_create"
+  external finish : 'a array -> 'a array = "%array_finish"
   external unsafe_blit : 'a array -> int -> 'a array -> int -> int -> unit = "%array_blit"
 
   let unsafe_init (count : int) (f : int -> 'a) : 'a array =
@@ -21,12 +22,12 @@ open struct
     for index = 0 to count - 1 do
       unsafe_set array index (f index)
     done;
-    array
+    finish array
 
   let unsafe_sub (array : 'a array) (start : int) (count : int) : 'a array =
     let part = uninitialised count in
     unsafe_blit array start part 0 count;
-    part
+    finish part
 
   (* The first index that passes [test], or [count]. *)
   let first_index (count : int) (test : int -> bool) : int =
@@ -68,7 +69,7 @@ let append (front : 'a array) (back : 'a array) : 'a array =
   let whole = uninitialised (length front + length back) in
   unsafe_blit front 0 whole 0 (length front);
   unsafe_blit back 0 whole (length front) (length back);
-  whole
+  finish whole
 
 let concat (parts : 'a array list) : 'a array =
   let whole = uninitialised (List.fold_left (fun total part -> total + length part) 0 parts) in
@@ -77,7 +78,7 @@ let concat (parts : 'a array list) : 'a array =
     start + length part
   in
   ignore (List.fold_left place 0 parts);
-  whole
+  finish whole
 
 let fill (array : 'a array) (start : int) (count : int) (x : 'a) : unit =
   if not (Mlc_slice.fits start count (length array)) then invalid_arg "Array.fill";
@@ -216,7 +217,7 @@ let to_list (array : 'a array) : 'a list = fold_right (fun x list -> x :: list) 
 let of_list (list : 'a list) : 'a array =
   let array = uninitialised (List.length list) in
   List.iteri (fun index x -> unsafe_set array index x) list;
-  array
+  finish array
 
 let to_seq (array : 'a array) : 'a Seq.t =
   Seq.init (length array) (fun index -> unsafe_get array index)

@@ -31,7 +31,7 @@ open struct
   let owning (store : 'a array) : 'a t = { used = Array.length store; store }
 
   let reallocate (array : 'a t) (capacity : int) : unit =
-    let store = Array.make capacity (Mlc_slice.unset ()) in
+    let store = Mlc_slice.make_room capacity (Mlc_slice.unset ()) in
     array.used <- min array.used capacity;
     Array.blit array.store 0 store 0 array.used;
     array.store <- store

@@ -33,9 +33,11 @@ let force (suspension : 'a t) : 'a =
   if not (is_val suspension) then evaluate suspension;
   suspension.value
 
-(* The compiler also uses this to give a polymorphic lazy value another of its types. *)
 let map_val (f : 'a -> 'b) (suspension : 'a t) : 'b t =
   if is_val suspension then from_val (f suspension.value) else make (fun () -> f (force suspension))
+
+(* Stands in for a lazy value of a recursive module that has not been evaluated. *)
+let[@hook "join_lazy"] join (get : unit -> 'a t) : 'a t = make (fun () -> force (get ()))
 
 type 'a seen = Value of 'a | Waiting of int [@@transparent]
 

@@ -6,3 +6,6 @@ let fits (start : int) (count : int) (length : int) : bool =
 
 (* Stands in an element that is not in use, and keeps nothing alive. *)
 external unset : unit -> 'a = "%unset"
+
+(* Like [Array.make], for an array whose elements will all be replaced, and so stay flat. *)
+external make_room : int -> 'a -> 'a array = "%array_make_flat"

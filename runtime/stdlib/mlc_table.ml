@@ -64,7 +64,7 @@ let vacant ~(next : int) : int * 'k * 'v =
   (min_int lor next, Mlc_slice.unset (), Mlc_slice.unset ())
 
 let vacant_entries (capacity : int) : (int * 'k * 'v) array =
-  if capacity > slot_mask then raise Out_of_memory else Array.make capacity (vacant ~next:0)
+  if capacity > slot_mask then raise Out_of_memory else Mlc_slice.make_room capacity (vacant ~next:0)
 
 let empty_store (bucket_count : int) : ('k, 'v) store =
   { buckets = Array.make bucket_count 0; entries = [||]; used = 0 }

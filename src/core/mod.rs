@@ -14,9 +14,14 @@
 //! not, and the value is cast. [`Form::Uniform`] is a right type for any value.
 
 mod modules;
+mod print;
 mod tree;
 mod types;
+mod verify;
+mod walk;
 
 pub use modules::*;
+pub use print::{Names, print_statements};
 pub use tree::*;
 pub use types::*;
+pub use verify::verify;

@@ -44,6 +44,7 @@ pub struct Exports {
 }
 
 /// What a module of some signature holds at run time. Equal signatures have equal shapes.
+#[derive(PartialEq, Eq)]
 pub enum Shape {
     /// The members, in an order that does not depend on how the signature was written.
     Structure(Vec<(Name, Member)>),
@@ -53,6 +54,7 @@ pub enum Shape {
     Abstract,
 }
 
+#[derive(PartialEq, Eq)]
 pub enum Member {
     Value,
     /// With this many fields.

@@ -118,6 +118,8 @@ pub struct Function {
     pub inline: Inline,
     /// `[@tail_mod_cons]`.
     pub is_tail_mod_cons: bool,
+    /// Where the callee of each `[@tailcall]` in the body ends, and whether it says `true`.
+    pub tail_calls: Vec<(u32, bool)>,
 }
 
 /// If no case matches, `Match_failure` reports the position of the whole expression.

@@ -9,7 +9,7 @@ use super::{Error, Options, Phases, Result, jit};
 use crate::diagnostic::{Diagnostic, Format, Severity, render};
 use crate::llvm::{Context, Module, target::Target};
 use crate::source::Sources;
-use crate::{ir, llvm, mono, opt, syntax, typing};
+use crate::{core, ir, llvm, lower, opt, specialise, syntax, typing};
 use std::mem::ManuallyDrop;
 
 /// What `--print-after` calls the step that makes the IR.
@@ -17,7 +17,7 @@ const LOWER: &str = "lower";
 
 /// What `--list-passes` prints.
 pub fn list_passes() -> String {
-    let lower = (LOWER, None, "Copies code for each type, and turns it into K-normal form");
+    let lower = (LOWER, None, "Turns the specialised program into K-normal form");
     let passes = opt::PASSES.iter().map(|pass| (pass.name, pass.level, pass.summary));
     let row = |(name, level, summary): (&str, Option<u8>, &str)| {
         let level = level.map_or("always".into(), |level| format!("-O{level}"));
@@ -60,13 +60,22 @@ impl Pipeline<'_> {
         match emit {
             Some(Emit::Types) => return self.write_text(&checked.signatures, &inputs),
             Some(Emit::Typed) => {
-                return self.write_text(&typing::print_program(&checked.program), &inputs);
+                let text = core::print_statements(&checked.program, &checked.program.statements);
+                return self.write_text(&text, &inputs);
             }
             _ if options.check => return Ok(0),
             _ => {}
         }
 
-        let mut program = ManuallyDrop::new(self.lower(&checked.program)?);
+        self.phases.enter("specialise");
+        let specialised = specialise::specialise(&checked.program, &self.sources, options.uniform)?;
+        let mut specialised = ManuallyDrop::new(specialised);
+        if emit == Some(Emit::Specialised) {
+            let text = core::print_statements(&*specialised, &specialised.statements);
+            return self.write_text(&text, &inputs);
+        }
+
+        let mut program = ManuallyDrop::new(self.lower(&mut specialised)?);
         if emit == Some(Emit::Knf) {
             return self.write_text(&self.show(&program), &inputs);
         }
@@ -119,19 +128,25 @@ impl Pipeline<'_> {
             print_signatures: self.options.emit() == Some(Emit::Types),
         };
         let checked = typing::check(units, &mut self.sources, inputs, options)?;
+        if self.options.verify_ir
+            && let Err(fault) = core::verify(&checked.program)
+        {
+            panic!("the typed core is ill-formed: {fault}");
+        }
         if self.options.shows_warnings() {
             checked.warnings.iter().for_each(|warning| self.report(warning));
         }
         Ok(checked)
     }
 
-    fn lower(&mut self, typed: &typing::tree::Program) -> Result<ir::Program> {
+    fn lower(&mut self, specialised: &mut specialise::Program) -> Result<ir::Program> {
         self.phases.enter(LOWER);
-        let options = mono::Options {
+        let options = lower::Options {
+            is_open_world: self.options.uniform,
             bounds_checks: !self.options.unchecked,
             watches: self.options.debug && self.options.level == 0,
         };
-        let program = mono::lower(typed, &self.sources, &options)?;
+        let program = lower::lower(specialised, &self.sources, &options)?;
         self.print_after(LOWER, &program);
         Ok(program)
     }

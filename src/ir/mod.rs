@@ -30,7 +30,7 @@ pub mod contract {
 }
 
 use crate::source::{Name, Span};
-pub use crate::typing::tree::{Inline, Purity};
+pub use crate::core::{Inline, Purity};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

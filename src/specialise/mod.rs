@@ -49,6 +49,29 @@ pub struct Program {
     pub uniform_views: Vec<(Viewer, ConstructorId, VariableId)>,
 }
 
+impl core::Names for Program {
+    fn variables(&self) -> &IndexVec<VariableId, Variable> {
+        &self.variables
+    }
+
+    fn show_type(&self, ty: Ground, _: &mut FxHashMap<Ground, String>) -> String {
+        self.types.show(ty)
+    }
+
+    fn constructor(&self, id: ConstructorId) -> (Name, Vec<Option<Name>>) {
+        let case = self.types.case(id);
+        (case.name.clone(), case.field_names.clone())
+    }
+
+    fn module(&self, _: core::ModuleId) -> Name {
+        unreachable!("specialisation leaves no modules")
+    }
+
+    fn declaration(&self, _: core::DeclarationId) -> Name {
+        unreachable!("specialisation leaves no declarations")
+    }
+}
+
 /// With `is_uniform`, no function is copied and every structured value is uniform.
 pub fn specialise(
     source: &core::Program,

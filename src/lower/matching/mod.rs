@@ -42,7 +42,7 @@ impl<'a> Lowerer<'a> {
         }
         let ty = self.type_of(variable);
         let value = self.protect_from_copying(ty, value);
-        self.hold(variable, value);
+        self.scope.bind(variable, Meaning::Value(value));
     }
 
     /// Binds the variables of `pattern`, or raises `Match_failure` for `span`.
