@@ -2,9 +2,9 @@
 //!
 //! `docs/architecture.md` is the map of these modules.
 
+pub mod core;
 pub mod diagnostic;
 pub mod driver;
-#[allow(dead_code, reason = "nothing lowers to uniform values yet")]
 mod ir;
 mod llvm;
 mod lower;

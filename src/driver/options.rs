@@ -65,6 +65,9 @@ pub struct Options {
     /// Leave out array and string bounds checks
     #[arg(long = "unsafe", help_heading = "Code")]
     pub unchecked: bool,
+    /// Compile each function once, for values as OCaml stores them, and assume an open world
+    #[arg(long, help_heading = "Code")]
+    pub uniform: bool,
     /// Inline functions up to this size
     #[arg(long, value_name = "N", help_heading = "Code")]
     pub inline: Option<usize>,
@@ -140,6 +143,7 @@ pub enum Emit {
     Ast,
     Typed,
     Types,
+    Specialised,
     Knf,
     Opt,
     Closure,
