@@ -106,7 +106,7 @@ pub enum Origin {
 }
 
 /// How OCaml stores a constructor's fields.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Packing {
     Block,
     /// A record whose declaration shows that every field is a float.

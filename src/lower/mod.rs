@@ -155,7 +155,7 @@ impl Lowerer<'_> {
     }
 
     fn type_of(&self, variable: VariableId) -> specialise::Ground {
-        self.type_of(variable)
+        self.source.variables[variable].ty
     }
 
     fn refuse(&mut self, error: Diagnostic) {

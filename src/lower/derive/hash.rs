@@ -7,7 +7,7 @@
 use super::Derived;
 use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Inline, Kind, Op, Purity};
 use crate::lower::Lowerer;
-use crate::specialise::{Form, Ground, Grounds};
+use crate::specialise::{Form, Ground};
 use crate::lower::layout::CaseLayout;
 use crate::core::{Packing, Primitive, Viewer};
 use Arithmetic::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, ShiftRightLogical, Subtract, Xor};
