@@ -102,6 +102,11 @@ void mlc_remember(mlc_object **field);
 void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_t to_index,
                     int64_t count);
 
+/* ---- Polling ---- */
+
+/* Set when a signal arrives. A program that has handlers tests it in each loop and recursion. */
+extern volatile int32_t mlc_poll_requested;
+
 /* ---- Failures ---- */
 
 /* A function that tests for overflow raises Stack_overflow when its frame is below this. */

@@ -6,6 +6,7 @@
 #include <ucontext.h>
 
 const mlc_program *mlc_running_program;
+volatile int32_t mlc_poll_requested;
 int mlc_argc;
 char **mlc_argv;
 const char *mlc_executable_link;

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,19 +44,6 @@ int64_t mlc_system_command(const mlc_string *command) {
   if (status != -1) return WIFEXITED(status) ? WEXITSTATUS(status) : 255;
   mlc_io_fail_on(command);
   return -1;
-}
-
-/* OCaml numbers the signals that it knows from -1 downwards. */
-bool mlc_system_ignore_signal(int64_t number, bool is_ignored) {
-  static const int known[] = {SIGABRT, SIGALRM, SIGFPE,  SIGHUP,  SIGILL,  SIGINT,    SIGKILL,
-                              SIGPIPE, SIGQUIT, SIGSEGV, SIGTERM, SIGUSR1, SIGUSR2,   SIGCHLD,
-                              SIGCONT, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGVTALRM, SIGPROF,
-                              SIGBUS,  SIGIO,   SIGSYS,  SIGTRAP, SIGURG,  SIGXCPU,   SIGXFSZ};
-  if (number < 0 && -number <= (int64_t)(sizeof known / sizeof *known)) number = known[-number - 1];
-  /* The runtime needs these two to report a stack overflow. */
-  if (number == SIGSEGV || number == SIGBUS) return true;
-  if (number < 0 || number > INT_MAX) number = 0;
-  return signal((int)number, is_ignored ? SIG_IGN : SIG_DFL) != SIG_ERR || mlc_io_fail();
 }
 
 /* A different number at each call and in each run. */
@@ -149,11 +135,15 @@ double mlc_system_time_of_day(void) {
   return seconds((struct timeval){now.tv_sec, now.tv_nsec / 1000});
 }
 
-void mlc_system_sleep(double duration) {
-  if (!(duration > 0)) return;
+/* Returns the time that is left, if a signal ends the sleep early. */
+double mlc_system_sleep(double duration) {
+  if (!(duration > 0)) return 0;
   struct timespec left = {(time_t)fmin(duration, 1e18), (long)(fmod(duration, 1) * 1e9)};
-  while (nanosleep(&left, &left) != 0 && errno == EINTR) {}
+  if (nanosleep(&left, &left) == 0 || errno != EINTR) return 0;
+  return (double)left.tv_sec + (double)left.tv_nsec / 1e9;
 }
+
+int64_t mlc_system_alarm(int64_t delay) { return alarm((unsigned)delay); }
 
 /* One field of a date, by its position in Unix.tm. */
 int64_t mlc_system_date_field(double time, bool is_local, int64_t field) {

@@ -55,6 +55,14 @@ pub struct SourceFile {
     /// Whether the file is part of mlc's own library.
     pub is_library: bool,
     line_starts: std::cell::OnceCell<Vec<u32>>,
+    directives: std::cell::OnceCell<Vec<LineDirective>>,
+}
+
+/// `# 12 "other.ml"`, which says where the next line came from.
+pub struct LineDirective {
+    pub offset: u32,
+    pub line: usize,
+    pub file: String,
 }
 
 /// Every file that the program is made from.
@@ -65,7 +73,8 @@ pub struct Sources {
 
 impl Sources {
     pub fn add(&mut self, name: String, bytes: Cow<'static, [u8]>, is_library: bool) -> FileId {
-        self.files.push(SourceFile { name, bytes, is_library, line_starts: Default::default() })
+        let (line_starts, directives) = Default::default();
+        self.files.push(SourceFile { name, bytes, is_library, line_starts, directives })
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {
@@ -78,6 +87,21 @@ impl Sources {
 
     pub fn is_library(&self, span: Span) -> bool {
         self.file(span.file).is_library
+    }
+
+    /// The file and position that the program itself sees for `span`, after line directives.
+    pub fn reported(&self, span: Span) -> (&str, Position) {
+        let (file, position) = (self.file(span.file), self.position(span));
+        let all =
+            file.directives.get_or_init(|| crate::syntax::line_directives(span.file, &file.bytes));
+        match all[..all.partition_point(|it| it.offset < span.start)].last() {
+            Some(directive) => {
+                let since = position.line - file.line_at(directive.offset as usize);
+                let line = (directive.line + since).saturating_sub(1);
+                (&directive.file, Position { line, ..position })
+            }
+            None => (&file.name, position),
+        }
     }
 
     /// Where `span` starts.

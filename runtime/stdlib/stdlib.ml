@@ -257,6 +257,10 @@ module Mlc_io = struct
 
   let at_end () : bool = cause () = 0
 
+  (* The compiler supplies these two. The first runs the handlers of signals that have arrived. *)
+  external poll : unit -> unit = "mlc_poll"
+  external is_caught : exn -> bool = "mlc_is_caught"
+
   let[@inline never] last_failure () : exn =
     match cause () with 0 -> End_of_file | 1 -> Sys_blocked_io | _ -> Sys_error (message ())
 
@@ -447,9 +451,15 @@ let read_line () : string = flush stdout; input_line stdin
 let read_int_opt () : int option = int_of_string_opt (read_line ())
 let read_float_opt () : float option = float_of_string_opt (read_line ())
 
-(* These two read a word where OCaml reads a line, as MinCaml programs expect. *)
-let read_int () : int = parsed_or_fail "int_of_string" (take_int (checked (buffer_word ())))
-let read_float () : float = parsed_or_fail "float_of_string" (take_float (checked (buffer_word ())))
+(* MinCaml programs expect these two to read a word. OCaml reads a line, and fails if that is not one
+   number, so they read a word only where nothing could catch the failure. *)
+let read_int () : int =
+  if is_caught (Failure "int_of_string") then int_of_string (read_line ())
+  else parsed_or_fail "int_of_string" (take_int (checked (buffer_word ())))
+
+let read_float () : float =
+  if is_caught (Failure "float_of_string") then float_of_string (read_line ())
+  else parsed_or_fail "float_of_string" (take_float (checked (buffer_word ())))
 
 module LargeFile = struct
   let seek_out (out : out_channel) (offset : int64) : unit = seek_out out (of_int64 offset)

@@ -7,7 +7,6 @@ open struct
   external has_variable : string -> bool = "mlc_system_has_variable"
   external variable : string -> string = "mlc_system_variable"
   external run_command : string -> int = "mlc_system_command"
-  external ignore_signal : int -> bool -> bool = "mlc_system_ignore_signal"
   external cpu_time : bool -> bool -> float = "mlc_system_cpu_time"
   external file_kind : string -> int = "mlc_system_file_kind"
   external remove_file : string -> bool = "mlc_system_remove"
@@ -41,7 +40,12 @@ let getenv (name : string) : string = if has_variable name then variable name el
 let getenv_opt (name : string) : string option =
   if has_variable name then Some (variable name) else None
 
-let command (line : string) : int = Mlc_io.checked (run_command line)
+
+let command (line : string) : int =
+  let status = Mlc_io.checked (run_command line) in
+  Mlc_io.poll ();
+  status
+
 let time () : float = cpu_time false false +. cpu_time false true
 
 (* ---- Files ---- *)
@@ -92,9 +96,7 @@ end
 let enable_runtime_warnings (enabled : bool) : unit = wants_warnings := enabled
 let runtime_warnings_enabled () : bool = !wants_warnings
 
-(* ---- Signals ----
-   A signal can be ignored. Compiled code never polls, so a handler is recorded but never runs, and
-   its signal keeps the system's default action. *)
+(* ---- Signals ---- *)
 
 type signal_behavior = Signal_default | Signal_ignore | Signal_handle of (int -> unit)
 
@@ -130,20 +132,37 @@ let sigxcpu : int = -27
 let sigxfsz : int = -28
 
 open struct
-  let behaviors : (int * signal_behavior) list ref = ref []
+  let system_number (signal : int) : int =
+    match Mlc_signal.to_system signal with
+    | 0 -> invalid_arg "Sys.signal: unavailable signal"
+    | number -> number
+
+  (* Both the system's new behaviour and its old one go by the positions of the constructors. *)
+  let exchange (number : int) (position : int) : signal_behavior =
+    match Mlc_io.checked (Mlc_signal.set number position) with
+    | 0 -> Signal_default
+    | 1 -> Signal_ignore
+    | _ -> Signal_handle (Mlc_signal.handler_of number)
+
+  let handle (number : int) (handler : int -> unit) : signal_behavior =
+    let earlier = Mlc_signal.handler_of number in
+    Mlc_signal.remember number handler;
+    let previous = exchange number 2 in
+    Mlc_signal.run_pending ();
+    match previous with Signal_handle _ -> Signal_handle earlier | other -> other
 end
 
-let signal (number : int) (behavior : signal_behavior) : signal_behavior =
-  let rec latest = function
-    | [] -> Signal_default
-    | (other, found) :: older -> if other = number then found else latest older
-  in
-  let previous = latest !behaviors in
-  Mlc_io.check (ignore_signal number (match behavior with Signal_ignore -> true | _ -> false));
-  behaviors := (number, behavior) :: !behaviors;
-  previous
+(* These are inlined, so that a program which only ignores signals is seen to need no polls. *)
+let[@inline] signal (signal : int) (behavior : signal_behavior) : signal_behavior =
+  match behavior with
+  | Signal_default -> exchange (system_number signal) 0
+  | Signal_ignore -> exchange (system_number signal) 1
+  | Signal_handle handler -> handle (system_number signal) handler
 
-let set_signal (number : int) (behavior : signal_behavior) : unit = ignore (signal number behavior)
+let[@inline] set_signal (number : int) (behavior : signal_behavior) : unit =
+  ignore (signal number behavior)
+
+let poll_actions () : unit = Mlc_io.poll ()
 
 let catch_break (enabled : bool) : unit =
   set_signal sigint (if enabled then Signal_handle (fun _ -> raise Break) else Signal_default)

@@ -2,13 +2,19 @@
 
 open struct
   external cpu_time : bool -> bool -> float = "mlc_system_cpu_time"
+  external sleep_once : float -> float = "mlc_system_sleep"
   external date_field : float -> bool -> int -> int = "mlc_system_date_field"
   external local_time : int -> int -> int -> int -> int -> int -> float = "mlc_system_local_time"
 end
 
 external gettimeofday : unit -> float = "mlc_system_time_of_day"
-external sleepf : float -> unit = "mlc_system_sleep"
+external alarm : int -> int = "mlc_system_alarm"
 external getpid : unit -> int = "mlc_system_process_id"
+
+let rec sleepf (seconds : float) : unit =
+  let left = sleep_once seconds in
+  Mlc_io.poll ();
+  if left > 0. then sleepf left
 
 let time () : float = floor (gettimeofday ())
 let sleep (seconds : int) : unit = sleepf (float seconds)

@@ -8,6 +8,7 @@
 mod build;
 mod call_graph;
 mod data;
+mod descent;
 mod op;
 mod print;
 mod uniform;
@@ -233,6 +234,7 @@ pub struct Program {
     /// Whether a pointer may hold an int as large as an address. See [`Self::find_tagged_ints`].
     pub has_tagged_ints: bool,
     uniforms: uniform::Uniforms,
+    knotted: rustc_hash::FxHashSet<ShapeId>,
     interned: FxHashMap<Static, StaticId>,
     labels: usize,
 }

@@ -30,6 +30,8 @@ pub enum Op {
     /// A local array and an int: the collector is to read only this many elements. The first comes
     /// right after the array is made.
     InUse,
+    /// Gives whether a signal is waiting for its handler to run.
+    IsPollRequested,
     /// A condition; raises this exception unless it holds.
     Check(StaticId),
     /// A number for a debugger to show under the name of the result, which nothing uses.
@@ -208,6 +210,10 @@ pub fn atom_count(groups: &[u8]) -> usize {
 }
 
 impl Program {
+    pub fn calls_c(&self, binding: &super::Let, symbol: &str) -> bool {
+        matches!(binding.op, Op::External(id) if self.externals[id].symbol == symbol)
+    }
+
     /// Whether a closure has the type to be applied to `given` groups of `args`. The cases of a
     /// flat variant share their pointers, so code for one case can seem to get another's closure.
     pub fn can_apply(

@@ -156,8 +156,12 @@ impl Printer<'_> {
     }
 
     fn block(&mut self, depth: usize, block: &Block) {
-        for statement in &block.statements {
+        for (position, statement) in (1..).zip(&block.statements) {
             match statement {
+                // With more to follow, it is plain that the call is no tail call.
+                Statement::Let(Let { op: Op::KeepFrame, .. })
+                    if position < block.statements.len()
+                        || !matches!(block.end, End::Return(_)) => {}
                 Statement::Let(binding) => {
                     let (value, results) =
                         (self.operation(binding), self.each(&atoms(&binding.results)));
@@ -260,6 +264,7 @@ impl Printer<'_> {
             Op::UniformTag => format!("uniform tag {all}"),
             Op::UniformSize => format!("uniform size {all}"),
             Op::InUse => "in use".into(),
+            Op::IsPollRequested => "poll requested".into(),
             Op::KeepFrame => "keep frame".into(),
             Op::Watch(_) => format!("watch {}", tuple(args)),
             Op::Check(exception) => {

@@ -155,6 +155,7 @@ impl Verifier<'_> {
             Op::Check(_) => (smallvec![Bool], smallvec![]),
             Op::New(shape, _) => (program.shapes[shape].kinds(), smallvec![Pointer]),
             Op::InUse => (smallvec![Kind::Pointer, Kind::Int], smallvec![]),
+            Op::IsPollRequested => (smallvec![], smallvec![Bool]),
             Op::KeepFrame => (smallvec![], smallvec![]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),
             Op::Tag => (smallvec![Pointer], smallvec![Int32]),

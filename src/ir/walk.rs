@@ -175,6 +175,26 @@ impl Block {
         });
     }
 
+    /// Puts in the place of each `Let` the code that `replace` writes, and then the one it returns.
+    pub fn replace_lets(
+        &mut self,
+        program: &mut Program,
+        mut replace: impl FnMut(&mut Builder, Let) -> Option<Let>,
+    ) {
+        self.each_block_mut(&mut |block| {
+            for statement in std::mem::take(&mut block.statements) {
+                let Statement::Let(binding) = statement else {
+                    block.statements.push(statement);
+                    continue;
+                };
+                let mut builder = Builder::new(program, binding.span);
+                let kept = replace(&mut builder, binding);
+                block.statements.append(&mut builder.cursor.statements);
+                block.statements.extend(kept.map(Statement::Let));
+            }
+        });
+    }
+
     /// The `Let`s of this block alone.
     pub fn lets(&self) -> impl Iterator<Item = &Let> {
         self.statements
@@ -265,6 +285,7 @@ impl Let {
         match self.op {
             Op::Call(_) | Op::Apply(_) | Op::External(_) => 2 + self.args.len() / 2,
             Op::New(..) | Op::Closure(..) | Op::NewArray(..) => 3 + self.args.len(),
+            Op::KeepFrame => 0,
             _ => 1,
         }
     }

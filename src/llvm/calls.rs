@@ -50,10 +50,16 @@ impl<'c> Emitter<'_, 'c> {
         self.build.call(*function, &self.send(&convention.params, values))
     }
 
-    pub(super) fn call(&mut self, callee: FunctionId, args: &[Atom]) -> Vec<Value<'c>> {
-        let (call, effects) = (self.enter(callee, args), self.unit.effects[callee]);
-        if self.effects.deepens_by == Some(callee) {
+    pub(super) fn call(&mut self, callee: FunctionId, binding: &Let) -> Vec<Value<'c>> {
+        let (call, effects) = (self.enter(callee, &binding.args), self.unit.effects[callee]);
+        // LLVM would make a loop of `1 + f n`, which hangs where the stack must overflow.
+        let may_be_endless = effects.component == self.effects.component
+            && !self.descents.iter().any(|&it| std::ptr::eq(it, binding));
+        if may_be_endless && callee == self.id {
             call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindNoTail);
+        } else if may_be_endless {
+            // This stays even if the callee is inlined.
+            self.call_intrinsic("llvm.sideeffect", &[], &[]);
         }
         let mut results =
             self.receive(&self.unit.functions[&callee].1.results, self.build.results(call));

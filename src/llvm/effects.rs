@@ -6,7 +6,6 @@
 use super::allocation::inline_length;
 use crate::ir::*;
 use index_vec::IndexVec;
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,9 +16,8 @@ pub struct Effects {
     /// What it may return to them.
     pub raises: ExceptionSet,
     pub tests_stack: bool,
-    /// The callee of its one recursive call that is not a tail call. LLVM would turn
-    /// `1 + f (n + 1)` into a loop, which hangs where the program must overflow its stack.
-    pub deepens_by: Option<FunctionId>,
+    /// Functions that can call one another have the same number here.
+    pub component: usize,
     /// Functions that can tail-call one another for ever have the same number here.
     pub tail_cycle: Option<usize>,
 }
@@ -115,16 +113,11 @@ pub fn analyse(program: &Program, graph: &CallGraph) -> IndexVec<FunctionId, Eff
             let (summary, mut own) = (&summaries[&id], effects[id]);
             own.allocates =
                 summary.allocates || summary.calls().any(|(callee, ..)| effects[callee].allocates);
-            let deeper_calls = || {
-                summary
-                    .calls()
-                    .filter(|&(callee, is_tail, _)| {
-                        !is_tail && graph.uses[callee].component == index
-                    })
-                    .map(|(callee, ..)| callee)
-            };
-            own.tests_stack = own.awaited.meets(overflow) && deeper_calls().next().is_some();
-            own.deepens_by = deeper_calls().exactly_one().ok();
+            let deepens = summary
+                .calls()
+                .any(|(callee, is_tail, _)| !is_tail && graph.uses[callee].component == index);
+            own.tests_stack = own.awaited.meets(overflow) && deepens;
+            own.component = index;
             let unhandled =
                 summary.events.iter().filter(|(_, caught)| caught.is_none()).map(|(event, _)| {
                     match *event {

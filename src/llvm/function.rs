@@ -20,6 +20,8 @@ pub struct Emitter<'a, 'c> {
     /// Whether LLVM's optimiser will work on the function.
     pub is_optimised: bool,
     pub definitions: FxHashMap<Var, &'a Let>,
+    /// The recursive calls that are known to end.
+    pub descents: Vec<&'a Let>,
     values: FxHashMap<Var, Value<'c>>,
     labels: FxHashMap<Label, Landing<'c>>,
 
@@ -50,6 +52,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         effects: unit.effects[id],
         is_optimised: unit.options.level > 0 && !is_too_large(function),
         definitions: function.body.definitions(),
+        descents: unit.program.descents(id),
         values,
         labels,
 
@@ -168,6 +171,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Select => self.build.select(args[0], args[1], args[2]),
             Op::Opaque => self.opaque(args[0], kind()),
             Op::InUse => return self.note_in_use(args[0], args[1]),
+            Op::IsPollRequested => self.is_poll_requested(),
             Op::KeepFrame => return Vec::new(),
             Op::Prefetch => return self.prefetch(args[0]),
             Op::Check(exception) => {
@@ -177,7 +181,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 return Vec::new();
             }
 
-            Op::Call(callee) => return self.call(callee, &binding.args),
+            Op::Call(callee) => return self.call(callee, binding),
             Op::External(external) => return self.call_c(external, binding),
             Op::ExternalElement(array) => return self.access_c_array(array, binding),
             Op::Closure(..) | Op::Apply(_) => unreachable!("closures have been converted"),
@@ -245,6 +249,19 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 }
             }
         }
+    }
+
+    /// The load is volatile, since a signal may set the flag between any two instructions.
+    fn is_poll_requested(&self) -> Value<'c> {
+        let (build, alias) = (self.build, self.unit.alias(super::module::Memory::Control));
+        let flag = build.load(Kind::Int32, self.unit.variable(Runtime::POLL_REQUESTED), alias);
+        super::builder::instruction(flag).set_volatile(true).expect("it is a load");
+        let is_set = build.compare(IntPredicate::NE, flag, build.constant(Kind::Int32, 0));
+        self.intrinsic(
+            "llvm.expect",
+            &[build.ty(Kind::Bool)],
+            &[is_set, build.constant(Kind::Bool, 0)],
+        )
     }
 
     /// What this function's own handlers catch at this point.

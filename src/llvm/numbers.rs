@@ -20,7 +20,12 @@ impl<'c> Emitter<'_, 'c> {
         self.call_intrinsic(name, types, args)[0]
     }
 
-    fn call_intrinsic(&self, name: &str, types: &[Type<'c>], args: &[Value<'c>]) -> Vec<Value<'c>> {
+    pub(super) fn call_intrinsic(
+        &self,
+        name: &str,
+        types: &[Type<'c>],
+        args: &[Value<'c>],
+    ) -> Vec<Value<'c>> {
         self.build.intrinsic(self.unit.module, name, types, args)
     }
 

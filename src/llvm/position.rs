@@ -37,8 +37,8 @@ impl<'c> Emitter<'_, 'c> {
         if file.is_library {
             return self.callers_position;
         }
-        let position = self.unit.sources.position(span);
-        let text = format!("{}:{}:{}", file.name, position.line, position.column + 1);
+        let (name, position) = self.unit.sources.reported(span);
+        let text = format!("{name}:{}:{}", position.line, position.column + 1);
         let text = self.build.context.const_string(text.as_bytes(), true);
         let global = self.unit.private_global("", text.into(), true);
         global.set_linkage(Linkage::Private);

@@ -23,6 +23,7 @@ pub struct Runtime(&'static str, &'static [Kind], &'static [Kind]);
 impl Runtime {
     pub const HEAP_TOP: &'static str = "mlc_heap_top";
     pub const STACK_LIMIT: &'static str = "mlc_stack_limit";
+    pub const POLL_REQUESTED: &'static str = "mlc_poll_requested";
     const HEAP_LIMIT: &'static str = "mlc_heap_limit";
     const LAST_FRAME: [&'static str; 2] = ["mlc_last_return", "mlc_last_frame"];
     const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];

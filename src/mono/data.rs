@@ -130,8 +130,8 @@ impl<'a> Lowerer<'a> {
 
     /// Raises `Match_failure` or `Assert_failure`.
     pub(super) fn raise_at(&mut self, name: &str, span: Span) -> End {
-        let position = self.sources.position(span);
-        let file = self.string(&self.sources.file(span.file).name);
+        let (file, position) = self.sources.reported(span);
+        let file = self.string(file);
         let place = [file, Atom::int(position.line as i64), Atom::int(position.column as i64)];
         let triple = self.predefined_layout(name).fields[0].0;
         let triple = self.case_layout(triple, None);

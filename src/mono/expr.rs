@@ -5,6 +5,7 @@ use super::layout::Storage;
 use super::{Lowerer, Target, jump};
 use crate::ir::{
     Arithmetic, Atom, Atoms, Build, Comparison, End, Join, Kind, Label, Let, Op, Statement, Static,
+    atoms,
 };
 use crate::typing::tree::{Case, Constant, Expr, ExprKind, For, Match};
 use smallvec::smallvec;
@@ -167,8 +168,8 @@ impl<'a> Lowerer<'a> {
             }
             _ => {
                 let values = this.evaluate(expr);
-                // Endless recursion through `f x; ()` must still overflow the stack.
-                if matches!(target, Target::Return) && values.is_empty() && this.has_just_called() {
+                // Endless recursion through `f x; ()` or `Wrap (f x)` must still overflow the stack.
+                if matches!(target, Target::Return) && this.has_just_called(&values) {
                     this.effect(Op::KeepFrame, &[]);
                 }
                 target.with(values)
@@ -176,11 +177,15 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn has_just_called(&self) -> bool {
-        matches!(
-            self.cursor.statements.last(),
-            Some(Statement::Let(Let { op: Op::Call(_) | Op::Apply(_), .. }))
-        )
+    /// Whether the last statement is a call with these results, or a join that may end in one.
+    fn has_just_called(&self, values: &[Atom]) -> bool {
+        match self.cursor.statements.last() {
+            Some(Statement::Join(join)) => !values.is_empty() && *atoms(&join.params) == *values,
+            Some(Statement::Let(Let { op: Op::Call(_) | Op::Apply(_), results, .. })) => {
+                *atoms(results) == *values
+            }
+            _ => false,
+        }
     }
 
     fn choose(

@@ -3,19 +3,24 @@
 mod aliases;
 mod analysis;
 mod base_case;
+mod catches;
 mod cells;
 mod closures;
 mod counted;
 mod dead_code;
+mod destinations;
 mod exits;
 mod explicit_stack;
 mod fold;
+mod frames;
 mod handlers;
+mod identities;
 mod inline;
 mod locals;
 mod loops;
 mod overwrites;
 mod parameters;
+mod polls;
 mod prefetch;
 mod ranges;
 mod release;
@@ -58,7 +63,11 @@ macro_rules! passes {
 
 passes! {
     OVERWRITES = "overwrites", None, overwrites::run, "Makes the blocks that Obj.set_field may write to mutable";
+    CATCHES = "catches", None, catches::run, "Tells `read_int` whether a handler could catch its failure";
+    IDENTITIES = "identities", None, identities::run, "Keeps apart the closures that `==` may compare";
+    FRAMES = "frames", None, frames::run, "Marks the calls that must not become tail calls";
     SIMPLIFY = "simplify", Some(0), simplify::run, "Folds constants, makes known calls direct and removes dead code";
+    DESTINATIONS = "destinations", Some(0), destinations::run, "Makes tail calls of those that `[@tail_mod_cons]` asks for";
     TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
     LOOPS = "loops", Some(0), loops::run, "Turns tail recursion into a loop";
     PARAMETERS = "parameters", Some(1), parameters::run, "Removes parameters that are unused or always the same";
@@ -67,6 +76,7 @@ passes! {
     STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
+    POLLS = "polls", None, polls::run, "Tests for signals in loops and recursions, if the program handles any";
     PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
     UNROLL = "unroll", Some(2), unroll::run, "Inlines pure recursion once, so that equal calls are shared";
     COUNTED = "counted", Some(2), counted::run, "Counts the frames of a recursion in which all are alike";
@@ -96,8 +106,11 @@ pub type Observer<'a> = &'a mut dyn FnMut(Moment, &'static str, &Program);
 /// The passes that work on closures as such.
 pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     program.find_tagged_ints();
+    program.find_knots();
+    // These protect what the program means as it is written.
+    run(&[CATCHES, IDENTITIES, FRAMES], program, options, observer);
     // Until calls are direct, nothing else can see which function calls which.
-    run(&[OVERWRITES, SIMPLIFY], program, options, observer);
+    run(&[OVERWRITES, SIMPLIFY, DESTINATIONS], program, options, observer);
     let mut last_size = None;
     for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
         // A loop is easier to specialise and inline than a recursive function.
@@ -120,7 +133,7 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
 /// Closure conversion, and the passes that need to know every callee.
 pub fn convert_closures(program: &mut Program, options: &Options, observer: Observer) {
     let mut run = |passes: &[Pass]| run(passes, program, options, observer);
-    run(&[CLOSURES, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
+    run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
         run(&[PREFETCH, UNROLL, COUNTED, EXPLICIT_STACK, BASE_CASE, INLINE]);

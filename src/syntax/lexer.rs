@@ -6,7 +6,7 @@
 
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
-use crate::source::{BYTE_ORDER_MARK, FileId, Name, Span};
+use crate::source::{BYTE_ORDER_MARK, FileId, LineDirective, Name, Span};
 use logos::Logos;
 
 /// What a `"` means inside a comment.
@@ -30,21 +30,34 @@ pub struct Attribute {
 pub struct Lexed {
     pub tokens: Vec<Token>,
     pub attributes: Vec<Attribute>,
+    directives: Vec<LineDirective>,
     /// Why the tokens stop before the end of the file.
     pub error: Option<Diagnostic>,
 }
 
 pub fn lex(file: FileId, source: &[u8], quotes: QuotesInComments) -> Lexed {
-    let mut lexer = Lexer { file, patterns: Kind::lexer(source), quotes };
+    let mut lexer = Lexer { file, patterns: Kind::lexer(source), quotes, directives: Vec::new() };
     let mut lexed = Lexed::default();
     lexed.error = lexer.run(&mut lexed).err();
+    lexed.directives = lexer.directives;
     lexed
+}
+
+pub fn line_directives(file: FileId, source: &[u8]) -> Vec<LineDirective> {
+    if !source.starts_with(b"#") && memchr::memmem::find(source, b"\n#").is_none() {
+        return Vec::new();
+    }
+    let lexed = lex(file, source, QuotesInComments::StartStrings);
+    lexed
+        .error
+        .map_or(lexed.directives, |_| lex(file, source, QuotesInComments::AreText).directives)
 }
 
 struct Lexer<'a> {
     file: FileId,
     patterns: logos::Lexer<'a, Kind>,
     quotes: QuotesInComments,
+    directives: Vec<LineDirective>,
 }
 
 impl Lexer<'_> {
@@ -99,7 +112,7 @@ impl Lexer<'_> {
             let kind = kind.map_err(|()| self.illegal_character())?;
             match kind {
                 Kind::Comment => self.skip_comment()?,
-                Kind::LineDirective => {}
+                Kind::LineDirective => self.line_directive()?,
                 Kind::MalformedNumber => {
                     let label = "a letter cannot follow these digits";
                     return Err(Diagnostic::error("this number is malformed", self.span(), label));
@@ -113,6 +126,20 @@ impl Lexer<'_> {
             }
         }
         Ok(None)
+    }
+
+    fn line_directive(&mut self) -> Result<(), Diagnostic> {
+        let (span, text) = (self.span(), String::from_utf8_lossy(self.patterns.slice()));
+        if !matches!(self.patterns.source()[..span.start as usize], [] | [.., b'\n']) {
+            return Err(Diagnostic::error("a line directive must start its line", span, ""));
+        }
+        let mut parts = text[1..].split('"');
+        let (number, file) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let line = number.trim().parse().ok().filter(|&line: &usize| line < 1 << 62);
+        let line =
+            line.ok_or_else(|| Diagnostic::error("this line number is too large", span, ""))?;
+        self.directives.push(LineDirective { offset: span.start, line, file: file.into() });
+        Ok(())
     }
 
     fn skip_comment(&mut self) -> Result<(), Diagnostic> {
@@ -188,7 +215,13 @@ fn unclosed(what: &str, opener: Span) -> Diagnostic {
 
 /// The length of the rest of a string that starts with `opener`, which is `"` or `{name|`.
 fn string_length(opener: &[u8], rest: &[u8]) -> Option<usize> {
-    if let [b'{', name @ .., b'|'] = opener {
+    if let [b'{', inside @ .., b'|'] = opener {
+        // In `{%extension name|`, only what follows the blanks is the name.
+        let name = match inside.iter().rposition(u8::is_ascii_whitespace) {
+            Some(blank) => &inside[blank + 1..],
+            None if inside.starts_with(b"%") => &[],
+            None => inside,
+        };
         let closer = [b"|", name, b"}"].concat();
         return Some(memchr::memmem::find(rest, &closer)? + closer.len());
     }
@@ -205,16 +238,19 @@ fn string_length(opener: &[u8], rest: &[u8]) -> Option<usize> {
 /// What matters inside a comment.
 #[derive(Logos)]
 #[logos(utf8 = false)]
+#[logos(subpattern name = r"[a-zA-Z_][a-zA-Z0-9_']*")]
 // Names and characters are skipped whole, so that the quote in `'"'` starts no string.
-#[logos(skip r"[a-zA-Z_][a-zA-Z0-9_']*")]
-#[logos(skip r#"(?-u)'([^\\'\r\n]|\\[\\"'ntbr ])?'"#)]
+#[logos(skip r"(?&name)")]
+#[logos(skip r#"(?-u)'([^\\'\r\n]|\r*\n|\\[\\"'ntbr ])?'"#)]
+#[logos(skip r"'\\([0-9]{3}|o[0-3][0-7]{2}|x[0-9a-fA-F]{2})'")]
 #[logos(skip r"(?-u)[^a-zA-Z_'(*\x22{]+")]
 enum CommentPiece {
     #[token("(*")]
     Open,
     #[token("*)")]
     Close,
-    #[regex(r#""|\{[a-z_]*\|"#)]
+    #[regex(r#""|\{(%%?(?&name)(\.(?&name))*[ \t\x0c]+)?[a-z_ß-öø-ÿšžœ]*\|"#)]
+    #[regex(r"\{%%?(?&name)(\.(?&name))*\|")]
     Quote,
     /// A byte that starts none of the above.
     #[regex(r"['(*{]")]

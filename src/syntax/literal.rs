@@ -138,7 +138,7 @@ fn escape(text: &[u8], bytes: &mut Vec<u8>) -> Result<usize, (usize, &'static st
         [b'r', ..] => (Some(u32::from(b'\r')), 1),
         [b'x', ..] => (number(1, 3, 16), 3),
         [b'o', ..] => (number(1, 4, 8), 4),
-        [b'\n', ..] | [b'\r', b'\n', ..] => {
+        _ if text.get(count(0, |&byte| byte == b'\r')) == Some(&b'\n') => {
             let newline = count(0, |&byte| byte == b'\r') + 1;
             return Ok(newline + count(newline, |byte| matches!(byte, b' ' | b'\t')));
         }

@@ -17,6 +17,7 @@ lalrpop_util::lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
+pub use lexer::line_directives;
 pub use print::print_structure;
 
 use crate::diagnostic::Diagnostic;

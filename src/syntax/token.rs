@@ -39,7 +39,7 @@ pub enum Kind {
     Char,
     /// The pattern finds the opening quote, and the lexer finds the rest.
     #[token("\"")] String,
-    #[regex(r"\{[a-z_]*\|")] QuotedString,
+    #[regex(r"\{(?&lower)*\|")] QuotedString,
 
     #[token("(*")] Comment,
     #[regex(r#"(?-u)#[ \t]*[0-9]+[ \t]*"[^"\r\n]*"[^\r\n]*"#, allow_greedy = true)] LineDirective,

@@ -55,6 +55,7 @@ pub fn runs(case: &Case, mode: Mode) {
             command.env("ASAN_OPTIONS", ASAN_OPTIONS);
         }
     }
+    command.envs(case.setting("stack").map(|size| ("MLC_STACK_SIZE", size.trim().to_owned())));
     behaves(case, &mut command, "the program");
 
     // The JIT has the same code as -O2, and would have to compile it again.

@@ -1,0 +1,115 @@
+//! Lets signal handlers run. A signal only sets a flag, which each loop and each recursion then
+//! tests. The test leads to an ordinary call, so every later pass knows what a handler may read,
+//! write and raise. A program that installs no handler gets no tests.
+//!
+//! ```text
+//! loop again (i)                 loop again (i)
+//!   ..                    =>       if poll requested then run_pending ();
+//!   jump again (i + 1)             .. jump again (i + 1)
+//! ```
+
+use super::Options;
+use super::analysis::flow::Flow;
+use super::analysis::induction::{Induction, Stride};
+use crate::ir::*;
+use smallvec::smallvec;
+
+/// The library function that calls this is the one that runs the handlers.
+const TAKE: &str = "mlc_signal_take";
+/// The library asks for a test with this, as after a system call that was interrupted.
+const POLL: &str = "mlc_poll";
+
+pub fn run(program: &mut Program, _: &Options) {
+    let graph = CallGraph::new(program);
+    let calls = |program: &Program, id: FunctionId, symbol| {
+        let body = &program.functions[id].body;
+        body.contains(|block| block.lets().any(|it| program.calls_c(it, symbol)))
+    };
+    let runner = graph.functions().find(|&id| calls(program, id, TAKE));
+    if let Some(runner) = runner {
+        let mut flow = Flow::new(program, &graph);
+        for id in graph.functions().filter(|&id| id != runner) {
+            add_polls(program, &mut flow, id, graph.uses[id].is_recursive, runner);
+        }
+    }
+    for id in graph.functions() {
+        if calls(program, id, POLL) {
+            program.edit(id, |program, body| {
+                body.replace_lets(program, |builder, binding| {
+                    if !builder.program.calls_c(&binding, POLL) {
+                        return Some(binding);
+                    }
+                    runner.into_iter().for_each(|runner| poll(builder, runner));
+                    None
+                })
+            });
+        }
+    }
+}
+
+fn add_polls(
+    program: &mut Program,
+    flow: &mut Flow,
+    id: FunctionId,
+    is_recursive: bool,
+    runner: FunctionId,
+) {
+    let span = program.functions[id].span;
+    let start_with_poll = |program: &mut Program, block: &mut Block| {
+        let mut builder = Builder::new(program, span);
+        poll(&mut builder, runner);
+        block.statements.splice(0..0, builder.cursor.statements);
+    };
+    program.edit(id, |program, body| {
+        body.each_block_mut(&mut |block| {
+            if let End::Loop(repeat) = &mut block.end
+                && !walks_an_array(program, flow, repeat)
+            {
+                start_with_poll(program, &mut repeat.body);
+            }
+        });
+        if is_recursive {
+            start_with_poll(program, body);
+        }
+    });
+}
+
+fn poll(builder: &mut Builder, runner: FunctionId) {
+    let is_requested = builder.value(Op::IsPollRequested, &[], Kind::Bool);
+    let params = builder.program.var_kinds(&builder.program.functions[runner].params);
+    let unit: Atoms = params.into_iter().map(Atom::zero).collect();
+    builder.join(&[], |builder, next| {
+        let run = |builder: &mut Builder| {
+            builder.call(runner, &unit);
+            End::Jump(next, smallvec![])
+        };
+        builder.branch(is_requested, run, |_| End::Jump(next, smallvec![]))
+    });
+}
+
+/// Whether each round does a little work on another element of an array. Such a loop soon ends,
+/// and a test would keep it from being vectorised.
+fn walks_an_array(program: &Program, flow: &mut Flow, repeat: &Loop) -> bool {
+    if !repeat.is_innermost() {
+        return false;
+    }
+    let induction = Induction::new(program, flow, repeat);
+    let moves_on = |it: &Let| {
+        matches!(it.op, Op::Get(..) | Op::Set(..))
+            && matches!(induction.stride(it.args[1]), Some(Stride::Constant(step)) if step != 0)
+    };
+    !induction.has_calls && comes_before_jumps(&repeat.body, repeat.label, &moves_on)
+}
+
+/// Whether each way to a jump to `label` has an operation that passes the test.
+fn comes_before_jumps(block: &Block, label: Label, test: &dyn Fn(&Let) -> bool) -> bool {
+    for statement in &block.statements {
+        match statement {
+            Statement::Let(binding) if test(binding) => return true,
+            Statement::Join(join) if !comes_before_jumps(&join.body, label, test) => return false,
+            _ => {}
+        }
+    }
+    !matches!(block.end, End::Jump(target, _) if target == label)
+        && block.end.blocks().all(|inner| comes_before_jumps(inner, label, test))
+}
