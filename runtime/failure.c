@@ -46,6 +46,8 @@ void mlc_exit_uncaught(const mlc_string *text) {
 }
 
 void mlc_exit_fatally(const char *exception_text) {
-  mlc_channel_flush_all();
+  /* No handler can run any more. */
+  do mlc_poll_requested = false;
+  while (!mlc_channel_flush_all() && mlc_io_cause() == CAUSE_SIGNAL);
   report(exception_text, NULL);
 }

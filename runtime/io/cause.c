@@ -20,7 +20,16 @@ static bool fail_with(io_cause new_cause) {
 
 bool mlc_io_fail(void) { return fail_with(CAUSE_ERROR); }
 
-bool mlc_io_fail_transfer(void) { return fail_with(errno == EAGAIN ? CAUSE_BLOCKED : CAUSE_ERROR); }
+bool mlc_io_fail_transfer(void) {
+  if (errno == EINTR) return fail_with(CAUSE_SIGNAL);
+  return fail_with(errno == EAGAIN ? CAUSE_BLOCKED : CAUSE_ERROR);
+}
+
+bool mlc_io_must_yield(void) {
+  if (!mlc_poll_requested) return false;
+  errno = EINTR;
+  return true;
+}
 
 bool mlc_io_fail_at_end(void) { return fail_with(CAUSE_END); }
 

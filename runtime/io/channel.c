@@ -12,9 +12,9 @@
 enum { DESCRIPTOR_BITS = 24 };
 
 io_channel mlc_standard_channels[STANDARD_CHANNELS] = {
-    {.descriptor = STDIN_FILENO},
-    {.descriptor = STDOUT_FILENO, .is_output = true},
-    {.descriptor = STDERR_FILENO, .is_output = true},
+    {.handle = STANDARD_INPUT, .descriptor = STDIN_FILENO},
+    {.handle = STANDARD_OUTPUT, .descriptor = STDOUT_FILENO, .is_output = true},
+    {.handle = STANDARD_ERROR, .descriptor = STDERR_FILENO, .is_output = true},
 };
 
 void mlc_channel_start(void) {
@@ -115,7 +115,7 @@ bool mlc_channel_is_terminal(int64_t handle) { return isatty(channel_of(handle)-
 /* ---- Flushing everything ---- */
 
 static bool flush_or_give_up(int64_t handle) {
-  return mlc_output_flush(handle) || mlc_io_cause() != CAUSE_BLOCKED;
+  return mlc_output_flush(handle) || mlc_io_cause() == CAUSE_ERROR;
 }
 
 /* The newest channel before `handle` that has output waiting, or else 0. */

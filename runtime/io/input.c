@@ -26,9 +26,8 @@ static bool read_more(io_channel *channel) {
     channel->capacity += CHANNEL_BUFFER_SIZE + kept;
     channel->buffer = mlc_io_resize(channel->buffer, channel->capacity);
   }
-  ssize_t count;
-  do count = read(channel->descriptor, channel->buffer + kept, channel->capacity - kept);
-  while (count < 0 && errno == EINTR);
+  if (mlc_io_must_yield()) return mlc_io_fail_transfer();
+  ssize_t count = read(channel->descriptor, channel->buffer + kept, channel->capacity - kept);
   if (count < 0) return mlc_io_fail_transfer();
   if (count == 0) return mlc_io_fail_at_end();
   channel->start = 0;

@@ -15,15 +15,18 @@ typedef unsigned __int128 uint128;
 /* ---- Failures (cause.c) ---- */
 
 /* The same numbers as in stdlib.ml. */
-typedef enum { CAUSE_END, CAUSE_BLOCKED, CAUSE_ERROR } io_cause;
+typedef enum { CAUSE_END, CAUSE_BLOCKED, CAUSE_ERROR, CAUSE_SIGNAL } io_cause;
 int64_t mlc_io_cause(void);
 
 /* Each records a cause and returns false. All but the last take it from errno. */
 bool mlc_io_fail(void);
 bool mlc_io_fail_on(const mlc_string *path);
-/* For a read or write, which may fail only because it would block. */
+/* For a read or write, which may fail only because it would block, or because a signal has come. */
 bool mlc_io_fail_transfer(void);
 bool mlc_io_fail_at_end(void);
+
+/* Whether a call that might wait should first let a signal's handler run; if so, errno says so. */
+bool mlc_io_must_yield(void);
 
 /* Whether a string can be given to the system; if not, errno says so. */
 bool mlc_io_is_path(const mlc_string *path);
@@ -64,7 +67,7 @@ static inline io_channel *channel_of(int64_t handle) {
 /* Finds where the standard channels are in their files. */
 void mlc_channel_start(void);
 
-/* Flushes every channel, newest first. Fails only if one would block. */
+/* Flushes every channel, newest first. Fails only if one would block, or a signal has come. */
 bool mlc_channel_flush_all(void);
 
 /* ---- Output (output.c) ---- */

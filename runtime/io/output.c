@@ -4,11 +4,39 @@
 #include <string.h>
 #include <unistd.h>
 
+/* ---- A write that a signal interrupts ----
+   The library takes what the buffer has not yet accepted, runs the handler, and then writes that. */
+
+static int64_t interrupted_handle = -1;
+static unsigned char *leftover;
+static size_t leftover_length;
+
+/* Returns false, as the failing caller does. */
+static bool leave_over(const void *bytes, size_t length) {
+  if (mlc_io_cause() != CAUSE_SIGNAL || length == 0) return false;
+  leftover = mlc_io_resize(leftover, leftover_length + length);
+  memcpy(leftover + leftover_length, bytes, length);
+  leftover_length += length;
+  return false;
+}
+
+/* The channel, or -1 if it was a read that was interrupted. */
+int64_t mlc_output_take_interrupted(void) {
+  int64_t handle = interrupted_handle;
+  interrupted_handle = -1;
+  return handle;
+}
+
+mlc_string *mlc_output_take_leftover(void) {
+  size_t length = leftover_length;
+  leftover_length = 0;
+  return mlc_io_string(leftover, length);
+}
+
+/* ---- Writing ---- */
+
 static ssize_t write_first(io_channel *channel, size_t count) {
-  ssize_t written;
-  do written = write(channel->descriptor, channel->buffer, count);
-  while (written < 0 && errno == EINTR);
-  return written;
+  return mlc_io_must_yield() ? -1 : write(channel->descriptor, channel->buffer, count);
 }
 
 /* Makes one attempt to write the buffer, and keeps the rest. */
@@ -18,6 +46,7 @@ static bool write_some(io_channel *channel) {
   if (written < 0 && errno == EAGAIN) written = write_first(channel, 1);
   if (written < 0) {
     if (errno == EBADF || errno == EPIPE || errno == ECONNRESET) channel->end = 0;
+    if (errno == EINTR) interrupted_handle = channel->handle;
     return mlc_io_fail_transfer();
   }
   channel->offset += written;
@@ -56,7 +85,7 @@ static __attribute__((noinline)) bool write_slowly(io_channel *channel, const un
     channel->end += count;
     bytes += count;
     length -= count;
-    if (count == room && !write_some(channel)) return false;
+    if (count == room && !write_some(channel)) return leave_over(bytes, length);
   }
   return !channel->is_unbuffered || flush_channel(channel);
 }
@@ -64,9 +93,13 @@ static __attribute__((noinline)) bool write_slowly(io_channel *channel, const un
 /* Single bytes wait until one more finds the buffer full. The highest of them goes first. */
 static __attribute__((noinline)) bool write_singly(io_channel *channel, int64_t bytes, int count) {
   if (!prepare(channel)) return false;
-  while (count-- > 0) {
-    if (channel->end == CHANNEL_BUFFER_SIZE && !write_some(channel)) return false;
-    channel->buffer[channel->end++] = (unsigned char)(bytes >> 8 * count);
+  unsigned char ordered[sizeof bytes];
+  for (int index = 0; index < count; index++)
+    ordered[index] = (unsigned char)(bytes >> 8 * (count - 1 - index));
+  for (int index = 0; index < count; index++) {
+    if (channel->end == CHANNEL_BUFFER_SIZE && !write_some(channel))
+      return leave_over(ordered + index, (size_t)(count - index));
+    channel->buffer[channel->end++] = ordered[index];
   }
   return !channel->is_unbuffered || flush_channel(channel);
 }
@@ -123,7 +156,7 @@ bool mlc_output_newline(int64_t handle) {
 }
 
 bool mlc_output_line(int64_t handle, const mlc_string *line) {
-  return mlc_output_string(handle, line) && mlc_output_newline(handle);
+  return mlc_output_string(handle, line) ? mlc_output_newline(handle) : leave_over("\n", 1);
 }
 
 bool mlc_output_set_buffered(int64_t handle, bool is_buffered) {

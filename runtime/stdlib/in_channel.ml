@@ -54,11 +54,11 @@ open struct
 end
 
 let input_byte (channel : t) : int option =
-  let byte = read_byte channel in
+  let byte = Mlc_io.patiently (fun () -> read_byte channel) in
   if succeeded byte then Some byte else None
 
 let input_char (channel : t) : char option =
-  let byte = read_byte channel in
+  let byte = Mlc_io.patiently (fun () -> read_byte channel) in
   if succeeded byte then Some (char_of_code byte) else None
 
 let input_line (channel : t) : string option = Mlc_io.next_line channel

@@ -247,27 +247,54 @@ type open_flag =
 
 (* What other library modules share with this one. *)
 module Mlc_io = struct
-  (* 0 for the end of input, 1 if the call would have blocked, and 2 for an error. *)
+  (* 0 for the end of input, 1 if the call would have blocked, 2 for an error, 3 for a signal. *)
   external cause : unit -> int = "mlc_io_cause"
   external message : unit -> string = "mlc_io_message"
   external buffer_line : in_channel -> int = "mlc_input_buffer_line"
   external unread : in_channel -> int = "mlc_input_unread"
   external take : in_channel -> int -> string = "mlc_input_take"
   external flush_each : unit -> bool = "mlc_channel_flush_all"
+  external take_interrupted : unit -> int = "mlc_output_take_interrupted"
+  external take_leftover : unit -> string = "mlc_output_take_leftover"
+  external resume_string : int -> string -> bool = "mlc_output_string"
+  external resume_flush : int -> bool = "mlc_output_flush"
 
   let at_end () : bool = cause () = 0
 
-  (* The compiler supplies these two. The first runs the handlers of signals that have arrived. *)
+  (* The compiler supplies these three. The first runs the handlers of signals that have arrived. *)
   external poll : unit -> unit = "mlc_poll"
+  external can_poll : unit -> bool = "mlc_can_poll"
   external is_caught : exn -> bool = "mlc_is_caught"
 
   let[@inline never] last_failure () : exn =
     match cause () with 0 -> End_of_file | 1 -> Sys_blocked_io | _ -> Sys_error (message ())
 
-  let check (succeeded : bool) : unit = if not succeeded then raise (last_failure ())
+  let was_interrupted () : bool = can_poll () && cause () = 3
+
+  (* Raises the last failure, unless it was a signal: then runs its handler, and finishes any write
+     that it interrupted. *)
+  let[@inline never] recover () : unit =
+    let is_done = ref false in
+    while not !is_done do
+      if not (was_interrupted ()) then raise (last_failure ());
+      let out = take_interrupted () and rest = take_leftover () in
+      poll ();
+      is_done := out < 0 || (resume_string out rest && resume_flush out)
+    done
+
+  let check (succeeded : bool) : unit = if not succeeded then recover ()
   let checked (count : int) : int = if count < 0 then raise (last_failure ()) else count
 
-  let flush_all () : unit = check (flush_each ())
+  (* The result of a read, which starts again after each signal. *)
+  let[@inline] patiently (read : unit -> int) : int =
+    let rec attempt () =
+      let result = read () in
+      if result < 0 && was_interrupted () then (recover (); attempt ()) else result
+    in
+    attempt ()
+
+  let[@inline] buffer_line (source : in_channel) : int = patiently (fun () -> buffer_line source)
+  let flush_all () : unit = while not (flush_each ()) do recover () done
 
   (* Joins pieces of text, of which the last comes first. *)
   let join (pieces : string list) : string =
@@ -381,13 +408,13 @@ let output (out : out_channel) (bytes : bytes) (start : int) (length : int) : un
 let output_binary_int (out : out_channel) (number : int) : unit =
   check (write_binary_int out number)
 
-let seek_out (out : out_channel) (offset : int) : unit = check (seek (handle out) offset)
+let seek_out (out : out_channel) (offset : int) : unit = flush out; check (seek (handle out) offset)
 let pos_out (out : out_channel) : int = position (handle out)
 let out_channel_length (out : out_channel) : int = checked (file_length (handle out))
-let close_out (out : out_channel) : unit = check (write_buffer out && close (handle out))
+let close_out (out : out_channel) : unit = flush out; check (close (handle out))
 
 let close_out_noerr (out : out_channel) : unit =
-  ignore (write_buffer out);
+  while (not (write_buffer out)) && was_interrupted () do recover () done;
   ignore (close (handle out))
 
 let set_binary_mode_out (_ : out_channel) (_ : bool) : unit = ()
@@ -413,7 +440,7 @@ let open_in_gen (flags : open_flag list) (permissions : int) (path : string) : i
 
 let open_in (path : string) : in_channel = open_in_gen [ Open_rdonly ] 0 path
 let open_in_bin (path : string) : in_channel = open_in path
-let input_byte (source : in_channel) : int = checked (read_byte source)
+let input_byte (source : in_channel) : int = checked (patiently (fun () -> read_byte source))
 let input_char (source : in_channel) : char = unsafe_char (input_byte source)
 
 let input_line (source : in_channel) : string =
@@ -421,12 +448,12 @@ let input_line (source : in_channel) : string =
 
 let input (source : in_channel) (bytes : bytes) (start : int) (length : int) : int =
   check_range "input" (as_string bytes) start length;
-  checked (read_bytes source bytes start length)
+  checked (patiently (fun () -> read_bytes source bytes start length))
 
 let rec really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) : unit =
   check_range "really_input" (as_string bytes) start length;
   if length > 0 then
-    match checked (read_bytes source bytes start length) with
+    match input source bytes start length with
     | 0 -> raise End_of_file
     | count -> really_input source bytes (start + count) (length - count)
 
@@ -455,11 +482,11 @@ let read_float_opt () : float option = float_of_string_opt (read_line ())
    number, so they read a word only where nothing could catch the failure. *)
 let read_int () : int =
   if is_caught (Failure "int_of_string") then int_of_string (read_line ())
-  else parsed_or_fail "int_of_string" (take_int (checked (buffer_word ())))
+  else parsed_or_fail "int_of_string" (take_int (checked (patiently buffer_word)))
 
 let read_float () : float =
   if is_caught (Failure "float_of_string") then float_of_string (read_line ())
-  else parsed_or_fail "float_of_string" (take_float (checked (buffer_word ())))
+  else parsed_or_fail "float_of_string" (take_float (checked (patiently buffer_word)))
 
 module LargeFile = struct
   let seek_out (out : out_channel) (offset : int64) : unit = seek_out out (of_int64 offset)

@@ -261,6 +261,10 @@ impl<'a> Builder<'a> {
     pub fn new(program: &'a mut Program, span: Span) -> Self {
         Self { program, cursor: Cursor { statements: Vec::new(), span } }
     }
+
+    pub fn bind(&mut self, vars: Vars, values: Atoms) {
+        self.cursor.statements.push(Statement::bind(self.program, vars, values));
+    }
 }
 
 impl Build for Builder<'_> {

@@ -78,9 +78,7 @@ fn answer(program: &mut Program, id: FunctionId, is_caught: bool) {
             if !builder.program.calls_c(&binding, QUESTION) {
                 return Some(binding);
             }
-            let answer =
-                Statement::bind(builder.program, binding.results, smallvec![Atom::bool(is_caught)]);
-            builder.cursor.statements.push(answer);
+            builder.bind(binding.results, smallvec![Atom::bool(is_caught)]);
             None
         })
     });

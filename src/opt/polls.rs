@@ -18,6 +18,8 @@ use smallvec::smallvec;
 const TAKE: &str = "mlc_signal_take";
 /// The library asks for a test with this, as after a system call that was interrupted.
 const POLL: &str = "mlc_poll";
+/// It asks with this whether the program has any.
+const CAN_POLL: &str = "mlc_can_poll";
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
@@ -33,13 +35,16 @@ pub fn run(program: &mut Program, _: &Options) {
         }
     }
     for id in graph.functions() {
-        if calls(program, id, POLL) {
+        if calls(program, id, POLL) || calls(program, id, CAN_POLL) {
             program.edit(id, |program, body| {
                 body.replace_lets(program, |builder, binding| {
-                    if !builder.program.calls_c(&binding, POLL) {
+                    if builder.program.calls_c(&binding, POLL) {
+                        runner.into_iter().for_each(|runner| poll(builder, runner));
+                    } else if builder.program.calls_c(&binding, CAN_POLL) {
+                        builder.bind(binding.results, smallvec![Atom::bool(runner.is_some())]);
+                    } else {
                         return Some(binding);
                     }
-                    runner.into_iter().for_each(|runner| poll(builder, runner));
                     None
                 })
             });
