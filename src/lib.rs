@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` is the map of these modules.
 
+pub mod core;
 pub mod diagnostic;
 pub mod driver;
 mod ir;
