@@ -29,6 +29,15 @@ pub struct Program {
     /// Each value of the library that has the attribute `[@@hook "NAME"]` and that the program may
     /// need, by that name. The compiler calls these, and knows the library in no other way.
     pub hooks: FxHashMap<Name, VariableId>,
+    /// The library's functions that are marked `[@compared]` or `[@hashed]`. Each gives the value
+    /// that `compare`, or `Hashtbl.hash`, sees in place of its argument.
+    pub views: Vec<(Viewer, VariableId)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Viewer {
+    Compare,
+    Hash,
 }
 
 pub struct Variable {

@@ -113,6 +113,8 @@ pub enum Packing {
     Floats,
     /// `[@@unboxed]`.
     Unboxed,
+    /// `[@@transparent]`: a block of one field, of which `Hashtbl.hash` sees only the field.
+    Transparent,
 }
 
 pub struct Field {
