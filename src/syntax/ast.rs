@@ -8,12 +8,21 @@
 //! | `let f x : t = e` | `let f = fun x -> (e : t)` |
 //! | `{ x; y : t }`, `f ~x` | `{ x = x; y = (y : t) }`, `f ~x:x` |
 //! | `M.(e)` | `let open M in e` |
+//! | `(module M : S)` | `((module M) : (module S))`, in expressions and in patterns |
+//! | `(val e : S)` | `(val (e : (module S)))` |
+//! | `class c x : t = e` | `class c = fun x -> (e : t)` |
+//! | `method m x : t = e` | `method m = fun x -> (e : t)` |
 //! | `module F (X : S) : R = M` | `module F = functor (X : S) -> (M : R)` |
 //!
+//! Of the extension nodes, only `[%extension_constructor]` has a meaning; the parser refuses others.
 //! `Rc` marks the parts that the type checker may keep to elaborate later.
 
 use crate::source::{Name, Span};
 use std::rc::Rc;
+
+mod classes;
+
+pub use classes::*;
 
 #[derive(Clone, Debug)]
 pub struct Ident {
@@ -72,6 +81,22 @@ pub enum Inline {
     Never,
 }
 
+/// `[@name payload]`, with any number of `@`.
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    /// Less the `ocaml.` that may come first.
+    pub name: Name,
+    /// The first name or string after it: the `never` of `[@inline never]`.
+    pub argument: Option<Name>,
+    /// Where the token before it ends.
+    pub after: u32,
+    pub span: Span,
+}
+
+/// The attributes after a declaration's keyword, and those at its end.
+#[derive(Clone, Debug, Default)]
+pub struct Attributes(pub Vec<Attribute>);
+
 // Expressions
 
 #[derive(Clone, Debug)]
@@ -87,6 +112,8 @@ pub enum ExprKind {
     Variable(Box<Path>),
     /// Several arguments are one tuple.
     Construct(Box<Path>, Option<Box<Expr>>),
+    /// `` `Tag `` or `` `Tag e ``. The name is without its backquote.
+    Tag(Name, Option<Box<Expr>>),
     /// A chain of `let .. in` and `;`, kept flat however long it is.
     Block(Vec<Statement>, Box<Expr>),
     /// `let* p = a and* q = b in body`.
@@ -110,10 +137,17 @@ pub enum ExprKind {
     Constraint(Box<Expr>, Box<Type>),
     /// `(e : from :> to)`.
     Coerce(Box<Expr>, Option<Box<Type>>, Box<Type>),
-    /// `fun (type a) -> e`. Between parameters, `(type a)` moves out in front of the function.
+    /// `fun (type a) -> e`, and a `(type a)` before a function's first parameter.
     NewType(Box<Ident>, Box<Expr>),
-    Assert(Box<Expr>),
+    /// The span, which leaves out any parentheses, is what `Assert_failure` reports.
+    Assert(Box<Expr>, Span),
     Lazy(Box<Expr>),
+    /// `(module M)`.
+    Pack(Box<ModuleExpr>),
+    /// `[%extension_constructor C]`.
+    ExtensionConstructor(Box<Path>),
+    /// An expression that makes or uses an object.
+    Object(Box<ObjectExpr>),
     /// The body of `| pattern -> .`.
     Unreachable,
 }
@@ -141,6 +175,7 @@ pub struct Binding {
     /// The `: t` of `let x : t = ..`.
     pub annotation: Option<Box<Scheme>>,
     pub value: Expr,
+    pub attributes: Attributes,
     /// From `let` or `and` to the end of the value.
     pub span: Span,
 }
@@ -157,8 +192,14 @@ pub struct OperatorBinding {
 #[derive(Clone, Debug)]
 pub struct Function {
     pub parameters: Vec<Parameter>,
+    /// Each `(type a)` that follows a parameter, with the number of parameters before it.
+    pub new_types: Vec<(usize, Ident)>,
     pub body: FunctionBody,
     pub inline: Inline,
+    /// `[@tail_mod_cons]`.
+    pub is_tail_mod_cons: bool,
+    /// With it: where each `[@tailcall]` inside follows a callee, and false for `[@tailcall false]`.
+    pub tail_calls: Vec<(u32, bool)>,
 }
 
 #[derive(Clone, Debug)]
@@ -169,6 +210,7 @@ pub enum FunctionBody {
         cases: Vec<Case>,
         /// The `t` of `let f x : t = function ..`, which is an arrow.
         annotation: Option<Box<Type>>,
+        /// What `Match_failure` reports.
         span: Span,
     },
 }
@@ -179,6 +221,8 @@ pub struct Parameter {
     pub pattern: Pattern,
     /// The `e` of `?(x = e)`.
     pub default: Option<Box<Expr>>,
+    /// With its label. This is what `Match_failure` reports.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -222,6 +266,16 @@ pub enum PatternKind {
     CharRange(u8, u8),
     Tuple(Vec<Pattern>),
     Construct(Box<Path>, Option<Box<Pattern>>),
+    /// `C (type a b) p`, which names the constructor's existential types.
+    Existential(Box<Path>, Vec<Ident>, Box<Pattern>),
+    /// `` `Tag `` or `` `Tag p ``. The name is without its backquote.
+    Tag(Name, Option<Box<Pattern>>),
+    /// `#t`, which stands for each tag of a polymorphic variant type.
+    Tags(Box<TypePath>),
+    /// `(module M)`. The name may be `_`.
+    Unpack(Box<Ident>),
+    /// `effect p, k`; the parser accepts it wherever a pattern can be.
+    Effect(Box<Pattern>, Box<Pattern>),
     /// Fields may be left out, with or without `; _`.
     Record(Vec<(Path, Pattern)>),
     Array(Vec<Pattern>),
@@ -256,6 +310,57 @@ pub enum TypeKind {
     Named(Box<TypePath>, Vec<Type>),
     /// `t as 'a`.
     Alias(Box<Type>, Box<Ident>),
+    /// `< m : t; u >`, with the span of the `..` that leaves it open.
+    Object(Vec<ObjectField>, Option<Span>),
+    /// `(a, b) #c`.
+    Class(Box<TypePath>, Vec<Type>),
+    Variant(Box<VariantType>),
+    Package(Box<PackageType>),
+    /// `M.(t)`.
+    Open(Box<ModulePath>, Box<Type>),
+}
+
+#[derive(Clone, Debug)]
+pub enum ObjectField {
+    Method(Ident, Scheme),
+    /// Another object type, whose methods this one has too.
+    Inherit(Type),
+}
+
+#[derive(Clone, Debug)]
+pub struct VariantType {
+    pub fields: Vec<VariantField>,
+    pub bound: VariantBound,
+}
+
+#[derive(Clone, Debug)]
+pub enum VariantBound {
+    /// ``[ `A | `B ]``.
+    Exactly,
+    /// ``[> `A | `B ]``.
+    AtLeast,
+    /// ``[< `A | `B > `A ]``, with the tags after the `>`.
+    AtMost(Vec<Ident>),
+}
+
+#[derive(Clone, Debug)]
+pub enum VariantField {
+    /// `` `A ``, `` `A of t ``, `` `A of t & u `` or `` `A of & t ``.
+    Tag {
+        name: Ident,
+        /// Whether it may have no argument, as in the first and last of those.
+        is_constant: bool,
+        arguments: Vec<Type>,
+    },
+    /// Another variant type, whose tags this one has too.
+    Inherit(Type),
+}
+
+/// `(module S with type t = u and type M.t = v)`.
+#[derive(Clone, Debug)]
+pub struct PackageType {
+    pub path: TypePath,
+    pub constraints: Vec<(Path, Type)>,
 }
 
 /// `t`, `'a 'b. t` or `type a b. t`.
@@ -284,6 +389,8 @@ pub struct TypeDeclaration {
     pub is_private: bool,
     /// Each `constraint a = b`.
     pub constraints: Vec<(Type, Type)>,
+    /// Such as `unboxed`, `boxed`, `immediate` and `immediate64`.
+    pub attributes: Attributes,
     pub span: Span,
 }
 
@@ -292,6 +399,8 @@ pub struct TypeParameter {
     /// Absent for `_`.
     pub name: Option<Name>,
     pub variance: Option<Variance>,
+    /// Whether it is marked `!`.
+    pub is_injective: bool,
     pub span: Span,
 }
 
@@ -314,7 +423,12 @@ pub enum TypeDefinition {
 #[derive(Clone, Debug)]
 pub struct ConstructorDeclaration {
     pub name: Ident,
+    /// The `'a 'b.` of `C : 'a 'b. t -> u`.
+    pub variables: Vec<Ident>,
     pub arguments: ConstructorArguments,
+    /// The `u` of `C : t -> u` or `C : u`.
+    pub result: Option<Type>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -327,7 +441,8 @@ pub enum ConstructorArguments {
 pub struct FieldDeclaration {
     pub name: Ident,
     pub is_mutable: bool,
-    pub ty: Type,
+    /// It is never locally abstract.
+    pub ty: Scheme,
 }
 
 /// An exception, or one constructor added to an extensible type.
@@ -345,6 +460,7 @@ pub struct TypeExtension {
     pub parameters: Vec<TypeParameter>,
     pub is_private: bool,
     pub constructors: Vec<Extension>,
+    pub span: Span,
 }
 
 // Modules
@@ -360,6 +476,10 @@ pub enum Item {
     TypeExtension(Box<TypeExtension>),
     Exception(Box<Extension>),
     Module(Box<ModuleBinding>),
+    /// The parser does not insist that each module has a signature.
+    RecursiveModules(Rc<[ModuleBinding]>),
+    Classes(Rc<[ClassDeclaration<ClassExpr>]>),
+    ClassTypes(Rc<[ClassDeclaration<ClassType>]>),
     /// An abstract module type has no definition.
     ModuleType(Ident, Option<Rc<ModuleType>>),
     Open(Box<ModuleExpr>),
@@ -369,11 +489,15 @@ pub enum Item {
 #[derive(Clone, Debug)]
 pub struct External {
     pub name: Ident,
-    pub ty: Type,
+    pub ty: Scheme,
+    /// Every string after the `=`.
+    pub strings: Vec<Name>,
     /// The last string, which is the one that native code uses.
     pub symbol: Name,
-    /// The name of each `[@@attribute]`.
-    pub attributes: Vec<Name>,
+    /// Such as `pure`, `reads`, `noalloc`, `unboxed` and `untagged`.
+    pub attributes: Attributes,
+    /// Those inside the type. In `(int [@untagged])`, `after` is where the span of `int` ends.
+    pub type_attributes: Attributes,
 }
 
 #[derive(Clone, Debug)]
@@ -397,6 +521,8 @@ pub enum ModuleExprKind {
     /// `F ()` has no argument.
     Apply(Box<ModuleExpr>, Option<Box<ModuleExpr>>),
     Constraint(Box<ModuleExpr>, Rc<ModuleType>),
+    /// `(val e)`.
+    Unpack(Box<Expr>),
 }
 
 #[derive(Clone, Debug)]
@@ -450,7 +576,7 @@ pub struct Specification {
 
 #[derive(Clone, Debug)]
 pub enum SpecificationKind {
-    Value(Ident, Type),
+    Value(Ident, Scheme),
     External(Box<External>),
     Type(TypeGroup),
     /// `type t := u`.
@@ -458,6 +584,10 @@ pub enum SpecificationKind {
     TypeExtension(Box<TypeExtension>),
     Exception(Box<ConstructorDeclaration>),
     Module(Ident, Rc<ModuleType>),
+    RecursiveModules(Vec<(Ident, Rc<ModuleType>)>),
+    /// `class c : t`.
+    Classes(Rc<[ClassDeclaration<ClassType>]>),
+    ClassTypes(Rc<[ClassDeclaration<ClassType>]>),
     /// `module M = N`.
     ModuleAlias(Ident, Path),
     /// `module M := N`.
@@ -467,6 +597,22 @@ pub enum SpecificationKind {
     ModuleTypeSubstitution(Ident, Rc<ModuleType>),
     Open(ModulePath),
     Include(Rc<ModuleType>),
+}
+
+impl Attributes {
+    pub fn find(&self, name: &str) -> Option<&Attribute> {
+        self.0.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+}
+
+impl From<Type> for Scheme {
+    fn from(body: Type) -> Self {
+        Self { variables: Vec::new(), is_locally_abstract: false, body }
+    }
 }
 
 impl Label {

@@ -2,11 +2,12 @@
 //! parts, and it keeps the tree shallow enough for every later pass to walk by recursion.
 
 use super::ast::*;
-use super::lexer::Attribute;
+use super::lexer::Lexed;
 use super::literal;
 use super::token::Token;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Name, Span};
+use std::ops::RangeInclusive;
 
 /// The greatest height of a tree. Parentheses, `let .. in` chains and sequences add none.
 pub const MAX_NESTING: u32 = 25_000;
@@ -14,7 +15,7 @@ pub const MAX_NESTING: u32 = 25_000;
 pub struct Builder<'a> {
     file: FileId,
     source: &'a [u8],
-    attributes: &'a [Attribute],
+    lexed: &'a Lexed,
     /// The start and height of each tree that has no parent yet, from left to right.
     roots: Vec<(u32, u32)>,
     /// The first fault that an action found. Parsing goes on, and its result is dropped.
@@ -22,8 +23,8 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(file: FileId, source: &'a [u8], attributes: &'a [Attribute]) -> Self {
-        Self { file, source, attributes, roots: Vec::new(), error: None }
+    pub fn new(file: FileId, source: &'a [u8], lexed: &'a Lexed) -> Self {
+        Self { file, source, lexed, roots: Vec::new(), error: None }
     }
 
     pub fn report(&mut self, error: Diagnostic) {
@@ -59,11 +60,27 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// The words of each attribute that directly follows the token which ends at `offset`.
-    pub fn attributes_after(&self, offset: u32) -> impl Iterator<Item = &'a [Name]> + use<'a> {
-        let first = self.attributes.partition_point(|attribute| attribute.after < offset);
-        let attached = self.attributes[first..].iter().take_while(move |next| next.after == offset);
-        attached.map(|attribute| &attribute.words[..])
+    /// The span of a rule that may end in an empty part, which the parser places at the next token.
+    pub fn trimmed_span(&self, start: u32, end: u32) -> Span {
+        let tokens = &self.lexed.tokens;
+        let read = &tokens[..tokens.partition_point(|token| token.span.end <= end)];
+        self.span(start, read.last().map_or(end, |last| last.span.end))
+    }
+
+    /// The attributes with this many `@` that directly follow a token which ends within `ends`.
+    pub fn attributes(&self, signs: usize, ends: RangeInclusive<u32>) -> Vec<Attribute> {
+        let all = &self.lexed.attributes;
+        let later = &all[all.partition_point(|attribute| attribute.after < *ends.start())..];
+        let within = later.iter().take_while(|attribute| ends.contains(&attribute.after));
+        let signs_of = |span| self.bytes(span)[1..].iter().take_while(|&&c| c == b'@').count();
+        within.filter(|attribute| signs_of(attribute.span) == signs).cloned().collect()
+    }
+
+    /// The attributes of a declaration: `keyword[@first] .. [@@last]`.
+    pub fn attributes_around(&self, keyword: Token, end: u32) -> Attributes {
+        let mut attributes = self.attributes(1, keyword.span.end..=keyword.span.end);
+        attributes.extend(self.attributes(2, end..=end));
+        Attributes(attributes)
     }
 
     pub fn expr(&mut self, kind: ExprKind, span: Span) -> Expr {
@@ -90,6 +107,16 @@ impl<'a> Builder<'a> {
 
     pub fn module_path(&mut self, path: ModulePath, span: Span) -> ModulePath {
         if self.fits(span) { path } else { ModulePath::Name(Ident { name: "_".into(), span }) }
+    }
+
+    pub fn class(&mut self, kind: ClassExprKind, span: Span) -> ClassExpr {
+        let empty = || ClassExprKind::Body(ClassBody { this: None, fields: Vec::new() }.into());
+        ClassExpr { kind: if self.fits(span) { kind } else { empty() }, span }
+    }
+
+    pub fn class_type(&mut self, kind: ClassTypeKind, span: Span) -> ClassType {
+        let kind = if self.fits(span) { kind } else { ClassTypeKind::Body(None, Vec::new()) };
+        ClassType { kind, span }
     }
 
     /// Records a new node, and says whether it may keep its children. Nodes are made bottom up and

@@ -32,10 +32,15 @@ const fn pair(openers: &'static [Kind], closer: Kind, closer_text: &'static str)
 
 const BRACKETS: &[Pair] = &[
     pair(&[Kind::LeftParen], Kind::RightParen, ")"),
-    pair(&[Kind::LeftBracket], Kind::RightBracket, "]"),
+    pair(
+        &[Kind::LeftBracket, Kind::LeftAtLeast, Kind::LeftAtMost, Kind::ExtensionConstructor],
+        Kind::RightBracket,
+        "]",
+    ),
     pair(&[Kind::LeftArray], Kind::RightArray, "|]"),
     pair(&[Kind::LeftBrace], Kind::RightBrace, "}"),
-    pair(&[Kind::Begin, Kind::Struct, Kind::Sig], Kind::End, "end"),
+    pair(&[Kind::LeftCopy], Kind::RightCopy, ">}"),
+    pair(&[Kind::Begin, Kind::Struct, Kind::Sig, Kind::Object], Kind::End, "end"),
     pair(&[Kind::Do], Kind::Done, "done"),
 ];
 
@@ -124,6 +129,15 @@ impl Failure<'_> {
                 "a character literal holds exactly one byte",
                 "write a string between double quotes",
             ),
+            Kind::InfixOperator
+                if self.expects("<") && self.expects("'")
+                    || self.expects(">") && !self.follows_expression() =>
+            {
+                (
+                    "these signs are read as one operator",
+                    "put spaces around the `<` and `>` of an object type",
+                )
+            }
             Kind::Arrow if self.expects("*") && self.expects("constraint") => {
                 ("a function type needs parentheses here", "write `C of (a -> b)`")
             }
@@ -273,6 +287,7 @@ impl Failure<'_> {
         }
         phrase(&[
             ("if", "an expression"),
+            ("initializer", "a field or `end`"),
             ("struct", "a module"),
             ("sig", "a module type"),
             ("lazy", "a pattern"),

@@ -4,6 +4,7 @@
 //! nested comments, the ends of strings, and attributes, which are set aside for the parser to look
 //! up, since they may stand almost anywhere.
 
+use super::ast::Attribute;
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::{BYTE_ORDER_MARK, FileId, Name, Span};
@@ -16,14 +17,6 @@ pub enum QuotesInComments {
     StartStrings,
     /// Nothing. This is MinCaml's rule.
     AreText,
-}
-
-/// `[@name argument]`.
-pub struct Attribute {
-    /// Where the token before it ends.
-    pub after: u32,
-    /// The names between the brackets, less the `ocaml.` that may come first.
-    pub words: Vec<Name>,
 }
 
 #[derive(Default)]
@@ -62,10 +55,31 @@ impl Lexer<'_> {
                 None => return Ok(()),
                 Some(Token { kind: Kind::Attribute, span }) => {
                     let after = lexed.tokens.last().map_or(0, |previous| previous.span.end);
-                    lexed.attributes.push(Attribute { after, words: self.attribute_words(span)? });
+                    lexed.attributes.push(self.attribute(span, after)?);
                 }
-                Some(token) => lexed.tokens.push(token),
+                Some(token) => {
+                    self.revise_keyword(&mut lexed.tokens, token.kind);
+                    lexed.tokens.push(token);
+                }
             }
+        }
+    }
+
+    /// Settles what the last of `tokens` is, where that depends on the `next` one.
+    fn revise_keyword(&self, tokens: &mut [Token], next: Kind) {
+        use Kind::*;
+        let Some((last, before)) = tokens.split_last_mut() else { return };
+        match (last.kind, next) {
+            (And, Type | Module) => last.kind = AndConstraint,
+            (Lower, Upper | Lower | LeftParen | Underscore)
+                if &self.patterns.source()[last.span.range()] == b"effect" =>
+            {
+                let opener = before.iter().rfind(|token| token.kind != LeftParen);
+                if opener.is_some_and(|token| matches!(token.kind, Bar | With)) {
+                    last.kind = Effect;
+                }
+            }
+            _ => {}
         }
     }
 
@@ -134,20 +148,30 @@ impl Lexer<'_> {
     }
 
     /// Reads through the `]` that closes an attribute.
-    fn attribute_words(&mut self, opener: Span) -> Result<Vec<Name>, Diagnostic> {
-        let mut words = Vec::new();
+    fn attribute(&mut self, opener: Span, after: u32) -> Result<Attribute, Diagnostic> {
+        let mut words: Vec<Name> = Vec::new();
+        let mut previous = Kind::Attribute;
         let mut depth = 1_usize;
         while depth > 0 {
-            match self.next()?.ok_or_else(|| unclosed("attribute", opener))?.kind {
-                Kind::LeftBracket | Kind::Attribute | Kind::Extension => depth += 1,
-                Kind::RightBracket => depth -= 1,
-                Kind::Lower if self.patterns.slice() != b"ocaml" => {
-                    words.push(Name::new(String::from_utf8_lossy(self.patterns.slice())));
+            let kind = self.next()?.ok_or_else(|| unclosed("attribute", opener))?.kind;
+            let text = String::from_utf8_lossy(self.patterns.slice());
+            match (kind, &mut words[..]) {
+                (Kind::RightBracket, _) => depth -= 1,
+                _ if kind.opens_bracket() => depth += 1,
+                (Kind::Lower, [name]) if previous == Kind::Dot => {
+                    *name =
+                        if name == "ocaml" { text } else { format!("{name}.{text}").into() }.into();
+                }
+                (_, []) | (Kind::Lower | Kind::String | Kind::Boolean, [_]) => {
+                    words.push(text.trim_matches('"').into());
                 }
                 _ => {}
             }
+            previous = kind;
         }
-        Ok(words)
+        let mut words = words.into_iter();
+        let (name, argument) = (words.next().unwrap_or_default(), words.next());
+        Ok(Attribute { name, argument, after, span: opener.to(self.span()) })
     }
 
     fn span(&self) -> Span {

@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod builder;
+mod declarations;
 mod errors;
 mod lexer;
 mod literal;
@@ -59,7 +60,7 @@ fn parse(file: FileId, source: &[u8], start: Kind) -> Result<File, Diagnostic> {
 
 fn parse_with(source: &[u8], start: Token, quotes: QuotesInComments) -> Result<File, Diagnostic> {
     let lexed = lexer::lex(start.span.file, source, quotes);
-    let mut builder = builder::Builder::new(start.span.file, source, &lexed.attributes);
+    let mut builder = builder::Builder::new(start.span.file, source, &lexed);
     let tokens = std::iter::once(start).chain(lexed.tokens.iter().copied());
     let tokens = tokens.map(|token| (token.span.start, token, token.span.end));
     let result = grammar::FileParser::new().parse(&mut builder, tokens);

@@ -4,7 +4,7 @@
 //! groups it by Dijkstra's shunting yard. That keeps the automaton small, and an operand is not
 //! passed up through a rule for each level.
 
-use super::ast::{Expr, ExprKind, Ident, Path};
+use super::ast::{Expr, ExprKind, Ident, ObjectExpr, Path};
 use super::builder::Builder;
 use super::literal;
 
@@ -63,6 +63,8 @@ pub enum Pending {
     Sign(Ident),
     /// `place <-`, which takes the whole rest of the chain.
     Assignment(Box<Place>),
+    /// `x <-`, where `x` is an instance variable.
+    VariableAssignment(Ident),
     Infix(Expr, Ident),
     Tuple(Vec<Expr>),
 }
@@ -124,6 +126,10 @@ impl Pending {
                     builder.call(set, operands.into_iter().chain([right]), span)
                 }
             },
+            Self::VariableAssignment(name) => {
+                let span = name.span.to(end);
+                builder.expr(ExprKind::Object(ObjectExpr::Assign(name, right).into()), span)
+            }
             Self::Infix(left, operator) => {
                 let span = left.span.to(end);
                 if operator.name != "::" {

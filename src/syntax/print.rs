@@ -2,6 +2,8 @@
 //!
 //! `let f x = x + 1` is `(let (= f (fun x (apply + x 1))))`.
 
+mod classes;
+
 use super::ast::*;
 use itertools::{Itertools, chain};
 use std::fmt;
@@ -57,6 +59,16 @@ fn node(head: impl ToString, children: impl IntoIterator<Item = Node>) -> Node {
     Node { head, children: Some(children), width }
 }
 
+/// An atom if there are no arguments.
+fn applied(head: impl ToString, arguments: impl IntoIterator<Item = Node>) -> Node {
+    let arguments = Vec::from_iter(arguments);
+    if arguments.is_empty() { atom(head) } else { node(head, arguments) }
+}
+
+fn flag(word: &str, is_set: bool) -> Option<Node> {
+    is_set.then(|| atom(word))
+}
+
 fn labelled(label: &Label, inner: Node) -> Node {
     match label {
         Label::None => inner,
@@ -83,6 +95,7 @@ fn expr(value: &Expr) -> Node {
         Literal(value) => literal(value),
         Variable(path) | Construct(path, None) => atom(path),
         Construct(path, Some(argument)) => node(path, [expr(argument)]),
+        Tag(name, argument) => applied(format!("`{name}"), argument.as_deref().map(expr)),
         Block(statements, last) => {
             node("block", chain(statements.iter().map(statement), [expr(last)]))
         }
@@ -93,10 +106,7 @@ fn expr(value: &Expr) -> Node {
             node("block", chain(bindings, [expr(body)]))
         }
         Function(definition) => function(definition),
-        Apply(function, arguments) => {
-            let arguments = arguments.iter().map(|it| labelled(&it.label, expr(&it.value)));
-            node("apply", chain([expr(function)], arguments))
-        }
+        Apply(function, arguments) => application(expr(function), arguments),
         Match(value, cases) => node("match", chain([expr(value)], cases.iter().map(case))),
         Try(body, cases) => node("try", chain([expr(body)], cases.iter().map(case))),
         If(test, yes, no) => node("if", chain([expr(test), expr(yes)], no.as_deref().map(expr))),
@@ -123,10 +133,18 @@ fn expr(value: &Expr) -> Node {
             node(":>", chain!([expr(value)], from.as_deref().map(ty), [ty(to)]))
         }
         NewType(name, body) => node("new-type", [atom(name), expr(body)]),
-        Assert(test) => node("assert", [expr(test)]),
+        Assert(test, _) => node("assert", [expr(test)]),
         Lazy(value) => node("lazy", [expr(value)]),
+        Pack(packed) => node("pack", [module(packed)]),
+        ExtensionConstructor(path) => node("extension-constructor", [atom(path)]),
+        Object(object) => classes::object(object),
         Unreachable => atom("."),
     }
+}
+
+fn application(function: Node, arguments: &[Argument]) -> Node {
+    let arguments = arguments.iter().map(|it| labelled(&it.label, expr(&it.value)));
+    node("apply", chain([function], arguments))
 }
 
 fn statement(statement: &Statement) -> Node {
@@ -141,26 +159,29 @@ fn statement(statement: &Statement) -> Node {
 
 fn bindings(group: &Let) -> Node {
     let bindings = group.bindings.iter().map(|binding| {
-        let annotation = binding.annotation.iter().map(|scheme| {
-            let head = if scheme.is_locally_abstract { ": type" } else { ":" };
-            node(head, chain(scheme.variables.iter().map(atom), [ty(&scheme.body)]))
-        });
+        let annotation = binding.annotation.as_deref().map(annotation);
         node("=", chain!([pattern(&binding.pattern)], annotation, [expr(&binding.value)]))
     });
     node(if group.is_recursive { "let-rec" } else { "let" }, bindings)
 }
 
+fn annotation(scheme: &Scheme) -> Node {
+    let head = if scheme.is_locally_abstract { ": type" } else { ":" };
+    node(head, chain(scheme.variables.iter().map(atom), [ty(&scheme.body)]))
+}
+
+fn parameter(Parameter { label, pattern: bound, default, .. }: &Parameter) -> Node {
+    match default {
+        Some(default) => labelled(label, node("=", [pattern(bound), expr(default)])),
+        None => labelled(label, pattern(bound)),
+    }
+}
+
 fn function(function: &Function) -> Node {
-    let parameters =
-        function.parameters.iter().map(|Parameter { label, pattern: bound, default }| {
-            labelled(
-                label,
-                match default {
-                    Some(default) => node("=", [pattern(bound), expr(default)]),
-                    None => pattern(bound),
-                },
-            )
-        });
+    let mut parameters = Vec::from_iter(function.parameters.iter().map(parameter));
+    for (position, name) in function.new_types.iter().rev() {
+        parameters.insert(*position, node("new-type", [atom(name)]));
+    }
     let body = match &function.body {
         FunctionBody::Expr(body) => expr(body),
         FunctionBody::Cases { cases, annotation, .. } => {
@@ -194,6 +215,13 @@ fn pattern(whole: &Pattern) -> Node {
         Tuple(parts) => node("tuple", parts.iter().map(pattern)),
         Construct(path, None) => atom(path),
         Construct(path, Some(inner)) => node(path, [pattern(inner)]),
+        Existential(path, types, inner) => {
+            node(path, [node("new-type", types.iter().map(atom)), pattern(inner)])
+        }
+        Tag(name, inner) => applied(format!("`{name}"), inner.as_deref().map(pattern)),
+        Tags(path) => atom(format!("#{path}")),
+        Unpack(name) => node("unpack", [atom(name)]),
+        Effect(effect, continuation) => node("effect", [pattern(effect), pattern(continuation)]),
         Record(fields) => node(
             "record",
             fields.iter().map(|(name, inner)| node("=", [atom(name), pattern(inner)])),
@@ -214,10 +242,48 @@ fn ty(whole: &Type) -> Node {
         TypeKind::Variable(name) => atom(format!("'{name}")),
         TypeKind::Arrow(label, from, to) => node("->", [labelled(label, ty(from)), ty(to)]),
         TypeKind::Tuple(parts) => node("*", parts.iter().map(ty)),
-        TypeKind::Named(path, arguments) if arguments.is_empty() => atom(path),
-        TypeKind::Named(path, arguments) => node(path, arguments.iter().map(ty)),
+        TypeKind::Named(path, arguments) => applied(path, arguments.iter().map(ty)),
         TypeKind::Alias(inner, name) => node("as", [ty(inner), atom(format!("'{name}"))]),
+        TypeKind::Object(fields, rest) => {
+            let fields = fields.iter().map(|field| match field {
+                ObjectField::Method(name, method) => node(":", [atom(name), scheme(method)]),
+                ObjectField::Inherit(other) => ty(other),
+            });
+            node("object", chain(fields, flag("..", rest.is_some())))
+        }
+        TypeKind::Class(path, arguments) => applied(format!("#{path}"), arguments.iter().map(ty)),
+        TypeKind::Variant(variant) => variant_type(variant),
+        TypeKind::Package(package) => {
+            let equations =
+                package.constraints.iter().map(|(name, it)| node("=", [atom(name), ty(it)]));
+            node("package", chain([atom(&package.path)], equations))
+        }
+        TypeKind::Open(path, inner) => node("open", [atom(path), ty(inner)]),
     }
+}
+
+fn variant_type(VariantType { fields, bound }: &VariantType) -> Node {
+    let fields = fields.iter().map(|field| match field {
+        VariantField::Tag { name, is_constant, arguments } => {
+            let both = flag("&", *is_constant && !arguments.is_empty());
+            applied(format!("`{name}"), chain(both, arguments.iter().map(ty)))
+        }
+        VariantField::Inherit(other) => ty(other),
+    });
+    match bound {
+        VariantBound::Exactly => node("tags", fields),
+        VariantBound::AtLeast => node("tags>", fields),
+        VariantBound::AtMost(tags) => {
+            node("tags<", chain(fields, [node(">", tags.iter().map(atom))]))
+        }
+    }
+}
+
+fn scheme(Scheme { variables, body, .. }: &Scheme) -> Node {
+    if variables.is_empty() {
+        return ty(body);
+    }
+    node("for-all", chain(variables.iter().map(atom), [ty(body)]))
 }
 
 fn type_group(group: &TypeGroup) -> Node {
@@ -234,7 +300,7 @@ fn type_declaration(declared: &TypeDeclaration) -> Node {
     };
     let constraints = declared.constraints.iter().map(|(a, b)| node("constraint", [ty(a), ty(b)]));
     let name = type_head(&declared.name, &declared.parameters);
-    let private = declared.is_private.then(|| atom("private"));
+    let private = flag("private", declared.is_private);
     node("=", chain!([name], private, declared.manifest.iter().map(ty), definition, constraints))
 }
 
@@ -247,20 +313,25 @@ fn type_head(name: impl ToString, parameters: &[TypeParameter]) -> Node {
         };
         atom(parameter.name.as_ref().map_or(format!("{sign}_"), |name| format!("{sign}'{name}")))
     };
-    if parameters.is_empty() { atom(name) } else { node(name, parameters.iter().map(parameter)) }
+    applied(name, parameters.iter().map(parameter))
 }
 
-fn constructor(ConstructorDeclaration { name, arguments }: &ConstructorDeclaration) -> Node {
-    match arguments {
-        ConstructorArguments::Tuple(types) if types.is_empty() => atom(name),
-        ConstructorArguments::Tuple(types) => node(name, types.iter().map(ty)),
+fn constructor(
+    ConstructorDeclaration { name, arguments, result, .. }: &ConstructorDeclaration,
+) -> Node {
+    let built = match arguments {
+        ConstructorArguments::Tuple(types) => applied(name, types.iter().map(ty)),
         ConstructorArguments::Record(fields) => node(name, [record_type(fields)]),
+    };
+    match result {
+        Some(result) => node(":", [built, ty(result)]),
+        None => built,
     }
 }
 
 fn record_type(fields: &[FieldDeclaration]) -> Node {
     let field = |field: &FieldDeclaration| {
-        node(if field.is_mutable { "mutable" } else { ":" }, [atom(&field.name), ty(&field.ty)])
+        node(if field.is_mutable { "mutable" } else { ":" }, [atom(&field.name), scheme(&field.ty)])
     };
     node("record", fields.iter().map(field))
 }
@@ -274,7 +345,7 @@ fn extension(extension: &Extension) -> Node {
 
 fn type_extension(added: &TypeExtension) -> Node {
     let name = type_head(&added.path, &added.parameters);
-    let private = added.is_private.then(|| atom("private"));
+    let private = flag("private", added.is_private);
     node("extend", chain!([name], private, added.constructors.iter().map(extension)))
 }
 
@@ -287,6 +358,9 @@ fn item(item: &Item) -> Node {
         Item::TypeExtension(added) => type_extension(added),
         Item::Exception(declared) => node("exception", [extension(declared)]),
         Item::Module(binding) => module_binding(binding),
+        Item::RecursiveModules(group) => node("rec", group.iter().map(module_binding)),
+        Item::Classes(group) => classes::group("class", group, classes::class),
+        Item::ClassTypes(group) => classes::group("class-type", group, classes::class_type),
         Item::ModuleType(name, definition) => named_module_type(name, definition.as_deref()),
         Item::Open(opened) => node("open", [module(opened)]),
         Item::Include(included) => node("include", [module(included)]),
@@ -294,8 +368,9 @@ fn item(item: &Item) -> Node {
 }
 
 fn external(declared: &External) -> Node {
-    let parts = [atom(&declared.name), ty(&declared.ty), atom(format!("{:?}", declared.symbol))];
-    node("external", chain(parts, declared.attributes.iter().map(atom)))
+    let parts =
+        [atom(&declared.name), scheme(&declared.ty), atom(format!("{:?}", declared.symbol))];
+    node("external", chain(parts, declared.attributes.0.iter().map(|it| atom(&it.name))))
 }
 
 fn module_binding(binding: &ModuleBinding) -> Node {
@@ -312,6 +387,7 @@ fn module(whole: &ModuleExpr) -> Node {
             node("apply", [module(functor), argument.as_deref().map_or(atom("()"), module)])
         }
         Constraint(inner, annotation) => node(":", [module(inner), module_type(annotation)]),
+        Unpack(value) => node("unpack", [expr(value)]),
     }
 }
 
@@ -356,7 +432,7 @@ fn with_constraint(constraint: &WithConstraint) -> Node {
 fn specification(specification: &Specification) -> Node {
     use SpecificationKind::*;
     match &specification.kind {
-        Value(name, annotation) => node("val", [atom(name), ty(annotation)]),
+        Value(name, annotation) => node("val", [atom(name), scheme(annotation)]),
         External(declared) => external(declared),
         Type(group) => type_group(group),
         TypeSubstitution(declared) => {
@@ -365,6 +441,12 @@ fn specification(specification: &Specification) -> Node {
         TypeExtension(added) => type_extension(added),
         Exception(declared) => node("exception", [constructor(declared)]),
         Module(name, inner) => node("module", [atom(name), module_type(inner)]),
+        RecursiveModules(group) => node(
+            "rec",
+            group.iter().map(|(name, inner)| node("module", [atom(name), module_type(inner)])),
+        ),
+        Classes(group) => classes::group("class", group, classes::class_type),
+        ClassTypes(group) => classes::group("class-type", group, classes::class_type),
         ModuleAlias(name, path) => node("module-alias", [atom(name), atom(path)]),
         ModuleSubstitution(name, path) => node("substitute-module", [atom(name), atom(path)]),
         ModuleType(name, definition) => named_module_type(name, definition.as_deref()),

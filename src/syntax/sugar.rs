@@ -47,22 +47,21 @@ pub enum Annotation {
 }
 
 /// The parameters of a function.
+#[derive(Default)]
 pub struct Head {
-    pub parameters: Vec<Parameter>,
-    /// The names in each `(type a b)`.
-    pub types: Vec<Ident>,
+    parameters: Vec<Parameter>,
+    /// The names in each `(type a b)`, with the number of parameters before them.
+    types: Vec<(usize, Ident)>,
 }
 
-/// What follows the name in a type declaration.
-pub struct Equation {
-    manifest: Option<Type>,
-    is_private: bool,
-    definition: TypeDefinition,
-}
+impl Head {
+    pub fn parameter(self, next: Parameter) -> Self {
+        Self { parameters: push(self.parameters, next), ..self }
+    }
 
-impl Equation {
-    pub fn new(manifest: Option<Type>, private: Option<Token>, definition: TypeDefinition) -> Self {
-        Self { manifest, is_private: private.is_some(), definition }
+    pub fn types(mut self, names: Vec<Ident>) -> Self {
+        self.types.extend(names.into_iter().map(|name| (self.parameters.len(), name)));
+        self
     }
 }
 
@@ -84,26 +83,8 @@ pub fn binding(pattern: Pattern, annotation: Option<Scheme>, value: Expr) -> Bin
         pattern,
         annotation: annotation.map(Box::new),
         value,
+        attributes: Attributes::default(),
     }
-}
-
-pub fn declaration(
-    name: Ident,
-    parameters: Option<Vec<TypeParameter>>,
-    Equation { manifest, is_private, definition }: Equation,
-    constraints: Vec<(Type, Type)>,
-    span: Span,
-) -> Box<TypeDeclaration> {
-    let parameters = parameters.unwrap_or_default();
-    Box::new(TypeDeclaration {
-        name,
-        parameters,
-        manifest,
-        definition,
-        is_private,
-        constraints,
-        span,
-    })
 }
 
 pub fn named(name: &str, span: Span) -> Ident {
@@ -152,11 +133,41 @@ pub fn bigarray_element(array: Expr, index: Expr, dot: Span) -> Place {
     element(&["Bigarray", module], operands, dot)
 }
 
-/// `collection.%(index)`, which calls `( .%() )` or `( .%()<- )`.
-pub fn user_element(operator: Ident, brackets: &str, collection: Expr, index: Expr) -> Place {
-    let function = |suffix| named(&format!("{}{brackets}{suffix}", operator.name), operator.span);
-    let (get, set) = (function("").into(), function("<-").into());
-    Place::Element { operands: vec![collection, index], get, set }
+/// `collection.%(index)`, which calls `( .%() )` or `( .%()<- )`. Several indices are passed in an
+/// array, to `( .%(;..) )`.
+pub fn user_element(
+    collection: Expr,
+    operator: Path,
+    brackets: &str,
+    mut indices: Vec<Expr>,
+) -> Place {
+    let (open, close) = brackets.split_at(1);
+    let several = if indices.len() > 1 { ";.." } else { "" };
+    let function = |suffix| {
+        let name = format!("{}{open}{several}{close}{suffix}", operator.last.name);
+        qualified(operator.modules.clone(), named(&name, operator.last.span))
+    };
+    if let [first, .., last] = &indices[..] {
+        indices = vec![Expr { span: first.span.to(last.span), kind: ExprKind::Array(indices) }];
+    }
+    indices.insert(0, collection);
+    Place::Element { operands: indices, get: function(""), set: function("<-") }
+}
+
+fn function(
+    parameters: Vec<Parameter>,
+    new_types: Vec<(usize, Ident)>,
+    body: FunctionBody,
+) -> ExprKind {
+    let function = Function {
+        parameters,
+        new_types,
+        body,
+        inline: Inline::Auto,
+        is_tail_mod_cons: false,
+        tail_calls: Vec::new(),
+    };
+    ExprKind::Function(function.into())
 }
 
 impl Builder<'_> {
@@ -188,11 +199,30 @@ impl Builder<'_> {
         }
     }
 
+    /// `true`, `()` and `[]` are read as operands, but a type may declare them with an argument.
+    pub fn apply(&mut self, function: Expr, arguments: Vec<Argument>) -> ExprKind {
+        match function.kind {
+            ExprKind::Construct(path, None) if path.span() == function.span => {
+                self.construct(*path, arguments)
+            }
+            kind => ExprKind::Apply(Expr { kind, ..function }.into(), arguments),
+        }
+    }
+
     pub fn construct(&mut self, constructor: Path, arguments: Vec<Argument>) -> ExprKind {
+        let argument = self.only_argument(&constructor.last.name, arguments);
+        ExprKind::Construct(constructor.into(), argument)
+    }
+
+    pub fn tag(&mut self, tag: Ident, arguments: Vec<Argument>) -> ExprKind {
+        let argument = self.only_argument(&format!("`{}", tag.name), arguments);
+        ExprKind::Tag(tag.name, argument)
+    }
+
+    fn only_argument(&mut self, name: &str, arguments: Vec<Argument>) -> Option<Box<Expr>> {
         let mut arguments = arguments.into_iter().peekable();
         let first = arguments.next_if(|argument| argument.label == Label::None);
         if let Some(extra) = arguments.next() {
-            let name = &constructor.last.name;
             let message = format!("the constructor `{name}` is applied like a function");
             let error =
                 Diagnostic::error(message, extra.value.span, "it cannot take this argument");
@@ -200,7 +230,7 @@ impl Builder<'_> {
                 format!("write `{name} (a, b)` for two values, or `{name} (f x)` for a call");
             self.report(error.with_help(help));
         }
-        ExprKind::Construct(constructor.into(), first.map(|argument| argument.value.into()))
+        first.map(|argument| argument.value.into())
     }
 
     pub fn local_open(&mut self, modules: Vec<Ident>, body: Expr) -> Expr {
@@ -234,14 +264,15 @@ impl Builder<'_> {
         body: Expr,
     ) -> Expr {
         let span = self.span(start, body.span.end);
-        let mut function = if head.parameters.is_empty() {
+        let Head { parameters, types: mut leading } = head;
+        let later = leading.split_off(leading.partition_point(|(before, _)| *before == 0));
+        let mut function = if parameters.is_empty() {
             self.annotate(body, result)
         } else {
             let body = self.function_body(body, result);
-            let function = Function { parameters: head.parameters, body, inline: Inline::Auto };
-            self.expr(ExprKind::Function(function.into()), span)
+            self.expr(function(parameters, later, body), span)
         };
-        for name in head.types.into_iter().rev() {
+        for (_, name) in leading.into_iter().rev() {
             function = self.expr(ExprKind::NewType(name.into(), function.into()), span);
         }
         function
@@ -272,55 +303,68 @@ impl Builder<'_> {
     pub fn function_cases(&mut self, keyword: Token, cases: Vec<Case>, end: u32) -> Expr {
         let span = self.span(keyword.span.start, end);
         let body = FunctionBody::Cases { cases, annotation: None, span };
-        let function = Function { parameters: Vec::new(), body, inline: Inline::Auto };
-        let function = self.expr(ExprKind::Function(function.into()), span);
-        self.with_inline_attribute(function, keyword.span.end)
+        let function = self.expr(function(Vec::new(), Vec::new(), body), span);
+        self.with_attributes(function, keyword.span.end)
     }
 
-    /// Applies to a function any `[@inline]` that follows the token which ends at `offset`.
-    pub fn with_inline_attribute(&self, mut value: Expr, offset: u32) -> Expr {
-        let Some(inline) = self.attributes_after(offset).find_map(|words| match words {
-            [name, when] if name == "inline" && when == "never" => Some(Inline::Never),
-            [name, ..] if name == "inline" => Some(Inline::Always),
-            _ => None,
-        }) else {
-            return value;
-        };
-        let mut inner = &mut value;
-        loop {
-            match &mut inner.kind {
-                ExprKind::NewType(_, next) | ExprKind::Constraint(next, _) => inner = next,
-                ExprKind::Function(function) => break Rc::make_mut(function).inline = inline,
-                _ => break,
-            }
-        }
+    /// Applies to a function the attributes that follow the token which ends at `offset`.
+    pub fn with_attributes(&self, mut value: Expr, offset: u32) -> Expr {
+        self.mark_function(&mut value, &self.attributes(1, offset..=offset));
         value
+    }
+
+    /// Applies `[@inline]` and `[@tail_mod_cons]` to `value`, if it is a function.
+    fn mark_function(&self, value: &mut Expr, attributes: &[Attribute]) {
+        match &mut value.kind {
+            _ if attributes.is_empty() => {}
+            ExprKind::NewType(_, inner) | ExprKind::Constraint(inner, _) => {
+                self.mark_function(inner, attributes);
+            }
+            ExprKind::Function(function) => {
+                let function = Rc::make_mut(function);
+                for attribute in attributes {
+                    match (attribute.name.as_str(), attribute.argument.as_deref()) {
+                        ("inline", Some("never")) => function.inline = Inline::Never,
+                        ("inline", _) => function.inline = Inline::Always,
+                        ("tail_mod_cons", _) => {
+                            function.is_tail_mod_cons = true;
+                            function.tail_calls = self.tail_calls(value.span);
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn tail_calls(&self, within: Span) -> Vec<(u32, bool)> {
+        let all = self.attributes(1, within.start..=within.end);
+        let marks = all.iter().filter(|attribute| attribute.name == "tailcall");
+        marks.map(|mark| (mark.after, mark.argument.as_deref() != Some("false"))).collect()
     }
 
     /// Completes a binding with the `let` or `and` before it, and the attributes at its ends.
     pub fn binding(&self, keyword: Token, binding: Binding, end: u32) -> Binding {
-        let value = self.with_inline_attribute(binding.value, keyword.span.end);
-        let value = self.with_inline_attribute(value, end);
-        Binding { value, span: self.span(keyword.span.start, end), ..binding }
+        let attributes = self.attributes_around(keyword, end);
+        let mut value = self.with_attributes(binding.value, end);
+        self.mark_function(&mut value, &attributes.0);
+        Binding { value, attributes, span: self.span(keyword.span.start, end), ..binding }
     }
 
-    pub fn defaulted(&mut self, label: Label, pattern: Pattern, default: Box<Expr>) -> Parameter {
-        if let Label::Named(name) = &label {
+    pub fn parameter(
+        &mut self,
+        label: Label,
+        pattern: Pattern,
+        default: Option<Box<Expr>>,
+        span: Span,
+    ) -> Parameter {
+        if let (Label::Named(name), Some(default)) = (&label, &default) {
             let error =
                 Diagnostic::error("only an optional parameter has a default", default.span, "");
             self.report(error.with_help(format!("write `?{name}:` in place of `~{name}:`")));
         }
-        Parameter { label, pattern, default: Some(default) }
-    }
-
-    pub fn external(&mut self, name: Ident, ty: Type, symbol: Token) -> Box<External> {
-        let names = self.attributes_after(symbol.span.end).filter_map(|words| words.first());
-        let attributes = names.cloned().collect();
-        let symbol = match self.literal(symbol) {
-            Literal::String(bytes) => String::from_utf8_lossy(&bytes).into(),
-            _ => name.name.clone(),
-        };
-        Box::new(External { name, ty, symbol, attributes })
+        Parameter { label, pattern, default, span }
     }
 
     pub fn signed_literal(&mut self, sign: Token, number: Token) -> PatternKind {
@@ -357,50 +401,5 @@ impl Builder<'_> {
     ) -> Pattern {
         let span = all[0].span.to(all[all.len() - 1].span);
         self.pattern(combine(all), span)
-    }
-
-    pub fn field_type(&mut self, Scheme { variables, body, .. }: Scheme) -> Type {
-        if let Some(first) = variables.first() {
-            self.report(super::unsupported::error("polymorphic record fields", first.span));
-        }
-        body
-    }
-
-    pub fn variance(&mut self, mark: Token) -> Option<Variance> {
-        match self.ident(mark).name.as_str() {
-            "+" | "+!" | "!+" => Some(Variance::Covariant),
-            "-" | "-!" | "!-" => Some(Variance::Contravariant),
-            "!" => None,
-            _ => {
-                self.report(Diagnostic::error(
-                    "a parameter's variance is `+` or `-`",
-                    mark.span,
-                    "",
-                ));
-                None
-            }
-        }
-    }
-
-    pub fn functor(
-        &mut self,
-        parameters: Vec<(u32, FunctorParameter)>,
-        body: ModuleExpr,
-    ) -> ModuleExpr {
-        parameters.into_iter().rfold(body, |body, (start, parameter)| {
-            let span = self.span(start, body.span.end);
-            self.module(ModuleExprKind::Functor(parameter, body.into()), span)
-        })
-    }
-
-    pub fn functor_type(
-        &mut self,
-        parameters: Vec<(u32, FunctorParameter)>,
-        result: ModuleType,
-    ) -> ModuleType {
-        parameters.into_iter().rfold(result, |result, (start, parameter)| {
-            let span = self.span(start, result.span.end);
-            self.module_type(ModuleTypeKind::Functor(parameter, result.into()), span)
-        })
     }
 }

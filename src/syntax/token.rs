@@ -25,8 +25,8 @@ pub enum Kind {
     /// `\#` in front makes a name even of a keyword.
     #[regex(r"(\\#)?(?&lower)(?&rest)", priority = 1)] Lower,
     #[regex("(?&upper)(?&rest)")] Upper,
-    #[regex("~(?&lower)(?&rest):")] Label,
-    #[regex(r"\?(?&lower)(?&rest):")] OptionalLabel,
+    #[regex(r"~(\\#)?(?&lower)(?&rest):")] Label,
+    #[regex(r"\?(\\#)?(?&lower)(?&rest):")] OptionalLabel,
 
     #[regex("((?&decimal)|(?&hexadecimal)|0[oO][0-7][0-7_]*|0[bB][01][01_]*)[lLn]?", priority = 5)]
     Integer,
@@ -45,6 +45,7 @@ pub enum Kind {
     #[regex(r#"(?-u)#[ \t]*[0-9]+[ \t]*"[^"\r\n]*"[^\r\n]*"#, allow_greedy = true)] LineDirective,
     #[regex(r"\[@@?@?")] Attribute,
     #[regex(r"[\[{]%%?")] Extension,
+    #[regex(r"\[%[ \t\r\n]*(ocaml\.)?extension_constructor")] ExtensionConstructor,
 
     #[token("and")] And,
     #[token("as")] As,
@@ -86,7 +87,14 @@ pub enum Kind {
     #[token("when")] When,
     #[token("while")] While,
     #[token("with")] With,
-    #[regex("class|inherit|initializer|method|new|object|virtual")] ObjectKeyword,
+
+    #[token("class")] Class,
+    #[token("inherit")] Inherit,
+    #[token("initializer")] Initializer,
+    #[token("method")] Method,
+    #[token("new")] New,
+    #[token("object")] Object,
+    #[token("virtual")] Virtual,
 
     #[regex(r"let[$&*+\-/<=>@^|](?&dot_symbol)*")] LetOperator,
     #[regex(r"and[$&*+\-/<=>@^|](?&dot_symbol)*")] AndOperator,
@@ -105,6 +113,13 @@ pub enum Kind {
     #[token("|]")] RightArray,
     #[token("{")] LeftBrace,
     #[token("}")] RightBrace,
+    #[token("[<")] LeftAtMost,
+    #[token("[>")] LeftAtLeast,
+    #[token("{<")] LeftCopy,
+    #[token(">}")] RightCopy,
+    #[token("<")] Less,
+    #[token(">")] Greater,
+    #[token("&")] Ampersand,
     #[token("->")] Arrow,
     #[token("<-")] LeftArrow,
     #[token("`")] Backquote,
@@ -131,6 +146,10 @@ pub enum Kind {
 
     /// A `;` with nothing after it to separate. Telling it apart keeps the grammar LR(1).
     TrailingSemicolon,
+    /// An `and` that joins the constraints of a `with`, which is told apart for the same reason.
+    AndConstraint,
+    /// `effect` is a keyword only where it starts a case, since older programs use it as a name.
+    Effect,
     /// The first token says what to parse, so that one automaton serves both kinds of file.
     StartOfStructure,
     StartOfSignature,
@@ -146,11 +165,21 @@ impl Kind {
             self,
             And | AndOperator | Arrow | Bar | Colon | Do | Downto | Else | In | Then | To | With
         );
-        closes || continues || self == DoubleSemicolon || (self.starts_item() && self != Let)
+        let is_in_object =
+            matches!(self, Constraint | Greater | Inherit | Initializer | Method | RightCopy);
+        let ends_item = self == DoubleSemicolon || (self.starts_item() && self != Let);
+        closes || continues || is_in_object || ends_item || self == ColonGreater
+    }
+
+    /// Whether a `]` closes this token.
+    pub fn opens_bracket(self) -> bool {
+        use Kind::*;
+        let is_annotation = matches!(self, Attribute | Extension | ExtensionConstructor);
+        is_annotation || matches!(self, LeftBracket | LeftAtLeast | LeftAtMost)
     }
 
     pub fn starts_item(self) -> bool {
         use Kind::*;
-        matches!(self, Exception | External | Include | Let | Module | Open | Type | Val)
+        matches!(self, Class | Exception | External | Include | Let | Module | Open | Type | Val)
     }
 }
