@@ -1,20 +1,24 @@
 //! The state that every part of the type checker shares.
 
 use super::annotation::TypeVariables;
-use super::env::{Entry, Identity, Target, Value};
+use super::declared::{Equation, Nature, TypeDeclaration};
+use super::descriptions::Descriptions;
+use super::env::{Access, Entry};
 use super::errors::{Expected, Problem, Result, Subject};
-use super::infer::late::LateUse;
-use super::modules::units::Units;
+use super::export::Exporter;
+use super::infer::Inference;
+use super::modules::Modules;
 use super::predefined::Predefined;
-use super::tree::{
-    Expr, ExprKind, External, Pattern, PatternKind, Statement, Variable, VariableId,
-};
-use super::types::{DeclarationId, GROUND, Level, OUTERMOST, Type, Types};
+use super::signatures::{Meaning, Scheme, Value};
+use super::solve::Solver;
+use super::types::{Binder, Id, Level, OUTERMOST, Path, Shape, Storage, Type, Types};
 use super::{Loader, Options};
+use crate::core::{Expr, ExprKind, External, Pattern, PatternKind, Variable, VariableId};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Sources, Span};
+use crate::syntax::ast::Label;
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 
 pub struct Checker<'a> {
@@ -23,43 +27,38 @@ pub struct Checker<'a> {
     pub options: Options,
     pub types: Types,
     pub predefined: Predefined,
-    pub units: Units,
     pub context: Context,
     pub type_variables: TypeVariables,
+    pub solver: Solver,
+    pub descriptions: Descriptions,
+    pub inference: Inference,
+    pub modules: Modules,
+    pub exporter: Exporter,
     pub variables: IndexVec<VariableId, Variable>,
     /// Where each variable is bound.
     pub binders: IndexVec<VariableId, Span>,
-    pub library: Vec<Statement>,
     pub externals: Vec<Rc<External>>,
     pub warnings: Vec<Diagnostic>,
-    pub late_uses: Vec<LateUse>,
-    /// Each use of a [`Target::Recursive`] whose definition is still being checked.
-    pub recursive_uses: Vec<(VariableId, Type, Span)>,
-    /// The functions being defined without `rec`, in case one of them calls itself.
-    pub unfinished: Vec<(Name, Span)>,
-    pub identities: Identities,
-    /// How many times a functor or a signature has been elaborated.
-    pub module_instances: usize,
+    /// Whether the program uses something that needs uniform values.
+    pub needs_uniform: bool,
 }
+
+pub type Equations = rpds::HashTrieMap<Path, Equation, archery::RcK, FxBuildHasher>;
 
 /// Where the checker is. It is saved with whatever is checked later, and swapped in at that time.
 #[derive(Clone)]
 pub struct Context {
     pub level: Level,
-    /// The scope of a type that is declared here.
-    pub scope: Level,
-    /// The variables of the enclosing `(type a)`s.
-    pub local_types: Vec<Type>,
-    /// The file, functor application or signature instance that this is part of.
-    pub instance: Identity,
+    /// The level of a variable that cannot be generalised. Only in a class is it below `level`.
+    pub weak_level: Level,
+    /// What the patterns of the enclosing cases have shown.
+    pub equations: Equations,
     /// What messages put before the name of a type that is declared here.
     pub qualifier: Name,
     /// What OCaml puts before the name of an exception that is declared here.
     pub runtime_path: Option<Name>,
     /// The enclosing definitions, for `__FUNCTION__`.
     pub definition: Name,
-    /// Whether this is the body of a functor again, which has had its warnings.
-    pub is_repeat: bool,
     /// Whether this is inside an expression, and so may run many times.
     pub is_local: bool,
 }
@@ -68,13 +67,11 @@ impl Default for Context {
     fn default() -> Self {
         Self {
             level: OUTERMOST,
-            scope: GROUND,
-            local_types: Vec::new(),
-            instance: Identity::default(),
+            weak_level: OUTERMOST,
+            equations: Equations::new_with_hasher_and_ptr_kind(FxBuildHasher),
             qualifier: Name::default(),
             runtime_path: None,
             definition: Name::default(),
-            is_repeat: false,
             is_local: false,
         }
     }
@@ -83,33 +80,6 @@ impl Default for Context {
 /// `prefix.name`, or `name` if there is no prefix.
 pub fn qualify(prefix: &str, name: &str) -> Name {
     if prefix.is_empty() { name.into() } else { smol_str::format_smolstr!("{prefix}.{name}") }
-}
-
-#[derive(Default)]
-pub struct Identities {
-    count: u32,
-    places: FxHashMap<(Identity, Span), Identity>,
-    applications: FxHashMap<(Identity, Identity), Identity>,
-    /// The first declaration of each identity, which the later ones are equal to.
-    pub originals: FxHashMap<Identity, DeclarationId>,
-}
-
-impl Identities {
-    pub fn fresh(&mut self) -> Identity {
-        self.count += 1;
-        Identity(self.count)
-    }
-
-    /// The identity of what is written at `span`, in this `instance` of the code around it.
-    pub fn place(&mut self, instance: Identity, span: Span) -> Identity {
-        let fresh = self.fresh();
-        *self.places.entry((instance, span)).or_insert(fresh)
-    }
-
-    pub fn application(&mut self, functor: Identity, argument: Identity) -> Identity {
-        let fresh = self.fresh();
-        *self.applications.entry((functor, argument)).or_insert(fresh)
-    }
 }
 
 impl<'a> Checker<'a> {
@@ -121,19 +91,18 @@ impl<'a> Checker<'a> {
             options,
             predefined: Predefined::new(&mut types),
             types,
-            units: Units::default(),
             context: Context::default(),
             type_variables: TypeVariables::open(OUTERMOST),
+            solver: Solver::default(),
+            descriptions: Descriptions::default(),
+            inference: Inference::default(),
+            modules: Modules::default(),
+            exporter: Exporter::default(),
             variables: IndexVec::new(),
             binders: IndexVec::new(),
-            library: Vec::new(),
             externals: Vec::new(),
             warnings: Vec::new(),
-            late_uses: Vec::new(),
-            recursive_uses: Vec::new(),
-            unfinished: Vec::new(),
-            identities: Identities::default(),
-            module_instances: 0,
+            needs_uniform: options.uniform,
         }
     }
 
@@ -149,8 +118,65 @@ impl<'a> Checker<'a> {
         Ok(result)
     }
 
-    pub fn identity_at(&mut self, span: Span) -> Identity {
-        self.identities.place(self.context.instance, span)
+    /// Checks another file or a deferred definition, in the middle of whatever needed it.
+    pub fn elsewhere<T>(
+        &mut self,
+        context: Context,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let (trail, state) = (self.types.suspend_trail(), std::mem::take(&mut self.solver.state));
+        let result = self.within(context, check);
+        self.types.resume_trail(trail);
+        self.solver.state = state;
+        result
+    }
+
+    /// Runs `check` one level deeper, so that the types that it makes can then be generalised.
+    pub fn deeper<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.at_level(self.context.level + 1, check)
+    }
+
+    pub fn at_level<T>(&mut self, level: Level, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.context.level, self.context.weak_level);
+        (self.context.level, self.context.weak_level) = (level, level);
+        let result = check(self);
+        (self.context.level, self.context.weak_level) = outer;
+        result
+    }
+
+    /// Raises the level until the enclosing `deeper` ends. No variable made before now can come to
+    /// mention an `Id` that has the new level as its scope.
+    pub fn new_scope(&mut self) -> Level {
+        self.context.level += 1;
+        self.context.weak_level = self.context.level;
+        self.context.level
+    }
+
+    /// An `Id` that is bound here, and has no meaning yet.
+    pub fn new_id(&mut self, name: &Name, span: Span, scope: Level) -> Id {
+        let (name, qualifier) = (name.clone(), self.context.qualifier.clone());
+        let (span, storage) = (Some(span), Storage::Own);
+        self.types.ids.push(Binder { name, qualifier, span, scope, meaning: None, storage })
+    }
+
+    /// Gives `id` its meaning. A recursive definition does so several times, as it learns more.
+    pub fn define(&mut self, id: Id, meaning: Meaning) {
+        if let Some(earlier) = self.types.ids[id].meaning.replace(meaning) {
+            self.types.epoch += 1;
+            self.descriptions.forget();
+            if matches!(earlier, Meaning::Module(_) | Meaning::ModuleType(_)) {
+                self.modules.forget();
+            }
+        }
+    }
+
+    /// A locally abstract type or an existential.
+    pub fn new_local_type(&mut self, name: &Name, span: Span, scope: Level, nature: Nature) -> Path {
+        let id = self.new_id(name, span, scope);
+        self.types.ids[id].qualifier = Name::default();
+        let declaration = TypeDeclaration::opaque(id, Vec::new(), Some(span));
+        self.define(id, Meaning::Type(Rc::new(TypeDeclaration { nature, ..declaration })));
+        self.types.id_path(id)
     }
 
     pub fn is_library(&self, span: Span) -> bool {
@@ -158,11 +184,27 @@ impl<'a> Checker<'a> {
     }
 
     pub fn should_warn(&self, span: Span) -> bool {
-        !self.context.is_repeat && !self.is_library(span)
+        !self.is_library(span)
+    }
+
+    pub fn new_type(&mut self, shape: Shape) -> Type {
+        self.types.add(shape, self.context.level)
     }
 
     pub fn fresh_type(&mut self) -> Type {
-        self.types.variable(self.context.level)
+        self.new_type(Shape::Variable(None))
+    }
+
+    pub fn arrow_type(&mut self, label: Label, parameter: Type, result: Type) -> Type {
+        self.new_type(Shape::Arrow(label, [parameter, result]))
+    }
+
+    pub fn tuple_type(&mut self, parts: &[Type]) -> Type {
+        self.new_type(Shape::Tuple(parts.into()))
+    }
+
+    pub fn named_type(&mut self, path: Path, arguments: &[Type]) -> Type {
+        self.new_type(Shape::Named(path, arguments.into()))
     }
 
     pub fn new_variable(&mut self, name: &str, ty: Type, span: Span) -> VariableId {
@@ -173,8 +215,8 @@ impl<'a> Checker<'a> {
     /// The meaning that the name of `variable` has in its scope.
     pub fn entry_of(&self, variable: VariableId) -> (Name, Entry) {
         let Variable { name, ty } = &self.variables[variable];
-        let (target, span) = (Target::Variable(variable), self.binders[variable]);
-        (name.clone(), Entry::Value(Value { target, scheme: Some(*ty), span }))
+        let value = Value { scheme: Scheme::Known(*ty), external: None, span: self.binders[variable] };
+        (name.clone(), Entry::Value(value, Access::Variable(variable)))
     }
 
     /// A use of a variable that is not polymorphic.
@@ -188,6 +230,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Requires the `subject` at `span`, which has the type `found`, to have the `expected` type.
+    /// As in OCaml, `expected` may have generic structure, so an instance of it is taken.
     pub fn require(
         &mut self,
         subject: Subject,
@@ -195,7 +238,8 @@ impl<'a> Checker<'a> {
         found: Type,
         expected: Expected,
     ) -> Result<()> {
-        let outcome = self.types.unify(found, expected.ty, span);
+        let wanted = self.instance(expected.ty);
+        let outcome = self.unify_at(found, wanted, span);
         outcome.map_err(|clash| Problem::Mismatch { subject, found, expected, clash }.at(span))
     }
 }

@@ -1,164 +1,187 @@
-//! Declared types as the program sees them, through whatever signatures lie between.
-//!
-//! The back end sees through every signature, and reads [`super::types::Definition`] instead.
+//! Declarations of types, extensions and classes, as the program sees them through whatever
+//! signatures lie between. Their types are generic.
 
-use super::env::Identity;
-use super::types::{ConstructorId, DeclarationId, Level, Shape, Type, TypeList, Types};
+use super::types::{Id, Level, MethodKind, Path, Type};
 use super::variance::Variance;
 use crate::source::{Name, Span};
-use std::cell::Cell;
+use crate::syntax::ast::Label;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub type NameMap<T> = indexmap::IndexMap<Name, T, rustc_hash::FxBuildHasher>;
 
-#[derive(Clone, Default)]
-pub struct SourceView {
-    /// The modules around the declaration, as messages name them: `Main.Stack`.
-    pub qualifier: Name,
+#[derive(Clone)]
+pub struct TypeDeclaration {
+    /// Variables, unless a `constraint` has made them something else.
+    pub parameters: Vec<Type>,
+    pub kind: Kind,
+    /// The type that this one equals. If the type is private and its kind is abstract, only a
+    /// coercion may know that, unless this is a row that ends in the type `t#row`.
+    pub manifest: Option<Type>,
+    pub is_private: bool,
+    pub variance: Vec<Variance>,
+    /// What each parameter must be if the type is to be stored `[@@unboxed]`.
+    pub separability: Vec<Separability>,
+    pub immediacy: Immediacy,
+    pub is_unboxed: bool,
+    /// Whether it is a record whose declaration shows that every field is a float.
+    pub is_flat: bool,
+    pub nature: Nature,
+    /// The binder where it was written. Every copy shares that one's constructors in the core.
+    pub original: Id,
     /// Absent for a primitive type.
     pub span: Option<Span>,
-    /// The number of parameters that were written.
-    pub arity: usize,
-    pub variance: Vec<Variance>,
-    /// The type that this one is known to equal.
-    pub manifest: Option<Type>,
-    pub kind: Kind,
-    /// A type of `let module` cannot be part of a type at a lower level than this.
-    pub scope: Level,
-    pub identity: Identity,
-    /// Whether it comes from a signature that has yet to be matched with a module.
-    pub is_flexible: bool,
-    /// Whether the name is out of the programmer's reach, so that messages show the manifest.
-    pub is_erased: bool,
-    /// The functor and the argument that made it, and its path in the result, for printing.
-    pub application: Option<Name>,
-    /// Whether it was declared with `and`.
-    pub continues_group: bool,
 }
 
 #[derive(Clone, Default)]
 pub enum Kind {
     #[default]
     Abstract,
-    /// `type t = private u`.
-    Private(Type),
-    Variant(Rc<NameMap<Rc<Variant>>>),
-    Record(Rc<Record>),
+    Variant(Rc<[ConstructorDeclaration]>),
+    Record(Rc<[FieldDeclaration]>),
     Extensible,
 }
 
-/// A constructor of a variant or of an extensible type.
-#[derive(Clone)]
-pub struct Variant {
-    pub name: Name,
-    pub span: Span,
-    /// In a signature, this is replaced when the signature meets its module.
-    pub id: Cell<ConstructorId>,
-    pub result: Type,
-    /// An inline record is one argument.
-    pub arguments: Vec<Type>,
-    pub inline_record: Option<Rc<Record>>,
-    pub is_private: bool,
-    pub is_extension: bool,
+#[derive(Clone, PartialEq, Eq)]
+pub enum Nature {
+    Declared,
+    /// The `a` of `(type a)`.
+    LocallyAbstract,
+    /// Brought to light by a pattern, with this constructor if it was one's own variable.
+    Existential(Option<Name>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Immediacy {
+    Unknown,
+    On64Bits,
+    Always,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Separability {
+    Independent,
+    Separable,
+    DeeplySeparable,
 }
 
 #[derive(Clone)]
-pub struct Record {
-    pub id: Cell<ConstructorId>,
-    pub result: Type,
-    pub fields: NameMap<RecordField>,
+pub struct ConstructorDeclaration {
+    pub name: Name,
+    pub span: Span,
+    pub arguments: Arguments,
+    /// Present for a GADT's constructor, whose variables are its own.
+    pub result: Option<Type>,
+}
+
+#[derive(Clone)]
+pub enum Arguments {
+    Tuple(Vec<Type>),
+    Record(Rc<[FieldDeclaration]>),
+}
+
+#[derive(Clone)]
+pub struct FieldDeclaration {
+    pub name: Name,
+    pub span: Span,
+    /// A `Poly` only if it has universal variables.
+    pub ty: Type,
+    pub is_mutable: bool,
+}
+
+/// An exception, or another constructor of an extensible type.
+#[derive(Clone)]
+pub struct ExtensionDeclaration {
+    pub extended: Path,
+    pub parameters: Vec<Type>,
+    pub constructor: ConstructorDeclaration,
     pub is_private: bool,
-    pub is_inline: bool,
+}
+
+/// A class or a class type.
+#[derive(Clone)]
+pub struct ClassDeclaration {
+    pub parameters: Vec<Type>,
+    pub ty: ClassType,
+    /// The type of its objects.
+    pub path: Path,
+    /// The type of `new c`. A virtual class and a class type have none.
+    pub constructor: Option<Type>,
+    pub variance: Vec<Variance>,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum ClassType {
+    /// A class type by name, and what that stands for.
+    Named(Path, Vec<Type>, Rc<ClassType>),
+    Signature(Rc<ClassSignature>),
+    Arrow(Label, Type, Rc<ClassType>),
+}
+
+#[derive(Clone)]
+pub struct ClassSignature {
+    pub self_type: Type,
+    /// The variable that ends the methods of `self_type`.
+    pub self_row: Type,
+    pub variables: BTreeMap<Name, InstanceVariable>,
+    pub methods: BTreeMap<Name, ClassMethod>,
 }
 
 #[derive(Clone, Copy)]
-pub struct RecordField {
+pub struct InstanceVariable {
     pub ty: Type,
     pub is_mutable: bool,
-    pub span: Span,
+    pub is_virtual: bool,
 }
 
-impl Variant {
+#[derive(Clone, Copy)]
+pub struct ClassMethod {
+    pub ty: Type,
+    /// The kind that it has in `self_type`, if it is private.
+    pub private: Option<MethodKind>,
+    pub is_virtual: bool,
+}
+
+/// What a GADT's pattern has shown an abstract type to be.
+#[derive(Clone, Copy)]
+pub struct Equation {
+    /// Generic, and with no variables.
+    pub ty: Type,
+    /// The level of the case in which it holds.
+    pub scope: Level,
+}
+
+impl TypeDeclaration {
+    /// A type about which nothing is known.
+    pub fn opaque(original: Id, parameters: Vec<Type>, span: Option<Span>) -> Self {
+        Self {
+            variance: vec![Variance::UNKNOWN; parameters.len()],
+            separability: vec![Separability::DeeplySeparable; parameters.len()],
+            parameters,
+            kind: Kind::Abstract,
+            manifest: None,
+            is_private: false,
+            immediacy: Immediacy::Unknown,
+            is_unboxed: false,
+            is_flat: false,
+            nature: Nature::Declared,
+            original,
+            span,
+        }
+    }
+
+    pub fn is_abstract(&self) -> bool {
+        matches!(self.kind, Kind::Abstract)
+    }
+}
+
+impl Arguments {
     /// The types of the arguments, or of the fields of the inline record.
-    pub fn contents(&self) -> Vec<Type> {
-        match &self.inline_record {
-            Some(record) => record.fields.values().map(|field| field.ty).collect(),
-            None => self.arguments.clone(),
+    pub fn types(&self) -> Vec<Type> {
+        match self {
+            Self::Tuple(types) => types.clone(),
+            Self::Record(fields) => fields.iter().map(|field| field.ty).collect(),
         }
-    }
-}
-
-impl Kind {
-    /// Makes the constructors build the same values as those of `original` do.
-    pub fn adopt_constructors(&self, original: &Kind) {
-        match (self, original) {
-            (Kind::Record(record), Kind::Record(original)) => record.id.set(original.id.get()),
-            (Kind::Variant(variants), Kind::Variant(originals)) => {
-                for (variant, original) in variants.values().zip(originals.values()) {
-                    variant.id.set(original.id.get());
-                    if let Some(record) = &variant.inline_record {
-                        record.id.set(original.id.get());
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-impl Types {
-    pub(super) fn source(&self, id: DeclarationId) -> &SourceView {
-        &self.declarations[id].source
-    }
-
-    pub(super) fn source_mut(&mut self, id: DeclarationId) -> &mut SourceView {
-        &mut self.declarations[id].source
-    }
-
-    pub(super) fn written_parameters(&self, id: DeclarationId) -> TypeList {
-        self.declarations[id].parameters[..self.source(id).arity].into()
-    }
-
-    /// The declaration that `ty` names, with no abbreviation expanded.
-    pub(super) fn head(&self, ty: Type) -> Option<DeclarationId> {
-        match self.shape(ty) {
-            Shape::Named(id, _) => Some(*id),
-            _ => None,
-        }
-    }
-
-    /// What the abbreviation `ty` stands for.
-    pub(super) fn expand_once(&mut self, ty: Type) -> Option<Type> {
-        let manifest = self.source(self.head(ty)?).manifest?;
-        Some(self.specialise(manifest, ty))
-    }
-
-    /// `ty`, with no abbreviation at its head.
-    pub(super) fn expand(&mut self, mut ty: Type) -> Type {
-        while let Some(expansion) = self.expand_once(ty) {
-            ty = expansion;
-        }
-        self.resolve(ty)
-    }
-
-    pub(super) fn expanded_shape(&mut self, ty: Type) -> Shape {
-        let ty = self.expand(ty);
-        self.nodes[ty].shape.clone()
-    }
-
-    /// Expands `ty` until it names a declaration that says more than what it equals.
-    pub(super) fn expand_to_kind(&mut self, mut ty: Type) -> (Type, Kind) {
-        loop {
-            let kind = self.head(ty).map(|id| self.source(id).kind.clone()).unwrap_or_default();
-            match matches!(kind, Kind::Abstract).then(|| self.expand_once(ty)).flatten() {
-                Some(expansion) => ty = expansion,
-                None => return (ty, kind),
-            }
-        }
-    }
-
-    pub(super) fn same_head(&mut self, first: Type, second: Type) -> bool {
-        let (first, second) = (self.expand(first), self.expand(second));
-        self.head(first).is_some() && self.head(first) == self.head(second)
     }
 }

@@ -1,28 +1,25 @@
-//! What names mean: the contents of modules, and the scopes that hold them.
+//! What names mean in a scope.
 
-use super::checker::Context;
-use super::declared::{Record, Variant};
-use super::errors::{Problem, Result};
-use super::infer::alias::LooseAlias;
+use super::classes::ObjectVariable;
 use super::modules::deferred::Deferred;
-use super::modules::inclusion::Sealing;
-use super::tree::{External, VariableId};
-use super::types::{DeclarationId, Level, Type};
-use crate::source::{Name, Span};
-use crate::syntax::ast;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
-use std::cell::OnceCell;
+use super::signatures::Value;
+use super::types::Path;
+use crate::core::VariableId;
+use crate::source::Name;
+use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Namespace {
     Value,
+    /// Extensions too.
     Constructor,
     Field,
     Type,
     Module,
     ModuleType,
+    Class,
+    ClassType,
 }
 
 impl Namespace {
@@ -34,175 +31,78 @@ impl Namespace {
             Self::Type => "type",
             Self::Module => "module",
             Self::ModuleType => "module type",
+            Self::Class => "class",
+            Self::ClassType => "class type",
         }
     }
 }
 
 #[derive(Clone)]
 pub enum Entry {
-    Value(Value),
-    Constructor(Rc<Variant>),
-    /// The record that has the field.
-    Field(Rc<Record>),
-    Type(DeclarationId),
-    /// The `a` of `(type a)`.
-    LocalType(Type),
-    Module(Module),
-    ModuleType(Rc<ModuleType>),
+    Value(Value, Access),
+    /// An instance variable, or the name of `self` or of an ancestor.
+    ObjectVariable(Rc<ObjectVariable>),
+    /// The constructor at this position of a variant.
+    Constructor(Path, usize),
+    Extension(Path),
+    /// The field at this position of a record.
+    Field(Path, usize),
+    Type(Path),
+    Module(Path),
+    ModuleType(Path),
+    Class(Path),
+    ClassType(Path),
+}
+
+/// How the core reaches a value.
+#[derive(Clone)]
+pub enum Access {
+    Variable(VariableId),
+    /// The value of the same name in this module.
+    Member(Path),
+    /// The binding at this index of a library definition.
+    Deferred(Rc<Deferred>, usize),
+    /// A `val` of a signature, which no expression can mention.
+    Specified,
 }
 
 impl Entry {
     pub fn namespace(&self) -> Namespace {
         match self {
-            Self::Value(_) => Namespace::Value,
-            Self::Constructor(_) => Namespace::Constructor,
-            Self::Field(_) => Namespace::Field,
-            Self::Type(_) | Self::LocalType(_) => Namespace::Type,
+            Self::Value(..) | Self::ObjectVariable(_) => Namespace::Value,
+            Self::Constructor(..) | Self::Extension(_) => Namespace::Constructor,
+            Self::Field(..) => Namespace::Field,
+            Self::Type(_) => Namespace::Type,
             Self::Module(_) => Namespace::Module,
             Self::ModuleType(_) => Namespace::ModuleType,
+            Self::Class(_) => Namespace::Class,
+            Self::ClassType(_) => Namespace::ClassType,
+        }
+    }
+
+    /// The path of what is named; for a constructor or a field, that of its type.
+    pub fn path(&self) -> Option<Path> {
+        match *self {
+            Self::Value(..) | Self::ObjectVariable(_) => None,
+            Self::Constructor(path, _) | Self::Field(path, _) => Some(path),
+            Self::Extension(path) | Self::Type(path) | Self::Module(path) => Some(path),
+            Self::ModuleType(path) | Self::Class(path) | Self::ClassType(path) => Some(path),
         }
     }
 }
 
-#[derive(Clone)]
-pub struct Value {
-    pub target: Target,
-    /// Absent until a deferred definition has been checked.
-    pub scheme: Option<Type>,
-    pub span: Span,
-}
+type Bindings = rpds::HashTrieMap<(Namespace, Name), Rc<Binding>, archery::RcK, FxBuildHasher>;
 
-#[derive(Clone)]
-pub enum Target {
-    Variable(VariableId),
-    External(Rc<External>),
-    /// The binding at this index of a library definition.
-    Deferred(Rc<Deferred>, usize),
-    Alias(Rc<LooseAlias>),
-    /// A recursive function with a polymorphic annotation, seen from its own definition.
-    Recursive(VariableId, Level),
-}
-
-/// Tells modules and types apart. Two applications of one functor to one module make things of the
-/// same identity, which is why their types are equal.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Identity(pub u32);
-
-#[derive(Clone)]
-pub enum Module {
-    Structure(Rc<Structure>),
-    Functor(Rc<Functor>),
-}
-
-impl Module {
-    /// The path that the module was first bound to, for printing.
-    pub fn path(&self) -> &OnceCell<Name> {
-        match self {
-            Self::Structure(structure) => &structure.path,
-            Self::Functor(functor) => &functor.path,
-        }
-    }
-
-    pub fn identity(&self) -> Identity {
-        match self {
-            Self::Structure(structure) => structure.identity,
-            Self::Functor(functor) => functor.identity,
-        }
-    }
-}
-
-/// The contents of a module, or of one instance of a signature.
-#[derive(Default)]
-pub struct Structure {
-    pub identity: Identity,
-    pub path: OnceCell<Name>,
-    /// Where the module type that this is an instance of was named, for printing.
-    pub ascription: Option<Span>,
-    items: Vec<(Name, Entry)>,
-    positions: FxHashMap<(Namespace, Name), SmallVec<[u32; 2]>>,
-}
-
-impl Structure {
-    pub fn new(identity: Identity) -> Self {
-        Self { identity, ..Self::default() }
-    }
-
-    pub fn add(&mut self, name: Name, entry: Entry) {
-        let positions = self.positions.entry((entry.namespace(), name.clone())).or_default();
-        positions.push(self.items.len() as u32);
-        self.items.push((name, entry));
-    }
-
-    /// Every meaning of `name`, the latest first.
-    pub fn all(&self, namespace: Namespace, name: &Name) -> impl Iterator<Item = &Entry> + use<'_> {
-        let positions = self.positions.get(&(namespace, name.clone())).into_iter().flatten();
-        positions.rev().map(|&position| &self.items[position as usize].1)
-    }
-
-    pub fn get(&self, namespace: Namespace, name: &Name) -> Option<&Entry> {
-        self.all(namespace, name).next()
-    }
-
-    /// The items in order. Shadowed ones are left out, unless their type can still choose them.
-    pub fn items(&self) -> impl Iterator<Item = &(Name, Entry)> {
-        self.items.iter().filter(|(name, entry)| match entry {
-            Entry::Constructor(_) | Entry::Field(_) => true,
-            _ => self.get(entry.namespace(), name).is_some_and(|last| std::ptr::eq(last, entry)),
-        })
-    }
-
-    pub fn names(&self, namespace: Namespace) -> impl Iterator<Item = &Name> {
-        let items = self.items.iter().filter(move |(_, entry)| entry.namespace() == namespace);
-        items.map(|(name, _)| name)
-    }
-}
-
-/// A functor is a template, which is elaborated anew at each application.
-#[derive(Clone)]
-pub struct Functor {
-    pub identity: Identity,
-    pub path: OnceCell<Name>,
-    pub span: Span,
-    pub parameter: ast::FunctorParameter,
-    pub body: FunctorBody,
-    pub env: Env,
-    pub context: Context,
-}
-
-#[derive(Clone)]
-pub enum FunctorBody {
-    Expr(Rc<ast::ModuleExpr>),
-    /// Only the type of the result is known, as for a functor that is a parameter.
-    Abstract(Rc<ast::ModuleType>),
-    /// Another functor, seen through a signature that gives its `result` a type.
-    Sealed {
-        inner: Rc<Functor>,
-        result: Rc<ast::ModuleType>,
-        sealing: Sealing,
-    },
-}
-
-/// A module type is a template too: each use makes an instance with types of its own.
-pub struct ModuleType {
-    pub syntax: Rc<ast::ModuleType>,
-    pub env: Env,
-}
-
-/// Each `open` is a layer that a lookup may have to search. Past this many, names are copied.
-const MAX_LAYERS: usize = 32;
-
-type Bindings = rpds::HashTrieMap<(Namespace, Name), Meaning, archery::RcK, FxBuildHasher>;
-
-struct Meaning {
+struct Binding {
     entry: Entry,
-    shadowed: Option<Rc<Meaning>>,
+    shadowed: Option<Rc<Binding>>,
 }
 
 /// A persistent scope: what was bound since the last `open`, that module, and the scope before it.
 #[derive(Clone)]
 pub struct Env {
     bindings: Bindings,
-    outer: Option<Rc<(Rc<Structure>, Env)>>,
+    outer: Option<Rc<(Path, Env)>>,
 }
 
 impl Default for Env {
@@ -216,83 +116,33 @@ impl Env {
         let key = (entry.namespace(), name);
         // A type can choose a constructor or a field that has been shadowed.
         let is_overloaded = matches!(key.0, Namespace::Constructor | Namespace::Field);
-        let earlier = if is_overloaded { self.bindings.get(&key) } else { None };
-        let shadowed = earlier.map(|earlier| {
-            Rc::new(Meaning { entry: earlier.entry.clone(), shadowed: earlier.shadowed.clone() })
-        });
-        self.bindings.insert_mut(key, Meaning { entry, shadowed });
+        let shadowed = if is_overloaded { self.bindings.get(&key).cloned() } else { None };
+        self.bindings.insert_mut(key, Rc::new(Binding { entry, shadowed }));
     }
 
-    pub fn open(&mut self, structure: Rc<Structure>) {
-        if self.layers().nth(MAX_LAYERS).is_none() {
-            self.outer = Some(Rc::new((structure, std::mem::take(self))));
-        } else {
-            structure.items().for_each(|(name, entry)| self.add(name.clone(), entry.clone()));
-        }
+    /// Adds a layer in which names are looked up in `module`.
+    pub(super) fn push_layer(&mut self, module: Path) {
+        self.outer = Some(Rc::new((module, std::mem::take(self))));
     }
 
-    pub fn opened(&self) -> impl Iterator<Item = &Structure> {
-        self.layers().filter_map(|env| env.outer.as_deref().map(|(module, _)| &**module))
-    }
-
-    fn layers(&self) -> impl Iterator<Item = &Env> {
+    /// This scope, and the one before each `open`.
+    pub fn layers(&self) -> impl Iterator<Item = &Env> {
         std::iter::successors(Some(self), |env| env.outer.as_deref().map(|(_, outer)| outer))
     }
 
-    /// Every meaning of `name`, the latest first.
-    pub fn all(&self, namespace: Namespace, name: &Name) -> impl Iterator<Item = &Entry> {
-        let key = (namespace, name.clone());
-        self.layers().flat_map(move |env| {
-            let bound = std::iter::successors(env.bindings.get(&key), |it| it.shadowed.as_deref());
-            let opened = env.outer.as_ref().map(|outer| outer.0.all(namespace, &key.1));
-            bound.map(|meaning| &meaning.entry).chain(opened.into_iter().flatten())
-        })
+    /// The module that this layer starts by opening.
+    pub fn opened(&self) -> Option<Path> {
+        self.outer.as_deref().map(|(module, _)| *module)
     }
 
-    pub fn names(&self, namespace: Namespace) -> impl Iterator<Item = &Name> {
-        self.layers().flat_map(move |env| {
-            let bound = env.bindings.keys().filter(move |key| key.0 == namespace);
-            let opened = env.outer.iter().flat_map(move |outer| outer.0.names(namespace));
-            bound.map(|key| &key.1).chain(opened)
-        })
-    }
-}
-
-/// A structure or signature under construction, and the scope in which its next item is checked.
-pub struct Scope {
-    pub env: Env,
-    pub exports: Structure,
-    declared: FxHashMap<(Namespace, Name), Span>,
-}
-
-impl Scope {
-    pub fn new(env: &Env, identity: Identity) -> Self {
-        Self { env: env.clone(), exports: Structure::new(identity), declared: FxHashMap::default() }
+    /// The meanings that this layer itself gives `name`, the latest first.
+    pub fn bound(&self, namespace: Namespace, name: &Name) -> impl Iterator<Item = &Entry> + use<'_> {
+        let latest = self.bindings.get(&(namespace, name.clone()));
+        std::iter::successors(latest, |binding| binding.shadowed.as_ref()).map(|it| &it.entry)
     }
 
-    /// Defines something whose name must be unique: a type, exception, module or module type.
-    pub fn declare(&mut self, name: &Name, span: Span, entry: Entry) -> Result<()> {
-        let namespace = entry.namespace();
-        if let Some(first) = self.declared.insert((namespace, name.clone()), span) {
-            return Err(
-                Problem::Duplicate { what: namespace.noun(), name: name.clone(), first }.at(span)
-            );
-        }
-        self.define(name.clone(), entry);
-        Ok(())
-    }
-
-    /// Declares an exception, or a constructor of another extensible type.
-    pub fn declare_extension(&mut self, variant: Rc<Variant>) -> Result<()> {
-        self.declare(&variant.name, variant.span, Entry::Constructor(variant.clone()))
-    }
-
-    pub fn define(&mut self, name: Name, entry: Entry) {
-        self.env.add(name.clone(), entry.clone());
-        self.exports.add(name, entry);
-    }
-
-    pub fn define_all(&mut self, items: impl IntoIterator<Item = (Name, Entry)>) {
-        items.into_iter().for_each(|(name, entry)| self.define(name, entry));
+    /// The names that this layer itself binds.
+    pub fn bound_names(&self, namespace: Namespace) -> impl Iterator<Item = &Name> {
+        self.bindings.keys().filter(move |key| key.0 == namespace).map(|key| &key.1)
     }
 }

@@ -1,0 +1,237 @@
+//! Expanding abbreviations, and the equations of GADTs, which act as abbreviations for a while.
+//!
+//! An abbreviation can be recursive through a variant or an object: ``type t = [ `Next of t ]``.
+//! The inner `t` then expands to the very node that the outer one did, so a walk sees a cycle and
+//! not an endless type. That is right because such recursion must keep the same arguments.
+
+use super::{Clash, Copier};
+use crate::typing::checker::Checker;
+use crate::typing::declared::TypeDeclaration;
+use crate::typing::env::Namespace;
+use crate::typing::signatures::Meaning;
+use crate::typing::types::{GROUND, Level, Path, PathKind, Shape, Type, TypeList};
+use crate::typing::variance::Variance;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// The expansions of one epoch.
+#[derive(Default)]
+pub struct Expansions {
+    epoch: u32,
+    known: FxHashMap<Key, Type>,
+    /// The abbreviation whose expansion made each named node.
+    parents: FxHashMap<Type, Key>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    path: Path,
+    owner: Owner,
+    is_private: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner {
+    Node(Type),
+    /// With no arguments and no equations, the nodes of a level can share one expansion.
+    Level(Level),
+}
+
+impl Checker<'_> {
+    pub fn type_declaration(&mut self, path: Path) -> Option<Rc<TypeDeclaration>> {
+        if let PathKind::Inline(owner, position) = *self.types.path_kind(path) {
+            return self.inline_declaration(owner, position);
+        }
+        match self.meaning(Namespace::Type, path)? {
+            Meaning::Type(declaration) => Some(declaration),
+            _ => None,
+        }
+    }
+
+    pub fn variances(&mut self, path: Path, arity: usize) -> Vec<Variance> {
+        match self.type_declaration(path) {
+            Some(declaration) => declaration.variance.clone(),
+            None => vec![Variance::UNKNOWN; arity],
+        }
+    }
+
+    /// `path`, with no alias among its modules.
+    pub fn normalise_type_path(&mut self, path: Path) -> Path {
+        match self.types.path_kind(path).clone() {
+            PathKind::Dot(module, name) => {
+                let module = self.normalise_module(module);
+                self.types.dot(module, &name)
+            }
+            PathKind::Inline(owner, position) => {
+                let owner = self.normalise_type_path(owner);
+                self.types.path(PathKind::Inline(owner, position))
+            }
+            PathKind::Id(_) | PathKind::Apply(..) => path,
+        }
+    }
+
+    pub fn same_type_path(&mut self, first: Path, second: Path) -> bool {
+        first == second || self.normalise_type_path(first) == self.normalise_type_path(second)
+    }
+
+    /// What the abbreviation `ty` stands for.
+    pub fn expand_once(&mut self, ty: Type) -> Option<Type> {
+        self.types.head(ty)?;
+        self.attempt(|this| this.try_expand(ty, false)).ok()?
+    }
+
+    /// The same, even if it is private.
+    pub fn expand_private_once(&mut self, ty: Type) -> Option<Type> {
+        self.types.head(ty)?;
+        self.attempt(|this| this.try_expand(ty, true)).ok()?
+    }
+
+    /// `ty`, with no abbreviation at its head.
+    pub fn expand(&mut self, mut ty: Type) -> Type {
+        while let Some(expansion) = self.expand_once(ty) {
+            ty = expansion;
+        }
+        self.types.resolve(ty)
+    }
+
+    pub fn expand_private(&mut self, mut ty: Type) -> Type {
+        while let Some(expansion) = self.expand_private_once(ty) {
+            ty = expansion;
+        }
+        self.types.resolve(ty)
+    }
+
+    /// Like `expand`, but an abbreviation that cannot be expanded here is a clash.
+    pub fn expand_strictly(&mut self, mut ty: Type) -> Result<Type, Clash> {
+        while let Some(expansion) = self.try_expand(ty, false)? {
+            ty = expansion;
+        }
+        Ok(self.types.resolve(ty))
+    }
+
+    pub fn expanded_shape(&mut self, ty: Type) -> Shape {
+        let ty = self.expand(ty);
+        self.types.shape(ty).clone()
+    }
+
+    /// The shape of `ty`, found without marking it as depending on an equation.
+    pub fn peek_shape(&mut self, ty: Type) -> Shape {
+        let ty = self.shielded(ty);
+        self.expanded_shape(ty)
+    }
+
+    /// A stand-in for `ty` that equations can be applied to freely.
+    pub fn shielded(&mut self, ty: Type) -> Type {
+        if self.context.equations.is_empty() { ty } else { self.duplicate(ty) }
+    }
+
+    /// Expands `ty` until it names a variant, a record or an extensible type.
+    pub fn concrete_declaration(&mut self, ty: Type) -> Option<(Path, Rc<TypeDeclaration>)> {
+        let mut ty = self.shielded(ty);
+        loop {
+            if let Shape::Poly(body, _) = self.types.shape(ty) {
+                ty = *body;
+            }
+            let path = self.types.head(ty)?;
+            let declaration = self.type_declaration(path)?;
+            if !declaration.is_abstract() {
+                return Some((path, declaration));
+            }
+            ty = self.expand_once(ty)?;
+        }
+    }
+
+    fn expansions(&mut self) -> &mut Expansions {
+        if self.solver.expansions.epoch != self.types.epoch {
+            self.solver.expansions = Expansions { epoch: self.types.epoch, ..Expansions::default() };
+        }
+        &mut self.solver.expansions
+    }
+
+    fn key(&self, ty: Type, is_private: bool) -> Option<Key> {
+        let Shape::Named(path, arguments) = self.types.shape(ty) else { return None };
+        let owner = match arguments.is_empty() && self.context.equations.is_empty() {
+            true => Owner::Level(self.types.level(ty)),
+            false => Owner::Node(self.types.resolve(ty)),
+        };
+        Some(Key { path: *path, owner, is_private })
+    }
+
+    /// What `ty` was expanded to, or else the same abbreviation further out.
+    pub(super) fn known_expansion(&mut self, ty: Type, is_private: bool) -> Option<Type> {
+        let (key, ty) = (self.key(ty, is_private)?, self.types.resolve(ty));
+        let Expansions { known, parents, .. } = self.expansions();
+        let parent_of = |key: &&Key| match key.owner {
+            Owner::Node(node) => parents.get(&node),
+            Owner::Level(_) => None,
+        };
+        let mut ancestors = std::iter::successors(parents.get(&ty), parent_of);
+        let expansion = known.get(&key).or_else(|| known.get(ancestors.find(|it| it.path == key.path)?));
+        expansion.copied().filter(|&expansion| !self.types.same(expansion, ty))
+    }
+
+    fn try_expand(&mut self, ty: Type, is_private: bool) -> Result<Option<Type>, Clash> {
+        let Shape::Named(path, arguments) = self.types.shape(ty).clone() else { return Ok(None) };
+        let (level, scope) = (self.types.level(ty), self.types.scope(ty));
+        let (declaration, equation);
+        let (parameters, body, needed_scope) = match self.context.equations.get(&path) {
+            Some(found) => {
+                equation = *found;
+                (&[][..], equation.ty, equation.scope)
+            }
+            None => {
+                declaration = self.type_declaration(path);
+                let revealed = declaration.as_ref().filter(|it| is_private || self.is_transparent(it));
+                match revealed.and_then(|it| Some((&it.parameters[..], it.manifest?))) {
+                    Some((parameters, body)) => (parameters, body, GROUND),
+                    None => return Ok(self.with_normal_path(path, arguments, level)),
+                }
+            }
+        };
+        self.update_scope(ty, needed_scope)?;
+        let scope = scope.max(needed_scope);
+        if let Some(known) = self.known_expansion(ty, is_private)
+            && self.lower(known, level).is_ok()
+            && self.update_scope(known, scope).is_ok()
+        {
+            return Ok(Some(known));
+        }
+        let first_new = self.types.count();
+        let expansion = self
+            .substitute(&mut Copier::instance(level), parameters, body, &arguments)
+            .map_err(|_| Clash::Constraint(ty))?;
+        if let Some(key) = self.key(ty, is_private).filter(|key| key.path == path) {
+            self.expansions().known.insert(key, expansion);
+            for node in (first_new..self.types.count()).map(Type::new) {
+                if matches!(self.types.unresolved(node).0, Shape::Named(..)) {
+                    self.solver.expansions.parents.entry(node).or_insert(key);
+                }
+            }
+        }
+        self.update_scope(expansion, scope)?;
+        Ok(Some(expansion))
+    }
+
+    /// Whether anyone may know what the declared type equals.
+    pub fn is_transparent(&self, declaration: &TypeDeclaration) -> bool {
+        !declaration.is_private
+            || !declaration.is_abstract()
+            || declaration.manifest.is_some_and(|body| self.has_abstract_row(body))
+    }
+
+    /// Whether `ty` is an object or a variant that ends in a named type.
+    pub fn has_abstract_row(&self, ty: Type) -> bool {
+        let end = match self.types.shape(ty) {
+            Shape::Variant(_) => self.types.row(ty).more,
+            Shape::Object(..) => self.types.methods(ty).1,
+            _ => return false,
+        };
+        self.types.head(end).is_some()
+    }
+
+    /// The same type by its normal path, unless it has that already.
+    fn with_normal_path(&mut self, path: Path, arguments: TypeList, level: Level) -> Option<Type> {
+        let normal = self.normalise_type_path(path);
+        (normal != path).then(|| self.types.add(Shape::Named(normal, arguments), level))
+    }
+}
