@@ -58,7 +58,7 @@ impl Lexer<'_> {
                     lexed.attributes.push(self.attribute(span, after)?);
                 }
                 Some(token) => {
-                    self.revise_keyword(&mut lexed.tokens, token.kind);
+                    self.revise_last(&mut lexed.tokens, token.kind);
                     lexed.tokens.push(token);
                 }
             }
@@ -66,10 +66,16 @@ impl Lexer<'_> {
     }
 
     /// Settles what the last of `tokens` is, where that depends on the `next` one.
-    fn revise_keyword(&self, tokens: &mut [Token], next: Kind) {
+    fn revise_last(&self, tokens: &mut [Token], next: Kind) {
         use Kind::*;
         let Some((last, before)) = tokens.split_last_mut() else { return };
         match (last.kind, next) {
+            (
+                Semicolon,
+                InfixOperator | Equal | Less | Star | Ampersand | ColonColon | ColonEqual,
+            ) => {
+                last.kind = SemicolonBeforeOperator;
+            }
             (And, Type | Module) => last.kind = AndConstraint,
             (Lower, Upper | Lower | LeftParen | Underscore)
                 if &self.patterns.source()[last.span.range()] == b"effect" =>
