@@ -1,1 +1,0 @@
-let m = (module List : S)

@@ -1,1 +1,0 @@
-type _ term = Int : int -> int term

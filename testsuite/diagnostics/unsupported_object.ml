@@ -1,1 +1,0 @@
-let counter = object method get = 0 end

@@ -1,1 +1,0 @@
-type shape = < area : float >

@@ -1,1 +1,0 @@
-type size = Int64.(t * t)

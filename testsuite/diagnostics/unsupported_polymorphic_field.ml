@@ -1,1 +1,0 @@
-type id = { apply : 'a. 'a -> 'a }

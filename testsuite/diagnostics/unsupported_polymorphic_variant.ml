@@ -1,1 +1,0 @@
-let colour = `Red

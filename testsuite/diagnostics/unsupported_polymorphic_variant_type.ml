@@ -1,1 +1,0 @@
-type colour = [ `Red | `Green ]

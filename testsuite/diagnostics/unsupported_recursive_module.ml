@@ -1,1 +1,0 @@
-module rec A : sig end = struct end

@@ -1,1 +1,0 @@
-let ( .%{;..} ) grid index = grid.(index.(0)).(index.(1))
