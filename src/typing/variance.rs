@@ -1,128 +1,149 @@
-//! Variance, and the relaxed value restriction that rests on it.
+//! How a type uses one of its parts. `declaration/variances.rs` infers it for each parameter.
 //!
-//! `let l = List.rev []` may be polymorphic although it is computed, since nothing can ever put a
-//! value into an `'a list`. `let r = ref []` may not. See Garrigue, "Relaxing the value
-//! restriction" (2004).
+//! A signature can hide how a type uses its parameter, so two things are kept: the directions in
+//! which it may be used, and those in which it is known to be.
 
-use super::declared::{Kind, Record};
-use super::types::{DeclarationId, GENERIC, GROUND, Level, Shape, Type, Types};
-use rustc_hash::FxHashSet;
-
-/// How a type uses one of its parts.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Variance {
-    /// Values of that part can come out.
-    pub positive: bool,
-    /// Values of that part can go in.
-    pub negative: bool,
+/// The ways in which values pass through a place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Directions {
+    /// They can come out.
+    positive: bool,
+    /// They can go in.
+    negative: bool,
 }
 
-impl Variance {
-    pub const COVARIANT: Self = Self { positive: true, negative: false };
-    pub const CONTRAVARIANT: Self = Self { positive: false, negative: true };
-    pub const INVARIANT: Self = Self { positive: true, negative: true };
+impl Directions {
+    const NONE: Self = Self { positive: false, negative: false };
+    const POSITIVE: Self = Self { positive: true, negative: false };
+    const NEGATIVE: Self = Self { positive: false, negative: true };
+    const BOTH: Self = Self { positive: true, negative: true };
 
     fn join(self, other: Self) -> Self {
         Self { positive: self.positive | other.positive, negative: self.negative | other.negative }
     }
 
-    /// The variance of a place that is `inner` within a place that is `self`.
     fn compose(self, inner: Self) -> Self {
         Self {
             positive: (self.positive && inner.positive) || (self.negative && inner.negative),
             negative: (self.positive && inner.negative) || (self.negative && inner.positive),
         }
     }
-
-    pub fn allows(self, other: Self) -> bool {
-        self.join(other) == self
-    }
 }
 
-impl Types {
-    /// Keeps at `level` each variable of `ty` that values can go into, so it is not generalised.
-    pub(super) fn restrict(&mut self, ty: Type, level: Level) {
-        for (variable, variance) in self.occurrences(vec![(ty, Variance::COVARIANT)], level) {
-            if variance.negative && self.nodes[variable].level != GENERIC {
-                self.nodes[variable].level = level;
-            }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Variance {
+    possible: Directions,
+    certain: Directions,
+    /// It is to the left of some arrow, so the relaxed value restriction does not generalise it.
+    is_weak: bool,
+    /// If two such types are equal, so are these parts.
+    is_injective: bool,
+}
+
+impl Variance {
+    pub const UNUSED: Self = Self::at_most(false, false);
+    pub const UNKNOWN: Self = Self::at_most(true, true);
+    pub const COVARIANT: Self = Self::exactly(Directions::POSITIVE);
+    pub const CONTRAVARIANT: Self = Self::exactly(Directions::NEGATIVE);
+    pub const INVARIANT: Self = Self::exactly(Directions::BOTH);
+
+    pub const fn at_most(positive: bool, negative: bool) -> Self {
+        let possible = Directions { positive, negative };
+        Self { possible, certain: Directions::NONE, is_weak: negative, is_injective: false }
+    }
+
+    const fn exactly(ways: Directions) -> Self {
+        Self { possible: ways, certain: ways, is_weak: ways.negative, is_injective: true }
+    }
+
+    pub fn may_be_positive(self) -> bool {
+        self.possible.positive
+    }
+
+    pub fn may_be_negative(self) -> bool {
+        self.possible.negative
+    }
+
+    pub fn is_positive(self) -> bool {
+        self.certain.positive
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.certain.negative
+    }
+
+    pub fn is_weak(self) -> bool {
+        self.is_weak
+    }
+
+    pub fn is_injective(self) -> bool {
+        self.is_injective
+    }
+
+    pub fn is_unused(self) -> bool {
+        self == Self::UNUSED
+    }
+
+    pub fn injective(self) -> Self {
+        Self { is_injective: true, ..self }
+    }
+
+    /// All that is left if the use may not happen at all.
+    pub fn uncertain(self) -> Self {
+        Self { certain: Directions::NONE, is_injective: false, ..self }
+    }
+
+    /// The same, now certain.
+    pub fn assured(self) -> Self {
+        Self::exactly(self.possible)
+    }
+
+    /// A declared type forgives two reversals, as in `K of (('a -> unit) -> unit)`.
+    pub fn strengthened(self) -> Self {
+        Self { is_weak: self.possible.negative, ..self }
+    }
+
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            possible: self.possible.join(other.possible),
+            certain: self.certain.join(other.certain),
+            is_weak: self.is_weak || other.is_weak,
+            is_injective: self.is_injective || other.is_injective,
         }
     }
 
-    /// Infers the variance of declarations that may mention one another.
-    pub(super) fn infer_variance(&mut self, group: &[DeclarationId]) {
-        let mut defined: Vec<_> = group.iter().map(|&id| (id, self.contents(id))).collect();
-        defined.retain(|(id, contents)| contents.is_some() && self.source(*id).arity > 0);
-        for (id, _) in &defined {
-            self.source_mut(*id).variance.fill(Variance::default());
+    /// The variance of a place that is `inner` within a place that is `self`.
+    pub fn compose(self, inner: Self) -> Self {
+        if self == Self::INVARIANT && inner.is_injective {
+            return self;
         }
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for (id, contents) in &defined {
-                let parameters = self.written_parameters(*id);
-                for (variable, found) in
-                    self.occurrences(contents.clone().unwrap_or_default(), GROUND)
-                {
-                    if let Some(index) = parameters.iter().position(|&other| other == variable) {
-                        let known = &mut self.source_mut(*id).variance[index];
-                        has_changed |= !known.allows(found);
-                        *known = known.join(found);
-                    }
-                }
-            }
+        Self {
+            possible: self.possible.compose(inner.possible),
+            certain: self.certain.compose(inner.certain),
+            is_weak: (self.is_weak && !inner.is_unused()) || (inner.is_weak && !self.is_unused()),
+            is_injective: self.is_injective && inner.is_injective,
         }
     }
 
-    /// The types that a declaration is made of, unless they are unknown.
-    fn contents(&self, id: DeclarationId) -> Option<Vec<(Type, Variance)>> {
-        let fields = |record: &Record| {
-            record.fields.values().map(|field| (field.ty, field.is_mutable)).collect::<Vec<_>>()
-        };
-        let parts = match &self.source(id).kind {
-            Kind::Abstract | Kind::Extensible => vec![(self.source(id).manifest?, false)],
-            Kind::Private(hidden) => vec![(*hidden, false)],
-            Kind::Record(record) => fields(record),
-            Kind::Variant(variants) => (variants.values())
-                .flat_map(|variant| match &variant.inline_record {
-                    Some(record) => fields(record),
-                    None => variant.arguments.iter().map(|&ty| (ty, false)).collect(),
-                })
-                .collect(),
-        };
-        // A polymorphic value is copied for each of its types, so no field of it may change.
-        let negative = parts.iter().any(|&(_, is_mutable)| is_mutable);
-        Some(parts.into_iter().map(|(ty, _)| (ty, Variance { positive: true, negative })).collect())
+    /// The variance of the parameter of a function that is at this place.
+    pub fn reversed(self) -> Self {
+        let possible = self.possible.compose(Directions::NEGATIVE);
+        let certain = self.certain.compose(Directions::NEGATIVE);
+        Self { possible, certain, is_weak: self.is_weak || possible.negative, ..self }
     }
 
-    /// Each way that a variable deeper than `level` occurs in the `pending` types.
-    fn occurrences(
-        &self,
-        mut pending: Vec<(Type, Variance)>,
-        level: Level,
-    ) -> Vec<(Type, Variance)> {
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        while let Some((ty, outer)) = pending.pop() {
-            let ty = self.resolve(ty);
-            if self.nodes[ty].level <= level || !seen.insert((ty, outer)) {
-                continue;
-            }
-            match &self.nodes[ty].shape {
-                Shape::Variable(_) | Shape::Rigid(_) => found.push((ty, outer)),
-                Shape::Arrow(_, [parameter, result]) => {
-                    // Unlike a declaration, the value restriction never forgives a second reversal.
-                    let inner = outer.compose(Variance::CONTRAVARIANT);
-                    let inner = if level == GROUND { inner } else { Variance::INVARIANT };
-                    pending.extend([(*parameter, inner), (*result, outer)]);
-                }
-                Shape::Tuple(parts) => pending.extend(parts.iter().map(|&part| (part, outer))),
-                Shape::Named(id, arguments) => {
-                    let declared = self.source(*id).variance.iter().copied();
-                    let inner = declared.chain(std::iter::repeat(Variance::INVARIANT));
-                    let composed = inner.map(|inner| outer.compose(inner));
-                    pending.extend(arguments.iter().copied().zip(composed));
-                }
-            }
-        }
-        found
+    /// Whether `other` goes in no direction that this one excludes.
+    pub fn allows(self, other: Self) -> bool {
+        self.possible.join(other.possible) == self.possible
+    }
+
+    /// Whether this one is certain to go in each direction that `other` may.
+    pub fn covers(self, other: Self) -> bool {
+        self.certain.join(other.possible) == self.certain
+    }
+
+    /// Whether all that is certain of `other` is certain of this one.
+    pub fn assures(self, other: Self) -> bool {
+        self.certain.join(other.certain) == self.certain && self.is_injective >= other.is_injective
     }
 }

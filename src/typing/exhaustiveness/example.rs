@@ -1,84 +1,117 @@
 //! A value that a match misses, written as a pattern.
 
-use super::coverage::Head;
-
-use crate::typing::types::{Constructor, Definition, Types};
+use super::matrix::Head;
+use crate::core::{Constructor, Definition, Origin};
+use crate::typing::checker::Checker;
 use itertools::Itertools;
+use std::rc::Rc;
 
 /// Parts that lie deeper than this are shown as `...`.
 const MAX_DEPTH: usize = 12;
 
-pub enum Example {
+/// The heads of a value, from left to right, each before its parts.
+pub struct Example(pub Vec<Step>);
+
+#[derive(Clone)]
+pub enum Step {
     Any,
-    Built(Head, Vec<Example>),
+    /// The steps for its parts follow.
+    Into(Head),
+    /// Any of these, with any parts.
+    OneOf(Rc<[Head]>),
 }
 
-/// Where a pattern stands, which decides whether it needs parentheses.
+/// A pattern, and how tightly it holds together.
+#[derive(Clone)]
+struct Text(String, Binding);
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Position {
-    Free,
-    ListHead,
-    Argument,
+enum Binding {
+    Cons,
+    Application,
+    Atom,
+}
+
+impl Text {
+    fn atom(text: impl Into<String>) -> Self {
+        Self(text.into(), Binding::Atom)
+    }
+
+    fn at_least(&self, needed: Binding) -> String {
+        if self.1 >= needed { self.0.clone() } else { format!("({})", self.0) }
+    }
 }
 
 impl Example {
-    pub fn show(&self, types: &Types) -> String {
-        self.show_at(types, Position::Free, MAX_DEPTH)
+    pub fn show(&self, checker: &Checker) -> String {
+        show_next(checker, &mut self.0.iter(), 0).0
     }
+}
 
-    fn show_at(&self, types: &Types, position: Position, depth: usize) -> String {
-        let Self::Built(head, parts) = self else { return "_".into() };
-        let Some(depth) = depth.checked_sub(1) else { return "...".into() };
-        let part = |index: usize, position| parts[index].show_at(types, position, depth);
-        let all =
-            |separator| (0..parts.len()).map(|index| part(index, Position::Free)).join(separator);
-        let enclose_from = |from, text| if position >= from { format!("({text})") } else { text };
-        let record = |constructor: &Constructor| {
-            let named = constructor
-                .fields
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| !matches!(parts[*index], Self::Any));
-            let mut fields = named
-                .filter_map(|(index, field)| {
-                    Some(format!("{} = {}", field.name.as_ref()?, part(index, Position::Free)))
-                })
-                .collect_vec();
-            match fields.len() {
-                0 => return "_".into(),
-                shown if shown < parts.len() => fields.push("_".into()),
-                _ => {}
-            }
-            format!("{{ {} }}", fields.join("; "))
-        };
-        let constructor = match head {
-            Head::Constant(value) => return value.to_string(),
-            Head::Tuple(_) => return format!("({})", all(", ")),
-            Head::Array(0) => return "[||]".into(),
-            Head::Array(_) => return format!("[| {} |]", all("; ")),
-            Head::Lazy => {
-                return enclose_from(
-                    Position::Argument,
-                    format!("lazy {}", part(0, Position::Argument)),
-                );
-            }
-            Head::Constructor(id) => &types.constructors[*id],
-        };
-        let name = &constructor.name;
-        if let Definition::Record(_) = types.declarations[constructor.owner].definition {
-            return record(constructor);
+fn show_next(checker: &Checker, steps: &mut std::slice::Iter<Step>, depth: usize) -> Text {
+    let (head, parts) = match steps.next() {
+        None | Some(Step::Any) => return Text::atom("_"),
+        Some(Step::OneOf(heads)) => (&heads[0], vec![Text::atom("_"); heads[0].arity(checker)]),
+        Some(Step::Into(head)) => {
+            (head, (0..head.arity(checker)).map(|_| show_next(checker, steps, depth + 1)).collect())
         }
-        let argument = match &constructor.fields[..] {
-            [] => return name.to_string(),
-            [_, _] if name == "::" => {
-                let text =
-                    format!("{} :: {}", part(0, Position::ListHead), part(1, Position::Free));
-                return enclose_from(Position::ListHead, text);
+    };
+    match head {
+        _ if depth >= MAX_DEPTH => Text::atom("..."),
+        Head::Constant(value) => Text::atom(value.to_string()),
+        Head::Tuple(_) => tuple(&parts),
+        Head::Array(0) => Text::atom("[||]"),
+        Head::Array(_) => Text::atom(format!("[| {} |]", parts.iter().map(|it| &it.0).join("; "))),
+        Head::Lazy => applied("lazy", &parts[0]),
+        Head::Constructor(id) => {
+            let core = checker.core_types();
+            let constructor = &core.constructors[*id];
+            match constructor.origin {
+                Origin::Declared(owner, _)
+                    if matches!(core.declarations[owner].definition, Definition::Record(_)) =>
+                {
+                    record(constructor, &parts)
+                }
+                Origin::Tag(_) => {
+                    variant(&format!("`{}", checker.tag_name(*id)), constructor, &parts)
+                }
+                _ => variant(&constructor.name, constructor, &parts),
             }
-            [first, ..] if first.name.is_some() => record(constructor),
-            [_] => part(0, Position::Argument),
-            _ => format!("({})", all(", ")),
-        };
-        enclose_from(Position::Argument, format!("{name} {argument}"))
+        }
     }
+}
+
+fn variant(name: &str, constructor: &Constructor, parts: &[Text]) -> Text {
+    match parts {
+        [] => Text::atom(name),
+        [head, tail] if name == "::" => {
+            Text(format!("{} :: {}", head.at_least(Binding::Application), tail.0), Binding::Cons)
+        }
+        _ if constructor.fields[0].name.is_some() => applied(name, &record(constructor, parts)),
+        [only] => applied(name, only),
+        _ => applied(name, &tuple(parts)),
+    }
+}
+
+fn applied(name: &str, argument: &Text) -> Text {
+    Text(format!("{name} {}", argument.at_least(Binding::Atom)), Binding::Application)
+}
+
+fn tuple(parts: &[Text]) -> Text {
+    Text::atom(format!("({})", parts.iter().map(|part| &part.0).join(", ")))
+}
+
+fn record(constructor: &Constructor, parts: &[Text]) -> Text {
+    let mut fields = Vec::new();
+    for (field, Text(part, _)) in constructor.fields.iter().zip(parts) {
+        if let Some(name) = field.name.as_ref().filter(|_| part != "_") {
+            fields.push(format!("{name} = {part}"));
+        }
+    }
+    match fields.len() {
+        0 => return Text::atom("_"),
+        shown if shown < parts.len() => fields.push("_".into()),
+        _ => {}
+    }
+    Text::atom(format!("{{ {} }}", fields.join("; ")))
 }

@@ -1,4 +1,4 @@
-//! Warns of values that a match misses, and of cases that can never be chosen.
+//! Warns of values that a match misses and of cases that can never be chosen, and checks `-> .`.
 //!
 //! ```text
 //! match pair with
@@ -8,88 +8,98 @@
 //!                         warning: nothing matches (false, None)
 //! ```
 
+mod closing;
 mod coverage;
 mod example;
+mod inhabitants;
+mod matrix;
 
-use super::tree::{Case, ExprKind, Pattern, Program, Statement};
-use super::types::Types;
-use super::walk::{Node, walk};
+use super::checker::Checker;
+use super::errors::Result;
+use super::types::Type;
+use crate::core::{Pattern, PatternKind};
 use crate::diagnostic::Diagnostic;
-use crate::source::{Sources, Span};
+use crate::source::Span;
 use coverage::{Coverage, cover};
-use itertools::Itertools;
+use inhabitants::SPLITS;
 
 /// One misplaced wildcard can hide thousands of cases, and the first few make the point.
 const MAX_UNUSED_CASES: usize = 10;
 
-/// The warnings about the user's files.
-pub fn check(program: &Program, sources: &Sources) -> Vec<Diagnostic> {
-    let mut checker = Checker { types: &program.types, sources, warnings: Vec::new() };
-    walk(&program.statements, &mut |node| checker.visit(node));
-    // The body of a functor is in the program once for each application.
-    checker.warnings.into_iter().unique_by(|it| (it.place(), it.message.clone())).collect()
+pub struct Arm<'a> {
+    pub pattern: &'a Pattern,
+    pub has_guard: bool,
+    /// Whether its body is `.`.
+    pub is_refutation: bool,
+    /// Whether its body is `.` or `assert false`, which say that it is not meant to be chosen.
+    pub is_unexpected: bool,
 }
 
-struct Checker<'a> {
-    types: &'a Types,
-    sources: &'a Sources,
-    warnings: Vec<Diagnostic>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Matching {
+    Cases,
+    /// It need not cover every exception.
+    Handler,
+    /// The one pattern of a `let` or of a parameter.
+    Binding,
 }
 
 impl Checker<'_> {
-    fn visit(&mut self, node: Node) {
-        match node {
-            Node::Statement(Statement::Let(binding)) => self.check_pattern(&binding.pattern),
-            Node::Statement(_) => {}
-            Node::Expr(expr) => match &expr.kind {
-                ExprKind::Function(function) => {
-                    function.parameters.iter().for_each(|pattern| self.check_pattern(pattern));
-                }
-                ExprKind::Match(matching) => {
-                    self.check_cases(&matching.cases, Some(expr.span));
-                    self.check_cases(&matching.exception_cases, None);
-                }
-                ExprKind::Try(_, handlers) => self.check_cases(handlers, None),
-                _ => {}
-            },
+    pub fn check_cases(
+        &mut self,
+        arms: &[Arm],
+        scrutinee: Type,
+        span: Span,
+        matching: Matching,
+    ) -> Result<()> {
+        let is_trivial = match arms {
+            [] => true,
+            [Arm { pattern, has_guard: false, is_refutation: false, .. }] => {
+                matches!(pattern.kind, PatternKind::Any | PatternKind::Variable(_))
+            }
+            _ => false,
+        };
+        if is_trivial || !self.should_warn(span) {
+            return Ok(());
         }
-    }
-
-    fn check_pattern(&mut self, pattern: &Pattern) {
-        if !self.sources.is_library(pattern.span)
-            && let Some(Coverage { missed: Some(example), .. }) =
-                cover(self.types, [(pattern, false)])
-        {
-            let label = format!("it does not match `{}`", example.show(self.types));
-            let warning = Diagnostic::warning("this pattern can fail", pattern.span, label);
-            self.warnings
-                .push(warning.with_help("use `match` to say what happens to the other values"));
+        let Some(Coverage { missed, unrefuted, is_reachable }) = cover(self, arms) else {
+            return Ok(());
+        };
+        for (case, example) in unrefuted {
+            let span = arms[case].pattern.span;
+            if let Some(example) = self.inhabitant(example, scrutinee, SPLITS, span) {
+                let label = format!("`{}` would reach it", example.show(self));
+                let error = Diagnostic::error("this case cannot be refuted", span, label);
+                return Err(error.with_help("`-> .` is for a case that the types rule out").into());
+            }
         }
-    }
-
-    /// `whole` is the place of a match that should cover every value; a handler need not.
-    fn check_cases(&mut self, cases: &[Case], whole: Option<Span>) {
-        if cases.first().is_none_or(|case| self.sources.is_library(case.pattern.span)) {
-            return;
+        let splits = if arms.len() == 1 { SPLITS } else { 0 };
+        let mut missed = missed.into_iter().filter(|_| matching != Matching::Handler);
+        if let Some(example) = missed.find_map(|it| self.inhabitant(it, scrutinee, splits, span)) {
+            self.warnings.push(missed_value(&example.show(self), arms, span, matching));
         }
-        let rows = cases.iter().map(|case| (&case.pattern, case.guard.is_some()));
-        let Some(Coverage { missed, is_reachable }) = cover(self.types, rows) else { return };
-        if let (Some(span), Some(example)) = (whole, missed) {
-            let message = format!("this match has no case for `{}`", example.show(self.types));
-            let label = "such a value raises `Match_failure`";
-            let help = match cases.iter().any(|case| case.guard.is_some()) {
-                true => "add a case with no guard, since any `when` might be false",
-                false => "add a case for it",
-            };
-            self.warnings.push(Diagnostic::warning(message, span, label).with_help(help));
-        }
-        // `-> .` and `-> assert false` say that the programmer knows.
-        let unused = cases.iter().zip(is_reachable).filter(|(case, is_reachable)| {
-            !is_reachable && !matches!(case.body.kind, ExprKind::AssertFailure)
-        });
-        self.warnings.extend(unused.take(MAX_UNUSED_CASES).map(|(case, _)| {
+        let unused = arms
+            .iter()
+            .zip(is_reachable)
+            .filter(|(arm, is_reachable)| !is_reachable && !arm.is_unexpected);
+        self.warnings.extend(unused.take(MAX_UNUSED_CASES).map(|(arm, _)| {
             let label = "the cases before it match all that it does";
-            Diagnostic::warning("this case is never chosen", case.pattern.span, label)
+            Diagnostic::warning("this case is never chosen", arm.pattern.span, label)
         }));
+        Ok(())
     }
+}
+
+fn missed_value(example: &str, arms: &[Arm], span: Span, matching: Matching) -> Diagnostic {
+    if matching == Matching::Binding {
+        let label = format!("it does not match `{example}`");
+        return Diagnostic::warning("this pattern can fail", arms[0].pattern.span, label)
+            .with_help("use `match` to say what happens to the other values");
+    }
+    let help = match arms.iter().any(|arm| arm.has_guard) {
+        true => "add a case with no guard, since any `when` might be false",
+        false => "add a case for it",
+    };
+    let message = format!("this match has no case for `{example}`");
+    Diagnostic::warning(message, span, "such a value raises `Match_failure`").with_help(help)
 }

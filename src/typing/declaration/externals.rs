@@ -1,0 +1,134 @@
+//! Declarations of primitives and C functions.
+
+use crate::core::{External, Purity};
+use crate::source::{Name, Span};
+use crate::syntax::ast::{self, Attribute, TypeKind};
+use crate::typing::checker::Checker;
+use crate::typing::declared::Immediacy;
+use crate::typing::env::Env;
+use crate::typing::errors::Result;
+use crate::typing::errors::declarations::{DeclarationProblem, Difference};
+use crate::typing::signatures::{Scheme, Value};
+use crate::typing::types::{Shape, Type};
+use std::rc::Rc;
+
+/// How OCaml calls an external. A signature that says `external` must repeat all of it.
+#[derive(PartialEq)]
+pub struct Convention {
+    symbols: Vec<Name>,
+    is_noalloc: bool,
+    /// For each parameter and then the result, whether it is `[@unboxed]` or `[@untagged]`.
+    raw: Vec<Option<Name>>,
+}
+
+impl Checker<'_> {
+    pub fn declare_external(&mut self, env: &Env, external: &ast::External) -> Result<Value> {
+        let (scheme, span) = (self.value_scheme(env, &external.ty)?, external.name.span);
+        let places = self.places(&external.ty.body, scheme);
+        let arity = places.len() - 1;
+        if arity == 0 && !external.symbol.starts_with('%') {
+            return Err(DeclarationProblem::ExternalIsNoFunction.at(external.ty.body.span));
+        }
+        if !self.is_library(span) {
+            let convention = self.convention(external, &places)?;
+            self.conventions.insert(span, convention);
+        }
+        let purity = match (external.attributes.has("pure"), external.attributes.has("reads")) {
+            (true, _) => Purity::Pure,
+            (_, true) => Purity::Reads,
+            _ => Purity::Impure,
+        };
+        let declared = Rc::new(External { symbol: external.symbol.clone(), arity, purity, span });
+        if self.should_warn(span) && !declared.symbol.starts_with('%') {
+            self.externals.push(declared.clone());
+        }
+        Ok(Value { scheme: Scheme::Known(scheme), external: Some(declared), span })
+    }
+
+    /// Each parameter for which an arrow is written, and then the result.
+    fn places(&self, mut written: &ast::Type, mut ty: Type) -> Vec<(Type, Span)> {
+        let mut places = Vec::new();
+        loop {
+            match (&written.kind, self.types.shape(ty)) {
+                (TypeKind::Arrow(_, parameter, rest), &Shape::Arrow(_, [from, to])) => {
+                    places.push((from, parameter.span));
+                    (written, ty) = (rest, to);
+                }
+                (TypeKind::Alias(inner, _), _) => written = inner,
+                _ => break,
+            }
+        }
+        places.push((ty, written.span));
+        places
+    }
+
+    fn convention(
+        &mut self,
+        external: &ast::External,
+        places: &[(Type, Span)],
+    ) -> Result<Convention> {
+        let is_raw = |attribute: &&Attribute| matches!(&*attribute.name, "unboxed" | "untagged");
+        let for_all = external.attributes.0.iter().filter(is_raw);
+        let inside = external.type_attributes.0.iter().filter(is_raw);
+        let refuse = |why, it: &Attribute| Err(DeclarationProblem::CannotPassRaw(why).at(it.span));
+        let is_placed = |it: &&Attribute| places.iter().any(|(_, span)| span.end == it.after);
+        if let Some(stray) = inside.clone().find(|it| !is_placed(it)) {
+            return refuse("it is not on a whole parameter or result", stray);
+        }
+        let mut raw = Vec::new();
+        for &(ty, span) in places {
+            let mut attributes =
+                for_all.clone().chain(inside.clone().filter(|it| it.after == span.end));
+            let attribute = attributes.next();
+            if let Some(second) = attributes.next() {
+                return refuse("the type has another such attribute", second);
+            }
+            if let Some(attribute) = attribute {
+                if let Some(why) = self.obstacle(ty, &attribute.name) {
+                    return refuse(why, attribute);
+                }
+                if external.strings.len() < 2 {
+                    return refuse("it needs two symbols, for bytecode and native code", attribute);
+                }
+            }
+            raw.push(attribute.map(|attribute| attribute.name.clone()));
+        }
+        let is_noalloc = external.attributes.has("noalloc");
+        // Long ago these were written as strings.
+        for (flag, has_attribute) in
+            [("noalloc", is_noalloc), ("float", raw.iter().any(Option::is_some))]
+        {
+            if has_attribute && external.strings[1..].iter().any(|string| string == flag) {
+                return Err(DeclarationProblem::RepeatedFlag(flag).at(external.name.span));
+            }
+        }
+        Ok(Convention { symbols: external.strings.clone(), is_noalloc, raw })
+    }
+
+    /// Why `ty` cannot have the `attribute`.
+    fn obstacle(&mut self, ty: Type, attribute: &str) -> Option<&'static str> {
+        let ty = self.expand_private(ty);
+        let head = self.types.head(ty);
+        if attribute == "untagged" {
+            let is_immediate = head.is_some() && self.immediacy(ty) != Immediacy::Unknown;
+            return (!is_immediate).then_some("only a type that is stored as an integer has a tag");
+        }
+        let boxed =
+            ["float", "int32", "int64", "nativeint"].map(|it| Some(self.predefined_path(it)));
+        (!boxed.contains(&head)).then_some("only a float, int32, int64 or nativeint has a box")
+    }
+
+    /// A `val` can hide an external, but a signature's `external` must be the module's very one.
+    pub fn includes_external(
+        &self,
+        given: Option<&External>,
+        wanted: Option<&External>,
+    ) -> std::result::Result<(), Difference> {
+        let Some(wanted) = wanted else { return Ok(()) };
+        let given = given.ok_or(Difference::NotExternal)?;
+        let conventions = self.conventions.get(&given.span).zip(self.conventions.get(&wanted.span));
+        let is_same = (&given.symbol, given.arity) == (&wanted.symbol, wanted.arity)
+            && conventions.is_none_or(|(given, wanted)| given == wanted);
+        if is_same { Ok(()) } else { Err(Difference::Convention) }
+    }
+}

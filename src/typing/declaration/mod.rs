@@ -1,0 +1,435 @@
+//! Declarations of types, extensions and externals, which structures and signatures share.
+//!
+//! The types of a recursive group are defined in three steps. While they are read, each is a
+//! placeholder. Then they are checked for cycles. Last, the properties of each, such as variance,
+//! are worked out from those of the others until nothing changes.
+
+mod cycles;
+mod definition;
+mod extensions;
+mod externals;
+mod inclusion;
+mod representation;
+mod variances;
+
+pub use definition::is_private_row;
+pub use externals::Convention;
+
+use super::checker::Checker;
+use super::declared::{ConstructorDeclaration, Kind, Separability, TypeDeclaration};
+use super::env::{Entry, Env, Namespace};
+use super::errors::declarations::{DeclarationProblem, Difference};
+use super::errors::{Problem, Result};
+use super::modules::substitute::Rewrite;
+use super::signatures::{Grouping, Meaning};
+use super::solve::Copier;
+use super::types::{GENERIC, Id, Path, Shape, Type, Types};
+use super::variance::Variance;
+use crate::source::Span;
+use crate::syntax::ast::{self, Ident, TypeDefinition};
+use cycles::Foundation;
+use representation::claimed_immediacy;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+use std::rc::Rc;
+use variances::{Mark, marks};
+
+/// One type of a group, before it is read.
+struct Written<'a> {
+    id: Id,
+    syntax: Cow<'a, ast::TypeDeclaration>,
+    /// The type that ends it, if it is a private row.
+    row: Option<Path>,
+}
+
+/// One type of a group, while its properties are worked out.
+struct Member {
+    id: Id,
+    declaration: TypeDeclaration,
+    marks: Vec<Mark>,
+    span: Span,
+}
+
+/// Takes an instance of a whole declaration.
+struct Instantiator<'a> {
+    types: &'a mut Types,
+    copier: Copier,
+}
+
+impl Rewrite for Instantiator<'_> {
+    fn ty(&mut self, ty: Type) -> Type {
+        self.types.copy(&mut self.copier, ty)
+    }
+
+    fn path(&mut self, _: Namespace, path: Path) -> Path {
+        path
+    }
+
+    fn keeps_name(&mut self, _: Path) -> bool {
+        true
+    }
+}
+
+impl Checker<'_> {
+    /// Declares a group of types, and adds them to `env`.
+    pub fn declare_types(
+        &mut self,
+        env: &mut Env,
+        declarations: &[ast::TypeDeclaration],
+        is_recursive: bool,
+    ) -> Result<Vec<(Id, Grouping)>> {
+        check_distinct(declarations.iter().map(|declaration| &declaration.name), "type")?;
+        let written = self.name_types(declarations);
+        let mut group = self.read_group(env, &written, is_recursive)?;
+        if is_recursive {
+            self.check_cycles(&written, &group)?;
+        }
+        for (member, written) in group.iter_mut().zip(&written) {
+            self.check_closed(&member.declaration, member.span)?;
+            self.check_constraints(&member.declaration, member.span)?;
+            if written.row.is_some() {
+                let path = self.types.id_path(member.id);
+                self.name_recursion(&mut member.declaration, path);
+            }
+        }
+        self.infer_properties(&mut group)?;
+        for (Member { declaration, span, .. }, written) in group.iter().zip(&written) {
+            if declaration.immediacy < claimed_immediacy(&written.syntax.attributes) {
+                return Err(DeclarationProblem::NotImmediate.at(*span));
+            }
+            self.check_reexport(declaration, *span)?;
+        }
+        group.iter().for_each(|member| self.bind_id(env, member.id));
+
+        let row_count = written.len() - declarations.len();
+        let first = if is_recursive { Grouping::First } else { Grouping::Alone };
+        let groupings = std::iter::repeat_n(Grouping::Implied, row_count).chain([first]);
+        let groupings = groupings.chain(std::iter::repeat(Grouping::Next));
+        Ok(group.iter().map(|member| member.id).zip(groupings).collect())
+    }
+
+    /// Each private row `t` is given an abstract type `t#row` to end it. Those come first.
+    fn name_types<'d>(&mut self, declarations: &'d [ast::TypeDeclaration]) -> Vec<Written<'d>> {
+        let scope = self.new_scope();
+        let (mut rows, mut types) = (Vec::new(), Vec::new());
+        for declaration in declarations {
+            let mut row = None;
+            if is_private_row(declaration) {
+                let mut syntax = ast::TypeDeclaration { manifest: None, ..declaration.clone() };
+                syntax.name.name = format!("{}#row", syntax.name.name).into();
+                let id = self.new_id(&syntax.name.name, syntax.name.span, scope);
+                row = Some(self.types.id_path(id));
+                rows.push(Written { id, syntax: Cow::Owned(syntax), row: None });
+            }
+            let id = self.new_id(&declaration.name.name, declaration.name.span, scope);
+            types.push(Written { id, syntax: Cow::Borrowed(declaration), row });
+        }
+        rows.extend(types);
+        rows
+    }
+
+    fn read_group(
+        &mut self,
+        env: &Env,
+        written: &[Written],
+        is_recursive: bool,
+    ) -> Result<Vec<Member>> {
+        let mut env = env.clone();
+        for Written { id, syntax, .. } in written {
+            // An abbreviation may turn out to be anything, so for now it unifies with anything.
+            let manifest = syntax.manifest.as_ref().map(|_| self.types.variable(GENERIC));
+            let placeholder = TypeDeclaration { manifest, ..self.opaque_type(*id, syntax) };
+            self.define_type(*id, placeholder);
+            if is_recursive {
+                env.add(syntax.name.name.clone(), Entry::Type(self.types.id_path(*id)));
+            }
+        }
+        let mut group = Vec::new();
+        for Written { id, syntax, row } in written {
+            let declaration = self.deeper(|this| this.read_declaration(&env, syntax, *id, *row))?;
+            declared_types(&declaration).into_iter().for_each(|ty| self.generalise(ty));
+            group.push(Member {
+                id: *id,
+                declaration,
+                marks: marks(&syntax.parameters),
+                span: syntax.name.span,
+            });
+        }
+        self.define_group(&group);
+        Ok(group)
+    }
+
+    fn define_type(&mut self, id: Id, declaration: TypeDeclaration) {
+        self.define(id, Meaning::Type(Rc::new(declaration)));
+    }
+
+    fn define_group(&mut self, group: &[Member]) {
+        group.iter().for_each(|member| self.define_type(member.id, member.declaration.clone()));
+    }
+
+    fn opaque_type(&mut self, id: Id, written: &ast::TypeDeclaration) -> TypeDeclaration {
+        let parameters = written.parameters.iter().map(|_| self.types.variable(GENERIC)).collect();
+        TypeDeclaration::opaque(id, parameters, Some(written.name.span))
+    }
+
+    /// What a recursive module may assume of a type that has not been read yet.
+    pub fn abstract_type(&mut self, id: Id, written: &ast::TypeDeclaration) -> TypeDeclaration {
+        let mut declaration = self.opaque_type(id, written);
+        if !matches!(written.definition, TypeDefinition::Abstract) {
+            declaration.variance.fill(Variance::UNKNOWN.injective());
+        }
+        declaration
+    }
+
+    /// `type id = ty`.
+    pub fn abbreviation(&mut self, id: Id, ty: Type) -> TypeDeclaration {
+        let opaque = TypeDeclaration::opaque(id, Vec::new(), self.types.ids[id].span);
+        TypeDeclaration { manifest: Some(ty), immediacy: self.immediacy(ty), ..opaque }
+    }
+
+    fn check_cycles(&mut self, written: &[Written], group: &[Member]) -> Result<()> {
+        let paths: Vec<Path> = group.iter().map(|member| self.types.id_path(member.id)).collect();
+        let declarations = group.iter().map(|member| Rc::new(member.declaration.clone()));
+        let declarations: FxHashMap<Path, _> = paths.iter().copied().zip(declarations).collect();
+        let in_group = |_: &Types, path| declarations.contains_key(&path);
+        let mut foundation = Foundation::new(&self.types, &in_group);
+        for (member, &path) in group.iter().zip(&paths) {
+            foundation.check(self, path, &member.declaration, member.span)?;
+        }
+
+        // Expanding an irregular type would never end, so the group is abstract for this check.
+        for Written { id, syntax, .. } in written {
+            let opaque = self.opaque_type(*id, syntax);
+            self.define_type(*id, opaque);
+        }
+        let definitions = |_: &mut Checker, path| declarations.get(&path).cloned();
+        for (member, &path) in group.iter().zip(&paths) {
+            self.check_regularity(path, &member.declaration, &definitions, member.span)?;
+        }
+        self.define_group(group);
+        Ok(())
+    }
+
+    /// Checks a type again, now that the modules that pass `is_recursive` are known.
+    pub fn check_recursive_type(
+        &mut self,
+        path: Path,
+        declaration: &TypeDeclaration,
+        is_recursive: &dyn Fn(Id) -> bool,
+        span: Span,
+    ) -> Result<()> {
+        let in_group = |types: &Types, path| types.path_mentions(path, &is_recursive);
+        Foundation::new(&self.types, &in_group).check(self, path, declaration, span)?;
+        let definitions = |this: &mut Checker, path| {
+            in_group(&this.types, path).then(|| this.type_declaration(path)).flatten()
+        };
+        self.check_regularity(path, declaration, &definitions, span)?;
+        self.check_reexport(declaration, span)
+    }
+
+    /// A variable of `types` that the `parameters` do not mention.
+    pub fn unbound_variable(&mut self, parameters: &[Type], types: &[Type]) -> Option<Type> {
+        let bound: FxHashSet<Type> = self.types.reachable(parameters).into_iter().collect();
+        self.types.free_variables(types).into_iter().find(|variable| !bound.contains(variable))
+    }
+
+    fn check_closed(&mut self, declaration: &TypeDeclaration, span: Span) -> Result<()> {
+        let mut types = Vec::from_iter(declaration.manifest);
+        match &declaration.kind {
+            Kind::Record(fields) => types.extend(fields.iter().map(|field| field.ty)),
+            Kind::Variant(constructors) => {
+                let ordinary = constructors.iter().filter(|it| it.result.is_none());
+                types.extend(ordinary.flat_map(constructor_types));
+            }
+            Kind::Abstract | Kind::Extensible => {}
+        }
+        self.check_bound(&declaration.parameters, &types, span)
+    }
+
+    fn check_bound(&mut self, parameters: &[Type], types: &[Type], span: Span) -> Result<()> {
+        if self.unbound_variable(parameters, types).is_none() {
+            return Ok(());
+        }
+        let culprit = types.iter().find(|&&ty| self.unbound_variable(parameters, &[ty]).is_some());
+        culprit.map_or(Ok(()), |&ty| Err(DeclarationProblem::OpenType(ty).at(span)))
+    }
+
+    /// The constraints of the group's own types were unknown when it was read.
+    fn check_constraints(&mut self, declaration: &TypeDeclaration, span: Span) -> Result<()> {
+        for ty in self.types.reachable(&declared_types(declaration)) {
+            let named = self.types.head(ty).and_then(|path| self.type_declaration(path));
+            let Some(named) = named.filter(|named| self.is_constrained(named)) else { continue };
+            if !self.meets_constraints(&self.types.parts(ty), &named.parameters) {
+                return Err(DeclarationProblem::BrokenConstraint(ty).at(span));
+            }
+        }
+        Ok(())
+    }
+
+    fn infer_properties(&mut self, group: &mut [Member]) -> Result<()> {
+        for Member { declaration, .. } in group.iter_mut() {
+            declaration.variance.fill(Variance::UNUSED);
+            declaration.separability.fill(Separability::Independent);
+        }
+        self.define_group(group);
+        // Sweeping back and forth settles a long chain at once, whichever way it is written.
+        let mut order: Vec<usize> = (0..group.len()).collect();
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for &index in &order {
+                has_changed |= self.update_properties(&mut group[index])?;
+            }
+            order.reverse();
+        }
+        for member in group.iter() {
+            if !self.is_trusted(member) {
+                self.check_variance(&member.declaration, &member.marks, member.span)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The library's marks are believed: a lazy value is mutable, but nothing can be put into it.
+    fn is_trusted(&self, member: &Member) -> bool {
+        self.is_library(member.span)
+            && member.marks.iter().all(|mark| !mark.variance.allows(Variance::UNKNOWN))
+    }
+
+    /// Returns whether anything changed.
+    fn update_properties(&mut self, member: &mut Member) -> Result<bool> {
+        let mut variance = match self.is_trusted(member) && !member.declaration.is_abstract() {
+            true => member.marks.iter().map(|mark| mark.variance.assured()).collect(),
+            false => self.variance_of(&member.declaration, &member.marks),
+        };
+        let declaration = &mut member.declaration;
+        for (new, &old) in variance.iter_mut().zip(&declaration.variance) {
+            *new = new.join(old);
+        }
+        let immediacy = self.immediacy_of(declaration);
+        let separability = self.separability_of(declaration, member.span)?;
+        let is_settled = variance == declaration.variance
+            && immediacy == declaration.immediacy
+            && separability == declaration.separability;
+        if !is_settled {
+            *declaration =
+                TypeDeclaration { variance, immediacy, separability, ..declaration.clone() };
+            self.define_type(member.id, declaration.clone());
+        }
+        Ok(!is_settled)
+    }
+
+    /// Infers and checks the variance of the types of some classes, which are defined already.
+    pub fn infer_variances(&mut self, types: &[(Id, &[ast::TypeParameter], Span)]) -> Result<()> {
+        let mut group = Vec::new();
+        for &(id, parameters, span) in types {
+            if let Some(Meaning::Type(declaration)) = &self.types.ids[id].meaning {
+                let declaration = TypeDeclaration::clone(declaration);
+                group.push(Member { id, declaration, marks: marks(parameters), span });
+            }
+        }
+        self.infer_properties(&mut group)
+    }
+
+    /// In `type t = M.t = A | B`, the constructors must repeat those of `M.t`.
+    fn check_reexport(&mut self, copy: &TypeDeclaration, span: Span) -> Result<()> {
+        let Some(manifest) = copy.manifest.filter(|_| !copy.is_abstract()) else { return Ok(()) };
+        let fail = |difference| DeclarationProblem::WrongReexport(manifest, difference).at(span);
+        let Shape::Named(original_path, arguments) = self.types.shape(manifest).clone() else {
+            return Err(fail(Difference::Kind));
+        };
+        let original =
+            self.type_declaration(original_path).ok_or_else(|| fail(Difference::Kind))?;
+        if arguments.len() != copy.parameters.len() {
+            return Err(fail(Difference::Arity));
+        }
+        if !self.are_equal(&arguments, &copy.parameters, false) {
+            return Err(fail(Difference::Parameters));
+        }
+        self.includes_type(&original, original_path, copy).map_err(fail)
+    }
+
+    /// The declaration that `with type` gives to `id`, in place of the signature's `old` one.
+    pub fn with_type(
+        &mut self,
+        env: &Env,
+        written: &ast::TypeDeclaration,
+        id: Id,
+        old: &TypeDeclaration,
+        row: Option<Path>,
+    ) -> Result<TypeDeclaration> {
+        let span = written.name.span;
+        let mut new = self.deeper(|this| {
+            let mut new = this.read_declaration(env, written, id, row)?;
+            if new.parameters.len() == old.parameters.len() {
+                this.inherit_definition(&mut new, old, written)?;
+            }
+            Ok::<_, super::errors::Error>(new)
+        })?;
+        declared_types(&new).into_iter().for_each(|ty| self.generalise(ty));
+        self.check_closed(&new, span)?;
+        if is_private_row(written) {
+            let path = self.types.id_path(id);
+            self.name_recursion(&mut new, path);
+        }
+        let marks = marks(&written.parameters);
+        self.check_variance(&new, &marks, span)?;
+        new.variance = self.variance_of(&new, &marks);
+        new.immediacy = self.immediacy_of(&new);
+        new.separability = self.separability_of(&new, span)?;
+        Ok(new)
+    }
+
+    /// `with type` keeps the constraints, constructors and fields that the signature gave.
+    fn inherit_definition(
+        &mut self,
+        new: &mut TypeDeclaration,
+        old: &TypeDeclaration,
+        written: &ast::TypeDeclaration,
+    ) -> Result<()> {
+        let old = old.map(&mut self.instantiator());
+        self.constrain_parameters(&new.parameters, &old.parameters, &written.parameters)?;
+        if !old.is_abstract() {
+            let (parameters, manifest) = (new.parameters.clone(), new.manifest);
+            let is_private = old.is_private || new.is_private;
+            *new = TypeDeclaration { parameters, manifest, is_private, span: new.span, ..old };
+        }
+        Ok(())
+    }
+
+    fn instantiator(&mut self) -> Instantiator<'_> {
+        Instantiator { copier: Copier::instance(self.context.level), types: &mut self.types }
+    }
+}
+
+/// Every type that a declaration holds.
+fn declared_types(declaration: &TypeDeclaration) -> Vec<Type> {
+    let mut types = declaration.parameters.clone();
+    types.extend(declaration.manifest);
+    match &declaration.kind {
+        Kind::Record(fields) => types.extend(fields.iter().map(|field| field.ty)),
+        Kind::Variant(constructors) => {
+            types.extend(constructors.iter().flat_map(constructor_types))
+        }
+        Kind::Abstract | Kind::Extensible => {}
+    }
+    types
+}
+
+fn constructor_types(constructor: &ConstructorDeclaration) -> Vec<Type> {
+    let mut types = constructor.arguments.types();
+    types.extend(constructor.result);
+    types
+}
+
+pub fn check_distinct<'a>(
+    names: impl Iterator<Item = &'a Ident>,
+    what: &'static str,
+) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    for Ident { name, span } in names {
+        if let Some(first) = seen.insert(name, *span) {
+            return Err(Problem::Duplicate { what, name: name.clone(), first }.at(*span));
+        }
+    }
+    Ok(())
+}
