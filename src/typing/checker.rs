@@ -1,6 +1,8 @@
 //! The state that every part of the type checker shares.
 
 use super::annotation::TypeVariables;
+use super::classes::Classes;
+use super::declaration::Convention;
 use super::declared::{Equation, Nature, TypeDeclaration};
 use super::descriptions::Descriptions;
 use super::env::{Access, Entry};
@@ -18,7 +20,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Sources, Span};
 use crate::syntax::ast::Label;
 use index_vec::IndexVec;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::rc::Rc;
 
 pub struct Checker<'a> {
@@ -33,14 +35,19 @@ pub struct Checker<'a> {
     pub descriptions: Descriptions,
     pub inference: Inference,
     pub modules: Modules,
+    pub classes: Classes,
     pub exporter: Exporter,
     pub variables: IndexVec<VariableId, Variable>,
     /// Where each variable is bound.
     pub binders: IndexVec<VariableId, Span>,
+    /// Each `x` of `p as x`, with the matched type, at which it is stored.
+    pub aliases: Vec<(VariableId, Type)>,
     pub externals: Vec<Rc<External>>,
+    /// How each of the user's externals is called, by where it is declared.
+    pub conventions: FxHashMap<Span, Convention>,
     pub warnings: Vec<Diagnostic>,
-    /// Whether the program uses something that needs uniform values.
-    pub needs_uniform: bool,
+    /// The variables that are stored at another type than the one that their uses are checked at.
+    pub stored_types: Vec<(VariableId, Type)>,
 }
 
 pub type Equations = rpds::HashTrieMap<Path, Equation, archery::RcK, FxBuildHasher>;
@@ -53,12 +60,16 @@ pub struct Context {
     pub weak_level: Level,
     /// What the patterns of the enclosing cases have shown.
     pub equations: Equations,
+    /// How many variables there were before the pattern that gave the latest of those.
+    pub variables_before_equations: usize,
     /// What messages put before the name of a type that is declared here.
     pub qualifier: Name,
     /// What OCaml puts before the name of an exception that is declared here.
     pub runtime_path: Option<Name>,
     /// The enclosing definitions, for `__FUNCTION__`.
     pub definition: Name,
+    /// The function that the last part of `definition` names.
+    pub named_function: Option<Span>,
     /// Whether this is inside an expression, and so may run many times.
     pub is_local: bool,
 }
@@ -72,8 +83,20 @@ impl Default for Context {
             qualifier: Name::default(),
             runtime_path: None,
             definition: Name::default(),
+            named_function: None,
+            variables_before_equations: 0,
             is_local: false,
         }
+    }
+}
+
+impl Context {
+    /// The context of the body of the function at `span`.
+    pub fn in_function(&self, span: Span) -> Self {
+        let is_named = self.named_function == Some(span) || self.definition.ends_with(".(fun)");
+        let definition =
+            if is_named { self.definition.clone() } else { qualify(&self.definition, "(fun)") };
+        Self { definition, ..self.clone() }
     }
 }
 
@@ -97,12 +120,15 @@ impl<'a> Checker<'a> {
             descriptions: Descriptions::default(),
             inference: Inference::default(),
             modules: Modules::default(),
+            classes: Classes::default(),
             exporter: Exporter::default(),
             variables: IndexVec::new(),
             binders: IndexVec::new(),
+            aliases: Vec::new(),
             externals: Vec::new(),
+            conventions: FxHashMap::default(),
             warnings: Vec::new(),
-            needs_uniform: options.uniform,
+            stored_types: Vec::new(),
         }
     }
 
@@ -163,15 +189,22 @@ impl<'a> Checker<'a> {
     pub fn define(&mut self, id: Id, meaning: Meaning) {
         if let Some(earlier) = self.types.ids[id].meaning.replace(meaning) {
             self.types.epoch += 1;
-            self.descriptions.forget();
+            self.descriptions.forget(self.types.id_path(id));
             if matches!(earlier, Meaning::Module(_) | Meaning::ModuleType(_)) {
+                self.descriptions = Descriptions::default();
                 self.modules.forget();
             }
         }
     }
 
     /// A locally abstract type or an existential.
-    pub fn new_local_type(&mut self, name: &Name, span: Span, scope: Level, nature: Nature) -> Path {
+    pub fn new_local_type(
+        &mut self,
+        name: &Name,
+        span: Span,
+        scope: Level,
+        nature: Nature,
+    ) -> Path {
         let id = self.new_id(name, span, scope);
         self.types.ids[id].qualifier = Name::default();
         let declaration = TypeDeclaration::opaque(id, Vec::new(), Some(span));
@@ -215,7 +248,8 @@ impl<'a> Checker<'a> {
     /// The meaning that the name of `variable` has in its scope.
     pub fn entry_of(&self, variable: VariableId) -> (Name, Entry) {
         let Variable { name, ty } = &self.variables[variable];
-        let value = Value { scheme: Scheme::Known(*ty), external: None, span: self.binders[variable] };
+        let value =
+            Value { scheme: Scheme::Known(*ty), external: None, span: self.binders[variable] };
         (name.clone(), Entry::Value(value, Access::Variable(variable)))
     }
 

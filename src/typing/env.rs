@@ -23,6 +23,11 @@ pub enum Namespace {
 }
 
 impl Namespace {
+    pub const ALL: [Self; 8] = {
+        use Namespace::*;
+        [Value, Constructor, Field, Type, Module, ModuleType, Class, ClassType]
+    };
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Value => "value",
@@ -136,7 +141,11 @@ impl Env {
     }
 
     /// The meanings that this layer itself gives `name`, the latest first.
-    pub fn bound(&self, namespace: Namespace, name: &Name) -> impl Iterator<Item = &Entry> + use<'_> {
+    pub fn bound(
+        &self,
+        namespace: Namespace,
+        name: &Name,
+    ) -> impl Iterator<Item = &Entry> + use<'_> {
         let latest = self.bindings.get(&(namespace, name.clone()));
         std::iter::successors(latest, |binding| binding.shadowed.as_ref()).map(|it| &it.entry)
     }

@@ -1,20 +1,22 @@
-//! Finding what a name refers to.
-//!
-//! After its own scope, a file sees `Stdlib`, the predefined types, and the other files.
+//! Finding what a name refers to: in its scope, and then among the files.
 
 use super::checker::Checker;
-use super::env::{Entry, Env, Module, ModuleType, Namespace, Structure, Value};
+use super::declared::Kind;
+use super::env::{Entry, Env, Namespace};
 use super::errors::{Error, Problem, Result, Unbound};
-use super::types::DeclarationId;
+use super::signatures::Meaning;
+use super::types::{Id, Path};
 use crate::source::{Name, Span};
-use crate::syntax::ast::{Ident, ModulePath, Path, TypePath};
-use std::rc::Rc;
+use crate::syntax::ast::{self, Ident, ModulePath, TypePath};
+
+/// Each `open` is a layer that a lookup may have to search. Past this many, names are copied.
+const MAX_LAYERS: usize = 32;
 
 /// Where the last part of a path is looked up: in the module before its dot, or else in the scope.
 #[derive(Clone)]
 pub struct Place<'a> {
     pub env: &'a Env,
-    pub module: Option<(Rc<Structure>, Span)>,
+    pub module: Option<(Path, Span)>,
 }
 
 impl<'a> From<&'a Env> for Place<'a> {
@@ -24,54 +26,182 @@ impl<'a> From<&'a Env> for Place<'a> {
 }
 
 impl Checker<'_> {
-    /// The structures that `place` looks in besides its scope.
-    fn surroundings<'p>(&'p self, place: &'p Place) -> impl Iterator<Item = &'p Structure> {
-        let module = place.module.as_ref().map(|(structure, _)| &**structure);
-        let predefined =
-            (module.is_none() || self.is_stdlib(place)).then_some(&self.predefined.items);
-        module.or(self.units.stdlib.as_deref()).into_iter().chain(predefined)
-    }
-
-    fn is_stdlib(&self, place: &Place) -> bool {
-        let both = place.module.as_ref().zip(self.units.stdlib.as_ref());
-        both.is_some_and(|((module, _), stdlib)| Rc::ptr_eq(module, stdlib))
-    }
-
-    /// Every meaning of `name`, the latest first.
-    pub fn meanings<'p>(
-        &'p self,
-        place: &'p Place,
+    /// The latest meaning of `name` that passes the `test`.
+    pub fn find_where(
+        &mut self,
+        place: &Place,
         namespace: Namespace,
-        name: &'p Name,
-    ) -> impl Iterator<Item = &'p Entry> {
-        let scope = place.module.is_none().then(|| place.env.all(namespace, name));
-        let outer = self.surroundings(place).flat_map(move |outer| outer.all(namespace, name));
-        scope.into_iter().flatten().chain(outer)
+        name: &Name,
+        mut test: impl FnMut(&mut Self, &Entry) -> bool,
+    ) -> Option<Entry> {
+        if let Some((module, _)) = place.module {
+            return self.members(module, namespace, name).into_iter().find(|it| test(self, it));
+        }
+        place.env.layers().find_map(|layer| {
+            let bound = layer.bound(namespace, name).find(|it| test(self, it)).cloned();
+            bound.or_else(|| {
+                self.members(layer.opened()?, namespace, name).into_iter().find(|it| test(self, it))
+            })
+        })
     }
 
-    pub fn find(&self, place: &Place, namespace: Namespace, name: &Name) -> Option<Entry> {
-        self.meanings(place, namespace, name).next().cloned()
+    pub fn find_at(&mut self, place: &Place, namespace: Namespace, name: &Name) -> Option<Entry> {
+        self.find_where(place, namespace, name, |_, _| true)
     }
 
-    pub fn unbound(&self, place: &Place, namespace: Namespace, name: &Ident) -> Error {
-        let scope = place.module.is_none().then(|| place.env.names(namespace));
-        let outer = self.surroundings(place).flat_map(|outer| outer.names(namespace));
-        let known = scope.into_iter().flatten().chain(outer).cloned().collect();
+    pub fn find(&mut self, env: &Env, namespace: Namespace, name: &Name) -> Option<Entry> {
+        self.find_at(&env.into(), namespace, name)
+    }
+
+    fn lookup_at(&mut self, place: &Place, namespace: Namespace, name: &Ident) -> Result<Entry> {
+        if let Some(entry) = self.find_at(place, namespace, &name.name) {
+            return Ok(entry);
+        }
+        if namespace == Namespace::Module
+            && place.module.is_none()
+            && let Some(unit) = self.find_unit(name)?
+        {
+            return Ok(Entry::Module(unit));
+        }
+        Err(self.unbound(place, namespace, name))
+    }
+
+    fn path_at(&mut self, place: &Place, namespace: Namespace, name: &Ident) -> Result<Path> {
+        Ok(self.lookup_at(place, namespace, name)?.path().expect("only a value has no path"))
+    }
+
+    pub fn lookup(&mut self, env: &Env, namespace: Namespace, path: &ast::Path) -> Result<Entry> {
+        let place = self.place(env, &path.modules)?;
+        self.lookup_at(&place, namespace, &path.last)
+    }
+
+    /// The place that `A.B.` leads to.
+    pub fn place<'e>(&mut self, env: &'e Env, modules: &[Ident]) -> Result<Place<'e>> {
+        let mut place = Place::from(env);
+        for name in modules {
+            let (module, span) =
+                (self.path_at(&place, Namespace::Module, name)?, modules[0].span.to(name.span));
+            self.require_structure(module, span)?;
+            place.module = Some((module, span));
+        }
+        Ok(place)
+    }
+
+    fn extended_place<'e>(&mut self, env: &'e Env, path: Option<&ModulePath>) -> Result<Place<'e>> {
+        let Some(path) = path else { return Ok(env.into()) };
+        let module = self.lookup_extended_module(env, path)?;
+        self.require_structure(module, path.span())?;
+        Ok(Place { env, module: Some((module, path.span())) })
+    }
+
+    /// If the module is a file, this does not read it.
+    pub fn lookup_module(&mut self, env: &Env, path: &ast::Path) -> Result<Path> {
+        let place = self.place(env, &path.modules)?;
+        self.path_at(&place, Namespace::Module, &path.last)
+    }
+
+    /// Finds a module whose path may apply functors, for the sake of its types alone.
+    pub fn lookup_extended_module(&mut self, env: &Env, path: &ModulePath) -> Result<Path> {
+        match path {
+            ModulePath::Name(name) => self.path_at(&env.into(), Namespace::Module, name),
+            ModulePath::Dot(outer, name) => {
+                let place = self.extended_place(env, Some(outer))?;
+                self.path_at(&place, Namespace::Module, name)
+            }
+            ModulePath::Apply(functor, argument) => {
+                let functor = self.lookup_extended_module(env, functor)?;
+                let argument = self.lookup_extended_module(env, argument)?;
+                self.apply_path(functor, argument, path.span())
+            }
+        }
+    }
+
+    /// A type, a module type, a class or a class type.
+    pub fn lookup_path(
+        &mut self,
+        env: &Env,
+        namespace: Namespace,
+        path: &TypePath,
+    ) -> Result<Path> {
+        let place = self.extended_place(env, path.module.as_deref())?;
+        self.path_at(&place, namespace, &path.last)
+    }
+
+    pub fn open(&mut self, env: &mut Env, module: Path, span: Span) -> Result<()> {
+        self.require_structure(module, span)?;
+        if env.layers().nth(MAX_LAYERS).is_none() {
+            env.push_layer(module);
+            return Ok(());
+        }
+        for namespace in Namespace::ALL {
+            for name in self.member_names(module, namespace) {
+                for entry in self.members(module, namespace, &name).into_iter().rev() {
+                    env.add(name.clone(), entry);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts `id` in scope, with its constructors or fields if it is a type.
+    pub fn bind_id(&mut self, env: &mut Env, id: Id) {
+        let (path, binder) = (self.types.id_path(id), &self.types.ids[id]);
+        let entry = match binder.meaning.as_ref().expect("it has been defined") {
+            Meaning::Type(declaration) => {
+                match &declaration.kind {
+                    Kind::Variant(constructors) => {
+                        for (position, constructor) in constructors.iter().enumerate() {
+                            env.add(constructor.name.clone(), Entry::Constructor(path, position));
+                        }
+                    }
+                    Kind::Record(fields) => {
+                        for (position, field) in fields.iter().enumerate() {
+                            env.add(field.name.clone(), Entry::Field(path, position));
+                        }
+                    }
+                    Kind::Abstract | Kind::Extensible => {}
+                }
+                Entry::Type(path)
+            }
+            Meaning::Extension(_) => Entry::Extension(path),
+            Meaning::Module(_) => Entry::Module(path),
+            Meaning::ModuleType(_) => Entry::ModuleType(path),
+            Meaning::Class(_) => Entry::Class(path),
+            Meaning::ClassType(_) => Entry::ClassType(path),
+        };
+        env.add(binder.name.clone(), entry);
+    }
+
+    pub fn unbound(&mut self, place: &Place, namespace: Namespace, name: &Ident) -> Error {
+        let (mut known, mut modules) = (Vec::new(), Vec::new());
+        match place.module {
+            Some((module, _)) => modules.push(module),
+            None => {
+                known.extend(
+                    place.env.layers().flat_map(|layer| layer.bound_names(namespace)).cloned(),
+                );
+                modules.extend(place.env.layers().filter_map(Env::opened));
+            }
+        }
+        let mut searched = Vec::new();
+        for module in modules {
+            known.extend(self.member_names(module, namespace));
+            let module = self.normalise_module(module);
+            searched.push(self.module_name(module));
+        }
         let is_local = namespace == Namespace::Value && place.module.is_none();
-        let unfinished = self.unfinished.iter().rfind(|(other, _)| *other == name.name);
+        let unfinished = self.inference.unfinished.iter().rfind(|(other, _)| *other == name.name);
         let binders = self.variables.iter().zip(&self.binders);
         let mut ended = binders.filter(|(variable, binder)| {
             variable.name == name.name
                 && binder.file == name.span.file
                 && binder.end <= name.span.start
         });
-        let opened = place.env.opened().filter(|_| place.module.is_none());
-        let searched = opened.chain(self.surroundings(place));
         let unbound = Unbound {
             namespace,
             name: name.name.clone(),
-            module: place.module.as_ref().map(|(_, span)| *span),
-            searched: searched.filter_map(|module| module.path.get().cloned()).collect(),
+            module: place.module.map(|(_, span)| span),
+            searched,
             known,
             missing_rec: unfinished.map(|(_, span)| *span).filter(|_| is_local),
             out_of_scope: ended.next_back().map(|(_, binder)| *binder).filter(|_| is_local),
@@ -79,99 +209,14 @@ impl Checker<'_> {
         Problem::Unbound(unbound).at(name.span)
     }
 
-    /// The place that `A.B.` leads to.
-    pub fn place<'e>(&mut self, env: &'e Env, modules: &[Ident]) -> Result<Place<'e>> {
-        let mut place = Place::from(env);
-        for name in modules {
-            let span = modules[0].span.to(name.span);
-            place.module = Some((self.find_module(&place, name)?.into_structure(span)?, span));
-        }
-        Ok(place)
-    }
-
-    fn extended_place<'e>(&mut self, env: &'e Env, path: Option<&ModulePath>) -> Result<Place<'e>> {
-        let Some(path) = path else { return Ok(env.into()) };
-        let structure = self.lookup_extended_module(env, path)?.into_structure(path.span())?;
-        Ok(Place { env, module: Some((structure, path.span())) })
-    }
-
-    fn find_module(&mut self, place: &Place, name: &Ident) -> Result<Module> {
-        if let Some(Entry::Module(module)) = self.find(place, Namespace::Module, &name.name) {
-            return Ok(module);
-        }
-        let unit = match place.module {
-            None => self.find_unit(name)?,
-            Some(_) if self.is_stdlib(place) => self.library_unit(&name.name, name.span)?,
-            Some(_) => None,
-        };
-        unit.map(Module::Structure).ok_or_else(|| self.unbound(place, Namespace::Module, name))
-    }
-
-    pub fn lookup_module(&mut self, env: &Env, path: &Path) -> Result<Module> {
-        let place = self.place(env, &path.modules)?;
-        self.find_module(&place, &path.last)
-    }
-
-    /// Finds a module whose path may apply functors, for the sake of its types alone.
-    pub fn lookup_extended_module(&mut self, env: &Env, path: &ModulePath) -> Result<Module> {
-        match path {
-            ModulePath::Name(name) => self.find_module(&env.into(), name),
-            ModulePath::Dot(outer, name) => {
-                let place = self.extended_place(env, Some(outer))?;
-                self.find_module(&place, name)
-            }
-            ModulePath::Apply(functor, argument) => {
-                let functor = self.lookup_extended_module(env, functor)?;
-                let argument = (self.lookup_extended_module(env, argument)?, argument.span());
-                self.apply_in_type(functor, argument, path.span())
-            }
-        }
-    }
-
-    /// An [`Entry::Type`] or an [`Entry::LocalType`].
-    pub fn lookup_type(&mut self, env: &Env, path: &TypePath) -> Result<Entry> {
-        let place = self.extended_place(env, path.module.as_deref())?;
-        let entry = self.find(&place, Namespace::Type, &path.last.name);
-        entry.ok_or_else(|| self.unbound(&place, Namespace::Type, &path.last))
-    }
-
-    pub fn lookup_module_type(&mut self, env: &Env, path: &TypePath) -> Result<Rc<ModuleType>> {
-        let place = self.extended_place(env, path.module.as_deref())?;
-        match self.find(&place, Namespace::ModuleType, &path.last.name) {
-            Some(Entry::ModuleType(module_type)) => Ok(module_type),
-            _ => Err(self.unbound(&place, Namespace::ModuleType, &path.last)),
-        }
-    }
-
-    /// A value of the library that some construct of the language stands for.
-    pub fn library_value(&mut self, module: &str, name: &str, span: Span) -> Result<Value> {
-        let structure = self.library_unit(&module.into(), span)?;
-        match structure.as_ref().and_then(|items| items.get(Namespace::Value, &name.into())) {
-            Some(Entry::Value(value)) => Ok(value.clone()),
-            _ => Err(Problem::Unreadable(format!("the library has no `{module}.{name}`")).at(span)),
-        }
-    }
-
-    /// One of the types that the library defines for the compiler, in `Stdlib.Mlc_types`.
-    pub fn library_type(&self, name: &'static str) -> Option<DeclarationId> {
-        let stdlib = self.units.stdlib.as_ref()?;
-        let Entry::Module(Module::Structure(types)) =
-            stdlib.get(Namespace::Module, &Name::new_static("Mlc_types"))?
-        else {
-            return None;
-        };
-        match types.get(Namespace::Type, &Name::new_static(name))? {
-            Entry::Type(id) => Some(*id),
-            _ => None,
-        }
-    }
-}
-
-impl Module {
-    pub fn into_structure(self, span: Span) -> Result<Rc<Structure>> {
-        match self {
-            Self::Structure(structure) => Ok(structure),
-            Self::Functor(_) => Err(Problem::UnappliedFunctor.at(span)),
+    /// `A.B`, from the name of the file on.
+    fn module_name(&self, module: Path) -> Name {
+        use super::checker::qualify;
+        use super::types::PathKind;
+        match self.types.path_kind(module) {
+            PathKind::Id(id) => qualify(&self.types.ids[*id].qualifier, &self.types.ids[*id].name),
+            PathKind::Dot(outer, name) => qualify(&self.module_name(*outer), name),
+            PathKind::Apply(outer, _) | PathKind::Inline(outer, _) => self.module_name(*outer),
         }
     }
 }

@@ -5,8 +5,8 @@ use super::{Expected, Reason, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::Label;
-use crate::typing::types::{OUTERMOST, Shape, Type};
-use crate::typing::unify::Clash;
+use crate::typing::solve::Clash;
+use crate::typing::types::{Shape, Type};
 
 /// Each operator on integers, with its twin on floats.
 const OPERATORS: [(&str, &str); 6] = [
@@ -40,7 +40,7 @@ impl Writer<'_, '_> {
         clash: Clash,
         span: Span,
     ) -> Diagnostic {
-        let parts = match (clash, subject) {
+        let parts = match (clash.clone(), subject) {
             (Clash::TooLarge, _) => return too_large(span),
             (Clash::Infinite(variable, ty), _) => {
                 let equation = format!("{} would have to be {}", self.ty(variable), self.ty(ty));
@@ -51,10 +51,8 @@ impl Writer<'_, '_> {
                      operands swapped, or is an argument missing?",
                 );
             }
-            (Clash::Escape(local), _) => {
-                let message = format!("the type {} would escape its scope", self.ty(local));
-                return Diagnostic::error(message, span, "this ties it to a type from outside");
-            }
+            (Clash::Escape(local), _) => return self.escape(local, span),
+            (Clash::Ambiguous(ty), _) => return self.ambiguous(ty, span),
             (_, Subject::LaterParameter(whole)) if !self.is_function(expected.ty) => {
                 let diagnostic = Diagnostic::error(
                     "this function has too many parameters",
@@ -72,6 +70,7 @@ impl Writer<'_, '_> {
                     .with_help("add a conversion such as `%d` or `%s`, or look for a missing `;`");
             }
             (Clash::Different(found, expected), _) => (found, expected),
+            _ => (found, expected.ty),
         };
         let (shown, wanted) = match subject {
             Subject::Format => self.format_arguments(found, expected.ty).unwrap_or(parts),
@@ -93,20 +92,29 @@ impl Writer<'_, '_> {
                 None => diagnostic.with_label(binder, "it is defined here"),
             };
         }
+        if !matches!(clash, Clash::Different(..)) {
+            return diagnostic.with_optional_help(self.row_note(&clash, found, expected.ty));
+        }
+        diagnostic = self.with_birthplace(diagnostic, parts.0);
+        diagnostic = self.with_birthplace(diagnostic, parts.1);
         let hint = self.hint(subject, found, expected, parts, span);
         let hint = hint.or_else(|| self.difference_hint(parts, &has, &needs));
         diagnostic.with_optional_help(hint)
     }
 
     fn is_function(&mut self, ty: Type) -> bool {
-        matches!(self.checker.types.expanded_shape(ty), Shape::Arrow(..))
+        matches!(self.checker.expanded_shape(ty), Shape::Arrow(..))
+    }
+
+    fn first_part(&mut self, ty: Type) -> Type {
+        let ty = self.checker.expand(ty);
+        self.checker.types.parts(ty)[0]
     }
 
     /// The first parameter of each `format6`, which lists the arguments, if that is what differs.
     fn format_arguments(&mut self, found: Type, expected: Type) -> Option<(Type, Type)> {
-        let [found, expected] =
-            [found, expected].map(|ty| self.checker.types.expanded_shape(ty).parts()[0]);
-        (!self.checker.types.are_identical(found, expected)).then_some((found, expected))
+        let [found, expected] = [found, expected].map(|ty| self.first_part(ty));
+        (!self.checker.are_equal(&[found], &[expected], false)).then_some((found, expected))
     }
 
     /// Points at what made `ty` what it is, unless that place is marked already.
@@ -192,13 +200,11 @@ impl Writer<'_, '_> {
     }
 
     fn head_name(&mut self, ty: Type) -> String {
-        let ty = self.checker.types.expand(ty);
-        let head = self.checker.types.head(ty).map(|id| &self.checker.types.declarations[id]);
-        let is_standard =
-            |span: Option<Span>| span.is_none_or(|span| self.checker.is_library(span));
-        head.filter(|it| is_standard(it.source.span))
-            .map(|it| it.name.to_string())
-            .unwrap_or_default()
+        let ty = self.checker.expand(ty);
+        let Some(path) = self.checker.types.head(ty) else { return String::new() };
+        let declared = self.checker.type_declaration(path).and_then(|it| it.span);
+        let is_standard = declared.is_none_or(|span| self.checker.is_library(span));
+        if is_standard { self.checker.types.path_name(path).to_string() } else { String::new() }
     }
 
     fn hint(
@@ -279,7 +285,7 @@ impl Writer<'_, '_> {
             "this function",
         );
         let (labels, _) = self.checker.known_labels(found);
-        let first = self.checker.types.expanded_shape(found).parts()[0];
+        let first = self.first_part(found);
         match (&labels[..], subject) {
             ([Label::None], _) if self.head_name(first) == "unit" => {
                 format!("to call {name}, give it `()`")
@@ -298,7 +304,7 @@ impl Writer<'_, '_> {
     fn tuple_hint(&mut self, found: Type, expected: Expected, span: Span) -> Option<String> {
         let before = &self.checker.sources.file(span.file).bytes[..span.start as usize];
         let is_first_element = matches!(before.trim_ascii_end(), [.., b'['] | [.., b'[', b'|']);
-        let [found, wanted] = [found, expected.ty].map(|ty| self.checker.types.expanded_shape(ty));
+        let [found, wanted] = [found, expected.ty].map(|ty| self.checker.expanded_shape(ty));
         match (found, wanted, expected.reason) {
             (_, Shape::Tuple(_), _) => None,
             (Shape::Tuple(_), _, Reason::Argument { .. }) => Some(
@@ -315,8 +321,7 @@ impl Writer<'_, '_> {
 
     /// Explains a variable that was not generalised, and that an earlier use has fixed.
     fn weak_hint(&mut self, ty: Type) -> Option<String> {
-        let is_weak = self.checker.types.fixed_weak_variable(ty).is_some()
-            && self.checker.context.level > OUTERMOST;
+        let is_weak = self.checker.fixed_weak_variable(ty).is_some();
         is_weak.then(|| {
             "a mutable or computed value has only one type, which its first use fixes".into()
         })
@@ -330,7 +335,7 @@ impl Writer<'_, '_> {
         needs: &str,
     ) -> Option<String> {
         let [found, expected] = [found, expected].map(|ty| {
-            let expanded = self.checker.types.expand(ty);
+            let expanded = self.checker.expand(ty);
             self.ty(expanded)
         });
         if found == expected {

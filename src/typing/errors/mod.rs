@@ -1,15 +1,21 @@
 //! What can be wrong with a program. The checker records facts; the files here put them in words.
 
+mod clash;
+pub mod classes;
+pub mod declarations;
 mod mismatch;
+pub mod modules;
 mod names;
+pub mod patterns;
 mod wording;
 
+pub use clash::clash_note;
 pub use wording::{explain, partial_application};
 
-use super::declared::Variant;
+use super::descriptions::Variant;
 use super::env::Namespace;
+use super::solve::Clash;
 use super::types::Type;
-use super::unify::Clash;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
@@ -37,7 +43,6 @@ pub enum Problem {
         clash: Clash,
     },
     Unbound(Unbound),
-    UnboundTypeVariable(Name),
     /// A constructor or a field that this type lacks.
     NotInType(Name, Type),
     Duplicate {
@@ -63,59 +68,31 @@ pub enum Problem {
     ImmutableField(Name, Span),
     Private(Type),
     InlineRecordEscapes,
+    InlineRecordExpected,
+    /// A function of this type is called with its labels in two orders.
+    LabelOrder(Type),
+    /// The type of a function that has more parameters than it shows.
+    HiddenArity(Type),
+    /// The type that is expected of `(module M)`.
+    UnknownPackage(Type),
+    NotAnExtension(Rc<Variant>),
 
-    /// A variable that only another alternative binds, and where.
-    UnevenAlternatives(Name, Span),
-    MisplacedExceptionPattern,
     OnlyExceptionCases,
+    ContinuationPattern,
     RecursivePattern,
+    MisplacedUnpacking,
     NotGeneralisable,
-    /// Where the function is bound.
-    PolymorphicRecursion(Span),
+    /// The type that a value has, and the polymorphic one that it should have.
+    LessGeneral(Type, Expected),
 
-    TypeArity {
-        name: Name,
-        expected: usize,
-        given: usize,
-        declared: Option<Span>,
-    },
-    CyclicAbbreviation(Name),
-    WrongVariance,
-    WrongReexport(Type, Difference),
-    NotExtensible(Name),
-    /// The type that the constructor builds, and the one that it should.
-    WrongRebinding(Type, Type),
-    ExternalIsNoFunction,
+    Pattern(patterns::PatternProblem),
+    Declaration(declarations::DeclarationProblem),
+    Module(modules::ModuleProblem),
+    Class(classes::ClassProblem),
+
     ImplicitExternal(Name),
-
-    NotAFunctor,
-    UnappliedFunctor,
-    GenerativeFunctor,
-    MissingItem {
-        namespace: Namespace,
-        name: Name,
-        specified: Option<Span>,
-        known: Vec<Name>,
-    },
-    WrongValue {
-        name: Name,
-        given: (Type, Span),
-        wanted: (Type, Span),
-    },
-    /// `spans` are those of the module's declaration and the signature's.
-    WrongDeclaration {
-        what: &'static str,
-        name: Name,
-        spans: (Option<Span>, Option<Span>),
-        difference: Difference,
-    },
-    /// Each module, and where it mentions the next.
-    ModuleCycle(Vec<(Name, Span)>),
     Unreadable(String),
-
-    Unsupported(&'static str),
     TypeTooLarge,
-    TooManyModules(usize),
 }
 
 impl Problem {
@@ -136,19 +113,6 @@ pub struct Unbound {
     pub missing_rec: Option<Span>,
     /// An earlier variable of this name, whose scope has ended.
     pub out_of_scope: Option<Span>,
-}
-
-/// How a declaration differs from the one that it must match.
-pub enum Difference {
-    Arity,
-    Kind,
-    Privacy,
-    Variance,
-    Manifest(Type, Type),
-    /// The first constructor or field whose names disagree.
-    Names(Option<Name>, Option<Name>),
-    Contents(Name),
-    Mutability(Name),
 }
 
 /// What has the wrong type.

@@ -87,8 +87,6 @@ impl Writer<'_, '_> {
 fn excluded_feature(module: &str) -> Option<&'static str> {
     match module {
         "Obj" => Some("the unchecked operations of `Obj`"),
-        "Effect" => Some("effects"),
-        "Oo" => Some("objects"),
         _ => None,
     }
 }

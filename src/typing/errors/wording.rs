@@ -1,16 +1,15 @@
 //! The words for each problem.
 
 use super::names::suggestion;
-use super::{Difference, Error, Problem};
+use super::{Error, Problem, Reason};
+use crate::core::{Expr, IMPLICIT_PREFIX};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
-use crate::syntax::unsupported;
 use crate::typing::checker::Checker;
 use crate::typing::declared::Kind;
-use crate::typing::print::types::TypeNames;
-use crate::typing::schemes::MAX_TYPE_SIZE;
-use crate::typing::tree::{Expr, IMPLICIT_PREFIX};
+use crate::typing::print::types::TypePrinter;
+use crate::typing::solve::MAX_TYPE_SIZE;
 use crate::typing::types::{Shape, Type};
 use itertools::Itertools;
 
@@ -19,7 +18,7 @@ const MAX_QUOTE: usize = 40;
 
 pub(super) struct Writer<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
-    pub names: TypeNames,
+    pub names: TypePrinter,
 }
 
 pub fn explain(checker: &mut Checker, error: Error) -> Diagnostic {
@@ -48,7 +47,7 @@ pub(super) fn count(number: usize, noun: &str) -> String {
 
 impl<'c, 'a> Writer<'c, 'a> {
     fn new(checker: &'c mut Checker<'a>) -> Self {
-        Self { names: TypeNames::for_messages(checker.context.qualifier.clone()), checker }
+        Self { names: TypePrinter::for_messages(), checker }
     }
 
     /// Drops the labels that point into the library, or at a place that has a label already.
@@ -77,8 +76,7 @@ impl<'c, 'a> Writer<'c, 'a> {
     }
 
     fn declaration_of(&mut self, ty: Type) -> Option<Span> {
-        let (named, _) = self.checker.types.expand_to_kind(ty);
-        self.checker.types.source(self.checker.types.head(named)?).span
+        self.checker.concrete_declaration(ty)?.1.span
     }
 
     fn problem(&mut self, problem: Problem, span: Span) -> Diagnostic {
@@ -88,13 +86,6 @@ impl<'c, 'a> Writer<'c, 'a> {
                 self.mismatch(subject, found, expected, clash, span)
             }
             Problem::Unbound(unbound) => self.unbound(unbound, span),
-            Problem::UnboundTypeVariable(name) => error(
-                &format!("the type variable `{name}` is not a parameter of this declaration"),
-                "unknown here",
-            )
-            .with_help(
-                "a type lists its variables before its name, as in `type 'a box = Box of 'a`",
-            ),
             Problem::NotInType(name, ty) => self.not_in_type(&name, ty, span),
             Problem::Duplicate { what, name, first } => {
                 error(&format!("the {what} `{name}` appears twice"), "here it is again")
@@ -152,15 +143,42 @@ impl<'c, 'a> Writer<'c, 'a> {
                     .with_help("use its fields, or declare the record as a type of its own")
             }
 
-            Problem::UnevenAlternatives(name, binder) => error(
-                &format!("`{name}` must be bound on both sides of `|`"),
-                &format!("this does not bind `{name}`"),
+            Problem::InlineRecordExpected => {
+                error("this constructor takes an inline record", "this is something else")
+                    .with_help("write the fields here, between braces")
+            }
+            Problem::LabelOrder(ty) => error(
+                "this function is called with its labels in different orders",
+                &format!("an earlier call gave it the type {}", self.ty(ty)),
             )
-            .with_label(binder, "but this does"),
-            Problem::MisplacedExceptionPattern => error(
-                "an `exception` pattern cannot be here",
-                "it must be a whole case of a `match`",
+            .with_help("annotate it with its type, and then any order will do"),
+            Problem::HiddenArity(ty) => error(
+                "this function has more parameters than its type shows",
+                &format!("this has type {}", self.ty(ty)),
+            )
+            .with_help("put `-> fun` after the parameter whose GADT makes the rest a function"),
+            Problem::UnknownPackage(ty) if self.checker.types.is_variable(ty) => {
+                error("the signature of this packed module is not known", "it cannot be inferred")
+                    .with_help("name its module type, as in `(module M : S)`")
+            }
+            Problem::UnknownPackage(ty) => error(
+                &format!("expected {}, but found a packed module", self.ty(ty)),
+                "this is a module",
             ),
+            Problem::NotAnExtension(variant) => error(
+                &format!("`{}` is not a constructor of an extensible type", variant.name),
+                "only those have an `extension_constructor`",
+            )
+            .with_label(variant.span, "it is declared here"),
+
+            Problem::ContinuationPattern => {
+                error("a continuation can only be named", "this must be a variable or `_`")
+            }
+            Problem::MisplacedUnpacking => error(
+                "a module cannot be unpacked by this `let`",
+                "this is not inside an expression",
+            )
+            .with_help("write `module M = (val e)`"),
             Problem::OnlyExceptionCases => {
                 error("this `match` has no case for a value", "every case is for an exception")
                     .with_help("to handle only exceptions, write `try .. with`")
@@ -173,50 +191,24 @@ impl<'c, 'a> Writer<'c, 'a> {
                 "it is computed, so it has only one type",
             )
             .with_help("make it a function, by giving it its parameter"),
-            Problem::PolymorphicRecursion(binder) => error(
-                "polymorphic recursion is not supported",
-                "this recursive use is at another type",
-            )
-            .with_label(binder, "than the one that is being defined")
-            .with_help(
-                "mlc compiles a function once for each type that it is used at, so a \
-                 recursive call must keep the type",
-            ),
+            Problem::LessGeneral(found, wanted) => {
+                let (has, needs) = (self.ty(found), self.ty(wanted.ty));
+                let asker = match wanted.reason {
+                    Reason::Annotation(span) | Reason::Declared(span) => Some(span),
+                    _ => None,
+                };
+                error(
+                    &format!("this value is less general than {needs}"),
+                    &format!("this has type {has}"),
+                )
+                .with_optional_label(asker, "this asks for every type")
+            }
 
-            Problem::TypeArity { name, expected, given, declared } => {
-                let message = format!("the type `{name}` takes {}", count(expected, "argument"));
-                error(&message, &format!("here it has {}", count(given, "argument")))
-                    .with_optional_label(declared, "it is declared here")
-            }
-            Problem::CyclicAbbreviation(name) => error(
-                &format!("the abbreviation `{name}` stands for a type that contains itself"),
-                "it never ends",
-            )
-            .with_help("a recursive type needs a constructor or a record"),
-            Problem::WrongVariance => error(
-                "this parameter does not have the variance that is written",
-                "the definition uses it the other way too",
-            ),
-            Problem::WrongReexport(original, difference) => {
-                let message =
-                    format!("this definition does not repeat that of {}", self.ty(original));
-                let diagnostic =
-                    error(&message, &self.difference(difference, "the original", "this one"));
-                diagnostic
-                    .with_optional_label(self.declaration_of(original), "the original is here")
-            }
-            Problem::NotExtensible(name) => error(
-                &format!("the type `{name}` is not extensible"),
-                "this adds a constructor to it",
-            )
-            .with_help(format!("an extensible type is declared as `type {name} = ..`")),
-            Problem::WrongRebinding(found, expected) => error(
-                &format!("this is not a constructor of {}", self.ty(expected)),
-                &format!("it belongs to {}", self.ty(found)),
-            ),
-            Problem::ExternalIsNoFunction => {
-                error("an `external` must be a function", "this is not a function type")
-            }
+            Problem::Pattern(problem) => problem.explain(self.checker, span),
+            Problem::Declaration(problem) => problem.explain(self.checker, span),
+            Problem::Module(problem) => problem.explain(self.checker, span),
+            Problem::Class(problem) => problem.explain(self.checker, span),
+
             Problem::ImplicitExternal(name) => error(
                 &format!("`{name}` is not defined"),
                 "this is used as neither a function nor an array",
@@ -224,58 +216,18 @@ impl<'c, 'a> Writer<'c, 'a> {
             .with_help(format!(
                 "only a function or an array can come from C, as `{IMPLICIT_PREFIX}{name}`"
             )),
-
-            Problem::NotAFunctor => {
-                error("this module is not a functor", "a functor is needed here")
-            }
-            Problem::UnappliedFunctor => error(
-                "this is a functor, and a structure is needed",
-                "it has no contents until it is applied",
-            )
-            .with_help("apply it and name the result, as in `module M = F (Argument)`"),
-            Problem::GenerativeFunctor => {
-                error("a generative functor takes `()` and nothing else", "this does not agree")
-            }
-            Problem::MissingItem { namespace, name, specified, known } => {
-                let message = format!("this module lacks the {} `{name}`", namespace.noun());
-                let diagnostic = error(&message, "it does not match its signature")
-                    .with_optional_label(specified, "the signature asks for it here");
-                diagnostic.with_optional_help(suggestion(&name, &known))
-            }
-            Problem::WrongValue { name, given, wanted } => {
-                let (found, expected) = (self.ty(given.0), self.ty(wanted.0));
-                error(
-                    &format!("`{name}` has type {found}, but its signature asks for {expected}"),
-                    "this module does not match",
-                )
-                .with_label(given.1, format!("this has type {found}"))
-                .with_label(wanted.1, format!("this asks for {expected}"))
-            }
-            Problem::WrongDeclaration { what, name, spans, difference } => {
-                let diagnostic = error(
-                    &format!("the {what} `{name}` does not match its signature"),
-                    &self.difference(difference, "the module", "the signature"),
-                );
-                diagnostic
-                    .with_optional_label(spans.0, "the module has this")
-                    .with_optional_label(spans.1, "the signature has this")
-            }
-            Problem::ModuleCycle(modules) => module_cycle(&modules),
             Problem::Unreadable(why) => error(&why, "it is needed here"),
-
-            Problem::Unsupported(feature) => unsupported::error(feature, span),
             Problem::TypeTooLarge => too_large(span),
-            Problem::TooManyModules(limit) => {
-                error("this program expands to too many modules", "the limit is reached here")
-                    .with_help(format!("the limit is {limit} instances of functors and signatures"))
-            }
         }
     }
 
     fn not_in_type(&mut self, name: &Name, ty: Type, span: Span) -> Diagnostic {
-        let (what, known): (_, Vec<_>) = match self.checker.types.expand_to_kind(ty).1 {
-            Kind::Record(record) => ("field", record.fields.keys().cloned().collect()),
-            Kind::Variant(variants) => ("constructor", variants.keys().cloned().collect()),
+        let kind = self.checker.concrete_declaration(ty).map(|(_, it)| it.kind.clone());
+        let (what, known): (_, Vec<_>) = match kind.unwrap_or_default() {
+            Kind::Record(fields) => ("field", fields.iter().map(|it| it.name.clone()).collect()),
+            Kind::Variant(cases) => {
+                ("constructor", cases.iter().map(|it| it.name.clone()).collect())
+            }
             _ => ("member", Vec::new()),
         };
         let message = format!("the type {} has no {what} `{name}`", self.ty(ty));
@@ -293,7 +245,7 @@ impl<'c, 'a> Writer<'c, 'a> {
         surplus: Span,
     ) -> Diagnostic {
         let (mut arity, mut result) = (0, ty);
-        while let Shape::Arrow(label, [_, rest]) = self.checker.types.expanded_shape(result) {
+        while let Shape::Arrow(label, [_, rest]) = self.checker.expanded_shape(result) {
             (arity, result) = (arity + usize::from(!matches!(label, Label::Optional(_))), rest);
         }
         let name = self.quote(function, "this function");
@@ -318,7 +270,7 @@ impl<'c, 'a> Writer<'c, 'a> {
         if is_on_later_line {
             return Some(semicolon);
         }
-        self.checker.types.same_head(result, unit).then(|| {
+        self.checker.are_equal(&[result], &[unit], false).then(|| {
             format!(
                 "an argument that is itself a call needs parentheses, as in `f (g x)`; or, \
                  {semicolon}"
@@ -339,42 +291,6 @@ impl<'c, 'a> Writer<'c, 'a> {
             .with_label(function, format!("this has type {}", self.ty(ty)))
             .with_optional_help(suggestion(&name, &known))
     }
-
-    fn difference(&mut self, difference: Difference, given: &str, wanted: &str) -> String {
-        match difference {
-            Difference::Arity => "the numbers of parameters differ".into(),
-            Difference::Kind => "they are different kinds of type".into(),
-            Difference::Privacy => format!("it is private in {given}"),
-            Difference::Variance => "the variances of the parameters differ".into(),
-            Difference::Manifest(found, expected) => {
-                let [found, expected] = [found, expected].map(|ty| self.checker.types.expand(ty));
-                format!(
-                    "it is {} in {given}, and {} in {wanted}",
-                    self.ty(found),
-                    self.ty(expected)
-                )
-            }
-            Difference::Names(Some(found), Some(expected)) => {
-                format!("{given} has `{found}` where {wanted} has `{expected}`")
-            }
-            Difference::Names(Some(extra), None) => format!("only {given} has `{extra}`"),
-            Difference::Names(None, extra) => {
-                format!("only {wanted} has `{}`", extra.unwrap_or_default())
-            }
-            Difference::Contents(name) => format!("`{name}` holds different types in the two"),
-            Difference::Mutability(name) => format!("`{name}` is mutable in only one of the two"),
-        }
-    }
-}
-
-fn module_cycle(modules: &[(Name, Span)]) -> Diagnostic {
-    let names = modules.iter().chain(&modules[..1]).map(|(name, _)| name);
-    let message =
-        format!("modules depend on one another in a cycle: {}", names.clone().join(" -> "));
-    let uses = names.tuple_windows().map(|(user, used)| format!("`{user}` uses `{used}` here"));
-    let labels: Vec<_> = modules.iter().map(|(_, span)| *span).zip(uses).collect();
-    let diagnostic = Diagnostic::error(message, modules[0].1, "");
-    Diagnostic { labels, ..diagnostic }.with_help("move what they share into a module of its own")
 }
 
 pub(super) fn too_large(span: Span) -> Diagnostic {

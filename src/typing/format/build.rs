@@ -69,11 +69,15 @@ impl Builder {
             label: Label::None,
             pattern: self.variable(name.as_ref()),
             default: None,
+            span: self.span,
         });
         self.expr(ExprKind::Function(Rc::new(Function {
             parameters: parameters.collect(),
             body: FunctionBody::Expr(body),
             inline: Inline::Auto,
+            new_types: Vec::new(),
+            is_tail_mod_cons: false,
+            tail_calls: Vec::new(),
         })))
     }
 
@@ -84,8 +88,9 @@ impl Builder {
     }
 
     pub fn bind(self, name: &str, value: Expr) -> Statement {
-        let span = self.span;
-        let binding = Binding { pattern: self.variable(name), annotation: None, value, span };
+        let (span, attributes) = (self.span, Default::default());
+        let binding =
+            Binding { pattern: self.variable(name), annotation: None, value, attributes, span };
         Statement::Let(Let { is_recursive: false, bindings: Rc::new([binding]), span })
     }
 

@@ -7,13 +7,13 @@
 //! f ~y:(g 1) ()         becomes    let y = g 1 in fun x -> f None x y ()
 //! ```
 
-use super::expression::block;
+use super::build::block;
+use crate::core::{Expr, ExprKind};
 use crate::source::Span;
 use crate::syntax::ast::{self, Label};
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::tree::{Binding, Expr, ExprKind, Statement, VariableId};
 use crate::typing::types::{Shape, Type};
 use std::collections::VecDeque;
 
@@ -49,12 +49,26 @@ impl Checker<'_> {
             return self.infer(env, &pair);
         }
         let callee = self.infer(env, function)?;
-        if let Some((function, argument)) = piped(&callee, arguments) {
-            if !is_inferred(&function.value) {
-                return self.pipe_into_literal(env, &function.value, &argument.value, span);
+        match piped(&callee, arguments) {
+            Some((function, argument))
+                if std::ptr::eq(function, &arguments[1]) && !is_inferred(&function.value) =>
+            {
+                self.pipe_into_literal(env, &function.value, &argument.value, span)
             }
-            return self.application(env, &function.value, std::slice::from_ref(argument), span);
+            Some((function, argument)) => {
+                self.application(env, &function.value, std::slice::from_ref(argument), span)
+            }
+            None => self.apply_to(env, callee, arguments, span),
         }
+    }
+
+    pub fn apply_to(
+        &mut self,
+        env: &Env,
+        callee: Expr,
+        arguments: &[ast::Argument],
+        span: Span,
+    ) -> Result<Expr> {
         let mut slots = Vec::with_capacity(arguments.len());
         for Slot { label, ty, result, argument } in self.assign_arguments(&callee, arguments)? {
             let argument = match argument {
@@ -64,10 +78,10 @@ impl Checker<'_> {
                         (Label::Optional(_), Label::Named(_)) => {
                             let element = self.option_element(ty);
                             let value =
-                                self.argument(env, &given.value, reason.expects(element))?;
+                                self.check_argument(env, &given.value, reason.expects(element))?;
                             self.construct("Some", vec![value], ty, span)
                         }
-                        _ => self.argument(env, &given.value, reason.expects(ty))?,
+                        _ => self.check_argument(env, &given.value, reason.expects(ty))?,
                     })
                 }
                 Supply::Default => Some(self.construct("None", Vec::new(), ty, span)),
@@ -75,7 +89,12 @@ impl Checker<'_> {
             };
             slots.push(Slot { label, ty, result, argument });
         }
-        Ok(self.call(callee, slots, span))
+        let is_started = slots.first().is_some_and(|slot| slot.argument.is_some());
+        let call = self.call(callee, slots, span);
+        if is_started && matches!(call.kind, ExprKind::Block(..)) {
+            self.judge(span, false);
+        }
+        Ok(call)
     }
 
     /// In `x |> fun y -> ..` the argument comes first, and tells the function its type.
@@ -87,9 +106,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Expr> {
         let (argument, ty) = (self.infer(env, argument)?, self.fresh_type());
-        let arrow = self.types.arrow(Label::None, argument.ty, ty);
-        let function = self.argument(env, function, Expected::inferred(arrow))?;
-        Ok(apply(function, vec![argument], ty, span))
+        let arrow = self.arrow_type(Label::None, argument.ty, ty);
+        let function = self.check_argument(env, function, Expected::inferred(arrow))?;
+        Ok(self.applied(function, vec![argument], ty, span))
     }
 
     /// `__LOC_OF__ e` is `(location of e, e)`, and so are its two relatives.
@@ -108,10 +127,10 @@ impl Checker<'_> {
     }
 
     /// The labels of the parameters that `ty` is known to have, and whether it may have more.
-    pub fn known_labels(&mut self, mut ty: Type) -> (Vec<Label>, bool) {
-        let mut labels = Vec::new();
+    pub fn known_labels(&mut self, ty: Type) -> (Vec<Label>, bool) {
+        let (mut labels, mut ty) = (Vec::new(), self.shielded(ty));
         loop {
-            match self.types.expanded_shape(ty) {
+            match self.expanded_shape(ty) {
                 Shape::Arrow(label, [_, result]) => {
                     labels.push(label);
                     ty = result;
@@ -137,10 +156,28 @@ impl Checker<'_> {
         };
         let (mut slots, mut rest) = (Vec::new(), callee.ty);
         while let Some(&(_, next)) = given.front() {
-            let (label, ty, result) = match self.types.expanded_shape(rest) {
-                Shape::Arrow(label, [ty, result]) => (label, ty, result),
+            let (head, mut position) = (self.expand(rest), None);
+            let (label, ty, result) = match self.types.shape(head).clone() {
+                Shape::Arrow(label, [ty, result]) if !self.types.is_guess(head) => {
+                    (label, ty, result)
+                }
+                // A function that is known only from its calls takes its arguments in their order.
+                Shape::Arrow(label, [ty, result]) if label == next.label => {
+                    position = Some(0);
+                    (label, ty, result)
+                }
+                Shape::Arrow(..) => return Err(Problem::LabelOrder(callee.ty).at(callee.span)),
                 Shape::Variable(_) => {
-                    let (ty, result) = self.split_arrow(rest, &next.label, callee.span)?;
+                    let (ty, result) = (self.fresh_parameter(&next.label), self.fresh_type());
+                    let arrow = self.arrow_type(next.label.clone(), ty, result);
+                    self.types.set_guess(arrow, true);
+                    self.require(
+                        Subject::Expression,
+                        callee.span,
+                        arrow,
+                        Expected::inferred(head),
+                    )?;
+                    position = Some(0);
                     (next.label.clone(), ty, result)
                 }
                 _ if slots.is_empty() => {
@@ -158,10 +195,10 @@ impl Checker<'_> {
                 }
             };
             let is_optional = matches!(label, Label::Optional(_));
-            let position = match is_positional {
+            let position = position.or_else(|| match is_positional {
                 true => (!is_optional).then_some(0),
                 false => given.iter().position(|(_, it)| it.label.name() == label.name()),
-            };
+            });
             let argument = match position.and_then(|position| given.remove(position)) {
                 Some(argument) => Supply::Given(argument),
                 None if is_optional && given.iter().any(is_plain) => Supply::Default,
@@ -176,14 +213,15 @@ impl Checker<'_> {
     /// Applies `callee` as far as the first omitted argument, and makes a function for the rest.
     fn call(&mut self, callee: Expr, mut slots: Vec<Slot<Option<Expr>>>, span: Span) -> Expr {
         let Some(gap) = slots.iter().position(|slot| slot.argument.is_none()) else {
-            return apply_slots(callee, slots, span);
+            return self.apply_slots(callee, slots, span);
         };
         // As in OCaml, optional arguments alone do not start the call.
         let is_optional = |slot: &Slot<_>| matches!(slot.label, Label::Optional(_));
         let applied = if slots[..gap].iter().all(is_optional) { 0 } else { gap };
         let mut waiting = slots.split_off(applied);
         let mut statements = Vec::new();
-        let callee = self.evaluate_now(apply_slots(callee, slots, span), &mut statements);
+        let callee = self.apply_slots(callee, slots, span);
+        let callee = self.evaluate_now(callee, &mut statements);
         for slot in &mut waiting {
             slot.argument =
                 slot.argument.take().map(|value| self.evaluate_now(value, &mut statements));
@@ -195,58 +233,34 @@ impl Checker<'_> {
             (omitted.label.clone(), self.new_variable("omitted", omitted.ty, span));
         omitted.argument = Some(self.read(parameter, span));
         let body = self.call(callee, waiting, span);
-        block(statements, self.lambda(label, parameter, body, span), span)
+        block(statements, self.lambda(label, self.binder(parameter, span), body, span), span)
     }
 
-    fn lambda(&mut self, label: Label, parameter: VariableId, body: Expr, span: Span) -> Expr {
-        let pattern = self.binder(parameter, span);
-        let ty = self.types.arrow(label, pattern.ty, body.ty);
-        Expr { kind: ExprKind::function(pattern, body), ty, span }
-    }
-
-    /// Binds `value` to a new variable.
-    pub(super) fn save(
-        &mut self,
-        name: &str,
-        value: Expr,
-        statements: &mut Vec<Statement>,
-    ) -> VariableId {
-        let (ty, span, is_expansive) = (value.ty, value.span, self.is_expansive(&value));
-        let variable = self.new_variable(name, ty, span);
-        let binding = Binding::monomorphic(self.binder(variable, span), value, is_expansive);
-        statements.push(Statement::Let(binding));
-        variable
-    }
-
-    /// Something that stands for `value` and has no effect.
-    pub(super) fn evaluate_now(&mut self, value: Expr, statements: &mut Vec<Statement>) -> Expr {
-        if let ExprKind::Variable(_) | ExprKind::External(_) | ExprKind::Constant(_) = value.kind {
-            return value;
-        }
-        let (span, variable) = (value.span, self.save("given", value, statements));
-        self.read(variable, span)
+    fn apply_slots(&self, callee: Expr, slots: Vec<Slot<Option<Expr>>>, span: Span) -> Expr {
+        let Some(ty) = slots.last().map(|slot| slot.result) else { return callee };
+        self.applied(callee, slots.into_iter().filter_map(|slot| slot.argument).collect(), ty, span)
     }
 
     /// Like [`Self::check`], but a function that starts with optional parameters can stand where a
     /// plain one is expected; they take their defaults.
-    pub(super) fn argument(
+    pub fn check_argument(
         &mut self,
         env: &Env,
         argument: &ast::Expr,
         expected: Expected,
     ) -> Result<Expr> {
-        let wanted_result = match self.types.expanded_shape(expected.ty) {
-            Shape::Arrow(Label::None, [_, result]) if is_inferred(argument) => result,
+        let wanted_result = match is_inferred(argument).then(|| self.peek_shape(expected.ty)) {
+            Some(Shape::Arrow(Label::None, [_, result])) => result,
             _ => return self.check(env, argument, expected),
         };
         let (function, span) = (self.infer(env, argument)?, argument.span);
         let (mut rest, mut defaults) = (function.ty, Vec::new());
-        while let Shape::Arrow(Label::Optional(_), [ty, result]) = self.types.expanded_shape(rest) {
+        while let Shape::Arrow(Label::Optional(_), [ty, result]) = self.expanded_shape(rest) {
             defaults.push(self.construct("None", Vec::new(), ty, span));
             rest = result;
         }
         let can_default = !defaults.is_empty()
-            && match self.types.expanded_shape(rest) {
+            && match self.expanded_shape(rest) {
                 Shape::Arrow(Label::None, [_, result]) => {
                     self.has_no_labels(result) || self.has_no_labels(wanted_result)
                 }
@@ -257,12 +271,18 @@ impl Checker<'_> {
             return self.conform(Subject::Expression, function, expected);
         }
         self.require(Subject::Expression, span, rest, expected)?;
-        let (ty, result) = self.split_arrow(rest, &Label::None, span)?;
+        let Ok((ty, result)) = self.split_arrow(rest, &Label::None) else {
+            unreachable!("it is the expected arrow")
+        };
         let (mut statements, parameter) = (Vec::new(), self.new_variable("argument", ty, span));
         let function = self.evaluate_now(function, &mut statements);
         defaults.push(self.read(parameter, span));
-        let body = apply(function, defaults, result, span);
-        Ok(block(statements, self.lambda(Label::None, parameter, body, span), span))
+        let body = self.applied(function, defaults, result, span);
+        Ok(block(
+            statements,
+            self.lambda(Label::None, self.binder(parameter, span), body, span),
+            span,
+        ))
     }
 
     fn has_no_labels(&mut self, ty: Type) -> bool {
@@ -286,27 +306,6 @@ fn piped<'a>(
     }
 }
 
-fn apply_slots(callee: Expr, slots: Vec<Slot<Option<Expr>>>, span: Span) -> Expr {
-    let Some(ty) = slots.last().map(|slot| slot.result) else { return callee };
-    apply(callee, slots.into_iter().filter_map(|slot| slot.argument).collect(), ty, span)
-}
-
-/// As in OCaml, `(f a) b` is one call, unless `f a` is a whole use of a primitive.
-pub(super) fn apply(callee: Expr, mut arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
-    let is_saturated = |function: &Expr, count| match &function.kind {
-        ExprKind::External(external) => external.arity <= count,
-        _ => false,
-    };
-    let kind = match callee.kind {
-        ExprKind::Apply(function, mut earlier) if !is_saturated(&function, earlier.len()) => {
-            earlier.append(&mut arguments);
-            ExprKind::Apply(function, earlier)
-        }
-        _ => ExprKind::Apply(Box::new(callee), arguments),
-    };
-    Expr { kind, ty, span }
-}
-
 /// Whether `expr` has a type of its own, which the expected type would not help to find.
 fn is_inferred(expr: &ast::Expr) -> bool {
     use ast::ExprKind as Ast;
@@ -316,6 +315,9 @@ fn is_inferred(expr: &ast::Expr) -> bool {
         | Ast::Field(..)
         | Ast::Constraint(..)
         | Ast::Coerce(..) => true,
+        Ast::Object(object) => {
+            matches!(**object, ast::ObjectExpr::Send(..) | ast::ObjectExpr::New(_))
+        }
         Ast::Block(statements, last) => {
             statements
                 .iter()

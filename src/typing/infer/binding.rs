@@ -1,309 +1,288 @@
 //! `let` and `let rec`, which is where types become polymorphic.
 
-use super::pattern::Bound;
-use crate::source::Span;
-use crate::syntax::ast::{self, FunctionBody, Label};
+use super::expression::with_type;
+use super::pattern::{Bound, contains, has_tags};
+use crate::core::{Binding, Expr, Pattern, PatternKind, Statement, VariableId};
+use crate::syntax::ast;
 use crate::typing::checker::{Checker, qualify};
-use crate::typing::env::{Entry, Env, Target, Value};
+use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::schemes::MAX_TYPE_SIZE;
-use crate::typing::tree::{Binding, Expr, ExprKind, Pattern, PatternKind, Statement, VariableId};
-use crate::typing::types::{GENERIC, Shape, Type};
-use itertools::Itertools;
+use crate::typing::exhaustiveness::{Arm, Matching};
+use crate::typing::types::{GENERIC, Type};
 
 /// The left side of a binding.
 struct Head {
     pattern: Pattern,
+    /// What the value must be. Its type is never generic.
     expected: Expected,
-    /// The variables of an annotation `'a. ..` or `type a. ..`.
-    quantified: Vec<Type>,
+    /// An annotation `'a. t` or `type a. t`, and what its variables are in the expected type.
+    quantified: Option<(Expected, Vec<Type>)>,
 }
 
 impl Checker<'_> {
-    /// The statements that a `let` becomes, and the variables that it binds.
+    /// The statements that a `let` of a structure or a class becomes, and the variables that it binds.
     pub fn let_bindings(
+        &mut self,
+        env: &mut Env,
+        definition: &ast::Let,
+    ) -> Result<(Vec<Statement>, Vec<VariableId>)> {
+        let mut bound = Bound::refusing_existentials("in a top-level `let`");
+        let statements = self.bindings(env, definition, &mut bound, true)?;
+        if let Some((name, _)) = bound.modules.first() {
+            return Err(Problem::MisplacedUnpacking.at(name.span));
+        }
+        self.bind_variables(env, &bound.variables);
+        Ok((statements, bound.variables))
+    }
+
+    pub(super) fn local_bindings(
+        &mut self,
+        env: &mut Env,
+        definition: &ast::Let,
+        output: &mut Vec<Statement>,
+    ) -> Result<Vec<VariableId>> {
+        let mut bound = match definition.is_recursive {
+            true => Bound::refusing_existentials("in a `let rec`"),
+            false => Bound::refusing_existentials("in a `let` that has an `and`"),
+        };
+        match &definition.bindings[..] {
+            [binding] if !definition.is_recursive && may_refine(&binding.pattern) => {
+                bound = Bound::default();
+                output.push(self.refining_binding(env, binding, &mut bound)?);
+            }
+            _ => output.extend(self.bindings(env, definition, &mut bound, false)?),
+        }
+        self.bind_pattern(env, &bound, output)?;
+        Ok(bound.variables)
+    }
+
+    /// A `let` whose pattern may have a GADT's constructor is checked as a `match` is, value first.
+    fn refining_binding(
+        &mut self,
+        env: &mut Env,
+        binding: &ast::Binding,
+        bound: &mut Bound,
+    ) -> Result<Statement> {
+        let (level, equations) = (self.context.level, self.context.equations.size());
+        let value = self.at_level(level + 2, |this| {
+            let unknown = Expected::inferred(this.fresh_type());
+            this.bound_value(env, binding, unknown, false)
+        })?;
+        self.restrict(&value, value.ty);
+        let (variables, matched) = (self.variables.len(), self.duplicate(value.ty));
+        bound.scope = Some(self.new_scope());
+        let expected = Reason::Scrutinee(value.span).expects(matched);
+        let pattern =
+            self.deeper(|this| this.let_pattern(env, &binding.pattern, expected, bound))?;
+        self.check_escape(matched, level, pattern.span)?;
+        if self.context.equations.size() > equations {
+            self.context.variables_before_equations = variables;
+        }
+        let mut generics = Vec::new();
+        self.generalise_into(value.ty, &mut generics);
+        self.generalise_variables(&bound.variables);
+        self.check_binding(&pattern, matched)?;
+        Ok(Statement::Let(Binding { pattern, value, generics, span: binding.span }))
+    }
+
+    fn let_pattern(
+        &mut self,
+        env: &mut Env,
+        written: &ast::Pattern,
+        expected: Expected,
+        bound: &mut Bound,
+    ) -> Result<Pattern> {
+        let pattern = self.pattern(env, written, expected, bound)?;
+        if has_tags(written) {
+            self.close_variants(&[&pattern]);
+            self.finalise_variants(&pattern)?;
+        }
+        Ok(pattern)
+    }
+
+    /// Warns if the one pattern of a `let` or a parameter can fail.
+    pub fn check_binding(&mut self, pattern: &Pattern, ty: Type) -> Result<()> {
+        let arm = Arm { pattern, has_guard: false, is_refutation: false, is_unexpected: false };
+        self.check_cases(&[arm], ty, pattern.span, Matching::Binding)
+    }
+
+    fn bindings(
         &mut self,
         env: &Env,
         definition: &ast::Let,
-    ) -> Result<(Vec<Statement>, Vec<VariableId>)> {
-        self.context.level += 1;
-        let mut bound = Bound::default();
-        let heads = definition.bindings.iter().map(|binding| self.head(env, binding, &mut bound));
-        let heads: Vec<_> = heads.collect::<Result<_>>()?;
-        let mut inner = env.clone();
-        if definition.is_recursive {
-            for (binding, head) in definition.bindings.iter().zip(&heads) {
-                self.foresee(&mut inner, binding, head)?;
+        bound: &mut Bound,
+        is_item: bool,
+    ) -> Result<Vec<Statement>> {
+        let written = &definition.bindings[..];
+        let (heads, values) = self.deeper(|this| -> Result<_> {
+            let mut heads: Vec<Head> =
+                written.iter().map(|it| this.head(env, it, bound)).collect::<Result<_>>()?;
+            let mut inner = env.clone();
+            if definition.is_recursive {
+                written
+                    .iter()
+                    .zip(&mut heads)
+                    .try_for_each(|(it, head)| this.foresee(env, it, head))?;
+                this.bind_variables(&mut inner, &bound.variables);
             }
+            let mut values = Vec::with_capacity(heads.len());
+            for (binding, head) in written.iter().zip(&heads) {
+                values.push(this.bound_value(&inner, binding, head.expected, is_item)?);
+            }
+            Ok((heads, values))
+        })?;
+        heads.iter().zip(&values).for_each(|(head, value)| self.restrict(value, head.expected.ty));
+        let mut generics = Vec::new();
+        for head in &heads {
+            self.check_size(head.expected.ty, head.pattern.span)?;
+            self.generalise_into(head.expected.ty, &mut generics);
         }
-        let earlier_uses = self.recursive_uses.len();
-        let mut values = Vec::with_capacity(heads.len());
-        for (binding, head) in definition.bindings.iter().zip(&heads) {
-            values.push(self.bound_value(&inner, binding, head)?);
-        }
-        heads.iter().flat_map(|head| &head.quantified).for_each(|&rigid| self.types.release(rigid));
-        self.tie_recursive_uses(&heads, earlier_uses)?;
-        self.context.level -= 1;
-
+        self.generalise_variables(&bound.variables);
         let mut bindings = Vec::with_capacity(heads.len());
-        for ((head, value), binding) in
-            heads.into_iter().zip(values).zip(definition.bindings.iter())
+        for ((Head { pattern, expected, quantified }, value), binding) in
+            heads.into_iter().zip(values).zip(written)
         {
-            let is_expansive = self.is_expansive(&value);
-            if is_expansive {
-                self.types.restrict(head.pattern.ty, self.context.level);
-                if head.quantified.iter().any(|&it| self.types.level(it) <= self.context.level) {
-                    return Err(Problem::NotGeneralisable.at(value.span));
-                }
+            if let Some((annotation, variables)) = quantified {
+                self.check_generality(&value, expected.ty, &variables, annotation)?;
             }
-            let (pattern, span) = (head.pattern, binding.span);
-            bindings.push(Binding { pattern, value, generics: Vec::new(), is_expansive, span });
+            self.check_binding(&pattern, expected.ty)?;
+            let generics = match written.len() > 1 && !definition.is_recursive {
+                true => self.generic_variables(expected.ty),
+                false => generics.clone(),
+            };
+            bindings.push(Binding { pattern, value, generics, span: binding.span });
         }
-        let variables: Vec<_> = bound.variables().collect();
-        self.generalise_bindings(&mut bindings, &variables, definition.is_recursive)?;
-        let statements = match definition.is_recursive {
-            true => vec![Statement::LetRec(bindings)],
-            false => bindings.into_iter().map(Statement::Let).collect(),
-        };
-        Ok((statements, variables))
+        if !definition.is_recursive {
+            return Ok(bindings.into_iter().map(Statement::Let).collect());
+        }
+        self.check_let_rec(&bindings)?;
+        Ok(vec![Statement::LetRec(bindings)])
+    }
+
+    fn generic_variables(&mut self, ty: Type) -> Vec<Type> {
+        let mut variables = self.types.free_variables(&[ty]);
+        variables.retain(|&variable| self.types.level(variable) == GENERIC);
+        variables
     }
 
     fn head(&mut self, env: &Env, binding: &ast::Binding, bound: &mut Bound) -> Result<Head> {
-        let (expected, quantified) = match &binding.annotation {
+        let (written, mut env) = (&binding.pattern, env.clone());
+        match binding.annotation.as_deref() {
+            None => {
+                let unknown = Expected::inferred(self.fresh_type());
+                let pattern = self.let_pattern(&mut env, written, unknown, bound)?;
+                let reason = match &written.kind {
+                    ast::PatternKind::Constraint(_, ty) => Reason::Annotation(ty.span),
+                    _ if self.types.is_variable(unknown.ty) => Reason::Inferred,
+                    _ => Reason::Pattern(written.span),
+                };
+                Ok(Head { pattern, expected: reason.expects(unknown.ty), quantified: None })
+            }
+            Some(scheme) if scheme.variables.is_empty() => {
+                let annotation = self.annotated_type(&env, &scheme.body)?;
+                let pattern = self.let_pattern(&mut env, written, annotation, bound)?;
+                let expected = Expected { ty: self.instance(annotation.ty), ..annotation };
+                Ok(Head { pattern, expected, quantified: None })
+            }
             Some(scheme) => {
-                let (ty, quantified) = self.quantified_type(env, scheme)?;
-                (Reason::Annotation(scheme.body.span).expects(ty), quantified)
-            }
-            None => (Expected::inferred(self.fresh_type()), Vec::new()),
-        };
-        let pattern = self.pattern(env, &binding.pattern, expected, bound)?;
-        let expected = match (expected.reason, &binding.pattern.kind) {
-            (_, ast::PatternKind::Constraint(_, ty)) => {
-                Reason::Annotation(ty.span).expects(pattern.ty)
-            }
-            (Reason::Inferred, _) if !self.types.is_unknown(pattern.ty) => {
-                Reason::Pattern(pattern.span).expects(pattern.ty)
-            }
-            _ => expected,
-        };
-        Ok(Head { pattern, expected, quantified })
-    }
-
-    /// The type of an annotation, with a rigid variable for each that it quantifies.
-    fn quantified_type(&mut self, env: &Env, scheme: &ast::Scheme) -> Result<(Type, Vec<Type>)> {
-        let (mut env, mut quantified, mut hidden) = (env.clone(), Vec::new(), Vec::new());
-        for ast::Ident { name, .. } in &scheme.variables {
-            let printed =
-                if scheme.is_locally_abstract { name.clone() } else { format!("'{name}").into() };
-            let rigid = self.types.add(Shape::Rigid(printed), self.context.level);
-            quantified.push(rigid);
-            if scheme.is_locally_abstract {
-                env.add(name.clone(), Entry::LocalType(rigid));
-            } else {
-                hidden.push((name, self.type_variables.named.insert(name.clone(), rigid)));
+                let annotation = Reason::Annotation(scheme.body.span)
+                    .expects(self.scheme_annotation(&env, scheme)?);
+                // The variable is polymorphic at once, and so it can be used at any type in its own body.
+                let general = self.deeper(|this| this.instance_poly_named(annotation.ty));
+                self.generalise(general);
+                let (variables, ty) = self.instance_poly(annotation.ty, true);
+                let pattern =
+                    self.pattern(&mut env, written, annotation.reason.expects(ty), bound)?;
+                if let PatternKind::Variable(variable) = pattern.kind {
+                    self.variables[variable].ty = general;
+                    self.stored_types.push((variable, ty));
+                }
+                Ok(Head {
+                    pattern,
+                    expected: annotation.reason.expects(ty),
+                    quantified: Some((annotation, variables)),
+                })
             }
         }
-        let ty = self.written_type(&env, &scheme.body)?;
-        for (name, outer) in hidden.into_iter().rev() {
-            self.type_variables.named.swap_remove(name);
-            self.type_variables.named.extend(outer.map(|outer| (name.clone(), outer)));
-        }
-        Ok((ty, quantified))
     }
 
-    /// Puts a recursive variable in scope, with as much of its type as its text shows.
-    fn foresee(&mut self, env: &mut Env, binding: &ast::Binding, head: &Head) -> Result<()> {
-        let PatternKind::Variable(variable) = head.pattern.kind else {
-            return Err(Problem::RecursivePattern.at(binding.pattern.span));
-        };
-        if self.types.is_unknown(head.pattern.ty) {
-            let outline = self.outline(env, &binding.value)?;
+    /// Gives a recursive variable as much of its type as its text shows.
+    fn foresee(&mut self, env: &Env, binding: &ast::Binding, head: &mut Head) -> Result<()> {
+        match &head.pattern.kind {
+            PatternKind::Variable(_) => {}
+            PatternKind::Alias(inner, variable) if matches!(inner.kind, PatternKind::Any) => {
+                head.pattern.kind = PatternKind::Variable(*variable);
+            }
+            _ => return Err(Problem::RecursivePattern.at(binding.pattern.span)),
+        }
+        if binding.annotation.is_none() && self.types.is_variable(head.expected.ty) {
+            let outline = self.outline_of_value(env, &binding.value)?;
             self.require(Subject::Expression, head.pattern.span, outline, head.expected)?;
         }
-        let (name, mut entry) = self.entry_of(variable);
-        if !head.quantified.is_empty() {
-            let generics: Vec<_> =
-                head.quantified.iter().map(|_| self.types.variable(GENERIC)).collect();
-            let scheme = Some(self.types.substitute(head.pattern.ty, &head.quantified, &generics));
-            let target = Target::Recursive(variable, self.context.level);
-            entry = Entry::Value(Value { target, scheme, span: head.pattern.span });
-        }
-        env.add(name, entry);
         Ok(())
     }
 
-    /// The labels and annotations of a function, which its recursive calls need to know.
-    fn outline(&mut self, env: &Env, value: &ast::Expr) -> Result<Type> {
-        let function = match &value.kind {
-            ast::ExprKind::Function(function) => function,
-            ast::ExprKind::Constraint(_, annotation) => return self.written_type(env, annotation),
-            _ => return Ok(self.fresh_type()),
-        };
-        let mut ty = match &function.body {
-            FunctionBody::Expr(body) => self.outline(env, body)?,
-            FunctionBody::Cases { annotation: Some(annotation), .. } => {
-                self.written_type(env, annotation)?
-            }
-            FunctionBody::Cases { .. } => {
-                let (parameter, result) = (self.fresh_type(), self.fresh_type());
-                self.types.arrow(Label::None, parameter, result)
-            }
-        };
-        for ast::Parameter { label, pattern, default } in function.parameters.iter().rev() {
-            let parameter = match &pattern.kind {
-                ast::PatternKind::Constraint(_, annotation) => {
-                    let written = self.written_type(env, annotation)?;
-                    match (label, default) {
-                        (Label::Optional(_), Some(_)) => self.option_type(written),
-                        (Label::Optional(_), None) => {
-                            let option = self.fresh_parameter(label);
-                            let expected = Expected::inferred(option);
-                            self.require(Subject::Pattern, pattern.span, written, expected)?;
-                            option
-                        }
-                        _ => written,
-                    }
-                }
-                _ => self.fresh_parameter(label),
-            };
-            ty = self.types.arrow(label.clone(), parameter, ty);
-        }
-        Ok(ty)
-    }
-
-    fn bound_value(&mut self, env: &Env, binding: &ast::Binding, head: &Head) -> Result<Expr> {
-        let (mut env, mut context, unfinished) =
-            (env.clone(), self.context.clone(), self.unfinished.len());
-        if let Some(scheme) =
-            binding.annotation.as_ref().filter(|scheme| scheme.is_locally_abstract)
+    fn bound_value(
+        &mut self,
+        env: &Env,
+        binding: &ast::Binding,
+        expected: Expected,
+        is_item: bool,
+    ) -> Result<Expr> {
+        let (mut context, unfinished) = (self.context.clone(), self.inference.unfinished.len());
+        let mut bare = &binding.value;
+        while let ast::ExprKind::NewType(_, inner) | ast::ExprKind::Constraint(inner, _) =
+            &bare.kind
         {
-            for (name, &local) in scheme.variables.iter().zip(&head.quantified) {
-                env.add(name.name.clone(), Entry::LocalType(local));
-                context.local_types.push(local);
-            }
+            bare = inner;
         }
-        if let (ast::PatternKind::Variable(name), ast::ExprKind::Function(_)) =
-            (&binding.pattern.kind, &binding.value.kind)
+        let is_function = matches!(bare.kind, ast::ExprKind::Function(_));
+        if let ast::PatternKind::Variable(name) = &binding.pattern.kind
+            && (is_function || is_item)
         {
-            self.unfinished.push((name.clone(), binding.pattern.span));
-            context.definition = qualify(&context.definition, name);
+            self.inference
+                .unfinished
+                .extend(is_function.then(|| (name.clone(), binding.pattern.span)));
+            let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+            let name = if is_word { name.to_string() } else { format!("({name})") };
+            context.definition = qualify(&context.definition, &name);
+            context.named_function = Some(bare.span);
         }
-        let value = self.within(context, |this| match binding.annotation {
-            Some(_) => this.argument(&env, &binding.value, head.expected),
-            None => this.check(&env, &binding.value, head.expected),
+        let value = self.within(context, |this| match binding.annotation.as_deref() {
+            Some(scheme) if scheme.is_locally_abstract || scheme.variables.is_empty() => {
+                this.abstracted(env, &scheme.variables, &scheme.body, &binding.value, expected)
+            }
+            _ => this.check(env, &binding.value, expected),
         })?;
-        self.unfinished.truncate(unfinished);
+        self.inference.unfinished.truncate(unfinished);
         Ok(value)
     }
 
-    /// A polymorphic annotation lets a function call itself at any type. Such a function may have
-    /// no end of instances, so it is accepted only if each call is at the type of the definition.
-    fn tie_recursive_uses(&mut self, heads: &[Head], earlier_uses: usize) -> Result<()> {
-        for (variable, ty, span) in self.recursive_uses.split_off(earlier_uses) {
-            let is_own = |head: &Head| match head.pattern.kind {
-                PatternKind::Variable(own) => own == variable,
-                _ => false,
-            };
-            if !heads.iter().any(is_own) {
-                self.recursive_uses.push((variable, ty, span));
-                continue;
-            }
-            let is_tied = self.types.unify(ty, self.variables[variable].ty, span).is_ok();
-            if !is_tied || !heads.iter().all(|head| self.are_free(&head.quantified)) {
-                return Err(Problem::PolymorphicRecursion(self.binders[variable]).at(span));
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether these are still distinct variables that belong to the current `let`.
-    fn are_free(&self, variables: &[Type]) -> bool {
-        let is_free =
-            |&it: &Type| self.types.is_unknown(it) && self.types.level(it) >= self.context.level;
-        variables.iter().all(is_free)
-            && variables.iter().map(|&it| self.types.resolve(it)).all_unique()
-    }
-
-    fn generalise_bindings(
+    /// Checks `fun (type names) -> (value : annotation)`.
+    pub fn abstracted(
         &mut self,
-        bindings: &mut [Binding],
-        variables: &[VariableId],
-        is_recursive: bool,
-    ) -> Result<()> {
-        let (level, mut generics) = (self.context.level, Vec::new());
-        for binding in bindings.iter() {
-            self.check_size(binding.pattern.ty, binding.pattern.span)?;
-            self.types.generalise(binding.pattern.ty, level, &mut generics);
-        }
-        for &variable in variables {
-            self.types.generalise(self.variables[variable].ty, level, &mut generics);
-        }
-        let are_separate = bindings.len() > 1 && !is_recursive;
-        for binding in bindings {
-            binding.generics = if are_separate {
-                let mut parts = self.types.reachable(&[binding.pattern.ty]);
-                parts.retain(|&part| {
-                    self.types.is_unknown(part) && self.types.level(part) == GENERIC
-                });
-                parts
-            } else {
-                generics.clone()
-            };
-        }
-        Ok(())
+        env: &Env,
+        names: &[ast::Ident],
+        annotation: &ast::Type,
+        value: &ast::Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let [name, names @ ..] = names else {
+            return self.annotated(env, value, annotation, expected);
+        };
+        let (value, ty) = self.with_new_type(env, name, |this, env| {
+            let unknown = Expected::inferred(this.fresh_type());
+            this.abstracted(env, names, annotation, value, unknown).map(with_type)
+        })?;
+        self.conform(Subject::Expression, Expr { ty, ..value }, expected)
     }
+}
 
-    pub fn check_size(&mut self, ty: Type, span: Span) -> Result<()> {
-        if self.types.size(ty) > MAX_TYPE_SIZE {
-            Err(Problem::TypeTooLarge.at(span))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Whether evaluating `expr` could create mutable state that its result keeps.
-    pub(super) fn is_expansive(&self, expr: &Expr) -> bool {
-        let any = |exprs: &[Expr]| exprs.iter().any(|expr| self.is_expansive(expr));
-        match &expr.kind {
-            ExprKind::Constant(_)
-            | ExprKind::Variable(_)
-            | ExprKind::External(_)
-            | ExprKind::Function(_)
-            | ExprKind::AssertFailure => false,
-            ExprKind::Tuple(parts) | ExprKind::List(parts) => any(parts),
-            ExprKind::Array(elements) => !elements.is_empty(),
-            ExprKind::Construct(id, fields) => {
-                self.types.constructors[*id].fields.iter().any(|field| field.mutable) || any(fields)
-            }
-            ExprKind::Field(record, ..) => self.is_expansive(record),
-            ExprKind::If(_, then, otherwise) => {
-                self.is_expansive(then)
-                    || otherwise.as_ref().is_some_and(|it| self.is_expansive(it))
-            }
-            ExprKind::Match(matching) => {
-                let parts =
-                    matching.cases.iter().flat_map(|case| case.guard.iter().chain([&case.body]));
-                !matching.exception_cases.is_empty()
-                    || parts.chain([&matching.scrutinee]).any(|part| self.is_expansive(part))
-            }
-            ExprKind::Block(statements, last) => {
-                let is_expansive = |statement: &Statement| match statement {
-                    Statement::Eval(_) => false,
-                    Statement::Let(binding) => binding.is_expansive,
-                    Statement::LetRec(bindings) => {
-                        bindings.iter().any(|binding| binding.is_expansive)
-                    }
-                    Statement::LocalException(_) => true,
-                };
-                statements.iter().any(is_expansive) || self.is_expansive(last)
-            }
-            ExprKind::Apply(function, arguments) => {
-                !matches!(&function.kind, ExprKind::External(it) if it.symbol == "%raise")
-                    || any(arguments)
-            }
-            ExprKind::Try(..) | ExprKind::While(..) | ExprKind::For(_) | ExprKind::SetField(..) => {
-                true
-            }
-        }
-    }
+/// Whether `pattern` has a constructor that could be a GADT's.
+fn may_refine(pattern: &ast::Pattern) -> bool {
+    contains(pattern, |kind| match kind {
+        ast::PatternKind::Construct(path, _) => path.last.name != "()",
+        ast::PatternKind::Existential(..) | ast::PatternKind::List(_) => true,
+        _ => false,
+    })
 }

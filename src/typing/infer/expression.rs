@@ -1,14 +1,15 @@
 //! The forms of expression that need no file of their own.
 
+use super::build::{block, cast};
+use crate::core::{Expr, ExprKind, For, Statement};
 use crate::source::Span;
 use crate::syntax::ast::{self, Label, Literal};
-use crate::typing::checker::{Checker, Context};
-use crate::typing::env::{Entry, Env};
-use crate::typing::errors::{self, Expected, Problem, Reason, Result, Subject};
+use crate::typing::checker::Checker;
+use crate::typing::descriptions::VariantSource;
+use crate::typing::env::{Env, Namespace};
+use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
 use crate::typing::format;
-use crate::typing::modules::deferred::Output;
-use crate::typing::tree::{Expr, ExprKind, For, Pattern, PatternKind, Statement, VariableId};
-use crate::typing::types::{Shape, Type};
+use crate::typing::types::{GENERIC, Shape, Type};
 
 impl Checker<'_> {
     pub fn infer(&mut self, env: &Env, expr: &ast::Expr) -> Result<Expr> {
@@ -20,11 +21,12 @@ impl Checker<'_> {
         use ast::ExprKind as Ast;
         let span = expr.span;
         match &expr.kind {
-            Ast::Literal(literal) => self.literal(literal, span, expected),
+            Ast::Literal(literal) => self.constant(literal, span, expected),
             Ast::Variable(path) => self.variable(env, path, span, expected),
             Ast::Construct(path, argument) => {
                 self.construction(env, path, argument.as_deref(), span, expected)
             }
+            Ast::Tag(name, argument) => self.tagged(env, name, argument.as_deref(), span, expected),
             Ast::Block(statements, last) => self.block(env, statements, last, span, expected),
             Ast::LetOperator(bindings, body) => {
                 self.let_operator(env, bindings, body, span, expected)
@@ -35,10 +37,7 @@ impl Checker<'_> {
                 self.check_size(call.ty, span)?;
                 self.conform(Subject::Call(function.span), call, expected)
             }
-            Ast::Match(scrutinee, cases) => {
-                let scrutinee = self.infer(env, scrutinee)?;
-                self.matching(env, scrutinee, cases, span, expected)
-            }
+            Ast::Match(scrutinee, cases) => self.matching(env, scrutinee, cases, span, expected),
             Ast::Try(body, cases) => self.try_with(env, body, cases, span, expected),
             Ast::If(condition, then, otherwise) => {
                 self.conditional(env, condition, then, otherwise.as_deref(), span, expected)
@@ -46,39 +45,40 @@ impl Checker<'_> {
             Ast::While(condition, body) => self.while_loop(env, condition, body, span, expected),
             Ast::For(header) => self.for_loop(env, header, span, expected),
             Ast::Tuple(parts) => self.tuple(env, parts, span, expected),
-            Ast::Array(elements) => {
-                let elements = self.elements(env, elements, Self::array_type, span, expected)?;
-                Ok(Expr { kind: ExprKind::Array(elements), ty: expected.ty, span })
-            }
-            Ast::List(elements) => {
-                let elements = self.elements(env, elements, Self::list_type, span, expected)?;
-                Ok(Expr { kind: ExprKind::List(elements), ty: expected.ty, span })
-            }
+            Ast::Array(elements) => self.array(env, elements, span, expected),
+            Ast::List(elements) => self.list(env, elements, span, expected),
             Ast::Record(base, fields) => {
                 self.record_value(env, base.as_deref(), fields, span, expected)
             }
-            Ast::Field(record, field) => self.field(env, record, field, None, span, expected),
+            Ast::Field(record, field) => self.field(env, record, field, span, expected),
             Ast::SetField(record, field, value) => {
-                self.field(env, record, field, Some(value), span, expected)
+                self.assign_field(env, record, field, value, span, expected)
             }
             Ast::Constraint(inner, annotation) => self.annotated(env, inner, annotation, expected),
             Ast::Coerce(inner, from, to) => {
-                self.coercion(env, inner, from.as_deref(), to, expected)
+                self.coercion(env, inner, from.as_deref(), to, span, expected)
             }
-            Ast::NewType(name, body) => self.new_type(env, name, body, expected),
-            Ast::Assert(condition) => self.assertion(env, condition, span, expected),
+            Ast::NewType(name, body) => {
+                let (body, ty) = self
+                    .with_new_type(env, name, |this, env| this.infer(env, body).map(with_type))?;
+                self.conform(Subject::Expression, Expr { ty, ..body }, expected)
+            }
+            Ast::Assert(condition, place) => self.assertion(env, condition, *place, expected),
             Ast::Lazy(body) => self.suspension(env, body, span, expected),
-            Ast::Unreachable => Ok(Expr { kind: ExprKind::AssertFailure, ty: expected.ty, span }),
+            Ast::Pack(module) => self.packed(env, module, span, expected),
+            Ast::ExtensionConstructor(path) => self.slot(env, path, span, expected),
+            Ast::Object(object) => {
+                let object = self.object_expression(env, object, span)?;
+                self.conform(Subject::Expression, object, expected)
+            }
+            Ast::Unreachable => {
+                Ok(Expr { kind: ExprKind::AssertFailure, ty: self.instance(expected.ty), span })
+            }
         }
     }
 
     /// Requires a finished expression to have the `expected` type.
-    pub(super) fn conform(
-        &mut self,
-        subject: Subject,
-        expr: Expr,
-        expected: Expected,
-    ) -> Result<Expr> {
+    pub fn conform(&mut self, subject: Subject, expr: Expr, expected: Expected) -> Result<Expr> {
         self.require(subject, expr.span, expr.ty, expected)?;
         Ok(expr)
     }
@@ -93,15 +93,47 @@ impl Checker<'_> {
         self.conform(Subject::Expression, Expr { kind, ty, span }, expected)
     }
 
-    fn literal(&mut self, literal: &Literal, span: Span, expected: Expected) -> Result<Expr> {
+    /// Finds what is expected of the parts of a value. `make` gives fresh types for the whole and for
+    /// the parts, and they come back with as much generic structure as `expected` has.
+    pub(super) fn decompose(
+        &mut self,
+        subject: Subject,
+        span: Span,
+        expected: Expected,
+        make: impl FnOnce(&mut Self) -> (Type, Vec<Type>),
+    ) -> Result<(Type, Vec<Type>)> {
+        let is_separate =
+            self.types.level(expected.ty) == GENERIC || !self.context.equations.is_empty();
+        let level = self.context.level + u32::from(is_separate);
+        let (whole, parts) = self.at_level(level, |this| {
+            let (whole, parts) = make(this);
+            this.require(subject, span, whole, expected).map(|()| (whole, parts))
+        })?;
+        if !is_separate {
+            return Ok((whole, parts));
+        }
+        parts.iter().chain([&whole]).for_each(|&ty| self.generalise_structure(ty));
+        // An equation may have linked the whole to an abstract type, and that is not how it is stored.
+        let natural = self.types.unresolved(whole).0.clone();
+        if self.context.equations.is_empty() || matches!(natural, Shape::Variable(_)) {
+            return Ok((self.instance(whole), parts));
+        }
+        let natural = natural.map(|part| self.instance(part));
+        let (natural, whole) = (self.new_type(natural), self.instance(whole));
+        self.require(subject, span, natural, Expected::inferred(whole))?;
+        Ok((natural, parts))
+    }
+
+    fn constant(&mut self, literal: &Literal, span: Span, expected: Expected) -> Result<Expr> {
         if let Literal::String(text) = literal
             && let Some(usage) = self.format_usage(expected.ty)
         {
-            let expansion = format::expand(text, span, usage)?;
-            let format = self.infer(&Env::default(), &expansion)?;
+            let (expansion, env) =
+                (format::expand(text, span, usage)?, self.modules.units.initial.clone());
+            let format = self.infer(&env, &expansion)?;
             return self.conform(Subject::Format, format, expected);
         }
-        let (constant, ty) = self.predefined.literal(literal);
+        let (constant, ty) = self.literal(literal);
         self.conform(
             Subject::Literal,
             Expr { kind: ExprKind::Constant(constant), ty, span },
@@ -111,93 +143,15 @@ impl Checker<'_> {
 
     /// What a string literal is for, if its `expected` type makes it a format.
     fn format_usage(&mut self, expected: Type) -> Option<format::Usage> {
-        let Shape::Named(id, arguments) = self.types.expanded_shape(expected) else { return None };
-        let device = self.types.expand(*arguments.get(1)?);
-        (Some(id) == self.library_type("format6")).then(|| match self.types.shape(device) {
+        let Shape::Named(path, arguments) = self.peek_shape(expected) else { return None };
+        let device = *arguments.get(1)?;
+        (Some(path) == self.library_type("format6")).then(|| match self.peek_shape(device) {
             Shape::Variable(_) => format::Usage::Either,
-            Shape::Named(id, _) if Some(*id) == self.library_type("scanner") => {
+            Shape::Named(path, _) if Some(path) == self.library_type("scanner") => {
                 format::Usage::Scanning
             }
             _ => format::Usage::Printing,
         })
-    }
-
-    fn block(
-        &mut self,
-        env: &Env,
-        statements: &[ast::Statement],
-        last: &ast::Expr,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let (mut env, mut output, level) = (env.clone(), Output::local(), self.context.level);
-        for statement in statements {
-            self.statement(&mut env, statement, &mut output)?;
-        }
-        let last = self.check(&env, last, expected)?;
-        self.context.level = level;
-        Ok(block(output.finish(), last, span))
-    }
-
-    /// Checks one link of a chain of `let .. in` and `;`, and returns the variables that it binds.
-    /// A local module leaves the level deeper, so that its types cannot escape from the chain.
-    pub fn statement(
-        &mut self,
-        env: &mut Env,
-        statement: &ast::Statement,
-        output: &mut Output,
-    ) -> Result<Vec<VariableId>> {
-        match statement {
-            ast::Statement::Eval(expr) => {
-                let expr = self.effect(env, expr)?;
-                self.emit(output, [Statement::Eval(expr)]);
-            }
-            ast::Statement::Let(definition) => {
-                let (statements, variables) = self.let_bindings(env, definition)?;
-                self.emit(output, statements);
-                for (name, entry) in variables.iter().map(|&variable| self.entry_of(variable)) {
-                    env.add(name, entry);
-                }
-                return Ok(variables);
-            }
-            ast::Statement::Open(module) => {
-                let context = self.local_module_context();
-                let opened = self.within(context, |this| this.module(env, module, output))?;
-                env.open(opened.into_structure(module.span)?);
-            }
-            ast::Statement::Module(binding) => {
-                self.context.level += 1;
-                let (scope, qualifier) = (self.context.level, binding.name.name.clone());
-                let context = Context { scope, qualifier, ..self.local_module_context() };
-                let module =
-                    self.within(context, |this| this.module(env, &binding.value, output))?;
-                env.add(binding.name.name.clone(), Entry::Module(module));
-            }
-            ast::Statement::Exception(exception) => {
-                let context = self.local_module_context();
-                let variant =
-                    self.within(context, |this| this.exception(env, exception, output))?;
-                env.add(variant.name.clone(), Entry::Constructor(variant));
-            }
-        }
-        Ok(Vec::new())
-    }
-
-    fn local_module_context(&self) -> Context {
-        Context { runtime_path: None, is_local: true, ..self.context.clone() }
-    }
-
-    /// An expression whose result is dropped.
-    fn effect(&mut self, env: &Env, expr: &ast::Expr) -> Result<Expr> {
-        let expr = self.infer(env, expr)?;
-        if matches!(expr.kind, ExprKind::Apply(..))
-            && self.should_warn(expr.span)
-            && let Shape::Arrow(..) = self.types.expanded_shape(expr.ty)
-        {
-            let warning = errors::partial_application(self, &expr);
-            self.warnings.push(warning);
-        }
-        Ok(expr)
     }
 
     pub(super) fn condition(&mut self, env: &Env, condition: &ast::Expr) -> Result<Expr> {
@@ -221,14 +175,25 @@ impl Checker<'_> {
             return self.of_unit_type(ExprKind::If(condition, then, None), span, expected);
         };
         let later = self.expected_after(expected, Reason::Branch(result_span(then)));
-        let then = Box::new(self.check(env, then, expected)?);
-        let otherwise = Box::new(self.check(env, otherwise, later)?);
-        Ok(Expr { kind: ExprKind::If(condition, then, Some(otherwise)), ty: expected.ty, span })
+        let then = self.check(env, then, expected)?;
+        let otherwise = self.check(env, otherwise, later)?;
+        // If either branch depends on an equation, so does the whole.
+        self.require(
+            Subject::Expression,
+            otherwise.span,
+            otherwise.ty,
+            later.reason.expects(then.ty),
+        )?;
+        Ok(Expr {
+            ty: then.ty,
+            kind: ExprKind::If(condition, Box::new(then), Some(Box::new(otherwise))),
+            span,
+        })
     }
 
     /// If nothing is expected yet, the first of several alternatives is the `reason` for the rest.
     pub(super) fn expected_after(&self, expected: Expected, reason: Reason) -> Expected {
-        if self.types.is_unknown(expected.ty) { reason.expects(expected.ty) } else { expected }
+        if self.types.is_variable(expected.ty) { reason.expects(expected.ty) } else { expected }
     }
 
     fn while_loop(
@@ -243,17 +208,19 @@ impl Checker<'_> {
         let never_ends = self.is_constant(&condition, "true");
         let kind = ExprKind::While(Box::new(condition), Box::new(body));
         let unit = self.unit_type();
-        if !never_ends || self.types.are_identical(unit, expected.ty) {
+        if !never_ends || self.types.head(expected.ty) == self.types.head(unit) {
             return self.of_unit_type(kind, span, expected);
         }
         // `while true do .. done` has any type.
         let endless = Statement::Eval(Expr { kind, ty: unit, span });
-        let unreached = Expr { kind: ExprKind::AssertFailure, ty: expected.ty, span };
+        let unreached =
+            Expr { kind: ExprKind::AssertFailure, ty: self.instance(expected.ty), span };
+        self.judge(span, false);
         Ok(block(vec![endless], unreached, span))
     }
 
-    fn is_constant(&self, expr: &Expr, name: &'static str) -> bool {
-        matches!(expr.kind, ExprKind::Construct(id, _) if id == self.predefined_constructor(name))
+    fn is_constant(&self, expr: &Expr, name: &str) -> bool {
+        matches!(expr.kind, ExprKind::Construct(id, _) if self.core_types().constructors[id].name == name)
     }
 
     fn for_loop(
@@ -263,80 +230,38 @@ impl Checker<'_> {
         span: Span,
         expected: Expected,
     ) -> Result<Expr> {
-        let bound = Reason::LoopBound.expects(self.predefined.int);
-        let first = self.check(env, &header.first, bound)?;
-        let last = self.check(env, &header.last, bound)?;
+        let [first, last] = [(); 2].map(|_| Reason::LoopBound.expects(self.int_type()));
+        let (first, last) =
+            (self.check(env, &header.first, first)?, self.check(env, &header.last, last)?);
         let name = match &header.index.kind {
             ast::PatternKind::Variable(name) => name.as_str(),
             _ => "_",
         };
-        let index = self.new_variable(name, bound.ty, header.index.span);
-        let (mut env, (name, entry)) = (env.clone(), self.entry_of(index));
-        env.add(name, entry);
+        let (mut env, ty) = (env.clone(), self.int_type());
+        let index = self.new_variable(name, ty, header.index.span);
+        self.bind_variables(&mut env, &[index]);
         let (body, is_upward) = (self.effect(&env, &header.body)?, header.is_upward);
         let kind = ExprKind::For(Box::new(For { index, first, last, is_upward, body }));
         self.of_unit_type(kind, span, expected)
     }
 
-    /// The types of the parts of a tuple that is to have the `expected` type.
-    pub(super) fn tuple_parts(
-        &mut self,
-        count: usize,
-        subject: Subject,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Vec<Type>> {
-        let parts: Vec<_> = (0..count).map(|_| self.fresh_type()).collect();
-        let tuple = self.types.tuple(&parts);
-        self.require(subject, span, tuple, expected)?;
-        Ok(self.types.expanded_shape(expected.ty).parts().to_vec())
+    /// What an annotation asks for, with generic structure.
+    pub(super) fn annotated_type(&mut self, env: &Env, annotation: &ast::Type) -> Result<Expected> {
+        let ty = self.deeper(|this| this.annotation(env, annotation))?;
+        self.generalise_structure(ty);
+        Ok(Reason::Annotation(annotation.span).expects(ty))
     }
 
-    fn tuple(
-        &mut self,
-        env: &Env,
-        parts: &[ast::Expr],
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let types = self.tuple_parts(parts.len(), Subject::Expression, span, expected)?;
-        let parts =
-            parts.iter().zip(types).map(|(part, ty)| self.check(env, part, expected.part(ty)));
-        Ok(Expr { kind: ExprKind::Tuple(parts.collect::<Result<_>>()?), ty: expected.ty, span })
-    }
-
-    /// The elements of a list or an array.
-    fn elements(
-        &mut self,
-        env: &Env,
-        elements: &[ast::Expr],
-        container: fn(&mut Self, Type) -> Type,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Vec<Expr>> {
-        let element = self.fresh_type();
-        let container = container(self, element);
-        self.require(Subject::Expression, span, container, expected)?;
-        let mut expected = expected.part(element);
-        let mut checked = Vec::with_capacity(elements.len());
-        for element in elements {
-            let later = self.expected_after(expected, Reason::Element(element.span));
-            checked.push(self.check(env, element, expected)?);
-            expected = later;
-        }
-        Ok(checked)
-    }
-
-    fn annotated(
+    pub(super) fn annotated(
         &mut self,
         env: &Env,
         inner: &ast::Expr,
         annotation: &ast::Type,
         expected: Expected,
     ) -> Result<Expr> {
-        let ty = self.written_type(env, annotation)?;
-        let inner = self.argument(env, inner, Reason::Annotation(annotation.span).expects(ty))?;
-        self.conform(Subject::Expression, Expr { ty, ..inner }, expected)
+        let written = self.annotated_type(env, annotation)?;
+        let (inner, ty) = (self.check_argument(env, inner, written)?, self.instance(written.ty));
+        self.conform(Subject::Expression, self.retype(inner, ty), expected)
     }
 
     fn coercion(
@@ -345,38 +270,38 @@ impl Checker<'_> {
         inner: &ast::Expr,
         from: Option<&ast::Type>,
         to: &ast::Type,
+        span: Span,
         expected: Expected,
     ) -> Result<Expr> {
-        let unknown = Expected::inferred(self.fresh_type());
-        let inner = match from {
-            Some(from) => self.annotated(env, inner, from, unknown)?,
-            None => self.check(env, inner, unknown)?,
+        let (inner, ty) = match from {
+            Some(from) => {
+                let (source, target) = self.coerce_between(env, from, to, span)?;
+                let inner =
+                    self.check_argument(env, inner, Reason::Annotation(from.span).expects(source))?;
+                (inner, self.instance(target))
+            }
+            None => {
+                let inner = self.deeper(|this| this.infer(env, inner))?;
+                let parts = self.types.reachable(&[inner.ty]);
+                let is_fresh =
+                    parts.iter().all(|&part| self.types.level(part) > self.context.level);
+                self.lower_here(inner.ty, inner.span)?;
+                let outline = self.outline_of_type(env, to)?;
+                let ty = match self.coerce_self(&inner, outline, span) {
+                    true => self.annotation(env, to)?,
+                    false => self.coerce_to(env, inner.ty, is_fresh, to, inner.span)?,
+                };
+                (inner, ty)
+            }
         };
-        let target = Reason::Annotation(to.span).expects(self.written_type(env, to)?);
-        if let Err(clash) = self.types.coerce(inner.ty, target.ty, inner.span) {
-            let (subject, found) = (Subject::Expression, inner.ty);
-            return Err(
-                Problem::Mismatch { subject, found, expected: target, clash }.at(inner.span)
-            );
-        }
-        self.conform(Subject::Expression, Expr { ty: target.ty, ..inner }, expected)
+        self.conform(Subject::Expression, cast(inner, ty), expected)
     }
 
-    fn new_type(
-        &mut self,
-        env: &Env,
-        name: &ast::Ident,
-        body: &ast::Expr,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let (mut env, mut context) = (env.clone(), self.context.clone());
-        context.level += 1;
-        let local = self.types.add(Shape::Rigid(name.name.clone()), context.level);
-        context.local_types.push(local);
-        env.add(name.name.clone(), Entry::LocalType(local));
-        let body = self.within(context, |this| this.infer(&env, body))?;
-        self.types.release(local);
-        self.conform(Subject::Expression, body, expected)
+    /// Brings the type of the expression at `span` back to the present level.
+    pub(super) fn lower_here(&mut self, ty: Type, span: Span) -> Result<()> {
+        let outcome = self.lower(ty, self.context.level);
+        let (subject, expected) = (Subject::Expression, Expected::inferred(ty));
+        outcome.map_err(|clash| Problem::Mismatch { subject, found: ty, expected, clash }.at(span))
     }
 
     fn assertion(
@@ -389,7 +314,7 @@ impl Checker<'_> {
         let condition = self.condition(env, condition)?;
         let failure = |ty| Expr { kind: ExprKind::AssertFailure, ty, span };
         if self.is_constant(&condition, "false") {
-            return Ok(failure(expected.ty));
+            return Ok(failure(self.instance(expected.ty)));
         }
         let unit = self.unit_type();
         let success = Box::new(self.construct("()", Vec::new(), unit, span));
@@ -397,7 +322,7 @@ impl Checker<'_> {
         self.of_unit_type(kind, span, expected)
     }
 
-    /// `lazy e` is `Mlc_lazy.make (fun () -> e)`.
+    /// `lazy e` is `Mlc_lazy.make (fun () -> e)`, or `Mlc_lazy.from_val e` if `e` takes no work.
     fn suspension(
         &mut self,
         env: &Env,
@@ -405,22 +330,76 @@ impl Checker<'_> {
         span: Span,
         expected: Expected,
     ) -> Result<Expr> {
-        let make = self.library_expr("Mlc_lazy", "make", span)?;
-        let (thunk, ty) = self.split_arrow(make.ty, &Label::None, span)?;
-        let (unit, result) = self.split_arrow(thunk, &Label::None, span)?;
-        self.require(Subject::Expression, span, ty, expected)?;
-        let body = self.check(env, body, expected.part(result))?;
-        let parameter = Pattern { kind: PatternKind::Any, ty: unit, span };
-        let thunk = Expr { kind: ExprKind::function(parameter, body), ty: thunk, span };
-        Ok(Expr { kind: ExprKind::Apply(Box::new(make), vec![thunk]), ty, span })
+        let (ty, parts) = self.decompose(Subject::Expression, span, expected, |this| {
+            let result = this.fresh_type();
+            (this.lazy_type(result), vec![result])
+        })?;
+        let body = self.check(env, body, expected.part(parts[0]))?;
+        self.judge(span, self.is_nonexpansive(&body));
+        let is_ready = match &body.kind {
+            ExprKind::Constant(_) | ExprKind::Variable(_) | ExprKind::Member(..) => true,
+            ExprKind::External(_) | ExprKind::Function(_) => true,
+            ExprKind::Construct(_, parts) | ExprKind::List(parts) => parts.is_empty(),
+            _ => false,
+        };
+        let (name, argument) =
+            if is_ready { ("from_val", body) } else { ("make", self.thunk(body, span)) };
+        self.library_call("Mlc_lazy", name, vec![argument], ty, span)
+    }
+
+    /// A call that the compiler makes. The types are known to be right, and only pick the instance.
+    pub fn library_call(
+        &mut self,
+        module: &str,
+        name: &str,
+        arguments: Vec<Expr>,
+        ty: Type,
+        span: Span,
+    ) -> Result<Expr> {
+        let mut function = self.library_expr(module, name, span)?;
+        function.ty =
+            arguments.iter().rfold(ty, |result, it| self.arrow_type(Label::None, it.ty, result));
+        Ok(Expr { kind: ExprKind::Apply(Box::new(function), arguments), ty, span })
+    }
+
+    fn packed(
+        &mut self,
+        env: &Env,
+        module: &ast::ModuleExpr,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let wanted = self.instance(expected.ty);
+        let package = self.expand(wanted);
+        if !matches!(self.types.shape(package), Shape::Package(_)) {
+            return Err(Problem::UnknownPackage(expected.ty).at(span));
+        }
+        let packed = self.pack(env, module, package, span)?;
+        self.conform(Subject::Expression, packed, expected)
+    }
+
+    /// `[%extension_constructor C]`.
+    fn slot(
+        &mut self,
+        env: &Env,
+        path: &ast::Path,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let entry = self.lookup(env, Namespace::Constructor, path)?;
+        let variant = self.variant_of(&entry);
+        let VariantSource::Extension(extension) = variant.source else {
+            return Err(Problem::NotAnExtension(variant).at(path.span()));
+        };
+        let kind = ExprKind::Slot(self.core_extension(extension));
+        let ty = self.predefined_type("extension_constructor", &[]);
+        self.conform(Subject::Expression, Expr { kind, ty, span }, expected)
     }
 }
 
-pub(super) fn block(statements: Vec<Statement>, last: Expr, span: Span) -> Expr {
-    if statements.is_empty() {
-        return last;
-    }
-    Expr { ty: last.ty, kind: ExprKind::Block(statements, Box::new(last)), span }
+pub(super) fn with_type(expr: Expr) -> (Expr, Type) {
+    let ty = expr.ty;
+    (expr, ty)
 }
 
 /// The part of `expr` that gives it its value.

@@ -1,4 +1,4 @@
-//! Functions, and the cases of `function`, `match` and `try`.
+//! Functions, and locally abstract types.
 //!
 //! ```ocaml
 //! fun ?(x = 1) -> function [] -> x | _ -> 0
@@ -10,276 +10,248 @@
 //!   match argument with [] -> x | _ -> 0
 //! ```
 
-use super::expression::{block, result_span};
-use super::pattern::Bound;
+use super::build::{block, matching, plain_let, wildcard};
+use super::pattern::may_have_gadts;
+use crate::core::{Case, Expr, ExprKind, Function, Pattern, PatternKind, Statement};
 use crate::source::Span;
 use crate::syntax::ast::{self, FunctionBody, Label};
 use crate::typing::checker::Checker;
-use crate::typing::env::Env;
+use crate::typing::declared::Nature;
+use crate::typing::env::{Entry, Env};
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::tree::{
-    Binding, Case, Expr, ExprKind, Function, Match, Pattern, PatternKind, Statement,
-};
-use crate::typing::types::{Shape, Type};
+use crate::typing::exhaustiveness::Matching;
+use crate::typing::solve::{Copier, Renamed};
+use crate::typing::types::{Shape, Storage, Type};
 
-/// The pattern of a case, with the scope that it makes for the guard and the body.
-struct Arm<'a> {
-    case: &'a ast::Case,
-    env: Env,
-    pattern: Pattern,
-    is_exception: bool,
+/// A function whose parameters are being checked, one after another.
+struct Progress<'f> {
+    written: &'f ast::Function,
+    span: Span,
+    /// The type that is expected of the whole.
+    whole: Type,
+    parameters: Vec<Pattern>,
+    /// How many `(type a)`s between the parameters have been passed.
+    new_types: usize,
+    /// What runs before the body: default values, and the unpacking of modules.
+    prologue: Vec<Statement>,
 }
 
 impl Checker<'_> {
-    /// The parameter and result of `ty`, which must be a function with this `label`.
-    pub(super) fn split_arrow(
-        &mut self,
-        ty: Type,
-        label: &Label,
-        span: Span,
-    ) -> Result<(Type, Type)> {
-        self.expect_arrow(Expected::inferred(ty), label, Subject::Expression, span)
-    }
-
-    fn expect_arrow(
-        &mut self,
-        expected: Expected,
-        label: &Label,
-        subject: Subject,
-        span: Span,
-    ) -> Result<(Type, Type)> {
-        if let Shape::Arrow(known, [parameter, result]) = self.types.expanded_shape(expected.ty)
-            && known == *label
-        {
-            return Ok((parameter, result));
-        }
-        let (parameter, result) = (self.fresh_parameter(label), self.fresh_type());
-        let arrow = self.types.arrow(label.clone(), parameter, result);
-        self.require(subject, span, arrow, expected)?;
-        Ok((parameter, result))
-    }
-
-    pub(super) fn fresh_parameter(&mut self, label: &Label) -> Type {
-        let unknown = self.fresh_type();
-        if let Label::Optional(_) = label { self.option_type(unknown) } else { unknown }
-    }
-
     pub(super) fn function(
         &mut self,
         env: &Env,
-        function: &ast::Function,
+        written: &ast::Function,
         span: Span,
         expected: Expected,
     ) -> Result<Expr> {
-        let (mut env, mut rest) = (env.clone(), expected);
-        let (mut parameters, mut defaults) = (Vec::new(), Vec::new());
-        let subject = |taken: usize| match taken {
-            0 => Subject::Expression,
-            _ => Subject::LaterParameter(expected.ty),
-        };
-        for parameter in &function.parameters {
-            let site = if parameters.is_empty() { span } else { parameter.pattern.span };
-            let (ty, result) =
-                self.expect_arrow(rest, &parameter.label, subject(parameters.len()), site)?;
-            rest = expected.part(result);
-            parameters.push(match &parameter.default {
-                Some(default) => {
-                    self.defaulted(&mut env, &parameter.pattern, default, ty, &mut defaults)?
-                }
-                None => self.open_pattern(&mut env, &parameter.pattern, expected.part(ty))?,
-            });
+        let (parameters, prologue) = Default::default();
+        let mut progress =
+            Progress { written, span, whole: expected.ty, parameters, new_types: 0, prologue };
+        let context = self.context.in_function(span);
+        let (body, ty) =
+            self.within(context, |this| this.rest_of_function(env, &mut progress, expected))?;
+        if written.parameters.iter().any(|parameter| may_have_gadts(&parameter.pattern)) {
+            self.check_arity(written, ty, span)?;
         }
-        let body = match &function.body {
-            FunctionBody::Expr(body) => self.check(&env, body, rest)?,
-            FunctionBody::Cases { cases, annotation, span } => {
-                if let Some(annotation) = annotation {
-                    let written = self.written_type(&env, annotation)?;
-                    self.require(Subject::Annotation, annotation.span, written, rest)?;
-                    rest = Reason::Annotation(annotation.span).expects(written);
-                }
-                let (ty, result) =
-                    self.expect_arrow(rest, &Label::None, subject(parameters.len()), *span)?;
-                let argument = self.new_variable("argument", ty, *span);
-                parameters.push(self.binder(argument, *span));
-                let cases = self.plain_cases(&env, cases, rest.part(ty), rest.part(result))?;
-                let kind = ExprKind::matching(self.read(argument, *span), cases);
-                Expr { kind, ty: result, span: *span }
-            }
-        };
-        let body = block(defaults, body, span);
-        let function = Function { parameters, body, inline: function.inline };
-        Ok(Expr { kind: ExprKind::Function(Box::new(function)), ty: expected.ty, span })
+        let Progress { parameters, prologue, .. } = progress;
+        let (inline, is_tail_mod_cons) = (written.inline, written.is_tail_mod_cons);
+        let function =
+            Function { parameters, body: block(prologue, body, span), inline, is_tail_mod_cons };
+        Ok(Expr { kind: ExprKind::Function(Box::new(function)), ty, span })
     }
 
-    /// The parameter for `?(pattern = default)`, which is an `option`.
-    fn defaulted(
-        &mut self,
-        env: &mut Env,
-        pattern: &ast::Pattern,
-        default: &ast::Expr,
-        option: Type,
-        statements: &mut Vec<Statement>,
-    ) -> Result<Pattern> {
-        let (outer, ty, span) = (env.clone(), self.option_element(option), pattern.span);
-        let pattern = self.open_pattern(env, pattern, Expected::inferred(ty))?;
-        let default = self.check(&outer, default, Reason::Pattern(span).expects(ty))?;
-        let optional = self.new_variable("optional", option, span);
-        let given = self.new_variable("given", ty, span);
-        let field = self.binder(given, span);
-        let some = PatternKind::Construct(self.predefined_constructor("Some"), vec![field]);
-        let case =
-            |kind, body| Case { pattern: Pattern { kind, ty: option, span }, guard: None, body };
-        let cases = vec![case(some, self.read(given, span)), case(PatternKind::Any, default)];
-        let value = Expr { kind: ExprKind::matching(self.read(optional, span), cases), ty, span };
-        statements
-            .push(Statement::Let(Binding { span, ..Binding::monomorphic(pattern, value, true) }));
-        Ok(self.binder(optional, span))
-    }
-
-    pub(super) fn matching(
-        &mut self,
-        env: &Env,
-        scrutinee: Expr,
-        cases: &[ast::Case],
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let matched = Reason::Scrutinee(scrutinee.span).expects(scrutinee.ty);
-        let raised = Reason::Handler.expects(self.predefined.exn);
-        let mut arms = Vec::with_capacity(cases.len());
-        for case in cases {
-            let (mut values, mut exceptions) = (Vec::new(), Vec::new());
-            split_exceptions(&case.pattern, &mut values, &mut exceptions);
-            if exceptions.is_empty() {
-                self.value_arms(env, case, matched, &mut arms)?;
-                continue;
-            }
-            if !values.is_empty() {
-                let all = values.iter().map(|it| (*it, matched));
-                let all = all.chain(exceptions.iter().map(|it| (*it, raised)));
-                self.alternatives(env, all, &mut Bound::default())?;
-            }
-            // A case for both a value and an exception becomes one of each.
-            for (patterns, expected, is_exception) in
-                [(values, matched, false), (exceptions, raised, true)]
-            {
-                let kind = match patterns[..] {
-                    [] => continue,
-                    [only] => only.kind.clone(),
-                    _ => ast::PatternKind::Or(patterns.into_iter().cloned().collect()),
-                };
-                let pattern = ast::Pattern { kind, span: case.pattern.span };
-                arms.push(self.arm(env, case, &pattern, expected, is_exception)?);
-            }
-        }
-        let (cases, exception_cases) = self.bodies(arms, expected)?;
-        if cases.is_empty() {
-            return Err(Problem::OnlyExceptionCases.at(span));
-        }
-        let matching = Match { scrutinee, cases, exception_cases };
-        Ok(Expr { kind: ExprKind::Match(Box::new(matching)), ty: expected.ty, span })
-    }
-
-    pub(super) fn try_with(
-        &mut self,
-        env: &Env,
-        body: &ast::Expr,
-        cases: &[ast::Case],
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let later = self.expected_after(expected, Reason::Branch(result_span(body)));
-        let body = self.check(env, body, expected)?;
-        let cases =
-            self.plain_cases(env, cases, Reason::Handler.expects(self.predefined.exn), later)?;
-        Ok(Expr { kind: ExprKind::Try(Box::new(body), cases), ty: expected.ty, span })
-    }
-
-    fn plain_cases(
-        &mut self,
-        env: &Env,
-        cases: &[ast::Case],
-        matched: Expected,
-        expected: Expected,
-    ) -> Result<Vec<Case>> {
-        let mut arms = Vec::with_capacity(cases.len());
-        for case in cases {
-            self.value_arms(env, case, matched, &mut arms)?;
-        }
-        Ok(self.bodies(arms, expected)?.0)
-    }
-
-    /// In `(Error _ as e), _ | _, (Error _ as e) -> e` the two `e`s may have different types, so a
-    /// case that only returns an alias becomes one case for each alternative.
-    fn value_arms<'c>(
-        &mut self,
-        env: &Env,
-        case: &'c ast::Case,
-        matched: Expected,
-        arms: &mut Vec<Arm<'c>>,
-    ) -> Result<()> {
-        let patterns = match (&case.pattern.kind, &case.guard, &case.body.kind) {
-            (ast::PatternKind::Or(all), None, ast::ExprKind::Variable(path))
-                if all.iter().all(|it| has_alias(it, &path.last.name)) =>
-            {
-                all
-            }
-            _ => std::slice::from_ref(&case.pattern),
-        };
-        for pattern in patterns {
-            arms.push(self.arm(env, case, pattern, matched, false)?);
+    /// A parameter is matched only when all have arrived, so its equations cannot be what makes the
+    /// rest a function.
+    fn check_arity(&mut self, written: &ast::Function, mut ty: Type, span: Span) -> Result<()> {
+        let last = matches!(written.body, FunctionBody::Cases { .. }).then_some(&Label::None);
+        let whole = ty;
+        for label in written.parameters.iter().map(|parameter| &parameter.label).chain(last) {
+            ty = self.split_arrow(ty, label).map_err(|_| Problem::HiddenArity(whole).at(span))?.1;
         }
         Ok(())
     }
 
-    fn arm<'c>(
+    /// The body, and the type of the function from the next parameter on.
+    fn rest_of_function(
         &mut self,
         env: &Env,
-        case: &'c ast::Case,
-        pattern: &ast::Pattern,
-        matched: Expected,
-        is_exception: bool,
-    ) -> Result<Arm<'c>> {
-        let mut env = env.clone();
-        let pattern = self.open_pattern(&mut env, pattern, matched)?;
-        Ok(Arm { case, env, pattern, is_exception })
-    }
-
-    /// The cases for values and those for exceptions. Every pattern has been checked by now, so
-    /// each body knows all that the patterns say about the type.
-    fn bodies(&mut self, arms: Vec<Arm>, mut expected: Expected) -> Result<(Vec<Case>, Vec<Case>)> {
-        let (mut values, mut exceptions) = (Vec::new(), Vec::new());
-        for Arm { case, env, pattern, is_exception } in arms {
-            let guard = case.guard.as_ref().map(|guard| self.condition(&env, guard)).transpose()?;
-            let later = self.expected_after(expected, Reason::Branch(result_span(&case.body)));
-            let body = self.check(&env, &case.body, expected)?;
-            expected = later;
-            let cases = if is_exception { &mut exceptions } else { &mut values };
-            cases.push(Case { pattern, guard, body });
+        progress: &mut Progress,
+        expected: Expected,
+    ) -> Result<(Expr, Type)> {
+        let (written, taken) = (progress.written, progress.parameters.len());
+        if let Some((_, name)) =
+            written.new_types.get(progress.new_types).filter(|(before, _)| *before == taken)
+        {
+            progress.new_types += 1;
+            let (body, ty) = self.with_new_type(env, name, |this, env| {
+                let unknown = Expected::inferred(this.fresh_type());
+                this.rest_of_function(env, progress, unknown)
+            })?;
+            self.require(Subject::Expression, progress.span, ty, expected)?;
+            return Ok((body, ty));
         }
-        Ok((values, exceptions))
-    }
-}
-
-fn has_alias(pattern: &ast::Pattern, name: &str) -> bool {
-    match &pattern.kind {
-        ast::PatternKind::Alias(_, alias) => alias.name == name,
-        ast::PatternKind::Tuple(parts) => parts.iter().any(|part| has_alias(part, name)),
-        ast::PatternKind::Construct(_, Some(argument)) => has_alias(argument, name),
-        _ => false,
-    }
-}
-
-fn split_exceptions<'a>(
-    pattern: &'a ast::Pattern,
-    values: &mut Vec<&'a ast::Pattern>,
-    exceptions: &mut Vec<&'a ast::Pattern>,
-) {
-    match &pattern.kind {
-        ast::PatternKind::Exception(inner) => exceptions.push(inner),
-        ast::PatternKind::Or(all) => {
-            all.iter().for_each(|it| split_exceptions(it, values, exceptions))
+        match (written.parameters.get(taken), &written.body) {
+            (Some(parameter), _) => self.parameter(env, parameter, progress, expected),
+            (None, FunctionBody::Expr(body)) => {
+                self.check(env, body, expected).map(super::expression::with_type)
+            }
+            (None, FunctionBody::Cases { cases, annotation: None, span }) => {
+                self.last_parameter(env, cases, *span, progress, expected)
+            }
+            (None, FunctionBody::Cases { cases, annotation: Some(annotation), span }) => {
+                let annotated = self.annotated_type(env, annotation)?;
+                let (body, _) = self.last_parameter(env, cases, *span, progress, annotated)?;
+                let ty = self.instance(annotated.ty);
+                self.require(Subject::Annotation, annotation.span, ty, expected)?;
+                Ok((body, ty))
+            }
         }
-        _ => values.push(pattern),
+    }
+
+    /// The arrow that is `expected`, its parameter and its result.
+    fn expect_arrow(
+        &mut self,
+        label: &Label,
+        site: Span,
+        progress: &Progress,
+        expected: Expected,
+    ) -> Result<[Type; 3]> {
+        if let Shape::Arrow(known, [parameter, result]) = self.types.shape(expected.ty).clone()
+            && known == *label
+        {
+            return Ok([self.instance(expected.ty), parameter, result]);
+        }
+        let (subject, site) = match progress.parameters.len() {
+            0 => (Subject::Expression, progress.span),
+            _ => (Subject::LaterParameter(progress.whole), site),
+        };
+        let (arrow, parts) = self.decompose(subject, site, expected, |this| {
+            let (parameter, result) = (this.fresh_parameter(label), this.fresh_type());
+            (this.arrow_type(label.clone(), parameter, result), vec![parameter, result])
+        })?;
+        Ok([arrow, parts[0], parts[1]])
+    }
+
+    fn parameter(
+        &mut self,
+        env: &Env,
+        parameter: &ast::Parameter,
+        progress: &mut Progress,
+        expected: Expected,
+    ) -> Result<(Expr, Type)> {
+        let ast::Parameter { label, pattern, default, span } = parameter;
+        let [arrow, ty, result] = self.expect_arrow(label, pattern.span, progress, expected)?;
+        let matched = if default.is_some() { self.option_element(ty) } else { ty };
+        let default = match (default, &pattern.kind) {
+            (None, _) => None,
+            (Some(default), ast::PatternKind::Constraint(_, annotation)) => {
+                Some(self.annotated(env, default, annotation, Expected::inferred(matched))?)
+            }
+            (Some(default), _) => {
+                Some(self.check(env, default, Reason::Pattern(pattern.span).expects(matched))?)
+            }
+        };
+        let branch = self.branches(env, &[pattern], expected.part(matched), false)?.remove(0);
+        let pattern = Pattern { span: *span, ..branch.pattern };
+        self.check_binding(&pattern, matched)?;
+        let pattern = match default {
+            Some(default) => self.defaulted(pattern, default, ty, &mut progress.prologue),
+            None => pattern,
+        };
+        progress.parameters.push(pattern);
+        let (body, _) = self.in_branch(
+            &branch.scope,
+            expected.part(result),
+            |this, env, expected, unpacking| {
+                progress.prologue.extend(unpacking);
+                this.rest_of_function(env, progress, expected)
+            },
+        )?;
+        Ok((body, arrow))
+    }
+
+    /// The parameter for `?(pattern = default)`, which is an `option`.
+    pub fn defaulted(
+        &mut self,
+        pattern: Pattern,
+        default: Expr,
+        option: Type,
+        statements: &mut Vec<Statement>,
+    ) -> Pattern {
+        let (ty, span) = (pattern.ty, pattern.span);
+        let (optional, given) =
+            (self.new_variable("optional", option, span), self.new_variable("given", ty, span));
+        let some = PatternKind::Construct(
+            self.predefined_constructor("Some"),
+            vec![self.binder(given, span)],
+        );
+        let cases = vec![
+            Case {
+                pattern: Pattern { kind: some, ty: option, span },
+                guard: None,
+                body: self.read(given, span),
+            },
+            Case { pattern: wildcard(option, span), guard: None, body: default },
+        ];
+        statements.push(plain_let(
+            pattern,
+            matching(self.read(optional, span), cases, ty, span),
+            span,
+        ));
+        self.binder(optional, span)
+    }
+
+    /// `function cases`.
+    fn last_parameter(
+        &mut self,
+        env: &Env,
+        cases: &[ast::Case],
+        span: Span,
+        progress: &mut Progress,
+        expected: Expected,
+    ) -> Result<(Expr, Type)> {
+        let [arrow, ty, result] = self.expect_arrow(&Label::None, span, progress, expected)?;
+        let argument = self.new_variable("argument", ty, span);
+        progress.parameters.push(self.binder(argument, span));
+        let cases: Vec<&ast::Case> = cases.iter().collect();
+        let cases = self.cases(
+            env,
+            &cases,
+            expected.part(ty),
+            expected.part(result),
+            (Matching::Cases, false, span),
+        )?;
+        Ok((matching(self.read(argument, span), cases.values, self.instance(result), span), arrow))
+    }
+
+    /// Runs `check` where `name` is an abstract type. In the type that it gives, that becomes a variable.
+    pub fn with_new_type<T>(
+        &mut self,
+        env: &Env,
+        name: &ast::Ident,
+        check: impl FnOnce(&mut Self, &Env) -> Result<(T, Type)>,
+    ) -> Result<(T, Type)> {
+        let (mut env, variable) =
+            (env.clone(), self.new_type(Shape::Variable(Some(name.name.clone()))));
+        let local = self.new_local_type(
+            &name.name,
+            name.span,
+            self.context.level + 1,
+            Nature::LocallyAbstract,
+        );
+        if let Some(id) = self.types.path_id(local) {
+            self.types.ids[id].storage = Storage::Variable(variable);
+        }
+        env.add(name.name.clone(), Entry::Type(local));
+        let (result, ty) = self.deeper(|this| check(this, &env))?;
+        let ty =
+            self.types.copy_renaming(&mut Copier::duplicate(), ty, &mut |_, _, path| match path
+                == local
+            {
+                true => Renamed::Function(Vec::new(), variable),
+                false => Renamed::Path(path),
+            });
+        self.lower_here(ty, name.span)?;
+        Ok((result, ty))
     }
 }

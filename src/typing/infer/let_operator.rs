@@ -2,14 +2,13 @@
 //!
 //! `let* p = a and* q = b in body` is `( let* ) (( and* ) a b) (fun (p, q) -> body)`.
 
-use super::application::apply;
-use super::expression::block;
+use super::build::block;
+use crate::core::Expr;
 use crate::source::Span;
 use crate::syntax::ast::{self, Label};
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Reason, Result, Subject};
-use crate::typing::tree::{Expr, ExprKind};
 use crate::typing::types::Type;
 
 impl Checker<'_> {
@@ -23,32 +22,47 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let (bind, [mut left, continuation], ty) =
             self.binding_operator(env, &bindings[0].operator)?;
+        let (mut parameter, result) = (self.fresh_type(), self.fresh_type());
+        for _ in &bindings[1..] {
+            let operand = self.fresh_type();
+            parameter = self.tuple_type(&[parameter, operand]);
+        }
+        let arrow = self.arrow_type(Label::None, parameter, result);
+        self.require(Subject::Expression, span, arrow, continuation)?;
         let mut pairings = Vec::new();
         for binding in bindings[1..].iter().rev() {
             let (pair, [first, second], result) = self.binding_operator(env, &binding.operator)?;
-            self.require(Subject::Call(pair.span), pair.span, result, left)?;
-            pairings.push((binding, pair, second, result));
+            pairings.push((binding, pair, second, result, left));
             left = first;
         }
         // The operands are evaluated from left to right.
         let (mut statements, mut pattern) = (Vec::new(), bindings[0].pattern.clone());
         let mut value = self.check(env, &bindings[0].value, left)?;
-        for (binding, pair, second, result) in pairings.into_iter().rev() {
-            let first = self.evaluate_now(value, &mut statements);
-            value =
-                apply(pair, vec![first, self.check(env, &binding.value, second)?], result, span);
+        for (binding, pair, second, result, wanted) in pairings.into_iter().rev() {
+            let operands = vec![
+                self.evaluate_now(value, &mut statements),
+                self.check(env, &binding.value, second)?,
+            ];
+            self.require(Subject::Call(pair.span), pair.span, result, wanted)?;
+            value = self.applied(pair, operands, result, span);
             let span = pattern.span.to(binding.pattern.span);
             pattern = ast::Pattern {
                 kind: ast::PatternKind::Tuple(vec![pattern, binding.pattern.clone()]),
                 span,
             };
         }
-        let (parameter, result) = self.split_arrow(continuation.ty, &Label::None, span)?;
-        let mut inner = env.clone();
-        let parameter = self.open_pattern(&mut inner, &pattern, continuation.part(parameter))?;
-        let body = self.check(&inner, body, continuation.part(result))?;
-        let kind = ExprKind::function(parameter, body);
-        let call = apply(bind, vec![value, Expr { kind, ty: continuation.ty, span }], ty, span);
+        let branch =
+            self.branches(env, &[&pattern], continuation.part(parameter), false)?.remove(0);
+        let body = self.in_branch(
+            &branch.scope,
+            continuation.part(result),
+            |this, env, expected, unpacking| {
+                Ok(block(unpacking, this.check(env, body, expected)?, body.span))
+            },
+        )?;
+        self.check_binding(&branch.pattern, parameter)?;
+        let function = Expr { ty: arrow, ..self.lambda(Label::None, branch.pattern, body, span) };
+        let call = self.applied(bind, vec![value, function], ty, span);
         self.conform(Subject::Expression, block(statements, call, span), expected)
     }
 
@@ -58,10 +72,15 @@ impl Checker<'_> {
         env: &Env,
         name: &ast::Ident,
     ) -> Result<(Expr, [Expected; 2], Type)> {
-        let (operator, _) = self.any_variable(env, &name.clone().into(), name.span)?;
-        let (first, rest) = self.split_arrow(operator.ty, &Label::None, name.span)?;
-        let (second, result) = self.split_arrow(rest, &Label::None, name.span)?;
+        let (operator, subject) = self.any_variable(env, &name.clone().into(), name.span)?;
+        let [first, second, result] = [(); 3].map(|_| self.fresh_type());
+        let rest = self.arrow_type(Label::None, second, result);
+        let binary = Expected::inferred(self.arrow_type(Label::None, first, rest));
         let operand = |position, ty| Reason::Argument { function: name.span, position }.expects(ty);
-        Ok((operator, [operand(0, first), operand(1, second)], result))
+        Ok((
+            self.conform(subject, operator, binary)?,
+            [operand(0, first), operand(1, second)],
+            result,
+        ))
     }
 }

@@ -1,16 +1,43 @@
-//! Inference for the core language: from expressions and patterns to the typed tree.
+//! Inference for the core language: from expressions and patterns to the typed core.
 //!
 //! Each expression is checked against the type that its context expects, as OCaml does it. That
 //! type chooses between fields and constructors of one name, tells a format from a string, and
 //! puts an error at the smallest expression that is at fault.
+//!
+//! The expected type may have generic structure, though never a generic variable. Each part of the
+//! expression then meets its own instance, and what a GADT's equation does to one leaves the others
+//! alone. The type of a finished expression is never generic.
 
-pub mod alias;
 mod application;
 mod binding;
+mod block;
+pub mod build;
+mod cases;
 mod data;
+mod effects;
+mod expansive;
 mod expression;
 mod function;
-pub mod late;
 mod let_operator;
-mod pattern;
+mod mincaml;
+mod outline;
+pub mod pattern;
+mod records;
 mod variable;
+
+use super::declared::NameMap;
+use super::types::Type;
+use crate::source::{Name, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub struct Inference {
+    /// The functions being defined without `rec`, in case one of them calls itself.
+    pub unfinished: Vec<(Name, Span)>,
+    /// The variables that the value restriction has kept from being generalised.
+    pub weak: FxHashSet<Type>,
+    /// Whether the expression at each place is nonexpansive, where its translation does not show it.
+    verdicts: FxHashMap<Span, bool>,
+    late_uses: Vec<mincaml::LateUse>,
+    implicit_externals: NameMap<Type>,
+}

@@ -1,15 +1,13 @@
 //! Uses of variables, and the names that mean something only when nothing else binds them.
 
-use super::late::Late;
-use crate::source::Span;
+use crate::core::{Expr, ExprKind};
+use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Literal, Path};
 use crate::typing::checker::Checker;
-use crate::typing::declared::Kind;
-use crate::typing::env::{Entry, Env, Namespace, Target, Value};
+use crate::typing::env::{Access, Entry, Env, Namespace};
 use crate::typing::errors::{Expected, Problem, Result, Subject};
 use crate::typing::lookup::Place;
-use crate::typing::tree::{Expr, ExprKind};
-use crate::typing::types::Type;
+use crate::typing::signatures::Value;
 
 impl Checker<'_> {
     pub(super) fn variable(
@@ -20,15 +18,10 @@ impl Checker<'_> {
         expected: Expected,
     ) -> Result<Expr> {
         let (expr, subject) = self.any_variable(env, path, span)?;
-        if self.is_inline_record(expr.ty) && !self.is_inline_record(expected.ty) {
+        if self.is_inline_record(expr.ty) {
             return Err(Problem::InlineRecordEscapes.at(span));
         }
         self.conform(subject, expr, expected)
-    }
-
-    pub(super) fn is_inline_record(&self, ty: Type) -> bool {
-        let kind = self.types.head(ty).map(|id| &self.types.source(id).kind);
-        matches!(kind, Some(Kind::Record(record)) if record.is_inline)
     }
 
     /// A variable, even one that holds an inline record.
@@ -38,41 +31,74 @@ impl Checker<'_> {
         path: &Path,
         span: Span,
     ) -> Result<(Expr, Subject)> {
-        let place = self.place(env, &path.modules)?;
-        let Some(Entry::Value(value)) = self.find(&place, Namespace::Value, &path.last.name) else {
-            return Ok((self.otherwise_unbound(&place, &path.last, span)?, Subject::Expression));
-        };
-        let mut expr = self.use_value(&value, span)?;
-        if path.last.name == "print_char" && self.is_library(value.span) && !self.is_library(span) {
-            expr = self.lenient_print_char(expr);
-        }
-        Ok((expr, Subject::Variable(value.span)))
-    }
-
-    pub fn library_expr(&mut self, module: &str, name: &str, span: Span) -> Result<Expr> {
-        let value = self.library_value(module, name, span)?;
-        self.use_value(&value, span)
-    }
-
-    fn use_value(&mut self, value: &Value, span: Span) -> Result<Expr> {
-        let scheme = self.scheme(value)?;
-        let level = match value.target {
-            // No inner `let` may generalise this use, which has yet to be tied to the definition.
-            Target::Recursive(_, level) => level,
-            _ => self.context.level,
-        };
-        let ty = self.types.instance(scheme, level);
-        let kind = match &value.target {
-            Target::Variable(variable) => ExprKind::Variable(*variable),
-            Target::External(external) => ExprKind::External(external.clone()),
-            Target::Deferred(deferred, index) => ExprKind::Variable(self.force(deferred, *index)?),
-            Target::Alias(alias) => return Ok(self.late_use(Late::Alias(alias.clone()), ty, span)),
-            Target::Recursive(variable, _) => {
-                self.recursive_uses.push((*variable, ty, span));
-                ExprKind::Variable(*variable)
+        let (place, name) = (self.place(env, &path.modules)?, &path.last);
+        match self.find_at(&place, Namespace::Value, &name.name) {
+            Some(Entry::Value(value, access)) => {
+                let mut expr = self.use_value(&name.name, &value, &access, span)?;
+                if name.name == "print_char"
+                    && self.is_library(value.span)
+                    && !self.is_library(span)
+                {
+                    expr = self.lenient_print_char(expr);
+                }
+                Ok((expr, Subject::Variable(value.span)))
             }
+            Some(Entry::ObjectVariable(variable)) => {
+                Ok((self.object_variable(&variable, name)?, Subject::Expression))
+            }
+            _ => Ok((self.otherwise_unbound(&place, name, span)?, Subject::Expression)),
+        }
+    }
+
+    /// A value of the library that some construct of the language stands for.
+    pub fn library_expr(&mut self, module: &str, name: &str, span: Span) -> Result<Expr> {
+        self.library_value(module, &name.into(), span)?.ok_or_else(|| {
+            Problem::Unreadable(format!("the library has no `{module}.{name}`")).at(span)
+        })
+    }
+
+    pub(super) fn library_value(
+        &mut self,
+        module: &str,
+        name: &Name,
+        span: Span,
+    ) -> Result<Option<Expr>> {
+        let Some(module) = self.library_unit(&module.into(), span)? else { return Ok(None) };
+        self.require_structure(module, span)?;
+        match self.members(module, Namespace::Value, name).first() {
+            Some(Entry::Value(value, access)) => {
+                self.use_value(name, value, access, span).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn use_value(
+        &mut self,
+        name: &Name,
+        value: &Value,
+        access: &Access,
+        span: Span,
+    ) -> Result<Expr> {
+        let mut scheme = self.scheme(value)?;
+        // An equation can be applied to a variable from outside its case, but only to this use of it.
+        if !matches!(access, Access::Variable(it) if it.index() >= self.context.variables_before_equations)
+        {
+            scheme = self.shielded(scheme);
+        }
+        let kind = match (&value.external, access) {
+            (Some(external), _) => ExprKind::External(external.clone()),
+            (None, Access::Variable(variable)) => ExprKind::Variable(*variable),
+            (None, Access::Member(module)) => {
+                ExprKind::Member(self.core_module_path(*module), name.clone())
+            }
+            (None, Access::Deferred(deferred, index)) => {
+                ExprKind::Variable(self.force(deferred, *index)?)
+            }
+            // Only `module type of` can have an expression in a signature, and that never runs.
+            (None, Access::Specified) => ExprKind::AssertFailure,
         };
-        Ok(Expr { kind, ty, span })
+        Ok(Expr { kind, ty: self.instance(scheme), span })
     }
 
     fn otherwise_unbound(&mut self, place: &Place, name: &ast::Ident, span: Span) -> Result<Expr> {
@@ -80,28 +106,13 @@ impl Checker<'_> {
             if let Some(location) = self.location(&name.name, span) {
                 return self.infer(place.env, &location);
             }
-            if !self.is_library(span) {
-                if let Some(value) = self.mincaml_value(name)? {
-                    return self.use_value(&value, span);
-                }
-                if self.options.implicit_externals {
-                    return Ok(self.implicit_external(&name.name, span));
-                }
+            if !self.is_library(span)
+                && let Some(value) = self.mincaml_value(&name.name, span)?
+            {
+                return Ok(value);
             }
         }
         Err(self.unbound(place, Namespace::Value, name))
-    }
-
-    /// MinCaml's programs see the definitions of earlier files, and a library of their own.
-    fn mincaml_value(&mut self, name: &ast::Ident) -> Result<Option<Value>> {
-        let runtime = self.library_unit(&"MiniMLRuntime".into(), name.span)?;
-        let earlier = self.units.earlier_values.iter().rev();
-        Ok(earlier.chain(&runtime).find_map(|items| {
-            match items.get(Namespace::Value, &name.name) {
-                Some(Entry::Value(value)) => Some(value.clone()),
-                _ => None,
-            }
-        }))
     }
 
     /// The constant that `__LOC__` or one of its family stands for at `span`.

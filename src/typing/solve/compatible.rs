@@ -23,7 +23,8 @@ struct Comparison<'c, 'a> {
 
 impl Comparison<'_, '_> {
     fn all(&mut self, first: &[Type], second: &[Type]) -> bool {
-        first.len() == second.len() && first.iter().zip(second).all(|(&it, &other)| self.types(it, other))
+        first.len() == second.len()
+            && first.iter().zip(second).all(|(&it, &other)| self.types(it, other))
     }
 
     fn types(&mut self, first: Type, second: Type) -> bool {
@@ -33,7 +34,8 @@ impl Comparison<'_, '_> {
         {
             return true;
         }
-        let (first, second) = (self.checker.expand_private(first), self.checker.expand_private(second));
+        let (first, second) =
+            (self.checker.expand_private(first), self.checker.expand_private(second));
         if first == second || !self.seen.insert((first, second)) {
             return true;
         }
@@ -44,7 +46,9 @@ impl Comparison<'_, '_> {
                 may_be_same_label(&label, &other) && self.all(&parts, &others)
             }
             (Shape::Tuple(parts), Shape::Tuple(others)) => self.all(&parts, &others),
-            (Shape::Named(path, parts), Shape::Named(other, others)) => self.named((path, &parts), (other, &others)),
+            (Shape::Named(path, parts), Shape::Named(other, others)) => {
+                self.named((path, &parts), (other, &others))
+            }
             (Shape::Named(path, arguments), _) => self.may_hide(path, &arguments, second),
             (_, Shape::Named(path, arguments)) => self.may_hide(path, &arguments, first),
             (Shape::Variant(_), Shape::Variant(_)) => self.variants(first, second),
@@ -61,7 +65,9 @@ impl Comparison<'_, '_> {
                 };
                 self.checker.under_binders(body, &variables, other, &others, compare).is_ok()
             }
-            (Shape::Universal(_), Shape::Universal(_)) => self.checker.match_universals(first, second).is_ok(),
+            (Shape::Universal(_), Shape::Universal(_)) => {
+                self.checker.match_universals(first, second).is_ok()
+            }
             _ => false,
         }
     }
@@ -75,7 +81,11 @@ impl Comparison<'_, '_> {
         declaration.is_none_or(|it| it.is_abstract() && !self.checker.is_distinct(path, &it))
     }
 
-    fn named(&mut self, (path, parts): (Path, &[Type]), (other_path, others): (Path, &[Type])) -> bool {
+    fn named(
+        &mut self,
+        (path, parts): (Path, &[Type]),
+        (other_path, others): (Path, &[Type]),
+    ) -> bool {
         let (Some(declaration), Some(other)) =
             (self.checker.type_declaration(path), self.checker.type_declaration(other_path))
         else {
@@ -83,7 +93,9 @@ impl Comparison<'_, '_> {
         };
         if path == other_path {
             let mut arguments = parts.iter().zip(others).zip(&declaration.variance);
-            return arguments.all(|((&it, &other), variance)| !variance.is_injective() || self.types(it, other));
+            return arguments.all(|((&it, &other), variance)| {
+                !variance.is_injective() || self.types(it, other)
+            });
         }
         // These two were once one type.
         let texts = ["string", "bytes"].map(|name| self.checker.predefined_path(name));
@@ -106,18 +118,27 @@ impl Comparison<'_, '_> {
                 may_be_alike
                     && self.all(parts, others)
                     && cases.len() == other_cases.len()
-                    && cases.iter().zip(other_cases.iter()).all(|(it, other)| self.constructors(it, other))
+                    && cases
+                        .iter()
+                        .zip(other_cases.iter())
+                        .all(|(it, other)| self.constructors(it, other))
             }
             _ => false,
         }
     }
 
-    fn constructors(&mut self, first: &ConstructorDeclaration, second: &ConstructorDeclaration) -> bool {
+    fn constructors(
+        &mut self,
+        first: &ConstructorDeclaration,
+        second: &ConstructorDeclaration,
+    ) -> bool {
         first.name == second.name
             && self.all(first.result.as_slice(), second.result.as_slice())
             && match (&first.arguments, &second.arguments) {
                 (Arguments::Tuple(parts), Arguments::Tuple(others)) => self.all(parts, others),
-                (Arguments::Record(fields), Arguments::Record(others)) => self.fields(fields, others),
+                (Arguments::Record(fields), Arguments::Record(others)) => {
+                    self.fields(fields, others)
+                }
                 _ => false,
             }
     }
@@ -125,7 +146,9 @@ impl Comparison<'_, '_> {
     fn fields(&mut self, first: &[FieldDeclaration], second: &[FieldDeclaration]) -> bool {
         first.len() == second.len()
             && first.iter().zip(second).all(|(it, other)| {
-                it.name == other.name && it.is_mutable == other.is_mutable && self.types(it.ty, other.ty)
+                it.name == other.name
+                    && it.is_mutable == other.is_mutable
+                    && self.types(it.ty, other.ty)
             })
     }
 
@@ -146,17 +169,24 @@ impl Comparison<'_, '_> {
     fn variants(&mut self, first: Type, second: Type) -> bool {
         let (row, other) = (self.checker.types.row(first), self.checker.types.row(second));
         let (only_first, only_second, both) = merge_tags(&row, &other);
-        let has_present = |tags: &[(_, Tag)]| tags.iter().any(|(_, tag)| matches!(tag, Tag::Present(_)));
-        if (other.is_closed && has_present(&only_first)) || (row.is_closed && has_present(&only_second)) {
+        let has_present =
+            |tags: &[(_, Tag)]| tags.iter().any(|(_, tag)| matches!(tag, Tag::Present(_)));
+        if (other.is_closed && has_present(&only_first))
+            || (row.is_closed && has_present(&only_second))
+        {
             return false;
         }
         both.iter().all(|(_, tag, other)| match (tag, other) {
-            (Tag::Present(argument), other) | (other, Tag::Present(argument)) => match (argument, other) {
-                (_, Tag::Absent) | (Some(_), Tag::Present(None)) => false,
-                (Some(_), Tag::Possible(tag)) if tag.is_constant => false,
-                (None, _) => other.arguments().is_empty(),
-                (Some(argument), _) => other.arguments().iter().all(|&it| self.types(*argument, it)),
-            },
+            (Tag::Present(argument), other) | (other, Tag::Present(argument)) => {
+                match (argument, other) {
+                    (_, Tag::Absent) | (Some(_), Tag::Present(None)) => false,
+                    (Some(_), Tag::Possible(tag)) if tag.is_constant => false,
+                    (None, _) => other.arguments().is_empty(),
+                    (Some(argument), _) => {
+                        other.arguments().iter().all(|&it| self.types(*argument, it))
+                    }
+                }
+            }
             _ => true,
         })
     }

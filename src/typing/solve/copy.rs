@@ -77,7 +77,9 @@ impl Types {
             (Mode::Instance, _) if !is_generic => return written,
             (Mode::Duplicate, Shape::Variable(_) | Shape::Universal(_)) => return written,
             (Mode::Duplicate, Shape::Method(name, kind, _))
-                if name == SELF_MARKER && !is_generic && self.presence(*kind) != Presence::Absent =>
+                if name == SELF_MARKER
+                    && !is_generic
+                    && self.presence(*kind) != Presence::Absent =>
             {
                 return written;
             }
@@ -86,7 +88,7 @@ impl Types {
             }
             _ => {}
         }
-        let copy = self.add_like(ty, copier.level);
+        let copy = self.add_like(written, copier.level);
         copier.copies.insert(ty, copy);
         let shape = match self.shape(ty).clone() {
             Shape::Variable(name) => Shape::Variable(name.filter(|_| copier.keeps_names)),
@@ -108,7 +110,13 @@ impl Types {
         copy
     }
 
-    fn copy_row(&mut self, copier: &mut Copier, ty: Type, mut row: Row, rename: &mut Renaming) -> Row {
+    fn copy_row(
+        &mut self,
+        copier: &mut Copier,
+        ty: Type,
+        mut row: Row,
+        rename: &mut Renaming,
+    ) -> Row {
         let is_generic = self.level(row.more) == GENERIC;
         let is_named = self.head(row.more).is_some();
         let is_apart = match &copier.mode {
@@ -155,7 +163,8 @@ impl Types {
             tag.arguments_mut().iter_mut().for_each(|part| *part = copy(self, *part));
             if is_apart && let Tag::Possible(possible) = tag {
                 let is_matched = possible.is_matched || row.fixed.is_some();
-                *tag = self.possible_tag(possible.is_constant, possible.arguments.clone(), is_matched);
+                *tag =
+                    self.possible_tag(possible.is_constant, possible.arguments.clone(), is_matched);
             }
         }
         if let Some(name) = &mut row.name {
@@ -167,7 +176,9 @@ impl Types {
     /// Renames the path that the new node `ty` itself has.
     fn rename_head(&mut self, ty: Type, rename: &mut Renaming) {
         let mut rename_name = |types: &mut Self, name: &Abbreviation| {
-            let Renamed::Path(path) = rename(types, Namespace::Type, name.path) else { return None };
+            let Renamed::Path(path) = rename(types, Namespace::Type, name.path) else {
+                return None;
+            };
             Some(Rc::new(Abbreviation { path, arguments: name.arguments.clone() }))
         };
         let shape = match self.shape(ty).clone() {
@@ -229,7 +240,12 @@ impl Checker<'_> {
     }
 
     /// `body`, with `arguments` in place of `parameters`.
-    pub fn apply(&mut self, parameters: &[Type], body: Type, arguments: &[Type]) -> Result<Type, Clash> {
+    pub fn apply(
+        &mut self,
+        parameters: &[Type],
+        body: Type,
+        arguments: &[Type],
+    ) -> Result<Type, Clash> {
         self.substitute(&mut Copier::instance(GENERIC), parameters, body, arguments)
     }
 
@@ -246,7 +262,8 @@ impl Checker<'_> {
         let mut constrained = Vec::new();
         for (&parameter, &argument) in parameters.iter().zip(arguments) {
             let parameter = self.types.resolve(parameter);
-            let is_plain = self.types.is_variable(parameter) && self.types.level(parameter) == GENERIC;
+            let is_plain =
+                self.types.is_variable(parameter) && self.types.level(parameter) == GENERIC;
             if is_plain && !copier.has_copied(parameter) {
                 copier.replace(parameter, argument);
             } else {

@@ -26,6 +26,8 @@ pub struct PatternMode {
     can_equate: bool,
     /// Whether nothing has been compared yet, so that the type is the GADT itself.
     is_outermost: bool,
+    /// Whether the pattern is one that a match may lack. That could have a cyclic type.
+    pub is_counter_example: bool,
     /// Types that are equal only in this case cannot be linked, so they are listed.
     equal: FxHashSet<(Type, Type)>,
 }
@@ -38,9 +40,23 @@ impl PatternMode {
 
 impl Checker<'_> {
     /// Unifies the type of a constructor's pattern with what it matches, adding equations.
-    pub fn unify_pattern(&mut self, found: Type, expected: Type, scope: Level, span: Span, _: bool) -> Unified {
+    pub fn unify_pattern(
+        &mut self,
+        found: Type,
+        expected: Type,
+        scope: Level,
+        span: Span,
+        is_counter_example: bool,
+    ) -> Unified {
         let equal = FxHashSet::default();
-        let mode = PatternMode { scope, span, can_equate: true, is_outermost: true, equal };
+        let mode = PatternMode {
+            scope,
+            span,
+            can_equate: true,
+            is_outermost: true,
+            is_counter_example,
+            equal,
+        };
         let outer = self.solver.state.pattern.replace(mode);
         let outcome = self.unify_at(found, expected, span);
         self.solver.state.pattern = outer;
@@ -54,12 +70,13 @@ impl Checker<'_> {
     /// Whether two representatives are known to be equal.
     pub(super) fn are_equated(&self, first: Type, second: Type) -> bool {
         let pair = (first.min(second), first.max(second));
-        first == second || self.solver.state.pattern.as_ref().is_some_and(|it| it.equal.contains(&pair))
+        first == second
+            || self.solver.state.pattern.as_ref().is_some_and(|it| it.equal.contains(&pair))
     }
 
     /// Of two named types, the one with the lower number is expanded first.
     pub(super) fn expansion_order(&mut self, path: Path) -> Level {
-        match self.context.equations.get(&path) {
+        match self.context.equations.get(&path).copied() {
             Some(equation) => equation.scope,
             None if self.type_declaration(path).is_some_and(|it| it.manifest.is_some()) => GROUND,
             None => GENERIC,
@@ -131,7 +148,9 @@ impl Checker<'_> {
             return self.assume_equal(found, expected);
         }
         let (path, ty) = match (self.definable(found), self.definable(expected)) {
-            (Some(path), Some(other)) if self.types.path_scope(path) <= self.types.path_scope(other) => {
+            (Some(path), Some(other))
+                if self.types.path_scope(path) <= self.types.path_scope(other) =>
+            {
                 (other, found)
             }
             (Some(path), _) => (path, expected),
@@ -149,7 +168,8 @@ impl Checker<'_> {
             return self.refuse_injective_universals(ty);
         }
         if !self.leads_to(ty, path, false, &mut FxHashSet::default()) {
-            let equation = Equation { ty: self.duplicate(ty), scope: scope.max(self.types.path_scope(path)) };
+            let equation =
+                Equation { ty: self.duplicate(ty), scope: scope.max(self.types.path_scope(path)) };
             self.context.equations.insert_mut(path, equation);
             self.types.epoch += 1;
         }
@@ -178,7 +198,13 @@ impl Checker<'_> {
     }
 
     /// Whether expanding `ty` could reach `path`, other than safely inside a row.
-    fn leads_to(&mut self, ty: Type, path: Path, is_strict: bool, seen: &mut FxHashSet<Type>) -> bool {
+    fn leads_to(
+        &mut self,
+        ty: Type,
+        path: Path,
+        is_strict: bool,
+        seen: &mut FxHashSet<Type>,
+    ) -> bool {
         if !seen.insert(self.types.resolve(ty)) {
             return false;
         }
@@ -189,10 +215,12 @@ impl Checker<'_> {
                     return self.leads_to(expansion, path, is_strict, seen);
                 }
                 let parameters = self.type_declaration(other).map(|it| it.parameters.clone());
-                arguments.iter().zip(parameters.unwrap_or_default()).any(|(&argument, parameter)| {
-                    let is_strict = is_strict || !self.types.is_variable(parameter);
-                    self.leads_to(argument, path, is_strict, seen)
-                })
+                arguments.iter().zip(parameters.unwrap_or_default()).any(
+                    |(&argument, parameter)| {
+                        let is_strict = is_strict || !self.types.is_variable(parameter);
+                        self.leads_to(argument, path, is_strict, seen)
+                    },
+                )
             }
             Shape::Object(..) | Shape::Variant(_) if !is_strict => false,
             _ => self.types.parts(ty).into_iter().any(|part| self.leads_to(part, path, true, seen)),
@@ -214,12 +242,19 @@ impl Checker<'_> {
                 Shape::Variable(Some(name)) => format_smolstr!("$'{name}"),
                 _ => Name::new_static("$"),
             };
-            let (path, level) = (self.new_local_type(&name, span, scope, Nature::Existential(None)), self.types.level(variable));
+            let (path, level) = (
+                self.new_local_type(&name, span, scope, Nature::Existential(None)),
+                self.types.level(variable),
+            );
             let existential = self.types.add(Shape::Named(path, Default::default()), level);
-            let solution = match rows.iter().find(|row| row.more == variable && row.fixed.is_none()) {
+            let solution = match rows.iter().find(|row| row.more == variable && row.fixed.is_none())
+            {
                 Some(row) => {
                     let fixed = Some(Fixed::Reified(path));
-                    self.types.variant(Row { tags: Vec::new(), more: existential, fixed, ..row.clone() }, level)
+                    self.types.variant(
+                        Row { tags: Vec::new(), more: existential, fixed, ..row.clone() },
+                        level,
+                    )
                 }
                 None => existential,
             };

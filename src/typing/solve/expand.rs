@@ -39,8 +39,8 @@ enum Owner {
 
 impl Checker<'_> {
     pub fn type_declaration(&mut self, path: Path) -> Option<Rc<TypeDeclaration>> {
-        if let PathKind::Inline(owner, position) = *self.types.path_kind(path) {
-            return self.inline_declaration(owner, position);
+        if let PathKind::Inline(..) = self.types.path_kind(path) {
+            return self.inline_declaration(path);
         }
         match self.meaning(Namespace::Type, path)? {
             Meaning::Type(declaration) => Some(declaration),
@@ -143,7 +143,8 @@ impl Checker<'_> {
 
     fn expansions(&mut self) -> &mut Expansions {
         if self.solver.expansions.epoch != self.types.epoch {
-            self.solver.expansions = Expansions { epoch: self.types.epoch, ..Expansions::default() };
+            self.solver.expansions =
+                Expansions { epoch: self.types.epoch, ..Expansions::default() };
         }
         &mut self.solver.expansions
     }
@@ -166,7 +167,8 @@ impl Checker<'_> {
             Owner::Level(_) => None,
         };
         let mut ancestors = std::iter::successors(parents.get(&ty), parent_of);
-        let expansion = known.get(&key).or_else(|| known.get(ancestors.find(|it| it.path == key.path)?));
+        let expansion =
+            known.get(&key).or_else(|| known.get(ancestors.find(|it| it.path == key.path)?));
         expansion.copied().filter(|&expansion| !self.types.same(expansion, ty))
     }
 
@@ -181,7 +183,8 @@ impl Checker<'_> {
             }
             None => {
                 declaration = self.type_declaration(path);
-                let revealed = declaration.as_ref().filter(|it| is_private || self.is_transparent(it));
+                let revealed =
+                    declaration.as_ref().filter(|it| is_private || self.is_transparent(it));
                 match revealed.and_then(|it| Some((&it.parameters[..], it.manifest?))) {
                     Some((parameters, body)) => (parameters, body, GROUND),
                     None => return Ok(self.with_normal_path(path, arguments, level)),

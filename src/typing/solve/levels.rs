@@ -95,7 +95,8 @@ impl Checker<'_> {
             }
         }
         for ty in nodes {
-            self.types.set_level(ty, if holders.contains(&ty) { GENERIC } else { self.context.level });
+            self.types
+                .set_level(ty, if holders.contains(&ty) { GENERIC } else { self.context.level });
         }
     }
 
@@ -117,7 +118,10 @@ impl Checker<'_> {
         }
         seen.insert(ty, is_weak);
         match self.types.shape(ty).clone() {
-            Shape::Variable(_) if is_weak => self.types.set_level(ty, level),
+            Shape::Variable(_) if is_weak => {
+                self.types.set_level(ty, level);
+                self.inference.weak.insert(ty);
+            }
             Shape::Arrow(_, [parameter, result]) => {
                 self.weaken(parameter, true, level, seen);
                 self.weaken(result, is_weak, level, seen);
@@ -168,8 +172,11 @@ impl Checker<'_> {
         match self.types.shape(ty).clone() {
             Shape::Named(path, arguments) => {
                 let is_local = self.types.path_scope(path) > level;
-                let may_help = !arguments.is_empty() && (expands_all || self.has_phantom(ty, level));
-                if (is_local || may_help) && let Some(expansion) = self.expand_once(ty) {
+                let may_help =
+                    !arguments.is_empty() && (expands_all || self.has_phantom(ty, level));
+                if (is_local || may_help)
+                    && let Some(expansion) = self.expand_once(ty)
+                {
                     self.types.link(ty, expansion);
                     return self.lower_node(expansion, level, expands_all);
                 }
@@ -211,7 +218,8 @@ impl Checker<'_> {
         let Shape::Named(path, arguments) = self.types.shape(ty).clone() else { return false };
         let variances = self.variances(path, arguments.len());
         let mut pairs = arguments.iter().zip(variances);
-        pairs.any(|(&argument, variance)| variance.is_unused() && self.types.level(argument) > level)
+        pairs
+            .any(|(&argument, variance)| variance.is_unused() && self.types.level(argument) > level)
     }
 
     /// Notes that `ty` depends on an equation that holds from the level `scope` on.

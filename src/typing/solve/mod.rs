@@ -5,7 +5,7 @@
 //! | `levels` | Generalisation, and keeping a local type inside its scope |
 //! | `copy`, `universal` | Instances of schemes, and of explicitly polymorphic types |
 //! | `expand` | Abbreviations |
-//! | `unify`, `rows`, `packages` | Making two types equal |
+//! | `unify`, `objects`, `variants`, `packages` | Making two types equal |
 //! | `equations`, `compatible` | What a GADT's pattern shows, and whether it can match at all |
 
 mod compatible;
@@ -13,14 +13,17 @@ mod copy;
 mod equations;
 mod expand;
 mod levels;
+mod objects;
 mod packages;
-mod rows;
 mod unify;
 mod universal;
+mod variants;
 
 pub use copy::{Copier, Renamed};
 pub use levels::MAX_TYPE_SIZE;
-pub use rows::{SELF_MARKER, merge_methods, merge_tags};
+pub use objects::{SELF_MARKER, merge_methods};
+pub use unify::MAX_STEPS;
+pub use variants::merge_tags;
 
 use super::types::{Fixed, Type};
 use crate::source::{Name, Span};

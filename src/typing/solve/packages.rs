@@ -56,7 +56,9 @@ impl Checker<'_> {
         names.dedup();
         for name in names {
             let Some(ty) = self.type_in_package(first, name, first_level) else { return Ok(false) };
-            let Some(other) = self.type_in_package(second, name, second_level) else { return Ok(false) };
+            let Some(other) = self.type_in_package(second, name, second_level) else {
+                return Ok(false);
+            };
             relation(self, ty, other)?;
         }
         Ok(self.normalise_module_type(first.path) == self.normalise_module_type(second.path)
@@ -64,7 +66,12 @@ impl Checker<'_> {
     }
 
     /// What `package` says that its type `name` is, by a constraint or in its signature.
-    pub fn type_in_package(&mut self, package: &Package, name: &Name, level: Level) -> Option<Type> {
+    pub fn type_in_package(
+        &mut self,
+        package: &Package,
+        name: &Name,
+        level: Level,
+    ) -> Option<Type> {
         if let Some((_, ty)) = package.constraints.iter().find(|(other, _)| other == name) {
             return Some(*ty);
         }

@@ -11,7 +11,7 @@ use crate::typing::types::{Shape, Type, Walk};
 use rustc_hash::FxHashMap;
 
 /// Abbreviations can describe types that are far too large to compare.
-const MAX_STEPS: usize = 1_000_000;
+pub const MAX_STEPS: usize = 1_000_000;
 
 /// A type as it was given, and with its head expanded.
 #[derive(Clone, Copy)]
@@ -51,7 +51,10 @@ impl Checker<'_> {
     }
 
     /// Takes back whatever `action` does to types if it fails.
-    pub fn attempt<T, E>(&mut self, action: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+    pub fn attempt<T, E>(
+        &mut self,
+        action: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
         let snapshot = self.types.snapshot();
         let outcome = action(self);
         match outcome {
@@ -76,8 +79,8 @@ impl Checker<'_> {
             return Err(Clash::TooLarge);
         }
         match (self.types.is_variable(left), self.types.is_variable(right)) {
+            (_, true) if !self.is_argument_of(right, left) => return self.solve(right, found),
             (true, _) if !self.is_argument_of(left, right) => return self.solve(left, expected),
-            (false, true) if !self.is_argument_of(right, left) => return self.solve(right, found),
             _ => {}
         }
         if self.unify_constants(left, right)? {
@@ -132,7 +135,8 @@ impl Checker<'_> {
     }
 
     fn unify_heads(&mut self, found: Operand, expected: Operand) -> Unified {
-        let (left, right) = (self.types.shape(found.head).clone(), self.types.shape(expected.head).clone());
+        let (left, right) =
+            (self.types.shape(found.head).clone(), self.types.shape(expected.head).clone());
         let different = Clash::Different(found.given, expected.given);
         let in_pattern = self.solver.state.pattern.is_some();
         match (&left, &right) {
@@ -215,7 +219,12 @@ impl Checker<'_> {
         if self.solver.state.pattern.is_some() && self.has_free_universals(ty) {
             return self.equate_with_universal(variable, ty);
         }
-        self.bind(variable, ty)
+        let allows_cycles =
+            self.solver.state.pattern.as_ref().is_some_and(|it| it.is_counter_example);
+        match self.bind(variable, ty) {
+            Err(Clash::Infinite(..)) if allows_cycles => Ok(()),
+            outcome => outcome,
+        }
     }
 
     fn solve_expanded(&mut self, variable: Type, other: Operand) -> Unified {
@@ -233,6 +242,9 @@ impl Checker<'_> {
         // A link through a weak variable lets a message show the use that fixed it.
         let ty = self.fixed_weak_variable(ty).unwrap_or(self.types.resolve(ty));
         self.lower_like(ty, variable)?;
+        if self.inference.weak.contains(&variable) && self.types.is_variable(ty) {
+            self.inference.weak.insert(ty);
+        }
         self.types.link_at(variable, ty, self.solver.state.site);
         Ok(())
     }

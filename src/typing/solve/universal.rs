@@ -28,7 +28,8 @@ impl Types {
         let nodes = self.reachable(&[root]);
         let parents = self.parents(&nodes);
         let mut holders = FxHashSet::default();
-        for &universal in nodes.iter().filter(|&&ty| matches!(self.shape(ty), Shape::Universal(_))) {
+        for &universal in nodes.iter().filter(|&&ty| matches!(self.shape(ty), Shape::Universal(_)))
+        {
             let (mut pending, mut seen) = (vec![universal], FxHashSet::default());
             while let Some(ty) = pending.pop() {
                 let binds = matches!(self.shape(ty), Shape::Poly(_, variables)
@@ -50,8 +51,20 @@ impl Checker<'_> {
         self.open_poly(&mut Copier::instance(self.context.level), ty, is_fixed)
     }
 
+    /// The body of `ty`, with variables that have the names of those that it binds.
+    pub fn instance_poly_named(&mut self, ty: Type) -> Type {
+        let mut copier = Copier::instance(self.context.level);
+        copier.keeps_names = true;
+        self.open_poly(&mut copier, ty, false).1
+    }
+
     /// The same, as part of a larger instance.
-    pub fn open_poly(&mut self, copier: &mut Copier, ty: Type, is_fixed: bool) -> (Vec<Type>, Type) {
+    pub fn open_poly(
+        &mut self,
+        copier: &mut Copier,
+        ty: Type,
+        is_fixed: bool,
+    ) -> (Vec<Type>, Type) {
         let (body, universals) = match self.types.shape(ty).clone() {
             Shape::Poly(body, universals) if !universals.is_empty() => (body, universals),
             Shape::Poly(body, _) => return (Vec::new(), self.types.copy(copier, body)),
@@ -62,7 +75,7 @@ impl Checker<'_> {
         let mut variables = Vec::new();
         for universal in universals {
             let name = match self.types.shape(universal) {
-                Shape::Universal(name) if is_fixed => name.clone(),
+                Shape::Universal(name) if is_fixed || copier.keeps_names => name.clone(),
                 _ => None,
             };
             let variable = self.new_type(Shape::Variable(name));
@@ -87,7 +100,8 @@ impl Checker<'_> {
                 universals.push(universal);
             }
         }
-        let (body, is_complete) = (self.types.copy(&mut copier, ty), universals.len() == variables.len());
+        let (body, is_complete) =
+            (self.types.copy(&mut copier, ty), universals.len() == variables.len());
         (self.new_type(Shape::Poly(body, universals)), is_complete)
     }
 
@@ -145,13 +159,15 @@ impl Checker<'_> {
         let (types, different) = (&self.types, Clash::Different(first, second));
         for Binders { sides, pairs } in self.solver.state.binders.iter_mut().rev() {
             let binds = |side: usize, ty| sides[side].iter().any(|&it| types.same(it, ty));
-            let pair = match (binds(0, first), binds(1, second), binds(0, second), binds(1, first)) {
+            let pair = match (binds(0, first), binds(1, second), binds(0, second), binds(1, first))
+            {
                 (true, true, ..) => [first, second],
                 (false, false, true, true) => [second, first],
                 (false, false, false, false) => continue,
                 _ => return Err(different),
             };
-            let agreement = |known: &[Type; 2]| [0, 1].map(|side| types.same(known[side], pair[side]));
+            let agreement =
+                |known: &[Type; 2]| [0, 1].map(|side| types.same(known[side], pair[side]));
             match pairs.iter().map(agreement).find(|it| it.contains(&true)) {
                 None => pairs.push(pair),
                 Some([true, true]) => {}
@@ -191,11 +207,15 @@ impl Checker<'_> {
             let mut parts = self.types.parts(ty);
             match self.types.shape(ty).clone() {
                 Shape::Universal(_) if !bound.contains(&ty) => free.push(ty),
-                Shape::Poly(_, variables) => bound.extend(variables.iter().map(|&it| self.types.resolve(it))),
+                Shape::Poly(_, variables) => {
+                    bound.extend(variables.iter().map(|&it| self.types.resolve(it)))
+                }
                 Shape::Named(path, arguments) if !arguments.is_empty() => {
                     let mut variances = self.variances(path, arguments.len()).into_iter();
                     parts.retain(|_| {
-                        variances.next().is_some_and(|it| if only_injective { it.is_injective() } else { !it.is_unused() })
+                        variances.next().is_some_and(|it| {
+                            if only_injective { it.is_injective() } else { !it.is_unused() }
+                        })
                     });
                 }
                 _ => {}

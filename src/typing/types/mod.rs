@@ -80,7 +80,7 @@ pub struct Node {
     /// The level of the youngest GADT equation that this node's meaning depends on.
     scope: Level,
     link: Cell<Option<Type>>,
-    /// The expression or pattern that gave this variable its `link`.
+    /// The expression or pattern that gave this variable its `link`, or this copy's original its shape.
     origin: Option<Span>,
     /// Whether this is an arrow that only a call suggested, whose labels cannot be reordered.
     is_guess: bool,
@@ -117,7 +117,9 @@ impl Types {
     /// The last solved variable on the way to the representative, or else `ty`. Links are shortened
     /// only this far, since that variable knows the `origin`.
     fn last_variable(&self, ty: Type) -> Type {
-        self.follow(ty, |node| matches!(node.shape, Shape::Variable(_)) && node.link.get().is_some())
+        self.follow(ty, |node| {
+            matches!(node.shape, Shape::Variable(_)) && node.link.get().is_some()
+        })
     }
 
     /// Follows links for as long as they lead to a node that `passes`.
@@ -163,6 +165,11 @@ impl Types {
         self.nodes[self.resolve(ty)].scope
     }
 
+    /// The scope that this very node had, before any link.
+    pub fn own_scope(&self, ty: Type) -> Level {
+        self.nodes[ty].scope
+    }
+
     pub fn is_guess(&self, arrow: Type) -> bool {
         self.nodes[self.resolve(arrow)].is_guess
     }
@@ -186,7 +193,8 @@ impl Types {
 
     pub fn add(&mut self, shape: Shape, level: Level) -> Type {
         let link = Cell::new(None);
-        let node = Node { shape, level, scope: GROUND, link, origin: None, is_guess: false, walk: 0 };
+        let node =
+            Node { shape, level, scope: GROUND, link, origin: None, is_guess: false, walk: 0 };
         self.nodes.push(node)
     }
 
@@ -194,7 +202,9 @@ impl Types {
     pub fn add_like(&mut self, original: Type, level: Level) -> Type {
         let (scope, is_guess) = (self.scope(original), self.is_guess(original));
         let copy = self.variable(level);
-        (self.nodes[copy].scope, self.nodes[copy].is_guess) = (scope, is_guess);
+        let origin = self.origin(original);
+        let node = &mut self.nodes[copy];
+        (node.scope, node.is_guess, node.origin) = (scope, is_guess, origin);
         copy
     }
 
@@ -211,7 +221,9 @@ impl Types {
             Shape::Variable(_) | Shape::Universal(_) | Shape::Nil => TypeList::new(),
             Shape::Arrow(_, parts) | Shape::Method(_, _, parts) => TypeList::from_slice(parts),
             Shape::Tuple(parts) | Shape::Named(_, parts) => TypeList::from_slice(parts),
-            Shape::Object(methods, name) => [*methods].into_iter().chain(name_parts(name)).collect(),
+            Shape::Object(methods, name) => {
+                [*methods].into_iter().chain(name_parts(name)).collect()
+            }
             Shape::Poly(body, variables) => [body].into_iter().chain(variables).copied().collect(),
             Shape::Package(package) => package.constraints.iter().map(|(_, ty)| *ty).collect(),
             Shape::Variant(_) => {

@@ -124,7 +124,9 @@ impl Row {
 impl Types {
     /// All that is known of the polymorphic variant `ty`. Its tags and its end are resolved.
     pub fn row(&self, ty: Type) -> Row {
-        let Shape::Variant(first) = self.shape(ty) else { unreachable!("only a variant has a row") };
+        let Shape::Variant(first) = self.shape(ty) else {
+            unreachable!("only a variant has a row")
+        };
         let (mut tags, mut last) = (Vec::new(), first);
         loop {
             tags.extend(last.tags.iter().map(|(name, tag)| (name.clone(), self.tag(tag))));
@@ -133,6 +135,17 @@ impl Types {
         }
         let row = Row::new(tags, self.resolve(last.more), last.is_closed);
         Row { fixed: last.fixed, name: last.name.clone(), ..row }
+    }
+
+    /// One tag of the polymorphic variant `ty`.
+    pub fn find_tag(&self, mut ty: Type, name: &str) -> Option<Tag> {
+        while let Shape::Variant(row) = self.shape(ty) {
+            match row.tag(name) {
+                Some(tag) => return Some(self.tag(tag)),
+                None => ty = row.more,
+            }
+        }
+        None
     }
 
     /// What has become of `tag`.
@@ -151,7 +164,12 @@ impl Types {
         }
     }
 
-    pub fn possible_tag(&mut self, is_constant: bool, arguments: TypeList, is_matched: bool) -> Tag {
+    pub fn possible_tag(
+        &mut self,
+        is_constant: bool,
+        arguments: TypeList,
+        is_matched: bool,
+    ) -> Tag {
         let link = self.new_tag_link();
         Tag::Possible(PossibleTag { is_constant, arguments, is_matched, link })
     }

@@ -92,7 +92,7 @@ impl Types {
         }
         let node = self.change(ty);
         node.link.set(Some(target));
-        node.origin = origin;
+        node.origin = origin.or(node.origin);
     }
 
     /// Takes back the link of this very node, so that a message can show what it was.

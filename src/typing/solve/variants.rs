@@ -1,7 +1,7 @@
-//! Unifying objects and polymorphic variants. Each side's row grows by what only the other has:
+//! Unifying polymorphic variants. What must be there adds up, and what may be there narrows:
 //!
 //! ```text
-//! < a : int; 'r1 >  =  < b : bool; 'r2 >      'r1 := b : bool; 'r      'r2 := a : int; 'r
+//! [> `A ]  =  [< `A | `B | `C ]  =  [< `A | `B ]      gives      [< `A | `B > `A ]
 //! ```
 
 use super::unify::Operand;
@@ -11,9 +11,6 @@ use crate::typing::checker::Checker;
 use crate::typing::types::*;
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
-
-/// A private method that keeps the type of `self` open while its class is checked.
-pub const SELF_MARKER: &str = "*self*";
 
 type Tags = Vec<(Name, Tag)>;
 
@@ -26,22 +23,6 @@ pub fn merge_tags(first: &Row, second: &Row) -> (Tags, Tags, Vec<(Name, Tag, Tag
             EitherOrBoth::Left(tag) => only_first.push(tag),
             EitherOrBoth::Right(tag) => only_second.push(tag),
             EitherOrBoth::Both((name, tag), (_, other)) => both.push((name, tag, other)),
-        }
-    }
-    (only_first, only_second, both)
-}
-
-/// The same for sorted methods.
-pub fn merge_methods(
-    first: Vec<Method>,
-    second: Vec<Method>,
-) -> (Vec<Method>, Vec<Method>, Vec<(Method, Method)>) {
-    let (mut only_first, mut only_second, mut both) = (Vec::new(), Vec::new(), Vec::new());
-    for method in first.into_iter().merge_join_by(second, |it, other| it.name.cmp(&other.name)) {
-        match method {
-            EitherOrBoth::Left(method) => only_first.push(method),
-            EitherOrBoth::Right(method) => only_second.push(method),
-            EitherOrBoth::Both(method, other) => both.push((method, other)),
         }
     }
     (only_first, only_second, both)
@@ -64,128 +45,6 @@ struct Bound {
 }
 
 impl Checker<'_> {
-    /// Links two types that may be part of themselves, and then compares what is in them.
-    fn merge_then(
-        &mut self,
-        found: Operand,
-        expected: Operand,
-        compare: impl FnOnce(&mut Self) -> Unified,
-    ) -> Unified {
-        self.merge(found, expected);
-        let loser = [found.head, expected.head].into_iter().find(|&it| self.types.resolve(it) != it);
-        compare(self).inspect_err(|_| loser.into_iter().for_each(|it| self.types.unlink(it)))
-    }
-
-    pub(super) fn unify_objects(&mut self, found: Operand, expected: Operand) -> Unified {
-        let (Shape::Object(methods, name), Shape::Object(others, other_name)) =
-            (self.types.shape(found.head).clone(), self.types.shape(expected.head).clone())
-        else {
-            unreachable!("both are objects")
-        };
-        self.merge_then(found, expected, |this| this.unify_methods(methods, others))?;
-        // A name holds for as long as no method has been added.
-        let holds = |name: &std::rc::Rc<Abbreviation>| {
-            let end = name.arguments.first().map(|&end| self.types.shape(end));
-            matches!(end, Some(Shape::Variable(_) | Shape::Universal(_) | Shape::Nil))
-        };
-        let name = other_name.filter(holds).or(name.filter(holds));
-        for object in [found.head, expected.head] {
-            if let Shape::Object(methods, _) = self.types.shape(object) {
-                self.types.set_shape(object, Shape::Object(*methods, name.clone()));
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn unify_methods(&mut self, found: Type, expected: Type) -> Unified {
-        let ((methods, end), (others, other_end)) =
-            (self.types.methods(found), self.types.methods(expected));
-        let (only_found, only_expected, both) = merge_methods(methods, others);
-        let (level, other_level) = (self.types.level(found), self.types.level(expected));
-        let rest = match (only_found.is_empty(), only_expected.is_empty()) {
-            (_, true) => end,
-            (true, false) => other_end,
-            (false, false) => self.types.variable(level.min(other_level)),
-        };
-        let open_ends: Vec<Type> =
-            [end, other_end].into_iter().filter(|&end| self.types.is_variable(end)).collect();
-        let compare = || {
-            let extra = self.types.method_chain(&only_found, rest, level);
-            self.unify_parts(extra, other_end)?;
-            let extra = self.types.method_chain(&only_expected, rest, other_level);
-            self.unify_parts(end, extra)?;
-            for (method, other) in both {
-                self.unify_kinds(method.kind, other.kind);
-                if !self.context.equations.is_empty() {
-                    self.lower_like(method.ty, rest)?;
-                }
-                self.unify_parts(method.ty, other.ty)?;
-            }
-            Ok(())
-        };
-        { compare }().inspect_err(|_| open_ends.into_iter().for_each(|end| self.types.unlink(end)))
-    }
-
-    /// Unifies a chain of methods with the end of a closed object, which hides the private ones.
-    pub(super) fn close_methods(&mut self, found: Type, expected: Type) -> Unified {
-        let (chain, nil, side) = match self.types.shape(found) {
-            Shape::Nil => (expected, found, Side::Found),
-            _ => (found, expected, Side::Expected),
-        };
-        let (methods, end) = self.types.methods(chain);
-        for method in methods {
-            if method.name == SELF_MARKER {
-                return Err(Clash::SelfClosed);
-            }
-            if self.types.presence(method.kind) == Presence::Public {
-                return Err(Clash::MissingMethod(side, method.name));
-            }
-            let absent = self.types.method_kind(Presence::Absent);
-            self.types.link_kind(method.kind, absent);
-        }
-        self.unify_parts(end, nil)
-    }
-
-    pub fn unify_kinds(&mut self, first: MethodKind, second: MethodKind) {
-        match (self.types.presence(first), self.types.presence(second)) {
-            (Presence::Private, _) => self.types.link_kind(first, second),
-            (_, Presence::Private) => self.types.link_kind(second, first),
-            _ => {}
-        }
-    }
-
-    /// The type of the public method `name`, which `object` gains if it can.
-    pub fn method_type(&mut self, object: Type, name: &Name) -> Result<Type, Clash> {
-        let head = self.expand_strictly(object)?;
-        let (public, level) = (self.types.method_kind(Presence::Public), self.types.level(head));
-        if !matches!(self.types.shape(head), Shape::Object(..)) {
-            let chain = self.types.variable(level);
-            let open = self.types.add(Shape::Object(chain, None), level);
-            self.unify(object, open)?;
-        }
-        let (methods, end) = self.types.methods(head);
-        if let Some(method) = methods.iter().find(|method| method.name == *name) {
-            self.unify_kinds(method.kind, public);
-            return Ok(method.ty);
-        }
-        let end = self.expand_strictly(end)?;
-        match self.types.shape(end) {
-            Shape::Variable(_) => {
-                let level = self.types.level(end);
-                let parts = [(); 2].map(|_| self.types.variable(level));
-                let chain = self.types.add(Shape::Method(name.clone(), public, parts), level);
-                self.types.link(end, chain);
-                Ok(parts[0])
-            }
-            // An equation has shown more methods.
-            Shape::Method(..) => {
-                let rest = self.types.add(Shape::Object(end, None), self.types.level(end));
-                self.method_type(rest, name)
-            }
-            _ => Err(Clash::MissingMethod(Side::Found, name.clone())),
-        }
-    }
-
     pub(super) fn unify_variants(&mut self, found: Operand, expected: Operand) -> Unified {
         let (row, other) = (self.types.row(found.head), self.types.row(expected.head));
         self.merge_then(found, expected, |this| {
@@ -230,15 +89,15 @@ impl Checker<'_> {
         };
         let name = name_of(found, expected, &only_found, &only_expected, found_loses)
             .or_else(|| name_of(expected, found, &only_expected, &only_found, expected_loses));
-        let rest = Row { tags: Vec::new(), more, is_closed, fixed: left.fixed.or(right.fixed), name };
-        let open_ends: Vec<Type> =
-            [found.more, expected.more].into_iter().filter(|&it| self.types.is_variable(it)).collect();
-        let compare = || {
-            self.extend_row(expected, right, Row { tags: only_found, ..rest.clone() })?;
-            self.extend_row(found, left, Row { tags: only_expected, ..rest })?;
-            both.iter().try_for_each(|(name, tag, other)| self.unify_tags(name, (tag, left), (other, right)))
-        };
-        { compare }().inspect_err(|_| open_ends.into_iter().for_each(|end| self.types.unlink(end)))?;
+        let rest =
+            Row { tags: Vec::new(), more, is_closed, fixed: left.fixed.or(right.fixed), name };
+        self.growing([found.more, expected.more], |this| {
+            this.extend_row(expected, right, Row { tags: only_found, ..rest.clone() })?;
+            this.extend_row(found, left, Row { tags: only_expected, ..rest })?;
+            both.iter().try_for_each(|(name, tag, other)| {
+                this.unify_tags(name, (tag, left), (other, right))
+            })
+        })?;
         let is_decided = |(_, tag): &(Name, Tag)| !matches!(self.types.tag(tag), Tag::Possible(_));
         let mut tags = found.tags.iter().chain(&expected.tags);
         if is_closed && tags.all(is_decided) && self.types.is_variable(more) {
@@ -262,7 +121,9 @@ impl Checker<'_> {
         let names = || rest.tags.iter().map(|(name, _)| name.clone()).collect();
         let (grows, closes) = (!rest.tags.is_empty(), rest.is_closed && !row.is_closed);
         match bound.fixed {
-            Some(fixed) if grows || closes => return Err(Clash::FixedRow(bound.side, fixed, names())),
+            Some(fixed) if grows || closes => {
+                return Err(Clash::FixedRow(bound.side, fixed, names()));
+            }
             None if grows && row.is_closed => return Err(Clash::MissingTags(bound.side, names())),
             _ => {}
         }
@@ -282,14 +143,23 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn unify_tags(&mut self, name: &Name, found: (&Tag, Bound), expected: (&Tag, Bound)) -> Unified {
+    fn unify_tags(
+        &mut self,
+        name: &Name,
+        found: (&Tag, Bound),
+        expected: (&Tag, Bound),
+    ) -> Unified {
         let (left, right) = (found.1, expected.1);
         match (self.types.tag(found.0), self.types.tag(expected.0)) {
             (Tag::Present(Some(ty)), Tag::Present(Some(other))) => self.unify_parts(ty, other),
             (Tag::Present(None), Tag::Present(None)) | (Tag::Absent, Tag::Absent) => Ok(()),
             (Tag::Present(_), Tag::Present(_)) => Err(Clash::TagArity(name.clone())),
-            (Tag::Present(_), Tag::Absent) => Err(Clash::MissingTags(right.side, vec![name.clone()])),
-            (Tag::Absent, Tag::Present(_)) => Err(Clash::MissingTags(left.side, vec![name.clone()])),
+            (Tag::Present(_), Tag::Absent) => {
+                Err(Clash::MissingTags(right.side, vec![name.clone()]))
+            }
+            (Tag::Absent, Tag::Present(_)) => {
+                Err(Clash::MissingTags(left.side, vec![name.clone()]))
+            }
             (Tag::Possible(tag), Tag::Possible(other)) if tag.link == other.link => Ok(()),
             (Tag::Possible(tag), Tag::Possible(other)) => {
                 self.unify_possible(name, (tag, left), (other, right))
@@ -340,7 +210,9 @@ impl Checker<'_> {
         }
         // A tag that a pattern is matching has one argument type, and not a conjunction.
         let mut arguments = tag.arguments.iter().chain(&other.arguments);
-        if (is_matched || is_fixed) && let Some(&first) = arguments.next() {
+        if (is_matched || is_fixed)
+            && let Some(&first) = arguments.next()
+        {
             if is_constant {
                 return Err(Clash::TagArity(name.clone()));
             }
@@ -350,7 +222,8 @@ impl Checker<'_> {
                 return self.unify_tags(name, (&tag, left), (&other, right));
             }
         }
-        let (mut universal, mut extras) = ([Vec::new(), Vec::new()], [TypeList::new(), TypeList::new()]);
+        let (mut universal, mut extras) =
+            ([Vec::new(), Vec::new()], [TypeList::new(), TypeList::new()]);
         for (index, (own, others)) in [(&tag, &other), (&other, &tag)].into_iter().enumerate() {
             for &argument in &own.arguments {
                 if others.arguments.iter().any(|&it| self.types.same(it, argument)) {
@@ -374,7 +247,8 @@ impl Checker<'_> {
         found_extras.iter().try_for_each(|&it| self.lower_like(it, right.more))?;
         expected_extras.iter().try_for_each(|&it| self.lower_like(it, left.more))?;
         let link = self.types.new_tag_link();
-        let joint = |arguments| Tag::Possible(PossibleTag { is_constant, arguments, is_matched, link });
+        let joint =
+            |arguments| Tag::Possible(PossibleTag { is_constant, arguments, is_matched, link });
         self.types.link_tag(tag.link, joint(expected_extras));
         self.types.link_tag(other.link, joint(found_extras));
         Ok(())
@@ -388,8 +262,12 @@ fn no_common_tag(found: &Row, expected: &Row) -> Clash {
         tags.map(|(name, _)| name.clone()).collect()
     };
     match (present(found), present(expected)) {
-        (names, _) if !names.is_empty() && expected.is_closed => Clash::MissingTags(Side::Expected, names),
-        (_, names) if !names.is_empty() && found.is_closed => Clash::MissingTags(Side::Found, names),
+        (names, _) if !names.is_empty() && expected.is_closed => {
+            Clash::MissingTags(Side::Expected, names)
+        }
+        (_, names) if !names.is_empty() && found.is_closed => {
+            Clash::MissingTags(Side::Found, names)
+        }
         _ => Clash::NoCommonTag,
     }
 }
@@ -400,7 +278,8 @@ fn check_hashes(first: &Tags, second: &Tags) -> Unified {
     if fewer.is_empty() {
         return Ok(());
     }
-    let hashes: FxHashMap<i32, &Name> = fewer.iter().map(|(name, _)| (hash_of_name(name), name)).collect();
+    let hashes: FxHashMap<i32, &Name> =
+        fewer.iter().map(|(name, _)| (hash_of_name(name), name)).collect();
     more.iter().try_for_each(|(name, _)| match hashes.get(&hash_of_name(name)) {
         Some(&other) => Err(Clash::SameHash(name.clone(), other.clone())),
         None => Ok(()),

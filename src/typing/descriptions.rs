@@ -1,0 +1,334 @@
+//! Constructors and records as expressions and patterns use them, and how a name chooses one.
+//!
+//! When several types have a constructor or a field of one name, the type that is already known
+//! chooses among them. Failing that the other fields do, and failing that the latest wins.
+
+use super::checker::Checker;
+use super::declaration::check_distinct;
+use super::declared::*;
+use super::env::{Entry, Env, Namespace};
+use super::errors::{Problem, Result};
+use super::lookup::Place;
+use super::signatures::Meaning;
+use super::types::{GENERIC, Path, PathKind, Shape, Type};
+use super::variance::Variance;
+use crate::source::{Name, Span};
+use crate::syntax::ast;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// A constructor of a variant or of an extensible type.
+pub struct Variant {
+    pub name: Name,
+    pub span: Span,
+    pub result: Type,
+    /// An inline record is one argument.
+    pub arguments: Vec<Type>,
+    /// The variables of the arguments that the result does not mention.
+    pub existentials: Vec<Type>,
+    pub inline_record: Option<Path>,
+    pub is_gadt: bool,
+    pub is_private: bool,
+    pub source: VariantSource,
+}
+
+#[derive(Clone, Copy)]
+pub enum VariantSource {
+    Declared(Path, usize),
+    Extension(Path),
+}
+
+pub struct Record {
+    pub path: Path,
+    pub result: Type,
+    pub fields: Rc<[FieldDeclaration]>,
+    pub is_private: bool,
+    pub is_inline: bool,
+    positions: Positions,
+}
+
+type Positions = FxHashMap<Name, usize>;
+
+/// What has been worked out from the declaration of each path.
+#[derive(Default)]
+pub struct Descriptions {
+    variants: FxHashMap<Path, (Rc<[Rc<Variant>]>, Positions)>,
+    extensions: FxHashMap<Path, Rc<Variant>>,
+    records: FxHashMap<Path, Rc<Record>>,
+    inline_records: FxHashMap<Path, Rc<TypeDeclaration>>,
+}
+
+impl Descriptions {
+    pub fn forget(&mut self, path: Path) {
+        self.variants.remove(&path);
+        self.extensions.remove(&path);
+        self.records.remove(&path);
+    }
+}
+
+fn positions<'n>(names: impl Iterator<Item = &'n Name>) -> Positions {
+    names.cloned().zip(0..).collect()
+}
+
+impl Checker<'_> {
+    fn generic_type(&mut self, path: Path, parameters: &[Type]) -> Type {
+        self.types.add(Shape::Named(path, parameters.into()), GENERIC)
+    }
+
+    /// The constructors of the type at `path`, if it is a variant.
+    pub fn variants_of(&mut self, path: Path) -> Rc<[Rc<Variant>]> {
+        if let Some((variants, _)) = self.descriptions.variants.get(&path) {
+            return variants.clone();
+        }
+        let Some(declaration) = self.type_declaration(path) else { return Rc::new([]) };
+        let Kind::Variant(constructors) = &declaration.kind else { return Rc::new([]) };
+        let built = self.generic_type(path, &declaration.parameters);
+        let describe = |(position, constructor)| {
+            let source = VariantSource::Declared(path, position);
+            self.describe(constructor, built, declaration.is_private, source)
+        };
+        let variants: Rc<[_]> = constructors.iter().enumerate().map(describe).collect();
+        let positions = positions(constructors.iter().map(|it| &it.name));
+        self.descriptions.variants.insert(path, (variants.clone(), positions));
+        variants
+    }
+
+    pub fn extension_of(&mut self, path: Path) -> Option<Rc<Variant>> {
+        if let Some(variant) = self.descriptions.extensions.get(&path) {
+            return Some(variant.clone());
+        }
+        let Meaning::Extension(extension) = self.meaning(Namespace::Constructor, path)? else {
+            return None;
+        };
+        let built = self.generic_type(extension.extended, &extension.parameters);
+        let source = VariantSource::Extension(path);
+        let variant = self.describe(&extension.constructor, built, extension.is_private, source);
+        self.descriptions.extensions.insert(path, variant.clone());
+        Some(variant)
+    }
+
+    pub fn variant_of(&mut self, entry: &Entry) -> Rc<Variant> {
+        let variant = match *entry {
+            Entry::Constructor(path, position) => self.variants_of(path).get(position).cloned(),
+            Entry::Extension(path) => self.extension_of(path),
+            _ => None,
+        };
+        variant.expect("the entry is a constructor")
+    }
+
+    fn describe(
+        &mut self,
+        constructor: &ConstructorDeclaration,
+        built: Type,
+        is_private: bool,
+        source: VariantSource,
+    ) -> Rc<Variant> {
+        let (result, mut arguments) =
+            (constructor.result.unwrap_or(built), constructor.arguments.types());
+        let mut existentials = Vec::new();
+        if constructor.result.is_some() {
+            let shown = self.types.free_variables(&[result]);
+            existentials = self.types.free_variables(&arguments);
+            existentials.retain(|variable| !shown.contains(variable));
+        }
+        let mut inline_record = None;
+        if let Arguments::Record(fields) = &constructor.arguments {
+            let (path, ty) =
+                self.declare_inline_record(fields, result, constructor.span, is_private, source);
+            (inline_record, arguments) = (Some(path), vec![ty]);
+        }
+        let (name, span, is_gadt) =
+            (constructor.name.clone(), constructor.span, constructor.result.is_some());
+        Rc::new(Variant {
+            name,
+            span,
+            result,
+            arguments,
+            existentials,
+            inline_record,
+            is_gadt,
+            is_private,
+            source,
+        })
+    }
+
+    fn declare_inline_record(
+        &mut self,
+        fields: &Rc<[FieldDeclaration]>,
+        result: Type,
+        span: Span,
+        is_private: bool,
+        source: VariantSource,
+    ) -> (Path, Type) {
+        let path = self.types.path(match source {
+            VariantSource::Declared(owner, position) => PathKind::Inline(owner, Some(position)),
+            VariantSource::Extension(owner) => PathKind::Inline(owner, None),
+        });
+        let field_types: Vec<Type> = fields.iter().map(|field| field.ty).collect();
+        let parameters = [vec![result], self.types.free_variables(&field_types)].concat();
+        let ty = self.generic_type(path, &parameters);
+        let declaration = TypeDeclaration {
+            kind: Kind::Record(fields.clone()),
+            variance: vec![Variance::INVARIANT; parameters.len()],
+            is_private,
+            ..TypeDeclaration::opaque(self.types.global_id(""), parameters, Some(span))
+        };
+        self.descriptions.inline_records.insert(path, Rc::new(declaration));
+        self.descriptions.records.remove(&path);
+        (path, ty)
+    }
+
+    /// The constructor that has the inline record at `path`.
+    pub fn owner_of_inline_record(&mut self, path: Path) -> Option<Rc<Variant>> {
+        match *self.types.path_kind(path) {
+            PathKind::Inline(owner, Some(position)) => {
+                self.variants_of(owner).get(position).cloned()
+            }
+            PathKind::Inline(owner, None) => self.extension_of(owner),
+            _ => None,
+        }
+    }
+
+    pub fn inline_declaration(&mut self, path: Path) -> Option<Rc<TypeDeclaration>> {
+        self.owner_of_inline_record(path)?;
+        self.descriptions.inline_records.get(&path).cloned()
+    }
+
+    pub fn is_inline_record(&self, ty: Type) -> bool {
+        self.types
+            .head(ty)
+            .is_some_and(|path| matches!(self.types.path_kind(path), PathKind::Inline(..)))
+    }
+
+    pub fn record_of(&mut self, path: Path) -> Option<Rc<Record>> {
+        if let Some(record) = self.descriptions.records.get(&path) {
+            return Some(record.clone());
+        }
+        let declaration = self.type_declaration(path)?;
+        let Kind::Record(fields) = declaration.kind.clone() else { return None };
+        let result = self.generic_type(path, &declaration.parameters);
+        let (is_private, is_inline) = (declaration.is_private, self.is_inline_record(result));
+        let positions = positions(fields.iter().map(|field| &field.name));
+        let record = Rc::new(Record { path, result, fields, is_private, is_inline, positions });
+        self.descriptions.records.insert(path, record.clone());
+        Some(record)
+    }
+
+    /// The type that the variant or record at `path` repeats, through any number of re-exports.
+    pub fn original_type(&mut self, mut path: Path) -> Path {
+        while let Some(manifest) = self.type_declaration(path).and_then(|it| it.manifest)
+            && let Some(next) = self.types.head(manifest).filter(|&next| next != path)
+        {
+            path = next;
+        }
+        self.normalise_type_path(path)
+    }
+
+    /// Whether `entry`, a constructor or a field, belongs to the `original` type.
+    fn belongs_to(&mut self, entry: &Entry, original: Path) -> bool {
+        let owner = match *entry {
+            Entry::Extension(path) => {
+                self.extension_of(path).and_then(|it| self.types.head(it.result))
+            }
+            _ => entry.path(),
+        };
+        owner.is_some_and(|owner| self.original_type(owner) == original)
+    }
+
+    pub fn choose_variant(
+        &mut self,
+        env: &Env,
+        path: &ast::Path,
+        expected: Type,
+    ) -> Result<Rc<Variant>> {
+        let (place, name) = (self.place(env, &path.modules)?, &path.last.name);
+        let known = self.concrete_declaration(expected);
+        let mut is_lacking = false;
+        if let Some((owner, declaration)) = known {
+            let mut own = None;
+            if place.module.is_none() && matches!(declaration.kind, Kind::Variant(_)) {
+                let variants = self.variants_of(owner);
+                own =
+                    self.descriptions.variants[&owner].1.get(name).map(|&it| variants[it].clone());
+                is_lacking = own.is_none();
+            }
+            // A private type may have a public twin in scope.
+            if own.is_none() || declaration.is_private {
+                let original = self.original_type(owner);
+                let fits = |this: &mut Self, entry: &Entry| this.belongs_to(entry, original);
+                let in_scope = self.find_where(&place, Namespace::Constructor, name, fits);
+                own = in_scope.map(|entry| self.variant_of(&entry)).or(own);
+            }
+            if let Some(variant) = own {
+                return Ok(variant);
+            }
+        }
+        match self.find_where(&place, Namespace::Constructor, name, |_, _| true) {
+            Some(entry) => Ok(self.variant_of(&entry)),
+            None if is_lacking => {
+                Err(Problem::NotInType(name.clone(), expected).at(path.last.span))
+            }
+            None => Err(self.unbound(&place, Namespace::Constructor, &path.last)),
+        }
+    }
+
+    /// The first record with this `field` at `place` that passes the `test`.
+    fn search_record(
+        &mut self,
+        place: &Place,
+        field: &Name,
+        mut test: impl FnMut(&mut Self, &Record) -> bool,
+    ) -> Option<Rc<Record>> {
+        let entry = self.find_where(place, Namespace::Field, field, |this, entry| {
+            entry.path().and_then(|path| this.record_of(path)).is_some_and(|it| test(this, &it))
+        })?;
+        self.record_of(entry.path()?)
+    }
+
+    /// `known`, or the same record as `field` names it at `place`.
+    fn record_at(&mut self, known: Rc<Record>, place: &Place, field: &Name) -> Option<Rc<Record>> {
+        if place.module.is_none() && !known.is_private {
+            return Some(known);
+        }
+        let original = self.original_type(known.path);
+        let in_scope =
+            self.search_record(place, field, |this, it| this.original_type(it.path) == original);
+        in_scope.or(place.module.is_none().then_some(known))
+    }
+
+    /// The record that has these `fields`, and no others if `is_complete`, and the position of each.
+    pub fn choose_record(
+        &mut self,
+        env: &Env,
+        fields: &[&ast::Path],
+        expected: Option<Type>,
+        is_complete: bool,
+    ) -> Result<(Rc<Record>, Vec<usize>)> {
+        check_distinct(fields.iter().map(|path| &path.last), "field")?;
+        // A module before one of the fields qualifies them all.
+        let leader = fields.iter().find(|path| !path.modules.is_empty()).unwrap_or(&fields[0]);
+        let (place, name) = (self.place(env, &leader.modules)?, &leader.last.name);
+        let has_all =
+            |it: &Record| fields.iter().all(|path| it.positions.contains_key(&path.last.name));
+        let is_exact =
+            |it: &Record| (!is_complete || it.fields.len() == fields.len()) && has_all(it);
+        let known = expected.and_then(|ty| self.concrete_declaration(ty));
+        let known = known.and_then(|(path, _)| self.record_of(path));
+        let record = known
+            .and_then(|known| self.record_at(known, &place, name))
+            .or_else(|| self.search_record(&place, name, |_, it| is_exact(it)))
+            .or_else(|| self.search_record(&place, name, |_, it| has_all(it)))
+            .or_else(|| self.search_record(&place, name, |_, _| true))
+            .ok_or_else(|| self.unbound(&place, Namespace::Field, &leader.last))?;
+        let mut positions = Vec::with_capacity(fields.len());
+        for ast::Path { modules, last } in fields {
+            let place = self.place(env, modules)?;
+            let is_there = self.record_at(record.clone(), &place, &last.name).is_some();
+            let position = record.positions.get(&last.name).filter(|_| is_there);
+            positions.push(*position.ok_or_else(|| {
+                Problem::NotInType(last.name.clone(), record.result).at(last.span)
+            })?);
+        }
+        Ok((record, positions))
+    }
+}

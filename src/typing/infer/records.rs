@@ -1,0 +1,227 @@
+//! Building records, and using their fields.
+
+use super::build::block;
+use crate::core::{Expr, ExprKind};
+use crate::source::Span;
+use crate::syntax::ast::{self, Path};
+use crate::typing::checker::Checker;
+use crate::typing::declared::Kind;
+use crate::typing::descriptions::Record;
+use crate::typing::env::Env;
+use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
+use crate::typing::types::{Shape, Type};
+use std::rc::Rc;
+
+impl Checker<'_> {
+    /// A fresh instance of the type of `record`, and of each field.
+    fn record_instance(&mut self, record: &Record) -> (Type, Vec<Type>) {
+        let declared: Vec<Type> =
+            record.fields.iter().map(|it| it.ty).chain([record.result]).collect();
+        let mut types = self.instances(&declared);
+        (types.remove(record.fields.len()), types)
+    }
+
+    /// An expression before `.field` or `with`, which are the places where an inline record can be.
+    fn record_operand(&mut self, env: &Env, operand: &ast::Expr) -> Result<(Expr, Subject)> {
+        match &operand.kind {
+            ast::ExprKind::Variable(path) => self.any_variable(env, path, operand.span),
+            _ => Ok((self.infer(env, operand)?, Subject::Expression)),
+        }
+    }
+
+    /// The argument of a constructor that has an inline record.
+    pub(super) fn inline_record(
+        &mut self,
+        env: &Env,
+        argument: &ast::Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let is_variable = |expr: &ast::Expr| matches!(expr.kind, ast::ExprKind::Variable(_));
+        match &argument.kind {
+            ast::ExprKind::Record(base, _) if base.as_deref().is_none_or(is_variable) => {
+                self.check(env, argument, expected)
+            }
+            ast::ExprKind::Variable(path) => {
+                let (record, subject) = self.any_variable(env, path, argument.span)?;
+                if !self.is_inline_record(record.ty) {
+                    return Err(Problem::InlineRecordExpected.at(argument.span));
+                }
+                // Only the fields must agree, so the variant may come out at another type.
+                let mut ty = expected.ty;
+                if let Shape::Named(path, mut arguments) = self.types.shape(expected.ty).clone() {
+                    arguments.iter_mut().for_each(|argument| *argument = self.instance(*argument));
+                    arguments[0] = self.fresh_type();
+                    ty = self.named_type(path, &arguments);
+                }
+                self.conform(subject, record, Expected { ty, ..expected })
+            }
+            _ => Err(Problem::InlineRecordExpected.at(argument.span)),
+        }
+    }
+
+    /// Checks `value` against the type of a field or a method, which may be polymorphic.
+    pub fn check_polymorphic(
+        &mut self,
+        env: &Env,
+        value: &ast::Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
+        match self.types.shape(expected.ty) {
+            Shape::Poly(_, variables) if !variables.is_empty() => {}
+            Shape::Poly(body, _) => {
+                return self.check_argument(env, value, Expected { ty: *body, ..expected });
+            }
+            _ => return self.check_argument(env, value, expected),
+        }
+        let (variables, ty, value) = self.deeper(|this| {
+            let (variables, ty) = this.instance_poly(expected.ty, true);
+            this.check_argument(env, value, Expected { ty, ..expected })
+                .map(|it| (variables, ty, it))
+        })?;
+        self.restrict(&value, ty);
+        self.generalise(ty);
+        self.check_generality(&value, ty, &variables, expected)?;
+        Ok(value)
+    }
+
+    /// Requires the `variables` of an annotation to have stayed general in `ty`, the type of `value`.
+    pub(super) fn check_generality(
+        &mut self,
+        value: &Expr,
+        ty: Type,
+        variables: &[Type],
+        wanted: Expected,
+    ) -> Result<()> {
+        variables.iter().for_each(|&variable| self.generalise(variable));
+        let (found, is_general) = self.polyfy(ty, variables);
+        if is_general {
+            return Ok(());
+        }
+        let is_weak =
+            |variable: &Type| self.inference.weak.contains(&self.types.resolve(*variable));
+        let problem = match variables.iter().any(is_weak) && !self.is_nonexpansive(value) {
+            true => Problem::NotGeneralisable,
+            false => Problem::LessGeneral(found, wanted),
+        };
+        Err(problem.at(value.span))
+    }
+
+    /// `{ base with x = e }` is `let r = base in { x = e; y = r.y }`.
+    pub(super) fn record_value(
+        &mut self,
+        env: &Env,
+        base: Option<&ast::Expr>,
+        given: &[(Path, ast::Expr)],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let base = base.map(|base| self.record_operand(env, base)).transpose()?;
+        let is_record = self
+            .concrete_declaration(expected.ty)
+            .is_some_and(|(_, it)| matches!(it.kind, Kind::Record(_)));
+        let known = base.as_ref().filter(|_| !is_record).map_or(expected.ty, |(base, _)| base.ty);
+        let paths: Vec<_> = given.iter().map(|(path, _)| path).collect();
+        let (record, positions) = self.choose_record(env, &paths, Some(known), base.is_none())?;
+        if record.is_inline && !self.is_inline_record(expected.ty) {
+            return Err(Problem::InlineRecordEscapes.at(span));
+        }
+        let mut values = vec![None; record.fields.len()];
+        for (position, (_, value)) in positions.into_iter().zip(given) {
+            values[position] = Some(value);
+        }
+        let (ty, types) = self
+            .decompose(Subject::Expression, span, expected, |this| this.record_instance(&record))?;
+        if record.is_private {
+            return Err(Problem::Private(ty).at(span));
+        }
+        let (mut fields, mut is_nonexpansive) = (Vec::with_capacity(values.len()), true);
+        for ((value, &ty), field) in values.iter().zip(&types).zip(record.fields.iter()) {
+            let expected = Reason::Declared(field.span).expects(ty);
+            let value =
+                value.map(|value| self.check_polymorphic(env, value, expected)).transpose()?;
+            if let (Some(value), Some(_)) = (&value, &base) {
+                is_nonexpansive &= !field.is_mutable && self.is_nonexpansive(value);
+            }
+            fields.push(value);
+        }
+        let (id, mut statements) = (self.record_id(&record), Vec::new());
+        if let Some((base, subject)) = base {
+            self.judge(span, is_nonexpansive && self.is_nonexpansive(&base));
+            // The fields that are replaced may change their types.
+            let (original, kept) = self.record_instance(&record);
+            let base =
+                self.conform(subject, base, Reason::HasField(paths[0].span()).expects(original))?;
+            let (base_span, base) = (base.span, self.retype(base, original));
+            let base = self.save("record", base, &mut statements);
+            for (index, field) in fields.iter_mut().enumerate().filter(|(_, field)| field.is_none())
+            {
+                let declared = Reason::Declared(record.fields[index].span).expects(types[index]);
+                self.require(Subject::Expression, base_span, kept[index], declared)?;
+                let kind = ExprKind::Field(Box::new(self.read(base, base_span)), id, index);
+                *field = Some(Expr { kind, ty: kept[index], span: base_span });
+            }
+        }
+        let Some(fields) = fields.into_iter().collect() else {
+            let missing = record.fields.iter().zip(values).filter(|(_, value)| value.is_none());
+            let names = missing.map(|(field, _)| field.name.clone()).collect();
+            return Err(Problem::MissingFields(names, ty).at(span));
+        };
+        Ok(block(statements, Expr { kind: ExprKind::Construct(id, fields), ty, span }, span))
+    }
+
+    /// The checked `operand`, its record, and the position and type of the field `path`.
+    fn field_of(
+        &mut self,
+        env: &Env,
+        operand: &ast::Expr,
+        path: &Path,
+    ) -> Result<(Expr, Rc<Record>, usize, Type)> {
+        let (operand, subject) = self.record_operand(env, operand)?;
+        let (record, positions) = self.choose_record(env, &[path], Some(operand.ty), false)?;
+        let types = self.instances(&[record.result, record.fields[positions[0]].ty]);
+        let operand =
+            self.conform(subject, operand, Reason::HasField(path.span()).expects(types[0]))?;
+        Ok((self.retype(operand, types[0]), record, positions[0], types[1]))
+    }
+
+    pub(super) fn field(
+        &mut self,
+        env: &Env,
+        operand: &ast::Expr,
+        path: &Path,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let (operand, record, position, ty) = self.field_of(env, operand, path)?;
+        let kind = ExprKind::Field(Box::new(operand), self.record_id(&record), position);
+        let read = Expr { kind, ty: self.instance_poly(ty, false).1, span };
+        self.conform(Subject::Variable(record.fields[position].span), read, expected)
+    }
+
+    pub(super) fn assign_field(
+        &mut self,
+        env: &Env,
+        operand: &ast::Expr,
+        path: &Path,
+        value: &ast::Expr,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
+        let (operand, record, position, ty) = self.field_of(env, operand, path)?;
+        let field = &record.fields[position];
+        let value = self.check_polymorphic(env, value, Reason::Declared(field.span).expects(ty))?;
+        if !field.is_mutable {
+            return Err(Problem::ImmutableField(path.last.name.clone(), field.span).at(span));
+        }
+        if record.is_private {
+            return Err(Problem::Private(operand.ty).at(span));
+        }
+        let kind = ExprKind::SetField(
+            Box::new(operand),
+            self.record_id(&record),
+            position,
+            Box::new(value),
+        );
+        self.of_unit_type(kind, span, expected)
+    }
+}
