@@ -7,11 +7,11 @@ external report_and_stop : string -> unit = "mlc_exit_uncaught"
 let describe : (exn -> string) ref = { contents = (fun failure -> exception_text failure) }
 let handler : (exn -> unit) ref = { contents = (fun _ -> ()) }
 
-let finish () : unit =
+let[@hook "finish"] finish () : unit =
   do_at_exit ();
   Mlc_io.finish ()
 
-let uncaught (failure : exn) : unit =
+let[@hook "uncaught"] uncaught (failure : exn) : unit =
   do_at_exit ();
   !handler failure;
   report_and_stop (!describe failure)

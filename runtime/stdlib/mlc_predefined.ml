@@ -5,6 +5,9 @@ type unit = ()
 type bool = false | true
 type 'a list = [] | ( :: ) of 'a * 'a list
 type 'a option = None | Some of 'a
+type extension_constructor
+type 'a eff = ..
+type (-!'a, +!'b) continuation
 
 exception Out_of_memory
 exception Sys_error of string

@@ -1,23 +1,29 @@
-//! Type inference and the removal of modules: from syntax trees to one [`tree::Program`].
+//! Type checking: from syntax trees to one [`core::Program`].
 //!
 //! | Part | Job |
 //! | --- | --- |
-//! | `types`, `declared`, `unify`, `schemes`, `variance` | Types, and the algorithms on them |
+//! | `types`, `declared`, `signatures`, `descriptions` | Types, declarations and signatures, as data |
+//! | `solve` | Levels, instances, abbreviations, unification and GADT equations |
+//! | `relations` | Whether a type is more general than, equal to or a subtype of another |
 //! | `checker`, `env`, `lookup`, `predefined` | The checker's state, and what names mean |
-//! | `annotation`, `declaration` | Written types, and declarations of types and exceptions |
+//! | `annotation`, `declaration`, `variance` | Written types, and declarations of types and exceptions |
 //! | `infer`, `format` | Expressions and patterns |
+//! | `classes` | Objects and classes |
 //! | `modules` | Structures, signatures, functors and files |
-//! | `finish` | Putting the program together |
-//! | `exhaustiveness`, `let_rec` | Checks on the finished tree |
+//! | `exhaustiveness`, `let_rec` | Checks on the typed tree |
+//! | `export`, `finish` | Putting the program together |
 //! | `errors`, `print` | Text for people |
 
 mod annotation;
 mod checker;
+mod classes;
 mod declaration;
 mod declared;
+mod descriptions;
 mod env;
 mod errors;
 mod exhaustiveness;
+mod export;
 mod finish;
 mod format;
 mod infer;
@@ -26,15 +32,13 @@ mod lookup;
 mod modules;
 mod predefined;
 mod print;
-mod schemes;
-pub mod tree;
-pub mod types;
-mod unify;
+mod relations;
+mod signatures;
+mod solve;
+mod types;
 mod variance;
-pub mod walk;
 
-pub use print::tree::print_program;
-
+use crate::core;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Name, Sources};
 use checker::Checker;
@@ -43,12 +47,12 @@ use checker::Checker;
 const INTERNAL_PREFIX: &str = "Mlc_";
 
 /// A `.ml` file, which is a module.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Unit {
     /// The module's name, such as `Main` for `main.ml`.
     pub name: Name,
     pub implementation: FileId,
-    /// The `.mli` file, if there is one.
+    /// The `.mli` file, if there is one. With no `.ml` file, it is the implementation too.
     pub interface: Option<FileId>,
 }
 
@@ -57,8 +61,14 @@ pub trait Loader {
     /// A module of mlc's own library, such as `List`, `Stdlib` or `Mlc_predefined`.
     fn library_module(&mut self, name: &str, sources: &mut Sources) -> Option<FileId>;
 
-    /// A module beside the source or under `-I`. The error is a sentence on why it cannot be read.
-    fn user_module(&mut self, name: &str, sources: &mut Sources) -> Result<Option<Unit>, String>;
+    /// The user's module that `name` means in the file `from`. A module is the same [`Unit`] each
+    /// time. The error is a sentence on why it cannot be read, or on which files it could be.
+    fn user_module(
+        &mut self,
+        name: &str,
+        from: FileId,
+        sources: &mut Sources,
+    ) -> Result<Option<Unit>, String>;
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,15 +79,17 @@ pub struct Options {
     pub check_whole_library: bool,
     /// Fill in [`Checked::signatures`].
     pub print_signatures: bool,
+    /// The program will be compiled with no specialisation.
+    pub uniform: bool,
 }
 
 pub struct Checked {
-    pub program: tree::Program,
+    pub program: core::Program,
     pub warnings: Vec<Diagnostic>,
     /// The inferred signatures of the listed units, as `ocamlopt -i` prints them.
     pub signatures: String,
     /// Each C symbol that the user's files declare or imply, for reporting one that is missing.
-    pub externals: Vec<std::rc::Rc<tree::External>>,
+    pub externals: Vec<std::rc::Rc<core::External>>,
 }
 
 /// Parses and checks `units`, which run in this order, and every module that they need.
@@ -88,26 +100,8 @@ pub fn check(
     options: Options,
 ) -> Result<Checked, Diagnostic> {
     let mut checker = Checker::new(sources, loader, options);
-    let error = match checker.check_units(units) {
-        Ok(ending) => return checker.finish(ending),
-        Err(error) => errors::explain(&mut checker, error),
-    };
-    // A file beside the source that is named like a module of the library is often another
-    // program altogether. It is taken to be that module only if the library's will not do.
-    let namesakes = checker.namesakes_of_library();
-    if namesakes.is_empty() {
-        return Err(error);
-    }
-    let mut checker = Checker::new(sources, loader, options);
-    checker.units.namesakes = namesakes;
     match checker.check_units(units) {
-        Ok(ending) => checker.finish(ending),
-        Err(second) => {
-            let second = errors::explain(&mut checker, second);
-            let [first_place, second_place] = [&error, &second].map(|it| it.place());
-            let went_further =
-                first_place.file != second_place.file || first_place.start < second_place.start;
-            Err(if went_further { second } else { error })
-        }
+        Ok(signatures) => Ok(checker.finish(signatures)),
+        Err(error) => Err(errors::explain(&mut checker, error)),
     }
 }

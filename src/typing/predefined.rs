@@ -1,87 +1,103 @@
 //! The types and constructors that the language itself refers to.
 
 use super::checker::Checker;
-use super::declared::{Kind, SourceView};
-use super::env::{Entry, Namespace, Structure};
-use super::tree::{Constant, Expr, ExprKind};
-use super::types::{
-    ConstructorId, Declaration, DeclarationId, Definition, GENERIC, Primitive, Type, Types,
-};
+use super::declared::{Immediacy, Kind, NameMap, Separability, TypeDeclaration};
+use super::env::{Env, Namespace};
+use super::signatures::Meaning;
+use super::types::{GENERIC, Id, Path, Type, Types};
 use super::variance::Variance;
+use crate::core::{Constant, ConstructorId, Expr, ExprKind, Primitive};
 use crate::source::{Name, Span};
 use crate::syntax::ast::Literal;
 
+const PRIMITIVES: [(&str, Option<Primitive>); 10] = [
+    ("int", Some(Primitive::Int)),
+    ("char", Some(Primitive::Char)),
+    ("float", Some(Primitive::Float)),
+    ("int32", Some(Primitive::Int32)),
+    ("int64", Some(Primitive::Int64)),
+    ("nativeint", Some(Primitive::Nativeint)),
+    ("string", Some(Primitive::String)),
+    ("bytes", Some(Primitive::Bytes)),
+    ("array", Some(Primitive::Array)),
+    ("exn", None),
+];
+
 pub struct Predefined {
-    pub int: Type,
-    pub char: Type,
-    pub float: Type,
-    pub string: Type,
-    int32: Type,
-    int64: Type,
-    nativeint: Type,
-    pub exn: Type,
-    pub array: DeclarationId,
-    /// The types above and the contents of `Mlc_predefined`, which every file starts with.
-    pub items: Structure,
+    /// The primitive types, and then the types and exceptions of `Mlc_predefined`.
+    pub ids: NameMap<Id>,
+    /// The scope that has only those.
+    pub env: Env,
+    /// Absent while it is being loaded.
+    pub stdlib: Option<Path>,
 }
 
 impl Predefined {
     pub fn new(types: &mut Types) -> Self {
-        let mut items = Structure::default();
-        let mut declare = |name: &str, definition, kind, arity| {
-            let parameters: Vec<_> = (0..arity).map(|_| types.variable(GENERIC)).collect();
-            let variance = vec![Variance::INVARIANT; arity];
-            let source = SourceView { arity, variance, kind, ..SourceView::default() };
-            let declaration = Declaration { name: name.into(), parameters, definition, source };
-            let id = types.declarations.push(declaration);
-            items.add(name.into(), Entry::Type(id));
-            (id, types.named(id, &types.written_parameters(id)))
-        };
-        let exn = declare("exn", Definition::Extensible, Kind::Extensible, 0).1;
-        let array = declare("array", Definition::Primitive(Primitive::Array), Kind::Abstract, 1).0;
-        let mut primitive =
-            |name, primitive| declare(name, Definition::Primitive(primitive), Kind::Abstract, 0).1;
-        primitive("bytes", Primitive::Bytes);
-        Self {
-            int: primitive("int", Primitive::Int),
-            char: primitive("char", Primitive::Char),
-            float: primitive("float", Primitive::Float),
-            string: primitive("string", Primitive::String),
-            int32: primitive("int32", Primitive::Int32),
-            int64: primitive("int64", Primitive::Int64),
-            nativeint: primitive("nativeint", Primitive::Nativeint),
-            exn,
-            array,
-            items,
+        let mut ids = NameMap::default();
+        for (name, primitive) in PRIMITIVES {
+            let id = types.global_id(name);
+            let mut declaration = TypeDeclaration::opaque(id, Vec::new(), None);
+            match primitive {
+                Some(Primitive::Int | Primitive::Char) => declaration.immediacy = Immediacy::Always,
+                Some(Primitive::Array) => {
+                    declaration.parameters = vec![types.variable(GENERIC)];
+                    declaration.variance = vec![Variance::INVARIANT];
+                    declaration.separability = vec![Separability::Independent];
+                }
+                Some(_) => {}
+                None => declaration.kind = Kind::Extensible,
+            }
+            types.amend(id, Meaning::Type(declaration.into()));
+            ids.insert(Name::new_static(name), id);
         }
+        Self { ids, env: Env::default(), stdlib: None }
     }
 
-    pub fn literal(&self, literal: &Literal) -> (Constant, Type) {
-        match literal {
-            Literal::Int(value) => (Constant::Int(*value), self.int),
-            Literal::Int32(value) => (Constant::Int32(*value), self.int32),
-            Literal::Int64(value) => (Constant::Int64(*value), self.int64),
-            Literal::Nativeint(value) => (Constant::Int64(*value), self.nativeint),
-            Literal::Float(value) => (Constant::Float(value.to_bits()), self.float),
-            Literal::Char(value) => (Constant::Char(*value), self.char),
-            Literal::String(bytes) => (Constant::String(bytes.clone()), self.string),
-        }
+    /// The types that no file declares. `exn` is one, though it is no primitive of the core.
+    pub fn primitives(&self) -> Vec<(Id, Option<Primitive>)> {
+        PRIMITIVES.iter().map(|(name, primitive)| (self.ids[*name], *primitive)).collect()
     }
 }
 
 impl Checker<'_> {
-    fn predefined_type(&mut self, name: &'static str, arguments: &[Type]) -> Type {
-        match self.predefined.items.get(Namespace::Type, &Name::new_static(name)) {
-            Some(Entry::Type(id)) => self.types.named(*id, arguments),
-            _ => unreachable!("Mlc_predefined declares the type {name}"),
-        }
+    pub fn predefined_path(&mut self, name: &'static str) -> Path {
+        self.types.id_path(self.predefined.ids[name])
     }
 
-    pub fn predefined_constructor(&self, name: &'static str) -> ConstructorId {
-        match self.predefined.items.get(Namespace::Constructor, &Name::new_static(name)) {
-            Some(Entry::Constructor(variant)) => variant.id.get(),
-            _ => unreachable!("Mlc_predefined declares the constructor {name}"),
-        }
+    pub fn predefined_type(&mut self, name: &'static str, arguments: &[Type]) -> Type {
+        let path = self.predefined_path(name);
+        self.named_type(path, arguments)
+    }
+
+    pub fn predefined_constructor(&mut self, name: &'static str) -> ConstructorId {
+        let entry =
+            self.predefined.env.bound(Namespace::Constructor, &Name::new_static(name)).next();
+        let variant =
+            self.variant_of(&entry.expect("Mlc_predefined declares this constructor").clone());
+        self.variant_id(&variant)
+    }
+
+    fn stdlib_member(&mut self, namespace: Namespace, name: &'static str) -> Option<Path> {
+        self.members(self.predefined.stdlib?, namespace, &Name::new_static(name)).first()?.path()
+    }
+
+    /// One of the types that the library defines for the compiler, in `Stdlib.Mlc_types`.
+    pub fn library_type(&mut self, name: &'static str) -> Option<Path> {
+        let types = self.stdlib_member(Namespace::Module, "Mlc_types")?;
+        self.members(types, Namespace::Type, &Name::new_static(name)).first()?.path()
+    }
+
+    pub fn int_type(&mut self) -> Type {
+        self.predefined_type("int", &[])
+    }
+
+    pub fn char_type(&mut self) -> Type {
+        self.predefined_type("char", &[])
+    }
+
+    pub fn string_type(&mut self) -> Type {
+        self.predefined_type("string", &[])
     }
 
     pub fn unit_type(&mut self) -> Type {
@@ -90,6 +106,14 @@ impl Checker<'_> {
 
     pub fn bool_type(&mut self) -> Type {
         self.predefined_type("bool", &[])
+    }
+
+    pub fn exn_type(&mut self) -> Type {
+        self.predefined_type("exn", &[])
+    }
+
+    pub fn float_type(&mut self) -> Type {
+        self.predefined_type("float", &[])
     }
 
     pub fn list_type(&mut self, element: Type) -> Type {
@@ -101,15 +125,41 @@ impl Checker<'_> {
     }
 
     pub fn array_type(&mut self, element: Type) -> Type {
-        self.types.named(self.predefined.array, &[element])
+        self.predefined_type("array", &[element])
+    }
+
+    pub fn lazy_type(&mut self, result: Type) -> Type {
+        let path =
+            self.library_type("suspension").expect("Stdlib declares the type of lazy values");
+        self.named_type(path, &[result])
     }
 
     /// The `t` of an optional parameter, whose type is always `t option`.
     pub fn option_element(&mut self, option: Type) -> Type {
-        self.types.expanded_shape(option).parts()[0]
+        let option = self.expand(option);
+        self.types.parts(option).first().copied().unwrap_or(option)
     }
 
-    pub fn construct(&self, name: &'static str, fields: Vec<Expr>, ty: Type, span: Span) -> Expr {
+    pub fn construct(
+        &mut self,
+        name: &'static str,
+        fields: Vec<Expr>,
+        ty: Type,
+        span: Span,
+    ) -> Expr {
         Expr { kind: ExprKind::Construct(self.predefined_constructor(name), fields), ty, span }
+    }
+
+    pub fn literal(&mut self, literal: &Literal) -> (Constant, Type) {
+        let (constant, name) = match literal {
+            Literal::Int(value) => (Constant::Int(*value), "int"),
+            Literal::Int32(value) => (Constant::Int32(*value), "int32"),
+            Literal::Int64(value) => (Constant::Int64(*value), "int64"),
+            Literal::Nativeint(value) => (Constant::Int64(*value), "nativeint"),
+            Literal::Float(value) => (Constant::Float(value.to_bits()), "float"),
+            Literal::Char(value) => (Constant::Char(*value), "char"),
+            Literal::String(bytes) => (Constant::String(bytes.clone()), "string"),
+        };
+        (constant, self.predefined_type(name, &[]))
     }
 }

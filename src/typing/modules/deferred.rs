@@ -1,102 +1,131 @@
-//! Where statements go, and the library's definitions, which are checked only if they are used.
+//! The library's definitions, which are checked only if they are used, and other types that wait
+//! until they are needed.
 
+use super::code::Pending;
+use super::eliminate::Hidden;
+use super::substitute::Substitution;
+use crate::core::{Statement, VariableId, Viewer};
+use crate::source::Name;
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, Context};
-use crate::typing::declaration::Entries;
-use crate::typing::env::{Entry, Env, Target, Value};
+use crate::typing::env::{Access, Entry, Env};
 use crate::typing::errors::Result;
-use crate::typing::tree::{Statement, VariableId};
-use crate::typing::types::Type;
+use crate::typing::signatures::{Scheme, Value};
+use crate::typing::types::{OUTERMOST, Type};
+use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-pub enum Output {
-    /// The top level of the library, where a definition takes its place when it is first needed.
-    Library,
-    /// Statements that run in the order that they are written.
-    Local(Vec<Pending>),
+#[derive(Default)]
+pub struct Library {
+    /// The top level of every file. A definition takes its place when it is first needed.
+    pub(super) statements: Vec<Pending>,
+    /// The definitions to check even if the program does not mention them.
+    required: Vec<Rc<Deferred>>,
+    pub hooks: FxHashMap<Name, VariableId>,
+    pub views: Vec<(Viewer, VariableId)>,
 }
 
-pub enum Pending {
-    Checked(Statement),
-    /// A function of a library functor, which may yet be used.
-    Deferred(Rc<Deferred>),
+impl Library {
+    /// Adds statements that mention only the library, so that they run once.
+    pub fn hoist(&mut self, statements: Vec<Statement>) {
+        self.statements.extend(statements.into_iter().map(Pending::Checked));
+    }
+}
+
+impl Library {
+    pub fn extend(&mut self, statements: Vec<Statement>) {
+        self.statements.extend(statements.into_iter().map(Pending::Checked));
+    }
 }
 
 pub struct Deferred {
     definition: ast::Let,
     env: Env,
     context: Context,
-    pub is_function: bool,
-    variables: OnceCell<Vec<VariableId>>,
-    /// Absent at the top level of the library.
-    statements: Option<RefCell<Vec<Statement>>>,
+    pub(super) variables: OnceCell<Vec<VariableId>>,
+    /// Those of a function in a functor, which keeps its place. Absent at the top level.
+    pub(super) statements: Option<RefCell<Vec<Statement>>>,
 }
 
-impl Output {
-    pub fn local() -> Self {
-        Self::Local(Vec::new())
-    }
+pub struct LazyScheme {
+    source: Source,
+    known: OnceCell<Type>,
+}
 
-    /// The statements, once nothing more can refer to them.
-    pub fn finish(self) -> Vec<Statement> {
-        let mut statements = Vec::new();
-        let Self::Local(pending) = self else { return statements };
-        for pending in pending {
-            match pending {
-                Pending::Checked(statement) => statements.push(statement),
-                Pending::Deferred(it) => {
-                    statements.extend(it.statements.iter().flat_map(RefCell::take))
-                }
-            }
-        }
-        statements
+pub(super) enum Source {
+    /// The binding at this index.
+    Definition(Rc<Deferred>, usize),
+    Substituted(Scheme, Substitution),
+    Eliminated(Scheme, Hidden),
+    /// The library is trusted to match its own signatures, but what is used must still be checked.
+    Sealed {
+        given: Scheme,
+        wanted: Scheme,
+    },
+}
+
+impl LazyScheme {
+    pub(super) fn of(source: Source) -> Scheme {
+        Scheme::Lazy(Rc::new(Self { source, known: OnceCell::new() }))
     }
+}
+
+impl Scheme {
+    /// Whether it can be had without checking more of the library.
+    fn is_checked(&self) -> bool {
+        let Self::Lazy(lazy) = self else { return true };
+        lazy.known.get().is_some()
+            || match &lazy.source {
+                Source::Definition(deferred, _) => deferred.variables.get().is_some(),
+                Source::Substituted(inner, _) | Source::Eliminated(inner, _) => inner.is_checked(),
+                Source::Sealed { given, wanted } => given.is_checked() && wanted.is_checked(),
+            }
+    }
+}
+
+fn viewer(attributes: &ast::Attributes) -> Option<Viewer> {
+    let compared = attributes.has("compared").then_some(Viewer::Compare);
+    compared.or(attributes.has("hashed").then_some(Viewer::Hash))
 }
 
 impl Checker<'_> {
-    pub fn emit(&mut self, output: &mut Output, statements: impl IntoIterator<Item = Statement>) {
-        match output {
-            Output::Library => self.library.extend(statements),
-            Output::Local(pending) => pending.extend(statements.into_iter().map(Pending::Checked)),
-        }
-    }
-
-    /// The names that `definition` binds, if checking it can wait until one of them is used.
+    /// `definition`, and the names that it binds, if checking it can wait until one is used.
     pub(super) fn defer(
         &mut self,
         env: &Env,
         definition: &ast::Let,
-        output: &mut Output,
-    ) -> Option<Entries> {
-        let bindings = &definition.bindings;
-        let is_function =
-            bindings.iter().all(|it| matches!(it.value.kind, ast::ExprKind::Function(_)));
-        let is_global = matches!(output, Output::Library);
-        if !self.is_library(definition.span) || !(is_function || is_global) {
+    ) -> Option<(Rc<Deferred>, Vec<(Name, Entry)>)> {
+        let (bindings, is_global) = (&definition.bindings, self.context.is_global);
+        let is_function = |it: &ast::Binding| matches!(it.value.kind, ast::ExprKind::Function(_));
+        let can_wait = is_global || (!self.context.is_local && bindings.iter().all(is_function));
+        if !can_wait || !self.is_library(definition.span) {
             return None;
+        }
+        let mut context = Context { is_global: false, ..self.context.clone() };
+        if is_global {
+            (context.level, context.weak_level) = (OUTERMOST, OUTERMOST);
         }
         let deferred = Rc::new(Deferred {
             definition: definition.clone(),
             env: env.clone(),
-            context: self.context.clone(),
-            is_function,
+            context,
             variables: OnceCell::new(),
             statements: (!is_global).then(RefCell::default),
         });
         let entries = bindings.iter().enumerate().map(|(index, binding)| {
             let ast::PatternKind::Variable(name) = &binding.pattern.kind else { return None };
-            let (target, span) = (Target::Deferred(deferred.clone(), index), binding.pattern.span);
-            Some((name.clone(), Entry::Value(Value { target, scheme: None, span })))
+            let scheme = LazyScheme::of(Source::Definition(deferred.clone(), index));
+            let value = Value { scheme, external: None, span: binding.pattern.span };
+            Some((name.clone(), Entry::Value(value, Access::Deferred(deferred.clone(), index))))
         });
         let entries = entries.collect::<Option<_>>()?;
-        if self.options.check_whole_library {
-            self.units.unchecked.push(deferred.clone());
+        let is_for_compiler =
+            |it: &ast::Binding| it.attributes.has("hook") || viewer(&it.attributes).is_some();
+        if self.options.check_whole_library || bindings.iter().any(is_for_compiler) {
+            self.modules.library.required.push(deferred.clone());
         }
-        if let Output::Local(pending) = output {
-            pending.push(Pending::Deferred(deferred));
-        }
-        Some(entries)
+        Some((deferred, entries))
     }
 
     /// The variable of the binding at `index`, which is checked now if it has not been.
@@ -104,23 +133,64 @@ impl Checker<'_> {
         if let Some(variables) = deferred.variables.get() {
             return Ok(variables[index]);
         }
-        let check = |this: &mut Self| this.let_item(&deferred.env, &deferred.definition);
-        let (statements, variables) = self.within(deferred.context.clone(), check)?;
+        let check =
+            |this: &mut Self| this.let_item(&mut deferred.env.clone(), &deferred.definition);
+        let (statements, variables) = self.elsewhere(deferred.context.clone(), check)?;
+        let library = &mut self.modules.library;
         match &deferred.statements {
             Some(place) => *place.borrow_mut() = statements,
-            None => self.library.extend(statements),
+            None => library.extend(statements),
+        }
+        for (binding, &variable) in deferred.definition.bindings.iter().zip(&variables) {
+            let hook = binding.attributes.find("hook").and_then(|hook| hook.argument.clone());
+            library.hooks.extend(hook.map(|name| (name, variable)));
+            library.views.extend(viewer(&binding.attributes).map(|viewer| (viewer, variable)));
         }
         Ok(deferred.variables.get_or_init(|| variables)[index])
     }
 
-    pub fn scheme(&mut self, value: &Value) -> Result<Type> {
-        match (value.scheme, &value.target) {
-            (Some(scheme), _) => Ok(scheme),
-            (None, Target::Deferred(deferred, index)) => {
-                let variable = self.force(deferred, *index)?;
-                Ok(self.variables[variable].ty)
-            }
-            (None, _) => unreachable!("only a deferred value lacks a scheme"),
+    /// Checks the definitions that the compiler itself may call, and any that they lead to.
+    pub fn force_required(&mut self) -> Result<()> {
+        while let Some(deferred) = self.modules.library.required.pop() {
+            self.force(&deferred, 0)?;
         }
+        Ok(())
+    }
+
+    pub fn scheme(&mut self, value: &Value) -> Result<Type> {
+        self.settle(&value.scheme)
+    }
+
+    pub(super) fn scheme_if_checked(&mut self, scheme: &Scheme) -> Option<Type> {
+        scheme.is_checked().then(|| self.settle(scheme).ok())?
+    }
+
+    fn settle(&mut self, scheme: &Scheme) -> Result<Type> {
+        let lazy = match scheme {
+            Scheme::Known(ty) => return Ok(*ty),
+            Scheme::Lazy(lazy) => lazy,
+        };
+        if let Some(&ty) = lazy.known.get() {
+            return Ok(ty);
+        }
+        let ty = match &lazy.source {
+            Source::Definition(deferred, index) => {
+                let variable = self.force(deferred, *index)?;
+                self.variables[variable].ty
+            }
+            Source::Substituted(inner, substitution) => {
+                let ty = self.settle(inner)?;
+                self.for_good(|this| substitution.ty(&mut this.types, ty))
+            }
+            Source::Eliminated(inner, hidden) => {
+                let ty = self.settle(inner)?;
+                self.for_good(|this| this.eliminate_in_type(ty, hidden.clone()))
+            }
+            Source::Sealed { given, wanted } => {
+                self.settle(given)?;
+                self.settle(wanted)?
+            }
+        };
+        Ok(*lazy.known.get_or_init(|| ty))
     }
 }

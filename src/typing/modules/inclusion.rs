@@ -1,300 +1,328 @@
-//! Matching a module with an instance of a signature.
+//! Whether a module matches a module type.
 //!
-//! Each flexible type of the instance first becomes an abbreviation for the module's type of that
-//! name, after which the items can be compared directly. Sealing then forgets those abbreviations.
+//! Each name that the wanted signature declares is first made to stand for the module's item of that
+//! name. After that the items can be compared two by two.
 
-use super::deferred::Output;
+use super::contents::Contents;
+use super::deferred::{LazyScheme, Source};
+use super::substitute::Substitution;
 use crate::source::{Name, Span};
-use crate::syntax::ast::FunctorParameter;
 use crate::typing::checker::Checker;
-use crate::typing::declared::Variant;
-use crate::typing::env::{
-    Entry, Functor, FunctorBody, Module, ModuleType, Namespace, Structure, Target, Value,
-};
-use crate::typing::errors::{Difference, Error, Problem, Result};
-use crate::typing::types::DeclarationId;
-use std::cell::OnceCell;
-use std::rc::Rc;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sealing {
-    /// `(M : S)`: the abstract types of `S` are new types.
-    Opaque,
-    /// The argument of a functor keeps its types.
-    Transparent,
-    /// A match that succeeded for a sealed functor, repeated at one of its applications. The
-    /// abbreviations that made it succeed are hidden by now, so types are not compared.
-    OpaqueAgain,
-    TransparentAgain,
-}
-
-impl Sealing {
-    fn is_opaque(self) -> bool {
-        matches!(self, Self::Opaque | Self::OpaqueAgain)
-    }
-
-    fn again(self) -> Self {
-        if self.is_opaque() { Self::OpaqueAgain } else { Self::TransparentAgain }
-    }
-
-    fn compares(self) -> bool {
-        matches!(self, Self::Opaque | Self::Transparent)
-    }
-}
+use crate::typing::env::Namespace;
+use crate::typing::errors::modules::{Disagreement, ModuleProblem};
+use crate::typing::errors::{Error, Result};
+use crate::typing::signatures::{Item, Meaning, ModuleType, ROW_SUFFIX, Signature, Value};
+use crate::typing::types::{Id, Path, PathKind};
 
 impl Checker<'_> {
-    /// `actual`, which is written at `site`, as it is seen through `specification`.
+    /// Requires the module at `site`, which has the type `given`, to have the type `wanted` too.
     pub(super) fn include(
-        &mut self,
-        actual: &Module,
-        specification: &Module,
-        sealing: Sealing,
-        site: Span,
-    ) -> Result<Module> {
-        let mut linked = Vec::new();
-        self.link_types(actual, specification, site, &mut linked)?;
-        let view = self.view(actual, specification, sealing, site)?;
-        for id in linked {
-            let source = self.types.source_mut(id);
-            if sealing.is_opaque() {
-                source.manifest = None;
-                self.establish(id);
-            } else {
-                source.is_erased = true;
-            }
-        }
-        Ok(view)
-    }
-
-    fn link_types(
-        &mut self,
-        actual: &Module,
-        specification: &Module,
-        site: Span,
-        linked: &mut Vec<DeclarationId>,
-    ) -> Result<()> {
-        let (Module::Structure(actual), Module::Structure(specification)) = (actual, specification)
-        else {
-            return Ok(());
-        };
-        self.count_instance(site)?;
-        for (name, wanted) in specification.items() {
-            match (actual.get(wanted.namespace(), name), wanted) {
-                (Some(Entry::Type(given)), Entry::Type(wanted)) => {
-                    if self.link_type(*given, *wanted, site)? {
-                        linked.push(*wanted);
-                    }
-                    if given != wanted {
-                        self.types.source_mut(*wanted).is_flexible = false;
-                    }
-                }
-                (Some(Entry::Module(given)), Entry::Module(wanted)) => {
-                    self.link_types(given, wanted, site, linked)?
-                }
-                (None, Entry::Type(_) | Entry::Module(_)) => {
-                    return Err(self.missing(name, wanted, actual, site));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Makes `wanted` stand for `given` if it can stand for anything, and says whether it did.
-    pub(super) fn link_type(
-        &mut self,
-        given: DeclarationId,
-        wanted: DeclarationId,
-        site: Span,
-    ) -> Result<bool> {
-        let source = self.types.source(wanted);
-        if source.arity != self.types.source(given).arity {
-            return Err(self.wrong_type(given, wanted, Difference::Arity, site));
-        }
-        if given == wanted || !source.is_flexible {
-            return Ok(false);
-        }
-        let is_abstract = source.manifest.is_none();
-        let same = self.types.named(given, &self.types.written_parameters(wanted));
-        if is_abstract {
-            self.equate(wanted, same);
-        } else {
-            let (_, original) = self.types.expand_to_kind(same);
-            self.types.source(wanted).kind.adopt_constructors(&original);
-        }
-        Ok(is_abstract)
-    }
-
-    fn view(
-        &mut self,
-        actual: &Module,
-        specification: &Module,
-        sealing: Sealing,
-        site: Span,
-    ) -> Result<Module> {
-        let (actual, specification) = match (actual, specification) {
-            (Module::Structure(given), Module::Structure(wanted)) if Rc::ptr_eq(given, wanted) => {
-                return Ok(actual.clone());
-            }
-            (Module::Structure(given), Module::Structure(wanted)) => (given, wanted),
-            (Module::Functor(given), Module::Functor(wanted)) => {
-                return self.view_functor(given, wanted, sealing, site).map(Module::Functor);
-            }
-            (Module::Functor(_), Module::Structure(_)) => {
-                return Err(Problem::UnappliedFunctor.at(site));
-            }
-            (Module::Structure(_), Module::Functor(_)) => return Err(Problem::NotAFunctor.at(site)),
-        };
-        let identity = if sealing.is_opaque() { specification.identity } else { actual.identity };
-        let mut view = Structure::new(identity);
-        match sealing.is_opaque() {
-            true => view.ascription = specification.ascription,
-            false => view.path = actual.path.clone(),
-        }
-        for (name, wanted) in specification.items() {
-            let entry = match (actual.get(wanted.namespace(), name), wanted) {
-                (_, Entry::Field(_)) => wanted.clone(),
-                (_, Entry::Constructor(variant)) if !variant.is_extension => wanted.clone(),
-                (Some(Entry::Value(given)), Entry::Value(wanted)) => {
-                    Entry::Value(self.view_value(name, given, wanted, sealing, site)?)
-                }
-                (Some(Entry::Module(given)), Entry::Module(wanted)) => {
-                    Entry::Module(self.view(given, wanted, sealing, site)?)
-                }
-                (Some(Entry::Type(given)), Entry::Type(id)) => {
-                    if sealing.compares() {
-                        self.compare_types(*given, *id, site)?;
-                    }
-                    wanted.clone()
-                }
-                (Some(Entry::ModuleType(given)), Entry::ModuleType(module_type)) => {
-                    if sealing.compares() && self.must_check(site) {
-                        self.compare_module_types(given, module_type, site)?;
-                        self.compare_module_types(module_type, given, site)?;
-                    }
-                    wanted.clone()
-                }
-                (Some(_), Entry::Constructor(variant)) => {
-                    let given =
-                        actual.all(Namespace::Constructor, name).find_map(|entry| match entry {
-                            Entry::Constructor(given) if given.is_extension => Some(given),
-                            _ => None,
-                        });
-                    let given = given.ok_or_else(|| self.missing(name, wanted, actual, site))?;
-                    Entry::Constructor(self.view_extension(given, variant, sealing, site)?)
-                }
-                _ => return Err(self.missing(name, wanted, actual, site)),
-            };
-            view.add(name.clone(), entry);
-        }
-        Ok(Module::Structure(Rc::new(view)))
-    }
-
-    fn view_functor(
-        &mut self,
-        given: &Rc<Functor>,
-        wanted: &Functor,
-        sealing: Sealing,
-        site: Span,
-    ) -> Result<Rc<Functor>> {
-        if sealing.compares() && self.must_check(site) {
-            self.compare_functors(given, wanted, site)?;
-        }
-        let (FunctorBody::Abstract(result) | FunctorBody::Sealed { result, .. }) = &wanted.body
-        else {
-            return Ok(given.clone());
-        };
-        let identity = if sealing.is_opaque() {
-            wanted.identity
-        } else {
-            self.identities.place(given.identity, result.span)
-        };
-        let (inner, result) = (given.clone(), result.clone());
-        let body = FunctorBody::Sealed { inner, result, sealing: sealing.again() };
-        Ok(Rc::new(Functor { identity, body, path: OnceCell::new(), ..wanted.clone() }))
-    }
-
-    fn view_value(
-        &mut self,
-        name: &Name,
-        given: &Value,
-        wanted: &Value,
-        sealing: Sealing,
-        site: Span,
-    ) -> Result<Value> {
-        let scheme = self.scheme(wanted)?;
-        let is_trusted = matches!(&given.target, Target::Deferred(it, _) if it.is_function)
-            && self.is_library(site)
-            && !self.options.check_whole_library;
-        if !is_trusted {
-            // Even a repeated match is worth making, since it may fix a weak variable.
-            let (level, found) = (self.context.level + 1, self.scheme(given)?);
-            let (general, specific) =
-                (self.types.instance(found, level), self.types.rigid_instance(scheme, level));
-            if self.types.unify(general, specific, site).is_err() && sealing.compares() {
-                let (name, given, wanted) =
-                    (name.clone(), (found, given.span), (scheme, wanted.span));
-                return Err(Problem::WrongValue { name, given, wanted }.at(site));
-            }
-        }
-        Ok(Value { target: given.target.clone(), scheme: Some(scheme), span: wanted.span })
-    }
-
-    fn view_extension(
-        &mut self,
-        given: &Rc<Variant>,
-        wanted: &Variant,
-        sealing: Sealing,
-        site: Span,
-    ) -> Result<Rc<Variant>> {
-        let is_same = self.types.same_head(given.result, wanted.result)
-            && self.compare_variants(given, wanted, wanted.result).is_ok();
-        if !is_same && sealing.compares() {
-            let (name, spans) = (wanted.name.clone(), (Some(given.span), Some(wanted.span)));
-            let difference = Difference::Contents(name.clone());
-            return Err(
-                Problem::WrongDeclaration { what: "constructor", name, spans, difference }.at(site)
-            );
-        }
-        if wanted.inline_record.is_some() {
-            return Ok(given.clone());
-        }
-        Ok(Rc::new(Variant { id: given.id.clone(), ..wanted.clone() }))
-    }
-
-    fn compare_functors(&mut self, given: &Functor, wanted: &Functor, site: Span) -> Result<()> {
-        let is_generative = |functor: &Functor| matches!(functor.parameter, FunctorParameter::Unit);
-        if is_generative(given) != is_generative(wanted) {
-            return Err(Problem::GenerativeFunctor.at(site));
-        }
-        let (parameter, dropped) = (self.abstract_parameter(wanted)?, &mut Output::local());
-        let actual =
-            self.apply_functor(given, parameter.clone().map(|it| (it, site)), site, dropped)?;
-        let specification = self.functor_result(wanted, parameter, true, site, dropped)?;
-        self.include(&actual, &specification, Sealing::Transparent, site).map(drop)
-    }
-
-    fn compare_module_types(
         &mut self,
         given: &ModuleType,
         wanted: &ModuleType,
         site: Span,
     ) -> Result<()> {
-        let actual = self.unique_instance(&given.env, &given.syntax, Name::default())?;
-        self.establish_all(&actual);
-        let specification = self.unique_instance(&wanted.env, &wanted.syntax, Name::default())?;
-        self.include(&actual, &specification, Sealing::Transparent, site).map(drop)
+        match wanted {
+            ModuleType::Alias(target) => match given {
+                ModuleType::Alias(path)
+                    if self.normalise_module(*path) == self.normalise_module(*target) =>
+                {
+                    Ok(())
+                }
+                _ => Err(ModuleProblem::NotAnAlias(*target).at(site)),
+            },
+            ModuleType::Named(name) => {
+                self.load_type(given, site)?;
+                if self.has_named_type(given, *name) {
+                    return Ok(());
+                }
+                let definition = self.definition(*name);
+                let definition =
+                    definition.ok_or_else(|| ModuleProblem::NotOfAbstractType(*name).at(site))?;
+                self.include(given, &definition, site)
+            }
+            ModuleType::Signature(signature) => {
+                let contents = self.structure_of(given, site)?;
+                self.include_items(&contents, signature, site)
+            }
+            ModuleType::Functor(parameter, result) => {
+                self.include_functor(given, *parameter, result, site)
+            }
+        }
     }
 
-    fn missing(&self, name: &Name, wanted: &Entry, actual: &Structure, site: Span) -> Error {
-        let specified = match wanted {
-            Entry::Value(value) => Some(value.span),
-            Entry::Constructor(variant) => Some(variant.span),
-            Entry::Type(id) => self.types.source(*id).span,
-            _ => None,
+    fn has_named_type(&mut self, given: &ModuleType, name: Path) -> bool {
+        match *given {
+            ModuleType::Named(own) => {
+                self.normalise_module_type(own) == self.normalise_module_type(name)
+            }
+            ModuleType::Alias(path) => {
+                self.type_at(path).is_some_and(|it| self.has_named_type(&it, name))
+            }
+            ModuleType::Signature(_) | ModuleType::Functor(..) => false,
+        }
+    }
+
+    fn include_functor(
+        &mut self,
+        given: &ModuleType,
+        parameter: Option<Id>,
+        result: &ModuleType,
+        site: Span,
+    ) -> Result<()> {
+        let (own_parameter, own_result) = self.functor_of(given, site)?;
+        let renaming = self.renaming();
+        let (own_parameter, parameter) = match (own_parameter, parameter) {
+            (Some(own), Some(wanted)) => (own, wanted),
+            (None, None) => {
+                let own_result = renaming.module_type(&mut self.types, &own_result);
+                return self.include(&own_result, result, site);
+            }
+            _ => return Err(ModuleProblem::GenerativeFunctor.at(site)),
         };
-        let (namespace, name) = (wanted.namespace(), name.clone());
-        let known = actual.names(namespace).cloned().collect();
-        Problem::MissingItem { namespace, name, specified, known }.at(site)
+        let argument = self.types.renamed(parameter, self.context.level);
+        self.define(argument, self.types.defined(parameter).clone());
+        self.modules.parameters.insert(argument);
+        let argument = self.types.id_path(argument);
+        self.include(&ModuleType::Alias(argument), &self.types.module_type(own_parameter), site)?;
+        let own_result = match *given {
+            ModuleType::Alias(functor) => {
+                ModuleType::Alias(self.types.path(PathKind::Apply(functor, argument)))
+            }
+            _ => renaming
+                .clone()
+                .with(own_parameter, argument)
+                .module_type(&mut self.types, &own_result),
+        };
+        let result = renaming.with(parameter, argument).module_type(&mut self.types, result);
+        self.include(&own_result, &result, site)
+    }
+
+    fn include_items(&mut self, given: &Contents, wanted: &Signature, site: Span) -> Result<()> {
+        let (mut substitution, mut pairs) = (Substitution::default(), Vec::new());
+        for item in &wanted.items {
+            let (namespace, name) = item.key(&self.types);
+            // The end of a private row is whatever makes it the module's type.
+            let name = name.strip_suffix(ROW_SUFFIX).map_or(name.clone(), Name::from);
+            let Some(own) = given.find(&self.types, namespace, &name) else {
+                let known = given.signature.names(&self.types, namespace);
+                let specified = item.span(&self.types);
+                return Err(
+                    ModuleProblem::MissingItem { namespace, name, specified, known }.at(site)
+                );
+            };
+            if let Some((own, id)) = own.id().zip(item.id()) {
+                substitution = substitution.with(id, given.path_of(&mut self.types, own));
+            }
+            pairs.push((own, item));
+        }
+        for (own, item) in pairs {
+            match (own, item) {
+                (Item::Value(name, own), Item::Value(_, value)) => {
+                    self.include_value(
+                        name,
+                        &given.value(name, own),
+                        &substitution.value(value),
+                        site,
+                    )?;
+                }
+                (Item::Declared(own, _), Item::Declared(id, _)) => {
+                    let meaning = self.types.defined(*id).clone();
+                    let meaning = substitution.meaning(&mut self.types, &meaning);
+                    self.include_declared(given, *own, (*id, meaning), site)?;
+                }
+                _ => unreachable!("both items are in one namespace"),
+            }
+        }
+        Ok(())
+    }
+
+    fn include_value(
+        &mut self,
+        name: &Name,
+        given: &Value,
+        wanted: &Value,
+        site: Span,
+    ) -> Result<()> {
+        let (found, expected) = (self.scheme(given)?, self.scheme(wanted)?);
+        if let Err(clash) = self.is_more_general(found, expected) {
+            let (name, given, wanted) =
+                (name.clone(), (found, given.span), (expected, wanted.span));
+            return Err(ModuleProblem::WrongValue { name, given, wanted, clash }.at(site));
+        }
+        self.includes_external(given.external.as_deref(), wanted.external.as_deref()).map_err(
+            |difference| {
+                let (spans, why) =
+                    ((Some(given.span), Some(wanted.span)), Disagreement::Declaration(difference));
+                ModuleProblem::WrongItem {
+                    namespace: Namespace::Value,
+                    name: name.clone(),
+                    spans,
+                    why,
+                }
+                .at(site)
+            },
+        )
+    }
+
+    fn include_declared(
+        &mut self,
+        module: &Contents,
+        own: Id,
+        (id, wanted): (Id, Meaning),
+        site: Span,
+    ) -> Result<()> {
+        let path = module.path_of(&mut self.types, own);
+        let given = self.meaning(wanted.namespace(), path).expect("the module has this item");
+        let outcome = match (&given, &wanted) {
+            (Meaning::Type(given), Meaning::Type(wanted)) => {
+                self.includes_type(given, path, wanted).map_err(Disagreement::Declaration)
+            }
+            (Meaning::Extension(given), Meaning::Extension(wanted)) => {
+                self.includes_extension(given, wanted).map_err(Disagreement::Declaration)
+            }
+            (Meaning::Class(given), Meaning::Class(wanted)) => {
+                self.includes_class(given, wanted, false).map_err(Disagreement::Worded)
+            }
+            (Meaning::ClassType(given), Meaning::ClassType(wanted)) => {
+                self.includes_class(given, wanted, true).map_err(Disagreement::Worded)
+            }
+            (Meaning::Module(given), Meaning::Module(wanted @ ModuleType::Alias(_)))
+                if !module.path.is_some_and(|module| self.is_aliasable(module)) =>
+            {
+                return self.include(given, wanted, site);
+            }
+            (_, Meaning::Module(wanted)) => {
+                return self.include(&ModuleType::Alias(path), wanted, site);
+            }
+            (Meaning::ModuleType(given), Meaning::ModuleType(Some(wanted))) => {
+                let given = given.clone().unwrap_or(ModuleType::Named(path));
+                self.equivalent(&given, wanted, site)
+            }
+            _ => Ok(()),
+        };
+        outcome.map_err(|why| self.wrong_item(self.types.ids[own].span, id, why, site))
+    }
+
+    pub(super) fn wrong_item(
+        &self,
+        given: Option<Span>,
+        wanted: Id,
+        why: Disagreement,
+        site: Span,
+    ) -> Error {
+        let (binder, namespace) = (&self.types.ids[wanted], self.types.defined(wanted).namespace());
+        let name = binder.name.trim_end_matches(ROW_SUFFIX).into();
+        ModuleProblem::WrongItem { namespace, name, spans: (given, binder.span), why }.at(site)
+    }
+
+    /// Requires two module types to say the same things, in the same order.
+    pub(super) fn equivalent(
+        &mut self,
+        first: &ModuleType,
+        second: &ModuleType,
+        site: Span,
+    ) -> std::result::Result<(), Disagreement> {
+        for (given, wanted) in [(first, second), (second, first)] {
+            let given = self.renaming().module_type(&mut self.types, given);
+            self.include(&given, wanted, site).map_err(Disagreement::ModuleType)?;
+        }
+        if self.have_same_layout(first, second) { Ok(()) } else { Err(Disagreement::Order) }
+    }
+
+    /// Whether modules of these types hold the same things at run time, in the same order.
+    pub(super) fn have_same_layout(&mut self, first: &ModuleType, second: &ModuleType) -> bool {
+        if matches!((first, second), (ModuleType::Named(_), ModuleType::Named(name)) if self.has_named_type(first, *name))
+        {
+            return true;
+        }
+        let (first, second) = (self.unfold(first), self.unfold(second));
+        match (&first, &second) {
+            (ModuleType::Signature(first), ModuleType::Signature(second)) => {
+                let [(firsts, externals), (seconds, others)] =
+                    [first, second].map(|it| self.stored_items(it));
+                (firsts.len(), externals) == (seconds.len(), others)
+                    && firsts
+                        .iter()
+                        .zip(&seconds)
+                        .all(|(first, second)| self.are_stored_alike(first, second))
+            }
+            (
+                ModuleType::Functor(first_parameter, first),
+                ModuleType::Functor(second_parameter, second),
+            ) => {
+                let parameters = first_parameter.zip(*second_parameter);
+                parameters.is_none_or(|(first, second)| {
+                    self.have_same_layout(
+                        &self.types.module_type(first),
+                        &self.types.module_type(second),
+                    )
+                }) && self.have_same_layout(first, second)
+            }
+            _ => true,
+        }
+    }
+
+    fn are_stored_alike(&mut self, first: &Item, second: &Item) -> bool {
+        let key = first.key(&self.types);
+        if key != second.key(&self.types) {
+            return false;
+        }
+        let modules = first.id().zip(second.id()).filter(|_| key.0 == Namespace::Module);
+        modules.is_none_or(|(first, second)| {
+            self.have_same_layout(&self.types.module_type(first), &self.types.module_type(second))
+        })
+    }
+
+    /// The items that only an implementation can make, and the number of `external`s.
+    pub(super) fn stored_items(&self, signature: &Signature) -> (Vec<Item>, usize) {
+        let (mut stored, mut externals) = (Vec::new(), 0);
+        for item in &signature.items {
+            match item {
+                Item::Value(_, Value { external: Some(_), .. }) => externals += 1,
+                Item::Value(..) => stored.push(item.clone()),
+                Item::Declared(id, _) => match self.types.defined(*id) {
+                    Meaning::Module(ModuleType::Alias(_)) => {}
+                    Meaning::Module(_) | Meaning::Extension(_) | Meaning::Class(_) => {
+                        stored.push(item.clone())
+                    }
+                    Meaning::Type(_) | Meaning::ModuleType(_) | Meaning::ClassType(_) => {}
+                },
+            }
+        }
+        (stored, externals)
+    }
+
+    /// The type of `(M : wanted)`, where `M` has the type `given`.
+    pub(super) fn seal(
+        &mut self,
+        given: &ModuleType,
+        wanted: ModuleType,
+        site: Span,
+    ) -> Result<ModuleType> {
+        let is_trusted = self.is_library(site) && !self.options.check_whole_library;
+        if is_trusted && let Some(sealed) = self.seal_on_trust(given, &wanted) {
+            return Ok(sealed);
+        }
+        self.include(given, &wanted, site)?;
+        Ok(wanted)
+    }
+
+    /// To compare the values would be to check them all.
+    fn seal_on_trust(&mut self, given: &ModuleType, wanted: &ModuleType) -> Option<ModuleType> {
+        let (given, mut items) =
+            (self.contents(given)?, self.contents(wanted)?.signature.items.clone());
+        for item in &mut items {
+            let (namespace, name) = item.key(&self.types);
+            match (given.find(&self.types, namespace, &name)?, item) {
+                (Item::Value(_, own), Item::Value(_, value)) => {
+                    let (given, wanted) = (own.scheme.clone(), value.scheme.clone());
+                    value.scheme = LazyScheme::of(Source::Sealed { given, wanted });
+                }
+                _ if namespace == Namespace::Module => return None,
+                _ => {}
+            }
+        }
+        Some(ModuleType::signature(items))
     }
 }

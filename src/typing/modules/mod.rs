@@ -1,25 +1,65 @@
-//! Modules, which exist only while the program is checked.
+//! The module system: structures, signatures, functors and files.
 //!
-//! ```ocaml
-//! module Twice (X : sig val f : int -> int end) = struct let g x = X.f (X.f x) end
-//! module A = Twice (struct let f = succ end)
-//! let n = A.g 1
-//! ```
-//! becomes
-//! ```ocaml
-//! let f = succ
-//! let g x = f (f x)
-//! let n = g 1
-//! ```
+//! It follows Leroy's "A modular module system" (2000) and "Applicative functors and fully
+//! transparent higher-order modules" (1995). A module's type is data, and a functor's body is
+//! checked once.
 //!
-//! A structure adds its statements to those around it, and leaves a table of names. Functors and
-//! module types are kept as syntax, and elaborated again at each use.
+//! | Part | Job |
+//! | --- | --- |
+//! | `contents` | What a path means |
+//! | `substitute`, `strengthen`, `eliminate` | New module types from old ones |
+//! | `inclusion` | Whether a module matches a module type |
+//! | `signature`, `constraints` | Written module types |
+//! | `structure`, `expression`, `recursive`, `packages` | Written modules |
+//! | `items`, `code` | Collecting a structure's signature and its statements |
+//! | `units`, `prelude`, `deferred` | Files, and the library |
 
-mod comparison;
+mod code;
+mod constraints;
+mod contents;
 pub mod deferred;
-mod functor;
-pub mod inclusion;
+mod eliminate;
+mod expression;
+mod inclusion;
+mod items;
+mod packages;
+mod prelude;
+mod recursive;
 mod signature;
+mod strengthen;
 mod structure;
-mod type_of;
-pub mod units;
+pub mod substitute;
+mod units;
+
+use super::declared::NameMap;
+use super::env::{Access, Namespace};
+use super::signatures::Meaning;
+use super::types::{Id, Path, Type};
+use contents::Contents;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Modules {
+    pub units: units::Units,
+    pub library: deferred::Library,
+    contents: FxHashMap<Path, Rc<Contents>>,
+    meanings: FxHashMap<(Namespace, Path), Meaning>,
+    /// The library's files and their plain submodules, each with the way to its values. There is
+    /// only ever one of each, so its members keep their own `Id`s and need no substitution.
+    globals: FxHashMap<Id, Rc<NameMap<Access>>>,
+    /// What no alias can name: functors' parameters, and recursive modules in their own definitions.
+    parameters: FxHashSet<Id>,
+    /// The modules that the code being checked needs at run time, if it is in a `module rec`.
+    needed: Option<FxHashSet<Id>>,
+    /// The variables that the `let`s of the enclosing structures could not generalise.
+    weak: Vec<Type>,
+}
+
+impl Modules {
+    /// Drops what has been worked out about paths, because a module has been defined anew.
+    pub fn forget(&mut self) {
+        self.contents.clear();
+        self.meanings.clear();
+    }
+}

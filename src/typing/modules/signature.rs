@@ -1,267 +1,376 @@
-//! From a module type to an instance of it: a module whose values are placeholders, and whose
-//! types are flexible until a `with` constraint or a real module says what they are.
+//! Written module types.
 
-use super::inclusion::Sealing;
+use super::expression::Setting;
+use super::items::Items;
+use super::structure::grouped;
 use crate::source::{Name, Span};
-use crate::syntax::ast::{self, Ident, ModuleTypeKind, SpecificationKind, WithKind};
-use crate::typing::checker::{Checker, Context};
-use crate::typing::declared::Kind;
-use crate::typing::env::{
-    Entry, Env, FunctorBody, Module, Namespace, Scope, Structure, Target, Value,
+use crate::syntax::ast::{
+    self, FunctorParameter, ModuleExprKind, ModuleTypeKind, SpecificationKind,
 };
-use crate::typing::errors::{Problem, Result};
-use crate::typing::lookup::Place;
-use crate::typing::types::DeclarationId;
-use std::rc::Rc;
+use crate::typing::checker::{Checker, Context};
+use crate::typing::env::{Access, Entry, Env, Namespace};
+use crate::typing::errors::{Result, modules::ModuleProblem};
+use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType, Scheme, Value};
+use crate::typing::types::{GENERIC, Id, Type};
 
-/// Templates that each use the one before twice make a program grow exponentially.
-const MAX_INSTANCES: usize = 100_000;
+/// How much of a module type is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Whole,
+    /// Only its modules, its module types and the arities of its types. That is all that can be read
+    /// of a recursive module before anything is known of the others.
+    Outline,
+}
 
 impl Checker<'_> {
-    pub(super) fn count_instance(&mut self, span: Span) -> Result<()> {
-        self.module_instances += 1;
-        if self.module_instances > MAX_INSTANCES {
-            return Err(Problem::TooManyModules(MAX_INSTANCES).at(span));
+    pub(super) fn written_module_type(
+        &mut self,
+        env: &Env,
+        written: &ast::ModuleType,
+    ) -> Result<ModuleType> {
+        self.read_module_type(env, written, Detail::Whole)
+    }
+
+    pub(super) fn read_module_type(
+        &mut self,
+        env: &Env,
+        written: &ast::ModuleType,
+        detail: Detail,
+    ) -> Result<ModuleType> {
+        if self.context.is_global {
+            let context = Context { is_global: false, ..self.context.clone() };
+            return self.within(context, |this| this.read_module_type(env, written, detail));
         }
-        Ok(())
-    }
-
-    /// The instance of `module_type` that belongs to the construct at `span`.
-    pub(super) fn instance_at(
-        &mut self,
-        env: &Env,
-        module_type: &ast::ModuleType,
-        span: Span,
-    ) -> Result<Module> {
-        let context = Context { instance: self.identity_at(span), ..self.context.clone() };
-        self.within(context, |this| this.instance(env, module_type))
-    }
-
-    /// An instance that is like no other.
-    pub fn unique_instance(
-        &mut self,
-        env: &Env,
-        module_type: &ast::ModuleType,
-        qualifier: Name,
-    ) -> Result<Module> {
-        let context =
-            Context { instance: self.identities.fresh(), qualifier, ..self.context.clone() };
-        self.within(context, |this| this.instance(env, module_type))
-    }
-
-    pub(super) fn instance(&mut self, env: &Env, module_type: &ast::ModuleType) -> Result<Module> {
-        let span = module_type.span;
-        match &module_type.kind {
+        match &written.kind {
             ModuleTypeKind::Path(path) => {
-                let named = self.lookup_module_type(env, path)?;
-                let context = Context { is_repeat: true, ..self.context.clone() };
-                let mut instance =
-                    self.within(context, |this| this.instance(&named.env, &named.syntax))?;
-                if let Module::Structure(structure) = &mut instance
-                    && let Some(structure) = Rc::get_mut(structure)
-                {
-                    structure.ascription = Some(path.span());
-                }
-                Ok(instance)
+                Ok(ModuleType::Named(self.lookup_path(env, Namespace::ModuleType, path)?))
             }
-            ModuleTypeKind::Signature(items) => {
-                Ok(Module::Structure(self.signature(env, items, span)?))
-            }
+            ModuleTypeKind::Signature(items) => self.signature(env, items, detail),
             ModuleTypeKind::Functor(parameter, result) => {
-                self.functor(env, parameter, FunctorBody::Abstract(result.clone()), span)
+                let mut env = env.clone();
+                let parameter = self.read_parameter(&mut env, parameter, detail)?;
+                Ok(ModuleType::Functor(
+                    parameter,
+                    self.read_module_type(&env, result, detail)?.into(),
+                ))
             }
             ModuleTypeKind::With(base, constraints) => {
-                let mut instance = self.instance(env, base)?.into_structure(base.span)?;
+                let mut module_type = self.read_module_type(env, base, detail)?;
                 for constraint in constraints {
-                    let modules = &constraint.path.modules;
-                    instance = self.constrain(env, instance, modules, constraint, base.span)?;
+                    match (detail, &constraint.kind) {
+                        (Detail::Whole, _) => {
+                            module_type =
+                                self.constrain(env, &module_type, constraint, base.span)?
+                        }
+                        (Detail::Outline, ast::WithKind::Module(path)) => {
+                            drop(self.known_module(env, path)?)
+                        }
+                        (Detail::Outline, _) => {}
+                    }
                 }
-                Ok(Module::Structure(instance))
+                Ok(module_type)
             }
             ModuleTypeKind::TypeOf(module) => self.type_of(env, module),
         }
     }
 
+    pub(super) fn functor_parameter(
+        &mut self,
+        env: &mut Env,
+        written: &FunctorParameter,
+    ) -> Result<Option<Id>> {
+        self.read_parameter(env, written, Detail::Whole)
+    }
+
+    fn read_parameter(
+        &mut self,
+        env: &mut Env,
+        written: &FunctorParameter,
+        detail: Detail,
+    ) -> Result<Option<Id>> {
+        let FunctorParameter::Named(name, module_type) = written else { return Ok(None) };
+        let module_type = self.read_module_type(env, module_type, detail)?;
+        let module_type = self.without_inner_aliases(&module_type);
+        let id = self.declare(env, name, Meaning::Module(module_type));
+        self.modules.parameters.insert(id);
+        Ok(Some(id))
+    }
+
+    /// Binds `name` to a module or a module type.
+    pub(super) fn declare(&mut self, env: &mut Env, name: &ast::Ident, meaning: Meaning) -> Id {
+        let scope = self.binding_scope();
+        let id = self.new_id(&name.name, name.span, scope);
+        self.define(id, meaning);
+        self.bind_id(env, id);
+        id
+    }
+
+    pub(super) fn declare_module_type(
+        &mut self,
+        env: &mut Env,
+        name: &ast::Ident,
+        definition: Option<&ast::ModuleType>,
+    ) -> Result<Id> {
+        let definition = definition.map(|it| self.written_module_type(env, it)).transpose()?;
+        Ok(self.declare(env, name, Meaning::ModuleType(definition)))
+    }
+
+    /// A copy of the items of a signature, which are bound here.
+    pub(super) fn new_items(&mut self, module_type: &ModuleType, span: Span) -> Result<Vec<Item>> {
+        let module_type = self.without_alias(module_type, span)?;
+        let contents = self.structure_of(&module_type, span)?;
+        Ok(self.renaming().items(&mut self.types, &contents.signature.items))
+    }
+
     pub(super) fn signature(
         &mut self,
         env: &Env,
-        items: &[ast::Specification],
-        span: Span,
-    ) -> Result<Rc<Structure>> {
-        self.count_instance(span)?;
-        let mut scope = Scope::new(env, self.identity_at(span));
-        for item in items {
-            self.specification(&mut scope, item)?;
+        written: &[ast::Specification],
+        detail: Detail,
+    ) -> Result<ModuleType> {
+        let (mut env, mut items) = (env.clone(), Items::default());
+        for specification in written {
+            match detail {
+                Detail::Whole => self.specification(&mut env, &mut items, specification, detail)?,
+                Detail::Outline => {
+                    self.outline_specification(&mut env, &mut items, specification)?
+                }
+            }
         }
-        Ok(Rc::new(scope.exports))
+        self.close_items(&items)
     }
 
-    fn specification(&mut self, scope: &mut Scope, item: &ast::Specification) -> Result<()> {
-        let env = &scope.env;
-        match &item.kind {
-            SpecificationKind::Value(name, ty) => {
-                let scheme = self.written_scheme(env, ty)?;
-                let target = Target::Variable(self.new_variable(&name.name, scheme, name.span));
-                let value = Value { target, scheme: Some(scheme), span: name.span };
-                scope.exports.add(name.name.clone(), Entry::Value(value));
+    fn specification(
+        &mut self,
+        env: &mut Env,
+        items: &mut Items,
+        written: &ast::Specification,
+        detail: Detail,
+    ) -> Result<()> {
+        let alone = |id| vec![(id, Grouping::Alone)];
+        let declared = match &written.kind {
+            SpecificationKind::Value(name, scheme) => {
+                let scheme = Scheme::Known(self.value_scheme(env, scheme)?);
+                let value = Value { scheme, external: None, span: name.span };
+                env.add(name.name.clone(), Entry::Value(value.clone(), Access::Specified));
+                items.add_value(name.name.clone(), value);
+                return Ok(());
             }
             SpecificationKind::External(external) => {
                 let value = self.declare_external(env, external)?;
-                scope.exports.add(external.name.name.clone(), Entry::Value(value));
-            }
-            SpecificationKind::Type(group) => {
-                self.type_group(scope, group)?;
-            }
-            SpecificationKind::TypeSubstitution(declarations) => {
-                for id in self.declare_types(env, declarations, false)? {
-                    self.types.source_mut(id).is_erased = true;
-                    scope.env.add(self.types.declarations[id].name.clone(), Entry::Type(id));
-                }
-            }
-            SpecificationKind::TypeExtension(extension) => {
-                for variant in self.extend_type(env, extension)? {
-                    scope.declare_extension(variant)?;
-                }
-            }
-            SpecificationKind::Exception(declaration) => {
-                let variant =
-                    self.declare_exception(env, &ast::Extension::Declare((**declaration).clone()))?;
-                scope.declare_extension(variant)?;
-            }
-            SpecificationKind::Module(name, module_type) => {
-                let context = self.context.inside(&name.name);
-                let module =
-                    self.within(context, |this| this.instance_at(env, module_type, item.span))?;
-                scope.declare(&name.name, name.span, Entry::Module(module))?;
-            }
-            SpecificationKind::ModuleAlias(name, path) => {
-                let module = self.lookup_module(env, path)?;
-                scope.declare(&name.name, name.span, Entry::Module(module))?;
-            }
-            SpecificationKind::ModuleSubstitution(name, path) => {
-                let module = self.lookup_extended_module(env, path)?;
-                scope.env.add(name.name.clone(), Entry::Module(module));
-            }
-            SpecificationKind::ModuleType(name, definition) => {
-                let module_type = self.define_module_type(env, definition.as_ref(), name.span)?;
-                scope.declare(&name.name, name.span, module_type)?;
-            }
-            SpecificationKind::ModuleTypeSubstitution(name, definition) => {
-                let module_type = self.define_module_type(env, Some(definition), name.span)?;
-                scope.env.add(name.name.clone(), module_type);
+                env.add(external.name.name.clone(), Entry::Value(value.clone(), Access::Specified));
+                items.add_value(external.name.name.clone(), value);
+                return Ok(());
             }
             SpecificationKind::Open(path) => {
-                let opened = self.lookup_extended_module(env, path)?.into_structure(path.span())?;
-                scope.env.open(opened);
+                let module = self.lookup_extended_module(env, path)?;
+                return self.open(env, module, path.span());
             }
             SpecificationKind::Include(module_type) => {
-                let included = self.instance_at(env, module_type, item.span)?;
-                scope.define_all(included.into_structure(module_type.span)?.items().cloned());
+                let included = self.read_module_type(env, module_type, detail)?;
+                for item in self.new_items(&included, module_type.span)? {
+                    match &item {
+                        Item::Value(name, value) => {
+                            env.add(name.clone(), Entry::Value(value.clone(), Access::Specified))
+                        }
+                        Item::Declared(id, _) => self.bind_id(env, *id),
+                    }
+                    items.add(&self.types, item, Some(written.span))?;
+                }
+                return Ok(());
             }
+            SpecificationKind::Type(group) => {
+                self.declare_types(env, &group.declarations, group.is_recursive)?
+            }
+            SpecificationKind::TypeSubstitution(declarations) => {
+                self.type_substitutes(env, declarations)?
+            }
+            SpecificationKind::TypeExtension(extension) => {
+                grouped(self.extend_type(env, extension, true)?.into_iter().map(|(id, _)| id))
+            }
+            SpecificationKind::Exception(constructor) => alone(
+                self.declare_exception(env, &ast::Extension::Declare((**constructor).clone()))?.0,
+            ),
+            SpecificationKind::Module(name, module_type) => {
+                let module_type = self.read_module_type(env, module_type, detail)?;
+                let id = self.declare(env, name, Meaning::Module(module_type));
+                if name.name == "_" { Vec::new() } else { alone(id) }
+            }
+            SpecificationKind::ModuleAlias(name, path) => {
+                let target = self.lookup_module(env, path)?;
+                if !self.is_aliasable(target) {
+                    return Err(ModuleProblem::CannotAlias(target).at(path.span()));
+                }
+                alone(self.declare(env, name, Meaning::Module(ModuleType::Alias(target))))
+            }
+            SpecificationKind::ModuleSubstitution(name, path) => {
+                let target = self.known_module(env, path)?;
+                alone(self.declare(env, name, Meaning::Module(ModuleType::Alias(target))))
+            }
+            SpecificationKind::RecursiveModules(modules) => {
+                let modules: Vec<_> = modules.iter().map(|(name, it)| (name, &**it)).collect();
+                let ids = self.recursive_signatures(env, &modules, detail)?;
+                ids.iter().for_each(|id| drop(self.modules.parameters.remove(id)));
+                grouped(ids.into_iter().filter(|&id| self.types.ids[id].name != "_"))
+            }
+            SpecificationKind::ModuleType(name, None) => {
+                alone(self.declare(env, name, Meaning::ModuleType(None)))
+            }
+            SpecificationKind::ModuleType(name, Some(definition))
+            | SpecificationKind::ModuleTypeSubstitution(name, definition) => {
+                let definition = self.read_module_type(env, definition, detail)?;
+                alone(self.declare(env, name, Meaning::ModuleType(Some(definition))))
+            }
+            SpecificationKind::Classes(classes) => self.specify_classes(env, classes)?,
+            SpecificationKind::ClassTypes(classes) => self.declare_class_types(env, classes)?,
+        };
+        if let SpecificationKind::TypeSubstitution(_)
+        | SpecificationKind::ModuleSubstitution(..)
+        | SpecificationKind::ModuleTypeSubstitution(..) = written.kind
+        {
+            declared.iter().for_each(|(id, _)| items.add_hidden(*id, written.span));
+            return Ok(());
         }
-        Ok(())
+        items.add_all(&self.types, &declared)
     }
 
-    pub(super) fn type_group(
+    fn outline_specification(
         &mut self,
-        scope: &mut Scope,
-        group: &ast::TypeGroup,
-    ) -> Result<Vec<DeclarationId>> {
-        let ids = self.declare_types(&scope.env, &group.declarations, group.is_recursive)?;
-        for (&id, ast::TypeDeclaration { name, .. }) in ids.iter().zip(&group.declarations) {
-            scope.declare(&name.name, name.span, Entry::Type(id))?;
-            scope.define_all(self.member_entries(id));
-        }
-        Ok(ids)
-    }
-
-    /// Applies `constraint` to the submodule of `instance` that `modules` leads to.
-    fn constrain(
-        &mut self,
-        env: &Env,
-        instance: Rc<Structure>,
-        modules: &[Ident],
-        constraint: &ast::WithConstraint,
-        base: Span,
-    ) -> Result<Rc<Structure>> {
-        let (name, namespace) = match (modules.first(), &constraint.kind) {
-            (Some(module), _) => (module, Namespace::Module),
-            (None, WithKind::Type(_)) => (&constraint.path.last, Namespace::Type),
-            (None, WithKind::Module(_)) => (&constraint.path.last, Namespace::Module),
-            (None, WithKind::ModuleType(_)) => (&constraint.path.last, Namespace::ModuleType),
-        };
-        let Some(old) = instance.get(namespace, &name.name) else {
-            let place = Place { env, module: Some((instance.clone(), base)) };
-            return Err(self.unbound(&place, namespace, name));
-        };
-        let new = match (old, &constraint.kind) {
-            (Entry::Module(inner), _) if !modules.is_empty() => {
-                let inner = inner.clone().into_structure(name.span)?;
-                let inner = self.constrain(env, inner, &modules[1..], constraint, base)?;
-                Entry::Module(Module::Structure(inner))
-            }
-            (Entry::Type(id), WithKind::Type(declaration)) => {
-                self.constrain_type(env, *id, declaration)?;
-                self.types.source_mut(*id).is_erased |= constraint.is_destructive;
-                old.clone()
-            }
-            (Entry::Module(specification), WithKind::Module(path)) => {
-                let actual = self.lookup_extended_module(env, path)?;
-                self.include(&actual, specification, Sealing::Transparent, path.span())?;
-                Entry::Module(actual)
-            }
-            (_, WithKind::ModuleType(syntax)) => {
-                self.define_module_type(env, Some(syntax), name.span)?
-            }
-            _ => unreachable!("the entry was looked up in the namespace of the constraint"),
-        };
-        let mut constrained = Structure::new(instance.identity);
-        for (name, entry) in instance.items() {
-            if !std::ptr::eq(entry, old) {
-                constrained.add(name.clone(), entry.clone());
-            } else if !(constraint.is_destructive && modules.is_empty()) {
-                constrained.add(name.clone(), new.clone());
-            }
-        }
-        Ok(Rc::new(constrained))
-    }
-
-    fn constrain_type(
-        &mut self,
-        env: &Env,
-        id: DeclarationId,
-        declaration: &ast::TypeDeclaration,
+        env: &mut Env,
+        items: &mut Items,
+        written: &ast::Specification,
     ) -> Result<()> {
-        let given = self.declare_types(env, std::slice::from_ref(declaration), false)?[0];
-        self.types.source_mut(given).is_erased = true;
-        let linked = self.link_type(given, id, declaration.span)?;
-        self.compare_types(given, id, declaration.span)?;
-        if linked {
-            let [from, to] = [given, id].map(|it| self.types.written_parameters(it));
-            let variance = self.types.source(given).variance.clone();
-            if let Kind::Private(hidden) = self.types.source(given).kind {
-                let hidden = self.types.substitute(hidden, &from, &to);
-                let source = self.types.source_mut(id);
-                (source.manifest, source.kind) = (None, Kind::Private(hidden));
+        let declared = match &written.kind {
+            SpecificationKind::Value(..)
+            | SpecificationKind::External(_)
+            | SpecificationKind::TypeSubstitution(_)
+            | SpecificationKind::TypeExtension(_)
+            | SpecificationKind::Exception(_) => return Ok(()),
+            SpecificationKind::Type(group) => {
+                let scope = self.new_scope();
+                let ids = group.declarations.iter().map(|declaration| {
+                    let id = self.new_id(&declaration.name.name, declaration.name.span, scope);
+                    let outline = self.abstract_type(id, declaration);
+                    self.define(id, Meaning::Type(outline.into()));
+                    id
+                });
+                grouped(ids)
             }
-            self.types.source_mut(id).variance = variance;
-        } else if !self.types.source(id).is_flexible && self.types.source(id).manifest.is_none() {
-            return Err(Problem::Unsupported("constraints on the types of a module alias")
-                .at(declaration.span));
-        }
-        Ok(())
+            SpecificationKind::Classes(classes) | SpecificationKind::ClassTypes(classes) => {
+                self.approximate_classes(env, classes)?
+            }
+            _ => return self.specification(env, items, written, Detail::Outline),
+        };
+        // An item that `with .. :=` removes is still in an outline, so any name may come again.
+        let mut declared = declared.into_iter().map(|(id, grouping)| Item::Declared(id, grouping));
+        declared.try_for_each(|item| items.add(&self.types, item, Some(written.span)))
     }
 
-    /// Makes the types of an instance abstract for good.
-    pub(super) fn establish_all(&mut self, instance: &Module) {
-        let Module::Structure(structure) = instance else { return };
-        for (_, entry) in structure.items() {
-            match entry {
-                Entry::Type(id) if self.types.source(*id).is_flexible => self.establish(*id),
-                // A module that has a path is an alias, and was established where it was defined.
-                Entry::Module(inner) if inner.path().get().is_none() => self.establish_all(inner),
-                _ => {}
+    /// The `t` of `type t := u`.
+    fn type_substitutes(
+        &mut self,
+        env: &mut Env,
+        written: &[ast::TypeDeclaration],
+    ) -> Result<Vec<(Id, Grouping)>> {
+        let is_plain = |it: &&ast::TypeDeclaration| {
+            it.manifest.is_some()
+                && !it.is_private
+                && matches!(it.definition, ast::TypeDefinition::Abstract)
+        };
+        if let Some(other) = written.iter().find(|it| !is_plain(it)) {
+            return Err(ModuleProblem::SubstituteIsNoAbbreviation.at(other.span));
+        }
+        let declared = self.declare_types(env, written, false)?;
+        for (&(id, _), written) in declared.iter().zip(written) {
+            if let Meaning::Type(declaration) = self.types.defined(id) {
+                self.check_unconstrained(&declaration.parameters, written.span)?;
             }
         }
+        Ok(declared)
+    }
+
+    /// A parameter's submodules can have no aliases, not even for one another.
+    fn without_inner_aliases(&mut self, module_type: &ModuleType) -> ModuleType {
+        if self.inner_aliases(module_type, &mut Vec::new()).is_empty() {
+            return module_type.clone();
+        }
+        let copy = self.renaming().module_type(&mut self.types, module_type);
+        for id in self.inner_aliases(&copy, &mut Vec::new()) {
+            let path = self.types.id_path(id);
+            let expanded = self.strengthened(path, false);
+            self.define(id, Meaning::Module(expanded));
+        }
+        copy
+    }
+
+    /// The submodules that are aliases for something that `module_type` binds, or for `bound`.
+    fn inner_aliases(&self, module_type: &ModuleType, bound: &mut Vec<Id>) -> Vec<Id> {
+        let ModuleType::Signature(signature) = module_type else { return Vec::new() };
+        let mut aliases = Vec::new();
+        for id in signature.ids() {
+            match self.types.defined(id) {
+                Meaning::Module(ModuleType::Alias(path)) => {
+                    aliases.extend(
+                        self.types
+                            .path_mentions(*path, &|root| bound.contains(&root))
+                            .then_some(id),
+                    );
+                }
+                Meaning::Module(inner) => aliases.extend(self.inner_aliases(inner, bound)),
+                _ => continue,
+            }
+            bound.push(id);
+        }
+        aliases
+    }
+
+    /// `module type of module`. A path's own type does not say that it is that path's; but an
+    /// alias does, and so the library's modules do, which OCaml's `Stdlib` has as aliases.
+    fn type_of(&mut self, env: &Env, module: &ast::ModuleExpr) -> Result<ModuleType> {
+        let module_type = match &module.kind {
+            ModuleExprKind::Path(path) => {
+                let path = self.lookup_module(env, path)?;
+                self.load_type(&ModuleType::Alias(path), module.span)?;
+                match self
+                    .type_at(path)
+                    .ok_or_else(|| ModuleProblem::NotYetKnown(path).at(module.span))?
+                {
+                    ModuleType::Alias(_) => self.strengthened(path, false),
+                    _ if self.is_global(path) => self.strengthened(path, false),
+                    declared => declared,
+                }
+            }
+            _ => {
+                let typed =
+                    self.in_expression(|this| this.module(env, module, Setting::default()))?;
+                self.without_alias(&typed.ty, module.span)?
+            }
+        };
+        if let Some((name, ty)) = self.first_weak_value(&module_type) {
+            return Err(ModuleProblem::WeakInTypeOf(name, ty).at(module.span));
+        }
+        Ok(module_type)
+    }
+
+    fn first_weak_value(&mut self, module_type: &ModuleType) -> Option<(Name, Type)> {
+        let signature = match module_type {
+            ModuleType::Signature(signature) => signature,
+            ModuleType::Functor(_, result) => return self.first_weak_value(result),
+            ModuleType::Named(_) | ModuleType::Alias(_) => return None,
+        };
+        signature.items.iter().find_map(|item| match item {
+            Item::Value(name, value) => {
+                let ty = self.scheme_if_checked(&value.scheme)?;
+                let variables = self.types.free_variables(&[ty]);
+                variables
+                    .iter()
+                    .any(|&it| self.types.level(it) != GENERIC)
+                    .then(|| (name.clone(), ty))
+            }
+            Item::Declared(id, _) => match self.types.defined(*id).clone() {
+                Meaning::Module(inner) => self.first_weak_value(&inner),
+                _ => None,
+            },
+        })
     }
 }

@@ -1,233 +1,40 @@
-//! Structures, and the other expressions that make modules.
+//! Structures, item by item, and the modules that an expression binds.
 
-use super::deferred::Output;
-use super::inclusion::Sealing;
+use super::code::{Pending, finish_all};
+use super::expression::{Setting, Typed};
+use super::items::Items;
+use crate::core::{Binding, Expr, ExprKind, Statement, VariableId};
 use crate::source::{Name, Span};
-use crate::syntax::ast::{self, Item, ModuleExprKind};
+use crate::syntax::ast::{self, ModuleExprKind};
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::annotation::TypeVariables;
 use crate::typing::checker::{Checker, Context, qualify};
-use crate::typing::declared::{SourceView, Variant};
-use crate::typing::env::{Entry, Env, FunctorBody, Module, ModuleType, Scope, Structure};
-use crate::typing::errors::{Problem, Result};
-use crate::typing::tree::{Statement, VariableId};
-use crate::typing::types::{DeclarationId, Shape};
+use crate::typing::classes;
+use crate::typing::declared::NameMap;
+use crate::typing::env::{Access, Entry, Env, Namespace};
+use crate::typing::errors::Result;
+use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType};
+use crate::typing::types::{GENERIC, Id, Level, Path, Storage};
 use std::rc::Rc;
 
-impl Checker<'_> {
-    pub fn module(
-        &mut self,
-        env: &Env,
-        module: &ast::ModuleExpr,
-        output: &mut Output,
-    ) -> Result<Module> {
-        match &module.kind {
-            ModuleExprKind::Path(path) => self.lookup_module(env, path),
-            ModuleExprKind::Structure(items) => {
-                let structure = self.structure(env, items, module.span, output)?;
-                Ok(Module::Structure(Rc::new(structure)))
-            }
-            ModuleExprKind::Functor(parameter, body) => {
-                self.functor(env, parameter, FunctorBody::Expr(body.clone()), module.span)
-            }
-            ModuleExprKind::Apply(functor, argument) => {
-                let (functor_span, functor) = (functor.span, self.module(env, functor, output)?);
-                let argument = argument.as_ref().map(|it| self.functor_argument(env, it, output));
-                let functor = functor.into_functor(functor_span)?;
-                self.apply_functor(&functor, argument.transpose()?, module.span, output)
-            }
-            ModuleExprKind::Constraint(inner, module_type) => {
-                let actual = self.module(env, inner, output)?;
-                let specification = self.instance_at(env, module_type, module.span)?;
-                self.include(&actual, &specification, Sealing::Opaque, inner.span)
-            }
+/// A structure, as far as it has been checked.
+pub struct Structure {
+    pub env: Env,
+    pub items: Items,
+    pub statements: Vec<Pending>,
+    values: NameMap<Access>,
+    pub setting: Setting,
+    /// The true meanings of the items that say more for now, since they are in a recursive module.
+    pub true_meanings: Vec<(Id, Meaning)>,
+}
+
+impl Structure {
+    fn bind_value(&mut self, name: Name, entry: Entry) {
+        if let Entry::Value(value, access) = &entry {
+            self.items.add_value(name.clone(), value.clone());
+            self.values.insert(name.clone(), access.clone());
         }
-    }
-
-    fn functor_argument(
-        &mut self,
-        env: &Env,
-        argument: &ast::ModuleExpr,
-        output: &mut Output,
-    ) -> Result<(Module, Span)> {
-        let context = Context { runtime_path: None, ..self.context.clone() };
-        let module = self.within(context, |this| this.module(env, argument, output))?;
-        if let (ModuleExprKind::Structure(_), Module::Structure(anonymous)) =
-            (&argument.kind, &module)
-        {
-            for (_, entry) in anonymous.items() {
-                if let Entry::Type(id) = entry
-                    && self.types.source(*id).span.is_some_and(|span| argument.span.contains(span))
-                {
-                    self.types.source_mut(*id).is_erased = true;
-                }
-            }
-        }
-        Ok((module, argument.span))
-    }
-
-    pub(super) fn structure(
-        &mut self,
-        env: &Env,
-        items: &[Item],
-        span: Span,
-        output: &mut Output,
-    ) -> Result<Structure> {
-        let mut scope = Scope::new(env, self.identity_at(span));
-        for item in items {
-            self.item(&mut scope, item, output)?;
-        }
-        Ok(scope.exports)
-    }
-
-    fn item(&mut self, scope: &mut Scope, item: &Item, output: &mut Output) -> Result<()> {
-        let env = &scope.env;
-        match item {
-            Item::Eval(expr) => {
-                let variables = TypeVariables::open(self.context.level);
-                let expr = self.with_type_variables(variables, |this| this.infer(env, expr))?;
-                self.emit(output, [Statement::Eval(expr)]);
-            }
-            Item::Let(definition) => match self.defer(env, definition, output) {
-                Some(entries) => scope.define_all(entries),
-                None => {
-                    let (statements, variables) = self.let_item(env, definition)?;
-                    self.emit(output, statements);
-                    scope.define_all(variables.into_iter().map(|variable| self.entry_of(variable)));
-                }
-            },
-            Item::External(external) => {
-                let value = self.declare_external(env, external)?;
-                scope.define(external.name.name.clone(), Entry::Value(value));
-            }
-            Item::Type(group) => {
-                for id in self.type_group(scope, group)? {
-                    self.establish(id);
-                    if let Output::Library = output {
-                        self.choose_public_name(id);
-                    }
-                }
-            }
-            Item::TypeExtension(extension) => {
-                let variants = self.extend_type(env, extension)?;
-                for (variant, written) in variants.into_iter().zip(&extension.constructors) {
-                    self.generate(&variant, written, output);
-                    scope.declare_extension(variant)?;
-                }
-            }
-            Item::Exception(exception) => {
-                let variant = self.exception(env, exception, output)?;
-                scope.declare_extension(variant)?;
-            }
-            Item::Module(binding) => {
-                let (name, context) = (&binding.name, self.context.inside(&binding.name.name));
-                let module =
-                    self.within(context, |this| this.module(env, &binding.value, output))?;
-                if name.name != "_" {
-                    module.path().get_or_init(|| qualify(&self.context.qualifier, &name.name));
-                    scope.declare(&name.name, name.span, Entry::Module(module))?;
-                }
-            }
-            Item::ModuleType(name, definition) => {
-                let module_type = self.define_module_type(env, definition.as_ref(), name.span)?;
-                scope.declare(&name.name, name.span, module_type)?;
-            }
-            Item::Open(module) => {
-                let mut context = self.context.clone();
-                if self.is_library(module.span) {
-                    context.qualifier = qualify(&context.qualifier, "Mlc_hidden");
-                }
-                let opened =
-                    self.within(context, |this| this.anonymous_structure(env, module, output))?;
-                scope.env.open(opened);
-            }
-            Item::Include(module) => {
-                let included = self.anonymous_structure(env, module, output)?;
-                scope.define_all(included.items().cloned());
-            }
-        }
-        Ok(())
-    }
-
-    /// Keeps the library's internal names out of messages. An internal abbreviation is shown
-    /// expanded, and any other internal type goes by the first public name that it is given.
-    fn choose_public_name(&mut self, id: DeclarationId) {
-        let is_internal = |source: &SourceView| source.qualifier.contains(INTERNAL_PREFIX);
-        let source = self.types.source(id);
-        let Some(manifest) = source.manifest else { return };
-        if is_internal(source) || self.context.is_repeat {
-            self.types.source_mut(id).is_erased = true;
-        } else if let Shape::Named(internal, arguments) = self.types.expanded_shape(manifest)
-            && is_internal(self.types.source(internal))
-            && arguments
-                .iter()
-                .map(|&it| self.types.resolve(it))
-                .eq(self.types.written_parameters(id))
-        {
-            self.types.declarations[internal].name = self.types.declarations[id].name.clone();
-            self.types.source_mut(internal).qualifier = self.context.qualifier.clone();
-            self.types.source_mut(id).is_erased = true;
-        }
-    }
-
-    pub(super) fn let_item(
-        &mut self,
-        env: &Env,
-        definition: &ast::Let,
-    ) -> Result<(Vec<Statement>, Vec<VariableId>)> {
-        let variables = TypeVariables::open(self.context.level + 1);
-        self.with_type_variables(variables, |this| this.let_bindings(env, definition))
-    }
-
-    fn anonymous_structure(
-        &mut self,
-        env: &Env,
-        module: &ast::ModuleExpr,
-        output: &mut Output,
-    ) -> Result<Rc<Structure>> {
-        // OCaml leaves the exceptions of such a structure unqualified. The library uses one only
-        // to hide its helpers, which must not change a name.
-        let runtime_path =
-            self.context.runtime_path.clone().filter(|_| self.is_library(module.span));
-        let context = Context { runtime_path, ..self.context.clone() };
-        self.within(context, |this| this.module(env, module, output))?.into_structure(module.span)
-    }
-
-    pub fn exception(
-        &mut self,
-        env: &Env,
-        exception: &ast::Extension,
-        output: &mut Output,
-    ) -> Result<Rc<Variant>> {
-        let variant = self.declare_exception(env, exception)?;
-        self.generate(&variant, exception, output);
-        Ok(variant)
-    }
-
-    /// Inside an expression, a constructor of an extensible type is a new one at each run.
-    fn generate(&mut self, variant: &Variant, written: &ast::Extension, output: &mut Output) {
-        if self.context.is_local && matches!(written, ast::Extension::Declare(_)) {
-            self.emit(output, [Statement::LocalException(variant.id.get())]);
-        }
-    }
-
-    pub(super) fn define_module_type(
-        &mut self,
-        env: &Env,
-        syntax: Option<&Rc<ast::ModuleType>>,
-        span: Span,
-    ) -> Result<Entry> {
-        let syntax =
-            syntax.ok_or_else(|| Problem::Unsupported("abstract module types").at(span))?;
-        if self.must_check(span) {
-            self.unique_instance(env, syntax, Name::default())?;
-        }
-        Ok(Entry::ModuleType(Rc::new(ModuleType { syntax: syntax.clone(), env: env.clone() })))
-    }
-
-    /// Whether a template must be checked where it is defined, and not only where it is used.
-    pub(super) fn must_check(&self, span: Span) -> bool {
-        !self.context.is_repeat && (self.options.check_whole_library || !self.is_library(span))
+        self.env.add(name, entry);
     }
 }
 
@@ -241,4 +48,448 @@ impl Context {
             ..self.clone()
         }
     }
+}
+
+impl Checker<'_> {
+    /// Like `within`, but the level stays above the scope of everything that `check` has bound.
+    pub(super) fn in_module<T>(
+        &mut self,
+        context: Context,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let (result, level) =
+            self.within(context, |this| Ok((check(this)?, this.context.level)))?;
+        if level > self.context.level {
+            (self.context.level, self.context.weak_level) = (level, level);
+        }
+        Ok(result)
+    }
+
+    pub(super) fn structure(
+        &mut self,
+        env: &Env,
+        items: &[ast::Item],
+        setting: Setting,
+    ) -> Result<Typed> {
+        let structure = self.structure_items(env, items, setting)?;
+        let code = self.structure_code(
+            structure.statements,
+            &structure.items.visible(),
+            &structure.values,
+        );
+        Ok(Typed { code, ty: self.close_items(&structure.items)?, path: None })
+    }
+
+    /// Defines `id` as a file of the library, or as a plain submodule of one.
+    pub(super) fn global_structure(
+        &mut self,
+        env: &Env,
+        id: Id,
+        items: &[ast::Item],
+    ) -> Result<()> {
+        let structure = self.structure_items(env, items, Setting::default())?;
+        let items = structure.items.visible();
+        let code = self.structure_code(Vec::new(), &items, &structure.values);
+        let statement = Pending::Module(self.core_module(id), code);
+        self.modules.library.statements.push(statement);
+        self.modules.globals.insert(id, Rc::new(structure.values));
+        self.define(id, Meaning::Module(ModuleType::signature(items)));
+        Ok(())
+    }
+
+    fn structure_items(
+        &mut self,
+        env: &Env,
+        items: &[ast::Item],
+        setting: Setting,
+    ) -> Result<Structure> {
+        let mut structure = Structure {
+            env: env.clone(),
+            items: Items::default(),
+            statements: Vec::new(),
+            values: NameMap::default(),
+            setting,
+            true_meanings: Vec::new(),
+        };
+        for item in items {
+            self.item(&mut structure, item)?;
+            if self.context.is_global {
+                self.modules.library.statements.append(&mut structure.statements);
+            }
+        }
+        for (id, meaning) in std::mem::take(&mut structure.true_meanings) {
+            self.define(id, meaning);
+        }
+        Ok(structure)
+    }
+
+    fn item(&mut self, structure: &mut Structure, item: &ast::Item) -> Result<()> {
+        let Structure { env, statements, setting, .. } = structure;
+        let declared = match item {
+            ast::Item::Eval(expr) => {
+                let expr = self.as_item(|this| this.deeper(|this| this.infer(env, expr)))?;
+                statements.push(Pending::Checked(Statement::Eval(expr)));
+                return Ok(());
+            }
+            ast::Item::Let(definition) => return self.value_item(structure, definition),
+            ast::Item::External(external) => return self.external_item(structure, external),
+            ast::Item::Include(module) => return self.include_item(structure, module),
+            ast::Item::Open(module) => {
+                let anonymous = self.open_module(env, module, *setting, statements)?;
+                anonymous.inspect(|&id| structure.items.add_hidden(id, module.span));
+                return Ok(());
+            }
+            ast::Item::Type(group) => {
+                self.declare_types(env, &group.declarations, group.is_recursive)?
+            }
+            ast::Item::TypeExtension(extension) => {
+                let constructors = self.extend_type(env, extension, false)?;
+                statements.extend(
+                    constructors.iter().filter_map(|it| self.generate(*it)).map(Pending::Checked),
+                );
+                grouped(constructors.iter().map(|(id, _)| *id))
+            }
+            ast::Item::Exception(exception) => {
+                let constructor = self.declare_exception(env, exception)?;
+                statements.extend(self.generate(constructor).map(Pending::Checked));
+                vec![(constructor.0, Grouping::Alone)]
+            }
+            ast::Item::Module(binding) => {
+                let id = self.bind_module(env, binding, *setting, statements)?;
+                Vec::from_iter(id.map(|id| (id, Grouping::Alone)))
+            }
+            ast::Item::RecursiveModules(bindings) => {
+                self.recursive_modules(env, bindings, *setting, statements)?
+            }
+            ast::Item::ModuleType(name, definition) => {
+                vec![(self.declare_module_type(env, name, definition.as_deref())?, Grouping::Alone)]
+            }
+            ast::Item::Classes(classes) => {
+                let mut made = Vec::new();
+                let (declared, variables) = self.declare_classes(env, classes, &mut made)?;
+                self.declare_in_core(&declared, statements);
+                statements.extend(made.into_iter().map(Pending::Checked));
+                for variable in variables {
+                    structure
+                        .values
+                        .insert(self.variables[variable].name.clone(), Access::Variable(variable));
+                }
+                return structure.items.add_all(&self.types, &declared);
+            }
+            ast::Item::ClassTypes(classes) => self.declare_class_types(env, classes)?,
+        };
+        self.declare_in_core(&declared, statements);
+        structure.items.add_all(&self.types, &declared)?;
+        if let ast::Item::Type(_) | ast::Item::Module(_) = item {
+            declared.iter().for_each(|(id, _)| self.anchor(structure, *id));
+        }
+        Ok(())
+    }
+
+    /// Tells the core of the types among `declared`.
+    pub(super) fn declare_in_core(
+        &mut self,
+        declared: &[(Id, Grouping)],
+        statements: &mut Vec<Pending>,
+    ) {
+        let mut types = Vec::new();
+        for &(id, _) in declared {
+            if self.types.defined(id).namespace() == Namespace::Type {
+                types.push(self.core_declaration(id));
+                self.choose_public_name(id);
+            }
+        }
+        if !types.is_empty() {
+            statements.push(Pending::Checked(Statement::Types(types)));
+        }
+    }
+
+    /// In messages, a type that the library keeps to itself goes by the first public name it gets.
+    fn choose_public_name(&mut self, id: Id) {
+        let Meaning::Type(declaration) = self.types.defined(id).clone() else { return };
+        let is_internal =
+            |this: &Self, id: Id| this.types.ids[id].qualifier.contains(INTERNAL_PREFIX);
+        let Some(manifest) =
+            declaration.manifest.filter(|_| self.context.is_global && !is_internal(self, id))
+        else {
+            return;
+        };
+        let expanded = self.expand(manifest);
+        let arguments = self.types.parts(expanded);
+        let has_same_parameters = arguments.len() == declaration.parameters.len()
+            && arguments.iter().zip(&declaration.parameters).all(|(a, b)| self.types.same(*a, *b));
+        if let Some(internal) = self.types.head(expanded).and_then(|path| self.types.path_id(path))
+            && is_internal(self, internal)
+            && has_same_parameters
+        {
+            self.types.public_names.entry(internal).or_insert(id);
+        }
+    }
+
+    /// The statement that makes a new constructor, unless it is another name for an old one.
+    fn generate(&mut self, (id, original): (Id, Option<Path>)) -> Option<Statement> {
+        if let Some(original) = original {
+            self.rebind_extension(id, original);
+            return None;
+        }
+        let path = self.types.id_path(id);
+        Some(Statement::Extension(self.core_extension(path)))
+    }
+
+    /// Each item has type variables of its own.
+    pub(super) fn as_item<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let variables = TypeVariables::open(self.context.level + 1);
+        let context = Context { is_global: false, ..self.context.clone() };
+        self.within(context, |this| this.with_type_variables(variables, check))
+    }
+
+    pub(super) fn let_item(
+        &mut self,
+        env: &mut Env,
+        definition: &ast::Let,
+    ) -> Result<(Vec<Statement>, Vec<VariableId>)> {
+        self.as_item(|this| this.let_bindings(env, definition))
+    }
+
+    fn value_item(&mut self, structure: &mut Structure, definition: &ast::Let) -> Result<()> {
+        if let Some((deferred, entries)) = self.defer(&structure.env, definition) {
+            structure
+                .statements
+                .extend(deferred.statements.is_some().then_some(Pending::Deferred(deferred)));
+            entries.into_iter().for_each(|(name, entry)| structure.bind_value(name, entry));
+            return Ok(());
+        }
+        let (statements, variables) = self.let_item(&mut structure.env.clone(), definition)?;
+        structure.statements.extend(statements.into_iter().map(Pending::Checked));
+        for variable in variables {
+            let free = self.types.free_variables(&[self.variables[variable].ty]);
+            self.modules
+                .weak
+                .extend(free.into_iter().filter(|&ty| self.types.level(ty) != GENERIC));
+            let (name, entry) = self.entry_of(variable);
+            structure.bind_value(name, entry);
+        }
+        Ok(())
+    }
+
+    /// Runs `check` on a module. From outside it, its weak variables are as old as `level`.
+    pub(super) fn confining<T>(
+        &mut self,
+        level: Level,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = std::mem::take(&mut self.modules.weak);
+        let result = check(self);
+        let inner = std::mem::replace(&mut self.modules.weak, outer);
+        for variable in self.types.free_variables(&inner) {
+            if (level + 1..GENERIC).contains(&self.types.level(variable)) {
+                self.types.set_level(variable, level);
+            }
+            self.modules.weak.push(variable);
+        }
+        result
+    }
+
+    /// It is a variable too, since a signature may call it a `val`.
+    fn external_item(&mut self, structure: &mut Structure, written: &ast::External) -> Result<()> {
+        let value = self.declare_external(&structure.env, written)?;
+        let (ty, ast::Ident { name, span }) = (self.scheme(&value)?, written.name.clone());
+        let variable = self.new_variable(&name, ty, span);
+        if let Some(external) = value.external.clone() {
+            let (pattern, generics) =
+                (self.binder(variable, span), self.types.free_variables(&[ty]));
+            let value = Expr { kind: ExprKind::External(external), ty, span };
+            structure.statements.push(Pending::Checked(Statement::Let(Binding {
+                pattern,
+                value,
+                generics,
+                span,
+            })));
+        }
+        structure.bind_value(name, Entry::Value(value, Access::Variable(variable)));
+        Ok(())
+    }
+
+    /// Checks `module` in `context`, and binds it to `name`.
+    fn define_module(
+        &mut self,
+        env: &Env,
+        (name, module): (&ast::Ident, &ast::ModuleExpr),
+        (context, setting): (Context, Setting),
+        statements: &mut Vec<Pending>,
+    ) -> Result<Id> {
+        let outer = self.context.level;
+        let scope = self.binding_scope();
+        let id = self.new_id(&name.name, name.span, scope);
+        let context =
+            Context { level: self.context.level, weak_level: self.context.weak_level, ..context };
+        if let (ModuleExprKind::Structure(items), true) = (&module.kind, context.is_global) {
+            self.in_module(context, |this| this.global_structure(env, id, items))?;
+            return Ok(id);
+        }
+        let check = |this: &mut Self| this.module_or_alias(env, module, setting);
+        let Typed { code, ty, .. } =
+            self.confining(outer, |this| this.in_module(context, check))?;
+        self.define(id, Meaning::Module(ty));
+        statements.push(Pending::Module(self.core_module(id), code));
+        Ok(id)
+    }
+
+    /// `module _ = ..` binds nothing.
+    fn bind_module(
+        &mut self,
+        env: &mut Env,
+        binding: &ast::ModuleBinding,
+        setting: Setting,
+        statements: &mut Vec<Pending>,
+    ) -> Result<Option<Id>> {
+        let name = &binding.name.name;
+        let anchor = setting.anchor.map(|anchor| self.types.dot(anchor, name));
+        let inside = (self.context.inside(name), Setting { anchor, ..setting });
+        let id = self.define_module(env, (&binding.name, &binding.value), inside, statements)?;
+        Ok((name != "_").then_some(id).inspect(|&id| self.bind_id(env, id)))
+    }
+
+    /// The path of a module that is opened or included. If it has none, it is given an `Id`.
+    fn name_module(
+        &mut self,
+        env: &Env,
+        module: &ast::ModuleExpr,
+        (mut context, setting): (Context, Setting),
+        statements: &mut Vec<Pending>,
+    ) -> Result<(Path, Option<Id>)> {
+        if let ModuleExprKind::Path(path) = &module.kind {
+            return Ok((self.lookup_module(env, path)?, None));
+        }
+        // OCaml leaves the exceptions of such a structure unqualified. The library uses one only
+        // to hide its helpers, which must not change a name.
+        context.runtime_path.take_if(|_| !self.is_library(module.span));
+        let name = ast::Ident { name: Name::default(), span: module.span };
+        let id = self.define_module(
+            env,
+            (&name, module),
+            (context, Setting { anchor: None, ..setting }),
+            statements,
+        )?;
+        Ok((self.types.id_path(id), Some(id)))
+    }
+
+    /// Returns the `Id` that the module was given, if it had no path.
+    fn open_module(
+        &mut self,
+        env: &mut Env,
+        module: &ast::ModuleExpr,
+        setting: Setting,
+        statements: &mut Vec<Pending>,
+    ) -> Result<Option<Id>> {
+        let qualifier = qualify(&self.context.qualifier, "Mlc_hidden");
+        let context = Context { qualifier, ..self.context.clone() };
+        let (path, id) = self.name_module(env, module, (context, setting), statements)?;
+        self.open(env, path, module.span)?;
+        Ok(id)
+    }
+
+    fn include_item(&mut self, structure: &mut Structure, module: &ast::ModuleExpr) -> Result<()> {
+        let inside = (self.context.clone(), structure.setting);
+        let (path, anonymous) =
+            self.name_module(&structure.env, module, inside, &mut structure.statements)?;
+        let contents = self.structure_of(&ModuleType::Alias(path), module.span)?;
+        let ty = match anonymous {
+            Some(id) if !self.is_global(path) => self.types.module_type(id),
+            _ => self.without_alias(&ModuleType::Alias(path), module.span)?,
+        };
+        let path = self.normalise_module(path);
+        self.note_need(path);
+        for item in self.new_items(&ty, module.span)? {
+            let id = match item {
+                Item::Value(name, value) => {
+                    let access = contents.access(path, &name);
+                    structure.bind_value(name, Entry::Value(value, access));
+                    continue;
+                }
+                Item::Declared(id, _) => id,
+            };
+            self.types.ids[id].storage = Storage::MemberOf(path);
+            if self.context.is_global {
+                self.types.ids[id].qualifier = self.context.qualifier.clone();
+            }
+            if let Meaning::Class(_) = self.types.defined(id) {
+                structure
+                    .values
+                    .insert(classes::value_name(&self.types.ids[id].name), Access::Member(path));
+            }
+            structure.items.add(&self.types, item, Some(module.span))?;
+            self.bind_id(&mut structure.env, id);
+        }
+        Ok(())
+    }
+
+    pub fn local_module(
+        &mut self,
+        env: &mut Env,
+        binding: &ast::ModuleBinding,
+        statements: &mut Vec<Statement>,
+    ) -> Result<()> {
+        self.locally(statements, |this, pending| {
+            this.bind_module(env, binding, Setting::default(), pending)
+        })
+    }
+
+    pub fn local_open(
+        &mut self,
+        env: &mut Env,
+        module: &ast::ModuleExpr,
+        statements: &mut Vec<Statement>,
+    ) -> Result<()> {
+        self.locally(statements, |this, pending| {
+            this.open_module(env, module, Setting::default(), pending)
+        })
+    }
+
+    pub fn local_exception(
+        &mut self,
+        env: &mut Env,
+        exception: &ast::Extension,
+        statements: &mut Vec<Statement>,
+    ) -> Result<()> {
+        self.locally(statements, |this, pending| {
+            let constructor = this.declare_exception(env, exception)?;
+            pending.extend(this.generate(constructor).map(Pending::Checked));
+            Ok(None)
+        })
+    }
+
+    fn locally(
+        &mut self,
+        statements: &mut Vec<Statement>,
+        bind: impl FnOnce(&mut Self, &mut Vec<Pending>) -> Result<Option<Id>>,
+    ) -> Result<()> {
+        let mut pending = Vec::new();
+        self.in_expression(|this| bind(this, &mut pending))?;
+        statements.extend(finish_all(pending));
+        Ok(())
+    }
+
+    /// Runs `check` on a module that is part of an expression, whose `let` sees to its variables.
+    pub(super) fn in_expression<T>(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let context = Context {
+            runtime_path: None,
+            is_local: true,
+            is_global: false,
+            ..self.context.clone()
+        };
+        let known = self.modules.weak.len();
+        let result = self.in_module(context, check);
+        self.modules.weak.truncate(known);
+        result
+    }
+}
+
+/// `ids`, as one group.
+pub fn grouped(ids: impl IntoIterator<Item = Id>) -> Vec<(Id, Grouping)> {
+    let groupings = [Grouping::First].into_iter().chain(std::iter::repeat(Grouping::Next));
+    ids.into_iter().zip(groupings).collect()
 }

@@ -1,210 +1,298 @@
-//! Files, each of which is a module that is parsed and checked when it is first mentioned.
+//! Files. Each is a module, which is parsed and checked when something is first taken from it.
 
-use super::deferred::{Deferred, Output};
-use super::inclusion::Sealing;
+use super::code::{Code, Pending};
+use super::expression::Setting;
+use super::signature::Detail;
 use crate::source::{FileId, Name, Span};
 use crate::syntax::{self, ast};
 use crate::typing::Unit;
-use crate::typing::annotation::TypeVariables;
 use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::NameMap;
-use crate::typing::env::{Env, Module, Structure};
-use crate::typing::errors::{Problem, Result};
-use crate::typing::types::Type;
-use crate::typing::variance::Variance;
+use crate::typing::env::Env;
+use crate::typing::errors::{Error, Problem, Result, modules::ModuleProblem};
+use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType};
+use crate::typing::types::{Id, OUTERMOST, Path};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
-use std::rc::Rc;
+
+/// In OCaml, `List` is short for `Stdlib__List`.
+const WRAPPED_PREFIX: &str = "Stdlib__";
 
 #[derive(Default)]
 pub struct Units {
     /// The files on the command line.
-    pub listed: Vec<Unit>,
-    /// The files that stand in for the library's modules of the same names.
-    pub namesakes: Vec<Unit>,
-    /// The modules of the library that the user's files have named.
-    mentioned: BTreeSet<Name>,
-    pub stdlib: Option<Rc<Structure>>,
-    library: NameMap<Option<Rc<Structure>>>,
-    user: NameMap<Rc<Structure>>,
-    /// What each file defines, before its interface hides anything.
-    pub unsealed: FxHashMap<FileId, Rc<Structure>>,
+    listed: Vec<Unit>,
+    library: NameMap<Id>,
+    user: FxHashMap<FileId, Id>,
+    /// Where each module comes from, and where it was first named.
+    files: FxHashMap<Id, (File, Span)>,
+    /// What each name has meant in each of the user's files.
+    meanings: FxHashMap<(FileId, Name), Option<Path>>,
     /// The files being checked, each with the mention that led to it.
-    in_progress: Vec<(Unit, Span)>,
-    /// The statements of each of the user's files, in the order that they run.
-    pub outputs: Vec<Output>,
+    in_progress: Vec<(Id, Span)>,
+    /// Why a file could not be loaded, where there was no way to say so.
+    failure: Option<Error>,
+    /// What a file of the user's starts with.
+    pub initial: Env,
+    /// The user's files, in the order that they run.
+    pub(super) statements: Vec<Pending>,
+    /// What each listed file defines, before its interface hides anything.
+    pub implementations: Vec<ModuleType>,
     /// What each finished file on the command line defines, for MinCaml's later files.
-    pub earlier_values: Vec<Rc<Structure>>,
-    pub implicit_externals: NameMap<Type>,
-    /// The deferred definitions, if they are all to be checked.
-    pub unchecked: Vec<Rc<Deferred>>,
+    pub earlier_values: Vec<Env>,
+}
+
+#[derive(Clone)]
+enum File {
+    /// Absent until it has been looked for.
+    Library(Option<FileId>),
+    User(Unit),
 }
 
 impl Units {
-    pub fn has_loaded(&self, library_module: &str) -> bool {
-        self.library.contains_key(library_module)
+    /// The start of the program, for what has no place of its own.
+    pub fn start(&self) -> Span {
+        Span::start_of(self.listed[0].implementation)
     }
 }
 
 impl Checker<'_> {
-    /// Loads what every file sees.
-    pub fn load_prelude(&mut self, span: Span) -> Result<()> {
-        let predefined = self.library_unit(&"Mlc_predefined".into(), span)?;
-        for (name, entry) in predefined.iter().flat_map(|predefined| predefined.items()) {
-            self.predefined.items.add(name.clone(), entry.clone());
-        }
-        self.units.stdlib = self.library_unit(&"Stdlib".into(), span)?;
-        if let Some(suspension) = self.library_type("suspension") {
-            // It is mutable only in order to remember its result.
-            self.types.source_mut(suspension).variance.fill(Variance::COVARIANT);
+    pub fn check_listed(&mut self, units: &[Unit]) -> Result<()> {
+        self.modules.units.listed = units.to_vec();
+        self.load_prelude()?;
+        for unit in units {
+            let id = self.user_module(unit, Span::start_of(unit.implementation));
+            self.load(id, Span::start_of(unit.implementation))?;
         }
         Ok(())
     }
 
-    /// The user's files that are named like a module of the library that has been used.
-    pub fn namesakes_of_library(&mut self) -> Vec<Unit> {
-        let is_listed = |name: &&Name| self.units.listed.iter().any(|unit| unit.name == **name);
-        let names = self.units.mentioned.iter().filter(|name| !is_listed(name));
-        names.filter_map(|name| self.loader.user_module(name, self.sources).ok()?).collect()
+    /// The error of a file that could not be loaded is the cause of whatever went wrong after it.
+    pub fn or_earlier_failure<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        self.modules.units.failure.take().map_or(outcome, Err)
     }
 
-    /// The file that `name` refers to. An earlier file hides a module of the library, as it does
-    /// for ocamlopt.
-    pub fn find_unit(&mut self, name: &ast::Ident) -> Result<Option<Rc<Structure>>> {
+    /// The file that `name` refers to. It is not loaded.
+    pub fn find_unit(&mut self, name: &ast::Ident) -> Result<Option<Path>> {
         let ast::Ident { name, span } = name;
         if self.is_library(*span) {
-            return self.library_unit(name, *span);
+            return Ok(self.find_in_library(name, *span));
         }
-        if let Some(structure) = self.units.user.get(name) {
-            return Ok(Some(structure.clone()));
+        let key = (span.file, name.clone());
+        if let Some(known) = self.modules.units.meanings.get(&key) {
+            return Ok(*known);
         }
-        let is_started = self.units.in_progress.iter().any(|(unit, _)| unit.name == *name);
-        if let Some(unit) =
-            self.units.namesakes.iter().find(|unit| unit.name == *name && !is_started)
-        {
-            return self.user_unit(&unit.clone(), *span).map(Some);
-        }
-        if let Some(structure) = self.library_unit(name, *span)? {
-            self.units.mentioned.insert(name.clone());
-            return Ok(Some(structure));
-        }
-        let started = self.units.in_progress.iter().map(|(unit, _)| unit);
-        let unit = match started.chain(&self.units.listed).find(|unit| unit.name == *name) {
-            Some(unit) => Some(unit.clone()),
-            None => self
-                .loader
-                .user_module(name, self.sources)
-                .map_err(|why| Problem::Unreadable(why).at(*span))?,
-        };
-        unit.map(|unit| self.user_unit(&unit, *span)).transpose()
+        let found = self.search(name, *span)?;
+        self.modules.units.meanings.insert(key, found);
+        Ok(found)
     }
 
-    pub fn library_unit(&mut self, name: &Name, mention: Span) -> Result<Option<Rc<Structure>>> {
-        if let Some(known) = self.units.library.get(name) {
-            return Ok(known.clone());
+    /// The user's file hides the library's module, unless ocamlopt would not have compiled it yet:
+    /// in `queue.ml`, in what that needs and in the files listed before it, `Queue` is the library's.
+    fn search(&mut self, name: &Name, mention: Span) -> Result<Option<Path>> {
+        let found = self.loader.user_module(name, mention.file, self.sources);
+        let Some(unit) = found.map_err(|why| Problem::Unreadable(why).at(mention))? else {
+            let name = name.strip_prefix(WRAPPED_PREFIX).map_or(name.clone(), Name::from);
+            return Ok(self.find_in_library(&name, mention));
+        };
+        let id = self.user_module(&unit, mention);
+        let Units { listed, in_progress, .. } = &self.modules.units;
+        let comes_later = self.types.ids[id].meaning.is_none()
+            && (listed.contains(&unit) || in_progress.iter().any(|(started, _)| *started == id));
+        let library = comes_later.then(|| self.find_in_library(name, mention)).flatten();
+        Ok(library.or_else(|| Some(self.types.id_path(id))))
+    }
+
+    fn user_module(&mut self, unit: &Unit, mention: Span) -> Id {
+        let units = &mut self.modules.units;
+        *units.user.entry(unit.implementation).or_insert_with(|| {
+            let id = self.types.global_id(&unit.name);
+            units.files.insert(id, (File::User(unit.clone()), mention));
+            id
+        })
+    }
+
+    /// The library's module of this name, whether or not it has one.
+    pub(super) fn library_module(&mut self, name: &Name, mention: Span) -> Id {
+        let units = &mut self.modules.units;
+        *units.library.entry(name.clone()).or_insert_with(|| {
+            let id = self.types.global_id(name);
+            units.files.insert(id, (File::Library(None), mention));
+            id
+        })
+    }
+
+    fn library_file(&mut self, id: Id) -> Option<FileId> {
+        let (File::Library(file), _) = self.modules.units.files.get_mut(&id)? else { return None };
+        if file.is_none() {
+            *file = self.loader.library_module(&self.types.ids[id].name, self.sources);
         }
-        let file = self.loader.library_module(name, self.sources);
-        let unit =
-            file.map(|implementation| Unit { name: name.clone(), implementation, interface: None });
+        *file
+    }
+
+    fn find_in_library(&mut self, name: &Name, mention: Span) -> Option<Path> {
+        let id = self.library_module(name, mention);
+        self.library_file(id).map(|_| self.types.id_path(id))
+    }
+
+    /// The library's module of this name, loaded.
+    pub fn library_unit(&mut self, name: &Name, mention: Span) -> Result<Option<Path>> {
+        let path = self.find_in_library(name, mention);
+        path.map(|path| self.load_type(&ModuleType::Alias(path), mention)).transpose()?;
+        Ok(path)
+    }
+
+    pub(super) fn load_or_note_failure(&mut self, id: Id) {
+        let units = &self.modules.units;
+        if let (Some(&(_, mention)), None) = (units.files.get(&id), &units.failure)
+            && let Err(error) = self.load(id, mention)
+        {
+            self.modules.units.failure.get_or_insert(error);
+        }
+    }
+
+    /// Checks the file of the module `id`, if it has one and that has not been done.
+    pub(super) fn load(&mut self, id: Id, mention: Span) -> Result<()> {
+        if self.types.ids[id].meaning.is_some() {
+            return Ok(());
+        }
+        let Some((file, _)) = self.modules.units.files.get(&id).cloned() else { return Ok(()) };
+        let started = &self.modules.units.in_progress;
+        if let Some(first) = started.iter().position(|(other, _)| *other == id) {
+            let mentions =
+                started[first + 1..].iter().map(|(_, mention)| *mention).chain([mention]);
+            let names = started[first..].iter().map(|(id, _)| self.types.ids[*id].name.clone());
+            return Err(ModuleProblem::Cycle(names.zip(mentions).collect()).at(mention));
+        }
+        self.modules.units.in_progress.push((id, mention));
+        let (needed, weak) = (self.modules.needed.take(), std::mem::take(&mut self.modules.weak));
+        match file {
+            File::Library(_) => self.load_library(id, mention)?,
+            File::User(unit) => self.load_user(id, &unit, mention)?,
+        }
+        (self.modules.needed, self.modules.weak) = (needed, weak);
+        self.modules.units.in_progress.pop();
+        Ok(())
+    }
+
+    fn load_library(&mut self, id: Id, mention: Span) -> Result<()> {
+        let name = self.types.ids[id].name.clone();
+        let file =
+            self.library_file(id).ok_or_else(|| ModuleProblem::Absent(name.clone()).at(mention))?;
+        let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
         let (qualifier, runtime_path) = match name.as_str() {
             "Mlc_predefined" => (Name::default(), None),
             "Stdlib" => (Name::default(), Some(name.clone())),
             "Mlc_lazy" => (name.clone(), Some("CamlinternalLazy".into())),
             "Mlc_scan" => (name.clone(), Some("Stdlib.Scanf".into())),
+            "Mlc_effect" => (name.clone(), Some("Stdlib.Effect".into())),
             "Str" | "Unix" => (name.clone(), Some(name.clone())),
-            _ => (name.clone(), Some(qualify("Stdlib", name))),
+            _ => (name.clone(), Some(qualify("Stdlib", &name))),
         };
-        let context = Context { qualifier, runtime_path, ..Context::default() };
-        let structure = unit
-            .map(|unit| self.unit(&unit, context, mention, &mut Output::Library))
-            .transpose()?;
-        self.units.library.insert(name.clone(), structure.clone());
-        Ok(structure)
+        let context = Context {
+            qualifier,
+            runtime_path,
+            definition: name,
+            is_global: true,
+            ..Context::default()
+        };
+        let env = self.initial_env();
+        self.elsewhere(context, |this| this.global_structure(&env, id, &items))
     }
 
-    pub fn user_unit(&mut self, unit: &Unit, mention: Span) -> Result<Rc<Structure>> {
-        if let Some(known) = self.units.user.get(&unit.name) {
-            return Ok(known.clone());
-        }
-        let (qualifier, runtime_path) = (unit.name.clone(), Some(unit.name.clone()));
-        let (context, mut output) =
-            (Context { qualifier, runtime_path, ..Context::default() }, Output::local());
-        let structure = self.unit(unit, context, mention, &mut output)?;
-        self.units.outputs.push(output);
-        self.units.user.insert(unit.name.clone(), structure.clone());
-        Ok(structure)
-    }
-
-    fn unit(
-        &mut self,
-        unit: &Unit,
-        context: Context,
-        mention: Span,
-        output: &mut Output,
-    ) -> Result<Rc<Structure>> {
-        let started = &self.units.in_progress;
-        if let Some(first) =
-            started.iter().position(|(it, _)| it.implementation == unit.implementation)
-        {
-            let mentions =
-                started[first + 1..].iter().map(|(_, mention)| *mention).chain([mention]);
-            let names = started[first..].iter().map(|(unit, _)| unit.name.clone());
-            return Err(Problem::ModuleCycle(names.zip(mentions).collect()).at(mention));
-        }
-        self.units.in_progress.push((unit.clone(), mention));
+    fn load_user(&mut self, id: Id, unit: &Unit, mention: Span) -> Result<()> {
+        let name = unit.name.clone();
         let context =
-            Context { instance: self.identities.fresh(), definition: unit.name.clone(), ..context };
-        let structure = self.within(context, |this| {
-            let implementation = this.implementation(unit, output)?;
-            this.units.unsealed.insert(unit.implementation, implementation.clone());
-            let Some(file) = unit.interface else { return Ok(implementation) };
-            let items = syntax::parse_signature(file, &this.sources.file(file).bytes)?;
-            let interface =
-                Module::Structure(this.signature(&Env::default(), &items, Span::start_of(file))?);
-            let (actual, site) =
-                (Module::Structure(implementation), Span::start_of(unit.implementation));
-            this.include(&actual, &interface, Sealing::Opaque, site)?.into_structure(site)
+            Context { runtime_path: Some(name.clone()), definition: name, ..Context::default() };
+        let (code, ty) = self.elsewhere(context, |this| {
+            if unit.interface == Some(unit.implementation) {
+                return this.lone_interface(unit, mention);
+            }
+            let (code, ty) = this.confining(OUTERMOST, |this| this.implementation(id, unit))?;
+            if this.modules.units.listed.contains(unit) {
+                this.modules.units.implementations.push(ty.clone());
+            }
+            let Some(file) = unit.interface else { return Ok((code, ty)) };
+            let interface = this.interface(file)?;
+            Ok((code, this.seal(&ty, interface, Span::start_of(unit.implementation))?))
         })?;
-        self.units.in_progress.pop();
-        structure.path.get_or_init(|| unit.name.clone());
-        Ok(structure)
+        self.define(id, Meaning::Module(ty));
+        let statement = Pending::Module(self.core_module(id), code);
+        self.modules.units.statements.push(statement);
+        Ok(())
     }
 
-    fn implementation(&mut self, unit: &Unit, output: &mut Output) -> Result<Rc<Structure>> {
-        let file = unit.implementation;
+    fn interface(&mut self, file: FileId) -> Result<ModuleType> {
+        let items = syntax::parse_signature(file, &self.sources.file(file).bytes)?;
+        self.signature(&self.initial_env(), &items, Detail::Whole)
+    }
+
+    fn implementation(&mut self, id: Id, unit: &Unit) -> Result<(Code, ModuleType)> {
+        let (file, env) = (unit.implementation, self.initial_env());
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
-        let has_successor =
-            self.units.listed.iter().rev().skip(1).any(|it| it.implementation == file);
-        if let [ast::Item::Eval(expr)] = &*items
-            && has_successor
-        {
-            let variables = TypeVariables::open(self.context.level);
-            let chain =
-                self.with_type_variables(variables, |this| this.outer_chain(expr, output))?;
-            self.units.earlier_values.push(Rc::new(chain));
-            return Ok(Rc::new(Structure::new(self.identities.fresh())));
+        let has_successor = self.modules.units.listed.iter().rev().skip(1).any(|it| it == unit);
+        if let ([ast::Item::Eval(expr)], true) = (&*items, has_successor) {
+            let globals = self.as_item(|this| this.outer_chain(env, expr))?;
+            self.modules.units.earlier_values.push(globals);
+            return Ok((Code::empty(), ModuleType::signature(Vec::new())));
         }
-        let structure =
-            Rc::new(self.structure(&Env::default(), &items, Span::start_of(file), output)?);
+        let typed = self.structure(&env, &items, Setting::default())?;
         if has_successor {
-            self.units.earlier_values.push(structure.clone());
+            let mut globals = Env::default();
+            globals.push_layer(self.types.id_path(id));
+            self.modules.units.earlier_values.push(globals);
         }
-        Ok(structure)
+        Ok((typed.code, typed.ty))
     }
 
     /// A MinCaml file is one expression. Its outer `let .. in` chain defines the globals.
-    fn outer_chain(&mut self, mut expr: &ast::Expr, output: &mut Output) -> Result<Structure> {
-        let (mut env, mut globals) = (Env::default(), Structure::default());
+    fn outer_chain(&mut self, mut env: Env, mut expr: &ast::Expr) -> Result<Env> {
+        let (mut globals, mut made) = (Env::default(), Vec::new());
         while let ast::ExprKind::Block(statements, last) = &expr.kind {
             for statement in statements {
-                for variable in self.statement(&mut env, statement, output)? {
+                for variable in self.statement(&mut env, statement, &mut made)? {
                     let (name, entry) = self.entry_of(variable);
+                    self.modules.weak.push(self.variables[variable].ty);
                     globals.add(name, entry);
                 }
             }
             expr = last;
         }
-        self.statement(&mut env, &ast::Statement::Eval(expr.clone()), output)?;
+        self.statement(&mut env, &ast::Statement::Eval(expr.clone()), &mut made)?;
+        self.modules.units.statements.extend(made.into_iter().map(Pending::Checked));
         Ok(globals)
+    }
+
+    /// An `.mli` file that declares only types needs no `.ml` file.
+    fn lone_interface(&mut self, unit: &Unit, mention: Span) -> Result<(Code, ModuleType)> {
+        let interface = self.interface(unit.implementation)?;
+        let code = self.implied_structure(&interface);
+        let code = code
+            .map_err(|item| ModuleProblem::NoImplementation(unit.name.clone(), item).at(mention))?;
+        Ok((code, interface))
+    }
+
+    /// The structure that a signature of types describes in full. The error is where it needs more.
+    fn implied_structure(
+        &mut self,
+        module_type: &ModuleType,
+    ) -> std::result::Result<Code, Option<Span>> {
+        let contents = self.contents(module_type).ok_or(None)?;
+        let (stored, _) = self.stored_items(&contents.signature);
+        if let Some(item) = stored.iter().find(|item| {
+            !matches!(item.id().map(|id| self.types.defined(id)), Some(Meaning::Module(_)))
+        }) {
+            return Err(item.span(&self.types));
+        }
+        let mut statements = Vec::new();
+        let declared: Vec<_> = contents.signature.ids().map(|id| (id, Grouping::Alone)).collect();
+        self.declare_in_core(&declared, &mut statements);
+        for id in stored.iter().filter_map(Item::id) {
+            let (inner, renaming) = (self.unfold(&self.types.module_type(id)), self.renaming());
+            let inner = renaming.module_type(&mut self.types, &inner);
+            let code =
+                self.implied_structure(&inner).map_err(|span| span.or(self.types.ids[id].span))?;
+            statements.push(Pending::Module(self.core_module(id), code));
+        }
+        Ok(self.structure_code(statements, &contents.signature.items, &NameMap::default()))
     }
 }

@@ -1,5 +1,8 @@
-//! Types, signatures and the typed tree as text.
+//! Types and signatures as text, for messages and for `--emit=types`.
 
+mod classes;
+mod declarations;
+mod layout;
+mod names;
 pub mod signature;
-pub mod tree;
 pub mod types;

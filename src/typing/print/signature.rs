@@ -1,286 +1,188 @@
 //! The text of `--emit=types`: a module's signature, as `ocamlopt -i` prints it.
 
-use super::types::{Precedence, TypeNames};
-use crate::source::Name;
-use crate::syntax::ast::FunctorParameter;
+use super::layout::{GAP, Style, Text, text};
+use super::names::value_name;
+use super::types::{Precedence, TypePrinter};
 use crate::typing::INTERNAL_PREFIX;
-use crate::typing::checker::{Checker, Context, qualify};
-use crate::typing::declared::{Kind, Record, Variant};
-use crate::typing::env::{Entry, Functor, Module, Structure, Target};
+use crate::typing::checker::Checker;
 use crate::typing::errors::Result;
-use crate::typing::modules::deferred::Output;
-use crate::typing::types::{DeclarationId, Type};
-use crate::typing::variance::Variance;
-use itertools::Itertools;
+use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType, Value};
+use crate::typing::types::Id;
 
-const WIDTH: usize = 77;
-
-pub fn print_signature(
-    checker: &mut Checker,
-    name: &Name,
-    structure: &Structure,
-) -> Result<String> {
-    let mut printer = Printer { checker, names: TypeNames::for_signatures(name.clone()) };
-    Ok(printer.items(structure, 0)?.into_iter().map(|item| item + "\n").collect())
+pub fn print_signature(checker: &mut Checker, module_type: &ModuleType) -> Result<String> {
+    let ModuleType::Signature(signature) = module_type else { return Ok(String::new()) };
+    let items =
+        Printer { checker, types: TypePrinter::for_signatures() }.items(&signature.items)?;
+    Ok(items.into_iter().map(|item| item.on_lines() + "\n").collect())
 }
 
-/// Each method is told the `indent` of its item, and indents every line but the first.
 struct Printer<'c, 'a> {
     checker: &'c mut Checker<'a>,
-    names: TypeNames,
+    types: TypePrinter,
+}
+
+fn grouping(item: &Item) -> Grouping {
+    if let Item::Declared(_, grouping) = item { *grouping } else { Grouping::Alone }
 }
 
 impl Printer<'_, '_> {
-    fn items(&mut self, structure: &Structure, indent: usize) -> Result<Vec<String>> {
-        let mut items = Vec::new();
-        for (name, entry) in structure.items() {
-            items.push(match entry {
-                Entry::Value(value) => {
-                    let scheme = self.checker.scheme(value)?;
-                    self.restart(&[scheme]);
-                    let (name, ty) = (value_name(name), self.ty(scheme));
-                    match &value.target {
-                        Target::External(it) if it.span == value.span => fill(
-                            &format!("external {name} :"),
-                            &format!("{ty} = {:?}", it.symbol),
-                            indent,
-                        ),
-                        _ => fill(&format!("val {name} :"), &ty, indent),
-                    }
-                }
-                Entry::Type(id) => self.declaration(*id, name, indent),
-                Entry::Module(_) if name.starts_with(INTERNAL_PREFIX) => continue,
-                Entry::Constructor(variant) if variant.is_extension => self.extension(variant),
-                Entry::Module(module)
-                    if let Some(path) = module.path().get()
-                        && *path != qualify(&self.names.qualifier, name) =>
-                {
-                    format!("module {name} = {}", self.names.relative(path))
-                }
-                Entry::Module(module) => {
-                    let ty = self.inside(name, |this| this.module_type(module, indent + 2))?;
-                    hang(&format!("module {name} :"), &ty, indent)
-                }
-                Entry::ModuleType(it) => {
-                    let ty = self.inside(name, |this| {
-                        let instance = this.checker.unique_instance(
-                            &it.env,
-                            &it.syntax,
-                            this.names.qualifier.clone(),
-                        )?;
-                        this.module_type(&instance, indent + 2)
-                    })?;
-                    hang(&format!("module type {name} ="), &ty, indent)
-                }
-                Entry::Constructor(_) | Entry::Field(_) | Entry::LocalType(_) => continue,
-            });
+    fn items(&mut self, items: &[Item]) -> Result<Vec<Text>> {
+        let mut texts = Vec::new();
+        for group in
+            items.chunk_by(|_, next| matches!(grouping(next), Grouping::Next | Grouping::Implied))
+        {
+            let is_recursive = grouping(&group[0]) != Grouping::Alone;
+            let (ids, nothing) = (group.iter().filter_map(Item::id).collect(), Vec::new());
+            let (before, after) = if is_recursive { (ids, nothing) } else { (nothing, ids) };
+            before.into_iter().for_each(|id| self.types.paths.enter(&self.checker.types, id));
+            self.group(group, &mut texts)?;
+            after.into_iter().for_each(|id| self.types.paths.enter(&self.checker.types, id));
         }
-        Ok(items)
-    }
-
-    fn inside(
-        &mut self,
-        module: &str,
-        print: impl FnOnce(&mut Self) -> Result<String>,
-    ) -> Result<String> {
-        let inner = qualify(&self.names.qualifier, module);
-        let outer = std::mem::replace(&mut self.names.qualifier, inner);
-        let text = print(self);
-        self.names.qualifier = outer;
-        text
-    }
-
-    fn module_type(&mut self, module: &Module, indent: usize) -> Result<String> {
-        let structure = match module {
-            Module::Structure(structure) => structure,
-            Module::Functor(functor) => return self.functor_type(functor, indent),
-        };
-        if let Some(name) = structure.ascription {
-            return Ok(String::from_utf8_lossy(self.checker.sources.bytes(name)).into_owned());
-        }
-        let items = self.items(structure, indent + 2)?;
-        let line = format!("sig {}end", items.iter().map(|item| format!("{item} ")).join(""));
-        if fits(&line, indent) {
-            return Ok(line);
-        }
-        let separator = new_line(indent + 2);
-        Ok(format!("sig{separator}{}{}end", items.join(&separator), new_line(indent)))
-    }
-
-    fn functor_type(&mut self, functor: &Functor, indent: usize) -> Result<String> {
-        let context = Context {
-            qualifier: self.names.qualifier.clone(),
-            is_repeat: true,
-            ..Context::default()
-        };
-        let (parameter, result) = self.checker.within(context, |checker| {
-            let parameter = checker.abstract_parameter(functor)?;
-            let result = checker.functor_result(
-                functor,
-                parameter.clone(),
-                true,
-                functor.span,
-                &mut Output::local(),
-            )?;
-            Ok((parameter, result))
-        })?;
-        let parameter = match (&functor.parameter, parameter) {
-            (FunctorParameter::Named(name, _), Some(parameter)) => {
-                let outer = std::mem::replace(&mut self.names.qualifier, name.name.clone());
-                let ty = self.module_type(&parameter, indent + 5)?;
-                self.names.qualifier = outer;
-                format!("({} : {ty}) ->", name.name)
-            }
-            _ => "() ->".into(),
-        };
-        match result {
-            Module::Functor(inner) => Ok(format!(
-                "{} {}",
-                parameter.trim_end_matches(" ->"),
-                self.functor_type(&inner, indent)?
-            )),
-            Module::Structure(_) => {
-                Ok(hang(&parameter, &self.module_type(&result, indent + 2)?, indent))
-            }
-        }
-    }
-
-    fn restart(&mut self, roots: &[Type]) {
-        let parts = self.checker.types.reachable(roots);
-        self.names.restart(&self.checker.types, &parts);
-    }
-
-    fn ty(&mut self, ty: Type) -> String {
-        self.names.print(&self.checker.types, ty)
-    }
-
-    fn declaration(&mut self, id: DeclarationId, name: &Name, indent: usize) -> String {
-        let (mut source, parameters) =
-            (self.checker.types.source(id).clone(), self.checker.types.written_parameters(id));
-        if source.qualifier != self.names.qualifier && source.manifest.is_none() {
-            // It was included from another module.
-            source.manifest = Some(self.checker.types.named(id, &parameters));
-        }
-        self.restart(&parameters);
-        let is_abstract = source.manifest.is_none()
-            && source.application.is_none()
-            && matches!(source.kind, Kind::Abstract);
-        let parameters =
-            parameters.iter().zip(&source.variance).map(|(&parameter, variance)| match *variance {
-                Variance::COVARIANT if is_abstract => format!("+{}", self.ty(parameter)),
-                Variance::CONTRAVARIANT if is_abstract => format!("-{}", self.ty(parameter)),
-                _ => self.ty(parameter),
-            });
-        let parameters = match &parameters.collect::<Vec<_>>()[..] {
-            [] => String::new(),
-            [only] => format!("{only} "),
-            several => format!("({}) ", several.join(", ")),
-        };
-        let keyword = if source.continues_group { "and" } else { "type" };
-        let mut head = format!("{keyword} {parameters}{name}");
-        if let Some(application) = &source.application {
-            let ty = format!("{parameters}{}", self.names.relative(application));
-            head = fill(&format!("{head} ="), &ty, indent);
-        } else if let Some(manifest) = source.manifest {
-            head = fill(&format!("{head} ="), &self.ty(manifest), indent);
-        }
-        self.definition(head, source.kind, indent)
-    }
-
-    /// Completes the `head` of a type declaration with its constructors or fields.
-    fn definition(&mut self, mut head: String, kind: Kind, indent: usize) -> String {
-        let private = |is_private| if is_private { " private" } else { "" };
-        let (line, lines) = match kind {
-            Kind::Abstract => return head,
-            Kind::Private(hidden) => return format!("{head} = private {}", self.ty(hidden)),
-            Kind::Extensible => return format!("{head} = .."),
-            Kind::Variant(variants) if variants.is_empty() => return format!("{head} = |"),
-            Kind::Variant(variants) => {
-                head = format!("{head} ={}", private(variants[0].is_private));
-                let variants: Vec<_> =
-                    variants.values().map(|variant| self.variant(variant)).collect();
-                (
-                    variants.join(" | "),
-                    new_line(indent + 4) + &variants.join(&format!("{}| ", new_line(indent + 2))),
-                )
-            }
-            Kind::Record(record) => {
-                head = format!("{head} ={}", private(record.is_private));
-                let (fields, separator) = (self.fields(&record), new_line(indent + 2));
-                (
-                    format!("{{ {} }}", fields.join(" ")),
-                    format!(" {{{separator}{}{}}}", fields.join(&separator), new_line(indent)),
-                )
-            }
-        };
-        let line = format!("{head} {line}");
-        if fits(&line, indent) { line } else { head + &lines }
-    }
-
-    fn fields(&mut self, record: &Record) -> Vec<String> {
-        let mutable = |is_mutable| if is_mutable { "mutable " } else { "" };
-        let fields = record.fields.iter();
-        fields
-            .map(|(name, field)| {
-                format!("{}{name} : {};", mutable(field.is_mutable), self.ty(field.ty))
-            })
-            .collect()
-    }
-
-    fn variant(&mut self, variant: &Variant) -> String {
-        let name = if variant.name == "::" { "(::)" } else { &variant.name };
-        let mut arguments = variant
-            .arguments
+        items
             .iter()
-            .map(|&ty| self.names.print_at(&self.checker.types, ty, Precedence::Atom));
-        match &variant.inline_record {
-            Some(record) => format!("{name} of {{ {} }}", self.fields(record).join(" ")),
-            None if variant.arguments.is_empty() => name.to_owned(),
-            None => format!("{name} of {}", arguments.join(" * ")),
-        }
+            .filter_map(Item::id)
+            .for_each(|id| self.types.paths.leave(&self.checker.types, id));
+        Ok(texts)
     }
 
-    fn extension(&mut self, variant: &Variant) -> String {
-        self.restart(&[variant.result]);
-        match self.checker.types.same_head(variant.result, self.checker.predefined.exn) {
-            true => format!("exception {}", self.variant(variant)),
-            false => format!("type {} += {}", self.ty(variant.result), self.variant(variant)),
+    fn group(&mut self, group: &[Item], texts: &mut Vec<Text>) -> Result<()> {
+        let types = &self.checker.types;
+        let extensions = group.iter().filter_map(|item| match types.defined(item.id()?) {
+            Meaning::Extension(extension) => Some(&**extension),
+            _ => None,
+        });
+        match extensions.collect::<Vec<_>>()[..] {
+            [] => {}
+            [exception] if grouping(&group[0]) == Grouping::Alone => {
+                texts.push(self.types.exception(types, exception))
+            }
+            ref extensions => texts.push(self.types.extension(types, extensions)),
         }
+        for item in group {
+            match item {
+                Item::Value(name, value) => texts.push(self.value(name, value)?),
+                Item::Declared(_, Grouping::Implied) => {}
+                Item::Declared(id, grouping) => texts.extend(self.declared(*id, *grouping)?),
+            }
+        }
+        Ok(())
     }
-}
 
-/// An operator goes between brackets.
-pub fn value_name(name: &str) -> String {
-    let is_word = name.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '\'');
-    let is_keyword = matches!(name, "mod" | "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr" | "or");
-    if is_word && !is_keyword { name.to_owned() } else { format!("( {name} )") }
-}
+    fn value(&mut self, name: &str, value: &Value) -> Result<Text> {
+        let (scheme, types) = (self.checker.scheme(value)?, &self.checker.types);
+        self.types.restart(types, &[scheme]);
+        let keyword = if value.external.is_some() { "external" } else { "val" };
+        let symbol =
+            value.external.as_ref().map(|external| text![GAP, format!("= {:?}", external.symbol)]);
+        let ty = self.types.write(types, scheme, Precedence::Alias);
+        Ok(text![format!("{keyword} {} :", value_name(name)), GAP, ty, symbol].group(2))
+    }
 
-fn new_line(indent: usize) -> String {
-    format!("\n{:indent$}", "")
-}
-
-fn fits(line: &str, indent: usize) -> bool {
-    !line.contains('\n') && indent + line.len() <= WIDTH
-}
-
-/// `head body`, with the body on a line of its own if they do not fit on one.
-fn hang(head: &str, body: &str, indent: usize) -> String {
-    let line = format!("{head} {body}");
-    if fits(&line, indent) { line } else { format!("{head}{}{body}", new_line(indent + 2)) }
-}
-
-/// Like [`hang`], but a type that is still too long is broken after its arrows.
-fn fill(head: &str, ty: &str, indent: usize) -> String {
-    let (mut body, mut rest) = (String::new(), ty);
-    while !fits(rest, indent + 2) {
-        let depth =
-            |end: usize| rest[..end].matches('(').count() - rest[..end].matches(')').count();
-        let Some((arrow, _)) = rest.match_indices(" -> ").find(|(at, _)| depth(*at) == 0) else {
-            break;
+    fn declared(&mut self, id: Id, grouping: Grouping) -> Result<Option<Text>> {
+        let types = &self.checker.types;
+        let name = types.ids[id].name.clone();
+        let keyword = |alone, first| match grouping {
+            Grouping::Next => "and",
+            Grouping::First => first,
+            Grouping::Alone | Grouping::Implied => alone,
         };
-        body += &format!("{} ->{}", &rest[..arrow], new_line(indent + 2));
-        rest = &rest[arrow + " -> ".len()..];
+        let (head, body) = match types.defined(id).clone() {
+            Meaning::Extension(_) => return Ok(None),
+            Meaning::Module(_) if name.starts_with(INTERNAL_PREFIX) => return Ok(None),
+            Meaning::Type(it) => {
+                return Ok(Some(self.types.declaration(
+                    types,
+                    keyword("type nonrec", "type"),
+                    id,
+                    &it,
+                )));
+            }
+            Meaning::Class(it) => {
+                return Ok(Some(self.types.class(
+                    types,
+                    keyword("class", "class"),
+                    &name,
+                    &it,
+                    false,
+                )));
+            }
+            Meaning::ClassType(it) => {
+                return Ok(Some(self.types.class(
+                    types,
+                    keyword("class type", "class type"),
+                    &name,
+                    &it,
+                    true,
+                )));
+            }
+            Meaning::ModuleType(None) => return Ok(Some(format!("module type {name}").into())),
+            Meaning::ModuleType(Some(it)) => {
+                (format!("module type {name} ="), self.module_type(&it)?)
+            }
+            Meaning::Module(ModuleType::Alias(path)) => {
+                (format!("module {name} ="), self.types.path(types, path).into())
+            }
+            Meaning::Module(it) => {
+                (format!("{} {name} :", keyword("module", "module rec")), self.module_type(&it)?)
+            }
+        };
+        Ok(Some(text![head, GAP, body].group(2)))
     }
-    hang(head, &(body + rest), indent)
+
+    /// A parameter with no name is written `S -> ..`, unless a later one in its run has a name.
+    fn module_type(&mut self, mut module_type: &ModuleType) -> Result<Text> {
+        let mut parameters = Vec::new();
+        while let ModuleType::Functor(parameter, result) = module_type {
+            parameters.push(*parameter);
+            module_type = result;
+        }
+        let is_named = |parameter: &Option<Id>| {
+            parameter.is_none_or(|id| self.checker.types.ids[id].name != "_")
+        };
+        let first_named = parameters.iter().position(is_named).unwrap_or(parameters.len());
+        let long_form =
+            first_named..parameters.iter().rposition(is_named).map_or(0, |last| last + 1);
+        let (mut parts, mut run) = (Vec::new(), Vec::new());
+        for (position, parameter) in parameters.iter().enumerate() {
+            match parameter.map(|id| {
+                (self.checker.types.ids[id].name.clone(), self.checker.types.module_type(id))
+            }) {
+                None => run.push("()".into()),
+                Some((name, ty)) if long_form.contains(&position) => {
+                    run.push(text![format!("({name} : "), self.module_type(&ty)?, ")"])
+                }
+                Some((_, ty)) => parts.push(text![self.simple_module_type(&ty)?, " ->", GAP]),
+            }
+            parameter.inspect(|&id| self.types.paths.enter(&self.checker.types, id));
+            if position + 1 == long_form.end {
+                parts.push(text![
+                    Text::join(std::mem::take(&mut run), GAP).group(0),
+                    GAP,
+                    "->",
+                    GAP
+                ]);
+            }
+        }
+        parts.push(self.simple_module_type(module_type)?);
+        parameters
+            .into_iter()
+            .flatten()
+            .for_each(|id| self.types.paths.leave(&self.checker.types, id));
+        Ok(Text::Run(parts).group(2))
+    }
+
+    fn simple_module_type(&mut self, module_type: &ModuleType) -> Result<Text> {
+        Ok(match module_type {
+            ModuleType::Named(path) => self.types.path(&self.checker.types, *path).into(),
+            ModuleType::Alias(path) => {
+                format!("(module {})", self.types.path(&self.checker.types, *path)).into()
+            }
+            ModuleType::Functor(..) => text!["(", self.module_type(module_type)?, ")"],
+            ModuleType::Signature(signature) if signature.items.is_empty() => "sig end".into(),
+            ModuleType::Signature(signature) => {
+                let items = Text::join(self.items(&signature.items)?, GAP);
+                text!["sig", GAP, items, Text::Gap(-2), "end"].styled(Style::All, 2)
+            }
+        })
+    }
 }
