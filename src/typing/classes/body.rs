@@ -1,0 +1,350 @@
+//! The fields between `object` and `end`.
+//!
+//! A first pass checks what is inherited and the variables, and notes the outline of each method.
+//! A second checks the methods, which can then all call one another.
+
+use super::class_expr::{Class, Context, Site};
+use super::code::Layout;
+use crate::typing::infer::build::{block, cast};
+use super::{Ancestor, Body, COPIED, ObjectVariable};
+use crate::core::{Expr, ExprKind, Statement, VariableId};
+use crate::source::{Name, Span};
+use crate::syntax::ast::{self, ClassFieldKind as Field, Ident};
+use crate::typing::checker::Checker;
+use crate::typing::declared::{ClassSignature, ClassType, InstanceVariable, NameMap};
+use crate::typing::env::{Access, Entry, Env, Namespace};
+use crate::typing::errors::classes::{ClassProblem, Member};
+use crate::typing::errors::{Expected, Problem, Result};
+use crate::typing::types::GROUND;
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// What the first pass leaves of a field for the second.
+enum Pending<'a> {
+    Inherit { variables: Vec<Name>, ancestor: Option<(Name, Rc<Ancestor>)>, setup: Vec<Statement> },
+    Variable(Name),
+    Method(&'a Ident, Cow<'a, ast::Expr>),
+    Initializer(&'a ast::Expr),
+    Nothing,
+}
+
+/// The state of the first pass.
+struct Outline {
+    /// The scope of the variables' values and of what is inherited.
+    env: Env,
+    signature: ClassSignature,
+    layout: Layout,
+    /// The object that is being filled in, and the statements that do that.
+    object: VariableId,
+    filling: Vec<Statement>,
+    /// Where this body defines each of its own variables and methods.
+    defined: [NameMap<Span>; 2],
+    is_nonexpansive: bool,
+}
+
+/// A body that has been checked.
+struct Checked {
+    signature: ClassSignature,
+    layout: Layout,
+    filling: Vec<Statement>,
+    steps: Vec<Step>,
+    is_nonexpansive: bool,
+}
+
+/// What a field does to the class, in the order that they are written.
+enum Step {
+    Inherit(Vec<Statement>, Option<Rc<Ancestor>>),
+    Method(Name, Expr),
+    Initializer(Expr),
+}
+
+fn add(env: &mut Env, name: &Name, meaning: ObjectVariable) {
+    env.add(name.clone(), Entry::ObjectVariable(Rc::new(meaning)));
+}
+
+/// `method m : type a. t = e` has the value `fun (type a) -> (e : t)`.
+fn method_value<'a>(annotation: Option<&ast::Scheme>, value: &'a ast::Expr) -> Cow<'a, ast::Expr> {
+    let Some(scheme) = annotation.filter(|scheme| scheme.is_locally_abstract) else { return Cow::Borrowed(value) };
+    let kind = ast::ExprKind::Constraint(value.clone().into(), scheme.body.clone().into());
+    let abstracted = |inner, name: &Ident| ast::Expr { kind: ast::ExprKind::NewType(name.clone().into(), Box::new(inner)), span: value.span };
+    Cow::Owned(scheme.variables.iter().rfold(ast::Expr { kind, span: value.span }, abstracted))
+}
+
+impl Checker<'_> {
+    pub(super) fn class_body(&mut self, env: &Env, body: &ast::ClassBody, site: &Site, setup: &mut Vec<Statement>, span: Span) -> Result<Class> {
+        let object = self.uniform_variable("object", span);
+        let checked = self.fields(env, body, Some(site), true, object, span)?;
+        self.built_class(checked, site, object, setup, span)
+    }
+
+    pub(super) fn immediate_object(&mut self, env: &Env, body: &ast::ClassBody, span: Span) -> Result<Expr> {
+        let inherits = body.fields.iter().any(|field| matches!(field.kind, Field::Inherit(..)));
+        let site = inherits.then(|| self.new_site(Context { is_virtual: false, scope: GROUND }, span)).transpose()?;
+        let object = self.uniform_variable("object", span);
+        let mut checked = self.fields(env, body, site.as_ref(), false, object, span)?;
+        self.complete(&mut checked.signature, Some("object"), span)?;
+        self.judge(span, checked.is_nonexpansive);
+        let ty = checked.signature.self_type;
+        let Some(site) = site else { return Ok(cast(self.plain_object(checked, object, span)?, ty)) };
+        let mut setup = Vec::new();
+        let class = self.built_class(checked, &site, object, &mut setup, span)?;
+        let mut arguments = vec![self.public_labels(class.ty.signature(), None, span)?];
+        arguments.push(self.building_function(&site, setup, class.maker, span));
+        let (maker, no_heir) = (self.object_call("build", arguments, span)?, self.no_heir(span));
+        Ok(self.call_code(maker, no_heir, ty, span))
+    }
+
+    pub(super) fn new_site(&mut self, context: Context, span: Span) -> Result<Site> {
+        let (builder, heir) = (self.builder_variable(span)?, self.uniform_variable("heir", span));
+        Ok(Site { context, builder, heir, locals: Vec::new() })
+    }
+
+    /// `fun builder -> setup; fun heir -> maker`.
+    pub(super) fn building_function(&mut self, site: &Site, setup: Vec<Statement>, maker: Expr, span: Span) -> Expr {
+        let maker = self.abstraction(self.binder(site.heir, span), maker, span);
+        let body = block(setup, self.uniform(maker), span);
+        self.abstraction(self.binder(site.builder, span), body, span)
+    }
+
+    fn built_class(&mut self, checked: Checked, site: &Site, object: VariableId, setup: &mut Vec<Statement>, span: Span) -> Result<Class> {
+        let Checked { signature, mut layout, filling, steps, .. } = checked;
+        setup.append(&mut layout.requests);
+        for step in steps {
+            let builder = self.read(site.builder, span);
+            match step {
+                Step::Inherit(statements, ancestor) => {
+                    setup.extend(statements);
+                    setup.extend(ancestor.into_iter().flat_map(|ancestor| ancestor.saved.take()));
+                }
+                Step::Method(name, code) => {
+                    let arguments = vec![builder, self.offset_expr(layout.methods[&name], span), self.uniform(code)];
+                    setup.push(Statement::Eval(self.object_call("set_method", arguments, span)?));
+                }
+                Step::Initializer(code) => {
+                    setup.push(Statement::Eval(self.object_call("add_initializer", vec![builder, code], span)?));
+                }
+            }
+        }
+        let read = |this: &Self, variables: &[VariableId]| variables.iter().map(|&it| this.read(it, span)).collect();
+        let start = self.object_call("start", read(self, &[site.builder, site.heir]), span)?;
+        let finish = self.object_call("finish", read(self, &[site.builder, site.heir, object]), span)?;
+        let statements = [self.assignment(object, start)].into_iter().chain(filling).collect();
+        Ok(Class { ty: ClassType::Signature(signature.into()), maker: block(statements, finish, span) })
+    }
+
+    /// An object that inherits nothing. Its table is a tuple, so it is a constant if its methods are.
+    fn plain_object(&mut self, checked: Checked, object: VariableId, span: Span) -> Result<Expr> {
+        let Checked { signature, layout, mut filling, steps, .. } = checked;
+        let labels = self.public_labels(&signature, Some(&layout), span)?;
+        let directory = self.object_call("directory", vec![labels], span)?;
+        let mut hoisted = Vec::new();
+        let directory = self.save("directory", directory, &mut hoisted);
+        self.modules.library.hoist(hoisted);
+        // The methods were given their offsets in this order.
+        let mut table = vec![self.read(directory, span)];
+        for step in steps {
+            match step {
+                Step::Method(_, code) => table.push(self.uniform(code)),
+                Step::Initializer(code) => {
+                    let (kind, ty) = (ExprKind::Apply(Box::new(code), vec![self.read(object, span)]), self.unit_type());
+                    filling.push(Statement::Eval(Expr { kind, ty, span }));
+                }
+                Step::Inherit(..) => unreachable!("this object inherits nothing"),
+            }
+        }
+        if table.len() == 1 {
+            table.push(self.no_heir(span));
+        }
+        let ty = self.tuple_type(&Vec::from_iter(table.iter().map(|entry| entry.ty)));
+        let arguments = vec![self.uniform(Expr { kind: ExprKind::Tuple(table), ty, span }), self.int_expr(layout.size() as i64, span)];
+        let created = self.object_call("create", arguments, span)?;
+        filling.insert(0, self.assignment(object, created));
+        Ok(block(filling, self.read(object, span), span))
+    }
+
+    fn fields(&mut self, env: &Env, body: &ast::ClassBody, site: Option<&Site>, is_class: bool, object: VariableId, span: Span) -> Result<Checked> {
+        let mut signature = self.empty_signature();
+        let is_virtual = site.is_some_and(|site| site.context.is_virtual);
+        if let Some(site) = site.filter(|_| is_class) {
+            self.keep_open(&mut signature, site.context.scope);
+        }
+        let self_names = self.self_names(env, body.this.as_ref(), &signature)?;
+        let layout = Layout::new(site.map(|site| site.builder));
+        let (filling, defined) = Default::default();
+        let mut outline = Outline { env: env.clone(), signature, layout, object, filling, defined, is_nonexpansive: true };
+        self_names.iter().for_each(|name| add(&mut outline.env, name, ObjectVariable::Unborn("object")));
+        let pending = body.fields.iter().map(|field| self.outline_field(&mut outline, field, site));
+        let pending: Vec<Pending> = pending.collect::<Result<_>>()?;
+
+        let Outline { mut signature, layout, mut filling, is_nonexpansive, .. } = outline;
+        let concrete = (!is_virtual).then_some(if is_class { "class" } else { "object" });
+        concrete.map(|noun| signature.check_concrete(noun, span)).transpose()?;
+        self.catch_up(&mut signature, concrete, span)?;
+        if !is_class {
+            self.close_self(&signature, span)?;
+        }
+        let (signature, layout) = (RefCell::new(signature), RefCell::new(layout));
+        let body = Rc::new(Body { signature, is_virtual, layout, this: Cell::new(object), captured: RefCell::default() });
+        let mut env = self.capturing_scope(env, &body, site.map_or(&[], |site| &site.locals));
+        self_names.iter().for_each(|name| add(&mut env, name, ObjectVariable::This(body.clone())));
+        let mut steps = Vec::new();
+        for field in pending {
+            steps.extend(self.complete_field(&mut env, &body, field)?);
+        }
+
+        let mut signature = body.signature.borrow().clone();
+        self.catch_up(&mut signature, concrete, span)?;
+        for (variable, offset) in body.captured.take() {
+            let value = Expr { ty: self.instance(self.variables[variable].ty), ..self.read(variable, span) };
+            filling.insert(0, Statement::Eval(self.set_field(object, offset, value, span)?));
+        }
+        Ok(Checked { signature, layout: body.layout.take(), filling, steps, is_nonexpansive })
+    }
+
+    /// Checks the pattern after `object`, and gives every name by which methods know `self`.
+    fn self_names(&mut self, env: &Env, pattern: Option<&ast::Pattern>, signature: &ClassSignature) -> Result<Vec<Name>> {
+        let mut names = vec![COPIED.into()];
+        if let Some(pattern) = pattern {
+            let ty = self.fresh_type();
+            let (_, variables) = self.class_pattern(&mut env.clone(), pattern, Expected::inferred(ty))?;
+            self.require_self(ty, signature, pattern.span)?;
+            names.extend(variables.into_iter().map(|variable| self.variables[variable].name.clone()));
+        }
+        Ok(names)
+    }
+
+    /// Methods are shared by all objects, so they find each of the `locals` in the object.
+    fn capturing_scope(&mut self, env: &Env, body: &Rc<Body>, locals: &[VariableId]) -> Env {
+        let mut inner = env.clone();
+        for &local in locals {
+            let name = self.variables[local].name.clone();
+            let entry = self.find(env, Namespace::Value, &name);
+            if matches!(entry, Some(Entry::Value(_, Access::Variable(found))) if found == local) {
+                add(&mut inner, &name, ObjectVariable::Captured(body.clone(), local));
+            }
+        }
+        inner
+    }
+
+    fn outline_field<'a>(&mut self, outline: &mut Outline, field: &'a ast::ClassField, site: Option<&Site>) -> Result<Pending<'a>> {
+        let span = field.span;
+        let (name, variable) = match &field.kind {
+            Field::Inherit(parent, name) => {
+                let site = site.expect("what inherits has a builder");
+                return self.outline_parent(outline, field, parent, name.as_ref(), site);
+            }
+            &Field::Variable { ref name, is_mutable, ref value } => {
+                let is_inherited = outline.signature.variables.get(&name.name).is_some_and(|it| !it.is_virtual);
+                outline.define(Member::Variable, name, field.overrides && !is_inherited)?;
+                let value = self.infer(&outline.env, value)?;
+                outline.is_nonexpansive &= !is_mutable && self.is_nonexpansive(&value);
+                let ty = value.ty;
+                let offset = self.offset(&mut outline.layout, Member::Variable, &name.name, span)?;
+                outline.filling.push(Statement::Eval(self.set_field(outline.object, offset, value, span)?));
+                (name, InstanceVariable { ty, is_mutable, is_virtual: false })
+            }
+            &Field::VirtualVariable { ref name, is_mutable, ref ty } => {
+                (name, InstanceVariable { ty: self.annotation(&outline.env, ty)?, is_mutable, is_virtual: true })
+            }
+            Field::Method { name, is_private, annotation, value } => {
+                let is_inherited = outline.signature.methods.get(&name.name).is_some_and(|it| !it.is_virtual);
+                outline.define(Member::Method, name, field.overrides && !is_inherited)?;
+                let ty = match annotation {
+                    Some(scheme) => self.method_annotation(&outline.env, scheme)?,
+                    None => self.fresh_type(),
+                };
+                self.add_method(&mut outline.signature, &name.name, ty, (*is_private, false), name.span)?;
+                self.offset(&mut outline.layout, Member::Method, &name.name, span)?;
+                let value = method_value(annotation.as_ref(), value);
+                let (guess, expected) = (self.outline_of_value(&outline.env, &value)?, self.method_instance(ty, span)?);
+                self.require_member(Member::Method, &name.name, guess, expected, name.span)?;
+                return Ok(Pending::Method(name, value));
+            }
+            Field::VirtualMethod { name, is_private, ty } => {
+                let ty = self.method_annotation(&outline.env, ty)?;
+                self.add_method(&mut outline.signature, &name.name, ty, (*is_private, true), name.span)?;
+                return Ok(Pending::Nothing);
+            }
+            Field::Constraint(left, right) => return self.class_constraint(&outline.env, left, right).map(|()| Pending::Nothing),
+            Field::Initializer(action) => return Ok(Pending::Initializer(action)),
+        };
+        self.add_variable(&mut outline.signature, &name.name, variable, true, name.span)?;
+        add(&mut outline.env, &name.name, ObjectVariable::Unborn("instance variable"));
+        Ok(Pending::Variable(name.name.clone()))
+    }
+
+    fn outline_parent<'a>(&mut self, outline: &mut Outline, field: &ast::ClassField, parent: &ast::ClassExpr, name: Option<&Ident>, site: &Site) -> Result<Pending<'a>> {
+        let site = Site { context: Context { is_virtual: true, ..site.context }, heir: outline.object, ..site.clone() };
+        let mut setup = Vec::new();
+        let Class { mut ty, maker } = self.class_expr(&outline.env, parent, &site, &mut setup)?;
+        let (own_methods, own_variables) = outline.signature.concrete_members();
+        self.inherit(&mut outline.signature, &mut ty, true, field.span)?;
+        let (methods, variables) = ty.signature().concrete_members();
+        let meet = |first: &[Name], second: &[Name]| first.iter().any(|name| second.contains(name));
+        if field.overrides && !meet(&methods, &own_methods) && !meet(&variables, &own_variables) {
+            return Err(ClassProblem::OverridesNothing(None).at(field.span));
+        }
+        outline.is_nonexpansive = false;
+        outline.filling.push(Statement::Eval(maker));
+        let variables = ty.signature().variables_that(|_| true);
+        variables.iter().for_each(|name| add(&mut outline.env, name, ObjectVariable::Unborn("instance variable")));
+        name.inspect(|name| add(&mut outline.env, &name.name, ObjectVariable::Unborn("ancestor")));
+        let ancestor = name.map(|name| (name.name.clone(), Rc::new(Ancestor { methods, saved: RefCell::default() })));
+        Ok(Pending::Inherit { variables, ancestor, setup })
+    }
+
+    fn complete_field(&mut self, env: &mut Env, body: &Rc<Body>, field: Pending) -> Result<Option<Step>> {
+        Ok(match field {
+            Pending::Nothing => None,
+            Pending::Variable(name) => {
+                add(env, &name, ObjectVariable::Instance(body.clone()));
+                None
+            }
+            Pending::Inherit { variables, ancestor, setup } => {
+                variables.iter().for_each(|name| add(env, name, ObjectVariable::Instance(body.clone())));
+                if let Some((name, ancestor)) = &ancestor {
+                    add(env, name, ObjectVariable::Ancestor(body.clone(), ancestor.clone()));
+                }
+                Some(Step::Inherit(setup, ancestor.map(|(_, ancestor)| ancestor)))
+            }
+            Pending::Method(name, value) => {
+                let expected = Expected::inferred(body.signature.borrow().methods[&name.name].ty);
+                let code = self.method_code(body, value.span, |this| this.check_polymorphic(env, &value, expected))?;
+                Some(Step::Method(name.name.clone(), code))
+            }
+            Pending::Initializer(action) => {
+                let unit = Expected::inferred(self.unit_type());
+                let code = self.method_code(body, action.span, |this| this.check(env, action, unit))?;
+                Some(Step::Initializer(code))
+            }
+        })
+    }
+
+    /// `fun self -> ..`.
+    fn method_code(&mut self, body: &Rc<Body>, span: Span, check: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+        let this = self.new_variable("self", body.signature.borrow().self_type, span);
+        body.this.set(this);
+        self.classes.selves.insert(this, body.clone());
+        let value = self.per_object(check)?;
+        Ok(self.abstraction(self.binder(this, span), value, span))
+    }
+}
+
+impl Outline {
+    fn define(&mut self, member: Member, name: &Ident, overrides_nothing: bool) -> Result<()> {
+        if let Some(first) = self.defined[member as usize].insert(name.name.clone(), name.span) {
+            return Err(Problem::Duplicate { what: member.noun(), name: name.name.clone(), first }.at(name.span));
+        } else if overrides_nothing {
+            return Err(ClassProblem::OverridesNothing(Some((member, name.name.clone()))).at(name.span));
+        }
+        Ok(())
+    }
+}
+
+impl ClassSignature {
+    /// The methods and the variables that have definitions.
+    fn concrete_members(&self) -> (Vec<Name>, Vec<Name>) {
+        (self.methods_that(|method| !method.is_virtual), self.variables_that(|variable| !variable.is_virtual))
+    }
+}
