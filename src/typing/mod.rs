@@ -1,23 +1,29 @@
-//! Type inference and the removal of modules: from syntax trees to one [`tree::Program`].
+//! Type checking: from syntax trees to one [`core::Program`].
 //!
 //! | Part | Job |
 //! | --- | --- |
-//! | `types`, `declared`, `unify`, `schemes`, `variance` | Types, and the algorithms on them |
+//! | `types`, `declared`, `signatures`, `descriptions` | Types, declarations and signatures, as data |
+//! | `solve` | Levels, instances, abbreviations, unification and GADT equations |
+//! | `relations` | Whether a type is more general than, equal to or a subtype of another |
 //! | `checker`, `env`, `lookup`, `predefined` | The checker's state, and what names mean |
-//! | `annotation`, `declaration` | Written types, and declarations of types and exceptions |
+//! | `annotation`, `declaration`, `variance` | Written types, and declarations of types and exceptions |
 //! | `infer`, `format` | Expressions and patterns |
+//! | `classes` | Objects and classes |
 //! | `modules` | Structures, signatures, functors and files |
-//! | `finish` | Putting the program together |
-//! | `exhaustiveness`, `let_rec` | Checks on the finished tree |
+//! | `exhaustiveness`, `let_rec` | Checks on the typed tree |
+//! | `export`, `finish` | Putting the program together |
 //! | `errors`, `print` | Text for people |
 
 mod annotation;
 mod checker;
+mod classes;
 mod declaration;
 mod declared;
+mod descriptions;
 mod env;
 mod errors;
 mod exhaustiveness;
+mod export;
 mod finish;
 mod format;
 mod infer;
@@ -26,15 +32,13 @@ mod lookup;
 mod modules;
 mod predefined;
 mod print;
-mod schemes;
-pub mod tree;
-pub mod types;
-mod unify;
+mod relations;
+mod signatures;
+mod solve;
+mod types;
 mod variance;
-pub mod walk;
 
-pub use print::tree::print_program;
-
+use crate::core;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Name, Sources};
 use checker::Checker;
@@ -75,15 +79,17 @@ pub struct Options {
     pub check_whole_library: bool,
     /// Fill in [`Checked::signatures`].
     pub print_signatures: bool,
+    /// The program will be compiled with no specialisation.
+    pub uniform: bool,
 }
 
 pub struct Checked {
-    pub program: tree::Program,
+    pub program: core::Program,
     pub warnings: Vec<Diagnostic>,
     /// The inferred signatures of the listed units, as `ocamlopt -i` prints them.
     pub signatures: String,
     /// Each C symbol that the user's files declare or imply, for reporting one that is missing.
-    pub externals: Vec<std::rc::Rc<tree::External>>,
+    pub externals: Vec<std::rc::Rc<core::External>>,
 }
 
 /// Parses and checks `units`, which run in this order, and every module that they need.
@@ -95,7 +101,7 @@ pub fn check(
 ) -> Result<Checked, Diagnostic> {
     let mut checker = Checker::new(sources, loader, options);
     match checker.check_units(units) {
-        Ok(ending) => checker.finish(ending),
+        Ok(signatures) => Ok(checker.finish(signatures)),
         Err(error) => Err(errors::explain(&mut checker, error)),
     }
 }
