@@ -13,7 +13,7 @@ use super::modules::Modules;
 use super::predefined::Predefined;
 use super::signatures::{Meaning, Scheme, Value};
 use super::solve::Solver;
-use super::types::{Binder, Id, Level, OUTERMOST, Path, Shape, Storage, Type, Types};
+use super::types::{Binder, GROUND, Id, Level, OUTERMOST, Path, Shape, Storage, Type, Types};
 use super::{Loader, Options};
 use crate::core::{Expr, ExprKind, External, Pattern, PatternKind, Variable, VariableId};
 use crate::diagnostic::Diagnostic;
@@ -62,7 +62,7 @@ pub struct Context {
     pub equations: Equations,
     /// How many variables there were before the pattern that gave the latest of those.
     pub variables_before_equations: usize,
-    /// What messages put before the name of a type that is declared here.
+    /// What messages put before the name of a type that the library declares here.
     pub qualifier: Name,
     /// What OCaml puts before the name of an exception that is declared here.
     pub runtime_path: Option<Name>,
@@ -72,6 +72,8 @@ pub struct Context {
     pub named_function: Option<Span>,
     /// Whether this is inside an expression, and so may run many times.
     pub is_local: bool,
+    /// Whether this is the top level of the library, or of a plain submodule of it.
+    pub is_global: bool,
 }
 
 impl Default for Context {
@@ -86,6 +88,7 @@ impl Default for Context {
             named_function: None,
             variables_before_equations: 0,
             is_local: false,
+            is_global: false,
         }
     }
 }
@@ -180,8 +183,11 @@ impl<'a> Checker<'a> {
 
     /// An `Id` that is bound here, and has no meaning yet.
     pub fn new_id(&mut self, name: &Name, span: Span, scope: Level) -> Id {
-        let (name, qualifier) = (name.clone(), self.context.qualifier.clone());
-        let (span, storage) = (Some(span), Storage::Own);
+        let (qualifier, scope) = match self.context.is_global {
+            true => (self.context.qualifier.clone(), GROUND),
+            false => (Name::default(), scope),
+        };
+        let (name, span, storage) = (name.clone(), Some(span), Storage::Own);
         self.types.ids.push(Binder { name, qualifier, span, scope, meaning: None, storage })
     }
 
@@ -206,7 +212,6 @@ impl<'a> Checker<'a> {
         nature: Nature,
     ) -> Path {
         let id = self.new_id(name, span, scope);
-        self.types.ids[id].qualifier = Name::default();
         let declaration = TypeDeclaration::opaque(id, Vec::new(), Some(span));
         self.define(id, Meaning::Type(Rc::new(TypeDeclaration { nature, ..declaration })));
         self.types.id_path(id)

@@ -26,6 +26,8 @@ pub struct TypeDeclaration {
     pub is_unboxed: bool,
     /// Whether it is a record whose declaration shows that every field is a float.
     pub is_flat: bool,
+    /// `[@@transparent]`, which only the library may write.
+    pub is_transparent: bool,
     pub nature: Nature,
     /// The binder where it was written. Every copy shares that one's constructors in the core.
     pub original: Id,
@@ -165,6 +167,7 @@ impl TypeDeclaration {
             immediacy: Immediacy::Unknown,
             is_unboxed: false,
             is_flat: false,
+            is_transparent: false,
             nature: Nature::Declared,
             original,
             span,

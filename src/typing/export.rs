@@ -202,6 +202,10 @@ impl Checker<'_> {
         })
     }
 
+    pub fn tag_name(&self, tag: ConstructorId) -> Name {
+        self.exporter.core.constructors[tag].name.clone()
+    }
+
     /// An extension that is declared here takes its name from the context of the first call.
     pub fn core_extension(&mut self, path: Path) -> ConstructorId {
         if let Some(&known) = self.exporter.extensions.get(&path) {

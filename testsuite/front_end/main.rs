@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod scale;
+mod verdicts;
 
 use mlc::diagnostic::{Diagnostic, Format, render};
 use mlc::source::{FileId, Name, Sources};

@@ -26,7 +26,7 @@ impl Checker<'_> {
 
     /// A `Poly` if `scheme` has variables.
     pub fn scheme_annotation(&mut self, env: &Env, scheme: &ast::Scheme) -> Result<Type> {
-        self.declared_scheme(env, scheme, false)
+        self.written_scheme(env, scheme, false)
     }
 
     /// A method's type, which is always a `Poly`.
@@ -35,19 +35,19 @@ impl Checker<'_> {
     }
 
     /// A type in a declaration. If that `is_closed`, every variable must be in scope already.
-    pub fn declared_type(&mut self, env: &Env, ty: &ast::Type, is_closed: bool) -> Result<Type> {
+    pub fn written_type(&mut self, env: &Env, ty: &ast::Type, is_closed: bool) -> Result<Type> {
         let policy = NewVariables::refused_if(is_closed);
         self.read_whole(policy, |this, reading| this.read_type(env, ty, reading))
     }
 
-    pub fn declared_scheme(
+    pub fn written_scheme(
         &mut self,
         env: &Env,
         scheme: &ast::Scheme,
         is_closed: bool,
     ) -> Result<Type> {
         if scheme.variables.is_empty() {
-            return self.declared_type(env, &scheme.body, is_closed);
+            return self.written_type(env, &scheme.body, is_closed);
         }
         let policy = NewVariables::refused_if(is_closed);
         self.read_whole(policy, |this, reading| this.read_poly(env, scheme, reading))
@@ -57,7 +57,7 @@ impl Checker<'_> {
     pub fn value_scheme(&mut self, env: &Env, scheme: &ast::Scheme) -> Result<Type> {
         let ty = self.deeper(|this| {
             this.with_own_variables(&scheme.variables, |this, is_closed| {
-                this.declared_type(env, &scheme.body, is_closed)
+                this.written_type(env, &scheme.body, is_closed)
             })
         })?;
         self.generalise(ty);

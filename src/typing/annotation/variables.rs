@@ -47,7 +47,7 @@ impl NewVariables {
 #[derive(Default)]
 pub(super) struct Reading {
     policy: NewVariables,
-    /// Whether even the names that are in scope stand for new variables, for now.
+    /// Whether even the names that are in scope are private for now, as they are under a quantifier.
     is_detached: bool,
     private: NameMap<(Type, Span)>,
     /// Those of the enclosing `'a 'b.`, innermost last.
@@ -93,6 +93,12 @@ impl Checker<'_> {
         let result = check(self);
         self.type_variables = outer;
         result
+    }
+
+    /// Runs `check` with the variables that are in scope. Those that it adds are its own.
+    pub fn with_local_type_variables<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let named = self.type_variables.named.clone();
+        self.with_type_variables(TypeVariables { named, level: self.context.level }, check)
     }
 
     /// Runs `read` with no variable in scope but the `listed` ones, and tells it if there are any.
@@ -167,6 +173,9 @@ impl Checker<'_> {
         }
         let mut reading = Reading { policy: NewVariables::Universal, ..Reading::default() };
         let body = self.deeper(|this| this.read_type(env, &scheme.body, &mut reading))?;
+        reading.private.retain(|name, _| self.type_variables.named.contains_key(name));
+        let pending = self.publish(&reading)?;
+        self.connect(pending)?;
         self.quantify(body, TypeList::new(), &reading.created, scheme.body.span)
     }
 
@@ -204,7 +213,8 @@ impl Checker<'_> {
     }
 
     fn known_variable(&self, name: &Name, reading: &mut Reading) -> Option<Type> {
-        let shared = self.type_variables.named.get(name).filter(|_| !reading.is_detached);
+        let is_shared = !reading.is_detached && reading.quantified.is_empty();
+        let shared = self.type_variables.named.get(name).filter(|_| is_shared);
         let private = reading.private.get(name).map(|(ty, _)| *ty);
         reading.quantified(name, false).or(private).or(shared.copied())
     }

@@ -135,7 +135,7 @@ impl Checker<'_> {
         let mut chain = self.expand(signature.self_type);
         loop {
             match *self.types.shape(chain) {
-                Shape::Method(ref other, kind, [ty, _]) if other == name && self.types.presence(kind) != Presence::Absent => {
+                Shape::Method(ref other, kind, [ty, _]) if other == name => {
                     return Some((kind, ty));
                 }
                 Shape::Object(rest, _) | Shape::Method(_, _, [_, rest]) => chain = rest,

@@ -60,7 +60,7 @@ impl Checker<'_> {
             }
             let is_closed = !is_private_row(written);
             let manifest =
-                written.manifest.as_ref().map(|ty| this.declared_type(env, ty, is_closed));
+                written.manifest.as_ref().map(|ty| this.written_type(env, ty, is_closed));
             declaration.manifest = manifest.transpose()?;
             declaration.immediacy = match declaration.manifest {
                 None if declaration.is_abstract() => claimed_immediacy(&written.attributes),
@@ -105,7 +105,7 @@ impl Checker<'_> {
         check_distinct(written.iter().map(|field| &field.name), "field")?;
         let mut fields = Vec::new();
         for ast::FieldDeclaration { name, is_mutable, ty } in written {
-            let mut ty = self.declared_scheme(env, ty, is_closed)?;
+            let mut ty = self.written_scheme(env, ty, is_closed)?;
             if let Shape::Poly(body, variables) = self.types.shape(ty)
                 && variables.is_empty()
             {
@@ -131,7 +131,7 @@ impl Checker<'_> {
         };
         self.with_own_variables(&written.variables, |this, is_closed| {
             let arguments = this.read_constructor_arguments(env, &written.arguments, is_closed)?;
-            let result = this.declared_type(env, written_result, is_closed)?;
+            let result = this.written_type(env, written_result, is_closed)?;
             if this.types.head(result) != Some(owner) {
                 let owner = this.types.path_name(owner).clone();
                 return Err(DeclarationProblem::WrongResult(owner).at(written_result.span));
@@ -148,7 +148,7 @@ impl Checker<'_> {
     ) -> Result<Arguments> {
         Ok(match written {
             ConstructorArguments::Tuple(types) => {
-                let types = types.iter().map(|ty| self.declared_type(env, ty, is_closed));
+                let types = types.iter().map(|ty| self.written_type(env, ty, is_closed));
                 Arguments::Tuple(types.collect::<Result<_>>()?)
             }
             ConstructorArguments::Record(fields) => {

@@ -331,7 +331,7 @@ impl Checker<'_> {
     }
 
     /// In `type t = M.t = A | B`, the constructors must repeat those of `M.t`.
-    fn check_reexport(&mut self, copy: &TypeDeclaration, span: Span) -> Result<()> {
+    pub fn check_reexport(&mut self, copy: &TypeDeclaration, span: Span) -> Result<()> {
         let Some(manifest) = copy.manifest.filter(|_| !copy.is_abstract()) else { return Ok(()) };
         let fail = |difference| DeclarationProblem::WrongReexport(manifest, difference).at(span);
         let Shape::Named(original_path, arguments) = self.types.shape(manifest).clone() else {

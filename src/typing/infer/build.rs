@@ -42,7 +42,11 @@ impl Checker<'_> {
                 earlier.append(&mut arguments);
                 Expr { kind: ExprKind::Apply(function, earlier), ty, span }
             }
-            _ => self.call_of(callee, arguments, ty, span),
+            // `o#m a` is one call too, after `o` has been evaluated.
+            ExprKind::Block(receiver, call) if self.classes.sends.contains(&callee.span) => {
+                block(receiver, self.applied(*call, arguments, ty, span), span)
+            }
+            kind => Expr { kind: ExprKind::Apply(Box::new(Expr { kind, ..callee }), arguments), ty, span },
         }
     }
 

@@ -13,9 +13,6 @@ impl Checker<'_> {
 
     pub fn is_nonexpansive(&self, expr: &Expr) -> bool {
         use ExprKind::*;
-        if self.classes.is_nonexpansive(expr) {
-            return true;
-        }
         if let Apply(..) | Block(..) = expr.kind
             && let Some(&verdict) = self.inference.verdicts.get(&expr.span)
         {

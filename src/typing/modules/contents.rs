@@ -64,7 +64,7 @@ impl Checker<'_> {
     pub fn meaning(&mut self, namespace: Namespace, path: Path) -> Option<Meaning> {
         if let Some(id) = self.types.path_id(path) {
             if self.types.ids[id].meaning.is_none() {
-                self.load_or_note_failure(id);
+                self.load_silently(id);
             }
             return self.types.ids[id].meaning.clone();
         }
@@ -80,7 +80,17 @@ impl Checker<'_> {
         Some(meaning)
     }
 
-    /// Makes types that are kept, even if the unification that asked for them is taken back.
+    /// Says whether `outcome` is a success, and keeps its error for later if it is not.
+pub(super) fn note_failure(&mut self, outcome: Result<()>) -> bool {
+    outcome.map_err(|error| drop(self.modules.failure.get_or_insert(error))).is_ok()
+}
+
+/// A path that had no meaning is the cause of whatever went wrong after it.
+pub fn or_earlier_failure<T>(&mut self, outcome: Result<T>) -> Result<T> {
+    self.modules.failure.take().map_or(outcome, Err)
+}
+
+/// Makes types that are kept, even if the unification that asked for them is taken back.
     pub(super) fn for_good<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let trail = self.types.suspend_trail();
         let made = make(self);
@@ -118,7 +128,10 @@ impl Checker<'_> {
             return None;
         };
         let substitution = Substitution::default().with(parameter?, argument);
-        Some(Meaning::Module(substitution.module_type(&mut self.types, &result)))
+        let result = substitution.module_type(&mut self.types, &result);
+let span = self.types.ids[parameter?].span?;
+let outcome = self.check_recursive_items(&result, span);
+self.note_failure(outcome).then_some(Meaning::Module(result))
     }
 
     /// The type that the module at `path` was declared with.

@@ -5,6 +5,7 @@
 
 use super::contents::Contents;
 use super::deferred::{LazyScheme, Source};
+use super::strengthen::equated;
 use super::substitute::Substitution;
 use crate::source::{Name, Span};
 use crate::typing::checker::Checker;
@@ -128,6 +129,9 @@ impl Checker<'_> {
                 }
                 (Item::Declared(own, _), Item::Declared(id, _)) => {
                     let meaning = self.types.defined(*id).clone();
+if let Meaning::Module(ModuleType::Alias(target)) = meaning && !self.is_aliasable(target) {
+return Err(ModuleProblem::CannotAlias(target).at(site));
+}
                     let meaning = substitution.meaning(&mut self.types, &meaning);
                     self.include_declared(given, *own, (*id, meaning), site)?;
                 }
@@ -176,7 +180,9 @@ impl Checker<'_> {
         let given = self.meaning(wanted.namespace(), path).expect("the module has this item");
         let outcome = match (&given, &wanted) {
             (Meaning::Type(given), Meaning::Type(wanted)) => {
-                self.includes_type(given, path, wanted).map_err(Disagreement::Declaration)
+                let is_named = module.path.is_some() && given.manifest.is_some();
+let given = if is_named { equated(&mut self.types, given, path) } else { given.clone() };
+self.includes_type(&given, path, wanted).map_err(Disagreement::Declaration)
             }
             (Meaning::Extension(given), Meaning::Extension(wanted)) => {
                 self.includes_extension(given, wanted).map_err(Disagreement::Declaration)

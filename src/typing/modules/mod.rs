@@ -33,6 +33,7 @@ mod units;
 
 use super::declared::NameMap;
 use super::env::{Access, Namespace};
+use super::errors::Error;
 use super::signatures::Meaning;
 use super::types::{Id, Path, Type};
 use contents::Contents;
@@ -54,6 +55,8 @@ pub struct Modules {
     needed: Option<FxHashSet<Id>>,
     /// The variables that the `let`s of the enclosing structures could not generalise.
     weak: Vec<Type>,
+    /// Why a path had no meaning, where there was no way to say so.
+    failure: Option<Error>,
 }
 
 impl Modules {

@@ -98,9 +98,8 @@ impl Checker<'_> {
             ModuleType::Alias(path)
                 if matches!(self.types.path_kind(*path), PathKind::Apply(..)) =>
             {
-                return self
-                    .type_at(*path)
-                    .map_or(Ok(()), |it| self.check_recursive_items(&it, span));
+                self.type_at(*path);
+return self.or_earlier_failure(Ok(()));
             }
             ModuleType::Named(_) | ModuleType::Alias(_) => return Ok(()),
         };
@@ -157,13 +156,18 @@ impl Checker<'_> {
         body: &ast::ModuleExpr,
         setting: Setting,
     ) -> Result<Body> {
-        let setting = Setting { anchor: Some(self.types.id_path(id)), ..setting };
+        let outer_anchor = setting.anchor.map(|it| self.types.dot(it, &self.types.ids[id].name.clone()));
+let setting = Setting { anchor: Some(self.types.id_path(id)), ..setting };
         let context = self.context.inside(&self.types.ids[id].name);
         let outer = self.modules.needed.replace(FxHashSet::default());
         let typed = self.in_module(context, |this| this.module(env, body, setting))?;
         let needs = std::mem::replace(&mut self.modules.needed, outer).unwrap_or_default();
         self.modules.needed.iter_mut().for_each(|outer| outer.extend(&needs));
-        let typed = Typed { ty: self.without_alias(&typed.ty, body.span)?, ..typed };
+        let mut ty = self.without_alias(&typed.ty, body.span)?;
+if let Some(anchor) = outer_anchor {
+    ty = self.anchored_module(&ty, anchor);
+}
+let typed = Typed { ty, ..typed };
         Ok(Body { id, typed, span: body.span, needs })
     }
 
@@ -205,17 +209,20 @@ impl Checker<'_> {
                     }))
                 })
             }
-            Meaning::Module(ModuleType::Signature(signature)) => {
-                let items = Substitution::default().items(&mut self.types, &signature.items);
-                for id in items.iter().filter_map(Item::id) {
-                    if let Some(anchored) = self.anchored(id, outer) {
-                        self.define(id, anchored);
-                    }
-                }
-                Some(Meaning::Module(ModuleType::signature(items)))
-            }
+            Meaning::Module(inner) => Some(Meaning::Module(self.anchored_module(&inner, outer))),
             _ => None,
         }
+    }
+
+    fn anchored_module(&mut self, module_type: &ModuleType, anchor: Path) -> ModuleType {
+        let ModuleType::Signature(signature) = module_type else { return module_type.clone() };
+        let items = Substitution::default().items(&mut self.types, &signature.items);
+        for id in items.iter().filter_map(Item::id) {
+            if let Some(anchored) = self.anchored(id, anchor) {
+                self.define(id, anchored);
+            }
+        }
+        ModuleType::signature(items)
     }
 
     /// Matches each body with its signature. A body's types mention the recursive modules, about

@@ -335,8 +335,7 @@ impl Checker<'_> {
                     .type_at(path)
                     .ok_or_else(|| ModuleProblem::NotYetKnown(path).at(module.span))?
                 {
-                    ModuleType::Alias(_) => self.strengthened(path, false),
-                    _ if self.is_global(path) => self.strengthened(path, false),
+                    _ if self.is_global(path) || self.normalise_module(path) != path => self.strengthened(path, false),
                     declared => declared,
                 }
             }

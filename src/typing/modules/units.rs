@@ -9,7 +9,7 @@ use crate::typing::Unit;
 use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::NameMap;
 use crate::typing::env::Env;
-use crate::typing::errors::{Error, Problem, Result, modules::ModuleProblem};
+use crate::typing::errors::{Problem, Result, modules::ModuleProblem};
 use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType};
 use crate::typing::types::{Id, OUTERMOST, Path};
 use rustc_hash::FxHashMap;
@@ -29,8 +29,7 @@ pub struct Units {
     meanings: FxHashMap<(FileId, Name), Option<Path>>,
     /// The files being checked, each with the mention that led to it.
     in_progress: Vec<(Id, Span)>,
-    /// Why a file could not be loaded, where there was no way to say so.
-    failure: Option<Error>,
+    
     /// What a file of the user's starts with.
     pub initial: Env,
     /// The user's files, in the order that they run.
@@ -66,10 +65,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The error of a file that could not be loaded is the cause of whatever went wrong after it.
-    pub fn or_earlier_failure<T>(&mut self, outcome: Result<T>) -> Result<T> {
-        self.modules.units.failure.take().map_or(outcome, Err)
-    }
+    
 
     /// The file that `name` refers to. It is not loaded.
     pub fn find_unit(&mut self, name: &ast::Ident) -> Result<Option<Path>> {
@@ -141,12 +137,10 @@ impl Checker<'_> {
         Ok(path)
     }
 
-    pub(super) fn load_or_note_failure(&mut self, id: Id) {
-        let units = &self.modules.units;
-        if let (Some(&(_, mention)), None) = (units.files.get(&id), &units.failure)
-            && let Err(error) = self.load(id, mention)
-        {
-            self.modules.units.failure.get_or_insert(error);
+    pub(super) fn load_silently(&mut self, id: Id) {
+        if let (Some(&(_, mention)), None) = (self.modules.units.files.get(&id), &self.modules.failure) {
+            let outcome = self.load(id, mention);
+            self.note_failure(outcome);
         }
     }
 

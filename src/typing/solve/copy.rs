@@ -76,11 +76,7 @@ impl Types {
         match (&copier.mode, self.shape(ty)) {
             (Mode::Instance, _) if !is_generic => return written,
             (Mode::Duplicate, Shape::Variable(_) | Shape::Universal(_)) => return written,
-            (Mode::Duplicate, Shape::Method(name, kind, _))
-                if name == SELF_MARKER
-                    && !is_generic
-                    && self.presence(*kind) != Presence::Absent =>
-            {
+            (Mode::Duplicate, Shape::Method(name, ..)) if name == SELF_MARKER && !is_generic => {
                 return written;
             }
             (Mode::Outline(kept), _) if !is_generic && !kept.contains(&ty) => {

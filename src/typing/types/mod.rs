@@ -92,6 +92,8 @@ pub struct Node {
 pub struct Types {
     nodes: IndexVec<Type, Node>,
     pub ids: IndexVec<Id, Binder>,
+    /// What messages call the types that the library keeps to itself.
+    pub public_names: rustc_hash::FxHashMap<Id, Id>,
     paths: PathTable,
     tag_links: IndexVec<TagLink, Option<Tag>>,
     method_kinds: IndexVec<MethodKind, MethodState>,
@@ -108,9 +110,16 @@ pub struct Walk(u32);
 impl Types {
     /// The representative of `ty`.
     pub fn resolve(&self, ty: Type) -> Type {
-        match self.nodes[ty].link.get() {
+        let last = match self.nodes[ty].link.get() {
             None => ty,
             Some(_) => self.follow(self.last_variable(ty), |_| true),
+        };
+        match self.nodes[last].shape {
+            // A method that has been hidden is no part of its chain.
+            Shape::Method(_, kind, [_, rest]) if self.presence(kind) == Presence::Absent => {
+                self.resolve(rest)
+            }
+            _ => last,
         }
     }
 

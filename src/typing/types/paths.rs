@@ -18,7 +18,7 @@ index_vec::define_index_type! {
 
 pub struct Binder {
     pub name: Name,
-    /// The modules around it, as messages name them: `Main.Stack`.
+    /// The modules around it, if it is at the top level of the library: `Float.Array`.
     pub qualifier: Name,
     /// Absent for what is predefined.
     pub span: Option<Span>,
@@ -128,8 +128,8 @@ impl Types {
 
     /// Another `Id` like `id`, with no meaning yet.
     pub fn renamed(&mut self, id: Id, scope: Level) -> Id {
-        let Binder { name, qualifier, span, .. } = &self.ids[id];
-        let (name, qualifier, span) = (name.clone(), qualifier.clone(), *span);
+        let Binder { name, span, .. } = &self.ids[id];
+        let (name, qualifier, span) = (name.clone(), Name::default(), *span);
         self.ids.push(Binder { name, qualifier, span, scope, meaning: None, storage: Storage::Own })
     }
 }

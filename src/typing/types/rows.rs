@@ -213,16 +213,14 @@ impl Types {
         self.resolve_kind(kind).1
     }
 
-    /// The methods of an object or a chain that are not absent, sorted by name, and its end.
+    /// The methods of an object or a chain, sorted by name, and its end.
     pub fn methods(&self, mut ty: Type) -> (Vec<Method>, Type) {
         let mut methods = Vec::new();
         loop {
             match self.shape(ty) {
                 Shape::Object(chain, _) => ty = *chain,
                 Shape::Method(name, kind, [method, rest]) => {
-                    if self.presence(*kind) != Presence::Absent {
-                        methods.push(Method { name: name.clone(), kind: *kind, ty: *method });
-                    }
+                    methods.push(Method { name: name.clone(), kind: *kind, ty: *method });
                     ty = *rest;
                 }
                 _ => break,

@@ -1,0 +1,2 @@
+let all = ref []
+class node = object (self) initializer all := self :: !all end

@@ -1,0 +1,1 @@
+class cell x = object method get = x end

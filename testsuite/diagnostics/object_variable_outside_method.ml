@@ -1,0 +1,4 @@
+class point = object
+  val x = 1
+  val y = x + 1
+end

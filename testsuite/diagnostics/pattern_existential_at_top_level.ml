@@ -1,0 +1,2 @@
+type any = Any : 'a -> any
+let (Any x) = Any 1

@@ -1,0 +1,2 @@
+type t = A | B
+let f = function #t -> 1

@@ -1,0 +1,1 @@
+type t = (module sig val x : int end)

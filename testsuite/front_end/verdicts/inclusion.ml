@@ -1,0 +1,54 @@
+(* accepted *)
+module M : sig val f : int -> int end = struct let f x = x end
+
+(* refused: signature *)
+module M : sig val r : 'a list ref end = struct let r = ref [] end
+
+(* accepted *)
+module M : sig val r : int list ref end = struct let r = ref [] end
+
+(* accepted *)
+module M : sig val f : [ `A ] -> int end = struct let f = function `A -> 0 | `B -> 1 end
+
+(* refused: signature *)
+module M : sig val f : [> `A ] -> int end = struct let f = function `A -> 0 end
+
+(* accepted *)
+module M : sig val f : < x : int; y : int; .. > -> int end = struct let f o = o#x end
+
+(* accepted *)
+module M : sig type t = private [> `A ] end = struct type t = [ `A | `B ] end
+
+(* refused: signature *)
+module M : sig type t = private [< `A ] end = struct type t = [ `A | `B ] end
+
+(* accepted *)
+module M : sig type t = private < x : int; .. > end = struct type t = < x : int; y : int > end
+
+(* refused: signature *)
+module M : sig type t = int end = struct type t = private int end
+
+(* accepted *)
+type u = private int
+module M : sig type t = private int end = struct type t = u end
+
+(* refused: signature *)
+module M : sig type +'a t end = struct type 'a t = 'a ref end
+
+(* refused: signature *)
+module M : sig type !'a t end = struct type 'a t = int end
+
+(* refused: signature *)
+module M : sig type t [@@immediate] end = struct type t = string end
+
+(* refused: signature *)
+module M : sig type t = A of int end = struct type t = A of int [@@unboxed] end
+
+(* refused: signature *)
+module M : sig type f type t = { x : f } end = struct type f = float type t = { x : f } end
+
+(* refused: signature *)
+module M : sig type t = A : 'a * 'b -> t end = struct type t = A : 'a * 'a -> t end
+
+(* refused: signature *)
+module M : sig external f : int -> int = "f" end = struct let f x = x end
