@@ -3,7 +3,7 @@
 use super::error::Error;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::PROGRAM_SYMBOL;
-use crate::typing::tree::{External, IMPLICIT_PREFIX};
+use crate::core::{External, IMPLICIT_PREFIX};
 use std::rc::Rc;
 
 /// How GNU ld, lld and ORC start to list what is missing.

@@ -79,8 +79,6 @@ pub struct Options {
     pub check_whole_library: bool,
     /// Fill in [`Checked::signatures`].
     pub print_signatures: bool,
-    /// The program will be compiled with no specialisation.
-    pub uniform: bool,
 }
 
 pub struct Checked {

@@ -57,6 +57,7 @@ impl Checker<'_> {
             body,
             inline: Inline::Auto,
             is_tail_mod_cons: false,
+            tail_calls: Vec::new(),
         };
         Expr { kind: ExprKind::Function(Box::new(function)), ty, span }
     }

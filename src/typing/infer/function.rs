@@ -56,7 +56,7 @@ impl Checker<'_> {
         let Progress { parameters, prologue, .. } = progress;
         let (inline, is_tail_mod_cons) = (written.inline, written.is_tail_mod_cons);
         let function =
-            Function { parameters, body: block(prologue, body, span), inline, is_tail_mod_cons };
+            Function { parameters, body: block(prologue, body, span), inline, is_tail_mod_cons, tail_calls: written.tail_calls.clone() };
         Ok(Expr { kind: ExprKind::Function(Box::new(function)), ty, span })
     }
 

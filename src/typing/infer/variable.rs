@@ -118,7 +118,7 @@ impl Checker<'_> {
     /// The constant that `__LOC__` or one of its family stands for at `span`.
     pub(super) fn location(&self, name: &str, span: Span) -> Option<ast::Expr> {
         let name = name.strip_prefix("__")?.strip_suffix("__")?;
-        let (file, start) = (&self.sources.file(span.file).name, self.sources.position(span));
+        let (file, start) = self.sources.reported(span);
         let end = start.column + (span.end - span.start) as usize;
         let literal = |literal| ast::Expr { kind: ast::ExprKind::Literal(literal), span };
         let text = |text: &str| literal(Literal::String(text.as_bytes().into()));
