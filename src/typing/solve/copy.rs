@@ -4,6 +4,8 @@ use super::{Clash, SELF_MARKER};
 use crate::typing::checker::Checker;
 use crate::typing::env::Namespace;
 use crate::typing::types::*;
+use crate::typing::signatures::ROW_SUFFIX;
+use crate::typing::types::PathKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -87,6 +89,9 @@ impl Types {
         let copy = self.add_like(written, copier.level);
         copier.copies.insert(ty, copy);
         let shape = match self.shape(ty).clone() {
+            _ if matches!(copier.mode, Mode::Duplicate) && let Some(named) = self.private_row_by_name(ty) => {
+                named.map(|part| self.copy_renaming(copier, part, rename))
+            }
             Shape::Variable(name) => Shape::Variable(name.filter(|_| copier.keeps_names)),
             Shape::Variant(_) => {
                 let row = self.row(ty);
@@ -104,6 +109,18 @@ impl Types {
             self.rename_head(copy, rename);
         }
         copy
+    }
+
+    /// A row that ends in `M.t#row` is `M.t`, which is still there when `M` is replaced.
+    fn private_row_by_name(&mut self, ty: Type) -> Option<Shape> {
+        let end = match self.shape(ty) {
+            Shape::Object(..) => self.methods(ty).1,
+            Shape::Variant(_) => self.row(ty).more,
+            _ => return None,
+        };
+        let Shape::Named(path, arguments) = self.shape(end).clone() else { return None };
+        let PathKind::Dot(module, name) = self.path_kind(path).clone() else { return None };
+        Some(Shape::Named(self.dot(module, &name.strip_suffix(ROW_SUFFIX)?.into()), arguments))
     }
 
     fn copy_row(
