@@ -63,7 +63,7 @@ pub enum Member {
     Module(Rc<Shape>),
 }
 
-/// One module of a `module rec`. The group is listed in the order that it is evaluated.
+/// One module of a `module rec`. Those that are not safe are evaluated first, in the group's order.
 pub struct RecursiveModule {
     pub id: ModuleId,
     pub module: Module,

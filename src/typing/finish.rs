@@ -9,7 +9,7 @@ use crate::core::Program;
 use rustc_hash::FxHashMap;
 
 /// The modules whose hooks the compiler may call in any program.
-const ALWAYS_LOADED: [&str; 2] = ["Mlc_exit", "Mlc_uniform"];
+const ALWAYS_LOADED: [&str; 1] = ["Mlc_exit"];
 
 impl Checker<'_> {
     /// Returns the signatures of `units`, if they are asked for.

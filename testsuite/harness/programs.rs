@@ -19,10 +19,13 @@ pub enum Mode {
     AArch64,
     /// With debug information, and the runtime's C under ASan and UBSan.
     Sanitised,
+    /// With no specialisation.
+    Uniform,
 }
 
 impl Mode {
-    pub const ALL: [Self; 5] = [Self::O0, Self::O2, Self::Jit, Self::AArch64, Self::Sanitised];
+    pub const ALL: [Self; 6] =
+        [Self::O0, Self::O2, Self::Jit, Self::AArch64, Self::Sanitised, Self::Uniform];
 }
 
 pub fn runs(case: &Case, mode: Mode) {
@@ -32,6 +35,10 @@ pub fn runs(case: &Case, mode: Mode) {
     match mode {
         Mode::O0 | Mode::O2 => {
             build(&format!("-{mode:?}"));
+            command = sandbox.command(sandbox.path("program"));
+        }
+        Mode::Uniform => {
+            build("--uniform -O1");
             command = sandbox.command(sandbox.path("program"));
         }
         Mode::Jit => {

@@ -16,6 +16,7 @@ use super::modules::ModuleValue;
 use crate::core::*;
 use crate::source::{Name, Span};
 use crate::specialise::{Form, Ground, Grounds, Part};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -86,7 +87,8 @@ impl<'a> Instantiator<'a> {
             let unfinished = Unfinished { root, path: Vec::new(), members, stand_ins, span: member.span };
             values.insert(member.id, ModuleValue::Unfinished(Rc::new(unfinished)));
         }
-        for (member, root) in group.iter().zip(roots) {
+        let is_safe = |(member, _): &(&RecursiveModule, _)| member.placeholder.is_some();
+        for (member, root) in group.iter().zip(roots).sorted_by_key(is_safe) {
             // Its functions are copied later, and must still see the others as they are now.
             let frame = self.frames.push(self.frame);
             self.frames[frame].modules = values.clone();
