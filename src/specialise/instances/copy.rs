@@ -51,7 +51,10 @@ impl<'a> Instantiator<'a> {
                     let declared = self.ground(function.ty);
                     return self.external(external, declared, arguments, ty);
                 }
-                ExprKind::Apply(self.boxed(function), arguments)
+                self.is_callee = matches!(function.kind, ExprKind::Variable(_) | ExprKind::Member(..));
+                let function = self.boxed(function);
+                self.is_callee = false;
+                ExprKind::Apply(function, arguments)
             }
             ExprKind::Match(matching) => ExprKind::Match(Box::new(Match {
                 scrutinee: self.expr(&matching.scrutinee),

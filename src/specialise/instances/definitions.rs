@@ -267,7 +267,7 @@ impl<'a> Instantiator<'a> {
 
     /// Zero for the shared instance, or a new number if this mention is to have its own.
     fn copy_number(&mut self, binding: &Binding) -> u32 {
-        if !self.plan.is_unshared(binding) {
+        if !self.is_callee || !self.plan.is_unshared(binding) {
             return 0;
         }
         let size = binding.value.size();

@@ -88,6 +88,8 @@ struct Instantiator<'a> {
     span: Span,
     /// Whether the code being copied may run more than once.
     is_repeated: bool,
+    /// Whether the name being copied is only called, so that `==` cannot see which instance it gets.
+    is_callee: bool,
     /// The statements of the block being copied.
     entries: Vec<definitions::Entry>,
     definitions: definitions::Definitions<'a>,
@@ -116,6 +118,7 @@ pub fn instantiate(
         frame: Frames::ROOT,
         span: Span::start_of(FileId::new(0)),
         is_repeated: false,
+        is_callee: false,
         entries: Vec::new(),
         definitions: Default::default(),
         modules: Default::default(),
