@@ -82,8 +82,7 @@ impl Builder<'_> {
             _ => Name::default(),
         };
         let strings: Vec<Name> = strings.into_iter().map(text).collect();
-        let symbol = strings[strings.len() - 1].clone();
-        Box::new(External { name, ty, strings, symbol, attributes, type_attributes })
+        Box::new(External { name, ty, strings, attributes, type_attributes })
     }
 
     /// The type `(module S with type t = u)`, which is read as any module type is.

@@ -85,7 +85,7 @@ impl Lexer<'_> {
         match (last.kind, next) {
             (
                 Semicolon,
-                InfixOperator | Equal | Less | Star | Ampersand | ColonColon | ColonEqual,
+                InfixOperator | Equal | Star | Ampersand | ColonColon | ColonEqual,
             ) => {
                 last.kind = SemicolonBeforeOperator;
             }

@@ -101,6 +101,24 @@ pub fn last_module(mut modules: Vec<Ident>) -> Path {
     Path { modules, last }
 }
 
+/// `(inner)`. A `let` that fails to match reports where its parentheses start.
+pub fn parenthesised(mut inner: Expr, span: Span) -> Expr {
+    if let ExprKind::Block(statements, _) = &mut inner.kind
+        && let Some(Statement::Let(group)) = statements.first_mut()
+    {
+        group.span.start = span.start;
+    }
+    Expr { span, ..inner }
+}
+
+/// `begin inner end`. Unlike parentheses, the keywords count for `Assert_failure`.
+pub fn between_keywords(mut inner: Expr, span: Span) -> Expr {
+    if let ExprKind::Assert(_, place) = &mut inner.kind {
+        *place = span;
+    }
+    parenthesised(inner, span)
+}
+
 pub fn variable(path: Path) -> Expr {
     Expr { span: path.span(), kind: ExprKind::Variable(path.into()) }
 }

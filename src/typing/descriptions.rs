@@ -314,16 +314,22 @@ impl Checker<'_> {
             |it: &Record| (!is_complete || it.fields.len() == fields.len()) && has_all(it);
         let known = expected.and_then(|ty| self.concrete_declaration(ty));
         let known = known.and_then(|(path, _)| self.record_of(path));
-        let record = known
-            .and_then(|known| self.record_at(known, &place, name))
-            .or_else(|| self.search_record(&place, name, |_, it| is_exact(it)))
-            .or_else(|| self.search_record(&place, name, |_, it| has_all(it)))
-            .or_else(|| self.search_record(&place, name, |_, _| true))
-            .ok_or_else(|| self.unbound(&place, Namespace::Field, &leader.last))?;
+        let known = known.and_then(|known| self.record_at(known, &place, name));
+        let choose = |this: &mut Self, place: &Place, name: &Name| {
+            this.search_record(place, name, |_, it| is_exact(it))
+                .or_else(|| this.search_record(place, name, |_, it| has_all(it)))
+                .or_else(|| this.search_record(place, name, |_, _| true))
+        };
+        let record = known.clone().or_else(|| choose(self, &place, name));
+        let record = record.ok_or_else(|| self.unbound(&place, Namespace::Field, &leader.last))?;
         let mut positions = Vec::with_capacity(fields.len());
         for ast::Path { modules, last } in fields {
             let place = self.place(env, modules)?;
-            let is_there = self.record_at(record.clone(), &place, &last.name).is_some();
+            let is_there = match modules.is_empty() || known.is_some() {
+                true => self.record_at(record.clone(), &place, &last.name).is_some(),
+                false => choose(self, &place, &last.name)
+                    .is_some_and(|it| self.original_type(it.path) == self.original_type(record.path)),
+            };
             let position = record.positions.get(&last.name).filter(|_| is_there);
             positions.push(*position.ok_or_else(|| {
                 Problem::NotInType(last.name.clone(), record.result).at(last.span)

@@ -75,3 +75,19 @@ fn an_exponential_match_is_abandoned() {
     let row = |row| (0..80).map(|column| if column % 40 == row { "true" } else { "_" }).join(", ");
     accepts(format!("function {} -> 0 | _ -> 1", (0..40).map(row).join(" -> 0 | ")));
 }
+
+#[test]
+fn long_groups_of_types_settle_in_either_order() {
+    let link = |n, next| format!("'a t{n} = A{n} of 'a t{next} | B{n}");
+    let forward = (0..5_000).map(|n| link(n, n + 1)).join(" and ");
+    accepts(format!("type {forward} and 'a t5000 = 'a -> unit"));
+    let backward = (1..5_000).map(|n| link(n, n - 1)).join(" and ");
+    accepts(format!("type 'a t0 = 'a -> unit and {backward}"));
+}
+
+#[test]
+fn abbreviations_that_double_are_not_written_out() {
+    let doubling = (1..60).map(|n| format!("'a t{n} = 'a t{0} * 'a t{0}", n - 1)).collect_vec();
+    accepts(format!("type 'a t0 = 'a type {}", doubling.join(" type ")));
+    accepts(format!("type 'a t0 = 'a and {}", doubling.join(" and ")));
+}

@@ -26,4 +26,9 @@ let () =
   report (fun () -> let y = 1 and (Some x) = none in x + y);
   report (fun () -> 1 + ((assert false)));
   report (fun () -> begin assert (none <> None) end);
+  report (fun () -> let (Some x) = none and y = 1 in x + y);
+  report (fun () -> 1 + (let [| x |] = [||] in x));
+  report (fun () -> let module M = struct let (Some x) = none end in 1);
+  report (fun () -> begin function Some x -> x end none);
+  report (fun () -> let ( let* ) x f = f x in let* (Some x) = none in x);
   report (fun () -> (object method m (Some x) = x end)#m none)

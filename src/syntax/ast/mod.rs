@@ -165,7 +165,7 @@ pub enum Statement {
 pub struct Let {
     pub is_recursive: bool,
     pub bindings: Rc<[Binding]>,
-    /// From `let` to the end of the last binding.
+    /// From `let`, or a parenthesis before it, to the end of the last binding.
     pub span: Span,
 }
 
@@ -492,8 +492,6 @@ pub struct External {
     pub ty: Scheme,
     /// Every string after the `=`.
     pub strings: Vec<Name>,
-    /// The last string, which is the one that native code uses.
-    pub symbol: Name,
     /// Such as `pure`, `reads`, `noalloc`, `unboxed` and `untagged`.
     pub attributes: Attributes,
     /// Those inside the type. In `(int [@untagged])`, `after` is where the span of `int` ends.

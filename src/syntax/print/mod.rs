@@ -369,7 +369,7 @@ fn item(item: &Item) -> Node {
 
 fn external(declared: &External) -> Node {
     let parts =
-        [atom(&declared.name), scheme(&declared.ty), atom(format!("{:?}", declared.symbol))];
+        [atom(&declared.name), scheme(&declared.ty), atom(format!("{:?}", declared.strings))];
     node("external", chain(parts, declared.attributes.0.iter().map(|it| atom(&it.name))))
 }
 

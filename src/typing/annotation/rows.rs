@@ -8,6 +8,7 @@ use crate::typing::declared::NameMap;
 use crate::typing::env::{Env, Namespace};
 use crate::typing::errors::Result;
 use crate::typing::errors::declarations::DeclarationProblem;
+use crate::typing::solve::Copier;
 use crate::typing::types::{
     Abbreviation, Fixed, Method, Presence, Row, Shape, Tag, Type, TypeList, hash_of_name,
 };
@@ -107,7 +108,9 @@ impl Checker<'_> {
         let (declaration, arguments) = self.read_arguments(env, path, arguments, span, reading)?;
         let undefined = || DeclarationProblem::Undefined(open_name.last.name.clone()).at(span);
         let body = declaration.manifest.ok_or_else(undefined)?;
-        let ty = self.apply(&declaration.parameters, body, &arguments).map_err(|_| undefined())?;
+        let mut copier = Copier::instance(self.context.level);
+        let ty = self.substitute(&mut copier, &declaration.parameters, body, &arguments);
+        let ty = ty.map_err(|_| undefined())?;
         reading.created.push(self.types.methods(ty).1);
         Ok(ty)
     }

@@ -102,9 +102,9 @@ impl Checker<'_> {
 
     /// `fun builder -> setup; fun heir -> maker`.
     pub(super) fn building_function(&mut self, site: &Site, setup: Vec<Statement>, maker: Expr, span: Span) -> Expr {
-        let maker = self.abstraction(self.binder(site.heir, span), maker, span);
+        let maker = self.with_parameter(self.binder(site.heir, span), maker, span);
         let body = block(setup, self.uniform(maker), span);
-        self.abstraction(self.binder(site.builder, span), body, span)
+        self.with_parameter(self.binder(site.builder, span), body, span)
     }
 
     fn built_class(&mut self, checked: Checked, site: &Site, object: VariableId, setup: &mut Vec<Statement>, span: Span) -> Result<Class> {
@@ -310,7 +310,7 @@ impl Checker<'_> {
             }
             Pending::Method(name, value) => {
                 let expected = Expected::inferred(body.signature.borrow().methods[&name.name].ty);
-                let code = self.method_code(body, value.span, |this| this.check_polymorphic(env, &value, expected))?;
+                let code = self.method_code(body, value.span, |this| this.check_method(env, &value, expected))?;
                 Some(Step::Method(name.name.clone(), code))
             }
             Pending::Initializer(action) => {
@@ -327,7 +327,7 @@ impl Checker<'_> {
         body.this.set(this);
         self.classes.selves.insert(this, body.clone());
         let value = self.per_object(check)?;
-        Ok(self.abstraction(self.binder(this, span), value, span))
+        Ok(self.with_parameter(self.binder(this, span), value, span))
     }
 }
 

@@ -153,7 +153,7 @@ impl Checker<'_> {
         }
         self.bind_variables(&mut inner, &bound);
         let result = self.per_object(|this| this.class_expr(&inner, body, &site.with_locals(&bound), setup))?;
-        let maker = self.abstraction(pattern, block(statements, result.maker, span), span);
+        let maker = self.with_parameter(pattern, block(statements, result.maker, span), span);
         Ok(Class { ty: ClassType::Arrow(parameter.label.clone(), ty, result.ty.into()), maker })
     }
 
@@ -202,7 +202,7 @@ impl Checker<'_> {
         let mut maker = self.applied(function.maker, values, result, span);
         for (label, variable) in omitted.into_iter().rev() {
             ty = ClassType::Arrow(label.clone(), self.variables[variable].ty, ty.into());
-            maker = self.abstraction(self.binder(variable, span), maker, span);
+            maker = self.with_parameter(self.binder(variable, span), maker, span);
         }
         Ok(Class { ty, maker: block(statements, maker, span) })
     }

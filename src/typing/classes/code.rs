@@ -126,7 +126,7 @@ impl Checker<'_> {
     }
 
     /// `fun first -> body`, which takes the parameters of `body` too if that is a function.
-    pub(super) fn abstraction(&mut self, first: Pattern, body: Expr, span: Span) -> Expr {
+    pub(super) fn with_parameter(&mut self, first: Pattern, body: Expr, span: Span) -> Expr {
         let ExprKind::Function(mut function) = body.kind else { return self.lambda(Label::None, first, body, span) };
         let ty = self.arrow_type(Label::None, first.ty, body.ty);
         function.parameters.insert(0, first);

@@ -15,10 +15,29 @@ use std::rc::Rc;
 /// How OCaml calls an external. A signature that says `external` must repeat all of it.
 #[derive(PartialEq)]
 pub struct Convention {
-    symbols: Vec<Name>,
+    bytecode_symbol: Name,
     is_noalloc: bool,
     /// For each parameter and then the result, whether it is `[@unboxed]` or `[@untagged]`.
     raw: Vec<Option<Name>>,
+}
+
+/// What the strings after the `=` say: `"bytecode" "noalloc" "native" "float"`. All but the first
+/// may be left out, and the two flags are the old spelling of attributes.
+struct Strings<'a> {
+    bytecode: &'a Name,
+    native: Option<&'a Name>,
+    is_noalloc: bool,
+    is_float: bool,
+}
+
+impl<'a> Strings<'a> {
+    fn new(strings: &'a [Name]) -> Self {
+        let mut rest = strings[1..].iter().peekable();
+        let is_noalloc = rest.next_if(|string| *string == "noalloc").is_some();
+        let native = rest.next();
+        let is_float = rest.next().is_some_and(|string| string == "float");
+        Self { bytecode: &strings[0], native, is_noalloc, is_float }
+    }
 }
 
 impl Checker<'_> {
@@ -26,11 +45,13 @@ impl Checker<'_> {
         let (scheme, span) = (self.value_scheme(env, &external.ty)?, external.name.span);
         let places = self.places(&external.ty.body, scheme);
         let arity = places.len() - 1;
-        if arity == 0 && !external.symbol.starts_with('%') {
+        let strings = Strings::new(&external.strings);
+        let symbol = strings.native.unwrap_or(strings.bytecode).clone();
+        if arity == 0 && !symbol.starts_with('%') {
             return Err(DeclarationProblem::ExternalIsNoFunction.at(external.ty.body.span));
         }
         if !self.is_library(span) {
-            let convention = self.convention(external, &places)?;
+            let convention = self.convention(external, &strings, &places)?;
             self.conventions.insert(span, convention);
         }
         let purity = match (external.attributes.has("pure"), external.attributes.has("reads")) {
@@ -38,7 +59,7 @@ impl Checker<'_> {
             (_, true) => Purity::Reads,
             _ => Purity::Impure,
         };
-        let declared = Rc::new(External { symbol: external.symbol.clone(), arity, purity, span });
+        let declared = Rc::new(External { symbol, arity, purity, span });
         if self.should_warn(span) && !declared.symbol.starts_with('%') {
             self.externals.push(declared.clone());
         }
@@ -65,13 +86,15 @@ impl Checker<'_> {
     fn convention(
         &mut self,
         external: &ast::External,
+        strings: &Strings,
         places: &[(Type, Span)],
     ) -> Result<Convention> {
         let is_raw = |attribute: &&Attribute| matches!(&*attribute.name, "unboxed" | "untagged");
         let for_all = external.attributes.0.iter().filter(is_raw);
         let inside = external.type_attributes.0.iter().filter(is_raw);
         let refuse = |why, it: &Attribute| Err(DeclarationProblem::CannotPassRaw(why).at(it.span));
-        let is_placed = |it: &&Attribute| places.iter().any(|(_, span)| span.end == it.after);
+        // With no parentheses, an attribute after the result is on the whole arrow.
+        let is_placed = |it: &&Attribute| it.after != external.ty.body.span.end && places.iter().any(|(_, span)| span.end == it.after);
         if let Some(stray) = inside.clone().find(|it| !is_placed(it)) {
             return refuse("it is not on a whole parameter or result", stray);
         }
@@ -87,22 +110,25 @@ impl Checker<'_> {
                 if let Some(why) = self.obstacle(ty, &attribute.name) {
                     return refuse(why, attribute);
                 }
-                if external.strings.len() < 2 {
+                if strings.native.is_none() {
                     return refuse("it needs two symbols, for bytecode and native code", attribute);
                 }
             }
             raw.push(attribute.map(|attribute| attribute.name.clone()));
         }
         let is_noalloc = external.attributes.has("noalloc");
-        // Long ago these were written as strings.
-        for (flag, has_attribute) in
-            [("noalloc", is_noalloc), ("float", raw.iter().any(Option::is_some))]
-        {
-            if has_attribute && external.strings[1..].iter().any(|string| string == flag) {
-                return Err(DeclarationProblem::RepeatedFlag(flag).at(external.name.span));
-            }
+        let repeated = |flag| Err(DeclarationProblem::RepeatedFlag(flag).at(external.name.span));
+        if strings.is_noalloc && is_noalloc {
+            return repeated("noalloc");
         }
-        Ok(Convention { symbols: external.strings.clone(), is_noalloc, raw })
+        if strings.is_float {
+            if raw.iter().any(Option::is_some) {
+                return repeated("float");
+            }
+            raw.fill(Some("unboxed".into()));
+        }
+        let is_noalloc = is_noalloc || strings.is_noalloc || strings.is_float;
+        Ok(Convention { bytecode_symbol: strings.bytecode.clone(), is_noalloc, raw })
     }
 
     /// Why `ty` cannot have the `attribute`.

@@ -97,7 +97,7 @@ impl Checker<'_> {
             if declaration.immediacy < claimed_immediacy(&written.syntax.attributes) {
                 return Err(DeclarationProblem::NotImmediate.at(*span));
             }
-            self.check_reexport(declaration, *span)?;
+            self.check_reexport(declaration, written.syntax.span)?;
         }
         group.iter().for_each(|member| self.bind_id(env, member.id));
 

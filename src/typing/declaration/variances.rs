@@ -203,12 +203,14 @@ impl Checker<'_> {
             if !seen.insert(ty) {
                 continue;
             }
-            let mut assured = Variance::UNUSED;
+            // Expanding a constrained type links nodes, which would lose what is noted of them.
+            let (mut assured, snapshot) = (Variance::UNUSED, self.types.snapshot());
             for (&other, &variance) in &declared.0 {
                 if self.are_equal(&[ty], &[other], false) {
                     assured = assured.join(variance);
                 }
             }
+            self.types.backtrack(snapshot);
             if assured.covers(uses.of(ty)) {
                 continue;
             }

@@ -41,17 +41,19 @@ impl Checker<'_> {
         definition: &ast::Let,
         output: &mut Vec<Statement>,
     ) -> Result<Vec<VariableId>> {
-        let mut bound = match definition.is_recursive {
-            true => Bound::refusing_existentials("in a `let rec`"),
-            false => Bound::refusing_existentials("in a `let` that has an `and`"),
-        };
-        match &definition.bindings[..] {
-            [binding] if !definition.is_recursive && may_refine(&binding.pattern) => {
-                bound = Bound::default();
-                output.push(self.refining_binding(env, binding, &mut bound)?);
+        let mut bound = match &definition.bindings[..] {
+            _ if definition.is_recursive => Bound::refusing_existentials("in a `let rec`"),
+            [_, _, ..] => Bound::refusing_existentials("in a `let` that has an `and`"),
+            [only] if only.attributes.0.is_empty() && may_refine(&only.pattern) => {
+                let mut bound = Bound::default();
+                let binding = self.refining_binding(env, only, &mut bound)?;
+                output.push(Statement::Let(Binding { span: definition.span, ..binding }));
+                self.bind_pattern(env, &bound, output)?;
+                return Ok(bound.variables);
             }
-            _ => output.extend(self.bindings(env, definition, &mut bound, false)?),
-        }
+            _ => Bound::refusing_existentials("in a `let` that has an attribute"),
+        };
+        output.extend(self.bindings(env, definition, &mut bound, false)?);
         self.bind_pattern(env, &bound, output)?;
         Ok(bound.variables)
     }
@@ -62,7 +64,7 @@ impl Checker<'_> {
         env: &mut Env,
         binding: &ast::Binding,
         bound: &mut Bound,
-    ) -> Result<Statement> {
+    ) -> Result<Binding> {
         let (level, equations) = (self.context.level, self.context.equations.size());
         let value = self.at_level(level + 2, |this| {
             let unknown = Expected::inferred(this.fresh_type());
@@ -82,7 +84,7 @@ impl Checker<'_> {
         self.generalise_into(value.ty, &mut generics);
         self.generalise_variables(&bound.variables);
         self.check_binding(&pattern, matched)?;
-        Ok(Statement::Let(Binding { pattern, value, generics, span: binding.span }))
+        Ok(Binding { pattern, value, generics, span: binding.span })
     }
 
     fn let_pattern(
@@ -150,7 +152,7 @@ impl Checker<'_> {
                 true => self.generic_variables(expected.ty),
                 false => generics.clone(),
             };
-            bindings.push(Binding { pattern, value, generics, span: binding.span });
+            bindings.push(Binding { pattern, value, generics, span: binding.pattern.span });
         }
         if !definition.is_recursive {
             return Ok(bindings.into_iter().map(Statement::Let).collect());

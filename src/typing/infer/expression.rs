@@ -31,7 +31,7 @@ impl Checker<'_> {
             Ast::LetOperator(bindings, body) => {
                 self.let_operator(env, bindings, body, span, expected)
             }
-            Ast::Function(function) => self.function(env, function, span, expected),
+            Ast::Function(_) | Ast::NewType(..) => self.abstraction(env, expr, expected),
             Ast::Apply(function, arguments) => {
                 let call = self.application(env, function, arguments, span)?;
                 self.check_size(call.ty, span)?;
@@ -57,11 +57,6 @@ impl Checker<'_> {
             Ast::Constraint(inner, annotation) => self.annotated(env, inner, annotation, expected),
             Ast::Coerce(inner, from, to) => {
                 self.coercion(env, inner, from.as_deref(), to, span, expected)
-            }
-            Ast::NewType(name, body) => {
-                let (body, ty) = self
-                    .with_new_type(env, name, |this, env| this.infer(env, body).map(with_type))?;
-                self.conform(Subject::Expression, Expr { ty, ..body }, expected)
             }
             Ast::Assert(condition, place) => self.assertion(env, condition, *place, expected),
             Ast::Lazy(body) => self.suspension(env, body, span, expected),

@@ -37,7 +37,39 @@ struct Progress<'f> {
 }
 
 impl Checker<'_> {
-    pub(super) fn function(
+    /// A function, a `fun (type a) -> e`, or a function whose first parameters are types.
+    pub(super) fn abstraction(&mut self, env: &Env, expr: &ast::Expr, expected: Expected) -> Result<Expr> {
+        let (checked, function) = self.leading_types(env, expr, expected)?;
+        if let Some(function) = function
+            && function.parameters.iter().any(|parameter| may_have_gadts(&parameter.pattern))
+        {
+            self.check_arity(function, checked.ty, expr.span)?;
+        }
+        Ok(checked)
+    }
+
+    /// The checked `expr`, and the function that its `(type a)`s are parameters of.
+    fn leading_types<'e>(&mut self, env: &Env, expr: &'e ast::Expr, expected: Expected) -> Result<(Expr, Option<&'e ast::Function>)> {
+        let (name, body) = match &expr.kind {
+            ast::ExprKind::NewType(name, body) => (name, body),
+            ast::ExprKind::Function(function) => {
+                return Ok((self.function(env, function, expr.span, expected)?, Some(function)));
+            }
+            _ => return Ok((self.check(env, expr, expected)?, None)),
+        };
+        let ((body, function), ty) = self.with_new_type(env, name, |this, env| {
+            let unknown = Expected::inferred(this.fresh_type());
+            let (body, function) = match body.span.contains(name.span) {
+                true => this.leading_types(env, body, unknown)?,
+                false => (this.check(env, body, unknown)?, None),
+            };
+            let ty = body.ty;
+            Ok(((body, function), ty))
+        })?;
+        Ok((self.conform(Subject::Expression, Expr { ty, ..body }, expected)?, function))
+    }
+
+    fn function(
         &mut self,
         env: &Env,
         written: &ast::Function,
@@ -50,9 +82,6 @@ impl Checker<'_> {
         let context = self.context.in_function(span);
         let (body, ty) =
             self.within(context, |this| this.rest_of_function(env, &mut progress, expected))?;
-        if written.parameters.iter().any(|parameter| may_have_gadts(&parameter.pattern)) {
-            self.check_arity(written, ty, span)?;
-        }
         let Progress { parameters, prologue, .. } = progress;
         let (inline, is_tail_mod_cons) = (written.inline, written.is_tail_mod_cons);
         let function =

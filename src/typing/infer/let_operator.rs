@@ -3,7 +3,7 @@
 //! `let* p = a and* q = b in body` is `( let* ) (( and* ) a b) (fun (p, q) -> body)`.
 
 use super::build::block;
-use crate::core::Expr;
+use crate::core::{Expr, Pattern};
 use crate::source::Span;
 use crate::syntax::ast::{self, Label};
 use crate::typing::checker::Checker;
@@ -61,7 +61,9 @@ impl Checker<'_> {
             },
         )?;
         self.check_binding(&branch.pattern, parameter)?;
-        let function = Expr { ty: arrow, ..self.lambda(Label::None, branch.pattern, body, span) };
+        // OCaml's `Match_failure` names the body.
+        let pattern = Pattern { span: body.span, ..branch.pattern };
+        let function = Expr { ty: arrow, ..self.lambda(Label::None, pattern, body, span) };
         let call = self.applied(bind, vec![value, function], ty, span);
         self.conform(Subject::Expression, block(statements, call, span), expected)
     }

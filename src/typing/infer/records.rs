@@ -59,12 +59,22 @@ impl Checker<'_> {
         }
     }
 
-    /// Checks `value` against the type of a field or a method, which may be polymorphic.
-    pub fn check_polymorphic(
+    /// Checks the body of a method. It runs at each call, so the value restriction does not apply.
+    pub fn check_method(&mut self, env: &Env, body: &ast::Expr, expected: Expected) -> Result<Expr> {
+        self.check_polymorphic(env, body, expected, false)
+    }
+
+    fn check_field(&mut self, env: &Env, value: &ast::Expr, expected: Expected) -> Result<Expr> {
+        self.check_polymorphic(env, value, expected, true)
+    }
+
+    /// Checks `value` against a type that may be polymorphic.
+    fn check_polymorphic(
         &mut self,
         env: &Env,
         value: &ast::Expr,
         expected: Expected,
+        is_stored: bool,
     ) -> Result<Expr> {
         match self.types.shape(expected.ty) {
             Shape::Poly(_, variables) if !variables.is_empty() => {}
@@ -78,7 +88,9 @@ impl Checker<'_> {
             this.check_argument(env, value, Expected { ty, ..expected })
                 .map(|it| (variables, ty, it))
         })?;
-        self.restrict(&value, ty);
+        if is_stored {
+            self.restrict(&value, ty);
+        }
         self.generalise(ty);
         self.check_generality(&value, ty, &variables, expected)?;
         Ok(value)
@@ -138,7 +150,7 @@ impl Checker<'_> {
         for ((value, &ty), field) in values.iter().zip(&types).zip(record.fields.iter()) {
             let expected = Reason::Declared(field.span).expects(ty);
             let value =
-                value.map(|value| self.check_polymorphic(env, value, expected)).transpose()?;
+                value.map(|value| self.check_field(env, value, expected)).transpose()?;
             if let (Some(value), Some(_)) = (&value, &base) {
                 is_nonexpansive &= !field.is_mutable && self.is_nonexpansive(value);
             }
@@ -209,7 +221,7 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let (operand, record, position, ty) = self.field_of(env, operand, path)?;
         let field = &record.fields[position];
-        let value = self.check_polymorphic(env, value, Reason::Declared(field.span).expects(ty))?;
+        let value = self.check_field(env, value, Reason::Declared(field.span).expects(ty))?;
         if !field.is_mutable {
             return Err(Problem::ImmutableField(path.last.name.clone(), field.span).at(span));
         }

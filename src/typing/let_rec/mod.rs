@@ -33,8 +33,10 @@ enum Bound {
 /// A function that the language treats as a constructor.
 #[derive(PartialEq, Eq)]
 enum Allocator {
-    Ref,
-    Lazy,
+    /// `ref`, or `lazy` around what is still to be computed.
+    Holder,
+    /// `lazy` around a value, which OCaml takes to be that value itself.
+    Ready,
 }
 
 impl Checker<'_> {
@@ -76,14 +78,14 @@ impl Checker<'_> {
         let variable = match &function.kind {
             ExprKind::Variable(variable) => *variable,
             ExprKind::External(it) => {
-                return (it.symbol == "%makemutable").then_some(Allocator::Ref);
+                return (it.symbol == "%makemutable").then_some(Allocator::Holder);
             }
             _ => return None,
         };
         let file = self.sources.file(self.binders[variable].file);
         match (file.is_library, file.name.as_str(), self.variables[variable].name.as_str()) {
-            (true, "stdlib.ml", "ref") => Some(Allocator::Ref),
-            (true, "mlc_lazy.ml", "make") => Some(Allocator::Lazy),
+            (true, "stdlib.ml", "ref") | (true, "mlc_lazy.ml", "make") => Some(Allocator::Holder),
+            (true, "mlc_lazy.ml", "from_val") => Some(Allocator::Ready),
             _ => None,
         }
     }

@@ -98,32 +98,24 @@ impl<'a, 'c> Uses<'a, 'c> {
             }
             Slot(id) => _ = self.constructor(*id, mode, expr.span),
             Apply(function, arguments) => match self.checker.allocator(function) {
-                Some(Allocator::Ref) => self.all(arguments, stored),
-                Some(Allocator::Lazy) => self.suspension(&arguments[0], mode),
+                Some(Allocator::Holder) => self.all(arguments, stored),
+                Some(Allocator::Ready) => self.all(arguments, mode),
                 None => self.all([&**function].into_iter().chain(arguments), inspected),
             },
             Field(record, ..) => self.expr(record, inspected),
             SetField(record, _, _, value) => self.all([&**record, value], inspected),
             Cast(inner) => self.expr(inner, mode),
-            Pack(module, _) => self.module(module, mode, expr.span),
+            // Packing a module that exists already copies its members.
+            Pack(module, _) => match **module {
+                Module::Structure(..) | Module::Functor(..) => self.module(module, mode, expr.span),
+                _ => self.module(module, inspected, expr.span),
+            },
             Constant(_) | External(_) | AssertFailure => {}
         }
     }
 
     fn all<'e>(&mut self, parts: impl IntoIterator<Item = &'e Expr>, mode: Mode) {
         parts.into_iter().for_each(|part| self.expr(part, mode));
-    }
-
-    /// OCaml makes no suspension for `lazy x`, but uses `x` itself.
-    fn suspension(&mut self, thunk: &Expr, mode: Mode) {
-        match &thunk.kind {
-            ExprKind::Function(it)
-                if matches!(it.body.kind, ExprKind::Variable(_) | ExprKind::Member(..)) =>
-            {
-                self.expr(&it.body, mode);
-            }
-            _ => self.expr(thunk, mode),
-        }
     }
 
     /// OCaml looks at the elements of such an array, to store them flat if they are floats.

@@ -18,9 +18,13 @@ impl Checker<'_> {
         to: &ast::Type,
         span: Span,
     ) -> Result<(Type, Type)> {
-        let (from, from_variables) = self.delayed_annotation(env, from)?;
-        let (to, to_variables) = self.delayed_annotation(env, to)?;
-        let conditions = self.subtype_conditions(from, to);
+        let (from, from_variables) = self.deeper(|this| this.delayed_annotation(env, from))?;
+        let (to, to_variables) = self.deeper(|this| this.delayed_annotation(env, to))?;
+        // The equations that prove the subtyping must not mark the types that are returned.
+        self.generalise_structure(from);
+        self.generalise_structure(to);
+        let (source, target) = (self.instance(from), self.instance(to));
+        let conditions = self.subtype_conditions(source, target);
         self.connect(from_variables)?;
         self.connect(to_variables)?;
         self.require_subtype(conditions, from, to, span)?;

@@ -12,7 +12,7 @@
 use crate::typing::checker::Checker;
 use crate::typing::env::{Env, Namespace};
 use crate::typing::solve::Copier;
-use crate::typing::types::{Method, Path, PathKind, Row, Shape, Tag, Type, TypeList};
+use crate::typing::types::{Abbreviation, Method, Path, PathKind, Row, Shape, Tag, Type, TypeList};
 
 /// Where a type stands within the whole.
 #[derive(Clone, Copy)]
@@ -161,9 +161,22 @@ impl Enlarger<'_> {
         let (methods, _) = checker.types.methods(own);
         let enlarged = checker.fresh_type();
         self.selves.push((own, enlarged));
-        let object = self.object(checker, methods, place);
+        let object = self.object(checker, methods.clone(), place);
         self.selves.pop();
-        checker.types.link(enlarged, object?);
+        let object = object?;
+        // If nothing has changed but `self`, this is `#c`.
+        let mut is_open_class = !checker.types.reachable(&[object]).contains(&own);
+        checker.types.link(enlarged, object);
+        let snapshot = checker.types.snapshot();
+        checker.types.link(own, object);
+        let (new_methods, end) = checker.types.methods(object);
+        let types = |methods: Vec<Method>| Vec::from_iter(methods.into_iter().map(|it| it.ty));
+        is_open_class &= checker.are_equal(&types(methods), &types(new_methods), false);
+        checker.types.backtrack(snapshot);
+        if is_open_class && let Shape::Object(chain, _) = *checker.types.shape(object) {
+            let name = Abbreviation { path, arguments: [end].into_iter().chain(arguments).collect() };
+            checker.types.set_shape(object, Shape::Object(chain, Some(name.into())));
+        }
         // Where `self` is an argument it stays as it is, and means the class.
         checker.types.link(own, ty);
         Some(enlarged)

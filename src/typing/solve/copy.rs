@@ -262,32 +262,31 @@ impl Checker<'_> {
         self.substitute(&mut Copier::instance(GENERIC), parameters, body, arguments)
     }
 
-    pub fn substitute(
+    pub fn substitute(&mut self, copier: &mut Copier, parameters: &[Type], body: Type, arguments: &[Type]) -> Result<Type, Clash> {
+        let (body, constraints) = self.copy_body(copier, parameters, body, arguments);
+        constraints.into_iter().try_for_each(|(form, argument)| self.unify_apart(form, argument))?;
+        Ok(body)
+    }
+
+    /// `body` with the `arguments` in it, and each one that must yet take the form of its parameter.
+    pub(super) fn copy_body(
         &mut self,
         copier: &mut Copier,
         parameters: &[Type],
         body: Type,
         arguments: &[Type],
-    ) -> Result<Type, Clash> {
-        if parameters.len() != arguments.len() {
-            return Err(Clash::Constraint(body));
-        }
-        let mut constrained = Vec::new();
+    ) -> (Type, Vec<(Type, Type)>) {
+        let mut constraints = Vec::new();
         for (&parameter, &argument) in parameters.iter().zip(arguments) {
             let parameter = self.types.resolve(parameter);
-            let is_plain =
-                self.types.is_variable(parameter) && self.types.level(parameter) == GENERIC;
+            let is_plain = self.types.is_variable(parameter) && self.types.level(parameter) == GENERIC;
             if is_plain && !copier.has_copied(parameter) {
                 copier.replace(parameter, argument);
             } else {
-                constrained.push((parameter, argument));
+                constraints.push((parameter, argument));
             }
         }
-        let body = self.types.copy(copier, body);
-        for (parameter, argument) in constrained {
-            let parameter = self.types.copy(copier, parameter);
-            self.unify_apart(parameter, argument)?;
-        }
-        Ok(body)
+        constraints.iter_mut().for_each(|(form, _)| *form = self.types.copy(copier, *form));
+        (self.types.copy(copier, body), constraints)
     }
 }

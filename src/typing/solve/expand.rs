@@ -200,15 +200,19 @@ impl Checker<'_> {
             return Ok(Some(known));
         }
         let first_new = self.types.count();
-        let expansion = self
-            .substitute(&mut Copier::instance(level), parameters, body, &arguments)
-            .map_err(|_| Clash::Constraint(ty))?;
+        let (expansion, constraints) = self.copy_body(&mut Copier::instance(level), parameters, body, &arguments);
         if let Some(key) = self.key(ty, is_private).filter(|key| key.path == path) {
             self.expansions().known.insert(key, expansion);
             for node in (first_new..self.types.count()).map(Type::new) {
                 if matches!(self.types.unresolved(node).0, Shape::Named(..)) {
                     self.solver.expansions.parents.entry(node).or_insert(key);
                 }
+            }
+        }
+        for (form, argument) in constraints {
+            if self.unify_apart(form, argument).is_err() {
+                self.types.epoch += 1;
+                return Err(Clash::Constraint(ty));
             }
         }
         self.update_scope(expansion, scope)?;

@@ -60,6 +60,14 @@ impl Checker<'_> {
             }
             Outline::Variant(variant, arguments) => {
                 let types = self.instances(&[&[variant.result], &variant.arguments[..]].concat());
+                if let (Some(path), [Outline::Exactly(record)]) = (variant.inline_record, &arguments[..]) {
+                    // The first argument of an inline record is its variant, which is to be left free.
+                    let mut shown = self.types.parts(*record);
+                    shown[0] = self.fresh_type();
+                    let record = Outline::Exactly(self.named_type(path, &shown));
+                    self.show(&record, types[1], span)?;
+                    return Ok(types[0]);
+                }
                 for (argument, &ty) in arguments.iter().zip(&types[1..]) {
                     self.show(argument, ty, span)?;
                 }

@@ -107,6 +107,7 @@ impl Checker<'_> {
         self.generalise_structure(result);
         types.iter().for_each(|&ty| self.generalise_structure(ty));
         let ty = self.instance(result);
+        let record = variant.inline_record.map(|_| Outline::Exactly(self.instance(types[0])));
         let (mut fields, outlines) = self.subpatterns(walk, arguments.into_iter().zip(types), expected)?;
         let kind = match fields.pop_if(|_| variant.inline_record.is_some()) {
             Some(record) => self.test_constructor(record, &variant)?.kind,
@@ -115,7 +116,7 @@ impl Checker<'_> {
         let outline = if variant.is_private || !variant.existentials.is_empty() || annotation.is_some() {
             Outline::Exactly(self.instance(expected.ty))
         } else {
-            Outline::Variant(variant, outlines)
+            Outline::Variant(variant, record.map_or(outlines, |record| vec![record]))
         };
         Ok((Pattern { kind, ty, span }, outline))
     }

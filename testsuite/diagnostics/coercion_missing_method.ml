@@ -1,0 +1,1 @@
+let widen (point : < x : int >) = (point :> < x : int; y : int >)

@@ -1,0 +1,3 @@
+type colour = [ `Red | `Green | `Blue ]
+
+let narrow (colour : colour) = (colour :> [ `Red | `Green ])

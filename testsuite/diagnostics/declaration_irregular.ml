@@ -1,0 +1,1 @@
+type 'a nested = [ `Value of 'a | `Deeper of 'a list nested ]

@@ -1,0 +1,2 @@
+type 'a table
+type _ kind = Table : 'a kind -> 'a table kind
