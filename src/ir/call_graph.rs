@@ -11,6 +11,8 @@ pub struct CallGraph {
     pub components: Vec<Vec<FunctionId>>,
     pub statics: Vec<StaticId>,
     pub uses: IndexVec<FunctionId, Uses>,
+    /// The functions that code pointers lead to, and those that call through them.
+    pub indirect: IndexSet<FunctionId, FxBuildHasher>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,6 +47,17 @@ impl CallGraph {
             let targets = mentions(program, node, &mut uses).into_iter().unique();
             edges.extend(targets.map(|target| (from, NodeIndex::new(nodes.insert_full(target).0))));
         }
+        let as_indirect = |&node| match node {
+            Node::Function(id) => (program.functions[id].role == Role::Gate).then_some(id),
+            Node::Static(id) => match program.statics[id] {
+                Static::Code(function) => Some(function),
+                _ => None,
+            },
+        };
+        let indirect: IndexSet<_, _> = nodes.iter().filter_map(as_indirect).collect();
+        let place =
+            |id| NodeIndex::new(nodes.get_index_of(&Node::Function(id)).expect("it was reached"));
+        edges.extend(ring(&indirect).map(|(from, to)| (place(from), place(to))));
         graph.extend_with_edges(edges);
 
         let (mut components, mut statics) = (Vec::new(), Vec::new());
@@ -66,7 +79,26 @@ impl CallGraph {
                 components.push(functions);
             }
         }
-        Self { components, statics, uses }
+        Self { components, statics, uses, indirect }
+    }
+
+    /// Any call through a code pointer may reach any such code. These edges say so in few words.
+    pub fn indirect_ring(&self) -> impl Iterator<Item = (FunctionId, FunctionId)> {
+        ring(&self.indirect)
+    }
+
+    /// Whether a function may call, or be called by, code that is compiled later.
+    pub fn is_open(&self, program: &Program, id: FunctionId) -> bool {
+        program.open_world && self.indirect.contains(&id)
+    }
+
+    /// Whether a function makes a recursive call that takes stack.
+    pub fn deepens(&self, program: &Program, id: FunctionId) -> bool {
+        let (mut deepens, component) = (false, self.uses[id].component);
+        program.functions[id].body.each_call(&mut |call| {
+            deepens |= !call.is_tail && self.uses[call.callee].component == component
+        });
+        deepens
     }
 
     /// Every function, after those that it mentions unless they mention it too.
@@ -75,13 +107,19 @@ impl CallGraph {
     }
 }
 
+fn ring(
+    functions: &IndexSet<FunctionId, FxBuildHasher>,
+) -> impl Iterator<Item = (FunctionId, FunctionId)> {
+    functions.iter().copied().zip(functions.iter().copied().cycle().skip(1))
+}
+
 fn mentions(program: &Program, node: Node, uses: &mut IndexVec<FunctionId, Uses>) -> Vec<Node> {
     let mut found = Vec::new();
     let as_node = |atom| if let Atom::Static(id) = atom { Some(Node::Static(id)) } else { None };
     match node {
         Node::Static(id) => {
             found.extend(program.statics[id].contents().into_iter().filter_map(as_node));
-            if let Static::Closure(function, ..) = program.statics[id] {
+            if let Static::Closure(function, ..) | Static::Code(function) = program.statics[id] {
                 uses[function].escapes = true;
                 found.push(Node::Function(function));
             }

@@ -1,14 +1,16 @@
 //! Objects in memory: their shapes, and those that exist before the program starts.
 
-use super::{Atom, Atoms, ExceptionSet, FunctionId, Groups, Kind, Kinds, Let, Op, Program, Var};
+use super::{Atom, Atoms, FunctionId, Groups, Kind, Kinds, Program};
 use super::{Boxed, Slots};
 use crate::source::Name;
-use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 index_vec::define_index_type! { pub struct ShapeId = u32; }
 index_vec::define_index_type! { pub struct ElementId = u32; }
 index_vec::define_index_type! { pub struct StaticId = u32; }
+
+/// In bytes of elements.
+const LARGEST_SHORT_ARRAY: u64 = 240;
 
 /// One constructor of one type. Fields of different shapes never alias, unless both are uniform.
 #[derive(Clone)]
@@ -23,8 +25,10 @@ pub struct Shape {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Specialised,
-    /// These two are specialised as well.
+    /// These three are specialised as well.
     Closure,
+    /// A closure that [`super::Op::Enter`] can call. Its tag is the number of groups that it awaits.
+    Code,
     Extension,
     /// These two are laid out as in OCaml.
     Uniform,
@@ -81,6 +85,8 @@ pub enum Static {
     String(Rc<[u8]>),
     /// The value of [`super::Op::Closure`] on constants.
     Closure(FunctionId, Groups, Atoms),
+    /// No object, but a function's address. It is odd, so that the collector takes it for an int.
+    Code(FunctionId),
 }
 
 impl Static {
@@ -89,7 +95,7 @@ impl Static {
             Self::Block(_, fields) => fields.iter().flatten().copied().collect(),
             Self::Table(_, _, atoms) => atoms.clone(),
             Self::Closure(_, _, captured) => captured.to_vec(),
-            Self::Array(..) | Self::String(_) => Vec::new(),
+            Self::Array(..) | Self::String(_) | Self::Code(_) => Vec::new(),
         }
     }
 
@@ -97,7 +103,7 @@ impl Static {
         match self {
             Self::Array(_, length) | Self::Table(_, length, _) => Some(*length),
             Self::String(bytes) => Some(bytes.len() as i64),
-            Self::Block(..) | Self::Closure(..) => None,
+            Self::Block(..) | Self::Closure(..) | Self::Code(_) => None,
         }
     }
 }
@@ -130,22 +136,16 @@ impl Program {
         (Atom::Static(self.statics.push(Static::Block(shape, vec![None]))), shape)
     }
 
-    /// The exceptions that raising `value` may raise.
-    pub fn raised_by(&self, definitions: &FxHashMap<Var, &Let>, value: Atom) -> ExceptionSet {
-        match (value, value.var().and_then(|var| definitions.get(&var))) {
-            (Atom::Static(exception), _) => self.exception_set(exception),
-            (_, Some(Let { op: Op::New(shape, _), .. })) => {
-                ExceptionSet::of_tag(self.shapes[*shape].tag)
-            }
-            _ => ExceptionSet::ALL,
-        }
-    }
-
-    /// The set that holds a static exception.
-    pub fn exception_set(&self, exception: StaticId) -> ExceptionSet {
-        match self.statics[exception] {
-            Static::Block(shape, _) => ExceptionSet::of_tag(self.shapes[shape].tag),
-            _ => ExceptionSet::ALL,
-        }
+    /// The length of a new array that is so short that it is allocated like a block, which cannot
+    /// raise `Out_of_memory`.
+    pub fn short_length(&self, element: ElementId, args: &[Atom]) -> Option<u64> {
+        let (element, &[Atom::Constant(_, length)]) = (&self.elements[element], args) else {
+            return None;
+        };
+        let size: u64 = element.kinds.iter().map(|kind| kind.size()).sum();
+        let length = u64::try_from(length).ok()?;
+        // The runtime keeps an empty uniform array out of the heap.
+        let has_field = length > 0 || !element.is_uniform();
+        (has_field && length.saturating_mul(size) <= LARGEST_SHORT_ARRAY).then_some(length)
     }
 }

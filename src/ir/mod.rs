@@ -9,6 +9,7 @@ mod build;
 mod call_graph;
 mod data;
 mod descent;
+mod exceptions;
 mod op;
 mod print;
 mod uniform;
@@ -18,6 +19,7 @@ mod walk;
 pub use build::{Build, Builder, Cursor};
 pub use call_graph::CallGraph;
 pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, StaticId};
+pub use exceptions::{ExceptionSet, Raises};
 pub use op::{
     Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
 };
@@ -58,6 +60,17 @@ pub enum Kind {
     /// Unsigned.
     Byte,
     Bool,
+}
+
+impl Kind {
+    /// In bytes, in memory.
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Pointer | Self::Int | Self::Float | Self::Int64 => 8,
+            Self::Int32 => 4,
+            Self::Byte | Self::Bool => 1,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -161,31 +174,6 @@ pub struct Loop {
     pub body: Block,
 }
 
-/// A superset of some exceptions: a bit for each tag, modulo 64.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ExceptionSet(u64);
-
-impl ExceptionSet {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u64::MAX);
-
-    pub fn of_tag(tag: u32) -> Self {
-        Self(1 << (tag % 64))
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn intersection(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.intersection(other) != Self::NONE
-    }
-}
-
 #[derive(Clone)]
 pub struct Function {
     pub name: Name,
@@ -209,6 +197,8 @@ pub enum Role {
     TopLevel,
     /// Chooses among many closures. Inlining them here would make each pay for the largest frame.
     Dispatcher,
+    /// Calls through a closure's code pointer. It is not inlined, and nothing is inlined into it.
+    Gate,
 }
 
 #[derive(Clone)]

@@ -71,6 +71,9 @@ pub enum Op {
     /// A closure, and these groups of arguments: fewer, as many or more than it waits for.
     Apply(Groups),
     Call(FunctionId),
+    /// A closure of [`super::Format::Code`], and this many groups of arguments: one, or all that it
+    /// waits for. This is always a tail call, in a [`super::Role::Gate`].
+    Enter(u32),
     External(ExternalId),
     /// An index into an array that C defines; with a second argument, the value to store there.
     /// With none, gives the address of its elements.

@@ -115,6 +115,7 @@ impl Printer<'_> {
             Atom::Constant(_, value) => value.to_string(),
             Atom::Static(id) => match &self.program.statics[id] {
                 Static::String(_) => self.object(id),
+                Static::Code(_) => format!("({})", self.object(id)),
                 Static::Closure(_, _, captured) if captured.is_empty() => {
                     format!("({})", self.object(id))
                 }
@@ -147,6 +148,7 @@ impl Printer<'_> {
             Static::Array(_, length) => format!("array of {length}"),
             Static::Table(_, _, atoms) => format!("[|{}|]", self.list(atoms)),
             Static::String(bytes) => format!("\"{}\"", bytes.escape_ascii()),
+            Static::Code(function) => format!("code {}", self.function_name(*function)),
             Static::Closure(function, _, captured) => self.closure(*function, captured),
         }
     }
@@ -296,6 +298,7 @@ impl Printer<'_> {
                     .join(" ");
                 format!("apply {} {groups}", args[0])
             }
+            Op::Enter(groups) => format!("enter {groups} ({all})"),
             Op::Call(function) => format!("{} ({all})", self.function_name(*function)),
             Op::External(id) | Op::ExternalElement(id) => {
                 format!("external {} ({all})", program.externals[*id].symbol)

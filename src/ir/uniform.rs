@@ -134,7 +134,7 @@ impl Shape {
     pub fn uniform_tag(&self) -> u64 {
         match self.format {
             Format::Specialised => ABSTRACT_TAG,
-            Format::Closure => CLOSURE_TAG,
+            Format::Closure | Format::Code => CLOSURE_TAG,
             Format::Extension => EXTENSION_TAG,
             Format::Uniform => self.tag.into(),
             Format::Number(Boxed::Float) => DOUBLE_TAG,

@@ -88,7 +88,18 @@ impl Verifier<'_> {
     fn block(&mut self, block: &Block) -> Result<(), String> {
         for statement in &block.statements {
             match statement {
+                Statement::Let(binding @ Let { op: Op::Enter(_), .. })
+                    if self.function.role != Role::Gate
+                        || !block.tail_let().is_some_and(|last| std::ptr::eq(last, binding)) =>
+                {
+                    return Err("a call through a code pointer is not a gate's tail call".into());
+                }
                 Statement::Let(binding) => self.operation(binding)?,
+                Statement::Join(join)
+                    if join.catches.is_some() && join.body.jumps_to(&[join.label]) =>
+                {
+                    return Err("a jump leads to a handler".into());
+                }
                 Statement::Join(join) => self.labelled(join.label, &join.params, &join.body)?,
             }
             self.bind(statement.bound())?;
@@ -189,6 +200,7 @@ impl Verifier<'_> {
             Op::Bits(_)
             | Op::Watch(_)
             | Op::Apply(_)
+            | Op::Enter(_)
             | Op::External(_)
             | Op::ExternalElement(_) => {
                 return None;

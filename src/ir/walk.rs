@@ -2,6 +2,14 @@
 
 use super::*;
 
+/// A direct call, as its place in a function shows it.
+pub struct Call<'a> {
+    pub callee: FunctionId,
+    pub is_tail: bool,
+    /// What the function's own handlers around it catch.
+    pub caught: &'a ExceptionSet,
+}
+
 impl From<End> for Block {
     fn from(end: End) -> Self {
         Self { statements: Vec::new(), end }
@@ -273,6 +281,29 @@ impl Block {
         }
     }
 
+    pub fn each_call(&self, visit: &mut impl FnMut(Call)) {
+        self.each_call_under(None, visit);
+    }
+
+    fn each_call_under(&self, caught: Option<&ExceptionSet>, visit: &mut impl FnMut(Call)) {
+        let none = ExceptionSet::NONE;
+        for (position, statement) in (1..).zip(&self.statements) {
+            match statement {
+                &Statement::Let(Let { op: Op::Call(callee), .. }) => {
+                    let is_last = position == self.statements.len() && self.tail_let().is_some();
+                    let is_tail = is_last && caught.is_none();
+                    visit(Call { callee, is_tail, caught: caught.unwrap_or(&none) });
+                }
+                Statement::Let(_) => {}
+                Statement::Join(join) => {
+                    let inner = join.catches.as_ref().map(|set| set.union(caught.unwrap_or(&none)));
+                    join.body.each_call_under(inner.as_ref().or(caught), visit);
+                }
+            }
+        }
+        self.end.blocks().for_each(|inner| inner.each_call_under(caught, visit));
+    }
+
     pub fn count_calls(&self, callee: FunctionId) -> usize {
         let mut count = 0;
         self.each_let(&mut |binding| count += usize::from(binding.op == Op::Call(callee)));
@@ -283,7 +314,7 @@ impl Block {
 impl Let {
     pub fn size(&self) -> usize {
         match self.op {
-            Op::Call(_) | Op::Apply(_) | Op::External(_) => 2 + self.args.len() / 2,
+            Op::Call(_) | Op::Apply(_) | Op::Enter(_) | Op::External(_) => 2 + self.args.len() / 2,
             Op::New(..) | Op::Closure(..) | Op::NewArray(..) => 3 + self.args.len(),
             Op::KeepFrame => 0,
             _ => 1,

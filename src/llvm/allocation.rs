@@ -15,16 +15,6 @@ const LARGEST_INLINE_ARRAY: u64 = 256;
 /// The most bytes that allocations in a row take at once.
 const LARGEST_BATCH: u64 = 8192;
 
-/// The length of a new array that is allocated like a block, with no call.
-pub fn inline_length(program: &Program, element: ElementId, args: &[Atom]) -> Option<u64> {
-    let &[Atom::Constant(_, length)] = args else { return None };
-    let length = u64::try_from(length).ok().filter(|&length| length <= LARGEST_INLINE_ARRAY)?;
-    let layout = ArrayLayout::new(&program.elements[element]);
-    // The runtime keeps an empty uniform array out of the heap.
-    let has_field = layout.size(length) > WORD;
-    (has_field && layout.size(length) <= LARGEST_INLINE_ARRAY).then_some(length)
-}
-
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn new_block(
         &mut self,
@@ -164,7 +154,7 @@ impl<'c> Emitter<'_, 'c> {
         let (build, layout) = (self.build, &self.unit.elements[element]);
         let length = match placement {
             Placement::Stack => binding.args[0].constant().map(|length| length as u64),
-            _ => inline_length(self.program, element, &binding.args),
+            _ => self.program.short_length(element, &binding.args),
         };
         let Some(length) = length else { return self.new_array_of_any_length(layout, args) };
         let (size, before) = (layout.size(length), layout.bytes_before());

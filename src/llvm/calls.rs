@@ -1,8 +1,9 @@
 //! Calls and returns, between our functions and to C.
 
 use super::builder::Value;
-use super::convention::{Passing, TOP};
+use super::convention::{Convention, Passing, TOP};
 use super::function::Emitter;
+use super::layout::WORD;
 use super::module::Memory;
 use super::runtime::Runtime;
 use crate::ir::{Atom, ExternalId, FunctionId, Kind, Let};
@@ -37,7 +38,7 @@ impl<'c> Emitter<'_, 'c> {
 
     pub(super) fn give_back(&self, results: Vec<Value<'c>>, has_raised: bool) {
         let flag =
-            self.effects.has_flag().then(|| self.build.constant(Kind::Bool, has_raised.into()));
+            self.effects.has_flag.then(|| self.build.constant(Kind::Bool, has_raised.into()));
         let values = self.top.into_iter().chain(flag).chain(results).collect();
         self.build.ret(&self.send(&self.unit.functions[&self.id].1.results, values));
     }
@@ -51,7 +52,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     pub(super) fn call(&mut self, callee: FunctionId, binding: &Let) -> Vec<Value<'c>> {
-        let (call, effects) = (self.enter(callee, &binding.args), self.unit.effects[callee]);
+        let (call, effects) = (self.enter(callee, &binding.args), &self.unit.effects[callee]);
         // LLVM would make a loop of `1 + f n`, which hangs where the stack must overflow.
         let may_be_endless = effects.component == self.effects.component
             && !self.descents.iter().any(|&it| std::ptr::eq(it, binding));
@@ -66,14 +67,14 @@ impl<'c> Emitter<'_, 'c> {
         if effects.allocates {
             self.top = Some(results.remove(0));
         }
-        if effects.has_flag() {
+        if effects.has_flag {
             self.leave_unless(results.remove(0), false, |this| {
                 let exception = this.build.load_once(
                     Kind::Pointer,
                     this.unit.pending_exception(),
                     this.unit.alias(Memory::Control),
                 );
-                this.raise(exception, effects.raises, None);
+                this.raise(exception, this.unit.raises.of_function(callee), None);
             });
         }
         results
@@ -82,8 +83,8 @@ impl<'c> Emitter<'_, 'c> {
     /// Returns the callee's results as they come, if they have the form of ours. Within a cycle of
     /// tail calls they always do, and the call must reuse the frame.
     pub(super) fn tail_call(&mut self, callee: FunctionId, args: &[Atom]) -> bool {
-        let (theirs, ours) = (self.unit.effects[callee], self.effects);
-        let is_alike = (theirs.allocates, theirs.has_flag()) == (ours.allocates, ours.has_flag())
+        let (theirs, ours) = (&self.unit.effects[callee], self.effects);
+        let is_alike = (theirs.allocates, theirs.has_flag) == (ours.allocates, ours.has_flag)
             && self.unit.functions[&callee].1.results == self.unit.functions[&self.id].1.results;
         if !self.handlers.is_empty() || !is_alike {
             return false;
@@ -94,6 +95,21 @@ impl<'c> Emitter<'_, 'c> {
         }
         self.build.ret(call.try_as_basic_value().basic().as_slice());
         true
+    }
+
+    /// A tail call through a closure's code pointer. All such code has a gate's own effects.
+    pub(super) fn enter_closure(&mut self, groups: u32, args: &[Atom]) {
+        let (build, results) = (self.build, &self.program.functions[self.id].results);
+        let convention = Convention::of_kinds(&self.program.kinds(args), results, self.effects);
+        let field = build.offset(self.atom(args[0]), if groups == 1 { 0 } else { WORD as i64 });
+        let code = build.offset(build.load(Kind::Pointer, field, None), -1);
+        let ty = build
+            .function_type(&convention.params.direct_kinds(), &convention.results.direct_kinds());
+        let values = self.top.into_iter().chain(args.iter().map(|&arg| self.atom(arg))).collect();
+        let call = build.call_as(ty, code, &self.send(&convention.params, values));
+        call.set_call_convention(convention.id);
+        call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindMustTail);
+        build.ret(call.try_as_basic_value().basic().as_slice());
     }
 
     /// Runs C code that may allocate, and so needs to see the heap's top.
@@ -147,8 +163,7 @@ impl<'c> Emitter<'_, 'c> {
         if binding.args.is_empty() {
             return vec![array];
         }
-        let address =
-            self.build.step(array, self.c_value(binding.args[0]), super::layout::size_of(kind));
+        let address = self.build.step(array, self.c_value(binding.args[0]), kind.size());
         if let Some(&value) = binding.args.get(1) {
             self.build.store(address, self.c_value(value), None);
             return Vec::new();

@@ -48,22 +48,23 @@ pub struct Convention {
 }
 
 impl Convention {
-    pub fn new(program: &Program, function: &Function, effects: Effects) -> Self {
+    pub fn new(program: &Program, function: &Function, effects: &Effects) -> Self {
+        Self::of_kinds(&program.var_kinds(&function.params), &function.results, effects)
+    }
+
+    pub fn of_kinds(params: &[Kind], returned: &[Kind], effects: &Effects) -> Self {
         let (id, arguments, results) = match effects.tail_cycle {
             Some(_) => (SWIFT_TAIL, ARGUMENT_REGISTERS, RESULT_REGISTERS),
             None if effects.allocates => (SWIFT, [usize::MAX; 2], RESULT_REGISTERS),
             None => (SWIFT, [usize::MAX; 2], [usize::MAX; 2]),
         };
         let (top, flag) =
-            (effects.allocates.then_some(TOP), effects.has_flag().then_some(Kind::Bool));
+            (effects.allocates.then_some(TOP), effects.has_flag.then_some(Kind::Bool));
         Self {
             id,
-            params: Passing::new(
-                top.into_iter().chain(program.var_kinds(&function.params)),
-                arguments,
-            ),
+            params: Passing::new(top.into_iter().chain(params.iter().copied()), arguments),
             results: Passing::new(
-                top.into_iter().chain(flag).chain(function.results.clone()),
+                top.into_iter().chain(flag).chain(returned.iter().copied()),
                 results,
             ),
         }

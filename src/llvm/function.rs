@@ -16,7 +16,7 @@ pub struct Emitter<'a, 'c> {
     pub build: &'a Builder<'c>,
     pub program: &'a Program,
     pub id: FunctionId,
-    pub effects: Effects,
+    pub effects: &'a Effects,
     /// Whether LLVM's optimiser will work on the function.
     pub is_optimised: bool,
     pub definitions: FxHashMap<Var, &'a Let>,
@@ -25,7 +25,7 @@ pub struct Emitter<'a, 'c> {
     values: FxHashMap<Var, Value<'c>>,
     labels: FxHashMap<Label, Landing<'c>>,
 
-    /// The innermost handler last, each with what it and those around it catch.
+    /// The innermost handler last, each with what it, those around it and those of callers catch.
     pub handlers: Vec<(Label, ExceptionSet)>,
     /// The heap's top, in a function that allocates.
     pub top: Option<Value<'c>>,
@@ -49,7 +49,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         build: &unit.build,
         program: unit.program,
         id,
-        effects: unit.effects[id],
+        effects: &unit.effects[id],
         is_optimised: unit.options.level > 0 && !is_too_large(function),
         definitions: function.body.definitions(),
         descents: unit.program.descents(id),
@@ -126,9 +126,11 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 Statement::Join(join) => {
                     let landing = self.new_landing(join.label, &join.params);
 
-                    let (outer, caught) = (self.handlers.len(), self.caught());
-                    self.handlers.extend(join.catches.map(|set| (join.label, set.union(caught))));
-                    self.received.extend(join.catches.map(|_| Atom::Var(join.params[0])));
+                    let outer = self.handlers.len();
+                    if let Some(catches) = &join.catches {
+                        self.handlers.push((join.label, catches.union(self.wanted())));
+                        self.received.insert(Atom::Var(join.params[0]));
+                    }
                     self.block(&join.body);
                     self.handlers.truncate(outer);
                     self.arrive(&join.params, self.build.land(&landing));
@@ -144,6 +146,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 Statement::Let(binding) => {
                     self.unit.debug.iter().for_each(|debug| debug.locate(self.build, binding.span));
                     let rest = &block.statements[index + 1..];
+                    if let Op::Enter(groups) = binding.op {
+                        return self.enter_closure(groups, &binding.args);
+                    }
                     if let Op::Call(callee) = binding.op {
                         self.send_position(callee, binding.span);
                         let is_last = rest.is_empty() && block.tail_let().is_some();
@@ -175,9 +180,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::KeepFrame => return Vec::new(),
             Op::Prefetch => return self.prefetch(args[0]),
             Op::Check(exception) => {
-                // A check that a pass has added fails quietly, with a string for its exception.
-                let is_reported = matches!(self.program.statics[exception], Static::Block(..));
-                self.check(args[0], exception, is_reported.then_some(binding.span));
+                self.check(args[0], exception, Some(binding.span));
                 return Vec::new();
             }
 
@@ -200,9 +203,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
             }
             &End::Raise(exception, span) => {
                 self.unit.debug.iter().for_each(|debug| debug.locate(self.build, span));
-                let set = self.program.raised_by(&self.definitions, exception);
+                let set = self.unit.raises.of_value(self.program, exception);
                 let has_position = self.unit.options.debug && !self.received.contains(&exception);
-                self.raise(self.atom(exception), set, has_position.then_some(span));
+                self.raise(self.atom(exception), &set, has_position.then_some(span));
             }
             End::Unreachable => self.build.unreachable(),
             End::Loop(repeat) => {
@@ -264,9 +267,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
         )
     }
 
-    /// What this function's own handlers catch at this point.
-    fn caught(&self) -> ExceptionSet {
-        self.handlers.last().map_or(ExceptionSet::NONE, |(_, set)| *set)
+    /// What some handler may catch at this point.
+    fn wanted(&self) -> &ExceptionSet {
+        self.handlers.last().map_or(&self.effects.awaited, |(_, set)| set)
     }
 
     fn check(&mut self, condition: Value<'c>, exception: StaticId, position: Option<Span>) {
@@ -276,7 +279,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
     pub fn raise_static(&mut self, exception: StaticId, position: Option<Span>) {
         self.raise(
             self.atom(Atom::Static(exception)),
-            self.program.exception_set(exception),
+            &self.program.exception_set(exception),
             position,
         );
     }
@@ -296,9 +299,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     /// Sends an exception, which is one of `set`, to a handler, to the caller, or to the runtime.
-    pub fn raise(&mut self, exception: Value<'c>, set: ExceptionSet, position: Option<Span>) {
+    pub fn raise(&mut self, exception: Value<'c>, set: &ExceptionSet, position: Option<Span>) {
         let position = position.and_then(|span| self.position(span));
-        if !set.meets(self.caught().union(self.effects.awaited)) {
+        if !set.meets(self.wanted()) {
             let position = position.unwrap_or(self.build.constant(Kind::Pointer, 0));
             self.build.call(self.unit.runtime(Runtime::RAISE_UNCAUGHT), &[exception, position]);
             return self.build.unreachable();

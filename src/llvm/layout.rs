@@ -9,14 +9,6 @@ pub const WORD: u64 = 8;
 pub const HEADER_OFFSET: i64 = -8;
 pub const STRING_LENGTH_OFFSET: i64 = -16;
 
-pub fn size_of(kind: Kind) -> u64 {
-    match kind {
-        Kind::Pointer | Kind::Int | Kind::Float | Kind::Int64 => WORD,
-        Kind::Int32 => 4,
-        Kind::Byte | Kind::Bool => 1,
-    }
-}
-
 /// The fields of a block, or of one element. Pointers come first, for the collector, and then the
 /// larger before the smaller.
 pub struct Fields {
@@ -35,9 +27,9 @@ impl Fields {
         let (mut offsets, mut end) = (vec![0; kinds.len()], start);
         for &index in &order {
             offsets[index] = end;
-            end += size_of(kinds[index]);
+            end += kinds[index].size();
         }
-        let alignment = kinds.iter().map(|&kind| size_of(kind)).fold(1, u64::max);
+        let alignment = kinds.iter().map(|kind| kind.size()).fold(1, u64::max);
         let pointers = kinds.iter().filter(|&&kind| kind == Kind::Pointer).count() as u64;
         Self { order, offsets, pointers, size: end.next_multiple_of(alignment) }
     }

@@ -10,7 +10,8 @@ use super::runtime::Runtime;
 use super::target::Target;
 use super::{Options, function};
 use crate::ir::{
-    Atom, CallGraph, ElementId, Function, FunctionId, Inline, Kind, Program, ShapeId, StaticId,
+    Atom, CallGraph, ElementId, Function, FunctionId, Inline, Kind, Program, Raises, ShapeId,
+    StaticId,
 };
 use crate::source::Sources;
 use index_vec::IndexVec;
@@ -39,6 +40,7 @@ pub fn emit<'c>(
     module.set_triple(&target.machine.get_triple());
     module.set_data_layout(&target.machine.get_target_data().get_data_layout());
     let graph = CallGraph::new(program);
+    let raises = Raises::new(program, &graph);
     let mut unit = Unit {
         build: Builder::new(context),
         debug: options.debug.then(|| DebugInfo::new(context, &module, sources, options.level)),
@@ -47,7 +49,8 @@ pub fn emit<'c>(
         sources,
         target,
         options,
-        effects: effects::analyse(program, &graph),
+        effects: effects::analyse(program, &graph, &raises),
+        raises,
         blocks: program.shapes.iter().map(BlockLayout::new).collect(),
         elements: program.elements.iter().map(ArrayLayout::new).collect(),
         functions: Default::default(),
@@ -74,6 +77,7 @@ pub struct Unit<'a, 'c> {
     pub options: &'a Options,
     pub debug: Option<DebugInfo<'a, 'c>>,
     pub effects: IndexVec<FunctionId, Effects>,
+    pub raises: Raises,
     pub blocks: IndexVec<ShapeId, BlockLayout>,
     pub elements: IndexVec<ElementId, ArrayLayout>,
     pub functions: FxHashMap<FunctionId, (FunctionValue<'c>, Convention)>,
@@ -99,7 +103,7 @@ impl<'c> Unit<'_, 'c> {
     /// Named like `List.map`, which reads well in a profile and clashes with no C symbol.
     fn declare(&self, id: FunctionId, component: usize) -> (FunctionValue<'c>, Convention) {
         let function = &self.program.functions[id];
-        let convention = Convention::new(self.program, function, self.effects[id]);
+        let convention = Convention::new(self.program, function, &self.effects[id]);
         let ty = self
             .build
             .function_type(&convention.params.direct_kinds(), &convention.results.direct_kinds());

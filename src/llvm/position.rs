@@ -13,7 +13,7 @@ use inkwell::module::Linkage;
 impl<'c> Emitter<'_, 'c> {
     fn takes_position(&self, id: FunctionId) -> bool {
         let role = self.program.functions[id].role;
-        self.unit.options.debug && matches!(role, Role::Library | Role::Dispatcher)
+        self.unit.options.debug && matches!(role, Role::Library | Role::Dispatcher | Role::Gate)
     }
 
     pub(super) fn receive_position(&mut self) {

@@ -14,6 +14,13 @@ impl<'c> Unit<'_, 'c> {
         let mut globals = Vec::new();
         for &id in statics {
             let object = &self.program.statics[id];
+            if let Static::Code(function) = object {
+                let code = self.functions[function].0.as_global_value();
+                code.set_alignment(16);
+                let address = code.as_pointer_value().into();
+                self.statics.insert(id, self.build.constant_offset(address, 1));
+                continue;
+            }
             let name = match object {
                 Static::Block(shape, _) => format!("static.{}", self.program.shapes[*shape].name),
                 _ => "static.array".into(),
@@ -44,7 +51,7 @@ impl<'c> Unit<'_, 'c> {
                 self.elements[*element].bytes_before()
             }
             Static::String(_) => string_layout().bytes_before(),
-            Static::Block(..) | Static::Closure(..) => WORD,
+            Static::Block(..) | Static::Closure(..) | Static::Code(_) => WORD,
         }
     }
 
@@ -110,6 +117,7 @@ impl<'c> Unit<'_, 'c> {
                 let text = context.const_string(bytes, false).into();
                 array(&string_layout(), bytes.len() as u64, text)
             }
+            Static::Code(_) => unreachable!("code is no object"),
             Static::Closure(..) => unreachable!("closures have been converted"),
         };
         context.const_struct(&fields, false).into()

@@ -29,8 +29,10 @@ pub fn run(program: &mut Program, _: &Options) {
         body.each_let(&mut |binding| {
             if program.calls_c(binding, QUESTION) {
                 askers.push(id);
-                exceptions =
-                    exceptions.union(program.raised_by(&body.definitions(), binding.args[0]));
+                exceptions.add(&match binding.args[0] {
+                    Atom::Static(exception) => program.exception_set(exception),
+                    _ => ExceptionSet::ALL,
+                });
             }
         });
     }
@@ -132,8 +134,9 @@ impl Guards {
         for (position, statement) in block.statements.iter().enumerate() {
             match statement {
                 Statement::Join(join) => {
-                    let catches = join.catches.is_some_and(|it| it.meets(self.exceptions))
-                        && !(role == Role::Library && only_cleans_up(join, block, position));
+                    let catches =
+                        join.catches.as_ref().is_some_and(|it| it.meets(&self.exceptions))
+                            && !(role == Role::Library && only_cleans_up(join, block, position));
                     self.note_calls(role, caller.filter(|_| !catches), &join.body);
                 }
                 Statement::Let(Let { op, args, results, .. }) => match op {

@@ -129,6 +129,7 @@ impl<'a> Inliner<'a> {
         };
         let runs_once = caller.role == Role::TopLevel && !site.is_in_loop;
         match function.inline {
+            _ if [caller.role, function.role].contains(&Role::Gate) => 0,
             _ if self.options.level == 0 && function.role == Role::User => 0,
             _ if self.size > 20 * LARGEST_CALLER => 0,
             _ if self.size > LARGEST_CALLER || self.chains[callee] >= LONGEST_CHAIN => TINY,

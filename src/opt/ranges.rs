@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    let Some(known) = values::analyse(program, &graph) else { return };
+    let known = values::analyse(program, &graph);
     for id in graph.functions() {
         program.edit(id, |program, body| {
             let mut constants = FxHashMap::default();

@@ -32,7 +32,14 @@ pub fn run(program: &mut Program, _: &Options) {
             }
         }
     }
-    let mut releaser = Releaser { program, flow, roots, entered: FxHashSet::default() };
+    let indirect = graph.indirect.iter().copied().collect();
+    let mut releaser = Releaser { program, flow, roots, entered: FxHashSet::default(), indirect };
+    if releaser.program.open_world {
+        // Code that is compiled later may call any closure.
+        for id in std::mem::take(&mut releaser.indirect) {
+            releaser.used_by(releaser.program.functions[id].body.clone());
+        }
+    }
     // An exception may end the program at any point.
     releaser.used_by(releaser.program.functions[Program::UNCAUGHT].body.clone());
     releaser.piece(Program::MAIN);
@@ -65,6 +72,8 @@ struct Releaser<'a> {
     /// Those that no later code uses, by the memory that they are in.
     roots: FxHashMap<(Class, Part), Vec<Root>>,
     entered: FxHashSet<FunctionId>,
+    /// Where a code pointer may lead, until some call through one has been met.
+    indirect: Vec<FunctionId>,
 }
 
 impl Releaser<'_> {
@@ -112,6 +121,9 @@ impl Releaser<'_> {
             block.each_let(&mut |binding| match binding.op {
                 Op::Call(callee) if self.entered.insert(callee) => {
                     pending.push(&program.functions[callee].body);
+                }
+                Op::Enter(_) => {
+                    pending.extend(self.indirect.drain(..).map(|id| &program.functions[id].body));
                 }
                 Op::Blit(element) => {
                     for part in Part::of_element(program, element) {

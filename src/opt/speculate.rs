@@ -1,10 +1,9 @@
 //! Runs code before its time, where the tests that protect it have not been made. Whatever could
-//! go wrong is checked first, under a handler that gives up.
+//! go wrong is tested first, and a test that fails jumps out of the attempt.
 
 use super::analysis::induction::{INVARIANT, Induction};
 use crate::ir::*;
 use indexmap::IndexMap;
-use smallvec::smallvec;
 
 pub const FIRST_ROUND: Atom = Atom::int(0);
 
@@ -13,56 +12,57 @@ pub fn builder(program: &mut Program) -> Builder<'_> {
     Builder::new(program, program.functions[Program::UNCAUGHT].span)
 }
 
-/// Writes code that leaves by its own end, unless a check in it fails.
-pub fn attempt(builder: &mut Builder, write: impl FnOnce(&mut Builder) -> End) {
-    let (label, body) = (builder.program.new_label(), builder.block(write));
-    let params = smallvec![builder.program.new_var(Kind::Pointer)];
-    builder.cursor.statements.push(Statement::Join(Join {
-        label,
-        params,
-        body,
-        catches: Some(ExceptionSet::ALL),
-    }));
+/// Code that is being written, and where it goes to give up.
+#[derive(Clone, Copy)]
+pub struct Attempt(Label);
+
+/// Writes code that leaves by its own end, unless it gives up.
+pub fn attempt(builder: &mut Builder, write: impl FnOnce(&mut Builder, Attempt) -> End) {
+    builder.join(&[], |builder, given_up| write(builder, Attempt(given_up)));
 }
 
-pub fn require(builder: &mut Builder, comparison: Comparison, left: Atom, right: Atom) {
-    let holds = builder.compare(comparison, left, right);
-    give_up_unless(builder, holds);
-}
-
-pub fn give_up_unless(builder: &mut Builder, condition: Atom) {
-    let Atom::Static(reason) = builder.program.intern(Static::String(b"give up"[..].into())) else {
-        unreachable!("it is static")
-    };
-    builder.effect(Op::Check(reason), &[condition]);
-}
-
-/// An operation, after checks of all that it needs of its arguments.
-pub fn protected(builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> Atom {
-    let reads_header = matches!(op, Op::Length(_) | Op::Tag | Op::UniformTag | Op::UniformSize);
-    if reads_header || matches!(op, Op::Load(..) | Op::Get(..)) {
-        require(builder, Comparison::LessOrEqual, Atom::SMALLEST_ADDRESS, args[0]);
-        if builder.program.has_tagged_ints {
-            let is_int = builder.is_immediate(args[0]);
-            require(builder, Comparison::Equal, is_int, Atom::bool(false));
-        }
+impl Attempt {
+    pub fn require(self, builder: &mut Builder, comparison: Comparison, left: Atom, right: Atom) {
+        let holds = builder.compare(comparison, left, right);
+        self.give_up_unless(builder, holds);
     }
-    match op.plain() {
-        Op::Get(element, _) => {
-            let length = builder.length(element, args[0]);
-            require(builder, Comparison::Below, args[1], length);
-        }
-        Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) if kind != Kind::Float => {
-            require(builder, Comparison::NotEqual, args[1], Atom::zero(kind));
-        }
-        _ => {}
+
+    pub fn give_up_unless(self, builder: &mut Builder, condition: Atom) {
+        builder.join(&[], |_, next| {
+            let [go_on, give_up] =
+                [next, self.0].map(|label| End::Jump(label, Atoms::new()).into());
+            End::branch(condition, go_on, give_up)
+        });
     }
-    builder.value(op.plain(), args, kind)
+
+    /// An operation, after tests of all that it needs of its arguments.
+    pub fn protected(self, builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> Atom {
+        let reads_header = matches!(op, Op::Length(_) | Op::Tag | Op::UniformTag | Op::UniformSize);
+        if reads_header || matches!(op, Op::Load(..) | Op::Get(..)) {
+            self.require(builder, Comparison::LessOrEqual, Atom::SMALLEST_ADDRESS, args[0]);
+            if builder.program.has_tagged_ints {
+                let is_int = builder.is_immediate(args[0]);
+                self.require(builder, Comparison::Equal, is_int, Atom::bool(false));
+            }
+        }
+        match op.plain() {
+            Op::Get(element, _) => {
+                let length = builder.length(element, args[0]);
+                self.require(builder, Comparison::Below, args[1], length);
+            }
+            Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) if kind != Kind::Float => {
+                self.require(builder, Comparison::NotEqual, args[1], Atom::zero(kind));
+            }
+            _ => {}
+        }
+        builder.value(op.plain(), args, kind)
+    }
 }
 
 /// Computes what the values in a loop will be in later rounds.
 pub struct Forecast<'a> {
     induction: &'a Induction<'a>,
+    pub attempt: Attempt,
     /// Whether rounds count from the current one, rather than from before the loop.
     is_inside: bool,
     /// The values computed so far, each with its round.
@@ -70,12 +70,12 @@ pub struct Forecast<'a> {
 }
 
 impl<'a> Forecast<'a> {
-    pub fn before(induction: &'a Induction) -> Self {
-        Self { induction, is_inside: false, values: IndexMap::new() }
+    pub fn before(induction: &'a Induction, attempt: Attempt) -> Self {
+        Self { induction, attempt, is_inside: false, values: IndexMap::new() }
     }
 
-    pub fn inside(induction: &'a Induction) -> Self {
-        Self { is_inside: true, ..Self::before(induction) }
+    pub fn inside(induction: &'a Induction, attempt: Attempt) -> Self {
+        Self { is_inside: true, ..Self::before(induction, attempt) }
     }
 
     /// The atom must be predictable.
@@ -102,7 +102,7 @@ impl<'a> Forecast<'a> {
             }
             (_, Some(Let { op, args, .. })) => {
                 let args: Atoms = args.iter().map(|&arg| self.value(builder, arg, round)).collect();
-                protected(builder, op, &args, builder.program.kind(atom))
+                self.attempt.protected(builder, op, &args, builder.program.kind(atom))
             }
             (None, None) => return atom,
         };

@@ -12,7 +12,7 @@
 use super::Options;
 use super::analysis::flow::Flow;
 use super::analysis::induction::{INVARIANT, Induction, Stride};
-use super::speculate::{self, FIRST_ROUND, Forecast, attempt, give_up_unless, require};
+use super::speculate::{self, Attempt, FIRST_ROUND, Forecast, attempt};
 use crate::ir::*;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -82,8 +82,8 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
         (builder.program.new_label(), Block::from(End::Loop(Box::new(repeat.clone()))));
     let mut hoisted = Vec::new();
     let slow = builder.block(|builder| {
-        attempt(builder, |builder| {
-            let mut forecast = Forecast::before(&induction);
+        attempt(builder, |builder, attempt| {
+            let mut forecast = Forecast::before(&induction, attempt);
             let last_round = last_round(builder, &mut forecast, limit);
             let round_after = builder.arithmetic(Arithmetic::Add, last_round, Atom::int(1));
             for check in &checks {
@@ -181,6 +181,10 @@ impl<'a> Survey<'a> {
                     self.block(case, has_passed || key == self.limit.passes_on, is_filtered);
                 }
             }
+            End::Switch(switch) if let Some(check) = self.bail_out(switch) => {
+                self.checks.extend((!is_filtered).then_some(check));
+                self.block(&switch.default, has_passed, is_filtered);
+            }
             End::Switch(switch) => {
                 let is_filtered = is_filtered || self.tests_counter(switch.on);
                 block.end.blocks().for_each(|case| self.block(case, has_passed, is_filtered));
@@ -201,6 +205,15 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// A test that acts as a check, since the loop is left at once unless it holds.
+    fn bail_out(&self, switch: &Switch) -> Option<&'a Let> {
+        let [(0, Block { statements, end: End::Jump(label, _) })] = &switch.cases[..] else {
+            return None;
+        };
+        let leaves = statements.is_empty() && !self.induction.labels.contains(label);
+        self.foreseeable(switch.on).filter(|_| leaves)
+    }
+
     fn tests_counter(&self, tested: Atom) -> bool {
         let moves = |&atom: &Atom| self.induction.stride(atom).is_some_and(|it| it != INVARIANT);
         match tested.var().and_then(|var| self.induction.definitions.get(&var)) {
@@ -210,20 +223,20 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn require_magnitude_below(builder: &mut Builder, value: Atom, bound: i64) {
+fn require_magnitude_below(builder: &mut Builder, attempt: Attempt, value: Atom, bound: i64) {
     let shifted = builder.arithmetic(Arithmetic::Add, value, Atom::int(bound));
-    require(builder, Comparison::Below, shifted, Atom::int(2 * bound));
+    attempt.require(builder, Comparison::Below, shifted, Atom::int(2 * bound));
 }
 
 /// The number of the last round that passes the test, counting from 0.
 fn last_round(builder: &mut Builder, forecast: &mut Forecast, limit: Limit) -> Atom {
     let [lesser, greater] =
         [limit.lesser, limit.greater].map(|it| forecast.value(builder, it, FIRST_ROUND));
-    require_magnitude_below(builder, lesser, MODERATE);
+    require_magnitude_below(builder, forecast.attempt, lesser, MODERATE);
     let distance = builder.arithmetic(Arithmetic::Subtract, greater, lesser);
     let distance =
         builder.arithmetic(Arithmetic::Subtract, distance, Atom::int(limit.is_strict.into()));
-    require(builder, Comparison::Below, distance, Atom::int(SMALL));
+    forecast.attempt.require(builder, Comparison::Below, distance, Atom::int(SMALL));
     builder.arithmetic(Arithmetic::DivideExact, distance, Atom::int(limit.approach))
 }
 
@@ -241,11 +254,11 @@ fn require_throughout(
             let [first, second] =
                 [0, 1].map(|round| forecast.value(builder, index, Atom::int(round)));
             let stride = builder.arithmetic(Arithmetic::Subtract, second, first);
-            require_magnitude_below(builder, stride, SMALL);
+            require_magnitude_below(builder, forecast.attempt, stride, SMALL);
         }
     }
     for round in [FIRST_ROUND, last_round] {
         let holds = forecast.value(builder, Atom::Var(comparison.results[0]), round);
-        give_up_unless(builder, holds);
+        forecast.attempt.give_up_unless(builder, holds);
     }
 }

@@ -250,14 +250,14 @@ impl<'a> Lowerer<'a> {
     pub(super) fn caught_by(&mut self, handlers: &[Case]) -> ExceptionSet {
         handlers
             .iter()
-            .fold(ExceptionSet::NONE, |set, handler| set.union(self.matched_by(&handler.pattern)))
+            .fold(ExceptionSet::NONE, |set, handler| set.union(&self.matched_by(&handler.pattern)))
     }
 
     fn matched_by(&mut self, pattern: &Pattern) -> ExceptionSet {
         match &pattern.kind {
             PatternKind::Alias(inner, _) => self.matched_by(inner),
             PatternKind::Or(choices) => {
-                choices.iter().fold(ExceptionSet::NONE, |set, it| set.union(self.matched_by(it)))
+                choices.iter().fold(ExceptionSet::NONE, |set, it| set.union(&self.matched_by(it)))
             }
             PatternKind::Construct(constructor, _) => {
                 let exn = self.ground(pattern.ty);

@@ -18,17 +18,21 @@ pub enum Part {
     Slot(u32),
     /// All the slots, in a class whose objects are also indexed.
     Slots,
+    /// The code of a converted closure that takes this many groups.
+    Code(u32),
     /// One atom of a closure's next argument, or of the result of giving it that.
     Argument(usize),
     Result(usize),
 }
 
 impl Part {
-    pub fn of_field(program: &Program, shape: ShapeId, index: u32) -> Self {
-        if program.shapes[shape].is_uniform() {
-            Self::Slot(index)
-        } else {
-            Self::Field(shape, index)
+    pub fn of_field(program: &Program, id: ShapeId, index: u32) -> Self {
+        let shape = &program.shapes[id];
+        match (shape.format, index) {
+            (Format::Uniform | Format::Number(_), _) => Self::Slot(index),
+            (Format::Code, 0) => Self::Code(1),
+            (Format::Code, 1) if shape.tag > 1 => Self::Code(shape.tag),
+            _ => Self::Field(id, index),
         }
     }
 
@@ -124,6 +128,9 @@ impl Flow {
         }
         let exception = flow.place(Place::Exception);
         flow.receive(program, exception, Atom::Var(program.functions[Program::UNCAUGHT].params[0]));
+        if program.open_world {
+            flow.merge(exception, outside);
+        }
         for id in graph.functions() {
             program.functions[id].body.each_block(&mut |block| flow.block(program, id, block));
         }
@@ -138,6 +145,11 @@ impl Flow {
             Atom::Constant(..) => return None,
         });
         Some(self.find(class))
+    }
+
+    pub fn outside(&mut self) -> Class {
+        let class = self.place(Place::Outside);
+        self.find(class)
     }
 
     /// The class of what a closure of this class gives after `groups` arguments.
@@ -332,6 +344,28 @@ impl Flow {
         }
     }
 
+    /// Where one argument or result of a call through a code pointer goes.
+    fn crossing(&mut self, program: &Program, code: Class, part: Part) -> Class {
+        if program.open_world { self.outside() } else { self.child(code, part) }
+    }
+
+    fn cross(&mut self, program: &Program, code: Class, part: fn(usize) -> Part, atoms: &[Atom]) {
+        for (index, &atom) in atoms.iter().enumerate() {
+            let class = self.crossing(program, code, part(index));
+            self.receive(program, class, atom);
+        }
+    }
+
+    fn code(&mut self, program: &Program, code: Class, id: FunctionId) {
+        let function = &program.functions[id];
+        self.cross(program, code, Part::Argument, &atoms(&function.params));
+        for index in 0..function.results.len() {
+            let given = self.crossing(program, code, Part::Result(index));
+            let returned = self.place(Place::Result(id, index));
+            self.merge(given, returned);
+        }
+    }
+
     fn object_in(&mut self, program: &Program, class: Class, id: StaticId) {
         for (part, value) in Part::of_static(program, id) {
             self.receive_part(program, class, part, value);
@@ -342,6 +376,7 @@ impl Flow {
                 Form::of_array(&program.elements[*element])
             }
             Static::String(_) => Form::Array(smallvec![Kind::Byte]),
+            Static::Code(function) => return self.code(program, class, *function),
             Static::Closure(function, awaited, captured) => {
                 return self.closure(program, class, *function, awaited, captured);
             }
@@ -431,6 +466,11 @@ impl Flow {
                 values.iter().enumerate().for_each(|(index, &value)| {
                     self.receive_part(program, last, Part::Result(index), value)
                 });
+            }
+            (&Op::Enter(groups), Some(closure), _) => {
+                let code = self.child(closure, Part::Code(groups));
+                self.cross(program, code, Part::Argument, args);
+                self.cross(program, code, Part::Result, &values);
             }
             (&Op::Call(callee), ..) => {
                 self.pass(program, args, &program.functions[callee].params);

@@ -26,6 +26,8 @@ pub struct Induction<'a> {
     pub writes: FxHashMap<(Class, Part), Vec<Atom>>,
     /// If so, it may also write to anything mutable.
     pub has_calls: bool,
+    /// The loop's own label, and those of the joins in it.
+    pub labels: Vec<Label>,
     bound: FxHashSet<Var>,
     /// The operands of each comparison that decides whether to leave.
     exit_tests: Vec<&'a [Atom]>,
@@ -40,6 +42,7 @@ impl<'a> Induction<'a> {
             counters: Default::default(),
             writes: Default::default(),
             has_calls: false,
+            labels: vec![repeat.label],
             bound: repeat.bound_variables(),
             exit_tests: Vec::new(),
             predictable: Default::default(),
@@ -118,11 +121,10 @@ impl<'a> Induction<'a> {
     }
 
     fn find_exit_tests(&mut self, repeat: &Loop) {
-        let mut inside = vec![repeat.label];
         repeat.body.each_block(&mut |block| {
-            inside.extend(block.joins().map(|join| join.label));
+            self.labels.extend(block.joins().map(|join| join.label));
             if let End::Switch(switch) = &block.end
-                && block.end.blocks().any(|case| !case.jumps_to(&inside))
+                && block.end.blocks().any(|case| !case.jumps_to(&self.labels))
                 && let Some(Let { op: Op::Compare(_), args, .. }) =
                     switch.on.var().and_then(|var| self.definitions.get(&var))
             {

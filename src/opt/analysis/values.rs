@@ -14,7 +14,8 @@ use std::collections::BTreeSet;
 /// How often a range may grow before it jumps to a bound that it is compared with, and to the end.
 const EXACT_GROWTHS: u32 = 3;
 const BOUNDED_GROWTHS: u32 = 8;
-/// The analysis gives up after reading the program this many times over. Most take about five.
+/// Most programs are read about five times over. Once one has been read this many times, the
+/// analysis gives up on each component that has too.
 const MOST_READINGS: usize = 40;
 
 /// For the result of each `Let`, and for parameters.
@@ -25,10 +26,15 @@ pub struct Known {
     pub operands: [Range; 2],
 }
 
-pub fn analyse(program: &Program, graph: &CallGraph) -> Option<IndexVec<Var, Known>> {
+pub fn analyse(program: &Program, graph: &CallGraph) -> IndexVec<Var, Known> {
     let order: Vec<_> = graph.functions().rev().collect();
     let sizes: Vec<_> = order.iter().map(|&id| program.functions[id].body.size()).collect();
-    let mut budget = MOST_READINGS * sizes.iter().sum::<usize>();
+    let mut budgets = vec![0; graph.components.len()];
+    for (&id, size) in order.iter().zip(&sizes) {
+        budgets[graph.uses[id].component] += MOST_READINGS * size;
+    }
+    let mut shared_budget: usize = budgets.iter().sum();
+    let mut abandoned = FxHashSet::default();
     let mut solver = Solver::new(program, graph);
     solver.stale = (0..order.len()).collect();
     while !solver.stale.is_empty() {
@@ -37,17 +43,26 @@ pub fn analyse(program: &Program, graph: &CallGraph) -> Option<IndexVec<Var, Kno
         let mut next = 0;
         while let Some(&position) = solver.stale.range(next..).next() {
             solver.stale.remove(&position);
+            next = position + 1;
+            if abandoned.contains(&position) {
+                continue;
+            }
+            let budget = &mut budgets[graph.uses[order[position]].component];
             solver.enter(order[position], position);
             loop {
-                budget = budget.checked_sub(sizes[position])?;
+                *budget = budget.saturating_sub(sizes[position]);
+                shared_budget = shared_budget.saturating_sub(sizes[position]);
+                if *budget == 0 && shared_budget == 0 {
+                    abandoned.insert(position);
+                    break solver.abandon();
+                }
                 if solver.function_is_settled() {
                     break;
                 }
             }
-            next = position + 1;
         }
     }
-    Some(solver.known)
+    solver.known
 }
 
 /// Where values from several sources meet.
@@ -89,6 +104,8 @@ struct Solver<'a> {
     labels: FxHashMap<Label, (&'a [Var], bool)>,
     loop_growths: FxHashMap<Var, u32>,
     is_settled: bool,
+    /// If so, every variable of the function may have any value.
+    is_abandoned: bool,
     /// The ranges that tests have narrowed, as they were before.
     trail: Vec<(Var, Range)>,
 }
@@ -110,11 +127,18 @@ impl<'a> Solver<'a> {
             labels: Default::default(),
             loop_growths: Default::default(),
             is_settled: true,
+            is_abandoned: false,
             trail: Vec::new(),
         };
         for &id in &graph.statics {
             for (part, value) in Part::of_static(program, id) {
                 solver.store(Atom::Static(id), part, solver.range(value));
+            }
+        }
+        // A call through a code pointer may pass anything.
+        for id in graph.functions().filter(|&id| graph.uses[id].escapes) {
+            for &param in &program.functions[id].params {
+                solver.write(Place::Param(param), Range::ANY);
             }
         }
         solver
@@ -137,8 +161,21 @@ impl<'a> Solver<'a> {
         self.is_settled
     }
 
+    /// Reads the function for the last time, so that all that it computes may have any value.
+    fn abandon(&mut self) {
+        self.is_abandoned = true;
+        self.function_is_settled();
+        self.is_abandoned = false;
+        let function = &self.program.functions[self.function];
+        let mut forget =
+            |var| self.known[var] = Known { range: Range::ANY, operands: [Range::ANY; 2] };
+        function.params.iter().copied().for_each(&mut forget);
+        function.body.each_bound(&mut forget);
+    }
+
     fn range(&self, atom: Atom) -> Range {
         match (atom, self.program.kind(atom)) {
+            (Atom::Var(_), Kind::Int | Kind::Pointer) if self.is_abandoned => Range::ANY,
             (Atom::Var(var), Kind::Int | Kind::Pointer) => self.known[var].range,
             (Atom::Constant(_, value), Kind::Int) => Range::of(value),
             (Atom::Static(id), _) => match &self.program.statics[id] {

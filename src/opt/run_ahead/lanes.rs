@@ -2,7 +2,7 @@
 
 use super::plan::{Conflicts, Plan};
 use crate::ir::*;
-use crate::opt::speculate::{FIRST_ROUND, Forecast, attempt, give_up_unless, protected, require};
+use crate::opt::speculate::{Attempt, FIRST_ROUND, Forecast, attempt};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -10,8 +10,8 @@ use smallvec::smallvec;
 pub const LANES: i64 = 4;
 
 /// Gives the number of rounds that all lanes have completed, and the state of each.
-pub fn run(builder: &mut Builder, plan: &Plan) -> (Atom, Vec<Atoms>) {
-    let mut forecast = Forecast::inside(plan.outer);
+pub fn run(builder: &mut Builder, whole: Attempt, plan: &Plan) -> (Atom, Vec<Atoms>) {
+    let mut forecast = Forecast::inside(plan.outer, whole);
     let (mut inputs, mut initial) = (Vec::new(), vec![Atom::int(0)]);
     for lane in (0..LANES).map(Atom::int) {
         let mut foresee = |atom| forecast.value(builder, atom, lane);
@@ -27,11 +27,11 @@ pub fn run(builder: &mut Builder, plan: &Plan) -> (Atom, Vec<Atoms>) {
         builder.repeat(&initial, |builder, again, state| {
             let (rounds, lanes) = (state[0], split(plan, &state[1..]));
             let stop = End::Jump(done, [rounds].into_iter().chain(lanes.concat()).collect());
-            attempt(builder, |builder| {
+            attempt(builder, |builder, round| {
                 let mut next: Atoms =
                     smallvec![builder.arithmetic(Arithmetic::Add, rounds, Atom::int(1))];
                 for (inputs, state) in inputs.into_iter().zip(lanes) {
-                    next.extend(advance(builder, plan, &conflicts, inputs, &state, &stop));
+                    next.extend(advance(builder, round, plan, &conflicts, inputs, &state, &stop));
                 }
                 End::Jump(again, next)
             });
@@ -53,6 +53,7 @@ fn split(plan: &Plan, state: &[Atom]) -> Vec<Atoms> {
 /// One round of one lane, which gives its next state or ends with `stop`.
 fn advance(
     builder: &mut Builder,
+    attempt: Attempt,
     plan: &Plan,
     conflicts: &Conflicts,
     inputs: FxHashMap<Var, Atom>,
@@ -60,7 +61,7 @@ fn advance(
     stop: &End,
 ) -> Atoms {
     let mut round = plan.round.clone();
-    round.each_block_mut(&mut |block| protect(builder, block, conflicts));
+    round.each_block_mut(&mut |block| protect(builder, attempt, block, conflicts));
     let mut renamer = Renamer::default();
     renamer.values = inputs;
     renamer.values.extend(plan.inner.params.iter().copied().zip(state.iter().copied()));
@@ -75,20 +76,20 @@ fn advance(
 }
 
 /// A lane may be for a round of the outer loop that never comes, so it can count on nothing.
-fn protect(builder: &mut Builder, block: &mut Block, conflicts: &Conflicts) {
+fn protect(builder: &mut Builder, attempt: Attempt, block: &mut Block, conflicts: &Conflicts) {
     let Block { statements, end } = std::mem::take(block);
     *block = builder.block(|builder| {
         for statement in statements {
             match statement {
                 Statement::Let(Let { op: Op::Check(_), args, .. }) => {
-                    give_up_unless(builder, args[0])
+                    attempt.give_up_unless(builder, args[0])
                 }
                 Statement::Let(Let { op, args, results, .. }) => {
                     for &written in conflicts.get(&results[0]).into_iter().flatten() {
-                        require(builder, Comparison::NotEqual, args[0], written);
+                        attempt.require(builder, Comparison::NotEqual, args[0], written);
                     }
                     let kind = builder.program.variables[results[0]].kind;
-                    let value = smallvec![protected(builder, &op, &args, kind)];
+                    let value = smallvec![attempt.protected(builder, &op, &args, kind)];
                     builder.cursor.statements.push(Statement::bind(
                         builder.program,
                         results,

@@ -134,8 +134,8 @@ impl Memory {
         builder.store(shape, 1, progress, &[rest]);
         builder.exit_if(is_paused, |_| afresh.clone());
 
-        attempt(builder, |builder| {
-            let (rounds, lanes) = lanes::run(builder, plan);
+        attempt(builder, |builder, attempt| {
+            let (rounds, lanes) = lanes::run(builder, attempt, plan);
             let was_short = builder.compare(Comparison::Less, rounds, Atom::int(FEW_ROUNDS));
             let pause = builder.select(was_short, Atom::int(PAUSE), Atom::int(0));
             builder.store(shape, 0, progress, &[counter.value, pause]);

@@ -9,15 +9,23 @@
 //!                                   where apply (g, x) = match tag g with
 //!                                                        | 0 -> add (g.0, x) | 1 -> succ (x)
 //! ```
+//!
+//! In a large class, and in an open world, closures hold code pointers instead: see [`code`].
+
+mod code;
 
 use super::Options;
 use super::analysis::flow::{Class, Flow};
 use crate::ir::*;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// With more callees than this, a dispatcher only jumps to them.
 const MOST_INLINED_CALLEES: usize = 4;
+/// A class with more functions than this calls through code pointers, since each way of applying it
+/// would need a case for each of them.
+const MOST_SWITCHED_CALLEES: usize = 64;
 
 /// A function, and the groups of arguments that it still waits for.
 type Member = (FunctionId, Groups);
@@ -31,27 +39,34 @@ struct Converter<'a> {
     flow: Flow,
     members: FxHashMap<Class, IndexMap<Member, ShapeId>>,
     dispatchers: IndexMap<Application, FunctionId>,
+    /// The classes that call through code pointers.
+    coded: FxHashSet<Class>,
+    code: code::Code,
 }
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    let flow = Flow::new(program, &graph);
+    let mut flow = Flow::new(program, &graph);
+    let coded = match program.open_world {
+        true => FxHashSet::from_iter([flow.outside()]),
+        false => large_classes(program, &graph, &mut flow),
+    };
     let builder = Builder::new(program, program.functions[Program::MAIN].span);
-    let mut converter =
-        Converter { builder, flow, members: Default::default(), dispatchers: Default::default() };
+    let (members, dispatchers, code) = Default::default();
+    let mut converter = Converter { builder, flow, members, dispatchers, coded, code };
     for &id in &graph.statics {
         if let Static::Closure(function, awaited, captured) =
             converter.builder.program.statics[id].clone()
         {
-            let class = converter.flow.class(Atom::Static(id)).expect("an object has a class");
-            let shape = converter.shape(class, (function, awaited));
+            let class = converter.class(Atom::Static(id));
+            let (shape, fields) = converter.closure(class, (function, awaited), &captured);
             converter.builder.program.statics[id] =
-                Static::Block(shape, captured.into_iter().map(Some).collect());
+                Static::Block(shape, fields.into_iter().map(Some).collect());
         }
     }
     for id in graph.functions() {
         let mut body = std::mem::take(&mut converter.builder.program.functions[id].body);
-        body.each_let_mut(&mut |binding| converter.convert(binding));
+        body.each_block_mut(&mut |block| converter.convert_block(block));
         converter.builder.program.functions[id].body = body;
     }
     // Partial application adds members to other classes, whose dispatchers must then be rewritten.
@@ -61,7 +76,54 @@ pub fn run(program: &mut Program, _: &Options) {
     }
 }
 
+fn large_classes(program: &Program, graph: &CallGraph, flow: &mut Flow) -> FxHashSet<Class> {
+    let mut members = FxHashSet::default();
+    for &id in &graph.statics {
+        if let Static::Closure(function, awaited, _) = &program.statics[id] {
+            members.insert((flow.class(Atom::Static(id)), function, awaited));
+        }
+    }
+    for id in graph.functions() {
+        program.functions[id].body.each_let(&mut |binding| {
+            if let Op::Closure(function, awaited) = &binding.op {
+                members.insert((flow.class(Atom::Var(binding.results[0])), function, awaited));
+            }
+        });
+    }
+    let counts = members.into_iter().filter_map(|(class, ..)| class).counts();
+    let large = counts.into_iter().filter(|&(_, count)| count > MOST_SWITCHED_CALLEES);
+    large.map(|(class, _)| class).collect()
+}
+
 impl Converter<'_> {
+    /// In an open world, any closure may meet any other.
+    fn class(&mut self, closure: Atom) -> Class {
+        match self.flow.class(closure) {
+            Some(class) if !self.builder.program.open_world => class,
+            // A filler is applied only in code that never runs, so any class will do.
+            _ => self.flow.outside(),
+        }
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut Self) -> End) -> Block {
+        let outer = std::mem::take(&mut self.builder.cursor.statements);
+        let end = write(self);
+        Block { statements: std::mem::replace(&mut self.builder.cursor.statements, outer), end }
+    }
+
+    /// The shape and the fields of a closure.
+    fn closure(&mut self, class: Class, member: Member, captured: &[Atom]) -> (ShapeId, Atoms) {
+        match self.coded.contains(&class) {
+            true => self.with_code(class, member, captured),
+            false => (self.shape(class, member), captured.into()),
+        }
+    }
+
+    fn new_closure(&mut self, class: Class, member: Member, captured: &[Atom]) -> Atom {
+        let (shape, fields) = self.closure(class, member, captured);
+        self.builder.new_block(shape, &fields)
+    }
+
     fn shape(&mut self, class: Class, member: Member) -> ShapeId {
         let (members, program) =
             (self.members.entry(class).or_default(), &mut *self.builder.program);
@@ -82,31 +144,31 @@ impl Converter<'_> {
         *self.dispatchers.entry(application).or_insert_with_key(declare)
     }
 
+    fn convert_block(&mut self, block: &mut Block) {
+        for mut statement in std::mem::take(&mut block.statements) {
+            if let Statement::Let(binding) = &mut statement {
+                self.convert(binding);
+            }
+            block.statements.append(&mut self.builder.cursor.statements);
+            block.statements.push(statement);
+        }
+    }
+
     fn convert(&mut self, binding: &mut Let) {
-        binding.op = match binding.op.clone() {
+        match binding.op.clone() {
             Op::Closure(function, awaited) => {
-                let class =
-                    self.flow.class(Atom::Var(binding.results[0])).expect("a variable has a class");
-                Op::New(self.shape(class, (function, awaited)), Placement::Heap)
+                let class = self.class(Atom::Var(binding.results[0]));
+                let (shape, fields) = self.closure(class, (function, awaited), &binding.args);
+                (binding.op, binding.args) = (Op::New(shape, Placement::Heap), fields);
             }
             Op::Apply(groups) => {
-                let program = &mut *self.builder.program;
+                let (class, program) = (self.class(binding.args[0]), &self.builder.program);
                 let (params, results) =
                     (program.kinds(&binding.args), program.var_kinds(&binding.results));
-                // A filler is applied only in code that never runs, so it gets a class with no members.
-                let closure = Some(binding.args[0]).filter(|it| it.constant().is_none());
-                let class = self
-                    .flow
-                    .class(closure.unwrap_or_else(|| Atom::Var(program.new_var(Kind::Pointer))));
-                Op::Call(self.dispatcher(Application(
-                    class.expect("it is no constant"),
-                    groups,
-                    params,
-                    results,
-                )))
+                binding.op = Op::Call(self.dispatcher(Application(class, groups, params, results)));
             }
-            op => op,
-        };
+            _ => {}
+        }
     }
 
     /// The dispatchers whose classes have more members than `written` records, which it then does.
@@ -127,6 +189,9 @@ impl Converter<'_> {
         let (application, params) =
             (application.clone(), atoms(&self.builder.program.functions[id].params));
         let Application(class, given, kinds, results) = &application;
+        if self.coded.contains(class) {
+            return self.define_gate(id, &application);
+        }
         let fits = |(_, ((function, awaited), _)): &(i64, (Member, ShapeId))| {
             self.builder.program.can_apply(*function, awaited, given, &kinds[1..], results)
         };
@@ -163,8 +228,8 @@ impl Converter<'_> {
         args.extend_from_slice(now);
         let next = self.flow.after(*class, shared);
         if shared < awaited.len() {
-            let shape = self.shape(next, (function, awaited[shared..].into()));
-            return smallvec::smallvec![self.builder.new_block(shape, &args)];
+            let member = (function, awaited[shared..].into());
+            return smallvec::smallvec![self.new_closure(next, member, &args)];
         }
         let mut values = self.builder.call(function, &args);
         if shared == given.len() {
