@@ -73,7 +73,7 @@ fn show_type(program: &Program, ty: Type, variables: &mut FxHashMap<Type, String
         Form::Named(path, arguments) => {
             let name = match path {
                 Path::Local(id) => program.declaration(*id).to_string(),
-                Path::Member(owner, name) => format!("{}.{name}", show_path(program, owner)),
+                Path::Member(owner, name) => show_member(program, owner, name),
             };
             match &arguments[..] {
                 [] => name,
@@ -93,17 +93,20 @@ fn show_type(program: &Program, ty: Type, variables: &mut FxHashMap<Type, String
 fn show_path(names: &dyn Names, path: &ModulePath) -> String {
     match path {
         ModulePath::Local(id) => names.module(*id).to_string(),
-        ModulePath::Member(owner, name) => format!("{}.{name}", show_path(names, owner)),
+        ModulePath::Member(owner, name) => show_member(names, owner, name),
         ModulePath::Apply(functor, argument) => format!("{}({})", show_path(names, functor), show_path(names, argument)),
     }
 }
 
+/// A module that `include` or `open` made has no name.
+fn show_member(names: &dyn Names, owner: &ModulePath, name: &str) -> String {
+    let owner = show_path(names, owner);
+    if owner.is_empty() { name.into() } else { format!("{owner}.{name}") }
+}
+
 fn value_name(name: &str) -> String {
-    match name.chars().next() {
-        None => "_".into(),
-        Some(first) if first.is_alphabetic() || first == '_' => name.into(),
-        Some(_) => format!("( {name} )"),
-    }
+    let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
+    if is_word { name.into() } else { format!("( {name} )") }
 }
 
 /// Lines are indented no further than this, or a deep tree would take quadratic space.
@@ -244,10 +247,8 @@ impl Printer<'_> {
     fn expr(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Constant(constant) => self.constant(constant),
-            ExprKind::Variable(variable) => {
-                self.put(&value_name(&self.names.variables()[*variable].name))
-            }
-            ExprKind::Member(owner, name) => self.put(&format!("{}.{}", show_path(self.names, owner), value_name(name))),
+            &ExprKind::Variable(variable) => self.put(&self.variable_name(variable)),
+            ExprKind::Member(owner, name) => self.put(&show_member(self.names, owner, &value_name(name))),
             ExprKind::Cast(inner) => {
                 let close = format!(" :> {})", self.show_type(expr.ty));
                 self.separated(["(", "", &close], std::slice::from_ref(&**inner), Self::expr)
@@ -372,9 +373,15 @@ impl Printer<'_> {
     }
 
     fn binder(&mut self, variable: VariableId) {
-        let variable = &self.names.variables()[variable];
-        let ty = self.show_type(variable.ty);
-        self.put(&format!("({} : {ty})", value_name(&variable.name)));
+        let ty = self.show_type(self.names.variables()[variable].ty);
+        self.put(&format!("({} : {ty})", self.variable_name(variable)));
+    }
+
+    fn variable_name(&self, variable: VariableId) -> String {
+        match self.names.variables()[variable].name.as_str() {
+            "" => format!("_{}", variable.index()),
+            name => value_name(name),
+        }
     }
 
     fn pattern(&mut self, pattern: &Pattern) {

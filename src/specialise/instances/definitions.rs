@@ -236,7 +236,9 @@ impl<'a> Instantiator<'a> {
         let caller = just_inside.and_then(|it| self.frames[it].instance.clone());
         let copy = match caller.filter(|caller| caller.definition == id) {
             Some(caller) => {
-                let is_larger = |value| caller.values.iter().any(|&it| self.grounds.is_inside(it, value));
+                let is_larger = |value| {
+ !caller.values.contains(&value) && caller.values.iter().any(|&it| self.grounds.is_inside(it, value))
+};
                 values.iter_mut().filter(|it| is_larger(**it)).for_each(|it| *it = Grounds::UNIFORM);
                 caller.copy
             }
