@@ -1,1 +1,1 @@
-type _ expr = Int : int -> int expr | Pair : 'a expr * 'b expr -> 'a * 'b
+type _ expr = Int : int -> int expr | Pair : 'a expr * 'b expr -> ('a * 'b)

@@ -70,7 +70,9 @@ impl Checker<'_> {
             (Shape::Object(..), Shape::Nil) => {
                 Ok(methods.into_iter().map(|method| (method.name, method.ty)).collect())
             }
-            _ => Err(DeclarationProblem::CannotInherit("closed object type", ty).at(written.span)),
+            _ => {
+                Err(DeclarationProblem::CannotInherit("a closed object type", ty).at(written.span))
+            }
         }
     }
 
@@ -173,7 +175,7 @@ impl Checker<'_> {
         let (ty, expanded) = self.read_inherited(env, written, reading)?;
         let is_variant = matches!(self.types.shape(expanded), Shape::Variant(_));
         let Some(row) = is_variant.then(|| self.types.row(expanded)).filter(Row::is_static) else {
-            let problem = DeclarationProblem::CannotInherit("exact polymorphic variant", ty);
+            let problem = DeclarationProblem::CannotInherit("an exact polymorphic variant", ty);
             return Err(problem.at(written.span));
         };
         for (name, tag) in row.tags {

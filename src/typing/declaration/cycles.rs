@@ -12,8 +12,11 @@ use crate::typing::checker::Checker;
 use crate::typing::declared::TypeDeclaration;
 use crate::typing::errors::Result;
 use crate::typing::errors::declarations::DeclarationProblem;
-use crate::typing::types::{Path, Shape, Type, Types};
-use rustc_hash::FxHashSet;
+use crate::typing::types::{Path, Shape, Type, TypeList, Types};
+use itertools::Itertools;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Whether a path names one of the types that are being defined.
@@ -54,7 +57,11 @@ impl<'a> Foundation<'a> {
         span: Span,
     ) -> Result<()> {
         let parts = checker.types.reachable(&declared_types(declaration));
-        if parts.into_iter().all(|part| self.is_sound(checker, part)) {
+        // An expansion enforces constraints, which must not change the declaration.
+        let snapshot = checker.types.snapshot();
+        let is_sound = parts.into_iter().all(|part| self.is_sound(checker, part));
+        checker.types.backtrack(snapshot);
+        if is_sound {
             return Ok(());
         }
         Err(DeclarationProblem::Cyclic(checker.types.path_name(path).clone()).at(span))
@@ -121,6 +128,8 @@ struct Regularity<'a> {
     seen: FxHashSet<Type>,
     /// The other abbreviations that the search is inside.
     entered: Vec<Path>,
+    /// Each abbreviation that has been entered, with its arguments.
+    finished: FxHashSet<(Path, TypeList)>,
 }
 
 impl Regularity<'_> {
@@ -150,6 +159,11 @@ impl Regularity<'_> {
     }
 
     fn enter(&mut self, checker: &mut Checker, path: Path, ty: Type) -> Result<()> {
+        let arguments =
+            checker.types.parts(ty).iter().map(|&it| checker.types.resolve(it)).collect();
+        if !self.finished.insert((path, arguments)) {
+            return Ok(());
+        }
         let declaration = (self.definitions)(checker, path).filter(|it| !it.is_private);
         let Some((parameters, body)) = declaration.and_then(|it| open_up(checker, &it)) else {
             return Ok(());
@@ -175,6 +189,24 @@ fn open_up(checker: &mut Checker, declaration: &TypeDeclaration) -> Option<(Vec<
 }
 
 impl Checker<'_> {
+    /// The sets of abbreviations in which each mentions every other, directly or not, and itself.
+    pub(super) fn recursive_sets(&mut self, group: &[(Path, &TypeDeclaration)]) -> Vec<Vec<usize>> {
+        let mut graph = DiGraph::<(), ()>::new();
+        let nodes: FxHashMap<Path, _> =
+            group.iter().map(|(path, _)| (*path, graph.add_node(()))).collect();
+        for (path, declaration) in group {
+            let Some(manifest) = declaration.manifest else { continue };
+            for part in self.types.reachable(&[&declaration.parameters[..], &[manifest]].concat()) {
+                if let Some(&mentioned) = self.types.head(part).and_then(|head| nodes.get(&head)) {
+                    graph.add_edge(nodes[path], mentioned, ());
+                }
+            }
+        }
+        let mut sets = kosaraju_scc(&graph);
+        sets.retain(|set| set.len() > 1 || graph.contains_edge(set[0], set[0]));
+        sets.iter().map(|set| set.iter().map(|node| node.index()).sorted().collect()).collect()
+    }
+
     pub(super) fn check_regularity(
         &mut self,
         path: Path,
@@ -187,8 +219,9 @@ impl Checker<'_> {
         }
         let Some((parameters, body)) = open_up(self, declaration) else { return Ok(()) };
         let roots = [&parameters[..], &[body]].concat();
-        let (seen, entered) = Default::default();
-        let mut search = Regularity { path, parameters, definitions, span, seen, entered };
+        let (seen, entered, finished) = Default::default();
+        let mut search =
+            Regularity { path, parameters, definitions, span, seen, entered, finished };
         roots.into_iter().try_for_each(|root| search.visit(self, root))
     }
 }

@@ -94,7 +94,10 @@ impl Checker<'_> {
         let inside = external.type_attributes.0.iter().filter(is_raw);
         let refuse = |why, it: &Attribute| Err(DeclarationProblem::CannotPassRaw(why).at(it.span));
         // With no parentheses, an attribute after the result is on the whole arrow.
-        let is_placed = |it: &&Attribute| it.after != external.ty.body.span.end && places.iter().any(|(_, span)| span.end == it.after);
+        let is_placed = |it: &&Attribute| {
+            it.after != external.ty.body.span.end
+                && places.iter().any(|(_, span)| span.end == it.after)
+        };
         if let Some(stray) = inside.clone().find(|it| !is_placed(it)) {
             return refuse("it is not on a whole parameter or result", stray);
         }

@@ -188,23 +188,33 @@ impl Checker<'_> {
     }
 
     fn check_cycles(&mut self, written: &[Written], group: &[Member]) -> Result<()> {
-        let paths: Vec<Path> = group.iter().map(|member| self.types.id_path(member.id)).collect();
-        let declarations = group.iter().map(|member| Rc::new(member.declaration.clone()));
-        let declarations: FxHashMap<Path, _> = paths.iter().copied().zip(declarations).collect();
-        let in_group = |_: &Types, path| declarations.contains_key(&path);
+        let declarations: Vec<(Path, &TypeDeclaration)> =
+            group.iter().map(|it| (self.types.id_path(it.id), &it.declaration)).collect();
+        let paths: FxHashSet<Path> = declarations.iter().map(|(path, _)| *path).collect();
+        let in_group = |_: &Types, path| paths.contains(&path);
         let mut foundation = Foundation::new(&self.types, &in_group);
-        for (member, &path) in group.iter().zip(&paths) {
-            foundation.check(self, path, &member.declaration, member.span)?;
+        for (member, &(path, declaration)) in group.iter().zip(&declarations) {
+            foundation.check(self, path, declaration, member.span)?;
         }
 
+        let sets = self.recursive_sets(&declarations);
+        if sets.is_empty() {
+            return Ok(());
+        }
         // Expanding an irregular type would never end, so the group is abstract for this check.
         for Written { id, syntax, .. } in written {
             let opaque = self.opaque_type(*id, syntax);
             self.define_type(*id, opaque);
         }
-        let definitions = |_: &mut Checker, path| declarations.get(&path).cloned();
-        for (member, &path) in group.iter().zip(&paths) {
-            self.check_regularity(path, &member.declaration, &definitions, member.span)?;
+        for set in sets {
+            let members = set.iter().map(|&index| declarations[index]);
+            let members: FxHashMap<_, _> =
+                members.map(|(path, it)| (path, Rc::new(it.clone()))).collect();
+            let definitions = |_: &mut Checker, path| members.get(&path).cloned();
+            for index in set {
+                let (path, declaration) = declarations[index];
+                self.check_regularity(path, declaration, &definitions, group[index].span)?;
+            }
         }
         self.define_group(group);
         Ok(())

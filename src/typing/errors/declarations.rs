@@ -135,7 +135,7 @@ impl DeclarationProblem {
             )
             .with_help("declare it earlier, outside this recursive group"),
             Self::CannotInherit(what, ty) => {
-                error(&format!("{} cannot be included here", show(ty)), &format!("only a {what} can"))
+                error(&format!("{} cannot be included here", show(ty)), &format!("only {what} can"))
             }
             Self::TwoTypes(what, name, first, second) => error(
                 &format!("the {what} `{name}` is given two types"),
@@ -175,7 +175,7 @@ impl DeclarationProblem {
                 "this declaration uses it",
             ),
             Self::WrongResult(name) => {
-                error(&format!("a constructor of `{name}` must build a `{name}`"), "this is another type")
+                error(&format!("a constructor of `{name}` must have that type as its result"), "this is another type")
             }
             Self::TooManyConstructors(limit) => error(
                 "this type has too many constructors",

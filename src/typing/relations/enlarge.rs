@@ -174,7 +174,8 @@ impl Enlarger<'_> {
         is_open_class &= checker.are_equal(&types(methods), &types(new_methods), false);
         checker.types.backtrack(snapshot);
         if is_open_class && let Shape::Object(chain, _) = *checker.types.shape(object) {
-            let name = Abbreviation { path, arguments: [end].into_iter().chain(arguments).collect() };
+            let name =
+                Abbreviation { path, arguments: [end].into_iter().chain(arguments).collect() };
             checker.types.set_shape(object, Shape::Object(chain, Some(name.into())));
         }
         // Where `self` is an argument it stays as it is, and means the class.

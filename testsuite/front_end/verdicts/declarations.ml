@@ -37,7 +37,7 @@ let x : (char * int) t = [ 'c' ]
 (* refused: does not meet the constraints *)
 type 'a t = A of 'a constraint 'a = int and u = float t
 
-(* refused: must build a *)
+(* refused: as its result *)
 type 'a t = A : int list
 
 (* refused: not a parameter *)
