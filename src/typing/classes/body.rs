@@ -5,7 +5,6 @@
 
 use super::class_expr::{Class, Context, Site};
 use super::code::Layout;
-use crate::typing::infer::build::{block, cast};
 use super::{Ancestor, Body, COPIED, ObjectVariable};
 use crate::core::{Expr, ExprKind, Statement, VariableId};
 use crate::source::{Name, Span};
@@ -15,6 +14,7 @@ use crate::typing::declared::{ClassSignature, ClassType, InstanceVariable, NameM
 use crate::typing::env::{Access, Entry, Env, Namespace};
 use crate::typing::errors::classes::{ClassProblem, Member};
 use crate::typing::errors::{Expected, Problem, Result};
+use crate::typing::infer::build::{block, cast};
 use crate::typing::types::GROUND;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -65,28 +65,49 @@ fn add(env: &mut Env, name: &Name, meaning: ObjectVariable) {
 
 /// `method m : type a. t = e` has the value `fun (type a) -> (e : t)`.
 fn method_value<'a>(annotation: Option<&ast::Scheme>, value: &'a ast::Expr) -> Cow<'a, ast::Expr> {
-    let Some(scheme) = annotation.filter(|scheme| scheme.is_locally_abstract) else { return Cow::Borrowed(value) };
+    let Some(scheme) = annotation.filter(|scheme| scheme.is_locally_abstract) else {
+        return Cow::Borrowed(value);
+    };
     let kind = ast::ExprKind::Constraint(value.clone().into(), scheme.body.clone().into());
-    let abstracted = |inner, name: &Ident| ast::Expr { kind: ast::ExprKind::NewType(name.clone().into(), Box::new(inner)), span: value.span };
+    let abstracted = |inner, name: &Ident| ast::Expr {
+        kind: ast::ExprKind::NewType(name.clone().into(), Box::new(inner)),
+        span: value.span,
+    };
     Cow::Owned(scheme.variables.iter().rfold(ast::Expr { kind, span: value.span }, abstracted))
 }
 
 impl Checker<'_> {
-    pub(super) fn class_body(&mut self, env: &Env, body: &ast::ClassBody, site: &Site, setup: &mut Vec<Statement>, span: Span) -> Result<Class> {
+    pub(super) fn class_body(
+        &mut self,
+        env: &Env,
+        body: &ast::ClassBody,
+        site: &Site,
+        setup: &mut Vec<Statement>,
+        span: Span,
+    ) -> Result<Class> {
         let object = self.uniform_variable("object", span);
         let checked = self.fields(env, body, Some(site), true, object, span)?;
         self.built_class(checked, site, object, setup, span)
     }
 
-    pub(super) fn immediate_object(&mut self, env: &Env, body: &ast::ClassBody, span: Span) -> Result<Expr> {
+    pub(super) fn immediate_object(
+        &mut self,
+        env: &Env,
+        body: &ast::ClassBody,
+        span: Span,
+    ) -> Result<Expr> {
         let inherits = body.fields.iter().any(|field| matches!(field.kind, Field::Inherit(..)));
-        let site = inherits.then(|| self.new_site(Context { is_virtual: false, scope: GROUND }, span)).transpose()?;
+        let site = inherits
+            .then(|| self.new_site(Context { is_virtual: false, scope: GROUND }, span))
+            .transpose()?;
         let object = self.uniform_variable("object", span);
         let mut checked = self.fields(env, body, site.as_ref(), false, object, span)?;
         self.complete(&mut checked.signature, Some("object"), span)?;
         self.judge(span, checked.is_nonexpansive);
         let ty = checked.signature.self_type;
-        let Some(site) = site else { return Ok(cast(self.plain_object(checked, object, span)?, ty)) };
+        let Some(site) = site else {
+            return Ok(cast(self.plain_object(checked, object, span)?, ty));
+        };
         let mut setup = Vec::new();
         let class = self.built_class(checked, &site, object, &mut setup, span)?;
         let mut arguments = vec![self.public_labels(class.ty.signature(), None, span)?];
@@ -101,13 +122,26 @@ impl Checker<'_> {
     }
 
     /// `fun builder -> setup; fun heir -> maker`.
-    pub(super) fn building_function(&mut self, site: &Site, setup: Vec<Statement>, maker: Expr, span: Span) -> Expr {
+    pub(super) fn building_function(
+        &mut self,
+        site: &Site,
+        setup: Vec<Statement>,
+        maker: Expr,
+        span: Span,
+    ) -> Expr {
         let maker = self.with_parameter(self.binder(site.heir, span), maker, span);
         let body = block(setup, self.uniform(maker), span);
         self.with_parameter(self.binder(site.builder, span), body, span)
     }
 
-    fn built_class(&mut self, checked: Checked, site: &Site, object: VariableId, setup: &mut Vec<Statement>, span: Span) -> Result<Class> {
+    fn built_class(
+        &mut self,
+        checked: Checked,
+        site: &Site,
+        object: VariableId,
+        setup: &mut Vec<Statement>,
+        span: Span,
+    ) -> Result<Class> {
         let Checked { signature, mut layout, filling, steps, .. } = checked;
         setup.append(&mut layout.requests);
         for step in steps {
@@ -118,19 +152,33 @@ impl Checker<'_> {
                     setup.extend(ancestor.into_iter().flat_map(|ancestor| ancestor.saved.take()));
                 }
                 Step::Method(name, code) => {
-                    let arguments = vec![builder, self.offset_expr(layout.methods[&name], span), self.uniform(code)];
+                    let arguments = vec![
+                        builder,
+                        self.offset_expr(layout.methods[&name], span),
+                        self.uniform(code),
+                    ];
                     setup.push(Statement::Eval(self.object_call("set_method", arguments, span)?));
                 }
                 Step::Initializer(code) => {
-                    setup.push(Statement::Eval(self.object_call("add_initializer", vec![builder, code], span)?));
+                    setup.push(Statement::Eval(self.object_call(
+                        "add_initializer",
+                        vec![builder, code],
+                        span,
+                    )?));
                 }
             }
         }
-        let read = |this: &Self, variables: &[VariableId]| variables.iter().map(|&it| this.read(it, span)).collect();
+        let read = |this: &Self, variables: &[VariableId]| {
+            variables.iter().map(|&it| this.read(it, span)).collect()
+        };
         let start = self.object_call("start", read(self, &[site.builder, site.heir]), span)?;
-        let finish = self.object_call("finish", read(self, &[site.builder, site.heir, object]), span)?;
+        let finish =
+            self.object_call("finish", read(self, &[site.builder, site.heir, object]), span)?;
         let statements = [self.assignment(object, start)].into_iter().chain(filling).collect();
-        Ok(Class { ty: ClassType::Signature(signature.into()), maker: block(statements, finish, span) })
+        Ok(Class {
+            ty: ClassType::Signature(signature.into()),
+            maker: block(statements, finish, span),
+        })
     }
 
     /// An object that inherits nothing. Its table is a tuple, so it is a constant if its methods are.
@@ -147,7 +195,10 @@ impl Checker<'_> {
             match step {
                 Step::Method(_, code) => table.push(self.uniform(code)),
                 Step::Initializer(code) => {
-                    let (kind, ty) = (ExprKind::Apply(Box::new(code), vec![self.read(object, span)]), self.unit_type());
+                    let (kind, ty) = (
+                        ExprKind::Apply(Box::new(code), vec![self.read(object, span)]),
+                        self.unit_type(),
+                    );
                     filling.push(Statement::Eval(Expr { kind, ty, span }));
                 }
                 Step::Inherit(..) => unreachable!("this object inherits nothing"),
@@ -157,13 +208,24 @@ impl Checker<'_> {
             table.push(self.no_heir(span));
         }
         let ty = self.tuple_type(&Vec::from_iter(table.iter().map(|entry| entry.ty)));
-        let arguments = vec![self.uniform(Expr { kind: ExprKind::Tuple(table), ty, span }), self.int_expr(layout.size() as i64, span)];
+        let arguments = vec![
+            self.uniform(Expr { kind: ExprKind::Tuple(table), ty, span }),
+            self.int_expr(layout.size() as i64, span),
+        ];
         let created = self.object_call("create", arguments, span)?;
         filling.insert(0, self.assignment(object, created));
         Ok(block(filling, self.read(object, span), span))
     }
 
-    fn fields(&mut self, env: &Env, body: &ast::ClassBody, site: Option<&Site>, is_class: bool, object: VariableId, span: Span) -> Result<Checked> {
+    fn fields(
+        &mut self,
+        env: &Env,
+        body: &ast::ClassBody,
+        site: Option<&Site>,
+        is_class: bool,
+        object: VariableId,
+        span: Span,
+    ) -> Result<Checked> {
         let mut signature = self.empty_signature();
         let is_virtual = site.is_some_and(|site| site.context.is_virtual);
         if let Some(site) = site.filter(|_| is_class) {
@@ -172,8 +234,18 @@ impl Checker<'_> {
         let self_names = self.self_names(env, body.this.as_ref(), &signature)?;
         let layout = Layout::new(site.map(|site| site.builder));
         let (filling, defined) = Default::default();
-        let mut outline = Outline { env: env.clone(), signature, layout, object, filling, defined, is_nonexpansive: true };
-        self_names.iter().for_each(|name| add(&mut outline.env, name, ObjectVariable::Unborn("object")));
+        let mut outline = Outline {
+            env: env.clone(),
+            signature,
+            layout,
+            object,
+            filling,
+            defined,
+            is_nonexpansive: true,
+        };
+        self_names
+            .iter()
+            .for_each(|name| add(&mut outline.env, name, ObjectVariable::Unborn("object")));
         let pending = body.fields.iter().map(|field| self.outline_field(&mut outline, field, site));
         let pending: Vec<Pending> = pending.collect::<Result<_>>()?;
 
@@ -185,7 +257,13 @@ impl Checker<'_> {
             self.close_self(&signature, span)?;
         }
         let (signature, layout) = (RefCell::new(signature), RefCell::new(layout));
-        let body = Rc::new(Body { signature, is_virtual, layout, this: Cell::new(object), captured: RefCell::default() });
+        let body = Rc::new(Body {
+            signature,
+            is_virtual,
+            layout,
+            this: Cell::new(object),
+            captured: RefCell::default(),
+        });
         let mut env = self.capturing_scope(env, &body, site.map_or(&[], |site| &site.locals));
         self_names.iter().for_each(|name| add(&mut env, name, ObjectVariable::This(body.clone())));
         let mut steps = Vec::new();
@@ -196,20 +274,31 @@ impl Checker<'_> {
         let mut signature = body.signature.borrow().clone();
         self.catch_up(&mut signature, concrete, span)?;
         for (variable, offset) in body.captured.take() {
-            let value = Expr { ty: self.instance(self.variables[variable].ty), ..self.read(variable, span) };
+            let value = Expr {
+                ty: self.instance(self.variables[variable].ty),
+                ..self.read(variable, span)
+            };
             filling.insert(0, Statement::Eval(self.set_field(object, offset, value, span)?));
         }
         Ok(Checked { signature, layout: body.layout.take(), filling, steps, is_nonexpansive })
     }
 
     /// Checks the pattern after `object`, and gives every name by which methods know `self`.
-    fn self_names(&mut self, env: &Env, pattern: Option<&ast::Pattern>, signature: &ClassSignature) -> Result<Vec<Name>> {
+    fn self_names(
+        &mut self,
+        env: &Env,
+        pattern: Option<&ast::Pattern>,
+        signature: &ClassSignature,
+    ) -> Result<Vec<Name>> {
         let mut names = vec![COPIED.into()];
         if let Some(pattern) = pattern {
             let ty = self.fresh_type();
-            let (_, variables) = self.class_pattern(&mut env.clone(), pattern, Expected::inferred(ty))?;
+            let (_, variables) =
+                self.class_pattern(&mut env.clone(), pattern, Expected::inferred(ty))?;
             self.require_self(ty, signature, pattern.span)?;
-            names.extend(variables.into_iter().map(|variable| self.variables[variable].name.clone()));
+            names.extend(
+                variables.into_iter().map(|variable| self.variables[variable].name.clone()),
+            );
         }
         Ok(names)
     }
@@ -227,7 +316,12 @@ impl Checker<'_> {
         inner
     }
 
-    fn outline_field<'a>(&mut self, outline: &mut Outline, field: &'a ast::ClassField, site: Option<&Site>) -> Result<Pending<'a>> {
+    fn outline_field<'a>(
+        &mut self,
+        outline: &mut Outline,
+        field: &'a ast::ClassField,
+        site: Option<&Site>,
+    ) -> Result<Pending<'a>> {
         let span = field.span;
         let (name, variable) = match &field.kind {
             Field::Inherit(parent, name) => {
@@ -235,38 +329,66 @@ impl Checker<'_> {
                 return self.outline_parent(outline, field, parent, name.as_ref(), site);
             }
             &Field::Variable { ref name, is_mutable, ref value } => {
-                let is_inherited = outline.signature.variables.get(&name.name).is_some_and(|it| !it.is_virtual);
+                let is_inherited =
+                    outline.signature.variables.get(&name.name).is_some_and(|it| !it.is_virtual);
                 outline.define(Member::Variable, name, field.overrides && !is_inherited)?;
                 let value = self.infer(&outline.env, value)?;
                 outline.is_nonexpansive &= !is_mutable && self.is_nonexpansive(&value);
                 let ty = value.ty;
-                let offset = self.offset(&mut outline.layout, Member::Variable, &name.name, span)?;
-                outline.filling.push(Statement::Eval(self.set_field(outline.object, offset, value, span)?));
+                let offset =
+                    self.offset(&mut outline.layout, Member::Variable, &name.name, span)?;
+                outline.filling.push(Statement::Eval(self.set_field(
+                    outline.object,
+                    offset,
+                    value,
+                    span,
+                )?));
                 (name, InstanceVariable { ty, is_mutable, is_virtual: false })
             }
-            &Field::VirtualVariable { ref name, is_mutable, ref ty } => {
-                (name, InstanceVariable { ty: self.annotation(&outline.env, ty)?, is_mutable, is_virtual: true })
-            }
+            &Field::VirtualVariable { ref name, is_mutable, ref ty } => (
+                name,
+                InstanceVariable {
+                    ty: self.annotation(&outline.env, ty)?,
+                    is_mutable,
+                    is_virtual: true,
+                },
+            ),
             Field::Method { name, is_private, annotation, value } => {
-                let is_inherited = outline.signature.methods.get(&name.name).is_some_and(|it| !it.is_virtual);
+                let is_inherited =
+                    outline.signature.methods.get(&name.name).is_some_and(|it| !it.is_virtual);
                 outline.define(Member::Method, name, field.overrides && !is_inherited)?;
                 let ty = match annotation {
                     Some(scheme) => self.method_annotation(&outline.env, scheme)?,
                     None => self.fresh_type(),
                 };
-                self.add_method(&mut outline.signature, &name.name, ty, (*is_private, false), name.span)?;
+                self.add_method(
+                    &mut outline.signature,
+                    &name.name,
+                    ty,
+                    (*is_private, false),
+                    name.span,
+                )?;
                 self.offset(&mut outline.layout, Member::Method, &name.name, span)?;
                 let value = method_value(annotation.as_ref(), value);
-                let (guess, expected) = (self.outline_of_value(&outline.env, &value)?, self.method_instance(ty, span)?);
+                let (guess, expected) =
+                    (self.outline_of_value(&outline.env, &value)?, self.method_instance(ty, span)?);
                 self.require_member(Member::Method, &name.name, guess, expected, name.span)?;
                 return Ok(Pending::Method(name, value));
             }
             Field::VirtualMethod { name, is_private, ty } => {
                 let ty = self.method_annotation(&outline.env, ty)?;
-                self.add_method(&mut outline.signature, &name.name, ty, (*is_private, true), name.span)?;
+                self.add_method(
+                    &mut outline.signature,
+                    &name.name,
+                    ty,
+                    (*is_private, true),
+                    name.span,
+                )?;
                 return Ok(Pending::Nothing);
             }
-            Field::Constraint(left, right) => return self.class_constraint(&outline.env, left, right).map(|()| Pending::Nothing),
+            Field::Constraint(left, right) => {
+                return self.class_constraint(&outline.env, left, right).map(|()| Pending::Nothing);
+            }
             Field::Initializer(action) => return Ok(Pending::Initializer(action)),
         };
         self.add_variable(&mut outline.signature, &name.name, variable, true, name.span)?;
@@ -274,8 +396,19 @@ impl Checker<'_> {
         Ok(Pending::Variable(name.name.clone()))
     }
 
-    fn outline_parent<'a>(&mut self, outline: &mut Outline, field: &ast::ClassField, parent: &ast::ClassExpr, name: Option<&Ident>, site: &Site) -> Result<Pending<'a>> {
-        let site = Site { context: Context { is_virtual: true, ..site.context }, heir: outline.object, ..site.clone() };
+    fn outline_parent<'a>(
+        &mut self,
+        outline: &mut Outline,
+        field: &ast::ClassField,
+        parent: &ast::ClassExpr,
+        name: Option<&Ident>,
+        site: &Site,
+    ) -> Result<Pending<'a>> {
+        let site = Site {
+            context: Context { is_virtual: true, ..site.context },
+            heir: outline.object,
+            ..site.clone()
+        };
         let mut setup = Vec::new();
         let Class { mut ty, maker } = self.class_expr(&outline.env, parent, &site, &mut setup)?;
         let (own_methods, own_variables) = outline.signature.concrete_members();
@@ -288,13 +421,22 @@ impl Checker<'_> {
         outline.is_nonexpansive = false;
         outline.filling.push(Statement::Eval(maker));
         let variables = ty.signature().variables_that(|_| true);
-        variables.iter().for_each(|name| add(&mut outline.env, name, ObjectVariable::Unborn("instance variable")));
+        variables.iter().for_each(|name| {
+            add(&mut outline.env, name, ObjectVariable::Unborn("instance variable"))
+        });
         name.inspect(|name| add(&mut outline.env, &name.name, ObjectVariable::Unborn("ancestor")));
-        let ancestor = name.map(|name| (name.name.clone(), Rc::new(Ancestor { methods, saved: RefCell::default() })));
+        let ancestor = name.map(|name| {
+            (name.name.clone(), Rc::new(Ancestor { methods, saved: RefCell::default() }))
+        });
         Ok(Pending::Inherit { variables, ancestor, setup })
     }
 
-    fn complete_field(&mut self, env: &mut Env, body: &Rc<Body>, field: Pending) -> Result<Option<Step>> {
+    fn complete_field(
+        &mut self,
+        env: &mut Env,
+        body: &Rc<Body>,
+        field: Pending,
+    ) -> Result<Option<Step>> {
         Ok(match field {
             Pending::Nothing => None,
             Pending::Variable(name) => {
@@ -302,7 +444,9 @@ impl Checker<'_> {
                 None
             }
             Pending::Inherit { variables, ancestor, setup } => {
-                variables.iter().for_each(|name| add(env, name, ObjectVariable::Instance(body.clone())));
+                variables
+                    .iter()
+                    .for_each(|name| add(env, name, ObjectVariable::Instance(body.clone())));
                 if let Some((name, ancestor)) = &ancestor {
                     add(env, name, ObjectVariable::Ancestor(body.clone(), ancestor.clone()));
                 }
@@ -310,19 +454,27 @@ impl Checker<'_> {
             }
             Pending::Method(name, value) => {
                 let expected = Expected::inferred(body.signature.borrow().methods[&name.name].ty);
-                let code = self.method_code(body, value.span, |this| this.check_method(env, &value, expected))?;
+                let code = self.method_code(body, value.span, |this| {
+                    this.check_method(env, &value, expected)
+                })?;
                 Some(Step::Method(name.name.clone(), code))
             }
             Pending::Initializer(action) => {
                 let unit = Expected::inferred(self.unit_type());
-                let code = self.method_code(body, action.span, |this| this.check(env, action, unit))?;
+                let code =
+                    self.method_code(body, action.span, |this| this.check(env, action, unit))?;
                 Some(Step::Initializer(code))
             }
         })
     }
 
     /// `fun self -> ..`.
-    fn method_code(&mut self, body: &Rc<Body>, span: Span, check: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
+    fn method_code(
+        &mut self,
+        body: &Rc<Body>,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
         let this = self.new_variable("self", body.signature.borrow().self_type, span);
         body.this.set(this);
         self.classes.selves.insert(this, body.clone());
@@ -334,9 +486,12 @@ impl Checker<'_> {
 impl Outline {
     fn define(&mut self, member: Member, name: &Ident, overrides_nothing: bool) -> Result<()> {
         if let Some(first) = self.defined[member as usize].insert(name.name.clone(), name.span) {
-            return Err(Problem::Duplicate { what: member.noun(), name: name.name.clone(), first }.at(name.span));
+            return Err(Problem::Duplicate { what: member.noun(), name: name.name.clone(), first }
+                .at(name.span));
         } else if overrides_nothing {
-            return Err(ClassProblem::OverridesNothing(Some((member, name.name.clone()))).at(name.span));
+            return Err(
+                ClassProblem::OverridesNothing(Some((member, name.name.clone()))).at(name.span)
+            );
         }
         Ok(())
     }
@@ -345,6 +500,9 @@ impl Outline {
 impl ClassSignature {
     /// The methods and the variables that have definitions.
     fn concrete_members(&self) -> (Vec<Name>, Vec<Name>) {
-        (self.methods_that(|method| !method.is_virtual), self.variables_that(|variable| !variable.is_virtual))
+        (
+            self.methods_that(|method| !method.is_virtual),
+            self.variables_that(|variable| !variable.is_virtual),
+        )
     }
 }

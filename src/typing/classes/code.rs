@@ -74,7 +74,11 @@ impl Checker<'_> {
     }
 
     fn string_expr(&mut self, text: &str, span: Span) -> Expr {
-        Expr { kind: ExprKind::Constant(Constant::String(text.as_bytes().into())), ty: self.string_type(), span }
+        Expr {
+            kind: ExprKind::Constant(Constant::String(text.as_bytes().into())),
+            ty: self.string_type(),
+            span,
+        }
     }
 
     fn list_expr(&mut self, elements: Vec<Expr>, element: Type, span: Span) -> Expr {
@@ -86,14 +90,21 @@ impl Checker<'_> {
     }
 
     pub(super) fn names_expr(&mut self, names: &[Name], span: Span) -> Expr {
-        let (names, string) = (names.iter().map(|name| self.string_expr(name, span)).collect(), self.string_type());
+        let (names, string) =
+            (names.iter().map(|name| self.string_expr(name, span)).collect(), self.string_type());
         self.list_expr(names, string, span)
     }
 
     /// The public methods of `signature`, each as its hash and what `describe` makes of its name.
-    pub(super) fn public_labels(&mut self, signature: &ClassSignature, layout: Option<&Layout>, span: Span) -> Result<Expr> {
+    pub(super) fn public_labels(
+        &mut self,
+        signature: &ClassSignature,
+        layout: Option<&Layout>,
+        span: Span,
+    ) -> Result<Expr> {
         let (mut seen, mut labels) = (FxHashMap::default(), Vec::new());
-        let parts = [self.int_type(), if layout.is_some() { self.int_type() } else { self.string_type() }];
+        let parts =
+            [self.int_type(), if layout.is_some() { self.int_type() } else { self.string_type() }];
         let ty = self.tuple_type(&parts);
         for name in signature.methods_that(|method| method.private.is_none()) {
             let hash = hash_of_name(&name);
@@ -101,7 +112,11 @@ impl Checker<'_> {
                 Some(layout) => self.offset_expr(layout.methods[&name], span),
                 None => self.string_expr(&name, span),
             };
-            labels.push(Expr { kind: ExprKind::Tuple(vec![self.int_expr(hash.into(), span), place]), ty, span });
+            labels.push(Expr {
+                kind: ExprKind::Tuple(vec![self.int_expr(hash.into(), span), place]),
+                ty,
+                span,
+            });
             if let Some(other) = seen.insert(hash, name.clone()) {
                 return Err(ClassProblem::SameHash(other, name).at(span));
             }
@@ -110,7 +125,12 @@ impl Checker<'_> {
     }
 
     /// Calls a function of `Mlc_object`.
-    pub(super) fn object_call(&mut self, name: &str, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+    pub(super) fn object_call(
+        &mut self,
+        name: &str,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
         let function = self.library_expr("Mlc_object", name, span)?;
         let ty = arguments.iter().fold(function.ty, |ty, _| match self.expanded_shape(ty) {
             Shape::Arrow(_, [_, result]) => result,
@@ -127,7 +147,9 @@ impl Checker<'_> {
 
     /// `fun first -> body`, which takes the parameters of `body` too if that is a function.
     pub(super) fn with_parameter(&mut self, first: Pattern, body: Expr, span: Span) -> Expr {
-        let ExprKind::Function(mut function) = body.kind else { return self.lambda(Label::None, first, body, span) };
+        let ExprKind::Function(mut function) = body.kind else {
+            return self.lambda(Label::None, first, body, span);
+        };
         let ty = self.arrow_type(Label::None, first.ty, body.ty);
         function.parameters.insert(0, first);
         Expr { kind: ExprKind::Function(function), ty, span }
@@ -145,7 +167,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn offset(&mut self, layout: &mut Layout, member: Member, name: &Name, span: Span) -> Result<Offset> {
+    pub(super) fn offset(
+        &mut self,
+        layout: &mut Layout,
+        member: Member,
+        name: &Name,
+        span: Span,
+    ) -> Result<Offset> {
         let (offsets, first, request) = match member {
             Member::Variable => (&mut layout.variables, FIRST_VARIABLE, "variable_offset"),
             Member::Method => (&mut layout.methods, FIRST_METHOD, "method_offset"),
@@ -165,13 +193,26 @@ impl Checker<'_> {
         Ok(offset)
     }
 
-    pub(super) fn get_field(&mut self, object: VariableId, offset: Offset, ty: Type, span: Span) -> Result<Expr> {
+    pub(super) fn get_field(
+        &mut self,
+        object: VariableId,
+        offset: Offset,
+        ty: Type,
+        span: Span,
+    ) -> Result<Expr> {
         let arguments = vec![self.read(object, span), self.offset_expr(offset, span)];
         Ok(cast(self.object_call("get", arguments, span)?, ty))
     }
 
-    pub(super) fn set_field(&mut self, object: VariableId, offset: Offset, value: Expr, span: Span) -> Result<Expr> {
-        let arguments = vec![self.read(object, span), self.offset_expr(offset, span), self.uniform(value)];
+    pub(super) fn set_field(
+        &mut self,
+        object: VariableId,
+        offset: Offset,
+        value: Expr,
+        span: Span,
+    ) -> Result<Expr> {
+        let arguments =
+            vec![self.read(object, span), self.offset_expr(offset, span), self.uniform(value)];
         self.object_call("set", arguments, span)
     }
 }

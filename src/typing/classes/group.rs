@@ -5,7 +5,6 @@
 //! Each is unified with the real thing once that is known, and all are generalised at the end.
 
 use super::class_expr::Context;
-use crate::typing::infer::build::block;
 use super::value_name;
 use crate::core::{Binding, Expr, Statement, VariableId};
 use crate::source::{Name, Span};
@@ -16,6 +15,7 @@ use crate::typing::declared::{ClassDeclaration, ClassType, TypeDeclaration};
 use crate::typing::env::{Env, Namespace};
 use crate::typing::errors::Result;
 use crate::typing::errors::classes::ClassProblem;
+use crate::typing::infer::build::block;
 use crate::typing::signatures::{Grouping, Meaning};
 use crate::typing::types::{Abbreviation, GENERIC, Id, Level, Shape, Tag, Type};
 use crate::typing::variance::Variance;
@@ -55,7 +55,9 @@ trait Definition {
 impl Definition for ast::ClassExpr {
     fn labels(&self) -> Vec<Label> {
         match &self.kind {
-            ClassExprKind::Function(parameter, rest) => [vec![parameter.label.clone()], rest.labels()].concat(),
+            ClassExprKind::Function(parameter, rest) => {
+                [vec![parameter.label.clone()], rest.labels()].concat()
+            }
             ClassExprKind::Let(_, rest) | ClassExprKind::Constraint(rest, _) => rest.labels(),
             _ => Vec::new(),
         }
@@ -73,7 +75,12 @@ impl Definition for ast::ClassType {
 
 impl Checker<'_> {
     /// Also gives the variable that holds each class.
-    pub fn declare_classes(&mut self, env: &mut Env, group: &[ast::ClassDeclaration<ast::ClassExpr>], statements: &mut Vec<Statement>) -> Result<(Declared, Vec<VariableId>)> {
+    pub fn declare_classes(
+        &mut self,
+        env: &mut Env,
+        group: &[ast::ClassDeclaration<ast::ClassExpr>],
+        statements: &mut Vec<Statement>,
+    ) -> Result<(Declared, Vec<VariableId>)> {
         let mut values = Vec::new();
         for declared in group {
             let span = declared.name.span;
@@ -84,33 +91,58 @@ impl Checker<'_> {
             values.push(variable);
         }
         let (mut bindings, mut labels) = (Vec::new(), Vec::new());
-        let declared = self.class_group(env, group, Some(&values), |this, env, class, context| {
-            let (ty, value) = this.class_definition(env, class, context)?;
-            let (variable, span) = (values[bindings.len()], class.span);
-            bindings.push(Binding { pattern: this.binder(variable, span), value, generics: Vec::new(), span });
-            labels.push(this.public_labels(ty.signature(), None, span)?);
-            Ok(ty)
-        })?;
+        let declared =
+            self.class_group(env, group, Some(&values), |this, env, class, context| {
+                let (ty, value) = this.class_definition(env, class, context)?;
+                let (variable, span) = (values[bindings.len()], class.span);
+                bindings.push(Binding {
+                    pattern: this.binder(variable, span),
+                    value,
+                    generics: Vec::new(),
+                    span,
+                });
+                labels.push(this.public_labels(ty.signature(), None, span)?);
+                Ok(ty)
+            })?;
         self.check_let_rec(&bindings)?;
-        for ((Binding { value, span, .. }, labels), &class) in bindings.into_iter().zip(labels).zip(&values) {
-            statements.push(Statement::Eval(self.object_call("define", vec![self.read(class, span), labels, value], span)?));
+        for ((Binding { value, span, .. }, labels), &class) in
+            bindings.into_iter().zip(labels).zip(&values)
+        {
+            statements.push(Statement::Eval(self.object_call(
+                "define",
+                vec![self.read(class, span), labels, value],
+                span,
+            )?));
         }
         Ok((declared, values))
     }
 
     /// `class c : t`, in a signature.
-    pub fn specify_classes(&mut self, env: &mut Env, group: &[ast::ClassDeclaration<ast::ClassType>]) -> Result<Declared> {
+    pub fn specify_classes(
+        &mut self,
+        env: &mut Env,
+        group: &[ast::ClassDeclaration<ast::ClassType>],
+    ) -> Result<Declared> {
         self.class_group(env, group, Some(&[]), Self::complete_class_type)
     }
 
-    pub fn declare_class_types(&mut self, env: &mut Env, group: &[ast::ClassDeclaration<ast::ClassType>]) -> Result<Declared> {
+    pub fn declare_class_types(
+        &mut self,
+        env: &mut Env,
+        group: &[ast::ClassDeclaration<ast::ClassType>],
+    ) -> Result<Declared> {
         self.class_group(env, group, None, Self::complete_class_type)
     }
 
     /// The first guess at classes or class types in the signature of a recursive module.
-    pub fn approximate_classes(&mut self, env: &mut Env, group: &[ast::ClassDeclaration<ast::ClassType>]) -> Result<Declared> {
+    pub fn approximate_classes(
+        &mut self,
+        env: &mut Env,
+        group: &[ast::ClassDeclaration<ast::ClassType>],
+    ) -> Result<Declared> {
         let emptied = |declared: &ast::ClassDeclaration<ast::ClassType>| {
-            let definition = ast::ClassType { kind: ClassTypeKind::Body(None, Vec::new()), span: declared.span };
+            let definition =
+                ast::ClassType { kind: ClassTypeKind::Body(None, Vec::new()), span: declared.span };
             ast::ClassDeclaration { definition, ..declared.clone() }
         };
         let declared = self.declare_class_types(env, &Vec::from_iter(group.iter().map(emptied)))?;
@@ -121,24 +153,42 @@ impl Checker<'_> {
     /// Fails if `ty` takes anything from a recursive module, whose classes are not yet known.
     fn look_up_parents(&mut self, env: &Env, ty: &ast::ClassType) -> Result<()> {
         match &ty.kind {
-            ClassTypeKind::Path(path, _) => self.lookup_path(env, Namespace::ClassType, path).map(drop),
+            ClassTypeKind::Path(path, _) => {
+                self.lookup_path(env, Namespace::ClassType, path).map(drop)
+            }
             ClassTypeKind::Arrow(_, _, rest) => self.look_up_parents(env, rest),
-            ClassTypeKind::Open(module, rest) => self.with_open(env, module).and_then(|env| self.look_up_parents(&env, rest)),
-            ClassTypeKind::Body(_, fields) => fields.iter().try_for_each(|field| match &field.kind {
-                ast::ClassSpecificationKind::Inherit(parent) => self.look_up_parents(env, parent),
-                _ => Ok(()),
-            }),
+            ClassTypeKind::Open(module, rest) => {
+                self.with_open(env, module).and_then(|env| self.look_up_parents(&env, rest))
+            }
+            ClassTypeKind::Body(_, fields) => {
+                fields.iter().try_for_each(|field| match &field.kind {
+                    ast::ClassSpecificationKind::Inherit(parent) => {
+                        self.look_up_parents(env, parent)
+                    }
+                    _ => Ok(()),
+                })
+            }
         }
     }
 
-    fn complete_class_type(&mut self, env: &Env, written: &ast::ClassType, context: Context) -> Result<ClassType> {
+    fn complete_class_type(
+        &mut self,
+        env: &Env,
+        written: &ast::ClassType,
+        context: Context,
+    ) -> Result<ClassType> {
         let mut ty = self.class_type(env, written, context)?;
         self.complete(ty.signature_mut(), context.concrete("class type"), written.span)?;
         Ok(ty)
     }
 
     /// Gives the function that builds the class. A `let` before the first parameter runs only once.
-    fn class_definition(&mut self, env: &Env, mut class: &ast::ClassExpr, context: Context) -> Result<(ClassType, Expr)> {
+    fn class_definition(
+        &mut self,
+        env: &Env,
+        mut class: &ast::ClassExpr,
+        context: Context,
+    ) -> Result<(ClassType, Expr)> {
         let (mut env, mut statements, span) = (env.clone(), Vec::new(), class.span);
         loop {
             class = match &class.kind {
@@ -156,7 +206,10 @@ impl Checker<'_> {
         let (site, mut setup) = (self.new_site(context, span)?, Vec::new());
         let mut class = self.class_expr(&env, class, &site, &mut setup)?;
         self.complete(class.ty.signature_mut(), context.concrete("class"), span)?;
-        Ok((class.ty, block(statements, self.building_function(&site, setup, class.maker, span), span)))
+        Ok((
+            class.ty,
+            block(statements, self.building_function(&site, setup, class.maker, span), span),
+        ))
     }
 
     /// `values` is absent for class types, and empty in a signature.
@@ -169,12 +222,17 @@ impl Checker<'_> {
     ) -> Result<Declared> {
         let scope = self.new_scope();
         let (members, finals) = self.in_class(|this| -> Result<_> {
-            let mut members: Vec<_> = group.iter().map(|declared| this.guess_class(env, declared, values.is_some(), scope)).collect();
+            let mut members: Vec<_> = group
+                .iter()
+                .map(|declared| this.guess_class(env, declared, values.is_some(), scope))
+                .collect();
             let ids = members.iter().filter_map(|member| member.class);
             this.classes.values.extend(ids.zip(values.unwrap_or_default().iter().copied()));
             let mut finals = Vec::new();
             for (member, declared) in members.iter_mut().zip(group) {
-                let (parameters, ty) = this.check_member(member, |this, context| check(this, env, &declared.definition, context))?;
+                let (parameters, ty) = this.check_member(member, |this, context| {
+                    check(this, env, &declared.definition, context)
+                })?;
                 finals.push(this.confirm_guesses(member, &parameters, &ty)?);
             }
             for (member, (declared, _)) in members.iter().zip(&finals) {
@@ -183,8 +241,15 @@ impl Checker<'_> {
             Ok((members, finals))
         })?;
         for (member, (declared, open)) in members.iter().zip(&finals) {
-            let guesses = [&member.object, open].into_iter().flat_map(|guess| guess.parameters.iter().chain([&guess.ty]));
-            let types = [declared.ty.all_types(), declared.parameters.clone(), guesses.copied().collect(), Vec::from_iter(declared.constructor)];
+            let guesses = [&member.object, open]
+                .into_iter()
+                .flat_map(|guess| guess.parameters.iter().chain([&guess.ty]));
+            let types = [
+                declared.ty.all_types(),
+                declared.parameters.clone(),
+                guesses.copied().collect(),
+                Vec::from_iter(declared.constructor),
+            ];
             types.concat().into_iter().for_each(|ty| self.generalise(ty));
         }
         for (member, (declared, open)) in members.iter().zip(&finals) {
@@ -192,11 +257,16 @@ impl Checker<'_> {
             self.define_abbreviation(&member.object, member.name.span);
             self.define_abbreviation(open, member.name.span);
         }
-        let objects = members.iter().map(|member| (member.object.id, member.written_parameters, member.name.span));
+        let objects = members
+            .iter()
+            .map(|member| (member.object.id, member.written_parameters, member.name.span));
         self.infer_variances(&Vec::from_iter(objects))?;
         let mut ids = Vec::new();
         for (member, (declared, open)) in members.iter().zip(finals) {
-            let variance = self.type_declaration(declared.path).map(|it| it.variance.clone()).unwrap_or_default();
+            let variance = self
+                .type_declaration(declared.path)
+                .map(|it| it.variance.clone())
+                .unwrap_or_default();
             self.define_class(member, ClassDeclaration { variance, ..declared });
             self.check_coercion(member, &open)?;
             let mut own = member.ids();
@@ -207,7 +277,13 @@ impl Checker<'_> {
         Ok(ids)
     }
 
-    fn guess_class<'a, D: Definition>(&mut self, env: &mut Env, declared: &'a ast::ClassDeclaration<D>, is_class: bool, scope: Level) -> Member<'a> {
+    fn guess_class<'a, D: Definition>(
+        &mut self,
+        env: &mut Env,
+        declared: &'a ast::ClassDeclaration<D>,
+        is_class: bool,
+        scope: Level,
+    ) -> Member<'a> {
         let (name, span) = (&declared.name.name, declared.name.span);
         let [object, open_object] = [name.clone(), Name::from(format!("#{name}"))].map(|name| {
             let ty = self.empty_signature().self_type;
@@ -245,7 +321,12 @@ impl Checker<'_> {
         member
     }
 
-    fn declaration_of(&mut self, member: &Member, parameters: Vec<Type>, ty: ClassType) -> ClassDeclaration {
+    fn declaration_of(
+        &mut self,
+        member: &Member,
+        parameters: Vec<Type>,
+        ty: ClassType,
+    ) -> ClassDeclaration {
         ClassDeclaration {
             variance: vec![Variance::UNKNOWN; parameters.len()],
             parameters,
@@ -257,7 +338,11 @@ impl Checker<'_> {
     }
 
     fn define_class(&mut self, member: &Member, declared: ClassDeclaration) {
-        let class_type = ClassDeclaration { ty: declared.ty.result().clone(), constructor: None, ..declared.clone() };
+        let class_type = ClassDeclaration {
+            ty: declared.ty.result().clone(),
+            constructor: None,
+            ..declared.clone()
+        };
         self.define(member.class_type, Meaning::ClassType(Rc::new(class_type)));
         if let Some(class) = member.class {
             self.define(class, Meaning::Class(Rc::new(declared)));
@@ -270,7 +355,11 @@ impl Checker<'_> {
     }
 
     /// Gives the class's parameters and its type, of which only the type of `self` is generic.
-    fn check_member(&mut self, member: &mut Member, check: impl FnOnce(&mut Self, Context) -> Result<ClassType>) -> Result<(Vec<Type>, ClassType)> {
+    fn check_member(
+        &mut self,
+        member: &mut Member,
+        check: impl FnOnce(&mut Self, Context) -> Result<ClassType>,
+    ) -> Result<(Vec<Type>, ClassType)> {
         self.classes.coercions.push((self.types.id_path(member.object.id), None));
         let (parameters, ty) = self.in_class(|this| {
             let scope = this.context.level;
@@ -280,27 +369,41 @@ impl Checker<'_> {
             })
         })?;
         member.coercion = self.classes.coercions.pop().and_then(|(_, place)| place);
-        self.limited_generalise(ty.signature().self_row, &[parameters.clone(), ty.all_types()].concat());
+        self.limited_generalise(
+            ty.signature().self_row,
+            &[parameters.clone(), ty.all_types()].concat(),
+        );
         Ok((parameters, ty))
     }
 
     /// Unifies the guesses with what the class has turned out to be. Gives its final declaration,
     /// and that of `#c`.
-    fn confirm_guesses(&mut self, member: &Member, parameters: &[Type], ty: &ClassType) -> Result<(ClassDeclaration, Guess)> {
+    fn confirm_guesses(
+        &mut self,
+        member: &Member,
+        parameters: &[Type],
+        ty: &ClassType,
+    ) -> Result<(ClassDeclaration, Guess)> {
         let (name, span) = (&member.name.name, member.name.span);
         let agree = |this: &mut Self, what: &str, found: Type, used: Type| {
             let what = format!("{what}{name}");
-            this.unify(found, used).map_err(|clash| ClassProblem::UsedOtherwise { what, found, used, clash }.at(span))
+            this.unify(found, used)
+                .map_err(|clash| ClassProblem::UsedOtherwise { what, found, used, clash }.at(span))
         };
         let agree_on_parameters = |this: &mut Self, guess: &Guess, found: &[Type]| {
             let path = this.types.id_path(guess.id);
-            let [declared, used] = [found, &guess.parameters].map(|arguments| this.named_type(path, arguments));
-            let all = found.iter().zip(&guess.parameters).try_for_each(|(&found, &used)| this.unify(used, found));
+            let [declared, used] =
+                [found, &guess.parameters].map(|arguments| this.named_type(path, arguments));
+            let all = found
+                .iter()
+                .zip(&guess.parameters)
+                .try_for_each(|(&found, &used)| this.unify(used, found));
             all.map_err(|_| ClassProblem::Irregular { declared, used }.at(span))
         };
         let path = self.types.id_path(member.object.id);
         let (found, closed) = self.class_instance(parameters, ty);
-        let (object, end) = (self.named_type(path, &member.object.parameters), self.new_type(Shape::Nil));
+        let (object, end) =
+            (self.named_type(path, &member.object.parameters), self.new_type(Shape::Nil));
         agree(self, "", closed.signature().self_row, end)?;
         agree_on_parameters(self, &member.object, &found)?;
         agree(self, "", closed.signature().self_type, object)?;
@@ -320,7 +423,11 @@ impl Checker<'_> {
         }
         let (open_parameters, open) = self.class_instance(parameters, ty);
         self.name_object(member, &open_parameters, &open);
-        let open = Guess { id: member.open_object.id, parameters: open_parameters, ty: open.signature().self_type };
+        let open = Guess {
+            id: member.open_object.id,
+            parameters: open_parameters,
+            ty: open.signature().self_type,
+        };
         let (parameters, ty) = self.class_instance(parameters, ty);
         Ok((self.declaration_of(member, parameters, ty), open))
     }
@@ -340,7 +447,8 @@ impl Checker<'_> {
             let Shape::Variant(_) = self.types.shape(ty) else { continue };
             for (name, tag) in self.types.row(ty).tags {
                 let Tag::Possible(tag) = tag else { continue };
-                let all = tag.arguments.windows(2).try_for_each(|pair| self.unify(pair[0], pair[1]));
+                let all =
+                    tag.arguments.windows(2).try_for_each(|pair| self.unify(pair[0], pair[1]));
                 all.map_err(|_| ClassProblem::Conjunction(name).at(span))?;
             }
         }
@@ -348,18 +456,39 @@ impl Checker<'_> {
     }
 
     /// Every variable must be generic, and those of public methods must come from the parameters.
-    fn check_class_variables(&mut self, member: &Member, declared: &ClassDeclaration) -> Result<()> {
-        let all = [declared.parameters.clone(), declared.ty.all_types(), Vec::from_iter(declared.constructor)].concat();
+    fn check_class_variables(
+        &mut self,
+        member: &Member,
+        declared: &ClassDeclaration,
+    ) -> Result<()> {
+        let all = [
+            declared.parameters.clone(),
+            declared.ty.all_types(),
+            Vec::from_iter(declared.constructor),
+        ]
+        .concat();
         for ty in all {
-            if self.types.free_variables(&[ty]).iter().any(|&variable| self.types.level(variable) != GENERIC) {
+            if self
+                .types
+                .free_variables(&[ty])
+                .iter()
+                .any(|&variable| self.types.level(variable) != GENERIC)
+            {
                 return Err(ClassProblem::Weak(ty).at(member.name.span));
             }
         }
         let signature = declared.ty.signature();
         let bound = [&declared.parameters[..], &[signature.self_row]].concat();
-        for (name, method) in signature.methods.iter().filter(|(_, method)| method.private.is_none()) {
+        for (name, method) in
+            signature.methods.iter().filter(|(_, method)| method.private.is_none())
+        {
             if let Some(variable) = self.unbound_variable(&bound, &[method.ty]) {
-                return Err(ClassProblem::UnboundVariable { method: name.clone(), ty: method.ty, variable }.at(member.name.span));
+                return Err(ClassProblem::UnboundVariable {
+                    method: name.clone(),
+                    ty: method.ty,
+                    variable,
+                }
+                .at(member.name.span));
             }
         }
         Ok(())
@@ -368,8 +497,13 @@ impl Checker<'_> {
     /// `(self :> c)` is right if the object of any heir is a `c`.
     fn check_coercion(&mut self, member: &Member, open: &Guess) -> Result<()> {
         let Some(span) = member.coercion else { return Ok(()) };
-        let [heir, own] = [open, &member.object].map(|guess| self.instances(&[&[guess.ty], &guess.parameters[..]].concat()));
-        let same_parameters = heir.iter().zip(&own).skip(1).try_for_each(|(&first, &second)| self.unify(first, second));
+        let [heir, own] = [open, &member.object]
+            .map(|guess| self.instances(&[&[guess.ty], &guess.parameters[..]].concat()));
+        let same_parameters = heir
+            .iter()
+            .zip(&own)
+            .skip(1)
+            .try_for_each(|(&first, &second)| self.unify(first, second));
         let is_subtype = same_parameters.and_then(|()| self.subtype(heir[0], own[0])).is_ok();
         if is_subtype && self.types.is_variable(self.types.methods(heir[0]).1) {
             return Ok(());

@@ -13,18 +13,30 @@ type Parameterised<'a> = (&'a [Type], &'a ClassType);
 
 /// Compares all but the members' types. Only a constraint, which is not `strict`, can make a
 /// private method public.
-fn compare_members(given: &ClassSignature, wanted: &ClassSignature, strict: bool) -> Result<(), Difference> {
+fn compare_members(
+    given: &ClassSignature,
+    wanted: &ClassSignature,
+    strict: bool,
+) -> Result<(), Difference> {
     let differs = |member, name: &Name, how| Err(Difference::Member(member, name.clone(), how));
     for (name, wanted) in &wanted.methods {
-        let Some(given) = given.methods.get(name) else { return differs(Member::Method, name, "is missing") };
+        let Some(given) = given.methods.get(name) else {
+            return differs(Member::Method, name, "is missing");
+        };
         match (given.private, wanted.private) {
-            (None, Some(_)) => return differs(Member::Method, name, "is public, and cannot become private"),
+            (None, Some(_)) => {
+                return differs(Member::Method, name, "is public, and cannot become private");
+            }
             (Some(_), None) if strict => return differs(Member::Method, name, "is private"),
-            _ if given.is_virtual && !wanted.is_virtual => return differs(Member::Method, name, "is virtual"),
+            _ if given.is_virtual && !wanted.is_virtual => {
+                return differs(Member::Method, name, "is virtual");
+            }
             _ => {}
         }
     }
-    for (name, method) in given.methods.iter().filter(|(name, _)| !wanted.methods.contains_key(*name)) {
+    for (name, method) in
+        given.methods.iter().filter(|(name, _)| !wanted.methods.contains_key(*name))
+    {
         if method.private.is_none() {
             return differs(Member::Method, name, "is public, and cannot be hidden");
         } else if method.is_virtual {
@@ -34,27 +46,54 @@ fn compare_members(given: &ClassSignature, wanted: &ClassSignature, strict: bool
     for (name, wanted) in &wanted.variables {
         match given.variables.get(name) {
             None => return differs(Member::Variable, name, "is missing"),
-            Some(given) if wanted.is_mutable && !given.is_mutable => return differs(Member::Variable, name, "is not mutable"),
-            Some(given) if given.is_virtual && !wanted.is_virtual => return differs(Member::Variable, name, "is virtual"),
+            Some(given) if wanted.is_mutable && !given.is_mutable => {
+                return differs(Member::Variable, name, "is not mutable");
+            }
+            Some(given) if given.is_virtual && !wanted.is_virtual => {
+                return differs(Member::Variable, name, "is virtual");
+            }
             Some(_) => {}
         }
     }
-    match given.variables.iter().find(|(name, it)| it.is_virtual && !wanted.variables.contains_key(*name)) {
+    match given
+        .variables
+        .iter()
+        .find(|(name, it)| it.is_virtual && !wanted.variables.contains_key(*name))
+    {
         Some((name, _)) => differs(Member::Variable, name, "is virtual, and cannot be hidden"),
         None => Ok(()),
     }
 }
 
 /// The types of each member of `wanted`, there and in `given`.
-fn member_types<'a>(given: &'a ClassSignature, wanted: &'a ClassSignature) -> impl Iterator<Item = (Member, &'a Name, Type, Type)> {
-    let methods = wanted.methods.iter().map(|(name, it)| (Member::Method, name, given.methods[name].ty, it.ty));
-    methods.chain(wanted.variables.iter().map(|(name, it)| (Member::Variable, name, given.variables[name].ty, it.ty)))
+fn member_types<'a>(
+    given: &'a ClassSignature,
+    wanted: &'a ClassSignature,
+) -> impl Iterator<Item = (Member, &'a Name, Type, Type)> {
+    let methods = wanted
+        .methods
+        .iter()
+        .map(|(name, it)| (Member::Method, name, given.methods[name].ty, it.ty));
+    methods.chain(
+        wanted
+            .variables
+            .iter()
+            .map(|(name, it)| (Member::Variable, name, given.variables[name].ty, it.ty)),
+    )
 }
 
 impl Checker<'_> {
     /// The error says why not, in words.
-    pub fn includes_class(&mut self, given: &ClassDeclaration, wanted: &ClassDeclaration, is_class_type: bool) -> Result<(), String> {
-        let outcome = if !is_class_type && given.constructor.is_none() && wanted.constructor.is_some() {
+    pub fn includes_class(
+        &mut self,
+        given: &ClassDeclaration,
+        wanted: &ClassDeclaration,
+        is_class_type: bool,
+    ) -> Result<(), String> {
+        let outcome = if !is_class_type
+            && given.constructor.is_none()
+            && wanted.constructor.is_some()
+        {
             Err(Difference::Virtual)
         } else {
             self.meets_description((&given.parameters, &given.ty), (&wanted.parameters, &wanted.ty))
@@ -62,13 +101,18 @@ impl Checker<'_> {
         outcome.map_err(|difference| difference.explain(self))
     }
 
-    fn meets_description(&mut self, given: Parameterised, wanted: Parameterised) -> Result<(), Difference> {
+    fn meets_description(
+        &mut self,
+        given: Parameterised,
+        wanted: Parameterised,
+    ) -> Result<(), Difference> {
         let (own, described) = (given.1.signature(), wanted.1.signature());
         compare_members(own, described, true)?;
         if given.0.len() != wanted.0.len() {
             return Err(Difference::TypeParameters);
         }
-        let (mut first, mut second) = ([given.0, &[own.self_row]].concat(), [wanted.0, &[described.self_row]].concat());
+        let (mut first, mut second) =
+            ([given.0, &[own.self_row]].concat(), [wanted.0, &[described.self_row]].concat());
         if !self.are_equal(&first, &second, true) {
             return Err(Difference::TypeParameters);
         }
@@ -85,9 +129,14 @@ impl Checker<'_> {
     }
 
     /// Whether `wanted` is an instance of `given`, less what it hides.
-    pub(super) fn has_class_type(&mut self, given: Parameterised, wanted: Parameterised) -> Result<(), Difference> {
+    pub(super) fn has_class_type(
+        &mut self,
+        given: Parameterised,
+        wanted: Parameterised,
+    ) -> Result<(), Difference> {
         compare_members(given.1.signature(), wanted.1.signature(), false)?;
-        let (wanted_parameters, wanted) = self.copy_class(&mut Copier::instance(RIGID), wanted.0, wanted.1);
+        let (wanted_parameters, wanted) =
+            self.copy_class(&mut Copier::instance(RIGID), wanted.0, wanted.1);
         // The two types of `self` are taken to be one, though their public methods may differ.
         let mut copier = Copier::instance(GENERIC);
         let (own, described) = (given.1.signature(), wanted.signature());
@@ -100,14 +149,22 @@ impl Checker<'_> {
         let mut rest = (given.expanded(), wanted.expanded());
         loop {
             match rest {
-                (ClassType::Arrow(label, given, next), ClassType::Arrow(other, wanted, other_next)) if label == other => {
-                    self.instantiates_to(*given, *wanted).map_err(|_| Difference::Parameter(*given, *wanted))?;
+                (
+                    ClassType::Arrow(label, given, next),
+                    ClassType::Arrow(other, wanted, other_next),
+                ) if label == other => {
+                    self.instantiates_to(*given, *wanted)
+                        .map_err(|_| Difference::Parameter(*given, *wanted))?;
                     rest = (next.expanded(), other_next.expanded());
                 }
                 (ClassType::Signature(given), ClassType::Signature(wanted)) => {
-                    return member_types(given, wanted).try_for_each(|(member, name, given, wanted)| {
-                        self.instantiates_to(given, wanted).map_err(|_| Difference::MemberType(member, name.clone(), given, wanted))
-                    });
+                    return member_types(given, wanted).try_for_each(
+                        |(member, name, given, wanted)| {
+                            self.instantiates_to(given, wanted).map_err(|_| {
+                                Difference::MemberType(member, name.clone(), given, wanted)
+                            })
+                        },
+                    );
                 }
                 _ => return Err(Difference::Parameters),
             }

@@ -1,7 +1,6 @@
 //! Expressions that make and use objects.
 
 use super::code::Offset;
-use crate::typing::infer::build::{block, cast};
 use super::{Ancestor, Body, COPIED, ObjectVariable, value_name};
 use crate::core::{Expr, ExprKind, Statement, VariableId};
 use crate::source::{Name, Span};
@@ -11,6 +10,7 @@ use crate::typing::declared::ClassType;
 use crate::typing::env::{Entry, Env, Namespace};
 use crate::typing::errors::classes::{ClassProblem, Member};
 use crate::typing::errors::{Error, Expected, Problem, Result, Subject};
+use crate::typing::infer::build::{block, cast};
 use crate::typing::types::{Path, PathKind, Shape, Storage, Type, hash_of_name};
 use std::rc::Rc;
 
@@ -33,9 +33,15 @@ impl Checker<'_> {
                 let ty = body.signature.borrow().variables[&name.name].ty;
                 (body, self.member_offset(body, Member::Variable, &name.name, span)?, ty)
             }
-            ObjectVariable::Captured(body, variable) => (body, self.capture(body, *variable, span)?, self.variables[*variable].ty),
-            ObjectVariable::Ancestor(..) => return Err(ClassProblem::BareAncestor(name.name.clone()).at(span)),
-            ObjectVariable::Unborn(noun) => return Err(ClassProblem::OutsideMethod(noun, name.name.clone()).at(span)),
+            ObjectVariable::Captured(body, variable) => {
+                (body, self.capture(body, *variable, span)?, self.variables[*variable].ty)
+            }
+            ObjectVariable::Ancestor(..) => {
+                return Err(ClassProblem::BareAncestor(name.name.clone()).at(span));
+            }
+            ObjectVariable::Unborn(noun) => {
+                return Err(ClassProblem::OutsideMethod(noun, name.name.clone()).at(span));
+            }
         };
         let ty = self.instance(ty);
         self.get_field(body.this.get(), offset, ty, span)
@@ -44,7 +50,8 @@ impl Checker<'_> {
     /// Whether this is `(self :> c)` within the class `c`, which is checked once `c` is known.
     pub fn coerce_self(&mut self, value: &Expr, target: Type, span: Span) -> bool {
         let (is_self, head) = (self.body_of(value).is_some(), self.types.head(target));
-        let class = self.classes.coercions.last_mut().filter(|(path, _)| is_self && head == Some(*path));
+        let class =
+            self.classes.coercions.last_mut().filter(|(path, _)| is_self && head == Some(*path));
         class.map(|(_, place)| place.get_or_insert(span)).is_some()
     }
 
@@ -61,13 +68,21 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn member_offset(&mut self, body: &Body, member: Member, name: &Name, span: Span) -> Result<Offset> {
+    pub(super) fn member_offset(
+        &mut self,
+        body: &Body,
+        member: Member,
+        name: &Name,
+        span: Span,
+    ) -> Result<Offset> {
         self.offset(&mut body.layout.borrow_mut(), member, name, span)
     }
 
     /// The field in which each object keeps `variable`.
     fn capture(&mut self, body: &Body, variable: VariableId, span: Span) -> Result<Offset> {
-        if let Some(&(_, offset)) = body.captured.borrow().iter().find(|(other, _)| *other == variable) {
+        if let Some(&(_, offset)) =
+            body.captured.borrow().iter().find(|(other, _)| *other == variable)
+        {
             return Ok(offset);
         }
         let mut layout = body.layout.borrow_mut();
@@ -89,7 +104,11 @@ impl Checker<'_> {
             PathKind::Dot(module, _) => self.normalise_module(module),
             PathKind::Apply(..) | PathKind::Inline(..) => unreachable!("a class has a name"),
         };
-        Expr { kind: ExprKind::Member(self.core_module_path(module), name), ty: self.class_value_type(), span }
+        Expr {
+            kind: ExprKind::Member(self.core_module_path(module), name),
+            ty: self.class_value_type(),
+            span,
+        }
     }
 
     pub(super) fn class_value_type(&mut self) -> Type {
@@ -122,11 +141,18 @@ impl Checker<'_> {
         self.uniform(zero)
     }
 
-    fn send(&mut self, env: &Env, receiver: &ast::Expr, method: &Ident, span: Span) -> Result<Expr> {
+    fn send(
+        &mut self,
+        env: &Env,
+        receiver: &ast::Expr,
+        method: &Ident,
+        span: Span,
+    ) -> Result<Expr> {
         self.classes.sends.insert(span);
         if let ast::ExprKind::Variable(path) = &receiver.kind
             && path.modules.is_empty()
-            && let Some(ObjectVariable::Ancestor(body, ancestor)) = self.object_entry(env, &path.last.name).as_deref()
+            && let Some(ObjectVariable::Ancestor(body, ancestor)) =
+                self.object_entry(env, &path.last.name).as_deref()
         {
             return self.send_to_ancestor(body, ancestor, method, span);
         }
@@ -134,7 +160,9 @@ impl Checker<'_> {
         let (body, receiver_type) = (self.body_of(&receiver), receiver.ty);
         let ty = match &body {
             Some(body) => self.own_method(body, method)?,
-            None => self.method_type(receiver_type, &method.name).map_err(|_| self.no_method(receiver_type, method))?,
+            None => self
+                .method_type(receiver_type, &method.name)
+                .map_err(|_| self.no_method(receiver_type, method))?,
         };
         let ty = self.method_instance(ty, span)?;
         let mut statements = Vec::new();
@@ -147,7 +175,10 @@ impl Checker<'_> {
                 self.object_call("method_at", arguments, span)?
             }
             None => {
-                let arguments = vec![self.read(object, span), self.int_expr(hash_of_name(&method.name).into(), span)];
+                let arguments = vec![
+                    self.read(object, span),
+                    self.int_expr(hash_of_name(&method.name).into(), span),
+                ];
                 self.object_call("find_method", arguments, span)?
             }
         };
@@ -157,7 +188,8 @@ impl Checker<'_> {
     fn no_method(&mut self, ty: Type, method: &Ident) -> Error {
         let object = self.expand(ty);
         let is_object = matches!(self.types.shape(object), Shape::Object(..));
-        let known = is_object.then(|| self.types.methods(object).0.into_iter().map(|it| it.name).collect());
+        let known =
+            is_object.then(|| self.types.methods(object).0.into_iter().map(|it| it.name).collect());
         ClassProblem::NoMethod { name: method.name.clone(), ty, known }.at(method.span)
     }
 
@@ -168,7 +200,12 @@ impl Checker<'_> {
             return Ok(known.ty);
         } else if !body.is_virtual {
             let known = Some(signature.methods_that(|_| true));
-            return Err(ClassProblem::NoMethod { name: method.name.clone(), ty: signature.self_type, known }.at(method.span));
+            return Err(ClassProblem::NoMethod {
+                name: method.name.clone(),
+                ty: signature.self_type,
+                known,
+            }
+            .at(method.span));
         }
         let ty = self.fresh_type();
         self.add_method(&mut signature, &method.name, ty, (true, true), method.span)?;
@@ -186,9 +223,16 @@ impl Checker<'_> {
         Ok(self.instance(ty))
     }
 
-    fn send_to_ancestor(&mut self, body: &Body, ancestor: &Ancestor, method: &Ident, span: Span) -> Result<Expr> {
+    fn send_to_ancestor(
+        &mut self,
+        body: &Body,
+        ancestor: &Ancestor,
+        method: &Ident,
+        span: Span,
+    ) -> Result<Expr> {
         if !ancestor.methods.contains(&method.name) {
-            return Err(ClassProblem::NotInherited(method.name.clone(), ancestor.methods.clone()).at(method.span));
+            return Err(ClassProblem::NotInherited(method.name.clone(), ancestor.methods.clone())
+                .at(method.span));
         }
         let ty = self.own_method(body, method)?;
         let ty = self.method_instance(ty, span)?;
@@ -200,7 +244,13 @@ impl Checker<'_> {
         Ok(self.call_code(self.read(saved, span), self.read(body.this.get(), span), ty, span))
     }
 
-    fn assign_variable(&mut self, env: &Env, name: &Ident, value: &ast::Expr, span: Span) -> Result<Expr> {
+    fn assign_variable(
+        &mut self,
+        env: &Env,
+        name: &Ident,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Result<Expr> {
         let meaning = self.object_entry(env, &name.name);
         let body = match meaning.as_deref() {
             Some(ObjectVariable::Instance(body)) => body,
@@ -214,14 +264,27 @@ impl Checker<'_> {
     }
 
     /// Sets an instance variable of `object`.
-    fn store(&mut self, env: &Env, body: &Body, object: VariableId, name: &Ident, value: &ast::Expr, span: Span) -> Result<Expr> {
+    fn store(
+        &mut self,
+        env: &Env,
+        body: &Body,
+        object: VariableId,
+        name: &Ident,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Result<Expr> {
         let ty = body.signature.borrow().variables[&name.name].ty;
         let value = self.check(env, value, Expected::inferred(ty))?;
         let offset = self.member_offset(body, Member::Variable, &name.name, span)?;
         self.set_field(object, offset, value, span)
     }
 
-    fn copy_object(&mut self, env: &Env, fields: &[(Ident, ast::Expr)], span: Span) -> Result<Expr> {
+    fn copy_object(
+        &mut self,
+        env: &Env,
+        fields: &[(Ident, ast::Expr)],
+        span: Span,
+    ) -> Result<Expr> {
         let meaning = self.object_entry(env, &COPIED.into());
         let Some(ObjectVariable::This(body)) = meaning.as_deref() else {
             return Err(ClassProblem::CopyOutsideMethod.at(span));
@@ -231,8 +294,15 @@ impl Checker<'_> {
         let copy = self.object_call("copy", vec![original], span)?;
         let copy = self.save("copy", cast(copy, ty), &mut statements);
         for (index, (name, value)) in fields.iter().enumerate() {
-            if let Some((first, _)) = fields[..index].iter().find(|(other, _)| other.name == name.name) {
-                return Err(Problem::Duplicate { what: "instance variable", name: name.name.clone(), first: first.span }.at(name.span));
+            if let Some((first, _)) =
+                fields[..index].iter().find(|(other, _)| other.name == name.name)
+            {
+                return Err(Problem::Duplicate {
+                    what: "instance variable",
+                    name: name.name.clone(),
+                    first: first.span,
+                }
+                .at(name.span));
             }
             let known = body.signature.borrow().variables_that(|_| true);
             if !known.contains(&name.name) {

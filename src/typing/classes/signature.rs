@@ -23,7 +23,9 @@ impl ClassType {
     pub(super) fn signature_mut(&mut self) -> &mut ClassSignature {
         match self {
             Self::Signature(signature) => Rc::make_mut(signature),
-            Self::Named(_, _, inner) | Self::Arrow(_, _, inner) => Rc::make_mut(inner).signature_mut(),
+            Self::Named(_, _, inner) | Self::Arrow(_, _, inner) => {
+                Rc::make_mut(inner).signature_mut()
+            }
         }
     }
 
@@ -43,7 +45,9 @@ impl ClassType {
                 let arguments = arguments.iter().map(|&ty| replace(ty)).collect();
                 Self::Named(*path, arguments, inner.map_types(replace).into())
             }
-            Self::Arrow(label, parameter, inner) => Self::Arrow(label.clone(), replace(*parameter), inner.map_types(replace).into()),
+            Self::Arrow(label, parameter, inner) => {
+                Self::Arrow(label.clone(), replace(*parameter), inner.map_types(replace).into())
+            }
             Self::Signature(signature) => {
                 let mut copy = ClassSignature::clone(signature);
                 (copy.self_type, copy.self_row) = (replace(copy.self_type), replace(copy.self_row));
@@ -66,11 +70,19 @@ impl ClassType {
 
 impl ClassSignature {
     pub(super) fn methods_that(&self, test: impl Fn(&ClassMethod) -> bool) -> Vec<Name> {
-        self.methods.iter().filter(|(_, method)| test(method)).map(|(name, _)| name.clone()).collect()
+        self.methods
+            .iter()
+            .filter(|(_, method)| test(method))
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
     pub(super) fn variables_that(&self, test: impl Fn(&InstanceVariable) -> bool) -> Vec<Name> {
-        self.variables.iter().filter(|(_, variable)| test(variable)).map(|(name, _)| name.clone()).collect()
+        self.variables
+            .iter()
+            .filter(|(_, variable)| test(variable))
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
     /// Requires a class that is not declared `virtual` to define all that it declares.
@@ -100,12 +112,21 @@ impl Checker<'_> {
         self.at_level(self.context.level, check)
     }
 
-    pub(super) fn copy_class(&mut self, copier: &mut Copier, parameters: &[Type], ty: &ClassType) -> (Vec<Type>, ClassType) {
+    pub(super) fn copy_class(
+        &mut self,
+        copier: &mut Copier,
+        parameters: &[Type],
+        ty: &ClassType,
+    ) -> (Vec<Type>, ClassType) {
         let mut copy = |ty| self.types.copy(copier, ty);
         (parameters.iter().map(|&ty| copy(ty)).collect(), ty.map_types(&mut copy))
     }
 
-    pub(super) fn class_instance(&mut self, parameters: &[Type], ty: &ClassType) -> (Vec<Type>, ClassType) {
+    pub(super) fn class_instance(
+        &mut self,
+        parameters: &[Type],
+        ty: &ClassType,
+    ) -> (Vec<Type>, ClassType) {
         self.copy_class(&mut Copier::instance(self.context.level), parameters, ty)
     }
 
@@ -119,19 +140,32 @@ impl Checker<'_> {
     pub(super) fn empty_signature(&mut self) -> ClassSignature {
         let self_row = self.fresh_type();
         let self_type = self.new_type(Shape::Object(self_row, None));
-        ClassSignature { self_type, self_row, variables: Default::default(), methods: Default::default() }
+        ClassSignature {
+            self_type,
+            self_row,
+            variables: Default::default(),
+            methods: Default::default(),
+        }
     }
 
     /// Adds the marker to the type of `self`, which then cannot be seen below the level `scope`.
     pub(super) fn keep_open(&mut self, signature: &mut ClassSignature, scope: Level) {
-        let Some((_, ty)) = self.place_method(signature, &SELF_MARKER.into(), Presence::Private) else { return };
+        let Some((_, ty)) = self.place_method(signature, &SELF_MARKER.into(), Presence::Private)
+        else {
+            return;
+        };
         let marker = self.types.add(Shape::Tuple(Default::default()), self.types.level(ty));
         self.types.set_scope(marker, scope);
         self.types.link(ty, marker);
     }
 
     /// Finds a method in the type of `self`, or adds it there unless that type is closed.
-    fn place_method(&mut self, signature: &mut ClassSignature, name: &Name, presence: Presence) -> Option<(MethodKind, Type)> {
+    fn place_method(
+        &mut self,
+        signature: &mut ClassSignature,
+        name: &Name,
+        presence: Presence,
+    ) -> Option<(MethodKind, Type)> {
         let mut chain = self.expand(signature.self_type);
         loop {
             match *self.types.shape(chain) {
@@ -152,14 +186,27 @@ impl Checker<'_> {
     }
 
     /// A method that is declared twice is public if either says so, and concrete likewise.
-    pub(super) fn add_method(&mut self, signature: &mut ClassSignature, name: &Name, ty: Type, (is_private, is_virtual): (bool, bool), span: Span) -> Result<()> {
+    pub(super) fn add_method(
+        &mut self,
+        signature: &mut ClassSignature,
+        name: &Name,
+        ty: Type,
+        (is_private, is_virtual): (bool, bool),
+        span: Span,
+    ) -> Result<()> {
         let earlier = signature.methods.get(name).copied();
         let is_private = is_private && earlier.is_none_or(|earlier| earlier.private.is_some());
         let presence = if is_private { Presence::Private } else { Presence::Public };
         let (kind, known) = match self.place_method(signature, name, presence) {
             Some(placed) => placed,
-            None if is_private => (self.types.method_kind(Presence::Absent), earlier.map_or(ty, |it| it.ty)),
-            None => return Err(ClassProblem::UnexpectedMethod(name.clone(), signature.self_type).at(span)),
+            None if is_private => {
+                (self.types.method_kind(Presence::Absent), earlier.map_or(ty, |it| it.ty))
+            }
+            None => {
+                return Err(
+                    ClassProblem::UnexpectedMethod(name.clone(), signature.self_type).at(span)
+                );
+            }
         };
         if !is_private && self.types.presence(kind) == Presence::Private {
             let public = self.types.method_kind(Presence::Public);
@@ -167,17 +214,36 @@ impl Checker<'_> {
         }
         self.require_member(Member::Method, name, ty, known, span)?;
         let is_virtual = is_virtual && earlier.is_none_or(|earlier| earlier.is_virtual);
-        signature.methods.insert(name.clone(), ClassMethod { ty, private: is_private.then_some(kind), is_virtual });
+        signature.methods.insert(
+            name.clone(),
+            ClassMethod { ty, private: is_private.then_some(kind), is_virtual },
+        );
         Ok(())
     }
 
-    pub(super) fn require_member(&mut self, member: Member, name: &Name, found: Type, expected: Type, span: Span) -> Result<()> {
+    pub(super) fn require_member(
+        &mut self,
+        member: Member,
+        name: &Name,
+        found: Type,
+        expected: Type,
+        span: Span,
+    ) -> Result<()> {
         let outcome = self.unify_at(found, expected, span);
-        outcome.map_err(|clash| ClassProblem::MemberType { member, name: name.clone(), found, expected, clash }.at(span))
+        outcome.map_err(|clash| {
+            ClassProblem::MemberType { member, name: name.clone(), found, expected, clash }.at(span)
+        })
     }
 
     /// In a class type a later variable hides an earlier one. In a class it `is_same`.
-    pub(super) fn add_variable(&mut self, signature: &mut ClassSignature, name: &Name, mut variable: InstanceVariable, is_same: bool, span: Span) -> Result<()> {
+    pub(super) fn add_variable(
+        &mut self,
+        signature: &mut ClassSignature,
+        name: &Name,
+        mut variable: InstanceVariable,
+        is_same: bool,
+        span: Span,
+    ) -> Result<()> {
         if let Some(earlier) = signature.variables.get(name) {
             variable.is_virtual &= earlier.is_virtual;
             if is_same && variable.is_mutable != earlier.is_mutable {
@@ -191,7 +257,13 @@ impl Checker<'_> {
     }
 
     /// Gives `signature` all that `parent` has. `is_class` is false in a class type.
-    pub(super) fn inherit(&mut self, signature: &mut ClassSignature, parent: &mut ClassType, is_class: bool, span: Span) -> Result<()> {
+    pub(super) fn inherit(
+        &mut self,
+        signature: &mut ClassSignature,
+        parent: &mut ClassType,
+        is_class: bool,
+        span: Span,
+    ) -> Result<()> {
         self.complete(parent.signature_mut(), None, span)?;
         let ClassType::Signature(parent) = parent.expanded() else {
             return Err(ClassProblem::InheritsFunction.at(span));
@@ -206,25 +278,42 @@ impl Checker<'_> {
             return Err(ClassProblem::SelfType { found, expected, clash }.at(span));
         }
         for (name, method) in &parent.methods {
-            self.add_method(signature, name, method.ty, (method.private.is_some(), method.is_virtual), span)?;
+            self.add_method(
+                signature,
+                name,
+                method.ty,
+                (method.private.is_some(), method.is_virtual),
+                span,
+            )?;
         }
-        parent.variables.iter().try_for_each(|(name, &variable)| self.add_variable(signature, name, variable, is_class, span))
+        parent.variables.iter().try_for_each(|(name, &variable)| {
+            self.add_variable(signature, name, variable, is_class, span)
+        })
     }
 
     /// Brings in what unification has taught the type of `self`: a private method may have become
     /// public, and a method that is only used is virtual. `concrete` names what cannot have those.
-    pub(super) fn catch_up(&mut self, signature: &mut ClassSignature, concrete: Option<&'static str>, span: Span) -> Result<()> {
+    pub(super) fn catch_up(
+        &mut self,
+        signature: &mut ClassSignature,
+        concrete: Option<&'static str>,
+        span: Span,
+    ) -> Result<()> {
         let object = self.expand(signature.self_type);
         let (methods, row) = self.types.methods(object);
         signature.self_row = row;
         let mut undeclared = Vec::new();
         for method in methods.into_iter().filter(|method| method.name != SELF_MARKER) {
-            let private = (self.types.presence(method.kind) == Presence::Private).then_some(method.kind);
+            let private =
+                (self.types.presence(method.kind) == Presence::Private).then_some(method.kind);
             match signature.methods.get_mut(&method.name) {
                 Some(known) => known.private = private,
                 None => {
                     undeclared.push(method.name.clone());
-                    signature.methods.insert(method.name, ClassMethod { ty: method.ty, private, is_virtual: true });
+                    signature.methods.insert(
+                        method.name,
+                        ClassMethod { ty: method.ty, private, is_virtual: true },
+                    );
                 }
             }
         }
@@ -235,7 +324,12 @@ impl Checker<'_> {
     }
 
     /// Catches up for the last time, and takes the private methods out of the type of `self`.
-    pub(super) fn complete(&mut self, signature: &mut ClassSignature, concrete: Option<&'static str>, span: Span) -> Result<()> {
+    pub(super) fn complete(
+        &mut self,
+        signature: &mut ClassSignature,
+        concrete: Option<&'static str>,
+        span: Span,
+    ) -> Result<()> {
         self.catch_up(signature, concrete, span)?;
         let object = self.expand(signature.self_type);
         let absent = self.types.method_kind(Presence::Absent);

@@ -21,7 +21,12 @@ struct Delayed<'a> {
 }
 
 impl Checker<'_> {
-    pub(super) fn class_type(&mut self, env: &Env, written: &ast::ClassType, context: Context) -> Result<ClassType> {
+    pub(super) fn class_type(
+        &mut self,
+        env: &Env,
+        written: &ast::ClassType,
+        context: Context,
+    ) -> Result<ClassType> {
         let mut delayed = Vec::new();
         let ty = self.class_type_part(env, written, context, &mut delayed)?;
         for Delayed { env, name, written, ty } in delayed {
@@ -31,11 +36,23 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    fn class_type_part<'a>(&mut self, env: &Env, written: &'a ast::ClassType, context: Context, delayed: &mut Vec<Delayed<'a>>) -> Result<ClassType> {
+    fn class_type_part<'a>(
+        &mut self,
+        env: &Env,
+        written: &'a ast::ClassType,
+        context: Context,
+        delayed: &mut Vec<Delayed<'a>>,
+    ) -> Result<ClassType> {
         let ty = match &written.kind {
             ast::ClassTypeKind::Path(name, arguments) => {
                 let path = self.lookup_path(env, Namespace::ClassType, name)?;
-                self.named_class(env, (Namespace::ClassType, path), arguments, context, written.span)?
+                self.named_class(
+                    env,
+                    (Namespace::ClassType, path),
+                    arguments,
+                    context,
+                    written.span,
+                )?
             }
             ast::ClassTypeKind::Body(this, fields) => {
                 let mut signature = self.empty_signature();
@@ -68,14 +85,27 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    fn specify_field<'a>(&mut self, env: &Env, signature: &mut ClassSignature, field: &'a ast::ClassSpecification, context: Context, delayed: &mut Vec<Delayed<'a>>) -> Result<()> {
+    fn specify_field<'a>(
+        &mut self,
+        env: &Env,
+        signature: &mut ClassSignature,
+        field: &'a ast::ClassSpecification,
+        context: Context,
+        delayed: &mut Vec<Delayed<'a>>,
+    ) -> Result<()> {
         match &field.kind {
             Specification::Inherit(parent) => {
-                let mut parent = self.class_type_part(env, parent, Context { is_virtual: true, ..context }, delayed)?;
+                let mut parent = self.class_type_part(
+                    env,
+                    parent,
+                    Context { is_virtual: true, ..context },
+                    delayed,
+                )?;
                 self.inherit(signature, &mut parent, false, field.span)
             }
             &Specification::Variable { ref name, is_mutable, is_virtual, ref ty } => {
-                let variable = InstanceVariable { ty: self.annotation(env, ty)?, is_mutable, is_virtual };
+                let variable =
+                    InstanceVariable { ty: self.annotation(env, ty)?, is_mutable, is_virtual };
                 self.add_variable(signature, &name.name, variable, false, field.span)
             }
             Specification::Method { name, is_private, is_virtual, ty: written } => {
@@ -92,14 +122,25 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn class_constraint(&mut self, env: &Env, left: &ast::Type, right: &ast::Type) -> Result<()> {
+    pub(super) fn class_constraint(
+        &mut self,
+        env: &Env,
+        left: &ast::Type,
+        right: &ast::Type,
+    ) -> Result<()> {
         let (expected, found) = (self.annotation(env, left)?, self.annotation(env, right)?);
         self.require(Subject::Annotation, right.span, found, Expected::inferred(expected))
     }
 
     /// Requires what is written after `object` to describe `self`.
-    pub(super) fn require_self(&mut self, found: Type, signature: &ClassSignature, span: Span) -> Result<()> {
-        self.unify_at(found, signature.self_type, span).map_err(|_| ClassProblem::NotSelf(found).at(span))
+    pub(super) fn require_self(
+        &mut self,
+        found: Type,
+        signature: &ClassSignature,
+        span: Span,
+    ) -> Result<()> {
+        self.unify_at(found, signature.self_type, span)
+            .map_err(|_| ClassProblem::NotSelf(found).at(span))
     }
 
     pub(super) fn with_open(&mut self, env: &Env, module: &ast::Path) -> Result<Env> {
@@ -108,7 +149,12 @@ impl Checker<'_> {
         Ok(env)
     }
 
-    pub(super) fn class_declaration(&mut self, namespace: Namespace, path: Path, span: Span) -> Result<Rc<ClassDeclaration>> {
+    pub(super) fn class_declaration(
+        &mut self,
+        namespace: Namespace,
+        path: Path,
+        span: Span,
+    ) -> Result<Rc<ClassDeclaration>> {
         match self.meaning(namespace, path) {
             Some(Meaning::Class(declared) | Meaning::ClassType(declared)) => Ok(declared),
             _ => Err(ClassProblem::Unfinished(self.types.path_name(path).clone()).at(span)),
@@ -116,14 +162,24 @@ impl Checker<'_> {
     }
 
     /// `[a, b] c`, where `c` is a class or a class type.
-    pub(super) fn named_class(&mut self, env: &Env, (namespace, path): (Namespace, Path), arguments: &[ast::Type], context: Context, span: Span) -> Result<ClassType> {
-        let (declared, name) = (self.class_declaration(namespace, path, span)?, self.types.path_name(path).clone());
+    pub(super) fn named_class(
+        &mut self,
+        env: &Env,
+        (namespace, path): (Namespace, Path),
+        arguments: &[ast::Type],
+        context: Context,
+        span: Span,
+    ) -> Result<ClassType> {
+        let (declared, name) =
+            (self.class_declaration(namespace, path, span)?, self.types.path_name(path).clone());
         if self.classes.unfinished.contains(&path) {
             return Err(ClassProblem::Unfinished(name).at(span));
         }
         let (expected, given) = (declared.parameters.len(), arguments.len());
         if expected != given {
-            return Err(ClassProblem::Arity { name, expected, given, declared: declared.span }.at(span));
+            return Err(
+                ClassProblem::Arity { name, expected, given, declared: declared.span }.at(span)
+            );
         }
         let (parameters, mut ty) = self.class_instance(&declared.parameters, &declared.ty);
         self.keep_open(ty.signature_mut(), context.scope);
@@ -138,7 +194,9 @@ impl Checker<'_> {
 /// Gives a name to the result of the class type `ty`.
 fn named(path: Path, arguments: Vec<Type>, ty: &ClassType) -> ClassType {
     match ty {
-        ClassType::Arrow(label, parameter, rest) => ClassType::Arrow(label.clone(), *parameter, named(path, arguments, rest).into()),
+        ClassType::Arrow(label, parameter, rest) => {
+            ClassType::Arrow(label.clone(), *parameter, named(path, arguments, rest).into())
+        }
         _ => ClassType::Named(path, arguments, ty.clone().into()),
     }
 }

@@ -19,7 +19,11 @@ pub enum Member {
 
 pub enum ClassProblem {
     /// `known` is absent if `ty` is no object.
-    NoMethod { name: Name, ty: Type, known: Option<Vec<Name>> },
+    NoMethod {
+        name: Name,
+        ty: Type,
+        known: Option<Vec<Name>>,
+    },
     /// A method that is asked of an ancestor, and those that it has.
     NotInherited(Name, Vec<Name>),
     NoVariable(Name, Vec<Name>),
@@ -32,30 +36,61 @@ pub enum ClassProblem {
 
     NotSelf(Type),
     UnexpectedMethod(Name, Type),
-    MemberType { member: Member, name: Name, found: Type, expected: Type, clash: Clash },
+    MemberType {
+        member: Member,
+        name: Name,
+        found: Type,
+        expected: Type,
+        clash: Clash,
+    },
     /// Whether the earlier declaration is the mutable one.
     Mutability(Name, bool),
     /// Absent for `inherit!`.
     OverridesNothing(Option<(Member, Name)>),
-    NotVirtual { noun: &'static str, methods: Vec<Name>, variables: Vec<Name> },
+    NotVirtual {
+        noun: &'static str,
+        methods: Vec<Name>,
+        variables: Vec<Name>,
+    },
     UndeclaredMethods(&'static str, Vec<Name>),
     SameHash(Name, Name),
     InheritsFunction,
-    SelfType { found: Type, expected: Type, clash: Clash },
+    SelfType {
+        found: Type,
+        expected: Type,
+        clash: Clash,
+    },
     ClosesSelf,
 
     Unfinished(Name),
-    Arity { name: Name, expected: usize, given: usize, declared: Span },
+    Arity {
+        name: Name,
+        expected: usize,
+        given: usize,
+        declared: Span,
+    },
     UnpackedParameter,
     ExtraArgument(Label),
     WrongClassType(ClassDifference, Span),
 
     /// Within its own group, `what` was used at another type than it turned out to have.
-    UsedOtherwise { what: String, found: Type, used: Type, clash: Clash },
-    Irregular { declared: Type, used: Type },
+    UsedOtherwise {
+        what: String,
+        found: Type,
+        used: Type,
+        clash: Clash,
+    },
+    Irregular {
+        declared: Type,
+        used: Type,
+    },
     Conjunction(Name),
     Weak(Type),
-    UnboundVariable { method: Name, ty: Type, variable: Type },
+    UnboundVariable {
+        method: Name,
+        ty: Type,
+        variable: Type,
+    },
     SelfCoercion(Name),
 }
 
@@ -225,7 +260,9 @@ impl ClassDifference {
             Self::Parameters => "the parameters differ in their number or their labels".into(),
             Self::Parameter(given, wanted) => format!("a parameter {}", contrast([given, wanted])),
             Self::Member(member, name, how) => format!("the {} `{name}` {how}", member.noun()),
-            Self::MemberType(member, name, given, wanted) => format!("the {} `{name}` {}", member.noun(), contrast([given, wanted])),
+            Self::MemberType(member, name, given, wanted) => {
+                format!("the {} `{name}` {}", member.noun(), contrast([given, wanted]))
+            }
         }
     }
 }

@@ -46,6 +46,12 @@ impl Writer<'_, '_> {
                 let equation = format!("{} would have to be {}", self.ty(variable), self.ty(ty));
                 let diagnostic =
                     Diagnostic::error("this would need an infinite type", span, equation);
+                if self.is_recursive_call(expected.reason) {
+                    return diagnostic.with_help(
+                        "is an argument misplaced? To call itself at another type, a function \
+                         needs an annotation such as `: 'a. 'a t -> int`",
+                    );
+                }
                 return diagnostic.with_help(
                     "a type can contain itself only through a variant or a record; are two \
                      operands swapped, or is an argument missing?",
@@ -104,6 +110,19 @@ impl Writer<'_, '_> {
 
     fn is_function(&mut self, ty: Type) -> bool {
         matches!(self.checker.expanded_shape(ty), Shape::Arrow(..))
+    }
+
+    fn is_recursive_call(&self, reason: Reason) -> bool {
+        let Reason::Argument { function, .. } = reason else { return false };
+        let mut unfinished = self.checker.inference.unfinished.iter();
+        unfinished.any(|(name, _)| self.text(function) == Some(name))
+    }
+
+    fn are_one_gadt(&mut self, first: Type, second: Type) -> bool {
+        let [first, second] =
+            [first, second].map(|ty| self.checker.concrete_declaration(ty).map(|(path, _)| path));
+        let shared = first.filter(|_| first == second);
+        shared.is_some_and(|path| self.checker.variants_of(path).iter().any(|it| it.is_gadt))
     }
 
     fn first_part(&mut self, ty: Type) -> Type {
@@ -215,6 +234,11 @@ impl Writer<'_, '_> {
         parts: (Type, Type),
         span: Span,
     ) -> Option<String> {
+        if matches!(subject, Subject::Pattern) && self.are_one_gadt(found, expected.ty) {
+            return Some(
+                "for each case to have its own type, name it, as in `: type a. a t -> ..`".into(),
+            );
+        }
         if matches!(subject, Subject::Pattern | Subject::Annotation | Subject::Format) {
             return None;
         }

@@ -48,8 +48,14 @@ impl PatternProblem {
                 error("this variable's type makes sense only on this side of `|`", &label)
                     .with_optional_help(clash_note(checker, &mut printer, &clash))
             }
-            Self::MisplacedException => error("an `exception` pattern cannot be here", "it must be a whole case of a `match`"),
-            Self::MisplacedEffect => error("an `effect` pattern cannot be here", "it must be a whole case of a `match` or a `try`"),
+            Self::MisplacedException => error(
+                "an `exception` pattern cannot be here",
+                "it must be a whole case of a `match`",
+            ),
+            Self::MisplacedEffect => error(
+                "an `effect` pattern cannot be here",
+                "it must be a whole case of a `match` or a `try`",
+            ),
             Self::MisplacedExistential(variant, place) => error(
                 &format!("an existential type cannot be bound {place}"),
                 &format!("`{}` hides a type", variant.name),

@@ -201,13 +201,14 @@ impl Checker<'_> {
             if unit.interface == Some(unit.implementation) {
                 return this.lone_interface(unit, mention);
             }
-            let (code, ty) = this.confining(OUTERMOST, |this| this.implementation(id, unit))?;
+            this.confining(OUTERMOST, |this| {
+let (code, ty) = this.implementation(id, unit)?;
             if this.modules.units.listed.contains(unit) {
                 this.modules.units.implementations.push(ty.clone());
             }
             let Some(file) = unit.interface else { return Ok((code, ty)) };
             let interface = this.interface(file)?;
-            Ok((code, this.seal(&ty, interface, Span::start_of(unit.implementation))?))
+            Ok((code, this.seal(&ty, interface, Span::start_of(unit.implementation))?))})
         })?;
         self.define(id, Meaning::Module(ty));
         let statement = Pending::Module(self.core_module(id), code);

@@ -4,7 +4,8 @@ use crate::source::Name;
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::qualify;
 use crate::typing::declared::Nature;
-use crate::typing::signatures::Meaning;
+use crate::typing::signatures::{Meaning, ModuleType};
+use crate::typing::env::Namespace;
 use crate::typing::types::{GENERIC, Id, Path, PathKind, Shape, Type, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -127,8 +128,16 @@ pub struct PathNames {
     mentioned: FxHashMap<Name, Vec<Id>>,
 }
 
-pub fn is_internal(types: &Types, id: Id) -> bool {
-    types.ids[id].qualifier.contains(INTERNAL_PREFIX)
+/// The type at `path`, if the library keeps it to itself.
+pub fn internal_type(types: &Types, path: Path) -> Option<Id> {
+    let id = match types.path_kind(path) {
+        PathKind::Dot(module, name) => {
+            let Some(Meaning::Module(ModuleType::Signature(signature))) = &types.ids[types.path_id(*module)?].meaning else { return None };
+            signature.items[signature.position(types, Namespace::Type, name)?].id()?
+        }
+        _ => types.path_id(path)?,
+    };
+    types.ids[id].qualifier.contains(INTERNAL_PREFIX).then_some(id)
 }
 
 fn are_rivals(types: &Types, first: Id, second: Id) -> bool {

@@ -7,7 +7,8 @@ use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::Checker;
 use crate::typing::errors::Result;
 use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType, Value};
-use crate::typing::types::Id;
+use crate::typing::types::{Id, Shape, Type};
+use itertools::Itertools;
 
 pub fn print_signature(checker: &mut Checker, module_type: &ModuleType) -> Result<String> {
     let ModuleType::Signature(signature) = module_type else { return Ok(String::new()) };
@@ -69,13 +70,29 @@ impl Printer<'_, '_> {
     }
 
     fn value(&mut self, name: &str, value: &Value) -> Result<Text> {
-        let (scheme, types) = (self.checker.scheme(value)?, &self.checker.types);
+        let scheme = self.checker.scheme(value)?;
+self.merge_equal_arguments(scheme);
+let types = &self.checker.types;
         self.types.restart(types, &[scheme]);
         let keyword = if value.external.is_some() { "external" } else { "val" };
         let symbol =
             value.external.as_ref().map(|external| text![GAP, format!("= {:?}", external.symbol)]);
         let ty = self.types.write(types, scheme, Precedence::Alias);
         Ok(text![format!("{keyword} {} :", value_name(name)), GAP, ty, symbol].group(2))
+    }
+
+    /// A tag whose argument must be both an `int64` and an `Int64.t` is shown with one of them.
+    fn merge_equal_arguments(&mut self, scheme: Type) {
+        for ty in self.checker.types.reachable(&[scheme]) {
+            let Shape::Variant(_) = self.checker.types.shape(ty) else { continue };
+            for (_, tag) in self.checker.types.row(ty).tags {
+                for (&first, &second) in tag.arguments().iter().tuple_combinations() {
+                    if self.checker.are_equal(&[first], &[second], false) {
+                        self.checker.types.link(second, first);
+                    }
+                }
+            }
+        }
     }
 
     fn declared(&mut self, id: Id, grouping: Grouping) -> Result<Option<Text>> {

@@ -4,7 +4,7 @@
 //! occurs. So a type is surveyed before it is written.
 
 use super::layout::{GAP, Style, Text, text};
-use super::names::{PathNames, VariableNames, is_internal};
+use super::names::{PathNames, VariableNames, internal_type};
 use crate::syntax::ast::Label;
 use crate::typing::signatures::Meaning;
 use crate::typing::types::{Abbreviation, Path, Presence, Row, Shape, Tag, Type, Types};
@@ -239,7 +239,7 @@ impl TypePrinter {
         arguments: &[Type],
         outer: Precedence,
     ) -> Option<Text> {
-        let id = types.path_id(path).filter(|&id| is_internal(types, id))?;
+        let id = internal_type(types, path)?;
         let Some(Meaning::Type(declaration)) = &types.ids[id].meaning else { return None };
         let parameters = declaration.parameters.iter().map(|&it| types.resolve(it));
         let manifest = declaration.manifest?;

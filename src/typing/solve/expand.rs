@@ -1,8 +1,8 @@
 //! Expanding abbreviations, and the equations of GADTs, which act as abbreviations for a while.
 //!
 //! An abbreviation can be recursive through a variant or an object: ``type t = [ `Next of t ]``.
-//! The inner `t` then expands to the very node that the outer one did, so a walk sees a cycle and
-//! not an endless type. That is right because such recursion must keep the same arguments.
+//! In the expansion, the inner `t` is the very node that was expanded, so a walk sees a cycle and not
+//! an endless type. That is right because such recursion must keep the same arguments.
 
 use super::{Clash, Copier};
 use crate::typing::checker::Checker;
@@ -19,8 +19,8 @@ use std::rc::Rc;
 pub struct Expansions {
     epoch: u32,
     known: FxHashMap<Key, Type>,
-    /// The abbreviation whose expansion made each named node.
-    parents: FxHashMap<Type, Key>,
+    /// For each named node, the node whose expansion made it, and the path that that one names.
+    parents: FxHashMap<Type, (Type, Path)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -158,18 +158,24 @@ impl Checker<'_> {
         Some(Key { path: *path, owner, is_private })
     }
 
-    /// What `ty` was expanded to, or else the same abbreviation further out.
+    /// What `ty` has been expanded to.
     pub(super) fn known_expansion(&mut self, ty: Type, is_private: bool) -> Option<Type> {
-        let (key, ty) = (self.key(ty, is_private)?, self.types.resolve(ty));
-        let Expansions { known, parents, .. } = self.expansions();
-        let parent_of = |key: &&Key| match key.owner {
-            Owner::Node(node) => parents.get(&node),
-            Owner::Level(_) => None,
-        };
-        let mut ancestors = std::iter::successors(parents.get(&ty), parent_of);
-        let expansion =
-            known.get(&key).or_else(|| known.get(ancestors.find(|it| it.path == key.path)?));
-        expansion.copied().filter(|&expansion| !self.types.same(expansion, ty))
+        let key = self.key(ty, is_private)?;
+        let expansion = self.expansions().known.get(&key).copied();
+        expansion.filter(|&expansion| !self.types.same(expansion, ty))
+    }
+
+    /// Links each new node that names an abbreviation which is being expanded to the node for that.
+    fn tie_knots(&mut self, expanded: Type, path: Path, first_new: usize) {
+        let (types, parents) = (&mut self.types, &mut self.solver.expansions.parents);
+        for node in (first_new..types.count()).map(Type::new) {
+            let (&Shape::Named(named, _), None) = types.unresolved(node) else { continue };
+            let mut ancestors = std::iter::successors(Some((expanded, path)), |(it, _)| parents.get(it).copied());
+            match ancestors.find(|&(_, outer)| outer == named) {
+                Some((ancestor, _)) => types.link(node, ancestor),
+                None => _ = parents.insert(node, (expanded, path)),
+            }
+        }
     }
 
     fn try_expand(&mut self, ty: Type, is_private: bool) -> Result<Option<Type>, Clash> {
@@ -201,13 +207,9 @@ impl Checker<'_> {
         }
         let first_new = self.types.count();
         let (expansion, constraints) = self.copy_body(&mut Copier::instance(level), parameters, body, &arguments);
-        if let Some(key) = self.key(ty, is_private).filter(|key| key.path == path) {
+        if let Some(key) = self.key(ty, is_private) {
             self.expansions().known.insert(key, expansion);
-            for node in (first_new..self.types.count()).map(Type::new) {
-                if matches!(self.types.unresolved(node).0, Shape::Named(..)) {
-                    self.solver.expansions.parents.entry(node).or_insert(key);
-                }
-            }
+            self.tie_knots(self.types.resolve(ty), path, first_new);
         }
         for (form, argument) in constraints {
             if self.unify_apart(form, argument).is_err() {

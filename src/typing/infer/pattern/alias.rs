@@ -34,7 +34,14 @@ pub enum Outline {
 }
 
 impl Checker<'_> {
-    pub(super) fn alias_pattern(&mut self, walk: &mut Walk, inner: &ast::Pattern, name: &ast::Ident, span: Span, expected: Expected) -> Result<Checked> {
+    pub(super) fn alias_pattern(
+        &mut self,
+        walk: &mut Walk,
+        inner: &ast::Pattern,
+        name: &ast::Ident,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Checked> {
         let (inner, outline) = self.subpattern(walk, inner, expected)?;
         let shown = self.deeper(|this| this.type_shown(&outline, inner.span))?;
         self.generalise(shown);
@@ -60,7 +67,9 @@ impl Checker<'_> {
             }
             Outline::Variant(variant, arguments) => {
                 let types = self.instances(&[&[variant.result], &variant.arguments[..]].concat());
-                if let (Some(path), [Outline::Exactly(record)]) = (variant.inline_record, &arguments[..]) {
+                if let (Some(path), [Outline::Exactly(record)]) =
+                    (variant.inline_record, &arguments[..])
+                {
                     // The first argument of an inline record is its variant, which is to be left free.
                     let mut shown = self.types.parts(*record);
                     shown[0] = self.fresh_type();
@@ -73,10 +82,16 @@ impl Checker<'_> {
                 }
                 types[0]
             }
-            Outline::Record(record, matched, written) => self.record_shown(record, *matched, written, span)?,
+            Outline::Record(record, matched, written) => {
+                self.record_shown(record, *matched, written, span)?
+            }
             Outline::Tag(name, argument) => {
                 let argument = argument.as_ref().map(|it| self.type_shown(it, span)).transpose()?;
-                let row = Row::new(vec![(name.clone(), Tag::Present(argument))], self.fresh_type(), false);
+                let row = Row::new(
+                    vec![(name.clone(), Tag::Present(argument))],
+                    self.fresh_type(),
+                    false,
+                );
                 self.new_type(Shape::Variant(row.into()))
             }
             Outline::Tags(row) => {
@@ -85,7 +100,9 @@ impl Checker<'_> {
             }
             Outline::Or(alternatives) => {
                 let ty = self.fresh_type();
-                alternatives.iter().try_for_each(|(outline, span)| self.show(outline, ty, *span))?;
+                alternatives
+                    .iter()
+                    .try_for_each(|(outline, span)| self.show(outline, ty, *span))?;
                 ty
             }
             Outline::Annotated(inner, written) => {
@@ -104,12 +121,19 @@ impl Checker<'_> {
         self.require(Subject::Pattern, span, shown, Expected::inferred(ty))
     }
 
-    fn record_shown(&mut self, record: &Record, matched: Type, written: &[Option<Outline>], span: Span) -> Result<Type> {
+    fn record_shown(
+        &mut self,
+        record: &Record,
+        matched: Type,
+        written: &[Option<Outline>],
+        span: Span,
+    ) -> Result<Type> {
         let (shown, fields) = self.record_pattern_instance(record);
         let (same, same_fields) = self.record_pattern_instance(record);
         self.require(Subject::Pattern, span, same, Expected::inferred(matched))?;
         for (index, field) in record.fields.iter().enumerate() {
-            let is_refinable = !field.is_mutable && !matches!(self.types.shape(field.ty), Shape::Poly(..));
+            let is_refinable =
+                !field.is_mutable && !matches!(self.types.shape(field.ty), Shape::Poly(..));
             match written[index].as_ref().filter(|_| is_refinable) {
                 Some(outline) => self.show(outline, fields[index], span)?,
                 None => self.show(&Outline::Exactly(same_fields[index]), fields[index], span)?,

@@ -77,7 +77,8 @@ impl Checker<'_> {
         expected: Expected,
     ) -> Result<Checked> {
         let variant = self.choose_variant(&walk.env, path, expected.ty)?;
-        if let Some(place) = walk.refuses_existentials.filter(|_| !variant.existentials.is_empty()) {
+        if let Some(place) = walk.refuses_existentials.filter(|_| !variant.existentials.is_empty())
+        {
             return Err(PatternProblem::MisplacedExistential(variant, place).at(span));
         }
         if let Some(place) = variant.inline_record.and(argument).and_then(annotation_within) {
@@ -92,8 +93,14 @@ impl Checker<'_> {
             _ => (argument, None),
         };
         let arguments = match argument {
-            Some(any @ ast::Pattern { kind: ast::PatternKind::Any, .. }) if arity > 0 || annotation.is_none() => vec![any; arity],
-            Some(ast::Pattern { kind: ast::PatternKind::Tuple(parts), .. }) if arity > 1 => parts.iter().collect(),
+            Some(any @ ast::Pattern { kind: ast::PatternKind::Any, .. })
+                if arity > 0 || annotation.is_none() =>
+            {
+                vec![any; arity]
+            }
+            Some(ast::Pattern { kind: ast::PatternKind::Tuple(parts), .. }) if arity > 1 => {
+                parts.iter().collect()
+            }
             _ => argument.into_iter().collect(),
         };
         if arguments.len() != arity {
@@ -102,22 +109,25 @@ impl Checker<'_> {
         if variant.is_gadt {
             self.require_head(&variant, span, expected)?;
         }
-        let Instance { result, arguments: types, .. } =
-            self.deeper(|this| this.open_constructor(walk, &variant, names, annotation, span, expected))?;
+        let Instance { result, arguments: types, .. } = self.deeper(|this| {
+            this.open_constructor(walk, &variant, names, annotation, span, expected)
+        })?;
         self.generalise_structure(result);
         types.iter().for_each(|&ty| self.generalise_structure(ty));
         let ty = self.instance(result);
         let record = variant.inline_record.map(|_| Outline::Exactly(self.instance(types[0])));
-        let (mut fields, outlines) = self.subpatterns(walk, arguments.into_iter().zip(types), expected)?;
+        let (mut fields, outlines) =
+            self.subpatterns(walk, arguments.into_iter().zip(types), expected)?;
         let kind = match fields.pop_if(|_| variant.inline_record.is_some()) {
             Some(record) => self.test_constructor(record, &variant)?.kind,
             None => PatternKind::Construct(self.variant_id(&variant), fields),
         };
-        let outline = if variant.is_private || !variant.existentials.is_empty() || annotation.is_some() {
-            Outline::Exactly(self.instance(expected.ty))
-        } else {
-            Outline::Variant(variant, record.map_or(outlines, |record| vec![record]))
-        };
+        let outline =
+            if variant.is_private || !variant.existentials.is_empty() || annotation.is_some() {
+                Outline::Exactly(self.instance(expected.ty))
+            } else {
+                Outline::Variant(variant, record.map_or(outlines, |record| vec![record]))
+            };
         Ok((Pattern { kind, ty, span }, outline))
     }
 
@@ -140,11 +150,15 @@ impl Checker<'_> {
         span: Span,
         expected: Expected,
     ) -> Result<Instance> {
-        let mut arguments = self.instances(&[&[variant.result], &variant.arguments[..], &variant.existentials].concat());
+        let mut arguments = self.instances(
+            &[&[variant.result], &variant.arguments[..], &variant.existentials].concat(),
+        );
         let existentials = arguments.split_off(1 + variant.arguments.len());
         let mut instance = Instance { result: arguments.remove(0), arguments, existentials };
         if names.is_empty() {
-            for (index, (&written, &ty)) in variant.existentials.iter().zip(&instance.existentials).enumerate() {
+            for (index, (&written, &ty)) in
+                variant.existentials.iter().zip(&instance.existentials).enumerate()
+            {
                 let name = match self.types.shape(written) {
                     Shape::Variable(Some(name)) => format!("${name}"),
                     _ => format!("${}", char::from(b'a' + (index % 26) as u8)),
@@ -159,7 +173,8 @@ impl Checker<'_> {
         let written = annotation.map(|ty| self.pattern_annotation(&walk.env, ty)).transpose()?;
         self.match_result(walk, variant, instance.result, span, expected)?;
         if let Some((written, annotation)) = written.zip(annotation) {
-            instance.arguments = self.annotate_arguments(&instance.arguments, written, annotation.span)?;
+            instance.arguments =
+                self.annotate_arguments(&instance.arguments, written, annotation.span)?;
             if !names.is_empty() {
                 self.settle_named_types(named, &instance.existentials, walk, annotation.span)?;
             }
@@ -170,17 +185,31 @@ impl Checker<'_> {
         Ok(instance)
     }
 
-    fn match_result(&mut self, walk: &Walk, variant: &Variant, found: Type, span: Span, expected: Expected) -> Result<()> {
+    fn match_result(
+        &mut self,
+        walk: &Walk,
+        variant: &Variant,
+        found: Type,
+        span: Span,
+        expected: Expected,
+    ) -> Result<()> {
         if !variant.is_gadt || walk.refuses_existentials.is_some() {
             return self.require(Subject::Pattern, span, found, expected);
         }
         let wanted = self.instance(expected.ty);
         let outcome = self.unify_pattern(found, wanted, walk.scope, span, false);
-        outcome.map_err(|clash| Problem::Mismatch { subject: Subject::Pattern, found, expected, clash }.at(span))
+        outcome.map_err(|clash| {
+            Problem::Mismatch { subject: Subject::Pattern, found, expected, clash }.at(span)
+        })
     }
 
     /// The types of a constructor's `arguments`, as the annotation on all of them writes them.
-    fn annotate_arguments(&mut self, arguments: &[Type], written: Type, span: Span) -> Result<Vec<Type>> {
+    fn annotate_arguments(
+        &mut self,
+        arguments: &[Type],
+        written: Type,
+        span: Span,
+    ) -> Result<Vec<Type>> {
         let whole = if let [only] = arguments { *only } else { self.tuple_type(arguments) };
         let found = self.instance(written);
         self.require(Subject::Pattern, span, found, Expected::inferred(whole))?;
@@ -203,28 +232,43 @@ impl Checker<'_> {
 
     fn set_manifest(&mut self, local: Path, manifest: Option<Type>) {
         if let Some((id, declared)) = self.types.path_id(local).zip(self.type_declaration(local)) {
-            self.define(id, Meaning::Type(Rc::new(TypeDeclaration { manifest, ..(*declared).clone() })));
+            self.define(
+                id,
+                Meaning::Type(Rc::new(TypeDeclaration { manifest, ..(*declared).clone() })),
+            );
         }
     }
 
     /// Each existential must have taken one of the names. Any other name is for a type that this
     /// pattern's equations made.
-    fn settle_named_types(&mut self, mut named: Vec<(Path, Type)>, existentials: &[Type], walk: &Walk, span: Span) -> Result<()> {
+    fn settle_named_types(
+        &mut self,
+        mut named: Vec<(Path, Type)>,
+        existentials: &[Type],
+        walk: &Walk,
+        span: Span,
+    ) -> Result<()> {
         let mut taken: Vec<Path> = named.iter().map(|(path, _)| *path).collect();
         let youngest = taken.iter().copied().max();
         for &existential in existentials {
             let end = self.expand(existential);
-            let is_its_name = |&(_, variable): &(Path, Type)| self.types.same(variable, end) && self.types.is_variable(end);
+            let is_its_name = |&(_, variable): &(Path, Type)| {
+                self.types.same(variable, end) && self.types.is_variable(end)
+            };
             let position = named.iter().position(is_its_name);
-            let (path, variable) = named.remove(position.ok_or_else(|| PatternProblem::UnnamedExistential.at(span))?);
+            let (path, variable) =
+                named.remove(position.ok_or_else(|| PatternProblem::UnnamedExistential.at(span))?);
             self.set_manifest(path, None);
             let abstract_type = self.named_type(path, &[]);
             self.require(Subject::Pattern, span, abstract_type, Expected::inferred(variable))?;
         }
         for (path, variable) in named {
             let ty = self.expand(variable);
-            let is_new = |made: &Path| Some(*made) > youngest && self.types.path_scope(*made) == walk.scope;
-            let Some(made) = self.types.head(ty).filter(is_new).filter(|made| !taken.contains(made)) else {
+            let is_new =
+                |made: &Path| Some(*made) > youngest && self.types.path_scope(*made) == walk.scope;
+            let Some(made) =
+                self.types.head(ty).filter(is_new).filter(|made| !taken.contains(made))
+            else {
                 let name: Name = self.types.path_name(path).clone();
                 return Err(PatternProblem::NotExistential(name, ty).at(span));
             };
@@ -240,14 +284,20 @@ impl Checker<'_> {
         let Pattern { kind, ty, span } = record;
         let mut tested = |kind| self.test_constructor(Pattern { kind, ty, span }, variant);
         let kind = match kind {
-            PatternKind::Variable(it) => PatternKind::Alias(Box::new(tested(PatternKind::Any)?), it),
+            PatternKind::Variable(it) => {
+                PatternKind::Alias(Box::new(tested(PatternKind::Any)?), it)
+            }
             PatternKind::Alias(inner, it) => PatternKind::Alias(Box::new(tested(inner.kind)?), it),
-            PatternKind::Or(all) => PatternKind::Or(all.into_iter().map(|it| tested(it.kind)).collect::<Result<_>>()?),
+            PatternKind::Or(all) => {
+                PatternKind::Or(all.into_iter().map(|it| tested(it.kind)).collect::<Result<_>>()?)
+            }
             PatternKind::Any => {
                 let record = variant.inline_record.and_then(|path| self.record_of(path));
-                let (found, types) = self.record_pattern_instance(&record.expect("it has an inline record"));
+                let (found, types) =
+                    self.record_pattern_instance(&record.expect("it has an inline record"));
                 self.require(Subject::Pattern, span, found, Expected::inferred(ty))?;
-                let fields = types.into_iter().map(|ty| Pattern { kind: PatternKind::Any, ty, span });
+                let fields =
+                    types.into_iter().map(|ty| Pattern { kind: PatternKind::Any, ty, span });
                 PatternKind::Construct(self.variant_id(variant), fields.collect())
             }
             fields => fields,
@@ -257,13 +307,20 @@ impl Checker<'_> {
 
     /// The type of a record and those of its fields, polymorphic ones instantiated too.
     pub(super) fn record_pattern_instance(&mut self, record: &Record) -> (Type, Vec<Type>) {
-        let declared: Vec<Type> = record.fields.iter().map(|field| field.ty).chain([record.result]).collect();
+        let declared: Vec<Type> =
+            record.fields.iter().map(|field| field.ty).chain([record.result]).collect();
         let mut types = self.instances(&declared);
         let result = types.remove(record.fields.len());
         (result, types.into_iter().map(|ty| self.instance_poly(ty, false).1).collect())
     }
 
-    pub(super) fn record_pattern(&mut self, walk: &mut Walk, given: &[(ast::Path, ast::Pattern)], span: Span, expected: Expected) -> Result<Checked> {
+    pub(super) fn record_pattern(
+        &mut self,
+        walk: &mut Walk,
+        given: &[(ast::Path, ast::Pattern)],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Checked> {
         let paths: Vec<_> = given.iter().map(|(path, _)| path).collect();
         let (record, indices) = self.choose_record(&walk.env, &paths, Some(expected.ty), false)?;
         let (found, types) = self.deeper(|this| {
@@ -272,7 +329,8 @@ impl Checker<'_> {
         })?;
         self.generalise_structure(found);
         types.iter().for_each(|&ty| self.generalise_structure(ty));
-        let mut fields: Vec<_> = types.iter().map(|&ty| Pattern { kind: PatternKind::Any, ty, span }).collect();
+        let mut fields: Vec<_> =
+            types.iter().map(|&ty| Pattern { kind: PatternKind::Any, ty, span }).collect();
         let mut outlines: Vec<_> = types.iter().map(|_| None).collect();
         // Equations flow from each field to those that are declared after it.
         let mut written: Vec<_> = indices.into_iter().zip(given).collect();
@@ -281,9 +339,11 @@ impl Checker<'_> {
             let (pattern, outline) = self.subpattern(walk, pattern, expected.part(types[index]))?;
             (fields[index], outlines[index]) = (pattern, Some(outline));
         }
-        let (kind, ty) = (PatternKind::Construct(self.record_id(&record), fields), self.instance(found));
+        let (kind, ty) =
+            (PatternKind::Construct(self.record_id(&record), fields), self.instance(found));
         let is_fixed = record.is_private || record.is_inline;
-        let outline = if is_fixed { Outline::Exactly(ty) } else { Outline::Record(record, ty, outlines) };
+        let outline =
+            if is_fixed { Outline::Exactly(ty) } else { Outline::Record(record, ty, outlines) };
         Ok((Pattern { kind, ty, span }, outline))
     }
 }

@@ -72,7 +72,8 @@ impl Bound {
 impl Walk {
     fn insert(&mut self, name: &Name, occurrence: Occurrence) -> Result<()> {
         let Some(first) = self.names.insert(name.clone(), occurrence) else { return Ok(()) };
-        let duplicate = Problem::Duplicate { what: "variable", name: name.clone(), first: first.span };
+        let duplicate =
+            Problem::Duplicate { what: "variable", name: name.clone(), first: first.span };
         Err(duplicate.at(occurrence.span))
     }
 }
@@ -104,7 +105,9 @@ pub fn contains(pattern: &ast::Pattern, test: fn(&ast::PatternKind) -> bool) -> 
 /// Requires the pattern at `span`, which binds `names`, to bind all of `others` too.
 fn check_covers(names: &Names, others: &Names, span: Span) -> Result<()> {
     match others.iter().find(|(name, _)| !names.contains_key(*name)) {
-        Some((name, other)) => Err(PatternProblem::UnevenAlternatives(name.clone(), other.span).at(span)),
+        Some((name, other)) => {
+            Err(PatternProblem::UnevenAlternatives(name.clone(), other.span).at(span))
+        }
         None => Ok(()),
     }
 }
@@ -119,7 +122,8 @@ fn split(pattern: Pattern, outline: &Outline, halves: &mut [Vec<Pattern>; 2]) {
             }
         }
         (kind, _) => {
-            halves[usize::from(matches!(outline, Outline::Exception))].push(Pattern { kind, ..pattern });
+            halves[usize::from(matches!(outline, Outline::Exception))]
+                .push(Pattern { kind, ..pattern });
         }
     }
 }
@@ -132,12 +136,24 @@ fn either(mut alternatives: Vec<Pattern>) -> Option<Pattern> {
 
 impl Checker<'_> {
     /// Adds to `env` only the types that the pattern names.
-    pub fn pattern(&mut self, env: &mut Env, pattern: &ast::Pattern, expected: Expected, bound: &mut Bound) -> Result<Pattern> {
+    pub fn pattern(
+        &mut self,
+        env: &mut Env,
+        pattern: &ast::Pattern,
+        expected: Expected,
+        bound: &mut Bound,
+    ) -> Result<Pattern> {
         Ok(self.whole_pattern(env, pattern, expected, bound, false)?.0)
     }
 
     /// The pattern of a case of `match`.
-    pub fn case_pattern(&mut self, env: &mut Env, pattern: &ast::Pattern, expected: Expected, bound: &mut Bound) -> Result<CasePattern> {
+    pub fn case_pattern(
+        &mut self,
+        env: &mut Env,
+        pattern: &ast::Pattern,
+        expected: Expected,
+        bound: &mut Bound,
+    ) -> Result<CasePattern> {
         let (checked, outline) = self.whole_pattern(env, pattern, expected, bound, true)?;
         if !contains(pattern, |kind| matches!(kind, ast::PatternKind::Exception(_))) {
             return Ok(CasePattern { value: Some(checked), exception: None });
@@ -148,7 +164,14 @@ impl Checker<'_> {
         Ok(CasePattern { value, exception })
     }
 
-    fn whole_pattern(&mut self, env: &mut Env, pattern: &ast::Pattern, expected: Expected, bound: &mut Bound, is_case: bool) -> Result<Checked> {
+    fn whole_pattern(
+        &mut self,
+        env: &mut Env,
+        pattern: &ast::Pattern,
+        expected: Expected,
+        bound: &mut Bound,
+        is_case: bool,
+    ) -> Result<Checked> {
         let earlier = bound.names.len();
         let mut walk = Walk {
             env: env.clone(),
@@ -170,7 +193,12 @@ impl Checker<'_> {
         Ok(checked)
     }
 
-    fn subpattern(&mut self, walk: &mut Walk, pattern: &ast::Pattern, expected: Expected) -> Result<Checked> {
+    fn subpattern(
+        &mut self,
+        walk: &mut Walk,
+        pattern: &ast::Pattern,
+        expected: Expected,
+    ) -> Result<Checked> {
         self.any_pattern(walk, pattern, expected, false)
     }
 
@@ -185,15 +213,27 @@ impl Checker<'_> {
     }
 
     /// `is_case` says whether an `exception` pattern can be here.
-    fn any_pattern(&mut self, walk: &mut Walk, pattern: &ast::Pattern, expected: Expected, is_case: bool) -> Result<Checked> {
+    fn any_pattern(
+        &mut self,
+        walk: &mut Walk,
+        pattern: &ast::Pattern,
+        expected: Expected,
+        is_case: bool,
+    ) -> Result<Checked> {
         use ast::PatternKind as Ast;
         let span = pattern.span;
         let (kind, ty) = match &pattern.kind {
             Ast::Any => (PatternKind::Any, self.instance(expected.ty)),
-            Ast::Unpack(module) if module.name == "_" => (PatternKind::Any, self.instance(expected.ty)),
+            Ast::Unpack(module) if module.name == "_" => {
+                (PatternKind::Any, self.instance(expected.ty))
+            }
             Ast::Variable(name) => self.variable_pattern(walk, name, span, expected, false)?,
-            Ast::Unpack(module) => self.variable_pattern(walk, &module.name, module.span, expected, true)?,
-            Ast::Alias(inner, name) => return self.alias_pattern(walk, inner, name, span, expected),
+            Ast::Unpack(module) => {
+                self.variable_pattern(walk, &module.name, module.span, expected, true)?
+            }
+            Ast::Alias(inner, name) => {
+                return self.alias_pattern(walk, inner, name, span, expected);
+            }
             Ast::Literal(literal) => {
                 let (constant, found) = self.literal(literal);
                 self.require(Subject::Pattern, span, found, expected)?;
@@ -206,12 +246,21 @@ impl Checker<'_> {
             }
             Ast::Tuple(parts) => return self.tuple_pattern(walk, parts, span, expected),
             Ast::Construct(path, argument) => {
-                return self.constructor_pattern(walk, path, &[], argument.as_deref(), span, expected);
+                return self.constructor_pattern(
+                    walk,
+                    path,
+                    &[],
+                    argument.as_deref(),
+                    span,
+                    expected,
+                );
             }
             Ast::Existential(path, types, argument) => {
                 return self.constructor_pattern(walk, path, types, Some(argument), span, expected);
             }
-            Ast::Tag(name, argument) => return self.tag_pattern(walk, name, argument.as_deref(), span, expected),
+            Ast::Tag(name, argument) => {
+                return self.tag_pattern(walk, name, argument.as_deref(), span, expected);
+            }
             Ast::Tags(path) => return self.tags_pattern(&walk.env, path, span, expected),
             Ast::Record(fields) => return self.record_pattern(walk, fields, span, expected),
             Ast::Array(elements) => {
@@ -257,12 +306,26 @@ impl Checker<'_> {
         Ok(written)
     }
 
-    fn variable_pattern(&mut self, walk: &mut Walk, name: &Name, span: Span, expected: Expected, is_module: bool) -> Result<(PatternKind, Type)> {
+    fn variable_pattern(
+        &mut self,
+        walk: &mut Walk,
+        name: &Name,
+        span: Span,
+        expected: Expected,
+        is_module: bool,
+    ) -> Result<(PatternKind, Type)> {
         let ty = self.instance(expected.ty);
         Ok((PatternKind::Variable(self.bind_name(walk, name, ty, span, is_module)?), ty))
     }
 
-    fn bind_name(&mut self, walk: &mut Walk, name: &Name, ty: Type, span: Span, is_module: bool) -> Result<VariableId> {
+    fn bind_name(
+        &mut self,
+        walk: &mut Walk,
+        name: &Name,
+        ty: Type,
+        span: Span,
+        is_module: bool,
+    ) -> Result<VariableId> {
         let variable = match walk.shared.iter().rev().find_map(|names| names.get(name)) {
             Some(first) => first.variable,
             None => self.new_variable(name, ty, span),
@@ -276,18 +339,31 @@ impl Checker<'_> {
     fn take_apart(&mut self, found: Type, span: Span, expected: Expected) -> Result<()> {
         let wanted = self.generic_instance(expected.ty);
         let outcome = self.unify_at(found, wanted, span);
-        outcome.map_err(|clash| Problem::Mismatch { subject: Subject::Pattern, found, expected, clash }.at(span))
+        outcome.map_err(|clash| {
+            Problem::Mismatch { subject: Subject::Pattern, found, expected, clash }.at(span)
+        })
     }
 
     /// The type of an array, a list or a lazy value, and what is expected of its contents.
-    fn container_of(&mut self, container: fn(&mut Self, Type) -> Type, span: Span, expected: Expected) -> Result<(Type, Type)> {
+    fn container_of(
+        &mut self,
+        container: fn(&mut Self, Type) -> Type,
+        span: Span,
+        expected: Expected,
+    ) -> Result<(Type, Type)> {
         let element = self.types.variable(GENERIC);
         let found = self.at_level(GENERIC, |this| container(this, element));
         self.take_apart(found, span, expected)?;
         Ok((self.instance(found), element))
     }
 
-    fn tuple_pattern(&mut self, walk: &mut Walk, parts: &[ast::Pattern], span: Span, expected: Expected) -> Result<Checked> {
+    fn tuple_pattern(
+        &mut self,
+        walk: &mut Walk,
+        parts: &[ast::Pattern],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Checked> {
         let types: Vec<Type> = parts.iter().map(|_| self.types.variable(GENERIC)).collect();
         let found = self.types.add(Shape::Tuple(types[..].into()), GENERIC);
         self.take_apart(found, span, expected)?;
@@ -296,7 +372,13 @@ impl Checker<'_> {
         Ok((Pattern { kind: PatternKind::Tuple(parts), ty, span }, Outline::Tuple(outlines)))
     }
 
-    fn list_pattern(&mut self, walk: &mut Walk, elements: &[ast::Pattern], span: Span, expected: Expected) -> Result<Checked> {
+    fn list_pattern(
+        &mut self,
+        walk: &mut Walk,
+        elements: &[ast::Pattern],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Checked> {
         // A type may have a `::` and a `[]` of its own.
         if !self.is_plain_list(&walk.env, span, expected.ty)? {
             return self.subpattern(walk, &constructors::spell_out(elements, span), expected);
@@ -306,12 +388,19 @@ impl Checker<'_> {
         let (elements, outlines) = self.subpatterns(walk, elements, expected)?;
         let empty = PatternKind::Construct(self.predefined_constructor("[]"), Vec::new());
         let cons = self.predefined_constructor("::");
-        let prepend = |kind, head| PatternKind::Construct(cons, vec![head, Pattern { kind, ty, span }]);
+        let prepend =
+            |kind, head| PatternKind::Construct(cons, vec![head, Pattern { kind, ty, span }]);
         let kind = elements.into_iter().rfold(empty, prepend);
         Ok((Pattern { kind, ty, span }, Outline::List(outlines)))
     }
 
-    fn lazy_pattern(&mut self, walk: &mut Walk, inner: &ast::Pattern, span: Span, expected: Expected) -> Result<(PatternKind, Type)> {
+    fn lazy_pattern(
+        &mut self,
+        walk: &mut Walk,
+        inner: &ast::Pattern,
+        span: Span,
+        expected: Expected,
+    ) -> Result<(PatternKind, Type)> {
         let (ty, contents) = self.container_of(Self::lazy_type, span, expected)?;
         let force = self.library_expr("Mlc_lazy", "force", span)?;
         let result = self.instance(contents);
@@ -322,14 +411,22 @@ impl Checker<'_> {
     }
 
     /// Checks patterns that must all bind the same variables. Each has its equations to itself.
-    fn alternatives(&mut self, walk: &mut Walk, all: &[ast::Pattern], span: Span, expected: Expected, is_case: bool) -> Result<Checked> {
+    fn alternatives(
+        &mut self,
+        walk: &mut Walk,
+        all: &[ast::Pattern],
+        span: Span,
+        expected: Expected,
+        is_case: bool,
+    ) -> Result<Checked> {
         let (outer, scope) = (std::mem::take(&mut walk.names), walk.scope);
         let (mut patterns, mut outlines) = (Vec::new(), Vec::new());
         for alternative in all {
             let (env, equations) = (walk.env.clone(), self.context.equations.clone());
             let known = walk.types.len();
             walk.scope = self.context.level + 1;
-            let (pattern, outline) = self.deeper(|this| this.any_pattern(walk, alternative, expected, is_case))?;
+            let (pattern, outline) =
+                self.deeper(|this| this.any_pattern(walk, alternative, expected, is_case))?;
             let names = std::mem::take(&mut walk.names);
             for &Occurrence { ty, span, .. } in names.values() {
                 let outcome = self.check_scope_escape(ty, self.context.level);
@@ -352,17 +449,24 @@ impl Checker<'_> {
         Ok((Pattern { kind: PatternKind::Or(patterns), ty, span }, Outline::Or(outlines)))
     }
 
-    fn bind_again(&mut self, (first, first_span): (&Names, Span), (later, later_span): (&Names, Span)) -> Result<()> {
+    fn bind_again(
+        &mut self,
+        (first, first_span): (&Names, Span),
+        (later, later_span): (&Names, Span),
+    ) -> Result<()> {
         check_covers(later, first, later_span)?;
         check_covers(first, later, first_span)?;
         for (name, again) in later {
             let first = first[name];
             // The type of an alias has generic variables, which the alternatives must agree on.
             let lowered = self.fresh_type();
-            let outcome = self.unify(lowered, first.ty).and_then(|()| self.unify_at(again.ty, first.ty, again.span));
+            let outcome = self
+                .unify(lowered, first.ty)
+                .and_then(|()| self.unify_at(again.ty, first.ty, again.span));
             outcome.map_err(|clash| {
                 let expected = Reason::Alternative(first.span).expects(first.ty);
-                Problem::Mismatch { subject: Subject::Pattern, found: again.ty, expected, clash }.at(again.span)
+                Problem::Mismatch { subject: Subject::Pattern, found: again.ty, expected, clash }
+                    .at(again.span)
             })?;
         }
         Ok(())

@@ -14,20 +14,34 @@ use crate::typing::errors::{Expected, Result, Subject};
 use crate::typing::types::{Abbreviation, GENERIC, Row, Shape, Tag, TypeList};
 
 impl Checker<'_> {
-    pub(super) fn tag_pattern(&mut self, walk: &mut Walk, name: &Name, argument: Option<&ast::Pattern>, span: Span, expected: Expected) -> Result<Checked> {
+    pub(super) fn tag_pattern(
+        &mut self,
+        walk: &mut Walk,
+        name: &Name,
+        argument: Option<&ast::Pattern>,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Checked> {
         let types: TypeList = argument.iter().map(|_| self.types.variable(GENERIC)).collect();
         let tag = self.types.possible_tag(argument.is_none(), types.clone(), true);
         let row = Row::new(vec![(name.clone(), tag)], self.types.variable(GENERIC), false);
         let found = self.types.variant(row, GENERIC);
         self.take_apart(found, span, expected)?;
         let ty = self.instance(expected.ty);
-        let (fields, mut outlines) = self.subpatterns(walk, argument.into_iter().zip(types), expected)?;
+        let (fields, mut outlines) =
+            self.subpatterns(walk, argument.into_iter().zip(types), expected)?;
         let kind = PatternKind::Construct(self.tag_id(name, argument.is_some()), fields);
         Ok((Pattern { kind, ty, span }, Outline::Tag(name.clone(), outlines.pop().map(Box::new))))
     }
 
     /// `#t`.
-    pub(super) fn tags_pattern(&mut self, env: &Env, written: &ast::TypePath, span: Span, expected: Expected) -> Result<Checked> {
+    pub(super) fn tags_pattern(
+        &mut self,
+        env: &Env,
+        written: &ast::TypePath,
+        span: Span,
+        expected: Expected,
+    ) -> Result<Checked> {
         let path = self.lookup_path(env, Namespace::Type, written)?;
         let arity = self.type_declaration(path).map_or(0, |declared| declared.parameters.len());
         let arguments: TypeList = (0..arity).map(|_| self.fresh_type()).collect();
@@ -41,9 +55,15 @@ impl Checker<'_> {
         let (mut tags, mut alternatives) = (Vec::new(), Vec::new());
         for (name, tag) in &row.tags {
             let &Tag::Present(argument) = tag else { continue };
-            tags.push((name.clone(), self.types.possible_tag(argument.is_none(), tag.arguments().into(), true)));
+            tags.push((
+                name.clone(),
+                self.types.possible_tag(argument.is_none(), tag.arguments().into(), true),
+            ));
             let fields = argument.map(|ty| Pattern { kind: PatternKind::Any, ty, span });
-            let kind = PatternKind::Construct(self.tag_id(name, argument.is_some()), Vec::from_iter(fields));
+            let kind = PatternKind::Construct(
+                self.tag_id(name, argument.is_some()),
+                Vec::from_iter(fields),
+            );
             alternatives.push(Pattern { kind, ty, span });
         }
         let name = Some(Abbreviation { path, arguments }.into());
@@ -51,7 +71,8 @@ impl Checker<'_> {
         let found = self.new_type(Shape::Variant(matched.into()));
         self.types.link(ty, found);
         self.require(Subject::Pattern, span, found, expected)?;
-        let pattern = super::either(alternatives).ok_or_else(|| PatternProblem::NotTags(named).at(span))?;
+        let pattern =
+            super::either(alternatives).ok_or_else(|| PatternProblem::NotTags(named).at(span))?;
         Ok((pattern, Outline::Tags(row)))
     }
 
@@ -69,7 +90,9 @@ impl Checker<'_> {
             PatternKind::Tuple(parts) | PatternKind::Array(parts) | PatternKind::Or(parts) => {
                 parts.iter().try_for_each(|part| self.finalise_variants(part))
             }
-            PatternKind::Alias(inner, _) | PatternKind::View(_, inner) => self.finalise_variants(inner),
+            PatternKind::Alias(inner, _) | PatternKind::View(_, inner) => {
+                self.finalise_variants(inner)
+            }
             _ => Ok(()),
         }
     }

@@ -1,0 +1,4 @@
+type any = Any : 'a -> any
+let contents any =
+  match any with
+  | Any x -> x

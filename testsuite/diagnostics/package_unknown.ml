@@ -1,0 +1,1 @@
+let packed = (module List)

@@ -1,0 +1,2 @@
+let name = function `Red -> "red" | `Green -> "green"
+let () = print_string (name `Gren)

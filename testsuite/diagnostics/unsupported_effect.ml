@@ -1,1 +1,0 @@
-let run f = try f () with effect (Yield n), k -> continue k n
