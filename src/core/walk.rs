@@ -152,9 +152,3 @@ impl Definition {
         }
     }
 }
-
-impl Member {
-    pub fn is_module(&self) -> bool {
-        matches!(self, Self::Module(_))
-    }
-}

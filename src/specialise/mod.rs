@@ -80,9 +80,9 @@ pub fn specialise(
 ) -> Result<Program, Diagnostic> {
     let mut plan = if is_uniform { Plan::uniform() } else { Plan::default() };
     loop {
-        let (mut program, origins) = instances::instantiate(source, sources, &plan, is_uniform)?;
+        let (mut program, report) = instances::instantiate(source, sources, &plan, is_uniform)?;
         let mut graph = classes::Graph::new(&mut program, is_uniform);
-        if !plan.improve(origins, &graph.findings()) {
+        if !plan.improve(report, &graph.findings()) {
             graph.settle(&mut program);
             return Ok(program);
         }

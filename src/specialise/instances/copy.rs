@@ -94,7 +94,7 @@ impl<'a> Instantiator<'a> {
                 ConstructorValue::Known(case, _) => ExprKind::Field(self.boxed(record), case, field),
                 ConstructorValue::Packed(packed) => {
                     let record = self.expr(record);
-                    return self.packed_field(&packed, record, field, ty);
+                    return self.packed_field(&packed, record, (field, self.arity(constructor)), ty);
                 }
             },
             &ExprKind::SetField(ref record, constructor, field, ref value) => {
@@ -102,7 +102,7 @@ impl<'a> Instantiator<'a> {
                 match self.constructor(self.frame, constructor) {
                     ConstructorValue::Known(case, _) => ExprKind::SetField(record, case, field, value),
                     ConstructorValue::Packed(packed) => {
-                        return self.set_packed_field(&packed, *record, field, *value);
+                        return self.set_packed_field(&packed, *record, (field, self.arity(constructor)), *value);
                     }
                 }
             }
@@ -123,6 +123,10 @@ impl<'a> Instantiator<'a> {
             ExprKind::AssertFailure => ExprKind::AssertFailure,
         };
         self.node(kind, ty)
+    }
+
+    fn arity(&self, constructor: ConstructorId) -> usize {
+        self.source.types.constructors[constructor].fields.len()
     }
 
     fn constant_type(&mut self, constant: &Constant, given: Ground) -> Ground {

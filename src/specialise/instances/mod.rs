@@ -19,6 +19,7 @@ mod copy;
 mod definitions;
 mod modules;
 mod packages;
+mod packed_extensions;
 mod recursive_modules;
 mod retype;
 mod scope;
@@ -44,27 +45,39 @@ const ENDINGS: [&str; 2] = ["finish", "uncaught"];
 pub struct Plan {
     /// Whether generic `compare` and `hash` may be called, and so need their views.
     has_uniform_values: bool,
+    /// Whether the members of every first-class module are found by name.
+    packs_by_name: bool,
     /// The definitions of which each mention gets an instance of its own.
     unshared: Option<FxHashSet<*const core::Binding>>,
 }
 
 /// The definition that each instance of a polymorphic function is a copy of.
-pub type Origins = Vec<(VariableId, *const core::Binding)>;
+type Origins = Vec<(VariableId, *const core::Binding)>;
+
+/// What an attempt found out besides its program.
+pub struct Report {
+    origins: Origins,
+    has_abstract_packages: bool,
+}
 
 impl Plan {
     pub fn uniform() -> Self {
-        Self { has_uniform_values: true, unshared: Some(FxHashSet::default()) }
+        Self { has_uniform_values: true, packs_by_name: false, unshared: Some(FxHashSet::default()) }
     }
 
     /// Returns whether another attempt is needed, which for most programs it never is.
     ///
     /// Callers that share an instance share its classes. So where one of them has made a class
     /// uniform or given it an identity, each gets a copy, and the others keep their layouts.
-    pub fn improve(&mut self, origins: Origins, findings: &Findings) -> bool {
+    pub fn improve(&mut self, report: Report, findings: &Findings) -> bool {
         let mut is_better = findings.compares_uniform_values && !self.has_uniform_values;
         self.has_uniform_values |= is_better;
+        if report.has_abstract_packages && !self.packs_by_name {
+            self.packs_by_name = true;
+            return true;
+        }
         if self.unshared.is_none() {
-            let slowed = origins.into_iter().filter(|(instance, _)| findings.is_slowed[*instance]);
+            let slowed = report.origins.into_iter().filter(|(instance, _)| findings.is_slowed[*instance]);
             is_better |= !self.unshared.insert(slowed.map(|(_, it)| it).collect()).is_empty();
         }
         is_better
@@ -94,6 +107,7 @@ struct Instantiator<'a> {
     entries: Vec<definitions::Entry>,
     definitions: definitions::Definitions<'a>,
     modules: modules::Modules<'a>,
+    packages: packages::Packages,
     types: types::Resolutions,
     views: views::Views,
     /// The pattern of each variable that `as` binds.
@@ -106,7 +120,7 @@ pub fn instantiate(
     sources: &Sources,
     plan: &Plan,
     is_uniform: bool,
-) -> Result<(Program, Origins), Diagnostic> {
+) -> Result<(Program, Report), Diagnostic> {
     let instantiator = Instantiator {
         source,
         sources,
@@ -122,6 +136,7 @@ pub fn instantiate(
         entries: Vec::new(),
         definitions: Default::default(),
         modules: Default::default(),
+        packages: Default::default(),
         types: Default::default(),
         views: Default::default(),
         aliases: Default::default(),
@@ -131,7 +146,7 @@ pub fn instantiate(
 }
 
 impl<'a> Instantiator<'a> {
-    fn program(mut self) -> Result<(Program, Origins), Diagnostic> {
+    fn program(mut self) -> Result<(Program, Report), Diagnostic> {
         let source = self.source;
         self.resolve_predefined_types();
         let mut exceptions: Vec<_> = source.predefined_exceptions.iter().collect();
@@ -171,7 +186,8 @@ impl<'a> Instantiator<'a> {
             views,
             uniform_views,
         };
-        Ok((program, self.definitions.origins))
+        let has_abstract_packages = self.packages.has_abstract;
+        Ok((program, Report { origins: self.definitions.origins, has_abstract_packages }))
     }
 
     /// A hook's instance at its own type.

@@ -5,7 +5,7 @@
 
 use super::Instantiator;
 use super::definitions::{DefinitionId, Kind};
-use super::packages::Packed;
+use super::packages::{Namespace, Packed};
 use super::recursive_modules::Unfinished;
 use super::scope::{FrameId, Frames};
 use crate::core::*;
@@ -74,8 +74,10 @@ impl<'a> Instantiator<'a> {
         argument: &ModuleValue<'a>,
     ) -> ModuleValue<'a> {
         let (functor, argument) = (self.follow(functor), self.follow(argument));
-        let ModuleValue::Functor(home, parameter, body) = functor else {
-            return self.apply_packed(&functor, &argument);
+        let (home, parameter, body) = match functor {
+            ModuleValue::Functor(home, parameter, body) => (home, parameter, body),
+            ModuleValue::Packed(packed, shape) => return self.apply_packed(&packed, &shape, &argument),
+            _ => return ModuleValue::Missing,
         };
         self.modules.count += 1;
         if self.modules.count > MOST_APPLICATIONS {
@@ -137,10 +139,10 @@ impl<'a> Instantiator<'a> {
             ModuleValue::Structure(frame, exports) => {
                 exports.modules.get(name).map(|path| self.find_module(frame, path))
             }
-            ModuleValue::Packed(packed, shape) => match packed.member(&shape, name, Member::is_module) {
-                Some((inner, Member::Module(shape))) => Some(ModuleValue::Packed(inner, shape.clone())),
-                _ => None,
-            },
+            ModuleValue::Packed(packed, shape) => {
+                let (inner, shape) = self.packed_member(&packed, &shape, Namespace::Modules, name);
+                Some(ModuleValue::Packed(inner, shape))
+            }
             ModuleValue::Unfinished(unfinished) => Some(unfinished.submodule(name)),
             _ => None,
         };
@@ -154,24 +156,21 @@ impl<'a> Instantiator<'a> {
                 Path::Member(owner, name) => self.value_member(&self.find_module(frame, owner), name, ty),
             }),
             ModuleValue::Packed(packed, shape) => {
-                let member = packed.member(&shape, name, |it| matches!(it, Member::Value));
-                member.map(|(value, _)| self.read_packed(&value)).map(|value| self.cast(value, ty))
+                let value = self.read_packed(&self.packed_member(&packed, &shape, Namespace::Values, name).0);
+                Some(self.cast(value, ty))
             }
             ModuleValue::Unfinished(unfinished) => self.stand_in(&unfinished, name, ty),
             _ => None,
         };
         member.unwrap_or_else(|| {
-            self.refuse_unknown_module();
+            self.expect_refusal(name);
             self.unit()
         })
     }
 
-    /// The layout of a package follows its signature, so the code on each side has to know that.
-    pub(super) fn refuse_unknown_module(&mut self) {
-        self.refuse(
-            "mlc cannot pack a module at an abstract module type",
-            "this needs the members of such a module",
-        );
+    /// Only a program that has been refused already can lack a member.
+    fn expect_refusal(&self, name: &Name) {
+        assert!(self.error.is_some(), "a module lacks its member `{name}`");
     }
 
     /// A type's declaration, and the frame that its definition is read in.
@@ -229,13 +228,12 @@ impl<'a> Instantiator<'a> {
                 exports.extensions.get(name).map(|&id| self.constructor(frame, id))
             }
             ModuleValue::Packed(packed, shape) => {
-                let member = packed.member(&shape, name, |it| matches!(it, Member::Extension(_)));
-                member.map(|(extension, _)| ConstructorValue::Packed(extension))
+                Some(ConstructorValue::Packed(self.packed_member(&packed, &shape, Namespace::Extensions, name).0))
             }
             _ => None,
         };
         member.unwrap_or_else(|| {
-            self.refuse_unknown_module();
+            self.expect_refusal(name);
             ConstructorValue::Packed(Packed::new(self.new_variable(Name::default(), Grounds::UNIFORM)))
         })
     }
