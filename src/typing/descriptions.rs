@@ -327,8 +327,9 @@ impl Checker<'_> {
             let place = self.place(env, modules)?;
             let is_there = match modules.is_empty() || known.is_some() {
                 true => self.record_at(record.clone(), &place, &last.name).is_some(),
-                false => choose(self, &place, &last.name)
-                    .is_some_and(|it| self.original_type(it.path) == self.original_type(record.path)),
+                false => choose(self, &place, &last.name).is_some_and(|it| {
+                    self.original_type(it.path) == self.original_type(record.path)
+                }),
             };
             let position = record.positions.get(&last.name).filter(|_| is_there);
             positions.push(*position.ok_or_else(|| {

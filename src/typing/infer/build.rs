@@ -46,7 +46,11 @@ impl Checker<'_> {
             ExprKind::Block(receiver, call) if self.classes.sends.contains(&callee.span) => {
                 block(receiver, self.applied(*call, arguments, ty, span), span)
             }
-            kind => Expr { kind: ExprKind::Apply(Box::new(Expr { kind, ..callee }), arguments), ty, span },
+            kind => Expr {
+                kind: ExprKind::Apply(Box::new(Expr { kind, ..callee }), arguments),
+                ty,
+                span,
+            },
         }
     }
 

@@ -38,7 +38,12 @@ struct Progress<'f> {
 
 impl Checker<'_> {
     /// A function, a `fun (type a) -> e`, or a function whose first parameters are types.
-    pub(super) fn abstraction(&mut self, env: &Env, expr: &ast::Expr, expected: Expected) -> Result<Expr> {
+    pub(super) fn abstraction(
+        &mut self,
+        env: &Env,
+        expr: &ast::Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
         let (checked, function) = self.leading_types(env, expr, expected)?;
         if let Some(function) = function
             && function.parameters.iter().any(|parameter| may_have_gadts(&parameter.pattern))
@@ -49,7 +54,12 @@ impl Checker<'_> {
     }
 
     /// The checked `expr`, and the function that its `(type a)`s are parameters of.
-    fn leading_types<'e>(&mut self, env: &Env, expr: &'e ast::Expr, expected: Expected) -> Result<(Expr, Option<&'e ast::Function>)> {
+    fn leading_types<'e>(
+        &mut self,
+        env: &Env,
+        expr: &'e ast::Expr,
+        expected: Expected,
+    ) -> Result<(Expr, Option<&'e ast::Function>)> {
         let (name, body) = match &expr.kind {
             ast::ExprKind::NewType(name, body) => (name, body),
             ast::ExprKind::Function(function) => {
@@ -84,8 +94,13 @@ impl Checker<'_> {
             self.within(context, |this| this.rest_of_function(env, &mut progress, expected))?;
         let Progress { parameters, prologue, .. } = progress;
         let (inline, is_tail_mod_cons) = (written.inline, written.is_tail_mod_cons);
-        let function =
-            Function { parameters, body: block(prologue, body, span), inline, is_tail_mod_cons, tail_calls: written.tail_calls.clone() };
+        let function = Function {
+            parameters,
+            body: block(prologue, body, span),
+            inline,
+            is_tail_mod_cons,
+            tail_calls: written.tail_calls.clone(),
+        };
         Ok(Expr { kind: ExprKind::Function(Box::new(function)), ty, span })
     }
 

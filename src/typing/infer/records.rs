@@ -60,7 +60,12 @@ impl Checker<'_> {
     }
 
     /// Checks the body of a method. It runs at each call, so the value restriction does not apply.
-    pub fn check_method(&mut self, env: &Env, body: &ast::Expr, expected: Expected) -> Result<Expr> {
+    pub fn check_method(
+        &mut self,
+        env: &Env,
+        body: &ast::Expr,
+        expected: Expected,
+    ) -> Result<Expr> {
         self.check_polymorphic(env, body, expected, false)
     }
 
@@ -105,8 +110,20 @@ impl Checker<'_> {
         wanted: Expected,
     ) -> Result<()> {
         variables.iter().for_each(|&variable| self.generalise(variable));
-        let (found, is_general) = self.polyfy(ty, variables);
-        if is_general {
+        // They must not have leaked into a variable that the annotation does not bind, either.
+        self.generalise(wanted.ty);
+        let annotation = self.instance(wanted.ty);
+        let (copies, agrees) = self.deeper(|this| {
+            let (copies, (_, general)) = (
+                this.instances(&[&[ty], variables].concat()),
+                this.instance_poly(annotation, true),
+            );
+            let agrees = this.unify(copies[0], general).is_ok();
+            (copies, agrees)
+        });
+        copies.iter().for_each(|&copy| self.generalise(copy));
+        let (found, is_general) = self.polyfy(copies[0], &copies[1..]);
+        if is_general && agrees {
             return Ok(());
         }
         let is_weak =
@@ -149,8 +166,7 @@ impl Checker<'_> {
         let (mut fields, mut is_nonexpansive) = (Vec::with_capacity(values.len()), true);
         for ((value, &ty), field) in values.iter().zip(&types).zip(record.fields.iter()) {
             let expected = Reason::Declared(field.span).expects(ty);
-            let value =
-                value.map(|value| self.check_field(env, value, expected)).transpose()?;
+            let value = value.map(|value| self.check_field(env, value, expected)).transpose()?;
             if let (Some(value), Some(_)) = (&value, &base) {
                 is_nonexpansive &= !field.is_mutable && self.is_nonexpansive(value);
             }

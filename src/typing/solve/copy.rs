@@ -3,9 +3,9 @@
 use super::{Clash, SELF_MARKER};
 use crate::typing::checker::Checker;
 use crate::typing::env::Namespace;
-use crate::typing::types::*;
 use crate::typing::signatures::ROW_SUFFIX;
 use crate::typing::types::PathKind;
+use crate::typing::types::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -89,7 +89,9 @@ impl Types {
         let copy = self.add_like(written, copier.level);
         copier.copies.insert(ty, copy);
         let shape = match self.shape(ty).clone() {
-            _ if matches!(copier.mode, Mode::Duplicate) && let Some(named) = self.private_row_by_name(ty) => {
+            _ if matches!(copier.mode, Mode::Duplicate)
+                && let Some(named) = self.private_row_by_name(ty) =>
+            {
                 named.map(|part| self.copy_renaming(copier, part, rename))
             }
             Shape::Variable(name) => Shape::Variable(name.filter(|_| copier.keeps_names)),
@@ -262,9 +264,17 @@ impl Checker<'_> {
         self.substitute(&mut Copier::instance(GENERIC), parameters, body, arguments)
     }
 
-    pub fn substitute(&mut self, copier: &mut Copier, parameters: &[Type], body: Type, arguments: &[Type]) -> Result<Type, Clash> {
+    pub fn substitute(
+        &mut self,
+        copier: &mut Copier,
+        parameters: &[Type],
+        body: Type,
+        arguments: &[Type],
+    ) -> Result<Type, Clash> {
         let (body, constraints) = self.copy_body(copier, parameters, body, arguments);
-        constraints.into_iter().try_for_each(|(form, argument)| self.unify_apart(form, argument))?;
+        constraints
+            .into_iter()
+            .try_for_each(|(form, argument)| self.unify_apart(form, argument))?;
         Ok(body)
     }
 
@@ -279,7 +289,8 @@ impl Checker<'_> {
         let mut constraints = Vec::new();
         for (&parameter, &argument) in parameters.iter().zip(arguments) {
             let parameter = self.types.resolve(parameter);
-            let is_plain = self.types.is_variable(parameter) && self.types.level(parameter) == GENERIC;
+            let is_plain =
+                self.types.is_variable(parameter) && self.types.level(parameter) == GENERIC;
             if is_plain && !copier.has_copied(parameter) {
                 copier.replace(parameter, argument);
             } else {

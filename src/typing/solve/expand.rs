@@ -170,7 +170,8 @@ impl Checker<'_> {
         let (types, parents) = (&mut self.types, &mut self.solver.expansions.parents);
         for node in (first_new..types.count()).map(Type::new) {
             let (&Shape::Named(named, _), None) = types.unresolved(node) else { continue };
-            let mut ancestors = std::iter::successors(Some((expanded, path)), |(it, _)| parents.get(it).copied());
+            let mut ancestors =
+                std::iter::successors(Some((expanded, path)), |(it, _)| parents.get(it).copied());
             match ancestors.find(|&(_, outer)| outer == named) {
                 Some((ancestor, _)) => types.link(node, ancestor),
                 None => _ = parents.insert(node, (expanded, path)),
@@ -206,7 +207,8 @@ impl Checker<'_> {
             return Ok(Some(known));
         }
         let first_new = self.types.count();
-        let (expansion, constraints) = self.copy_body(&mut Copier::instance(level), parameters, body, &arguments);
+        let (expansion, constraints) =
+            self.copy_body(&mut Copier::instance(level), parameters, body, &arguments);
         if let Some(key) = self.key(ty, is_private) {
             self.expansions().known.insert(key, expansion);
             self.tie_knots(self.types.resolve(ty), path, first_new);

@@ -230,7 +230,8 @@ impl Checker<'_> {
     fn solve_expanded(&mut self, variable: Type, other: Operand) -> Unified {
         // `'a` equals `'a t` if `t` ignores its argument, or keeps it inside a variant or an object.
         // A type that is still being declared expands to a variable, which would lose the equation.
-        let is_inside = self.is_argument_of(variable, other.given) && !self.types.is_variable(other.head);
+        let is_inside =
+            self.is_argument_of(variable, other.given) && !self.types.is_variable(other.head);
         self.solve(variable, if is_inside { other.head } else { other.given })
     }
 
