@@ -1,5 +1,7 @@
 (* 32-bit integers. *)
 
+type t = int32
+
 include Mlc_integer.Make (struct
   type t = int32
 

@@ -1,5 +1,7 @@
 (* 64-bit integers. *)
 
+type t = int64
+
 include Mlc_integer.Make (struct
   type t = int64
 

@@ -7,7 +7,10 @@ module Make (Width : sig
   val parse_failure : string
 end) =
 struct
-  type t = Width.t
+  (* It is not exported, so that the functions have the primitive type, as in OCaml. *)
+  open struct
+    type t = Width.t
+  end
 
   external neg : t -> t = "%neg"
   external add : t -> t -> t = "%add"

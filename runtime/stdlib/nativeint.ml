@@ -1,5 +1,7 @@
 (* Integers of the machine's word size. *)
 
+type t = nativeint
+
 include Mlc_integer.Make (struct
   type t = nativeint
 

@@ -44,7 +44,6 @@ impl Variance {
     pub const UNUSED: Self = Self::at_most(false, false);
     pub const UNKNOWN: Self = Self::at_most(true, true);
     pub const COVARIANT: Self = Self::exactly(Directions::POSITIVE);
-    pub const CONTRAVARIANT: Self = Self::exactly(Directions::NEGATIVE);
     pub const INVARIANT: Self = Self::exactly(Directions::BOTH);
 
     pub const fn at_most(positive: bool, negative: bool) -> Self {
@@ -62,14 +61,6 @@ impl Variance {
 
     pub fn may_be_negative(self) -> bool {
         self.possible.negative
-    }
-
-    pub fn is_positive(self) -> bool {
-        self.certain.positive
-    }
-
-    pub fn is_negative(self) -> bool {
-        self.certain.negative
     }
 
     pub fn is_weak(self) -> bool {

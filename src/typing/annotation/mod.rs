@@ -3,7 +3,7 @@
 mod rows;
 mod variables;
 
-pub use variables::{Pending, TypeVariables};
+pub use variables::TypeVariables;
 
 use super::checker::Checker;
 use super::declared::TypeDeclaration;

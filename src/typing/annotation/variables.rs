@@ -1,7 +1,7 @@
 //! What `'a` means in a written type.
 //!
-//! In expressions, one `'a` is shared by a whole item of a structure. But a name that is new stays
-//! private to its written type until that has been read, since it may turn out to belong under a
+//! In expressions, one `'a` is shared by a whole item of a structure. But it stays private to each
+//! written type until that has been read, since it may turn out to belong under a
 //! quantifier, as `'o` does in `'a. (< get : 'a; .. > as 'o) -> 'o`.
 
 use crate::source::{Name, Span};
@@ -47,8 +47,6 @@ impl NewVariables {
 #[derive(Default)]
 pub(super) struct Reading {
     policy: NewVariables,
-    /// Whether even the names that are in scope are private for now, as they are under a quantifier.
-    is_detached: bool,
     private: NameMap<(Type, Span)>,
     /// Those of the enclosing `'a 'b.`, innermost last.
     quantified: Vec<Quantified>,
@@ -76,6 +74,10 @@ impl Reading {
         let found = self.quantified.iter_mut().rfind(is_it)?;
         found.rows.extend(&self.enclosing_rows);
         Some(found.variable)
+    }
+
+    fn variable(&mut self, name: &Name) -> Option<Type> {
+        self.quantified(name, false).or(self.private.get(name).map(|(ty, _)| *ty))
     }
 
     pub fn local_type(&mut self, path: &ast::TypePath) -> Option<Type> {
@@ -155,7 +157,7 @@ impl Checker<'_> {
 
     /// A type whose variables are its own until it is connected.
     pub fn delayed_annotation(&mut self, env: &Env, ty: &ast::Type) -> Result<(Type, Pending)> {
-        let mut reading = Reading { is_detached: true, ..Reading::default() };
+        let mut reading = Reading::default();
         let ty = self.read_type(env, ty, &mut reading)?;
         Ok((ty, self.publish(&reading)?))
     }
@@ -212,13 +214,6 @@ impl Checker<'_> {
         variable
     }
 
-    fn known_variable(&self, name: &Name, reading: &mut Reading) -> Option<Type> {
-        let is_shared = !reading.is_detached && reading.quantified.is_empty();
-        let shared = self.type_variables.named.get(name).filter(|_| is_shared);
-        let private = reading.private.get(name).map(|(ty, _)| *ty);
-        reading.quantified(name, false).or(private).or(shared.copied())
-    }
-
     pub(super) fn read_variable(
         &mut self,
         name: &Name,
@@ -229,7 +224,7 @@ impl Checker<'_> {
         if reading.quantified.iter().any(|it| it.is_type_name && it.name == *name) {
             return Err(DeclarationProblem::ReservedVariable(name.clone()).at(span));
         }
-        Ok(self.known_variable(name, reading).unwrap_or_else(|| {
+        Ok(reading.variable(name).unwrap_or_else(|| {
             let variable = self.written_variable(Some(name.clone()), reading);
             reading.private.insert(name.clone(), (variable, span));
             variable
@@ -243,7 +238,7 @@ impl Checker<'_> {
         alias: &Ident,
         reading: &mut Reading,
     ) -> Result<Type> {
-        let known = self.known_variable(&alias.name, reading);
+        let known = reading.variable(&alias.name);
         let variable = known.unwrap_or_else(|| self.fresh_type());
         if known.is_none() {
             reading.private.insert(alias.name.clone(), (variable, aliased.span.to(alias.span)));

@@ -140,12 +140,7 @@ impl Regularity<'_> {
         }
         let parts = checker.types.parts(ty);
         match *checker.types.shape(ty) {
-            Shape::Named(path, _) if path == self.path => {
-                if !checker.are_equal(&self.parameters, &parts, false) {
-                    let defined = checker.named_type(path, &self.parameters);
-                    return Err(DeclarationProblem::Irregular { defined, used: ty }.at(self.span));
-                }
-            }
+            Shape::Named(path, _) if path == self.path => self.check_mention(checker, ty)?,
             Shape::Named(path, _) if !self.entered.contains(&path) => {
                 self.enter(checker, path, ty)?;
             }
@@ -156,6 +151,14 @@ impl Regularity<'_> {
             _ => {}
         }
         parts.into_iter().try_for_each(|part| self.visit(checker, part))
+    }
+
+    fn check_mention(&self, checker: &mut Checker, used: Type) -> Result<()> {
+        if checker.are_equal(&self.parameters, &checker.types.parts(used), false) {
+            return Ok(());
+        }
+        let defined = checker.named_type(self.path, &self.parameters);
+        Err(DeclarationProblem::Irregular { defined, used }.at(self.span))
     }
 
     fn enter(&mut self, checker: &mut Checker, path: Path, ty: Type) -> Result<()> {

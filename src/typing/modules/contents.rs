@@ -239,6 +239,7 @@ self.note_failure(outcome).then_some(Meaning::Module(result))
         span: Span,
     ) -> Result<Rc<Contents>> {
         self.load_type(module_type, span)?;
+self.check_growth(span)?;
         if let Some(contents) = self.contents(module_type) {
             return Ok(contents);
         }

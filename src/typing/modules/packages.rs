@@ -13,6 +13,7 @@ use crate::typing::env::{Access, Env, Namespace};
 use crate::typing::errors::{Result, modules::ModuleProblem};
 use crate::typing::signatures::{Item, Meaning, ModuleType};
 use crate::typing::types::{GROUND, Id, Level, Package, Path, Shape, Storage, Type};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl Checker<'_> {
@@ -248,14 +249,19 @@ impl Checker<'_> {
         self.rebuilt(path, vec![statement])
     }
 
-    fn has_aliases(&mut self, module_type: &ModuleType) -> bool {
-        let ModuleType::Signature(signature) = self.unfold(module_type) else { return false };
-        signature.ids().any(|id| match self.types.defined(id).clone() {
-            Meaning::Module(inner) => {
-                matches!(inner, ModuleType::Alias(_)) || self.has_aliases(&inner)
+    pub(super) fn has_aliases(&mut self, module_type: &ModuleType) -> bool {
+        let (mut pending, mut seen) = (vec![module_type.clone()], FxHashSet::default());
+        while let Some(module_type) = pending.pop() {
+            let ModuleType::Signature(signature) = self.unfold(&module_type) else { continue };
+            for id in signature.ids().filter(|&id| seen.insert(id)) {
+                match self.types.defined(id) {
+                    Meaning::Module(ModuleType::Alias(_)) => return true,
+                    Meaning::Module(inner) => pending.push(inner.clone()),
+                    _ => {}
+                }
             }
-            _ => false,
-        })
+        }
+        false
     }
 
     /// A structure that runs `statements`, and then has each member of `module`.

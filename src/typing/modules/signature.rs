@@ -90,7 +90,7 @@ impl Checker<'_> {
     ) -> Result<Option<Id>> {
         let FunctorParameter::Named(name, module_type) = written else { return Ok(None) };
         let module_type = self.read_module_type(env, module_type, detail)?;
-        let module_type = self.without_inner_aliases(&module_type);
+        let module_type = self.without_inner_aliases(&module_type, &mut Vec::new());
         let id = self.declare(env, name, Meaning::Module(module_type));
         self.modules.parameters.insert(id);
         Ok(Some(id))
@@ -289,39 +289,26 @@ impl Checker<'_> {
         Ok(declared)
     }
 
-    /// A parameter's submodules can have no aliases, not even for one another.
-    fn without_inner_aliases(&mut self, module_type: &ModuleType) -> ModuleType {
-        if self.inner_aliases(module_type, &mut Vec::new()).is_empty() {
+    /// A parameter's submodules can have no aliases, not even for one another. So each that names
+    /// an item of `module_type`, or one that is `bound` around it, is spelt out.
+    fn without_inner_aliases(&mut self, module_type: &ModuleType, bound: &mut Vec<Id>) -> ModuleType {
+        if let ModuleType::Alias(path) = *module_type {
+            let is_inner = self.types.path_mentions(path, &|root| bound.contains(&root));
+            return if is_inner { self.strengthened(path, false) } else { module_type.clone() };
+        }
+        let ModuleType::Signature(signature) = self.unfold(module_type) else { return module_type.clone() };
+        if !self.has_aliases(module_type) {
             return module_type.clone();
         }
-        let copy = self.renaming().module_type(&mut self.types, module_type);
-        for id in self.inner_aliases(&copy, &mut Vec::new()) {
-            let path = self.types.id_path(id);
-            let expanded = self.strengthened(path, false);
-            self.define(id, Meaning::Module(expanded));
-        }
-        copy
-    }
-
-    /// The submodules that are aliases for something that `module_type` binds, or for `bound`.
-    fn inner_aliases(&self, module_type: &ModuleType, bound: &mut Vec<Id>) -> Vec<Id> {
-        let ModuleType::Signature(signature) = module_type else { return Vec::new() };
-        let mut aliases = Vec::new();
-        for id in signature.ids() {
-            match self.types.defined(id) {
-                Meaning::Module(ModuleType::Alias(path)) => {
-                    aliases.extend(
-                        self.types
-                            .path_mentions(*path, &|root| bound.contains(&root))
-                            .then_some(id),
-                    );
-                }
-                Meaning::Module(inner) => aliases.extend(self.inner_aliases(inner, bound)),
-                _ => continue,
+        let items = self.renaming().items(&mut self.types, &signature.items);
+        for id in items.iter().filter_map(Item::id) {
+            if let Meaning::Module(inner) = self.types.defined(id).clone() {
+                let inner = self.without_inner_aliases(&inner, bound);
+                self.types.amend(id, Meaning::Module(inner));
+                bound.push(id);
             }
-            bound.push(id);
         }
-        aliases
+        ModuleType::signature(items)
     }
 
     /// `module type of module`. A path's own type does not say that it is that path's; but an

@@ -8,12 +8,22 @@ use super::substitute::Substitution;
 use crate::source::Span;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{Kind, TypeDeclaration};
-use crate::typing::errors::Result;
+use crate::typing::errors::{Result, modules::ModuleProblem};
 use crate::typing::signatures::{Item, Meaning, ModuleType, ROW_SUFFIX};
 use crate::typing::types::{GENERIC, GROUND, Id, Level, Path, PathKind, Shape, Types};
 use std::rc::Rc;
 
+/// Signatures that each have two of the one before grow exponentially.
+const MAX_ITEMS: usize = 4_000_000;
+
 impl Checker<'_> {
+    pub(super) fn check_growth(&self, span: Span) -> Result<()> {
+        match self.types.ids.len() > MAX_ITEMS {
+            true => Err(ModuleProblem::TooLarge(MAX_ITEMS).at(span)),
+            false => Ok(()),
+        }
+    }
+
     /// The scope of what is about to be bound.
     pub(super) fn binding_scope(&mut self) -> Level {
         if self.context.is_global { GROUND } else { self.new_scope() }
@@ -32,7 +42,8 @@ impl Checker<'_> {
     ) -> Result<ModuleType> {
         let ModuleType::Alias(path) = *module_type else { return Ok(module_type.clone()) };
         self.load_type(module_type, span)?;
-        Ok(self.strengthened(path, self.is_aliasable(path)))
+        let strengthened = self.strengthened(path, self.is_aliasable(path));
+self.check_growth(span).map(|()| strengthened)
     }
 
     /// The type of the module at `path`, whose submodules become aliases if `makes_aliases`.
@@ -52,7 +63,7 @@ impl Checker<'_> {
         path: Path,
         makes_aliases: bool,
     ) -> ModuleType {
-        if let ModuleType::Alias(_) = module_type {
+        if matches!(module_type, ModuleType::Alias(_)) || self.types.ids.len() > MAX_ITEMS {
             return module_type.clone();
         }
         match self.unfold(module_type) {

@@ -175,11 +175,11 @@ impl Checker<'_> {
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
         let (qualifier, runtime_path) = match name.as_str() {
             "Mlc_predefined" => (Name::default(), None),
-            "Stdlib" => (Name::default(), Some(name.clone())),
+            
             "Mlc_lazy" => (name.clone(), Some("CamlinternalLazy".into())),
             "Mlc_scan" => (name.clone(), Some("Stdlib.Scanf".into())),
             "Mlc_effect" => (name.clone(), Some("Stdlib.Effect".into())),
-            "Str" | "Unix" => (name.clone(), Some(name.clone())),
+            "Stdlib" | "Str" | "Unix" => (name.clone(), Some(name.clone())),
             _ => (name.clone(), Some(qualify("Stdlib", &name))),
         };
         let context = Context {

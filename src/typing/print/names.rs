@@ -9,6 +9,9 @@ use crate::typing::env::Namespace;
 use crate::typing::types::{GENERIC, Id, Path, PathKind, Shape, Type, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// It is open everywhere, so it is named only where something hides its member.
+const STDLIB: &str = "Stdlib";
+
 /// The names given so far to the variables of some types that are shown together.
 #[derive(Clone, Default)]
 pub struct VariableNames {
@@ -178,7 +181,11 @@ impl PathNames {
 
     fn of_id(&mut self, types: &Types, id: Id) -> String {
         let binder = &types.ids[id];
-        let name = qualify(&binder.qualifier, &binder.name);
+        let name = qualify(if binder.qualifier == STDLIB { "" } else { &binder.qualifier }, &binder.name);
+        let file = binder.qualifier.split('.').next().unwrap_or_default();
+        if self.scope.as_ref().and_then(|scope| scope.get(file)).is_some_and(|ids| !ids.is_empty()) && file != STDLIB {
+            return format!("{STDLIB}.{name}");
+        }
         let is_rival = |other: &&Id| are_rivals(types, id, **other);
         let rank = match &self.scope {
             Some(scope) => {
@@ -197,7 +204,11 @@ impl PathNames {
                 mentioned.iter().filter(is_rival).take_while(|other| !is_same(other)).count()
             }
         };
-        if rank == 0 { name.into() } else { format!("{name}/{}", rank + 1) }
+        match rank {
+0 => name.into(),
+_ if file == STDLIB || (binder.span.is_none() && name.starts_with(char::is_uppercase)) => format!("{STDLIB}.{name}"),
+_ => format!("{name}/{}", rank + 1),
+}
     }
 }
 

@@ -6,7 +6,7 @@
 use super::layout::{GAP, Style, Text, text};
 use super::names::{PathNames, VariableNames, internal_type};
 use crate::syntax::ast::Label;
-use crate::typing::signatures::Meaning;
+use crate::typing::signatures::{Meaning, ROW_SUFFIX};
 use crate::typing::types::{Abbreviation, Path, Presence, Row, Shape, Tag, Type, Types};
 use rustc_hash::FxHashSet;
 
@@ -148,7 +148,14 @@ impl TypePrinter {
                     None => self.applied(types, arguments, "", *path),
                 }
             }
-            Shape::Object(_, Some(name)) if let Some(prefix) = class_prefix(types, name) => {
+            Shape::Object(..) | Shape::Variant(_)
+                if let Shape::Named(end, arguments) = types.shape(identity(types, ty))
+                    && types.path_id(*end).is_none()
+                    && let Some(name) = self.path(types, *end).strip_suffix(ROW_SUFFIX) =>
+            {
+                self.applied_name(types, arguments, name.into())
+            }
+Shape::Object(_, Some(name)) if let Some(prefix) = class_prefix(types, name) => {
                 self.applied(types, &name.arguments[1..], prefix, name.path)
             }
             Shape::Object(..) | Shape::Method(..) | Shape::Nil => self.object(types, ty),
@@ -224,12 +231,17 @@ impl TypePrinter {
     }
 
     fn applied(&mut self, types: &Types, arguments: &[Type], prefix: &str, path: Path) -> Text {
+let name = format!("{prefix}{}", self.path(types, path));
+self.applied_name(types, arguments, name)
+}
+
+fn applied_name(&mut self, types: &Types, arguments: &[Type], name: String) -> Text {
         let arguments = match arguments {
             [] => text![],
             [only] => text![self.write(types, *only, Precedence::Atom), GAP],
             several => text![bracket(self.list(types, several, Precedence::Alias, ","), true), GAP],
         };
-        text![arguments, prefix, self.path(types, path)].group(0)
+        text![arguments, name].group(0)
     }
 
     fn internal_expansion(
