@@ -1,7 +1,6 @@
 //! How long a user waits between source and result, in elapsed time.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -83,7 +82,7 @@ fn take(step: Step, tools: &Tools, program: &Program) -> Result<Cost> {
     match step {
         Step::MlcO0 => build(Compiler::Mlc, &["-O0"]),
         Step::MlcO2 => build(Compiler::Mlc, &["-O2"]),
-        Step::Jit => program.run(&mut jit(tools, &program.source)?),
+        Step::Jit => program.run(&mut tools.jit(&program.source)?),
         Step::Ocamlopt => build(Compiler::Ocamlopt, Compiler::Ocamlopt.flags()),
         Step::OcamloptExecutable => {
             program.run(&mut Command::new(tools.executable(Compiler::Ocamlopt)))
@@ -102,17 +101,11 @@ fn time_script(tools: &Tools) -> Result<Vec<f64>> {
     };
     let costs = measure::interleaved(SCRIPT_RUNS, rivals, |rival| {
         let (cost, output) = match rival {
-            Compiler::Mlc => measure::run(&mut jit(tools, &script)?)?,
+            Compiler::Mlc => measure::run(&mut tools.jit(&script)?)?,
             _ => measure::run(Command::new("ocaml").arg(&script))?,
         };
         ensure!(output == b"30\n", "{} printed the wrong sum", script.display());
         Ok(cost)
     })?;
     Ok(costs.iter().map(|(_, cost)| cost.elapsed).collect())
-}
-
-fn jit(tools: &Tools, source: &Path) -> Result<Command> {
-    let mut command = tools.command(Compiler::Mlc)?;
-    command.arg("--jit").arg(source);
-    Ok(command)
 }

@@ -5,6 +5,7 @@ mod latency;
 mod measure;
 mod programs;
 mod scale;
+mod space;
 mod speed;
 mod table;
 mod tools;
@@ -28,7 +29,7 @@ struct Options {
     /// Measure only the programs whose GROUP/NAME contains one of these
     filters: Vec<String>,
     /// The sections to run
-    #[arg(long, value_delimiter = ',', default_value = "speed,latency,scale")]
+    #[arg(long, value_delimiter = ',', default_value = "speed,space,latency,scale")]
     sections: Vec<Section>,
     /// Report the best of this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
@@ -45,6 +46,8 @@ struct Options {
 enum Section {
     /// CPU time and memory of the compiled programs
     Speed,
+    /// Peak memory, which must stay within a bound
+    Space,
     /// Time from source to result
     Latency,
     /// Compile time of very large programs
@@ -66,6 +69,8 @@ fn main() -> Result<()> {
     let tools = Tools::find(&folder)?;
     let mut programs = Program::find_all()?;
     programs.retain(|program| options.selects(&program.label()));
+    let (frugal, programs): (Vec<_>, Vec<_>) =
+        programs.into_iter().partition(|program| program.group == space::GROUP);
     let docs = PathBuf::from(REPOSITORY).join("docs");
 
     let setup = tools.describe(options.runs);
@@ -83,6 +88,8 @@ fn main() -> Result<()> {
                 }
                 speed::report(&results)
             }
+            Section::Space if frugal.is_empty() => NOTHING_SELECTED.to_owned(),
+            Section::Space => space::report(&tools, &frugal)?,
             Section::Latency => latency::report(&tools, &programs, options.runs)?,
             Section::Scale => scale::report(&tools, |name| options.selects(name))?,
         };

@@ -117,6 +117,12 @@ impl Tools {
         Ok(command)
     }
 
+    pub fn jit(&self, source: &Path) -> Result<Command> {
+        let mut command = self.command(Compiler::Mlc)?;
+        command.arg("--jit").arg(source);
+        Ok(command)
+    }
+
     pub fn executable(&self, compiler: Compiler) -> PathBuf {
         self.folder.join(format!("built-by-{}", compiler.name()))
     }
