@@ -2,7 +2,7 @@
 #include "gc/heap.h"
 #include "run.h"
 
-/* A larger object goes straight to the old space, and is never copied. */
+/* A larger object goes straight to the old space, which saves copying it. */
 #define LARGEST_YOUNG_WORDS WORDS(32 * KIB)
 /* More than any heap holds, yet too few for a size in bytes to overflow. */
 #define TOO_MANY_ELEMENTS ((uint64_t)1 << 48)

@@ -6,30 +6,30 @@
 
 enum { UNCAUGHT_STATUS = 2 };
 
-mlc_object *mlc_failure_roots[FAILURE_ROOT_COUNT];
+mlc_object *mlc_uncaught_exception, *mlc_noted_exception;
 
 static const char *noted_position, *uncaught_position;
 
 void mlc_note_position(mlc_object *exception, const char *position) {
-  mlc_failure_roots[NOTED_EXCEPTION] = exception;
+  mlc_noted_exception = exception;
   noted_position = position;
 }
 
 static void call_uncaught(void) {
   mlc_collect_without_stack();
-  mlc_running_program->uncaught(mlc_failure_roots[UNCAUGHT_EXCEPTION]);
+  mlc_running_program->uncaught(mlc_uncaught_exception);
   mlc_exit(UNCAUGHT_STATUS);
 }
 
 void mlc_raise_uncaught(mlc_object *exception, const char *position) {
   /* Reporting a lack of stack or memory needs some of each, and may fail in the same way. */
-  if (exception == mlc_failure_roots[UNCAUGHT_EXCEPTION]) {
+  if (exception == mlc_uncaught_exception) {
     if (exception == mlc_running_program->stack_overflow) mlc_exit_fatally("Stack_overflow");
     if (exception == mlc_running_program->out_of_memory) mlc_exit_fatally("Out_of_memory");
   }
-  bool is_noted = exception == mlc_failure_roots[NOTED_EXCEPTION];
+  bool is_noted = exception == mlc_noted_exception;
   uncaught_position = !position && is_noted ? noted_position : position;
-  mlc_failure_roots[UNCAUGHT_EXCEPTION] = exception;
+  mlc_uncaught_exception = exception;
   mlc_restart(call_uncaught);
 }
 

@@ -20,11 +20,12 @@ static void run_main(void) {
   mlc_exit(0);
 }
 
-/* Under a limit on address space, the stack takes a quarter, and an eighth is left for the C
-   library and the collector's tables. */
+/* The heap asks for twice the machine's memory, so that its margins leave all of that for live
+   objects. Under a limit on address space, the stack takes a quarter, and an eighth is left
+   for the C library and the collector's tables. */
 static void reserve_memory(void) {
   size_t stack_bytes = mlc_stack_wanted_bytes();
-  size_t available = mlc_pages_available(stack_bytes + mlc_pages_physical_bytes());
+  size_t available = mlc_pages_available(stack_bytes + 2 * mlc_pages_physical_bytes());
   available -= smaller(available, available / 8 + 4 * HUGE_PAGE_BYTES);
   stack_bytes = smaller(stack_bytes, available / 4);
   stack_end = mlc_stack_create(stack_bytes);

@@ -35,9 +35,9 @@ void mlc_stack_require_room(void);
 
 /* ---- failure.c ---- */
 
-/* Roots: the exception given to mlc_note_position, and the one that is ending the program. */
-enum { NOTED_EXCEPTION, UNCAUGHT_EXCEPTION, FAILURE_ROOT_COUNT };
-extern mlc_object *mlc_failure_roots[FAILURE_ROOT_COUNT];
+/* The exception that is ending the program, which is a root, and the last one given to
+   mlc_note_position, which is a weak root. */
+extern mlc_object *mlc_uncaught_exception, *mlc_noted_exception;
 
 _Noreturn void mlc_raise_out_of_memory(void);
 

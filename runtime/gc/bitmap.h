@@ -49,4 +49,14 @@ static inline size_t bitmap_find(const uint64_t *bits, size_t start, size_t end,
   return found < end ? found : end;
 }
 
+static inline size_t bitmap_count(const uint64_t *bits, size_t start, size_t end) {
+  size_t count = 0;
+  while ((start = bitmap_find(bits, start, end, true)) < end) {
+    size_t run_end = bitmap_find(bits, start, end, false);
+    count += run_end - start;
+    start = run_end;
+  }
+  return count;
+}
+
 #endif

@@ -16,7 +16,7 @@
  */
 #define IDLE_FACTOR 32
 
-/* In stress mode, one collection in this many is major. */
+/* In stress mode, one collection in this many is major, and one in this many of those compacts. */
 #define STRESS_MAJOR_PERIOD 4
 /* It collects at every allocation this many times, while the heap is small. */
 #define STRESS_EAGER_COLLECTIONS 256
@@ -25,6 +25,7 @@
 tuning mlc_tuning = {.space_overhead_percent = 120};
 
 static bool stressed;
+static size_t physical_words;
 static size_t nursery_words = SMALLEST_NURSERY, work_since_growth;
 /* A major collection is due when the old space uses this much. */
 static size_t old_limit;
@@ -34,8 +35,17 @@ static size_t idle_factor = IDLE_FACTOR, allocated_at_last_major;
 
 static size_t old_capacity(void) { return mlc_heap.old.end - mlc_heap.old.start; }
 
+static size_t largest_budget(void) { return old_capacity() / 16; }
+
 /* The rest of the old space is kept for one minor collection's survivors, and for fragmentation. */
-static size_t usable_old_words(void) { return old_capacity() - old_capacity() / 4; }
+static size_t usable_old_words(void) {
+  return smaller(old_capacity() - 3 * largest_budget(), physical_words);
+}
+
+/* With less room left than this, a program would do little but collect. */
+static bool has_room_for(size_t words) {
+  return mlc_heap.old.used_words + words <= usable_old_words() - usable_old_words() / 64;
+}
 
 static void set_old_limit(size_t root_words, bool is_growing) {
   size_t live = mlc_heap.old.used_words;
@@ -43,7 +53,9 @@ static void set_old_limit(size_t root_words, bool is_growing) {
   size_t counted = live - excess / (is_growing ? 4 : 2);
   size_t growth =
       larger(counted / 100 * mlc_tuning.space_overhead_percent + root_words, SMALLEST_GROWTH);
-  old_limit = smaller(live + growth, usable_old_words());
+  /* Garbage must not take the last of the machine's memory. */
+  size_t room = larger(usable_old_words(), live) - live;
+  old_limit = live + smaller(growth, room / 2);
 }
 
 /* What the next minor collection must scan again, even if no new object survives. */
@@ -53,7 +65,7 @@ static size_t rescanned_words(void) {
 
 /* A small nursery stays in the cache; a large one gives objects longer to die. Fresh pages cost
    about as much as copying, so it doubles only once that much work has been done at this size. */
-static size_t adapt_nursery(size_t promoted, size_t rescanned) {
+static void adapt_nursery(size_t promoted, size_t rescanned) {
   size_t work = promoted + rescanned / 4;
   bool is_crowded = promoted > nursery_words / 8;
   size_t largest = larger(is_crowded ? LARGEST_CROWDED_NURSERY : LARGEST_NURSERY,
@@ -67,8 +79,6 @@ static size_t adapt_nursery(size_t promoted, size_t rescanned) {
   } else if (work < nursery_words / 512) {
     nursery_words = larger(nursery_words - nursery_words / 8, SMALLEST_NURSERY);
   }
-  /* Growing with what the stack pins keeps a deep recursion linear. */
-  return smaller(larger(nursery_words, rescanned), old_capacity() / 8);
 }
 
 /* Collects at every allocation at first, then less and less often, so that long programs end. */
@@ -77,14 +87,21 @@ static size_t stress_budget(void) {
   size_t checked = mlc_stack_words() + mlc_heap.young.used_words + mlc_heap.old.used_words;
   if (count < STRESS_EAGER_COLLECTIONS && checked < STRESS_SMALL_HEAP_WORDS) return 1;
   size_t budget = 1 + count * count / 32768 + smaller(checked, checked * count / 4096);
-  return smaller(budget, old_capacity() / 8);
+  return smaller(budget, largest_budget());
+}
+
+/* Growing with what the stack pins keeps a deep recursion linear. */
+static size_t next_budget(void) {
+  if (stressed) return stress_budget();
+  return smaller(larger(nursery_words, rescanned_words()), largest_budget());
 }
 
 void mlc_collector_start(void) {
   stressed = mlc_is_enabled("MLC_GC_STRESS");
+  physical_words = WORDS(mlc_pages_physical_bytes());
   mlc_statistics_start();
   set_old_limit(0, true);
-  mlc_nursery_open(stressed ? 1 : smaller(nursery_words, old_capacity() / 8));
+  mlc_nursery_open(next_budget());
 }
 
 static bool is_idle_major_due(void) {
@@ -95,16 +112,20 @@ static bool is_idle_major_due(void) {
   return old_words > 2 * SMALLEST_GROWTH && allocated / idle_factor > old_words;
 }
 
-static void collect_old(collection kind, size_t budget) {
+static void collect_old(collection kind) {
   bool idle = is_idle_major_due();
   size_t before = mlc_heap.old.used_words;
   mlc_major_collect();
+  if (kind == COLLECT_AND_COMPACT ||
+      (stressed && mlc_statistics.major_collections % STRESS_MAJOR_PERIOD == 0))
+    mlc_compact();
   size_t live = mlc_heap.old.used_words;
   set_old_limit(mlc_stack_words(), live > before - before / 32);
   if (idle) idle_factor = live > before / 2 ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();
 
-  bool release_all = kind == COLLECT_AND_RELEASE;
+  size_t budget = next_budget();
+  bool release_all = kind == COLLECT_AND_COMPACT;
   resident_words = larger(old_limit, idle || release_all ? 0 : resident_words - resident_words / 4);
   mlc_space_release(&mlc_heap.old,
                     release_all ? 0 : resident_words + resident_words / 2 - live + budget);
@@ -118,16 +139,16 @@ static void collect(collection kind) {
   size_t promoted_before = mlc_statistics.promoted_words;
   mlc_minor_collect();
   size_t promoted = mlc_statistics.promoted_words - promoted_before;
-  size_t budget = stressed ? stress_budget() : adapt_nursery(promoted, rescanned_words());
+  adapt_nursery(promoted, rescanned_words());
 
   if (kind != COLLECT_MINOR || mlc_heap.old.used_words > old_limit || is_idle_major_due() ||
       (stressed && mlc_statistics.minor_collections % STRESS_MAJOR_PERIOD == 0))
-    collect_old(kind, budget);
+    collect_old(kind);
   if (stressed) {
     mlc_stress_poison_holes(&mlc_heap.young);
     mlc_stress_verify_heap();
   }
-  mlc_nursery_open(budget);
+  mlc_nursery_open(next_budget());
   mlc_statistics_end_pause();
 }
 
@@ -135,9 +156,8 @@ void mlc_collect(collection kind) {
   mlc_stack_require_room();
   size_t majors_before = mlc_statistics.major_collections;
   collect(kind);
-  /* With almost no room left, a program would do little but collect. */
-  bool is_full = mlc_heap.old.used_words > usable_old_words() - usable_old_words() / 16;
-  if (is_full && mlc_statistics.major_collections > majors_before) mlc_raise_out_of_memory();
+  bool was_major = mlc_statistics.major_collections > majors_before;
+  if (was_major && !has_room_for(0)) mlc_raise_out_of_memory();
 }
 
 void mlc_collect_without_stack(void) {
@@ -148,7 +168,7 @@ void mlc_collect_without_stack(void) {
 }
 
 static word *take_large(size_t words) {
-  if (mlc_heap.old.used_words + words > usable_old_words() - usable_old_words() / 16) return NULL;
+  if (!has_room_for(words)) return NULL;
   range taken = mlc_space_take(&mlc_heap.old, words, words);
   mlc_statistics.large_words += taken.end - taken.start;
   return taken.end > taken.start ? mlc_heap.base + taken.start : NULL;
@@ -160,6 +180,10 @@ word *mlc_allocate_large(size_t words) {
   if (object) return object;
   mlc_collect(COLLECT_MAJOR);
   object = take_large(words);
+  if (!object && has_room_for(words)) {
+    mlc_collect(COLLECT_AND_COMPACT);
+    object = take_large(words);
+  }
   /* The new object counts as live, or the very next collection would be major too. */
   set_old_limit(mlc_stack_words(), false);
   return object;

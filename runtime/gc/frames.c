@@ -41,10 +41,11 @@ static void build_table(void) {
 static const frame_layout *layout_at(word address) {
   const call *site = *entry_for(address);
   if (!site) {
-    fprintf(stderr, "Internal error in the stack: the call before %p has no map.\n", (void *)address);
+    fprintf(stderr, "Internal error in the stack: the call before %p has no map.\n",
+            (void *)address);
     abort();
   }
-  const frame_layout *layout = (const frame_layout *)(mlc_running_program->maps + site->layout_start);
+  const frame_layout *layout = (const void *)(mlc_running_program->maps + site->layout_start);
   return layout->size == MLC_NO_SLOT ? NULL : layout;
 }
 

@@ -12,7 +12,7 @@ void mlc_gc_major(void) {
 void mlc_gc_compact(void) {
   mlc_statistics.forced_collections++;
   mlc_statistics.compactions++;
-  mlc_collect(COLLECT_AND_RELEASE);
+  mlc_collect(COLLECT_AND_COMPACT);
 }
 
 int64_t mlc_gc_minor_collections(void) { return mlc_statistics.minor_collections; }

@@ -76,6 +76,10 @@ void mlc_space_give_back(space *space, range unused) {
 void mlc_space_clear(space *space) {
   bitmap_fill(mlc_heap.used, space->start, space->frontier, false);
   space->used_words = 0;
+  mlc_space_rewind(space);
+}
+
+void mlc_space_rewind(space *space) {
   for (size_t i = 0; i < sizeof space->cursors / sizeof *space->cursors; i++)
     space->cursors[i] = space->start;
 }
@@ -84,8 +88,8 @@ void mlc_space_walk(const space *space, void (*visit)(word *object)) {
   size_t end = space->frontier;
   for (size_t index = space->start; (index = bitmap_find(mlc_heap.used, index, end, true)) < end;) {
     word *object = object_at(mlc_heap.base + index);
-    visit(object);
     index += object_words(object);
+    visit(object);
   }
 }
 
@@ -101,7 +105,10 @@ void mlc_space_release(space *space, size_t kept_words) {
     size_t kept = smaller(kept_words, hole.end - hole.start);
     kept_words -= kept;
     mlc_pages_release(mlc_heap.base + hole.start + kept, mlc_heap.base + hole.end);
-    if (hole.end == space->frontier) space->frontier = hole.start + kept;
+    if (hole.end == space->frontier) {
+      space->frontier = hole.start + kept;
+      mlc_pages_release(mlc_heap.used + space->frontier / 64 + 1, mlc_heap.used + hole.end / 64);
+    }
     from = hole.end;
   }
 }

@@ -54,6 +54,10 @@ static inline bool space_contains(const space *space, size_t index) {
   return index - space->start < space->end - space->start;
 }
 
+static inline bool is_old(word value) {
+  return space_contains(&mlc_heap.old, heap_index((word *)value)) && value % 2 == 0;
+}
+
 void mlc_heap_create(size_t bytes);
 
 /* Takes up to `most` words of the next hole that has `least`. The range is empty if none has. */
@@ -63,6 +67,10 @@ void mlc_space_give_back(space *space, range unused);
 /* Frees everything; the caller then marks what survives as used. */
 void mlc_space_clear(space *space);
 
+/* Makes the search for holes start again from the lowest address. */
+void mlc_space_rewind(space *space);
+
+/* The visitor may move its object to a lower address. */
 void mlc_space_walk(const space *space, void (*visit)(word *object));
 
 range mlc_space_next_hole(const space *space, size_t from);
@@ -90,7 +98,11 @@ size_t mlc_nursery_free_words(void);
 
 /* Where a frame keeps its roots during one call. Sizes and slots count from its stack pointer. */
 typedef struct {
-  uint32_t size, marked_slot, root_count, roots[];
+  uint32_t size, marked_slot, group_count;
+  /* Bit n says that slot `first + n` holds a root. */
+  struct {
+    uint32_t first, bits;
+  } groups[];
 } frame_layout;
 
 typedef struct {
@@ -122,6 +134,9 @@ size_t mlc_stack_words(void);
 /* Visits the roots that are not on the stack. */
 void mlc_visit_roots(run_visitor *visit);
 
+/* These keep nothing alive. One whose object dies becomes 0. */
+void mlc_visit_weak_roots(run_visitor *visit);
+
 /* ---- remembered.c: old fields that may point to young objects ---- */
 
 void mlc_remember_run(word *first, word *end);
@@ -131,7 +146,7 @@ void mlc_remembered_drain(run_visitor *visit);
 
 size_t mlc_remembered_length(void);
 
-/* ---- minor.c and major.c ---- */
+/* ---- minor.c, major.c and compact.c ---- */
 
 /* Moves the live young objects to the old space, but for those that the stack names. */
 void mlc_minor_collect(void);
@@ -142,9 +157,12 @@ void mlc_promotion_close(void);
 /* Frees the dead old objects. Must directly follow a minor collection. */
 void mlc_major_collect(void);
 
+/* Closes the holes of the old space. Must directly follow a major collection. */
+void mlc_compact(void);
+
 /* ---- collector.c: when to collect ---- */
 
-typedef enum { COLLECT_MINOR, COLLECT_MAJOR, COLLECT_AND_RELEASE } collection;
+typedef enum { COLLECT_MINOR, COLLECT_MAJOR, COLLECT_AND_COMPACT } collection;
 
 /* What Gc.set can change. */
 typedef struct {
@@ -176,6 +194,8 @@ void mlc_stress_verify_heap(void);
 typedef struct {
   size_t minor_collections, major_collections, forced_collections, compactions;
   size_t promoted_words, large_words, pinned_words;
+  /* By minor collections. */
+  size_t frames_read;
   int64_t total_pause, longest_pause;
 } statistics;
 

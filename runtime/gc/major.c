@@ -14,8 +14,7 @@ static vector slices;
 
 static inline void push_fields(word *first, word *end) {
   for (word *field = first; field < end; field++)
-    if (space_contains(&mlc_heap.old, heap_index((word *)*field)) && *field % 2 == 0)
-      vector_push(&pending, *field);
+    if (is_old(*field)) vector_push(&pending, *field);
 }
 
 static void scan_slice(word *array, size_t first) {
@@ -117,6 +116,11 @@ static void remember_if_live(word *first, word *end) {
     if (bitmap_get(mlc_heap.used, heap_index(field))) mlc_remember_run(field, field + 1);
 }
 
+static void clear_if_dead(word *first, word *end) {
+  for (word *root = first; root < end; root++)
+    if (is_old(*root) && !bitmap_get(mlc_heap.used, heap_index((word *)*root))) *root = 0;
+}
+
 void mlc_major_collect(void) {
   mlc_promotion_close();
   mlc_space_clear(&mlc_heap.old);
@@ -130,6 +134,7 @@ void mlc_major_collect(void) {
     scan_slice(array, vector_pop(&slices));
     mark_pending();
   }
+  mlc_visit_weak_roots(clear_if_dead);
   mlc_remembered_drain(remember_if_live);
   mlc_vector_reset(&pending);
   mlc_statistics.major_collections++;

@@ -140,6 +140,17 @@ __attribute__((noinline)) static void promote_fields(word *start, word *end) {
   }
 }
 
+static void follow_survivors(word *first, word *end) {
+  for (word *root = first; root < end; root++) {
+    if (!is_young(*root)) continue;
+    word header = ((word *)*root)[HEADER];
+    if (header & HEADER_FORWARDED)
+      *root = header - HEADER_FORWARDED;
+    else if (!(header & HEADER_PINNED))
+      *root = 0;
+  }
+}
+
 static void keep_pinned(word *object) {
   size_t start = heap_index(object_start(object)), words = object_words(object);
   object[HEADER] &= ~HEADER_PINNED;
@@ -155,7 +166,9 @@ void mlc_minor_collect(void) {
 
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
-  for (size_t i = 0; i < mlc_pinned.length; i++) visit_fields(vector_visit(&mlc_pinned, i), promote_fields);
+  for (size_t i = 0; i < mlc_pinned.length; i++)
+    visit_fields(vector_visit(&mlc_pinned, i), promote_fields);
+  mlc_visit_weak_roots(follow_survivors);
 
   mlc_space_clear(&mlc_heap.young);
   for (size_t i = 0; i < mlc_pinned.length; i++) keep_pinned(vector_visit(&mlc_pinned, i));

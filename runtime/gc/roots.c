@@ -1,7 +1,7 @@
 /* Finds the roots: those of the program and the runtime, and those in the slots of frames.
 
    A minor collection reads only the frames that have run since the last one. It leaves a mark in a
-   slot of each frame. The program never reads such a slot, and writes it again before each call. So
+   slot that the program never reads, and writes again before each call; every recursion has one. So
    a frame that still has its mark has not changed, and nor has any frame beyond it:
 
      new  new  marked  marked  marked ...
@@ -24,13 +24,16 @@ static inline word root_in(const word *slot) { return is_marked(*slot) ? *slot -
 
 /* An object that never leaves its function may lie in the frame. Then its fields are the roots. */
 static inline void visit_frame(const frame *frame, run_visitor *visit) {
-  for (size_t i = 0; i < frame->layout->root_count; i++) {
-    word *slot = frame->slots + frame->layout->roots[i];
-    word root = root_in(slot);
-    if (unlikely(points_into(root, (word)frame->slots, frame->layout->size * sizeof(word))))
-      visit_fields((word *)root, visit);
-    else
-      visit(slot, slot + 1);
+  const frame_layout *layout = frame->layout;
+  for (size_t i = 0; i < layout->group_count; i++) {
+    for (uint32_t bits = layout->groups[i].bits; bits; bits &= bits - 1) {
+      word *slot = frame->slots + layout->groups[i].first + __builtin_ctz(bits);
+      word root = root_in(slot);
+      if (unlikely(points_into(root, (word)frame->slots, layout->size * sizeof(word))))
+        visit_fields((word *)root, visit);
+      else
+        visit(slot, slot + 1);
+    }
   }
 }
 
@@ -42,11 +45,12 @@ static inline void note_young(word *first, word *end) {
 /* Returns where the frames start that have not changed. */
 static word *read_new_frames(void) {
   for (frame frame = mlc_frame_innermost(); frame.layout; mlc_frame_step_out(&frame)) {
-    if (frame.layout->marked_slot == MLC_NO_SLOT) continue;
-    word *slot = frame.slots + frame.layout->marked_slot;
-    if (is_marked(*slot)) return frame.slots;
+    uint32_t index = frame.layout->marked_slot;
+    word *slot = index == MLC_NO_SLOT ? NULL : frame.slots + index;
+    if (slot && is_marked(*slot)) return frame.slots;
     visit_frame(&frame, note_young);
-    *slot = *slot % 2 == 0 ? *slot | MARK : MARK;
+    if (slot) *slot = *slot % 2 == 0 ? *slot | MARK : MARK;
+    mlc_statistics.frames_read++;
   }
   return (word *)mlc_stack_base;
 }
@@ -59,7 +63,8 @@ void mlc_pin_stack_objects(void) {
     mlc_vector_reset(&holders);
     mlc_vector_reset(&mlc_pinned);
   }
-  for (size_t i = 0; i < mlc_pinned.length; i++) vector_visit(&mlc_pinned, i)[HEADER] |= HEADER_PINNED;
+  for (size_t i = 0; i < mlc_pinned.length; i++)
+    vector_visit(&mlc_pinned, i)[HEADER] |= HEADER_PINNED;
 
   while (new_holders.length > 0) {
     word *holder = (word *)vector_pop(&new_holders), *object = (word *)root_in(holder);
@@ -86,7 +91,9 @@ void mlc_visit_stack(run_visitor *visit) {
     visit_frame(&frame, copy_roots);
 }
 
-size_t mlc_stack_words(void) { return mlc_last_frame ? (word *)mlc_stack_base - mlc_last_frame : 0; }
+size_t mlc_stack_words(void) {
+  return mlc_last_frame ? (word *)mlc_stack_base - mlc_last_frame : 0;
+}
 
 void mlc_visit_roots(run_visitor *visit) {
   const mlc_program *program = mlc_running_program;
@@ -94,5 +101,9 @@ void mlc_visit_roots(run_visitor *visit) {
     word *first = (word *)program->roots[i].first;
     visit(first, first + program->roots[i].count);
   }
-  visit((word *)mlc_failure_roots, (word *)(mlc_failure_roots + FAILURE_ROOT_COUNT));
+  visit((word *)&mlc_uncaught_exception, (word *)&mlc_uncaught_exception + 1);
+}
+
+void mlc_visit_weak_roots(run_visitor *visit) {
+  visit((word *)&mlc_noted_exception, (word *)&mlc_noted_exception + 1);
 }

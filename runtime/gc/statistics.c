@@ -42,6 +42,7 @@ void mlc_statistics_report(void) {
           (mlc_nursery_allocated_words() + counts->large_words) * sizeof(word));
   fprintf(stderr, "promoted bytes:    %zu\n", counts->promoted_words * sizeof(word));
   fprintf(stderr, "peak old bytes:    %zu\n", mlc_heap.old.peak_words * sizeof(word));
+  fprintf(stderr, "frames read:       %zu\n", counts->frames_read);
   fprintf(stderr, "total pause:       %.3f ms\n", counts->total_pause / 1e6);
   fprintf(stderr, "longest pause:     %.3f ms\n", counts->longest_pause / 1e6);
 }

@@ -74,6 +74,7 @@ void mlc_stress_verify_heap(void) {
   mlc_space_walk(young, verify_object);
   mlc_space_walk(old, verify_object);
   mlc_visit_roots(verify_fields);
+  mlc_visit_weak_roots(verify_fields);
   mlc_visit_stack(verify_stack_roots);
   bitmap_fill(mlc_heap.scratch, young->start, young->frontier, false);
   bitmap_fill(mlc_heap.scratch, old->start, old->frontier, false);

@@ -67,6 +67,84 @@ fn memory_goes_back_to_the_system() {
 }
 
 #[test]
+fn compaction_gives_back_the_room_between_survivors() {
+    let sandbox = built(
+        r#"let resident () = Scanf.bscanf (Scanf.Scanning.open_in "/proc/self/statm") "%_d %d" Fun.id
+           let rows = Array.init 1_000_000 (fun i -> Array.make 16 i)
+           let full = resident ()
+           let few = Array.init 10_000 (fun i -> rows.(i * 100))
+           let () = Array.fill rows 0 1_000_000 [||]; Gc.compact ()
+           let () = Printf.printf "%d %b" few.(9999).(15) (resident () < full / 5)"#,
+    );
+    assert_eq!(sandbox.execute("program").success(), "999900 true");
+}
+
+/// Nothing touches the bytes, so they take no real memory.
+#[test]
+fn the_heap_may_be_nearly_as_large_as_the_machines_memory() {
+    let sandbox = built(
+        r#"let kilobytes = Scanf.bscanf (Scanf.Scanning.open_in "/proc/meminfo") "MemTotal: %d" Fun.id
+           let tenth _ = Bytes.create (kilobytes * 102)
+           let nine = List.init 9 tenth
+           let () = try ignore (Sys.opaque_identity (List.init 2 tenth)) with Out_of_memory -> print_string "full "
+           let () = print_int (List.length nine)"#,
+    );
+    assert_eq!(sandbox.execute("program").success(), "full 9");
+}
+
+#[test]
+fn a_deep_stack_is_read_once() {
+    let sandbox = Sandbox::with(&[(
+        "program.ml",
+        "let rec down n =
+           if n > 0 then Sys.opaque_identity (down (n - 1)) + 1
+           else (for _ = 1 to 100 do Gc.minor () done; 0)
+         let rec holding n cell = if n = 0 then down 10_000 else let r = holding (n - 1) (ref n) in r + !cell
+         let () = print_int (holding 10_000 (ref 0))",
+    )]);
+    for level in ["-O0", "-O2"] {
+        let outcome = sandbox.shell(&format!("mlc {level} program.ml && MLC_GC_STATS=1 ./program"));
+        let line = outcome.stderr.lines().find_map(|line| line.strip_prefix("frames read:"));
+        let frames: u32 = line.unwrap().trim().parse().unwrap();
+        assert!((100..21_000).contains(&frames), "{level} read {frames} frames");
+        assert_eq!(outcome.success(), "50014999");
+    }
+}
+
+/// The phrase is cut into several functions, and its last function has hundreds of roots.
+#[test]
+fn the_locals_of_a_long_phrase_live_as_long_as_they_must() {
+    let each = |line: fn(usize) -> String| (0..300).map(line).collect::<String>();
+    let source = format!(
+        "let live () = Gc.full_major (); (Gc.stat ()).live_words
+         let[@inline never] text i = string_of_int i
+         let[@inline never] crowded () = {} 0 {}
+         let () = let large = Array.make (Sys.opaque_identity 100_000) 1 in
+           let first () = large.(0) in {} {} let kept = live () > 100_000 in
+           let total = first () + first () + crowded () {} in
+           Printf.printf \"%d %b %b\" total kept (live () > 100_000)",
+        each(|i| format!("let a{i} = text {i} in ")),
+        each(|i| format!("+ int_of_string a{i} ")),
+        each(|i| format!("let b{i} = text {i} in ")),
+        each(|i| format!("let c{i} = b{i} ^ b{i} in ")),
+        each(|i| format!("+ String.length c{i} ")),
+    );
+    let sandbox = Sandbox::with(&[("program.ml", &source)]);
+    for level in ["-O0", "-O2"] {
+        let line = format!("mlc {level} program.ml && MLC_GC_STRESS=1 ./program");
+        assert_eq!(sandbox.shell(&line).success(), "46432 true false", "{level}");
+    }
+}
+
+#[test]
+fn a_program_that_is_assembled_by_hand_has_its_stack_maps() {
+    let sandbox = built("let () = print_int (List.length (List.init 100 string_of_int))");
+    let line = "mlc --emit=asm program.ml -o again.s && cc -c again.s && mlc again.o -o again";
+    sandbox.shell(line).success();
+    assert_eq!(sandbox.shell("MLC_GC_STRESS=1 ./again").success(), "100");
+}
+
+#[test]
 fn statistics_count_the_collections_of_stress_mode() {
     let sandbox = built("let () = print_int (List.length (List.init 100 string_of_int))");
     let minor_collections = |line: &str| -> u32 {

@@ -14,6 +14,7 @@
 //! on with whatever it has in its registers, and never reads those slots.
 
 mod bases;
+mod homes;
 mod liveness;
 mod node;
 mod object_file;
@@ -23,6 +24,7 @@ pub use table::pack;
 
 use super::builder::Builder;
 use bases::Bases;
+use homes::Homes;
 use inkwell::AddressSpace;
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
@@ -118,19 +120,22 @@ pub fn record<'c>(context: &'c Context, module: &Module<'c>) {
 fn record_calls<'c>(build: &Builder<'c>, function: FunctionValue<'c>, caller: Collects, id: u32) {
     Node::instructions_of(function).into_iter().for_each(|it| normalise(build, it));
     let mut bases = Bases::new(build);
-    let mut calls = Vec::new();
+    let (mut calls, mut roots_of_calls) = (Vec::new(), Vec::new());
     for (call, live) in liveness::across_calls(function, caller) {
         let objects = live.into_iter().map(|value| bases.of(value)).collect_vec();
         let pointers = objects.into_iter().flat_map(|it| it.pointers(build, call));
-        calls.push((call, pointers.filter(|it| !it.is_constant()).unique().collect_vec()));
+        roots_of_calls.push(pointers.filter(|it| !it.is_constant()).unique().collect_vec());
+        calls.push(call);
     }
 
     let mut replacements = Vec::new();
-    for (call, mut roots) in calls {
+    let homes = Homes::new(build, function, &roots_of_calls);
+    for (call, mut roots) in calls.into_iter().zip(roots_of_calls) {
+        let at_home = homes.as_ref().map(|homes| homes.take_from(build, &mut roots));
         // The collector marks a slot of each frame that it has seen, so that a recursion needs one.
         let is_recursive = caller.callee(call) == Some(caller);
         let spare = (is_recursive && roots.is_empty()).then(|| call.operand(0));
-        roots.extend(spare);
+        roots.extend(spare.into_iter().chain(at_home.into_iter().flatten()));
         let site = Site {
             function: id,
             is_outermost: caller == Collects::Entry,

@@ -1,7 +1,7 @@
 //! Any value of LLVM's. inkwell has a Rust type for each sort, which suits writing code but not
 //! reading it.
 
-use crate::llvm::builder::{Builder, Type};
+use crate::llvm::builder::{Builder, Type, Value};
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::llvm_sys::core::*;
@@ -9,15 +9,22 @@ use inkwell::llvm_sys::prelude::{LLVMTypeRef, LLVMValueRef};
 use inkwell::llvm_sys::{LLVMOpcode, LLVMTailCallKind, LLVMTypeKind::*};
 use inkwell::values::{AsValueRef, CallSiteValue, FunctionValue, InstructionValue};
 use itertools::Itertools;
+use std::iter::successors;
 use std::marker::PhantomData;
 
-/// Each `unsafe` block below relies on this: the reference is to a value that is still in its module.
+/// Each `unsafe` block below relies on the value still being in its module.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Node<'c>(LLVMValueRef, PhantomData<&'c ()>);
 
 impl<'c> From<InstructionValue<'c>> for Node<'c> {
     fn from(instruction: InstructionValue<'c>) -> Self {
         Self::new(instruction.as_value_ref())
+    }
+}
+
+impl<'c> From<Value<'c>> for Node<'c> {
+    fn from(value: Value<'c>) -> Self {
+        Self::new(value.as_value_ref())
     }
 }
 
@@ -52,6 +59,11 @@ impl<'c> Node<'c> {
 
     fn instruction(self) -> InstructionValue<'c> {
         self.as_instruction().expect("the value is an instruction")
+    }
+
+    pub fn as_value(self) -> Value<'c> {
+        // SAFETY: it panics on a value of any other sort.
+        unsafe { Value::new(self.0) }
     }
 
     pub fn as_function(self) -> Option<FunctionValue<'c>> {
@@ -130,7 +142,7 @@ impl<'c> Node<'c> {
     }
 
     pub fn without_steps(self) -> Self {
-        std::iter::successors(Some(self), |it| it.stepped_from()).last().unwrap_or(self)
+        successors(Some(self), |it| it.stepped_from()).last().unwrap_or(self)
     }
 }
 
@@ -200,15 +212,19 @@ impl<'c> Node<'c> {
         copy.into()
     }
 
-    /// Puts the instruction in the first place after `earlier` that is not among phis.
+    /// Takes the builder to the first place after this instruction that is not among phis.
+    pub fn write_after(self, build: &Builder<'c>) {
+        let mut later =
+            successors(Some(self.instruction()), |it| it.get_next_instruction()).skip(1);
+        let next = later.find(|&it| !Self::from(it).is(LLVMOpcode::LLVMPHI));
+        build.raw.position_before(&next.expect("a block ends with a terminator"));
+    }
+
     pub fn move_after(self, build: &Builder<'c>, earlier: Self) {
         let instruction = self.instruction();
         let name = instruction.get_name().unwrap_or_default().to_string_lossy().into_owned();
         instruction.remove_from_basic_block();
-        let later =
-            std::iter::successors(Some(earlier.instruction()), |it| it.get_next_instruction());
-        let next = later.skip(1).find(|&it| !Self::from(it).is(LLVMOpcode::LLVMPHI));
-        build.raw.position_before(&next.expect("a block ends with a terminator"));
+        earlier.write_after(build);
         build.raw.insert_instruction(&instruction, Some(&name));
     }
 

@@ -6,16 +6,20 @@
 //! ```text
 //! the number of calls
 //! for each call:    its function's number, the offset that it returns to, where its layout starts
-//! for each layout:  the frame's size, the slot for the collector's mark, a count, that many slots
+//! for each layout:  the frame's size, the slot for the collector's mark, a count of groups
+//! for each group:   a slot, and a mask of those from there on that hold roots
 //! ```
 //!
 //! Sizes and slots count words from the stack pointer. Calls that have equal layouts share one.
 
+use super::homes::MASK_BITS;
 use super::object_file::{Reader, StackMapSection};
 use crate::llvm::layout::{NO_SLOT, WORD};
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 /// The kinds of place in LLVM's format: see "Stack Map Format" in its manual.
+const FRAME_ADDRESS: u64 = 2;
 const IN_FRAME: u64 = 3;
 const CONSTANTS: [u64; 2] = [4, 5];
 /// DWARF's numbers for the stack pointers of x86-64 and AArch64.
@@ -25,7 +29,7 @@ const STACK_POINTERS: [u64; 2] = [7, 31];
 pub struct Site {
     pub function: u32,
     pub is_outermost: bool,
-    /// Its one slot holds no root, and is there only to be marked.
+    /// The one slot that it writes holds no root, and is there only to be marked.
     pub is_bare: bool,
 }
 
@@ -72,32 +76,51 @@ fn read_table(maps: &[u8]) -> Option<Vec<u32>> {
     Some(table)
 }
 
+#[derive(Default)]
+struct Slots {
+    /// The code writes these again before each call.
+    written: Vec<u32>,
+    homes: Vec<u32>,
+}
+
 /// Reads the rest of a call's record.
-fn read_slots(reader: &mut Reader) -> Option<Vec<u32>> {
+fn read_slots(reader: &mut Reader) -> Option<Slots> {
     let [_flags, place_count] = reader.numbers([2, 2])?;
-    let mut slots = Vec::new();
+    let (mut slots, mut next_home) = (Slots::default(), None);
     for _ in 0..place_count {
-        let [kind, _, _size, register, _, offset] = reader.numbers([1, 1, 2, 2, 2, 4])?;
-        if kind == IN_FRAME && STACK_POINTERS.contains(&register) {
-            slots.push((offset / WORD) as u32);
-        } else if !CONSTANTS.contains(&kind) {
-            return None;
+        let [kind, _, _size, register, _, number] = reader.numbers([1, 1, 2, 2, 2, 4])?;
+        let slot = STACK_POINTERS.contains(&register).then_some((number / WORD) as u32);
+        match (kind, &mut next_home) {
+            (IN_FRAME, _) => slots.written.push(slot?),
+            (FRAME_ADDRESS, _) => next_home = Some(slot?),
+            (_, Some(first)) => {
+                let live = (0..MASK_BITS as u32).filter(|bit| number >> bit & 1 != 0);
+                slots.homes.extend(live.map(|bit| *first + bit));
+                *first += MASK_BITS as u32;
+            }
+            _ if CONSTANTS.contains(&kind) => {}
+            _ => return None,
         }
     }
     reader.align();
     let [_, register_count] = reader.numbers([2, 2])?;
     reader.skip(register_count * 4);
     reader.align();
-    slots.sort_unstable();
-    slots.dedup();
     Some(slots)
 }
 
-fn layout(site: &Site, frame_bytes: u64, slots: Vec<u32>) -> Option<Vec<u32>> {
+fn layout(site: &Site, frame_bytes: u64, Slots { written, homes }: Slots) -> Option<Vec<u32>> {
     // A frame with no fixed size has the largest, and cannot be walked.
     let size = u32::try_from(frame_bytes / WORD).ok()?;
     let size = if site.is_outermost { NO_SLOT as u32 } else { size };
-    let marked = slots.first().copied().unwrap_or(NO_SLOT as u32);
-    let roots = if site.is_bare { &[] } else { &slots[..] };
-    Some([&[size, marked, roots.len() as u32], roots].concat())
+    let marked = written.iter().copied().min().unwrap_or(NO_SLOT as u32);
+    let written = written.into_iter().filter(|_| !site.is_bare);
+    let mut groups: Vec<[u32; 2]> = Vec::new();
+    for slot in written.chain(homes).sorted_unstable() {
+        match groups.last_mut() {
+            Some([first, mask]) if slot - *first < u32::BITS => *mask |= 1 << (slot - *first),
+            _ => groups.push([slot, 1]),
+        }
+    }
+    Some([&[size, marked, groups.len() as u32], groups.as_flattened()].concat())
 }
