@@ -27,18 +27,24 @@ void mlc_text_insert(size_t position, char filler, int64_t count) {
 
 bool mlc_text_is_pending(void) { return mlc_text.length > 0; }
 
-/* Returns the length that the text had. Its bytes stay until the next addition. */
-static size_t clear_text(void) {
-  size_t length = mlc_text.length;
+static void clear_text(void) {
+  enum { LARGEST_KEPT = 1 << 20 };
   mlc_text.length = 0;
-  return length;
+  if (mlc_text.capacity <= LARGEST_KEPT) return;
+  free(mlc_text.bytes);
+  mlc_text = (io_text){0};
 }
 
-mlc_string *mlc_text_take(void) { return mlc_io_string(mlc_text.bytes, clear_text()); }
+mlc_string *mlc_text_take(void) {
+  mlc_string *text = mlc_io_string(mlc_text.bytes, mlc_text.length);
+  clear_text();
+  return text;
+}
 
 bool mlc_text_send(int64_t handle) {
-  size_t length = clear_text();
-  return length == 0 || mlc_output_raw(handle, mlc_text.bytes, length);
+  bool succeeded = mlc_text.length == 0 || mlc_output_raw(handle, mlc_text.bytes, mlc_text.length);
+  clear_text();
+  return succeeded;
 }
 
 /* ---- Flags and padding ---- */

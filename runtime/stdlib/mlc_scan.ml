@@ -93,7 +93,7 @@ open struct
   let start_token (scanner : scanner) : unit = scanner.token_length <- 0
 
   let[@inline never] grow_token (scanner : scanner) : unit =
-    let larger = create (2 * scanner.token_length) in
+    let larger = create (2 * length scanner.token) in
     blit scanner.token 0 larger 0 scanner.token_length;
     scanner.token <- larger
 
@@ -107,18 +107,37 @@ open struct
     advance scanner;
     width - 1
 
+  (* The inner loop takes all that the window holds and the token has room for, in registers. *)
   let[@inline] keep_while (scanner : scanner) (width : int) (test : char -> bool) : int =
-    let width = ref width in
-    while !width <> 0 && is_next scanner test do width := keep scanner !width done;
+    let width = ref width and may_go_on = ref true in
+    while !may_go_on && !width <> 0 && has_more scanner do
+      if scanner.token_length = length scanner.token then grow_token scanner;
+      let { window; next; limit; token; token_length; _ } = scanner in
+      let room = min (limit - next) (length token - token_length) in
+      let most = if !width > 0 then min room !width else room in
+      let count = ref 0 in
+      while !count < most && test (get window (next + !count)) do
+        set token (token_length + !count) (get window (next + !count));
+        incr count
+      done;
+      may_go_on := !count = most;
+      scanner.next <- next + !count;
+      if not !may_go_on then scanner.peeked <- scanner.next;
+      scanner.token_length <- token_length + !count;
+      width := !width - !count
+    done;
     !width
 
   let counted (scanner : scanner) (value : 'a) : 'a =
     scanner.tokens <- scanner.tokens + 1;
     value
 
+  let largest_kept_token : int = 4096
+
   let token_string (scanner : scanner) : string =
     let text = create scanner.token_length in
     blit scanner.token 0 text 0 scanner.token_length;
+    if length scanner.token > largest_kept_token then scanner.token <- create 32;
     counted scanner (as_string text)
 
   let is_blank (char : char) : bool = char = ' ' || char = '\n' || char = '\t' || char = '\r'
@@ -143,7 +162,8 @@ open struct
     match peek scanner with '+' | '-' -> keep scanner width | _ -> width
 
   let[@inline never] any_digits (scanner : scanner) (base : int) (width : int) : int =
-    keep_while scanner width (fun char -> digit_value char < base || char = '_')
+    if base = 10 then keep_while scanner width (function '0' .. '9' | '_' -> true | _ -> false)
+    else keep_while scanner width (fun char -> digit_value char < base || char = '_')
 
   let[@inline never] some_digits (scanner : scanner) (base : int) (width : int) : int =
     check_width (if base = 10 then "decimal digits" else "digits") width;

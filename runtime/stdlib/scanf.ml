@@ -40,7 +40,10 @@ module Scanning = struct
 
   let from_string (text : string) : in_channel =
     let window = as_bytes text in
-    Mlc_scan.make "unnamed character string" window (length window) (fun _ -> 0) ignore
+    let name = "unnamed character string" in
+    let source = Mlc_scan.make name window (length window) (fun _ -> 0) ignore in
+    source.is_exhausted <- true;
+    source
 
   let from_function (next : unit -> char) : in_channel =
     let refill window =
