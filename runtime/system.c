@@ -145,11 +145,11 @@ double mlc_system_sleep(double duration) {
 
 int64_t mlc_system_alarm(int64_t delay) { return alarm((unsigned)delay); }
 
-/* One field of a date, by its position in Unix.tm. */
+/* One field of a date, by its position in Unix.tm. All are 0 if there is no such date. */
 int64_t mlc_system_date_field(double time, bool is_local, int64_t field) {
   time_t whole = (time_t)fmax(-1e18, fmin(time, 1e18));
   struct tm date = {0};
-  (is_local ? localtime_r : gmtime_r)(&whole, &date);
+  if (!(is_local ? localtime_r : gmtime_r)(&whole, &date)) return 0;
   return (int[]){date.tm_sec,  date.tm_min,  date.tm_hour, date.tm_mday, date.tm_mon,
                  date.tm_year, date.tm_wday, date.tm_yday, date.tm_isdst}[field];
 }

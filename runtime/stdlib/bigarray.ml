@@ -97,7 +97,11 @@ open struct
     view.offset + (start * (size view / max 1 total))
 
   let bad_sub : string = "Bigarray.sub: bad sub-array"
-  let bad_slice : string = "index out of bounds"
+
+  (* Where one layer starts. As in OCaml, it must have a first element. *)
+  let layer (view : ('a, 'e, 'l) view) ~(total : int) (index : int) : int =
+    if size view = 0 then invalid_arg "index out of bounds";
+    layers view ~total index 1 ~error:"index out of bounds"
 
   let common_length (caller : string) (rows : 'a array array) : int =
     let length = if Array.length rows = 0 then 0 else Array.length rows.(0) in
@@ -182,12 +186,12 @@ module Array2 = struct
     { array with offset = layers array ~total:array.dim2 start dim2 ~error:bad_sub; dim2 }
 
   let slice_left (array : ('a, 'e, c_layout) t) (row : int) : ('a, 'e, c_layout) Array1.t =
-    let offset = layers array ~total:array.dim1 row 1 ~error:bad_slice in
+    let offset = layer array ~total:array.dim1 row in
     { array with offset; dim1 = array.dim2; dim2 = 1 }
 
   let slice_right (array : ('a, 'e, fortran_layout) t) (column : int) :
       ('a, 'e, fortran_layout) Array1.t =
-    { array with offset = layers array ~total:array.dim2 column 1 ~error:bad_slice; dim2 = 1 }
+    { array with offset = layer array ~total:array.dim2 column; dim2 = 1 }
 end
 
 module Array3 = struct

@@ -29,6 +29,7 @@ open struct
 
   module Make (Algorithm : sig
     val hash_length : int
+    val bad_length : string
     val add : bytes -> string -> int -> int -> bool -> unit
   end) : S = struct
     type t = string
@@ -84,13 +85,14 @@ open struct
         | Some value -> value
         | None -> invalid_arg "Digest.of_hex"
       in
-      if String.length text <> 2 * hash_length then invalid_arg "Digest.of_hex";
+      if String.length text <> 2 * hash_length then invalid_arg Algorithm.bad_length;
       String.init hash_length (fun index ->
           Char.chr ((16 * digit (2 * index)) + digit ((2 * index) + 1)))
   end
 
   module Blake (Size : sig val bytes : int end) = Make (struct
     let hash_length : int = Size.bytes
+    let bad_length : string = "Digest.of_hex"
 
     let add (state : bytes) (text : string) (start : int) (length : int) (is_last : bool) : unit =
       blake Size.bytes state text start length is_last
@@ -103,6 +105,7 @@ module BLAKE512 = Blake (struct let bytes : int = 64 end)
 
 module MD5 = Make (struct
   let hash_length : int = 16
+  let bad_length : string = "Digest.from_hex"
 
   let add (state : bytes) (text : string) (start : int) (length : int) (is_last : bool) : unit =
     md5 state text start length is_last

@@ -147,7 +147,11 @@ type step =
 
 and loop = { mutable body : step; exit : step; mutable entered_at : int }
 
-type t = { first : step; group_count : int; starts : set }
+type t = { first : step; group_count : int; starts : set; written : string * bool }
+
+(* The graph may have cycles, so a pattern is compared as it was written. *)
+let[@compared] compared (regexp : t) : string * bool = regexp.written
+let[@hashed] hashed (regexp : t) : string * bool = regexp.written
 
 (* Holds every character that may come first, and so all of them if the tree can match nothing. *)
 let rec starts_of (tree : tree) : set =
@@ -190,7 +194,7 @@ let compile ~(ignores_case : bool) (source : string) : t =
   let tree = parse_choice reader in
   if not (is_finished reader) then failwith "spurious \\) in regular expression";
   let group_count = max reader.groups (reader.highest_reference + 1) in
-  { first = link tree Accept; group_count; starts = starts_of tree }
+  { first = link tree Accept; group_count; starts = starts_of tree; written = (source, ignores_case) }
 
 (* ---- Matching ---- *)
 

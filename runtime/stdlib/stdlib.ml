@@ -570,6 +570,14 @@ type ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) Mlc_types.forma
 type ('a, 'b, 'c, 'd) format4 = ('a, 'b, 'c, 'c, 'c, 'd) format6
 type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4
 
+open struct
+  let[@compared] compared_format (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string =
+    format.Mlc_types.text
+
+  let[@hashed] hashed_format (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string =
+    format.Mlc_types.text
+end
+
 let string_of_format (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string = format.Mlc_types.text
 
 let format_of_string (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) :

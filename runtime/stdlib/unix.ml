@@ -46,6 +46,7 @@ type tm = {
 open struct
   let date (time : float) ~(is_local : bool) : tm =
     let field = date_field time is_local in
+    if field 3 = 0 then failwith "Unix: the date is out of range";
     { tm_sec = field 0; tm_min = field 1; tm_hour = field 2; tm_mday = field 3; tm_mon = field 4;
       tm_year = field 5; tm_wday = field 6; tm_yday = field 7; tm_isdst = field 8 > 0 }
 end
