@@ -68,7 +68,19 @@ let[@inline] find_method (self : value) (label : int) : value =
 
 module Names = Map.Make (String)
 
+(* What one place in the program found out when it last built a class. An object that inherits is a
+   class that is built each time, and most often from the same parent. *)
+type memo = {
+  mutable parent : value;
+  mutable inherited : int Names.t * int Names.t;
+  mutable directory : value option;
+}
+
+let new_memo (_ : value) : memo =
+  { parent = cast (); inherited = (Names.empty, Names.empty); directory = None }
+
 type layout = {
+  memo : memo;
   mutable size : int;
   mutable places : int;
   mutable table : value;
@@ -154,28 +166,68 @@ let[@inline] finish (builder : builder) (heir : value) (self : value) : value =
   if is_immediate heir then initialize self builder.layout.initializers;
   self
 
-let build (public : (int * string) list) (definition : definition) : value =
-  let layout = { size = 2; places = 1; table = new_block 0 4; room = 4; initializers = [] } in
+let build (memo : memo) (public : (int * string) list) (definition : definition) : builder * value =
+  let layout = { memo; size = 2; places = 1; table = new_block 0 4; room = 4; initializers = [] } in
   let builder = { layout; variables = Names.empty; methods = Names.empty; withheld = [] } in
   let maker = definition builder in
-  let places = List.map (fun (label, name) -> (label, method_offset builder name)) public in
-  set layout.table 0 (directory places);
-  maker
+  let place ((label, name) : int * string) : int * int = (label, method_offset builder name) in
+  let known =
+    match memo.directory with Some known -> known | None -> directory (List.map place public)
+  in
+  memo.directory <- Some known;
+  set layout.table 0 known;
+  (builder, maker)
+
+let make_object (memo : memo) (public : (int * string) list) (definition : definition) : value =
+  (cast (snd (build memo public definition)) : value -> value) (cast ())
 
 (* A class is a function, so that a recursive module can stand in for it. It gives a block that
-   holds its maker and its definition. *)
+   holds its maker, its definition and its builder. *)
 type class_ = value -> value
 
 let declare (_ : value) : class_ =
-  let parts = new_block 0 2 in
+  let parts = new_block 0 3 in
   fun _ -> parts
 
 let define (defined : class_) (public : (int * string) list) (definition : definition) : unit =
   let parts = defined (cast ()) in
-  set parts 0 (build public definition);
-  set parts 1 (cast definition)
+  let builder, maker = build (new_memo parts) public definition in
+  set parts 0 maker;
+  set parts 1 (cast definition);
+  set parts 2 (cast builder)
 
 let[@inline] maker (made : class_) : value = get (made (cast ())) 0
 
-let include_class (builder : builder) (parent : class_) : value =
-  (cast (get (parent (cast ())) 1) : definition) builder
+(* The first parent keeps the offsets that it has in its own objects, so its code serves as it is. *)
+let adopt (builder : builder) (parts : value) (variables : string list) (concrete : string list)
+    (virtuals : string list) : unit =
+  let own : builder = cast (get parts 2) in
+  let layout = builder.layout in
+  let shown (names : string list) (all : int Names.t) : int Names.t =
+    let keep known name = Names.update name (fun _ -> Names.find_opt name all) known in
+    List.fold_left keep Names.empty names
+  in
+  if layout.memo.parent != parts then (
+    layout.memo.parent <- parts;
+    layout.memo.inherited <-
+      (shown variables own.variables, shown (concrete @ virtuals) own.methods);
+    layout.memo.directory <- None);
+  builder.variables <- fst layout.memo.inherited;
+  builder.methods <- snd layout.memo.inherited;
+  layout.size <- own.layout.size;
+  layout.places <- own.layout.places;
+  layout.table <- duplicate own.layout.table;
+  layout.room <- own.layout.room;
+  layout.initializers <- own.layout.initializers
+
+(* Gives the maker of `parent`, whose type shows these members. *)
+let include_class (builder : builder) (variables : string list) (concrete : string list)
+    (virtuals : string list) (parent : class_) : value =
+  let parts = parent (cast ()) in
+  match builder.layout with
+  | { size = 2; places = 1; initializers = []; _ } ->
+      adopt builder parts variables concrete virtuals;
+      get parts 0
+  | { memo; _ } ->
+      memo.directory <- None;
+      (cast (get parts 1) : definition) (narrow builder variables concrete virtuals)

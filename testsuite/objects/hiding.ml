@@ -66,3 +66,29 @@ and Odd : sig class c : int -> object method test : bool end end = struct
 end
 
 let () = Printf.printf "%b %b\n" (new Even.c 10)#test (new Even.c 7)#test
+
+(* One object expression, with parents that are laid out differently. *)
+module Other : BASE = struct
+  class c start =
+    object (self)
+      val first = 0.5
+      val mutable seen = start
+      method private alpha = 1000
+      method private bonus = 0
+      method get = self#alpha + self#bonus + seen
+    end
+end
+
+let extended (module B : BASE) n =
+  object
+    inherit B.c n as super
+    val own = n
+    method! get = super#get + own
+    method! bonus = 5
+    initializer seen <- seen + 1
+  end
+
+let () =
+  List.iteri
+    (fun n base -> let o = extended base n in Printf.printf "%d %d\n" o#get o#bonus)
+    [ packed; packed; (module Other); (module Other); packed ]

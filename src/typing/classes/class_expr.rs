@@ -79,8 +79,8 @@ impl Checker<'_> {
                 if !site.context.is_virtual {
                     ty.signature().check_concrete("class", span)?;
                 }
-                let arguments =
-                    vec![self.narrow(site.builder, &ty, span)?, self.class_value(path, span)];
+                let mut arguments = self.members_shown(site.builder, &ty, span);
+                arguments.push(self.class_value(path, span));
                 let maker = self.object_call("include_class", arguments, span)?;
                 let maker = self.save(&name.last.name, maker, setup);
                 let maker_type = self.maker_type(&ty);
@@ -122,16 +122,15 @@ impl Checker<'_> {
         self.constructor_type(class, object)
     }
 
-    /// A builder that shares with `builder` only the members that `ty` shows.
-    fn narrow(&mut self, builder: VariableId, ty: &ClassType, span: Span) -> Result<Expr> {
+    /// `builder`, and the variables, concrete methods and virtual methods that `ty` shows.
+    fn members_shown(&mut self, builder: VariableId, ty: &ClassType, span: Span) -> Vec<Expr> {
         let signature = ty.signature();
-        let arguments = vec![
+        vec![
             self.read(builder, span),
             self.names_expr(&signature.variables_that(|_| true), span),
             self.names_expr(&signature.methods_that(|method| !method.is_virtual), span),
             self.names_expr(&signature.methods_that(|method| method.is_virtual), span),
-        ];
-        self.object_call("narrow", arguments, span)
+        ]
     }
 
     fn constrained_class(
@@ -164,7 +163,8 @@ impl Checker<'_> {
         })?;
         let (_, mut ty) = self.class_instance(&[], &wanted);
         self.keep_open(ty.signature_mut(), context.scope);
-        let narrowed = self.narrow(site.builder, &ty, span)?;
+        let shown = self.members_shown(site.builder, &ty, span);
+        let narrowed = self.object_call("narrow", shown, span)?;
         setup.push(self.assignment(inside.builder, narrowed));
         setup.append(&mut inner_setup);
         Ok(Class { ty, maker: given.maker })

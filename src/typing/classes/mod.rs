@@ -22,18 +22,20 @@
 //!
 //! | File | Job |
 //! | --- | --- |
-//! | `group` | A recursive group of classes, and the types that come with each |
+//! | `items`, `group` | A recursive group of classes, and the types that come with each |
 //! | `class_expr`, `body` | Class expressions, and the fields between `object` and `end` |
 //! | `written`, `signature` | Class types as they are written, and as they are built up |
 //! | `inclusion` | Whether a class has a class type |
 //! | `objects` | `new`, `#`, `{< >}` and instance variables |
-//! | `code` | Pieces of the core |
+//! | `assembly`, `code` | The core that a body becomes, and its pieces |
 
+mod assembly;
 mod body;
 mod class_expr;
 mod code;
 mod group;
 mod inclusion;
+mod items;
 mod objects;
 mod signature;
 mod written;

@@ -86,11 +86,8 @@ pub enum ClassProblem {
     },
     Conjunction(Name),
     Weak(Type),
-    UnboundVariable {
-        method: Name,
-        ty: Type,
-        variable: Type,
-    },
+    /// A public method, and its type.
+    UnboundVariable(Name, Type),
     SelfCoercion(Name),
 }
 
@@ -232,15 +229,15 @@ impl ClassProblem {
             Self::Conjunction(tag) => error(&format!("a parameter of this class gives `{tag} arguments of different types"), ""),
             Self::Weak(ty) => error("this class has a type that cannot be generalised", &format!("{} is not fully known", show(ty)))
                 .with_help("annotate the value that its `let` computes"),
-            Self::UnboundVariable { method, ty, variable } => {
+            Self::UnboundVariable(method, ty) => {
                 let label = format!("the method `{method}` has the type {}", show(ty));
-                error(&format!("the type variable {} is not a parameter of this class", show(variable)), &label).with_help(
+                error("a method's type has a variable that is not a parameter of this class", &label).with_help(
                     "annotate the method, list the variable as in `class ['a] c`, or write `method m : 'a. ..`",
                 )
             }
             Self::SelfCoercion(name) => error(
                 &format!("`self` cannot be coerced to `{name}`"),
-                &format!("an heir's object need not be a `{name}`"),
+                &format!("an heir's type need not be a subtype of `{name}`"),
             )
             .with_help("a method takes an argument of the type of `self`; coerce to a class type that lacks it"),
         }

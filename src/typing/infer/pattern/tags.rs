@@ -3,6 +3,7 @@
 //! A tag in a pattern is only possible at first. Once all the cases are known, the row is closed if
 //! they need it to be, and otherwise the tags become present.
 
+use super::alternatives::either;
 use super::{Checked, Outline, Walk};
 use crate::core::{Pattern, PatternKind};
 use crate::source::{Name, Span};
@@ -72,7 +73,7 @@ impl Checker<'_> {
         self.types.link(ty, found);
         self.require(Subject::Pattern, span, found, expected)?;
         let pattern =
-            super::either(alternatives).ok_or_else(|| PatternProblem::NotTags(named).at(span))?;
+            either(alternatives).ok_or_else(|| PatternProblem::NotTags(named).at(span))?;
         Ok((pattern, Outline::Tags(row)))
     }
 
