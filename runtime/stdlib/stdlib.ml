@@ -562,10 +562,6 @@ module Mlc_types = struct
     print : ((('b, 'c) sink -> unit) -> 'f) -> 'a;
     scan : ((scanner -> 'b -> 'a -> 'f) -> 'e) -> 'd;
   }
-
-  (* OCaml's formats are plain data, so they can be compared and hashed. *)
-  let[@compared] compared (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string = format.text
-  let[@hashed] hashed (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : string = format.text
 end
 
 type floatarray = float array

@@ -68,8 +68,10 @@ impl<'a> Foundation<'a> {
     }
 
     fn is_sound(&mut self, checker: &mut Checker, ty: Type) -> bool {
+        // An object stays one even if a constraint has linked it to a name for it.
+        let shapes = [checker.types.unresolved(ty).0, checker.types.shape(ty)];
+        let is_guard = shapes.iter().any(|it| matches!(it, Shape::Object(..) | Shape::Variant(_)));
         let ty = checker.types.resolve(ty);
-        let is_guard = matches!(checker.types.shape(ty), Shape::Object(..) | Shape::Variant(_));
         if is_guard || self.sound_nodes.contains(&ty) {
             return true;
         }

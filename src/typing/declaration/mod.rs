@@ -181,6 +181,12 @@ impl Checker<'_> {
         declaration
     }
 
+    /// The abstract type that ends the private row `written`, in a `with type`.
+    pub fn row_type(&mut self, id: Id, written: &ast::TypeDeclaration) -> TypeDeclaration {
+        let variance = marks(&written.parameters).iter().map(|mark| mark.variance).collect();
+        TypeDeclaration { variance, ..self.opaque_type(id, written) }
+    }
+
     /// `type id = ty`.
     pub fn abbreviation(&mut self, id: Id, ty: Type) -> TypeDeclaration {
         let opaque = TypeDeclaration::opaque(id, Vec::new(), self.types.ids[id].span);

@@ -77,6 +77,8 @@ pub enum Problem {
     UnknownPackage(Type),
     NotAnExtension(Rc<Variant>),
 
+    /// A pattern has this tag, and the type that it matches does not.
+    AbsentTag(Name, Type),
     OnlyExceptionCases,
     ContinuationPattern,
     RecursivePattern,

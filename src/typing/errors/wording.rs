@@ -171,6 +171,10 @@ impl<'c, 'a> Writer<'c, 'a> {
             )
             .with_label(variant.span, "it is declared here"),
 
+            Problem::AbsentTag(name, ty) => error(
+                &format!("the type {} does not allow the tag `{name}", self.ty(ty)),
+                "so this pattern can never match",
+            ),
             Problem::ContinuationPattern => {
                 error("a continuation can only be named", "this must be a variable or `_`")
             }

@@ -8,8 +8,8 @@
 use super::build::block;
 use super::expression::result_span;
 use super::pattern::{Bound, CasePattern, has_tags, may_have_gadts};
-use crate::core::{Case, Expr, ExprKind, Match, Pattern, Statement, VariableId};
-use crate::source::Span;
+use crate::core::{Case, Expr, ExprKind, Match, Origin, Pattern, PatternKind, Statement, VariableId};
+use crate::source::{Name, Span};
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, Context};
 use crate::typing::env::Env;
@@ -30,6 +30,13 @@ pub(super) struct BranchScope {
     pub env: Env,
     context: Context,
     bound: Bound,
+}
+
+pub struct MatchedTag {
+    name: Name,
+    ty: Type,
+    span: Span,
+    context: Context,
 }
 
 #[derive(Default)]
@@ -80,7 +87,10 @@ impl Checker<'_> {
             if has_tags {
                 let values = branches.iter().filter(|it| !it.is_exception).map(|it| &it.pattern);
                 this.close_variants(&values.collect::<Vec<_>>());
-                branches.iter().try_for_each(|it| this.finalise_variants(&it.pattern))?;
+                for Branch { pattern, scope, .. } in &branches {
+                    this.finalise_variants(pattern)?;
+                    this.note_tags(pattern, &scope.context);
+                }
             }
             if is_outlined {
                 this.require(
@@ -128,6 +138,44 @@ impl Checker<'_> {
         let (subject, expected) = (Subject::Pattern, Expected::inferred(ty));
         let outcome = self.check_scope_escape(ty, level);
         outcome.map_err(|clash| Problem::Mismatch { subject, found: ty, expected, clash }.at(span))
+    }
+
+    fn note_tags(&mut self, pattern: &Pattern, context: &Context) {
+        let parts = match &pattern.kind {
+            PatternKind::Construct(id, parts) => {
+                let constructor = &self.core_types().constructors[*id];
+                if let Origin::Tag(_) = constructor.origin {
+                    let (name, context) = (constructor.name.clone(), context.clone());
+                    self.inference.matched_tags.push(MatchedTag { name, ty: pattern.ty, span: pattern.span, context });
+                }
+                parts
+            }
+            PatternKind::Tuple(parts) | PatternKind::Array(parts) | PatternKind::Or(parts) => parts,
+            PatternKind::Alias(inner, _) | PatternKind::View(_, inner) => return self.note_tags(inner, context),
+            _ => return,
+        };
+        parts.iter().for_each(|part| self.note_tags(part, context));
+    }
+
+    /// Refuses a case for a tag that its type has turned out not to have.
+    pub(super) fn check_matched_tags(&mut self) -> Result<()> {
+        for MatchedTag { name, ty, span, context } in std::mem::take(&mut self.inference.matched_tags) {
+            self.within(context, |this| {
+                let variant = this.shielded(ty);
+                let variant = this.expand(variant);
+                if !matches!(this.types.shape(variant), Shape::Variant(_))
+                    || this.types.find_tag(variant, &name).is_some_and(|tag| !matches!(tag, Tag::Absent))
+                {
+                    return Ok(());
+                }
+                let row = this.types.row(variant);
+                match row.is_static() || row.fixed.is_some() {
+                    true => Err(Problem::AbsentTag(name, ty).at(span)),
+                    false => Ok(()),
+                }
+            })?;
+        }
+        Ok(())
     }
 
     fn has_possible_tags(&mut self, ty: Type) -> bool {

@@ -69,7 +69,7 @@ impl Checker<'_> {
     }
 
     /// The definitions of the variables that stand for late uses.
-    pub fn settle_inference(&mut self) -> Result<Vec<Statement>> {
+    pub(super) fn settle_late_uses(&mut self) -> Result<Vec<Statement>> {
         let mut definitions = Vec::new();
         for LateUse { variable, meaning } in std::mem::take(&mut self.inference.late_uses) {
             let (ty, span) = (self.variables[variable].ty, self.binders[variable]);

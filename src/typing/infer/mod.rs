@@ -25,8 +25,11 @@ pub mod pattern;
 mod records;
 mod variable;
 
+use super::checker::Checker;
 use super::declared::NameMap;
+use super::errors::Result;
 use super::types::Type;
+use crate::core::Statement;
 use crate::source::{Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,6 +41,16 @@ pub struct Inference {
     pub weak: FxHashSet<Type>,
     /// Whether the expression at each place is nonexpansive, where its translation does not show it.
     verdicts: FxHashMap<Span, bool>,
+    /// The tags that patterns have matched, which later uses may yet rule out.
+    matched_tags: Vec<cases::MatchedTag>,
     late_uses: Vec<mincaml::LateUse>,
     implicit_externals: NameMap<Type>,
+}
+
+impl Checker<'_> {
+    /// Does what had to wait until every type was known, and returns the definitions that this adds.
+    pub fn settle_inference(&mut self) -> Result<Vec<Statement>> {
+        self.check_matched_tags()?;
+        self.settle_late_uses()
+    }
 }

@@ -13,7 +13,6 @@ use crate::typing::errors::Result;
 use crate::typing::errors::modules::{Disagreement, ModuleProblem};
 use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType, ROW_SUFFIX};
 use crate::typing::types::{Id, Path, PathKind, Shape, Type};
-use crate::typing::variance::Variance;
 use itertools::Itertools;
 use smol_str::format_smolstr;
 use std::rc::Rc;
@@ -156,18 +155,6 @@ items.iter().filter(is_written).filter_map(Item::id).find(is_named)
         Ok(new)
     }
 
-    /// The abstract type that ends the private row `written`.
-    fn row_type(&mut self, id: Id, written: &ast::TypeDeclaration) -> TypeDeclaration {
-        let mut declaration = self.abstract_type(id, written);
-        for (variance, parameter) in declaration.variance.iter_mut().zip(&written.parameters) {
-            let is = |direction| parameter.variance == Some(direction);
-            let allowed =
-                Variance::at_most(!is(ast::Variance::Contravariant), !is(ast::Variance::Covariant));
-            *variance = if parameter.is_injective { allowed.injective() } else { allowed };
-        }
-        declaration
-    }
-
     /// Makes `id` mean `new`, which must have all the properties of `old`.
     pub(super) fn replace_type(
         &mut self,
@@ -178,6 +165,10 @@ items.iter().filter(is_written).filter_map(Item::id).find(is_named)
     ) -> Result<()> {
         self.define(id, Meaning::Type(new.clone()));
         let path = self.types.id_path(id);
+        // Through a constraint, the new definition can reach the signature's other types.
+        if self.is_constrained(&new) {
+            self.check_recursive_type(path, &new, &|_| true, span)?;
+        }
         let outcome = self.includes_type(&new, path, old).map_err(Disagreement::Declaration);
         outcome.map_err(|why| self.wrong_item(None, id, why, span))?;
         self.check_reexport(&new, span)

@@ -169,12 +169,13 @@ self.note_failure(outcome).then_some(Meaning::Module(result))
 
     /// The path, with no alias in it, of the module at `path`. No file is loaded for its own sake.
     pub fn normalise_module(&mut self, mut path: Path) -> Path {
-        loop {
+        while !self.modules.contents.contains_key(&path) {
             let meaning = match self.types.path_kind(path).clone() {
                 PathKind::Id(id) => self.types.ids[id].meaning.clone(),
                 PathKind::Dot(outer, name) => {
                     let outer = self.normalise_module(outer);
                     path = self.types.dot(outer, &name);
+if self.inner_signature(path).is_some() { break; }
                     self.meaning(Namespace::Module, path)
                 }
                 PathKind::Apply(functor, argument) => {
@@ -187,10 +188,21 @@ self.note_failure(outcome).then_some(Meaning::Module(result))
             };
             match meaning {
                 Some(Meaning::Module(ModuleType::Alias(target))) => path = target,
-                _ => return path,
+                _ => break,
             }
         }
+path
     }
+
+/// The signature of a submodule as it is written, and the paths of the items around it. With
+/// these, looking into a submodule need not copy all that is below it.
+fn inner_signature(&mut self, path: Path) -> Option<(Rc<Signature>, Substitution)> {
+    let PathKind::Dot(outer, name) = self.types.path_kind(path).clone() else { return None };
+    let outer = self.contents(&ModuleType::Alias(outer))?;
+    let id = outer.find(&self.types, Namespace::Module, &name)?.id()?;
+    let ModuleType::Signature(signature) = self.types.module_type(id) else { return None };
+    Some((signature, outer.prefix.clone()?))
+}
 
     /// The first name that was given to the module type at `path`.
     pub fn normalise_module_type(&mut self, mut path: Path) -> Path {
@@ -220,12 +232,16 @@ self.note_failure(outcome).then_some(Meaning::Module(result))
         if let Some(known) = path.and_then(|path| self.modules.contents.get(&path)) {
             return Some(known.clone());
         }
-        let unfolded = self.unfold(&path.map_or(module_type.clone(), ModuleType::Alias));
-        let ModuleType::Signature(signature) = unfolded else { return None };
+        let (signature, around) = match path.and_then(|path| self.inner_signature(path)) {
+Some(inner) => inner,
+None => match self.unfold(&path.map_or(module_type.clone(), ModuleType::Alias)) {
+ModuleType::Signature(signature) => (signature, Substitution::default()),
+_ => return None,
+}};
         let id = path.and_then(|path| self.types.path_id(path));
         let accesses = id.and_then(|id| self.modules.globals.get(&id)).cloned();
         let prefix = path.filter(|_| accesses.is_none());
-        let prefix = prefix.map(|path| Substitution::prefix(&mut self.types, &signature, path));
+        let prefix = prefix.map(|path| around.prefix(&mut self.types, &signature, path));
         let values = RefCell::default();
         let contents = Rc::new(Contents { signature, path, prefix, accesses, values });
         self.modules.contents.extend(path.map(|path| (path, contents.clone())));

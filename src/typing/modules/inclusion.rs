@@ -177,7 +177,16 @@ return Err(ModuleProblem::CannotAlias(target).at(site));
         site: Span,
     ) -> Result<()> {
         let path = module.path_of(&mut self.types, own);
-        let given = self.meaning(wanted.namespace(), path).expect("the module has this item");
+        if let Meaning::Module(wanted) = &wanted {
+// Of a module that no alias can name, only a member that is an alias itself matches one.
+let is_nameable = module.path.is_some_and(|module| self.is_aliasable(module));
+let given = match wanted {
+ModuleType::Alias(_) if !is_nameable => self.type_at(path),
+_ => None,
+};
+return self.include(&given.unwrap_or(ModuleType::Alias(path)), wanted, site);
+}
+let given = self.meaning(wanted.namespace(), path).expect("the module has this item");
         let outcome = match (&given, &wanted) {
             (Meaning::Type(given), Meaning::Type(wanted)) => {
                 let is_named = module.path.is_some() && given.manifest.is_some();
@@ -192,14 +201,6 @@ self.includes_type(&given, path, wanted).map_err(Disagreement::Declaration)
             }
             (Meaning::ClassType(given), Meaning::ClassType(wanted)) => {
                 self.includes_class(given, wanted, true).map_err(Disagreement::Worded)
-            }
-            (Meaning::Module(given), Meaning::Module(wanted @ ModuleType::Alias(_)))
-                if !module.path.is_some_and(|module| self.is_aliasable(module)) =>
-            {
-                return self.include(given, wanted, site);
-            }
-            (_, Meaning::Module(wanted)) => {
-                return self.include(&ModuleType::Alias(path), wanted, site);
             }
             (Meaning::ModuleType(given), Meaning::ModuleType(Some(wanted))) => {
                 let given = given.clone().unwrap_or(ModuleType::Named(path));

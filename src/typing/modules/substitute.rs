@@ -66,8 +66,8 @@ impl Substitution {
     }
 
     /// Names each item of `signature` as a member of `module`.
-    pub fn prefix(types: &mut Types, signature: &Signature, module: Path) -> Self {
-        signature.ids().fold(Self::default(), |substitution, id| {
+    pub fn prefix(self, types: &mut Types, signature: &Signature, module: Path) -> Self {
+        signature.ids().fold(self, |substitution, id| {
             let name = types.ids[id].name.clone();
             substitution.with(id, types.dot(module, &name))
         })

@@ -211,7 +211,7 @@ impl Types {
     pub fn add_like(&mut self, original: Type, level: Level) -> Type {
         let (scope, is_guess) = (self.scope(original), self.is_guess(original));
         let copy = self.variable(level);
-        let origin = self.origin(original);
+        let origin = self.origin(original).filter(|_| !self.is_variable(original));
         let node = &mut self.nodes[copy];
         (node.scope, node.is_guess, node.origin) = (scope, is_guess, origin);
         copy

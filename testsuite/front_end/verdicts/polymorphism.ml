@@ -79,3 +79,6 @@ let run f = match f () with x -> [ x ] | effect Ask, k -> Effect.Deep.continue k
 (* refused: expected *)
 type _ Effect.t += Ask : int Effect.t
 let run f = try f () with effect Ask, k -> Effect.Deep.continue k ""
+
+(* refused: less general *)
+let first : 'a. 'a list -> _ = List.hd

@@ -56,3 +56,6 @@ let f (x : < m : 'a 'b. 'a -> 'b -> 'a >) : < m : 'd 'c. 'c -> 'd -> 'c > = x
 
 (* refused: expected *)
 let f (x : < m : 'a. 'a -> 'a >) : < m : 'a. 'a -> 'b > = x
+
+(* refused: does not allow the tag *)
+let f x = ignore (match x with `A | `B -> 1); ignore (x : [ `A ])
