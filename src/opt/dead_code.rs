@@ -25,7 +25,7 @@ pub fn remove(program: &mut Program, body: &mut Block) {
     };
     sweeper.count_jumps(body, 0);
     sweeper.block(body);
-    super::frames::drop_stale_marks(body);
+    super::frames::pass_on_marks(body);
 }
 
 #[derive(Default)]

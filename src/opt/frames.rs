@@ -1,4 +1,4 @@
-//! Marks each call in the user's code that is no tail call, so that no later pass makes it one. An
+//! Marks each call that is no tail call, so that no later pass makes it one. An
 //! endless recursion then overflows the stack, as it does in OCaml, where a loop would hang.
 //!
 //! ```text
@@ -8,28 +8,26 @@
 
 use super::Options;
 use crate::ir::*;
+use crate::source::Span;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 pub fn run(program: &mut Program, _: &Options) {
     for id in CallGraph::new(program).functions() {
-        if program.functions[id].role == Role::User {
-            let results = program.functions[id].results.clone();
-            program.edit(id, |program, body| {
-                Marker { program, results, returning: Default::default() }.block(body, false)
-            });
+        let function = &mut program.functions[id];
+        if function.role != Role::TopLevel {
+            Marker::default().block(&mut function.body, false);
         }
     }
 }
 
-struct Marker<'a> {
-    program: &'a Program,
-    results: Kinds,
+#[derive(Default)]
+struct Marker {
     /// The joins that do nothing but return what they are given.
     returning: FxHashSet<Label>,
 }
 
-impl Marker<'_> {
+impl Marker {
     fn block(&mut self, block: &mut Block, is_guarded: bool) {
         let returned = match &block.end {
             _ if is_guarded => None,
@@ -46,9 +44,7 @@ impl Marker<'_> {
                     self.returning.extend(is_tail.then_some(join.label));
                     self.block(&mut join.body, is_guarded || join.catches.is_some());
                 }
-                Statement::Let(Let { op: Op::Call(_) | Op::Apply(_), results, span, .. })
-                    if !is_tail && self.program.var_kinds(results) == self.results =>
-                {
+                Statement::Let(Let { op: Op::Call(_) | Op::Apply(_), span, .. }) if !is_tail => {
                     mark = Some(keep_frame(*span));
                 }
                 Statement::Let(_) => {}
@@ -60,30 +56,33 @@ impl Marker<'_> {
     }
 }
 
-fn keep_frame(span: crate::source::Span) -> Statement {
+fn keep_frame(span: Span) -> Statement {
     Statement::Let(Let { results: smallvec![], op: Op::KeepFrame, args: smallvec![], span })
 }
 
-/// Drops the marks whose calls have been inlined or moved.
-pub fn drop_stale_marks(body: &mut Block) {
-    let is_call = |it: &Let| matches!(it.op, Op::Call(_) | Op::Apply(_));
-    let ends_in_call = |block: &Block| matches!(block.statements.last(), Some(Statement::Let(last)) if is_call(last));
+/// Hands the mark of an inlined call on to the calls that ended its body, and drops any other mark
+/// that no longer follows a call.
+pub fn pass_on_marks(body: &mut Block) {
     body.each_block_mut(&mut |block| {
-        let mut statements = std::mem::take(&mut block.statements).into_iter().peekable();
-        while let Some(statement) = statements.next() {
-            let is_kept = match (&statement, block.statements.last()) {
-                (Statement::Let(Let { op: Op::KeepFrame, .. }), before) => match before {
-                    Some(Statement::Let(before)) => is_call(before),
-                    Some(Statement::Join(join)) => {
-                        statements.peek().is_none()
-                            && matches!(block.end, End::Return(_) | End::Jump(..))
-                            && join.body.contains(ends_in_call)
-                    }
-                    None => false,
-                },
-                _ => true,
-            };
-            block.statements.extend(is_kept.then_some(statement));
+        for statement in std::mem::take(&mut block.statements) {
+            match statement {
+                Statement::Let(Let { op: Op::KeepFrame, span, .. }) => mark_last(block, span),
+                other => block.statements.push(other),
+            }
         }
     });
+}
+
+fn mark_last(block: &mut Block, span: Span) {
+    match block.statements.last_mut() {
+        Some(Statement::Let(Let { op: Op::Call(_) | Op::Apply(_), .. })) => {
+            block.statements.push(keep_frame(span))
+        }
+        Some(Statement::Join(Join { label, body, .. })) => body.each_block_mut(&mut |inner| {
+            if matches!(inner.end, End::Jump(target, _) if target == *label) {
+                mark_last(inner, span);
+            }
+        }),
+        _ => {}
+    }
 }

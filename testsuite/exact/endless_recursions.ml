@@ -11,10 +11,15 @@ let rec second n = if n <= 0 then 1 else second n * second (n - 2)
 let rec ping n = if n = 0 then 0 else 1 + pong (n lor 1)
 and pong n = if n = 2 then 0 else ping n
 let rec truth n = n = 0 || if truth (n lor 1) then true else false
+let rec mapped n = if n <> 0 then ignore (Option.map mapped (Some (n lor 1)))
+let rec iterated n = if n <> 0 then List.iter iterated [ n lor 1 ]
+let rec partial n = if n = 0 then 0 else fst (partial (n lor 1), 1)
+let rec dropped n = if n = 0 then 0 else let _ = dropped (n lor 1) in 0
 type tree = Leaf | Node of tree * tree
 let rec size = function Leaf -> 0 | Node (l, r) -> size l + size r + 1
 let rec knot = Node (knot, Leaf)
 let () =
   check "pair" pair; check "rewrap" rewrap; check "logged" logged;
   check "cell" cell; check "guarded" guarded; check "second" second; check "ping" ping;
-  check "truth" truth; check "cycle" (fun _ -> size knot)
+  check "truth" truth; check "cycle" (fun _ -> size knot);
+  check "mapped" mapped; check "iterated" iterated; check "partial" partial; check "dropped" dropped
