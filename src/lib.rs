@@ -1,4 +1,4 @@
-//! An optimising whole-program compiler for MinCaml and the core of OCaml.
+//! An optimising whole-program compiler for MinCaml and OCaml.
 //!
 //! `docs/architecture.md` is the map of these modules.
 

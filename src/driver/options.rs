@@ -18,7 +18,7 @@ Examples:
 
 The spellings of min-caml and ocamlopt work too: -inline N, -iter N, -unsafe, -cc, -ccopt, -cclib.";
 
-/// An optimising whole-program compiler for MinCaml and the core of OCaml
+/// An optimising whole-program compiler for MinCaml and OCaml
 #[derive(Parser)]
 #[command(name = "mlc", version = version(), after_help = EXAMPLES)]
 #[command(arg_required_else_help = true, args_override_self = true)]

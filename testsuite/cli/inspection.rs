@@ -6,7 +6,7 @@ use crate::sandbox::Sandbox;
 #[test]
 fn each_stage_is_readable_and_deterministic() {
     let sandbox = Sandbox::with_gcd();
-    for stage in ["ast", "typed", "types", "knf", "opt", "closure", "llvm", "asm"] {
+    for stage in ["ast", "typed", "types", "specialised", "knf", "opt", "closure", "llvm", "asm"] {
         let text = sandbox.mlc(&format!("--emit={stage} gcd.ml")).success();
         assert_contains(&text, &["gcd"]);
         assert_eq!(sandbox.mlc(&format!("--emit={stage} gcd.ml -o text")).success(), "");
@@ -18,6 +18,20 @@ fn each_stage_is_readable_and_deterministic() {
 fn types_are_printed_as_ocaml_prints_them() {
     let sandbox = Sandbox::with(&[("twice.ml", "let twice f x = f (f x)")]);
     assert_eq!(sandbox.mlc("-i twice.ml").success(), "val twice : ('a -> 'a) -> 'a -> 'a\n");
+}
+
+/// The lists share their type and a function, but only one passes through an existential or `==`.
+#[test]
+fn a_value_is_slowed_only_by_what_it_meets() {
+    let source = "type entry = Entry : 'a * ('a -> int) -> entry
+        let samples = List.map float [1] and limits = List.map float [2]
+        let log = [Entry (List.rev limits, List.length)]
+        let points = List.rev [(1., 2.)] and marked = List.rev [(3., 4.)]
+        let () = print_float (List.hd (List.rev samples) +. fst (List.hd points))
+        let () = assert (List.memq (List.hd marked) marked)";
+    let listing = Sandbox::with(&[("flow.ml", source)]).mlc("--emit=specialised flow.ml").success();
+    assert_contains(&listing, &["(samples : float list)", "(limits : uniform)"]);
+    assert_contains(&listing, &["(points : (float * float) list)", "(marked : (float * float)! list)"]);
 }
 
 #[test]

@@ -1,16 +1,10 @@
-//! Programs that are too wide or have too many instances are refused, and long ones still work.
+//! Programs that are very wide or long, or would have endless instances, still work.
 
-use crate::{Sandbox, assert_contains};
+use crate::Sandbox;
 use itertools::Itertools;
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (1..=count).map(line).join("\n")
-}
-
-#[track_caller]
-fn assert_refused(source: &str, message: &str) {
-    let outcome = Sandbox::with(&[("large.ml", source)]).mlc("--error-format=short large.ml");
-    assert_contains(outcome.refusal(), &["large.ml:", message]);
 }
 
 /// A record and a closure that are too wide for a header's counts, alive across collections.
@@ -33,13 +27,18 @@ fn a_block_may_have_any_width() {
     assert_eq!(outcome.success(), "605550 606651 607752 ");
 }
 
+/// Each definition uses the one before it at two new types. At run time it takes one of the ways.
 #[test]
-fn instances_that_double_are_refused() {
-    let functions = lines(40, |n| format!("let f{n} x = f{0} (x, 1); f{0} [x]", n - 1));
-    assert_refused(&format!("let f0 _ = () {functions} let () = f40 1"), "too many copies");
-    let values =
-        lines(40, |n| format!("let v{n} = (fun x -> fst v{0} (x, 1); fst v{0} [x]), 0", n - 1));
-    assert_refused(&format!("let v0 = ignore, 0 {values} let () = fst v40 1"), "too many copies");
+fn instances_that_double_become_uniform() {
+    let run = |source: String| Sandbox::with(&[("large.ml", &source)]).mlc("--jit -O0 large.ml").success();
+    let choose = |name: &str, n: usize| {
+        format!("if k mod 2 = 0 then fst ({name}{n} (k / 2) (x, 1)) else List.hd ({name}{n} (k / 2) [x])")
+    };
+    let functions = lines(40, |n| format!("let f{n} k x = {}", choose("f", n - 1)));
+    assert_eq!(run(format!("let f0 _ x = x {functions} let () = print_float (f40 12345 1.5)")), "1.5");
+    let values = lines(40, |n| format!("let v{n} = (fun k x -> {}), 0", choose("fst v", n - 1)));
+    let first = "let v0 = (fun _ x -> x), 0";
+    assert_eq!(run(format!("{first} {values} let () = print_float (fst v40 12345 1.5)")), "1.5");
 }
 
 /// The function is long enough to be cut into pieces, across which values and exceptions must pass.

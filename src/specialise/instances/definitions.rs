@@ -25,9 +25,11 @@ use std::rc::Rc;
 
 index_vec::define_index_type! { pub struct DefinitionId = u32; }
 
-/// Past this many nodes in second and later instances, every new instance is the uniform one.
-const MOST_EXTRA_NODES: usize = 1_000_000;
-/// The same for the copies that only keep flow classes apart. A tiny function is always copied.
+/// Second and later instances may have this many nodes, and so many more for each other node. After
+/// that, every new instance is the uniform one.
+const FREE_EXTRA_NODES: usize = 50_000;
+const EXTRA_NODES_PER_NODE: usize = 3;
+/// The nodes allowed in the copies that only keep flow classes apart. A tiny function is always copied.
 const MOST_UNSHARED_NODES: usize = 20_000;
 const LARGEST_TINY: usize = 12;
 
@@ -91,6 +93,12 @@ pub struct Computed<'a> {
     variables: FxHashMap<VariableId, Meaning<'a>>,
     /// What the mentions so far agree that the generics are.
     values: Option<Vec<Ground>>,
+}
+
+impl Definitions<'_> {
+    fn is_over_budget(&self) -> bool {
+        self.extra_nodes > FREE_EXTRA_NODES + EXTRA_NODES_PER_NODE * (self.nodes - self.extra_nodes)
+    }
 }
 
 impl<'a> Instantiator<'a> {
@@ -245,7 +253,7 @@ impl<'a> Instantiator<'a> {
             None => self.copy_number(binding),
         };
         let mut instance = Instance { definition: id, values: values.into(), copy };
-        if self.definitions.extra_nodes > MOST_EXTRA_NODES
+        if self.definitions.is_over_budget()
             && self.copied(id).is_used[index]
             && !self.copied(id).instances.contains_key(&(index, instance.clone()))
         {
