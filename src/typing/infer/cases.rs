@@ -8,7 +8,9 @@
 use super::build::block;
 use super::expression::result_span;
 use super::pattern::{Bound, CasePattern, has_tags, may_have_gadts};
-use crate::core::{Case, Expr, ExprKind, Match, Origin, Pattern, PatternKind, Statement, VariableId};
+use crate::core::{
+    Case, Expr, ExprKind, Match, Origin, Pattern, PatternKind, Statement, VariableId,
+};
 use crate::source::{Name, Span};
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, Context};
@@ -146,12 +148,19 @@ impl Checker<'_> {
                 let constructor = &self.core_types().constructors[*id];
                 if let Origin::Tag(_) = constructor.origin {
                     let (name, context) = (constructor.name.clone(), context.clone());
-                    self.inference.matched_tags.push(MatchedTag { name, ty: pattern.ty, span: pattern.span, context });
+                    self.inference.matched_tags.push(MatchedTag {
+                        name,
+                        ty: pattern.ty,
+                        span: pattern.span,
+                        context,
+                    });
                 }
                 parts
             }
             PatternKind::Tuple(parts) | PatternKind::Array(parts) | PatternKind::Or(parts) => parts,
-            PatternKind::Alias(inner, _) | PatternKind::View(_, inner) => return self.note_tags(inner, context),
+            PatternKind::Alias(inner, _) | PatternKind::View(_, inner) => {
+                return self.note_tags(inner, context);
+            }
             _ => return,
         };
         parts.iter().for_each(|part| self.note_tags(part, context));
@@ -159,12 +168,17 @@ impl Checker<'_> {
 
     /// Refuses a case for a tag that its type has turned out not to have.
     pub(super) fn check_matched_tags(&mut self) -> Result<()> {
-        for MatchedTag { name, ty, span, context } in std::mem::take(&mut self.inference.matched_tags) {
+        for MatchedTag { name, ty, span, context } in
+            std::mem::take(&mut self.inference.matched_tags)
+        {
             self.within(context, |this| {
                 let variant = this.shielded(ty);
                 let variant = this.expand(variant);
                 if !matches!(this.types.shape(variant), Shape::Variant(_))
-                    || this.types.find_tag(variant, &name).is_some_and(|tag| !matches!(tag, Tag::Absent))
+                    || this
+                        .types
+                        .find_tag(variant, &name)
+                        .is_some_and(|tag| !matches!(tag, Tag::Absent))
                 {
                     return Ok(());
                 }
