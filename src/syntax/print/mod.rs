@@ -304,7 +304,7 @@ fn module_type(whole: &ModuleType) -> Node {
         With(base, constraints) => {
             node("with", chain([module_type(base)], constraints.iter().map(with_constraint)))
         }
-        TypeOf(inner) => node("type-of", [module(inner)]),
+        TypeOf(inner, _) => node("type-of", [module(inner)]),
     }
 }
 
