@@ -112,10 +112,6 @@ impl Checker<'_> {
         self.predefined_type("exn", &[])
     }
 
-    pub fn float_type(&mut self) -> Type {
-        self.predefined_type("float", &[])
-    }
-
     pub fn list_type(&mut self, element: Type) -> Type {
         self.predefined_type("list", &[element])
     }

@@ -61,6 +61,18 @@ fn an_interface_of_types_needs_no_implementation() {
 }
 
 #[test]
+fn an_alias_is_no_dependency() {
+    let sandbox = Sandbox::with(&[
+        ("lib.ml", "module Near = Lib__near module Far = Lib__far module Unused = Lib__unused"),
+        ("lib__near.ml", "open Lib let value = Far.value + 1"),
+        ("lib__far.ml", "open Lib let value = 1"),
+        ("lib__unused.ml", "let () = print_string \"unused\""),
+        ("main.ml", "let () = print_int Lib.Near.value"),
+    ]);
+    assert_eq!(sandbox.mlc("--jit main.ml").success(), "2");
+}
+
+#[test]
 fn an_interface_hides_what_it_leaves_out() {
     let sandbox = Sandbox::with(&[
         ("counter.mli", "val shown : int"),

@@ -91,3 +91,16 @@ fn abbreviations_that_double_are_not_written_out() {
     accepts(format!("type 'a t0 = 'a type {}", doubling.join(" type ")));
     accepts(format!("type 'a t0 = 'a and {}", doubling.join(" and ")));
 }
+
+#[test]
+fn shared_signatures_are_not_spelt_out() {
+    let doubling = |n| format!("module type S{} = sig module A : S{n} module B : S{n} end", n + 1);
+    let types = (0..40).map(doubling).join("\n");
+    accepts(format!("module type S0 = sig type t end {types} module F (X : S40) : S40 = X"));
+}
+
+#[test]
+fn a_deep_path_copies_no_signature() {
+    let module = nest("module M = struct ", "let x = 1", " end", 5_000);
+    accepts(format!("{module} let y = {}x", "M.".repeat(5_000)));
+}

@@ -80,8 +80,8 @@ pub enum ModuleTypeKind {
     Signature(Signature),
     Functor(FunctorParameter, Rc<ModuleType>),
     With(Rc<ModuleType>, Vec<WithConstraint>),
-    /// `module type of M`.
-    TypeOf(Rc<ModuleExpr>),
+    /// `module type of M`, perhaps with `[@remove_aliases]`.
+    TypeOf(Rc<ModuleExpr>, Attributes),
 }
 
 #[derive(Clone, Debug)]

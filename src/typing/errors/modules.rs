@@ -48,8 +48,8 @@ pub enum ModuleProblem {
     NotOfAbstractType(Path),
     CannotAlias(Path),
     WeakInTypeOf(Name, Type),
-/// With the limit.
-TooLarge(usize),
+    /// With the limit.
+    TooLarge(usize),
 
     /// With the names that the signature does have.
     NothingToConstrain(Namespace, Name, Vec<Name>),
@@ -208,10 +208,14 @@ impl Writer<'_, '_> {
             )
             .with_help(format!("give `{name}` a type annotation")),
 
-            TooLarge(limit) => error("the signatures of this program are too large", "the limit is reached here")
-.with_help(format!("the limit is {limit} types and modules, counting each copy of a signature")),
+            TooLarge(limit) => {
+                error("the signatures of this program are too large", "the limit is reached here")
+                    .with_help(format!(
+                        "the limit is {limit} types and modules, counting each copy of a signature"
+                    ))
+            }
 
-NothingToConstrain(namespace, name, known) => error(
+            NothingToConstrain(namespace, name, known) => error(
                 &format!("the signature has no {} `{name}`", namespace.noun()),
                 "this constrains it",
             )

@@ -113,8 +113,10 @@ impl<'a> Checker<'a> {
             self.types.ids[*id].name == *name && self.types.defined(*id).namespace() == namespace
         };
         // The types that come with a class are no items of their own.
-let is_written = |item: &&Item| !matches!(item, Item::Declared(_, Grouping::Implied)) || name.ends_with(ROW_SUFFIX);
-items.iter().filter(is_written).filter_map(Item::id).find(is_named)
+        let is_written = |item: &&Item| {
+            !matches!(item, Item::Declared(_, Grouping::Implied)) || name.ends_with(ROW_SUFFIX)
+        };
+        items.iter().filter(is_written).filter_map(Item::id).find(is_named)
     }
 
     pub(super) fn declaration_of_item(&self, id: Id) -> Rc<TypeDeclaration> {

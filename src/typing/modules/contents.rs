@@ -81,16 +81,16 @@ impl Checker<'_> {
     }
 
     /// Says whether `outcome` is a success, and keeps its error for later if it is not.
-pub(super) fn note_failure(&mut self, outcome: Result<()>) -> bool {
-    outcome.map_err(|error| drop(self.modules.failure.get_or_insert(error))).is_ok()
-}
+    pub(super) fn note_failure(&mut self, outcome: Result<()>) -> bool {
+        outcome.map_err(|error| drop(self.modules.failure.get_or_insert(error))).is_ok()
+    }
 
-/// A path that had no meaning is the cause of whatever went wrong after it.
-pub fn or_earlier_failure<T>(&mut self, outcome: Result<T>) -> Result<T> {
-    self.modules.failure.take().map_or(outcome, Err)
-}
+    /// A path that had no meaning is the cause of whatever went wrong after it.
+    pub fn or_earlier_failure<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        self.modules.failure.take().map_or(outcome, Err)
+    }
 
-/// Makes types that are kept, even if the unification that asked for them is taken back.
+    /// Makes types that are kept, even if the unification that asked for them is taken back.
     pub(super) fn for_good<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let trail = self.types.suspend_trail();
         let made = make(self);
@@ -129,9 +129,9 @@ pub fn or_earlier_failure<T>(&mut self, outcome: Result<T>) -> Result<T> {
         };
         let substitution = Substitution::default().with(parameter?, argument);
         let result = substitution.module_type(&mut self.types, &result);
-let span = self.types.ids[parameter?].span?;
-let outcome = self.check_recursive_items(&result, span);
-self.note_failure(outcome).then_some(Meaning::Module(result))
+        let span = self.types.ids[parameter?].span?;
+        let outcome = self.check_recursive_items(&result, span);
+        self.note_failure(outcome).then_some(Meaning::Module(result))
     }
 
     /// The type that the module at `path` was declared with.
@@ -175,7 +175,9 @@ self.note_failure(outcome).then_some(Meaning::Module(result))
                 PathKind::Dot(outer, name) => {
                     let outer = self.normalise_module(outer);
                     path = self.types.dot(outer, &name);
-if self.inner_signature(path).is_some() { break; }
+                    if self.inner_signature(path).is_some() {
+                        break;
+                    }
                     self.meaning(Namespace::Module, path)
                 }
                 PathKind::Apply(functor, argument) => {
@@ -191,18 +193,18 @@ if self.inner_signature(path).is_some() { break; }
                 _ => break,
             }
         }
-path
+        path
     }
 
-/// The signature of a submodule as it is written, and the paths of the items around it. With
-/// these, looking into a submodule need not copy all that is below it.
-fn inner_signature(&mut self, path: Path) -> Option<(Rc<Signature>, Substitution)> {
-    let PathKind::Dot(outer, name) = self.types.path_kind(path).clone() else { return None };
-    let outer = self.contents(&ModuleType::Alias(outer))?;
-    let id = outer.find(&self.types, Namespace::Module, &name)?.id()?;
-    let ModuleType::Signature(signature) = self.types.module_type(id) else { return None };
-    Some((signature, outer.prefix.clone()?))
-}
+    /// The signature of a submodule as it is written, and the paths of the items around it. With
+    /// these, looking into a submodule need not copy all that is below it.
+    fn inner_signature(&mut self, path: Path) -> Option<(Rc<Signature>, Substitution)> {
+        let PathKind::Dot(outer, name) = self.types.path_kind(path).clone() else { return None };
+        let outer = self.contents(&ModuleType::Alias(outer))?;
+        let id = outer.find(&self.types, Namespace::Module, &name)?.id()?;
+        let ModuleType::Signature(signature) = self.types.module_type(id) else { return None };
+        Some((signature, outer.prefix.clone()?))
+    }
 
     /// The first name that was given to the module type at `path`.
     pub fn normalise_module_type(&mut self, mut path: Path) -> Path {
@@ -233,11 +235,12 @@ fn inner_signature(&mut self, path: Path) -> Option<(Rc<Signature>, Substitution
             return Some(known.clone());
         }
         let (signature, around) = match path.and_then(|path| self.inner_signature(path)) {
-Some(inner) => inner,
-None => match self.unfold(&path.map_or(module_type.clone(), ModuleType::Alias)) {
-ModuleType::Signature(signature) => (signature, Substitution::default()),
-_ => return None,
-}};
+            Some(inner) => inner,
+            None => match self.unfold(&path.map_or(module_type.clone(), ModuleType::Alias)) {
+                ModuleType::Signature(signature) => (signature, Substitution::default()),
+                _ => return None,
+            },
+        };
         let id = path.and_then(|path| self.types.path_id(path));
         let accesses = id.and_then(|id| self.modules.globals.get(&id)).cloned();
         let prefix = path.filter(|_| accesses.is_none());
@@ -255,7 +258,7 @@ _ => return None,
         span: Span,
     ) -> Result<Rc<Contents>> {
         self.load_type(module_type, span)?;
-self.check_growth(span)?;
+        self.check_growth(span)?;
         if let Some(contents) = self.contents(module_type) {
             return Ok(contents);
         }

@@ -129,9 +129,11 @@ impl Checker<'_> {
                 }
                 (Item::Declared(own, _), Item::Declared(id, _)) => {
                     let meaning = self.types.defined(*id).clone();
-if let Meaning::Module(ModuleType::Alias(target)) = meaning && !self.is_aliasable(target) {
-return Err(ModuleProblem::CannotAlias(target).at(site));
-}
+                    if let Meaning::Module(ModuleType::Alias(target)) = meaning
+                        && !self.is_aliasable(target)
+                    {
+                        return Err(ModuleProblem::CannotAlias(target).at(site));
+                    }
                     let meaning = substitution.meaning(&mut self.types, &meaning);
                     self.include_declared(given, *own, (*id, meaning), site)?;
                 }
@@ -178,20 +180,21 @@ return Err(ModuleProblem::CannotAlias(target).at(site));
     ) -> Result<()> {
         let path = module.path_of(&mut self.types, own);
         if let Meaning::Module(wanted) = &wanted {
-// Of a module that no alias can name, only a member that is an alias itself matches one.
-let is_nameable = module.path.is_some_and(|module| self.is_aliasable(module));
-let given = match wanted {
-ModuleType::Alias(_) if !is_nameable => self.type_at(path),
-_ => None,
-};
-return self.include(&given.unwrap_or(ModuleType::Alias(path)), wanted, site);
-}
-let given = self.meaning(wanted.namespace(), path).expect("the module has this item");
+            // Of a module that no alias can name, only a member that is an alias itself matches one.
+            let is_nameable = module.path.is_some_and(|module| self.is_aliasable(module));
+            let given = match wanted {
+                ModuleType::Alias(_) if !is_nameable => self.type_at(path),
+                _ => None,
+            };
+            return self.include(&given.unwrap_or(ModuleType::Alias(path)), wanted, site);
+        }
+        let given = self.meaning(wanted.namespace(), path).expect("the module has this item");
         let outcome = match (&given, &wanted) {
             (Meaning::Type(given), Meaning::Type(wanted)) => {
                 let is_named = module.path.is_some() && given.manifest.is_some();
-let given = if is_named { equated(&mut self.types, given, path) } else { given.clone() };
-self.includes_type(&given, path, wanted).map_err(Disagreement::Declaration)
+                let given =
+                    if is_named { equated(&mut self.types, given, path) } else { given.clone() };
+                self.includes_type(&given, path, wanted).map_err(Disagreement::Declaration)
             }
             (Meaning::Extension(given), Meaning::Extension(wanted)) => {
                 self.includes_extension(given, wanted).map_err(Disagreement::Declaration)

@@ -9,16 +9,19 @@
 //! | `contents` | What a path means |
 //! | `substitute`, `strengthen`, `eliminate` | New module types from old ones |
 //! | `inclusion` | Whether a module matches a module type |
-//! | `signature`, `constraints` | Written module types |
-//! | `structure`, `expression`, `recursive`, `packages` | Written modules |
+//! | `signature`, `constraints`, `type_of` | Written module types |
+//! | `structure`, `binding`, `expression`, `packages` | Written modules |
+//! | `recursive`, `evaluation` | Recursive modules |
 //! | `items`, `code` | Collecting a structure's signature and its statements |
 //! | `units`, `prelude`, `deferred` | Files, and the library |
 
+mod binding;
 mod code;
 mod constraints;
 mod contents;
 pub mod deferred;
 mod eliminate;
+mod evaluation;
 mod expression;
 mod inclusion;
 mod items;
@@ -29,6 +32,7 @@ mod signature;
 mod strengthen;
 mod structure;
 pub mod substitute;
+mod type_of;
 mod units;
 
 use super::declared::NameMap;

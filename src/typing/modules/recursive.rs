@@ -2,20 +2,16 @@
 //!
 //! Their signatures mention one another, so they are read three times: in outline, then with the
 //! outlines known, and then with those results known. The bodies are checked against the last.
-//!
-//! At run time a module is safe if all of its values are functions or lazy, since a stand-in can then
-//! take its place until it is evaluated. Every cycle must go through a safe module.
 
 use super::code::Pending;
 use super::expression::{Setting, Typed};
 use super::signature::Detail;
 use super::structure::{Structure, grouped};
 use super::substitute::Substitution;
-use crate::core::{self, Placeholder, RecursiveModule, Statement};
-use crate::source::{Name, Span};
+use crate::core::Statement;
+use crate::source::Span;
 use crate::syntax::ast::{self, Ident, ModuleExprKind};
 use crate::typing::checker::Checker;
-use crate::typing::classes;
 use crate::typing::declared::TypeDeclaration;
 use crate::typing::env::{Entry, Env, Namespace};
 use crate::typing::errors::{Result, modules::ModuleProblem};
@@ -24,12 +20,12 @@ use crate::typing::types::{GENERIC, Id, Path, PathKind, Shape};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-struct Body {
-    id: Id,
-    typed: Typed,
-    span: Span,
+pub struct Body {
+    pub id: Id,
+    pub typed: Typed,
+    pub span: Span,
     /// The modules that it mentions at run time.
-    needs: FxHashSet<Id>,
+    pub needs: FxHashSet<Id>,
 }
 
 impl Checker<'_> {
@@ -99,7 +95,7 @@ impl Checker<'_> {
                 if matches!(self.types.path_kind(*path), PathKind::Apply(..)) =>
             {
                 self.type_at(*path);
-return self.or_earlier_failure(Ok(()));
+                return self.or_earlier_failure(Ok(()));
             }
             ModuleType::Named(_) | ModuleType::Alias(_) => return Ok(()),
         };
@@ -156,18 +152,19 @@ return self.or_earlier_failure(Ok(()));
         body: &ast::ModuleExpr,
         setting: Setting,
     ) -> Result<Body> {
-        let outer_anchor = setting.anchor.map(|it| self.types.dot(it, &self.types.ids[id].name.clone()));
-let setting = Setting { anchor: Some(self.types.id_path(id)), ..setting };
+        let outer_anchor =
+            setting.anchor.map(|it| self.types.dot(it, &self.types.ids[id].name.clone()));
+        let setting = Setting { anchor: Some(self.types.id_path(id)), ..setting };
         let context = self.context.inside(&self.types.ids[id].name);
         let outer = self.modules.needed.replace(FxHashSet::default());
         let typed = self.in_module(context, |this| this.module(env, body, setting))?;
         let needs = std::mem::replace(&mut self.modules.needed, outer).unwrap_or_default();
         self.modules.needed.iter_mut().for_each(|outer| outer.extend(&needs));
         let mut ty = self.without_alias(&typed.ty, body.span)?;
-if let Some(anchor) = outer_anchor {
-    ty = self.anchored_module(&ty, anchor);
-}
-let typed = Typed { ty, ..typed };
+        if let Some(anchor) = outer_anchor {
+            ty = self.anchored_module(&ty, anchor);
+        }
+        let typed = Typed { ty, ..typed };
         Ok(Body { id, typed, span: body.span, needs })
     }
 
@@ -258,106 +255,5 @@ let typed = Typed { ty, ..typed };
             (unrolled.module_type(&mut self.types, &body.typed.ty), self.types.id_path(body.id));
         let path = unrolled.path(&mut self.types, Namespace::Module, own);
         self.strengthen(&ty, path, false)
-    }
-
-    /// The modules as they were written, except that an unsafe one comes after those that it needs.
-    fn evaluation_order(&mut self, bodies: Vec<Body>) -> Result<Vec<RecursiveModule>> {
-        let placeholders: Vec<_> = bodies
-            .iter()
-            .map(|body| {
-                let path = self.types.id_path(body.id);
-                self.placeholder(path)
-            })
-            .collect();
-        let mut order = Order {
-            bodies: &bodies,
-            is_safe: placeholders.iter().map(Option::is_some).collect(),
-            waiting: Vec::new(),
-            done: Vec::new(),
-        };
-        if let Err(cycle) = (0..bodies.len()).try_for_each(|position| order.visit(position)) {
-            let names: Vec<Name> =
-                cycle.iter().map(|&it| self.types.ids[bodies[it].id].name.clone()).collect();
-            return Err(ModuleProblem::UnsafeCycle(names).at(bodies[cycle[0]].span));
-        }
-        let order = order.done;
-        let mut modules: Vec<_> = bodies
-            .into_iter()
-            .zip(placeholders)
-            .map(|(Body { id, typed, span, .. }, placeholder)| {
-                Some(RecursiveModule {
-                    id: self.core_module(id),
-                    module: typed.code.finish(),
-                    placeholder,
-                    span,
-                })
-            })
-            .collect();
-        Ok(order.into_iter().filter_map(|position| modules[position].take()).collect())
-    }
-
-    /// What can stand in for `module`, if it is safe.
-    fn placeholder(&mut self, module: Path) -> Option<Placeholder> {
-        let (contents, mut members) = (self.contents(&ModuleType::Alias(module))?, Vec::new());
-        for item in &contents.signature.items {
-            let (_, name) = item.key(&self.types);
-            members.push(match item {
-                Item::Value(_, value) => {
-                    let scheme = self.scheme(&contents.value(&name, value)).ok()?;
-                    let (ty, any) = (self.instance(scheme), self.fresh_type());
-                    let (ty, lazy) = (self.expand(ty), self.lazy_type(any));
-                    let lazy = self.expand(lazy);
-                    match self.types.shape(ty) {
-                        Shape::Arrow(..) => (name, core::Pending::Function),
-                        Shape::Named(path, _) if Some(*path) == self.types.head(lazy) => {
-                            (name, core::Pending::Lazy)
-                        }
-                        _ => return None,
-                    }
-                }
-                Item::Declared(id, _) => match self.types.defined(*id) {
-                    Meaning::Extension(_) => return None,
-                    Meaning::Class(_) => (classes::value_name(&name), core::Pending::Class),
-                    Meaning::Module(ModuleType::Alias(_)) => continue,
-                    Meaning::Module(_) => {
-                        let inner = self.types.dot(module, &name);
-                        (name, core::Pending::Module(self.placeholder(inner)?))
-                    }
-                    Meaning::Type(_) | Meaning::ModuleType(_) | Meaning::ClassType(_) => continue,
-                },
-            });
-        }
-        Some(Placeholder(members))
-    }
-}
-
-struct Order<'a> {
-    bodies: &'a [Body],
-    is_safe: Vec<bool>,
-    /// The unsafe modules that wait for what they need.
-    waiting: Vec<usize>,
-    done: Vec<usize>,
-}
-
-impl Order<'_> {
-    /// The error is a cycle of unsafe modules.
-    fn visit(&mut self, position: usize) -> std::result::Result<(), Vec<usize>> {
-        if let Some(start) = self.waiting.iter().position(|&it| it == position) {
-            return Err(self.waiting.split_off(start));
-        }
-        if self.done.contains(&position) {
-            return Ok(());
-        }
-        if !self.is_safe[position] {
-            self.waiting.push(position);
-            for (other, body) in self.bodies.iter().enumerate() {
-                if self.bodies[position].needs.contains(&body.id) {
-                    self.visit(other)?;
-                }
-            }
-            self.waiting.pop();
-        }
-        self.done.push(position);
-        Ok(())
     }
 }

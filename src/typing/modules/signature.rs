@@ -1,17 +1,15 @@
 //! Written module types.
 
-use super::expression::Setting;
 use super::items::Items;
 use super::structure::grouped;
-use crate::source::{Name, Span};
-use crate::syntax::ast::{
-    self, FunctorParameter, ModuleExprKind, ModuleTypeKind, SpecificationKind,
-};
+use super::type_of::Aliases;
+use crate::source::Span;
+use crate::syntax::ast::{self, FunctorParameter, ModuleTypeKind, SpecificationKind};
 use crate::typing::checker::{Checker, Context};
 use crate::typing::env::{Access, Entry, Env, Namespace};
 use crate::typing::errors::{Result, modules::ModuleProblem};
 use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType, Scheme, Value};
-use crate::typing::types::{GENERIC, Id, Type};
+use crate::typing::types::Id;
 
 /// How much of a module type is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +68,13 @@ impl Checker<'_> {
                 }
                 Ok(module_type)
             }
-            ModuleTypeKind::TypeOf(module) => self.type_of(env, module),
+            ModuleTypeKind::TypeOf(module, attributes) => {
+                let module_type = self.type_of(env, module)?;
+                Ok(match attributes.has("remove_aliases") {
+                    true => self.spell_out_aliases(&module_type, &mut Aliases::All),
+                    false => module_type,
+                })
+            }
         }
     }
 
@@ -90,7 +94,8 @@ impl Checker<'_> {
     ) -> Result<Option<Id>> {
         let FunctorParameter::Named(name, module_type) = written else { return Ok(None) };
         let module_type = self.read_module_type(env, module_type, detail)?;
-        let module_type = self.without_inner_aliases(&module_type, &mut Vec::new());
+        // A parameter's submodules can have no aliases, not even for one another.
+        let module_type = self.spell_out_aliases(&module_type, &mut Aliases::Inner(Vec::new()));
         let id = self.declare(env, name, Meaning::Module(module_type));
         self.modules.parameters.insert(id);
         Ok(Some(id))
@@ -287,76 +292,5 @@ impl Checker<'_> {
             }
         }
         Ok(declared)
-    }
-
-    /// A parameter's submodules can have no aliases, not even for one another. So each that names
-    /// an item of `module_type`, or one that is `bound` around it, is spelt out.
-    fn without_inner_aliases(&mut self, module_type: &ModuleType, bound: &mut Vec<Id>) -> ModuleType {
-        if let ModuleType::Alias(path) = *module_type {
-            let is_inner = self.types.path_mentions(path, &|root| bound.contains(&root));
-            return if is_inner { self.strengthened(path, false) } else { module_type.clone() };
-        }
-        let ModuleType::Signature(signature) = self.unfold(module_type) else { return module_type.clone() };
-        if !self.has_aliases(module_type) {
-            return module_type.clone();
-        }
-        let items = self.renaming().items(&mut self.types, &signature.items);
-        for id in items.iter().filter_map(Item::id) {
-            if let Meaning::Module(inner) = self.types.defined(id).clone() {
-                let inner = self.without_inner_aliases(&inner, bound);
-                self.types.amend(id, Meaning::Module(inner));
-                bound.push(id);
-            }
-        }
-        ModuleType::signature(items)
-    }
-
-    /// `module type of module`. A path's own type does not say that it is that path's; but an
-    /// alias does, and so the library's modules do, which OCaml's `Stdlib` has as aliases.
-    fn type_of(&mut self, env: &Env, module: &ast::ModuleExpr) -> Result<ModuleType> {
-        let module_type = match &module.kind {
-            ModuleExprKind::Path(path) => {
-                let path = self.lookup_module(env, path)?;
-                self.load_type(&ModuleType::Alias(path), module.span)?;
-                match self
-                    .type_at(path)
-                    .ok_or_else(|| ModuleProblem::NotYetKnown(path).at(module.span))?
-                {
-                    _ if self.is_global(path) || self.normalise_module(path) != path => self.strengthened(path, false),
-                    declared => declared,
-                }
-            }
-            _ => {
-                let typed =
-                    self.in_expression(|this| this.module(env, module, Setting::default()))?;
-                self.without_alias(&typed.ty, module.span)?
-            }
-        };
-        if let Some((name, ty)) = self.first_weak_value(&module_type) {
-            return Err(ModuleProblem::WeakInTypeOf(name, ty).at(module.span));
-        }
-        Ok(module_type)
-    }
-
-    fn first_weak_value(&mut self, module_type: &ModuleType) -> Option<(Name, Type)> {
-        let signature = match module_type {
-            ModuleType::Signature(signature) => signature,
-            ModuleType::Functor(_, result) => return self.first_weak_value(result),
-            ModuleType::Named(_) | ModuleType::Alias(_) => return None,
-        };
-        signature.items.iter().find_map(|item| match item {
-            Item::Value(name, value) => {
-                let ty = self.scheme_if_checked(&value.scheme)?;
-                let variables = self.types.free_variables(&[ty]);
-                variables
-                    .iter()
-                    .any(|&it| self.types.level(it) != GENERIC)
-                    .then(|| (name.clone(), ty))
-            }
-            Item::Declared(id, _) => match self.types.defined(*id).clone() {
-                Meaning::Module(inner) => self.first_weak_value(&inner),
-                _ => None,
-            },
-        })
     }
 }

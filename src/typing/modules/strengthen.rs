@@ -43,7 +43,7 @@ impl Checker<'_> {
         let ModuleType::Alias(path) = *module_type else { return Ok(module_type.clone()) };
         self.load_type(module_type, span)?;
         let strengthened = self.strengthened(path, self.is_aliasable(path));
-self.check_growth(span).map(|()| strengthened)
+        self.check_growth(span).map(|()| strengthened)
     }
 
     /// The type of the module at `path`, whose submodules become aliases if `makes_aliases`.

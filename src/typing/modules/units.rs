@@ -29,7 +29,7 @@ pub struct Units {
     meanings: FxHashMap<(FileId, Name), Option<Path>>,
     /// The files being checked, each with the mention that led to it.
     in_progress: Vec<(Id, Span)>,
-    
+
     /// What a file of the user's starts with.
     pub initial: Env,
     /// The user's files, in the order that they run.
@@ -64,8 +64,6 @@ impl Checker<'_> {
         }
         Ok(())
     }
-
-    
 
     /// The file that `name` refers to. It is not loaded.
     pub fn find_unit(&mut self, name: &ast::Ident) -> Result<Option<Path>> {
@@ -138,7 +136,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn load_silently(&mut self, id: Id) {
-        if let (Some(&(_, mention)), None) = (self.modules.units.files.get(&id), &self.modules.failure) {
+        if let (Some(&(_, mention)), None) =
+            (self.modules.units.files.get(&id), &self.modules.failure)
+        {
             let outcome = self.load(id, mention);
             self.note_failure(outcome);
         }
@@ -175,7 +175,7 @@ impl Checker<'_> {
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
         let (qualifier, runtime_path) = match name.as_str() {
             "Mlc_predefined" => (Name::default(), None),
-            
+
             "Mlc_lazy" => (name.clone(), Some("CamlinternalLazy".into())),
             "Mlc_scan" => (name.clone(), Some("Stdlib.Scanf".into())),
             "Mlc_effect" => (name.clone(), Some("Stdlib.Effect".into())),
@@ -202,13 +202,14 @@ impl Checker<'_> {
                 return this.lone_interface(unit, mention);
             }
             this.confining(OUTERMOST, |this| {
-let (code, ty) = this.implementation(id, unit)?;
-            if this.modules.units.listed.contains(unit) {
-                this.modules.units.implementations.push(ty.clone());
-            }
-            let Some(file) = unit.interface else { return Ok((code, ty)) };
-            let interface = this.interface(file)?;
-            Ok((code, this.seal(&ty, interface, Span::start_of(unit.implementation))?))})
+                let (code, ty) = this.implementation(id, unit)?;
+                if this.modules.units.listed.contains(unit) {
+                    this.modules.units.implementations.push(ty.clone());
+                }
+                let Some(file) = unit.interface else { return Ok((code, ty)) };
+                let interface = this.interface(file)?;
+                Ok((code, this.seal(&ty, interface, Span::start_of(unit.implementation))?))
+            })
         })?;
         self.define(id, Meaning::Module(ty));
         let statement = Pending::Module(self.core_module(id), code);

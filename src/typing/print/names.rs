@@ -4,8 +4,8 @@ use crate::source::Name;
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::qualify;
 use crate::typing::declared::Nature;
-use crate::typing::signatures::{Meaning, ModuleType};
 use crate::typing::env::Namespace;
+use crate::typing::signatures::{Meaning, ModuleType};
 use crate::typing::types::{GENERIC, Id, Path, PathKind, Shape, Type, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -135,7 +135,11 @@ pub struct PathNames {
 pub fn internal_type(types: &Types, path: Path) -> Option<Id> {
     let id = match types.path_kind(path) {
         PathKind::Dot(module, name) => {
-            let Some(Meaning::Module(ModuleType::Signature(signature))) = &types.ids[types.path_id(*module)?].meaning else { return None };
+            let Some(Meaning::Module(ModuleType::Signature(signature))) =
+                &types.ids[types.path_id(*module)?].meaning
+            else {
+                return None;
+            };
             signature.items[signature.position(types, Namespace::Type, name)?].id()?
         }
         _ => types.path_id(path)?,
@@ -181,9 +185,12 @@ impl PathNames {
 
     fn of_id(&mut self, types: &Types, id: Id) -> String {
         let binder = &types.ids[id];
-        let name = qualify(if binder.qualifier == STDLIB { "" } else { &binder.qualifier }, &binder.name);
+        let name =
+            qualify(if binder.qualifier == STDLIB { "" } else { &binder.qualifier }, &binder.name);
         let file = binder.qualifier.split('.').next().unwrap_or_default();
-        if self.scope.as_ref().and_then(|scope| scope.get(file)).is_some_and(|ids| !ids.is_empty()) && file != STDLIB {
+        if self.scope.as_ref().and_then(|scope| scope.get(file)).is_some_and(|ids| !ids.is_empty())
+            && file != STDLIB
+        {
             return format!("{STDLIB}.{name}");
         }
         let is_rival = |other: &&Id| are_rivals(types, id, **other);
@@ -205,10 +212,14 @@ impl PathNames {
             }
         };
         match rank {
-0 => name.into(),
-_ if file == STDLIB || (binder.span.is_none() && name.starts_with(char::is_uppercase)) => format!("{STDLIB}.{name}"),
-_ => format!("{name}/{}", rank + 1),
-}
+            0 => name.into(),
+            _ if file == STDLIB
+                || (binder.span.is_none() && name.starts_with(char::is_uppercase)) =>
+            {
+                format!("{STDLIB}.{name}")
+            }
+            _ => format!("{name}/{}", rank + 1),
+        }
     }
 }
 

@@ -71,8 +71,8 @@ impl Printer<'_, '_> {
 
     fn value(&mut self, name: &str, value: &Value) -> Result<Text> {
         let scheme = self.checker.scheme(value)?;
-self.merge_equal_arguments(scheme);
-let types = &self.checker.types;
+        self.merge_equal_arguments(scheme);
+        let types = &self.checker.types;
         self.types.restart(types, &[scheme]);
         let keyword = if value.external.is_some() { "external" } else { "val" };
         let symbol =

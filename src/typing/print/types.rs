@@ -155,7 +155,7 @@ impl TypePrinter {
             {
                 self.applied_name(types, arguments, name.into())
             }
-Shape::Object(_, Some(name)) if let Some(prefix) = class_prefix(types, name) => {
+            Shape::Object(_, Some(name)) if let Some(prefix) = class_prefix(types, name) => {
                 self.applied(types, &name.arguments[1..], prefix, name.path)
             }
             Shape::Object(..) | Shape::Method(..) | Shape::Nil => self.object(types, ty),
@@ -231,11 +231,11 @@ Shape::Object(_, Some(name)) if let Some(prefix) = class_prefix(types, name) => 
     }
 
     fn applied(&mut self, types: &Types, arguments: &[Type], prefix: &str, path: Path) -> Text {
-let name = format!("{prefix}{}", self.path(types, path));
-self.applied_name(types, arguments, name)
-}
+        let name = format!("{prefix}{}", self.path(types, path));
+        self.applied_name(types, arguments, name)
+    }
 
-fn applied_name(&mut self, types: &Types, arguments: &[Type], name: String) -> Text {
+    fn applied_name(&mut self, types: &Types, arguments: &[Type], name: String) -> Text {
         let arguments = match arguments {
             [] => text![],
             [only] => text![self.write(types, *only, Precedence::Atom), GAP],

@@ -14,6 +14,9 @@ use crate::typing::variance::Variance;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
+/// Meeting a constraint can take an expansion. In a type that is ill founded, that never ends.
+const MAX_NESTED_CONSTRAINTS: usize = 100;
+
 /// The expansions of one epoch.
 #[derive(Default)]
 pub struct Expansions {
@@ -214,7 +217,11 @@ impl Checker<'_> {
             self.tie_knots(self.types.resolve(ty), path, first_new);
         }
         for (form, argument) in constraints {
-            if self.unify_apart(form, argument).is_err() {
+            self.solver.open_constraints += 1;
+            let is_met = self.solver.open_constraints <= MAX_NESTED_CONSTRAINTS
+                && self.unify_apart(form, argument).is_ok();
+            self.solver.open_constraints -= 1;
+            if !is_met {
                 self.types.epoch += 1;
                 return Err(Clash::Constraint(ty));
             }

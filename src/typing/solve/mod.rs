@@ -69,6 +69,8 @@ pub enum Side {
 pub struct Solver {
     pub state: State,
     expansions: expand::Expansions,
+    /// How many expansions are waiting for their constraints to be met.
+    open_constraints: usize,
     /// The number of nodes that each measured type has when it is written out as a tree.
     sizes: FxHashMap<Type, u32>,
 }
