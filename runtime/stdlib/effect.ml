@@ -23,7 +23,8 @@ module Deep = struct
   end
 
   let continue (k : ('a, 'b) continuation) (answer : 'a) : 'b = resume k (fun () -> answer)
-  let discontinue (k : ('a, 'b) continuation) (failure : exn) : 'b = resume k (fun () -> raise failure)
+  let discontinue (k : ('a, 'b) continuation) (failure : exn) : 'b =
+    resume k (fun () -> raise failure)
 
   let discontinue_with_backtrace (k : ('a, 'b) continuation) (failure : exn)
       (trace : Printexc.raw_backtrace) : 'b =
@@ -63,7 +64,8 @@ module Shallow = struct
   let continue_with (k : ('c, 'a) continuation) (answer : 'c) (handler : ('a, 'b) handler) : 'b =
     resume k (fun () -> answer) handler
 
-  let discontinue_with (k : ('c, 'a) continuation) (failure : exn) (handler : ('a, 'b) handler) : 'b =
+  let discontinue_with (k : ('c, 'a) continuation) (failure : exn)
+      (handler : ('a, 'b) handler) : 'b =
     resume k (fun () -> raise failure) handler
 
   let discontinue_with_backtrace (k : ('a, 'b) continuation) (failure : exn)

@@ -39,8 +39,10 @@ pub enum ModuleType {
 /// No two items have the same name in the same namespace.
 pub struct Signature {
     pub items: Vec<Item>,
-    index: OnceCell<FxHashMap<(Namespace, Name), SmallVec<[Place; 1]>>>,
+    index: OnceCell<Index>,
 }
+
+type Index = FxHashMap<(Namespace, Name), SmallVec<[Place; 1]>>;
 
 /// Where a signature has a name.
 #[derive(Clone, Copy)]
@@ -147,7 +149,7 @@ impl Signature {
         keys.map(|key| key.1.clone()).collect()
     }
 
-    fn index(&self, types: &Types) -> &FxHashMap<(Namespace, Name), SmallVec<[Place; 1]>> {
+    fn index(&self, types: &Types) -> &Index {
         self.index.get_or_init(|| {
             let mut index = FxHashMap::<_, SmallVec<_>>::default();
             for (position, item) in self.items.iter().enumerate() {

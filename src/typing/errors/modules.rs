@@ -37,7 +37,7 @@ pub enum ModuleProblem {
         wanted: (Type, Span),
         clash: Clash,
     },
-    /// `spans` are those of the module's declaration and the signature's.
+    /// `spans` are those of the module's declaration, which a `with` lacks, and the signature's.
     WrongItem {
         namespace: Namespace,
         name: Name,
@@ -139,7 +139,7 @@ impl Writer<'_, '_> {
             ),
             FreshTypesInFunctor => error(
                 "this makes new types each time that it runs",
-                "it is in a functor whose applications to one module must have the same types",
+                "but this functor must always give the same types",
             )
             .with_help("make the functor generative, by giving it a last parameter `()`"),
             UnnamedArgument(path, item) => {
@@ -171,21 +171,21 @@ impl Writer<'_, '_> {
             .with_optional_help(suggestion(&name, &known)),
             WrongValue { name, given, wanted, clash } => {
                 let (found, expected) = (self.ty(given.0), self.ty(wanted.0));
+                let note = match clash {
+                    Clash::Different(..) => None,
+                    _ => clash_note(self.checker, &mut self.printer, &clash),
+                };
                 error(
                     &format!("`{name}` has type {found}, but its signature asks for {expected}"),
                     "this module does not match",
                 )
                 .with_label(given.1, format!("this has type {found}"))
                 .with_label(wanted.1, format!("this asks for {expected}"))
-                .with_optional_help(clash_note(
-                    self.checker,
-                    &mut self.printer,
-                    &clash,
-                ))
+                .with_optional_help(note)
             }
             WrongItem { namespace, name, spans, why } => error(
                 &format!("the {} `{name}` does not match its signature", namespace.noun()),
-                &self.disagreement(why),
+                &self.disagreement(why, spans.0.map_or("the constraint", |_| "the module")),
             )
             .with_optional_label(spans.0, "the module has this")
             .with_optional_label(spans.1, "the signature has this"),
@@ -224,7 +224,7 @@ impl Writer<'_, '_> {
                 error("only a type expression can follow `:=`", "this declares a new type")
             }
             ConstrainedSubstitute => error(
-                "a type whose parameters are constrained can be replaced only by another type's name",
+                "a type with constrained parameters can be replaced only by a name",
                 "this is not a name applied to the same parameters",
             ),
             ChangesAlias(path) => error(
@@ -251,7 +251,7 @@ impl Writer<'_, '_> {
                 &format!("it has type {}", self.ty(ty)),
             )
             .with_help(
-                "name each unknown type, as in `fun (type a) (module M : S with type t = a) -> ..`",
+                "name each unknown type, as in `fun (type a) (module M : S with type t = a)`",
             ),
             LocalTypeInPackage(name) => error(
                 &format!("the type `{name}` has no name outside this module"),
@@ -276,8 +276,13 @@ impl Writer<'_, '_> {
             .with_help("the signatures of a `module rec` can take only types from one another"),
             UnsafeCycle(names) => {
                 let cycle = names.iter().chain(&names[..1]).join(" -> ");
-                error(&format!("these recursive modules each need the next before they can run: {cycle}"), "this cannot be evaluated first")
-                    .with_help("one module in a cycle must have only functions and lazy values in its signature")
+                error(
+                    &format!(
+                        "these recursive modules each need the next before they can run: {cycle}"
+                    ),
+                    "this cannot be evaluated first",
+                )
+                .with_help("one module in a cycle must export only functions and lazy values")
             }
 
             Cycle(modules) => module_cycle(&modules),
@@ -292,10 +297,10 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn disagreement(&mut self, why: Disagreement) -> String {
+    fn disagreement(&mut self, why: Disagreement, given: &str) -> String {
         match why {
             Disagreement::Declaration(difference) => {
-                difference.explain(self.checker, &mut self.printer, "the module", "the signature")
+                difference.explain(self.checker, &mut self.printer, given, "the signature")
             }
             Disagreement::Worded(words) => words,
             Disagreement::ModuleType(error) => {

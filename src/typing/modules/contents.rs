@@ -82,7 +82,9 @@ impl Checker<'_> {
 
     /// Says whether `outcome` is a success, and keeps its error for later if it is not.
     pub(super) fn note_failure(&mut self, outcome: Result<()>) -> bool {
-        outcome.map_err(|error| drop(self.modules.failure.get_or_insert(error))).is_ok()
+        let Err(error) = outcome else { return true };
+        self.modules.failure.get_or_insert(error);
+        false
     }
 
     /// A path that had no meaning is the cause of whatever went wrong after it.

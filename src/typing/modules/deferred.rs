@@ -16,6 +16,8 @@ use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+type Entries = Vec<(Name, Entry)>;
+
 #[derive(Default)]
 pub struct Library {
     /// The top level of every file. A definition takes its place when it is first needed.
@@ -95,7 +97,7 @@ impl Checker<'_> {
         &mut self,
         env: &Env,
         definition: &ast::Let,
-    ) -> Option<(Rc<Deferred>, Vec<(Name, Entry)>)> {
+    ) -> Option<(Rc<Deferred>, Entries)> {
         let (bindings, is_global) = (&definition.bindings, self.context.is_global);
         let is_function = |it: &ast::Binding| matches!(it.value.kind, ast::ExprKind::Function(_));
         let can_wait = is_global || (!self.context.is_local && bindings.iter().all(is_function));

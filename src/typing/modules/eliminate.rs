@@ -255,7 +255,8 @@ impl<'c, 'a> Eliminator<'c, 'a> {
         copy
     }
 
-    /// The shape of `ty` with its parts copied. Only a named type, which may yet be expanded, fails.
+    /// The shape of `ty` with its parts copied. Only a named type, which may yet be expanded,
+    /// fails.
     fn attempt_node(&mut self, ty: Type) -> Result<Shape, Path> {
         let mut shape = match self.checker.types.shape(ty).clone() {
             Shape::Named(path, arguments) => {

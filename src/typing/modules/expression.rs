@@ -184,7 +184,10 @@ impl Checker<'_> {
                     path: None,
                 });
             }
-            _ => return Err(ModuleProblem::GenerativeFunctor.at(span)),
+            (_, argument) => {
+                let site = argument.map_or(span, |(_, site)| site);
+                return Err(ModuleProblem::GenerativeFunctor.at(site));
+            }
         };
         self.include(&argument.ty, &self.types.module_type(parameter), site)?;
         let path =

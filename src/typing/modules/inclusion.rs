@@ -1,7 +1,7 @@
 //! Whether a module matches a module type.
 //!
-//! Each name that the wanted signature declares is first made to stand for the module's item of that
-//! name. After that the items can be compared two by two.
+//! Each name that the wanted signature declares is first made to stand for the module's item of
+//! that name. After that the items can be compared two by two.
 
 use super::contents::Contents;
 use super::deferred::{LazyScheme, Source};
@@ -180,7 +180,8 @@ impl Checker<'_> {
     ) -> Result<()> {
         let path = module.path_of(&mut self.types, own);
         if let Meaning::Module(wanted) = &wanted {
-            // Of a module that no alias can name, only a member that is an alias itself matches one.
+            // Of a module that no alias can name, only a member that is an alias itself matches
+            // one.
             let is_nameable = module.path.is_some_and(|module| self.is_aliasable(module));
             let given = match wanted {
                 ModuleType::Alias(_) if !is_nameable => self.type_at(path),

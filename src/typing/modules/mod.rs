@@ -53,7 +53,8 @@ pub struct Modules {
     /// The library's files and their plain submodules, each with the way to its values. There is
     /// only ever one of each, so its members keep their own `Id`s and need no substitution.
     globals: FxHashMap<Id, Rc<NameMap<Access>>>,
-    /// What no alias can name: functors' parameters, and recursive modules in their own definitions.
+    /// What no alias can name: functors' parameters, and recursive modules in their own
+    /// definitions.
     parameters: FxHashSet<Id>,
     /// The modules that the code being checked needs at run time, if it is in a `module rec`.
     needed: Option<FxHashSet<Id>>,

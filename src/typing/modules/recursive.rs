@@ -65,6 +65,12 @@ impl Checker<'_> {
         Ok(ids)
     }
 
+    pub(super) fn allow_aliases(&mut self, modules: &[Id]) {
+        for module in modules {
+            self.modules.parameters.remove(module);
+        }
+    }
+
     /// Refuses a type of `module` that is its own expansion, by way of the modules of `group`.
     fn check_types_in(&mut self, module: Path, group: &[Id], span: Span) -> Result<()> {
         let Some(contents) = self.contents(&ModuleType::Alias(module)) else { return Ok(()) };
@@ -138,7 +144,7 @@ impl Checker<'_> {
         for (&id, body) in ids.iter().zip(written) {
             bodies.push(self.recursive_body(env, id, body, setting)?);
         }
-        ids.iter().for_each(|id| drop(self.modules.parameters.remove(id)));
+        self.allow_aliases(&ids);
         self.match_bodies(&bodies)?;
         let group = self.evaluation_order(bodies)?;
         statements.push(Pending::Checked(Statement::ModuleRec(group)));

@@ -15,8 +15,8 @@ use crate::typing::types::Id;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     Whole,
-    /// Only its modules, its module types and the arities of its types. That is all that can be read
-    /// of a recursive module before anything is known of the others.
+    /// Only its modules, its module types and the arities of its types. That is all that can be
+    /// read of a recursive module before anything is known of the others.
     Outline,
 }
 
@@ -61,7 +61,7 @@ impl Checker<'_> {
                                 self.constrain(env, &module_type, constraint, base.span)?
                         }
                         (Detail::Outline, ast::WithKind::Module(path)) => {
-                            drop(self.known_module(env, path)?)
+                            self.known_module(env, path)?;
                         }
                         (Detail::Outline, _) => {}
                     }
@@ -215,7 +215,7 @@ impl Checker<'_> {
             SpecificationKind::RecursiveModules(modules) => {
                 let modules: Vec<_> = modules.iter().map(|(name, it)| (name, &**it)).collect();
                 let ids = self.recursive_signatures(env, &modules, detail)?;
-                ids.iter().for_each(|id| drop(self.modules.parameters.remove(id)));
+                self.allow_aliases(&ids);
                 grouped(ids.into_iter().filter(|&id| self.types.ids[id].name != "_"))
             }
             SpecificationKind::ModuleType(name, None) => {

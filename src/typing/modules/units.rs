@@ -81,7 +81,8 @@ impl Checker<'_> {
     }
 
     /// The user's file hides the library's module, unless ocamlopt would not have compiled it yet:
-    /// in `queue.ml`, in what that needs and in the files listed before it, `Queue` is the library's.
+    /// in `queue.ml`, in what that needs and in the files listed before it, `Queue` is the
+    /// library's.
     fn search(&mut self, name: &Name, mention: Span) -> Result<Option<Path>> {
         let found = self.loader.user_module(name, mention.file, self.sources);
         let Some(unit) = found.map_err(|why| Problem::Unreadable(why).at(mention))? else {

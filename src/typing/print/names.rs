@@ -58,7 +58,9 @@ impl VariableNames {
 
     /// Frees the name of a variable whose binder has ended.
     pub fn release(&mut self, variable: Type) {
-        self.names.remove(&variable).inspect(|name| drop(self.taken.remove(name)));
+        if let Some(name) = self.names.remove(&variable) {
+            self.taken.remove(&name);
+        }
     }
 
     pub fn is_weak(&self, types: &Types, variable: Type) -> bool {

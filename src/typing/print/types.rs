@@ -356,7 +356,8 @@ fn shown_parts(types: &Types, ty: Type) -> Vec<Type> {
     }
 }
 
-/// An object goes by the name of its class until it gains a method: `#c` while it may, and else `c`.
+/// An object goes by the name of its class until it gains a method: `#c` while it may, and else
+/// `c`.
 fn class_prefix(types: &Types, name: &Abbreviation) -> Option<&'static str> {
     match types.shape(*name.arguments.first()?) {
         Shape::Variable(_) | Shape::Universal(_) => Some("#"),

@@ -1,0 +1,5 @@
+open struct
+  type state = Idle | Busy
+end
+
+let initial = Idle

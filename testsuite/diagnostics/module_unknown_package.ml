@@ -1,0 +1,3 @@
+module Small = struct let size = 1 end
+
+let chosen = (module Small)

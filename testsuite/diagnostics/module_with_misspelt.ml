@@ -1,0 +1,1 @@
+module type Names = Set.S with type elts = string

@@ -1,0 +1,2 @@
+module type Counter = sig type t = int end
+module type Named = Counter with type t = string
