@@ -49,7 +49,7 @@ impl Checker<'_> {
             return self.infer(env, &pair);
         }
         let callee = self.infer(env, function)?;
-        match piped(&callee, arguments) {
+        match piped(&callee, arguments).filter(|_| self.is_fully_general(callee.ty)) {
             Some((function, argument))
                 if std::ptr::eq(function, &arguments[1]) && !is_inferred(&function.value) =>
             {
@@ -60,6 +60,14 @@ impl Checker<'_> {
             }
             None => self.apply_to(env, callee, arguments, span),
         }
+    }
+
+    /// Whether `ty` has only arrows and variables, as `|>` does unless it is declared anew.
+    fn is_fully_general(&mut self, ty: Type) -> bool {
+        let parts = self.types.reachable(&[ty]);
+        parts.iter().all(|&part| {
+            matches!(self.types.shape(part), Shape::Arrow(Label::None, _) | Shape::Variable(_))
+        })
     }
 
     pub fn apply_to(

@@ -21,23 +21,12 @@ const MAX_NESTED_CONSTRAINTS: usize = 100;
 #[derive(Default)]
 pub struct Expansions {
     epoch: u32,
-    known: FxHashMap<Key, Type>,
+    /// What each node has been expanded to, and whether that saw through `private`.
+    known: FxHashMap<(Type, bool), Type>,
+    /// With no arguments and no equations, the nodes of one level can start from one expansion.
+    shared: FxHashMap<(Path, Level, bool), Type>,
     /// For each named node, the node whose expansion made it, and the path that that one names.
     parents: FxHashMap<Type, (Type, Path)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
-    path: Path,
-    owner: Owner,
-    is_private: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Owner {
-    Node(Type),
-    /// With no arguments and no equations, the nodes of a level can share one expansion.
-    Level(Level),
 }
 
 impl Checker<'_> {
@@ -152,20 +141,10 @@ impl Checker<'_> {
         &mut self.solver.expansions
     }
 
-    fn key(&self, ty: Type, is_private: bool) -> Option<Key> {
-        let Shape::Named(path, arguments) = self.types.shape(ty) else { return None };
-        let owner = match arguments.is_empty() && self.context.equations.is_empty() {
-            true => Owner::Level(self.types.level(ty)),
-            false => Owner::Node(self.types.resolve(ty)),
-        };
-        Some(Key { path: *path, owner, is_private })
-    }
-
     /// What `ty` has been expanded to.
     pub(super) fn known_expansion(&mut self, ty: Type, is_private: bool) -> Option<Type> {
-        let key = self.key(ty, is_private)?;
-        let expansion = self.expansions().known.get(&key).copied();
-        expansion.filter(|&expansion| !self.types.same(expansion, ty))
+        let key = (self.types.resolve(ty), is_private);
+        self.expansions().known.get(&key).copied()
     }
 
     /// Links each new node that names an abbreviation which is being expanded to the node for that.
@@ -203,19 +182,24 @@ impl Checker<'_> {
         };
         self.update_scope(ty, needed_scope)?;
         let scope = scope.max(needed_scope);
-        if let Some(known) = self.known_expansion(ty, is_private)
+        let ty = self.types.resolve(ty);
+        let class = (arguments.is_empty() && self.context.equations.is_empty())
+            .then_some((path, level, is_private));
+        let shared = class.and_then(|class| self.expansions().shared.get(&class).copied());
+        if let Some(known) = self.known_expansion(ty, is_private).or(shared)
+            && !self.types.same(known, ty)
             && self.lower(known, level).is_ok()
             && self.update_scope(known, scope).is_ok()
         {
+            self.expansions().known.insert((ty, is_private), known);
             return Ok(Some(known));
         }
         let first_new = self.types.count();
         let (expansion, constraints) =
             self.copy_body(&mut Copier::instance(level), parameters, body, &arguments);
-        if let Some(key) = self.key(ty, is_private) {
-            self.expansions().known.insert(key, expansion);
-            self.tie_knots(self.types.resolve(ty), path, first_new);
-        }
+        self.expansions().known.insert((ty, is_private), expansion);
+        self.expansions().shared.extend(class.map(|class| (class, expansion)));
+        self.tie_knots(ty, path, first_new);
         for (form, argument) in constraints {
             self.solver.open_constraints += 1;
             let is_met = self.solver.open_constraints <= MAX_NESTED_CONSTRAINTS

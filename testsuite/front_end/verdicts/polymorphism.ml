@@ -82,3 +82,22 @@ let run f = try f () with effect Ask, k -> Effect.Deep.continue k ""
 
 (* refused: less general *)
 let first : 'a. 'a list -> _ = List.hd
+
+(* accepted *)
+module M : sig
+  type f
+  val succ : f
+  external ( @@ ) : f -> int -> int = "%apply"
+end = struct
+  type f = int -> int
+  let succ = succ
+  external ( @@ ) : f -> int -> int = "%apply"
+end
+let _ = M.(succ @@ 0)
+
+(* accepted *)
+type t = float
+type u = float
+let f (a : t) (b : u) c =
+  let g (x : u) (y : t) = if c then x else y in
+  if c then g a b else if c then a else g b a
