@@ -41,8 +41,9 @@ impl<'a> Builder<'a> {
 
     pub fn ident(&self, Token { span, .. }: Token) -> Ident {
         let text = self.bytes(span);
+        let name = String::from_utf8_lossy(text.strip_prefix(br"\#").unwrap_or(text));
         Ident {
-            name: String::from_utf8_lossy(text.strip_prefix(br"\#").unwrap_or(text)).into(),
+            name: if name.is_ascii() { name.into() } else { literal::composed(&name).into() },
             span,
         }
     }

@@ -158,3 +158,26 @@ fn escape(text: &[u8], bytes: &mut Vec<u8>) -> Result<usize, (usize, &'static st
     bytes.push(u8::try_from(value).map_err(|_| (length, "this escape is above 255"))?);
     Ok(length)
 }
+
+/// Each accent, the letters that can take it in a name, and what they become.
+const ACCENTS: &[(char, &str, &str)] = &[
+    ('\u{300}', "AEIOUaeiou", "ÀÈÌÒÙàèìòù"),
+    ('\u{301}', "AEIOUYaeiouy", "ÁÉÍÓÚÝáéíóúý"),
+    ('\u{302}', "AEIOUaeiou", "ÂÊÎÔÛâêîôû"),
+    ('\u{303}', "ANOano", "ÃÑÕãñõ"),
+    ('\u{308}', "AEIOUaeiouyY", "ÄËÏÖÜäëïöüÿŸ"),
+    ('\u{30a}', "Aa", "Åå"),
+    ('\u{30c}', "szSZ", "šžŠŽ"),
+    ('\u{327}', "Cc", "Çç"),
+];
+
+/// `name`, with each letter and the accent after it made one character, as in Unicode's NFC.
+pub fn composed(name: &str) -> String {
+    let mut name = name.to_string();
+    for (accent, letters, accented) in ACCENTS {
+        for (letter, whole) in letters.chars().zip(accented.chars()) {
+            name = name.replace(&format!("{letter}{accent}"), &whole.to_string());
+        }
+    }
+    name
+}

@@ -15,7 +15,7 @@ pub struct Token {
 #[logos(skip r"[ \t\r\n\x0c]+")]
 #[logos(subpattern lower = r"[a-z_ß-öø-ÿšžœ]")]
 #[logos(subpattern upper = r"[A-ZÀ-ÖØ-ÞŠŽŒŸẞ]")]
-#[logos(subpattern rest = r"((?&lower)|(?&upper)|[0-9'])*")]
+#[logos(subpattern rest = r"((?&lower)|(?&upper)|[0-9'\u{300}-\u{327}])*")]
 #[logos(subpattern symbol = r"[!$%&*+\-./:<=>?@^|~]")]
 #[logos(subpattern dot_symbol = r"[!$%&*+\-/:=>?@^|]")]
 #[logos(subpattern decimal = r"[0-9][0-9_]*")]

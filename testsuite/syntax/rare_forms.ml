@@ -45,3 +45,7 @@ let () =
   match List.assoc 1 [] with
   | (Some () | exception Stdlib.(Exit)) -> print_endline "exit"
   | Stdlib.(None | exception Not_found) -> print_endline "none"
+
+(* The second name has a separate accent, and is the same name. *)
+let été = 8
+let () = print_int été

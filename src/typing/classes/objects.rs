@@ -11,7 +11,8 @@ use crate::typing::env::{Entry, Env, Namespace};
 use crate::typing::errors::classes::{ClassProblem, Member};
 use crate::typing::errors::{Error, Expected, Problem, Result, Subject};
 use crate::typing::infer::build::{block, cast};
-use crate::typing::types::{Path, PathKind, Shape, Storage, Type, hash_of_name};
+use crate::typing::solve::Copier;
+use crate::typing::types::{GENERIC, Path, PathKind, Shape, Storage, Type, hash_of_name};
 use std::rc::Rc;
 
 impl Checker<'_> {
@@ -160,9 +161,7 @@ impl Checker<'_> {
         let (body, receiver_type) = (self.body_of(&receiver), receiver.ty);
         let ty = match &body {
             Some(body) => self.own_method(body, method)?,
-            None => self
-                .method_type(receiver_type, &method.name)
-                .map_err(|_| self.no_method(receiver_type, method))?,
+            None => self.public_method(receiver_type, method)?,
         };
         let ty = self.method_instance(ty, span)?;
         let mut statements = Vec::new();
@@ -183,6 +182,31 @@ impl Checker<'_> {
             }
         };
         Ok(block(statements, self.call_code(code, self.read(object, span), ty, span), span))
+    }
+
+    fn public_method(&mut self, object: Type, method: &Ident) -> Result<Type> {
+        match self.method_of_abbreviation(object, &method.name) {
+            Some(ty) => Ok(ty),
+            None => {
+                self.method_type(object, &method.name).map_err(|_| self.no_method(object, method))
+            }
+        }
+    }
+
+    /// Copies the type of one method, where expanding `object` would copy them all.
+    fn method_of_abbreviation(&mut self, object: Type, name: &Name) -> Option<Type> {
+        let declared = self.types.head(object).and_then(|path| self.type_declaration(path))?;
+        let whole = self.types.resolve(declared.manifest.filter(|_| !declared.is_private)?);
+        if !matches!(self.types.shape(whole), Shape::Object(..))
+            || self.types.level(whole) != GENERIC
+        {
+            return None;
+        }
+        let method = self.types.methods(whole).0.into_iter().find(|method| method.name == *name)?;
+        let (mut copier, arguments) =
+            (Copier::instance(self.types.level(object)), self.types.parts(object));
+        copier.replace(whole, object);
+        self.substitute(&mut copier, &declared.parameters, method.ty, &arguments).ok()
     }
 
     fn no_method(&mut self, ty: Type, method: &Ident) -> Error {
