@@ -8,7 +8,7 @@ end
 
 module type S = sig
   type key
-  type +'a t
+  type +!'a t
 
   val empty : 'a t
   val add : key -> 'a -> 'a t -> 'a t

@@ -355,7 +355,7 @@ end
 (* What Hashtbl.S and Hashtbl.SeededS share. *)
 module type S = sig
   type key
-  type 'a t
+  type !'a t
 
   val clear : 'a t -> unit
   val reset : 'a t -> unit

@@ -140,17 +140,18 @@ impl TypePrinter {
     fn constructor(&mut self, types: &Types, constructor: &ConstructorDeclaration) -> Text {
         let name = if constructor.name == "::" { "(::)" } else { &constructor.name };
         let outer = constructor.result.map(|_| self.variables.start_local());
+        let result = constructor.result.map(|ty| self.write(types, ty, Precedence::Atom));
         let arguments = match &constructor.arguments {
             Arguments::Tuple(arguments) if arguments.is_empty() => None,
             Arguments::Tuple(arguments) => Some(self.product(types, arguments)),
             Arguments::Record(fields) => Some(self.fields(types, fields)),
         };
-        let text = match (arguments, constructor.result) {
+        let text = match (arguments, result) {
             (None, None) => return name.into(),
             (Some(arguments), None) => text![name, " of", GAP, arguments],
             (arguments, Some(result)) => {
                 let arguments = arguments.map(|arguments| text![arguments, " -> "]);
-                text![name, " :", GAP, arguments, self.write(types, result, Precedence::Atom)]
+                text![name, " :", GAP, arguments, result]
             }
         };
         outer.into_iter().for_each(|outer| self.variables.end_local(outer));

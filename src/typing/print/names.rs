@@ -26,7 +26,9 @@ pub struct VariableNames {
 
 fn written_name(types: &Types, variable: Type) -> Option<&Name> {
     match types.shape(variable) {
-        Shape::Variable(name) | Shape::Universal(name) => name.as_ref().filter(|name| *name != "_"),
+        Shape::Variable(name) | Shape::Universal(name) => {
+            name.as_ref().filter(|name| !name.starts_with('_'))
+        }
         _ => None,
     }
 }
