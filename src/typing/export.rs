@@ -36,6 +36,11 @@ impl Checker<'_> {
         &self.exporter.core
     }
 
+    /// Whether it is there only to hold what an `open` or an `include` brings in.
+    pub fn is_unnamed(&self, module: ModuleId) -> bool {
+        self.exporter.module_names[module].is_empty()
+    }
+
     pub fn core_module(&mut self, id: Id) -> ModuleId {
         let Exporter { modules, module_names, .. } = &mut self.exporter;
         *modules.entry(id).or_insert_with(|| module_names.push(self.types.ids[id].name.clone()))

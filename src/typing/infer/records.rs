@@ -1,7 +1,7 @@
 //! Building records, and using their fields.
 
-use super::build::block;
-use crate::core::{Expr, ExprKind};
+use super::build::{block, plain_let, wildcard};
+use crate::core::{Expr, ExprKind, Pattern, PatternKind};
 use crate::source::Span;
 use crate::syntax::ast::{self, Path};
 use crate::typing::checker::Checker;
@@ -181,6 +181,13 @@ impl Checker<'_> {
                 self.conform(subject, base, Reason::HasField(paths[0].span()).expects(original))?;
             let (base_span, base) = (base.span, self.retype(base, original));
             let base = self.save("record", base, &mut statements);
+            if fields.iter().all(Option::is_some) {
+                // OCaml looks at the record even so, which matters in a `let rec`.
+                let parts = kept.iter().map(|&ty| wildcard(ty, base_span)).collect();
+                let (kind, value) = (PatternKind::Construct(id, parts), self.read(base, base_span));
+                let pattern = Pattern { kind, ty: original, span: base_span };
+                statements.push(plain_let(pattern, value, base_span));
+            }
             for (index, field) in fields.iter_mut().enumerate().filter(|(_, field)| field.is_none())
             {
                 let declared = Reason::Declared(record.fields[index].span).expects(types[index]);

@@ -2,7 +2,7 @@
 
 use super::{Allocator, Bound, is_function};
 use crate::core::{Binding, Case, ConstructorId, Expr, ExprKind, Module, ModuleId, ModulePath};
-use crate::core::{Origin, Packing, Pattern, PatternKind, Statement};
+use crate::core::{Origin, Packing, Path, Pattern, PatternKind, Statement};
 use crate::source::Span;
 use crate::typing::checker::Checker;
 use crate::typing::declared::Immediacy;
@@ -60,7 +60,13 @@ impl<'a, 'c> Uses<'a, 'c> {
         let (stored, inspected) = (mode.then(Mode::Stored), mode.then(Mode::Inspected));
         match &expr.kind {
             Variable(variable) => self.note(Bound::Value(*variable), mode, expr.span),
-            Member(module, _) => self.path(module, inspected, expr.span),
+            Member(module, _) => match **module {
+                // What `open struct` binds is as good as a variable.
+                ModulePath::Local(id) if self.checker.is_unnamed(id) => {
+                    self.path(module, mode, expr.span)
+                }
+                _ => self.path(module, inspected, expr.span),
+            },
             Block(statements, last) => {
                 self.expr(last, mode);
                 self.statements(statements, mode, expr.span);
@@ -185,7 +191,19 @@ impl<'a, 'c> Uses<'a, 'c> {
     }
 
     fn module_binding(&mut self, id: ModuleId, module: &Module, mode: Mode, span: Span) {
-        self.module(module, self.demand_on(Bound::Module(id), mode), span);
+        let demand = self.demand_on(Bound::Module(id), mode);
+        match module {
+            _ if !self.checker.is_unnamed(id) => self.module(module, demand, span),
+            Module::Structure(statements, exports) => {
+                for value in exports.values.values() {
+                    if let &Path::Local(variable) = value {
+                        self.note(Bound::Value(variable), demand, span);
+                    }
+                }
+                self.statements(statements, mode, span);
+            }
+            _ => self.module(module, mode.then(Mode::Inspected), span),
+        }
     }
 
     fn module(&mut self, module: &Module, mode: Mode, span: Span) {

@@ -160,7 +160,8 @@ impl Comparison {
 
 /// A weak variable is one type, so it cannot stand for every type that a rigid one may be.
 fn solve(checker: &mut Checker, variable: Type, ty: Type) -> Unified {
-    let is_rigid = |checker: &Checker, it| checker.types.is_variable(it) && checker.types.level(it) >= RIGID;
+    let is_rigid =
+        |checker: &Checker, it| checker.types.is_variable(it) && checker.types.level(it) >= RIGID;
     if checker.types.level(variable) < RIGID
         && checker.types.reachable(&[ty]).into_iter().any(|it| is_rigid(checker, it))
     {

@@ -134,3 +134,14 @@ external f : (float[@unboxed]) list -> int = "a" "b"
 
 (* accepted *)
 external f : (float[@unboxed]) -> (int[@untagged]) = "a" "b" [@@noalloc]
+
+(* refused: abbreviation *)
+type 'a t = 'a constraint 'a = int t
+
+(* refused: do not determine *)
+type 'a hidden
+type 'a u = unit constraint 'a = 'b hidden
+type _ t = A : 'a -> 'a u t
+
+(* refused: does not meet the constraints *)
+type 'o is_object = < .. > as 'o and ('k, 'l) t = 'l constraint 'k = 'l is_object

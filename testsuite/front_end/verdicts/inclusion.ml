@@ -52,3 +52,13 @@ module M : sig type t = A : 'a * 'b -> t end = struct type t = A : 'a * 'a -> t 
 
 (* refused: signature *)
 module M : sig external f : int -> int = "f" end = struct let f x = x end
+
+(* refused: signature *)
+let last = ref None
+module M : sig val note : [< `A | `B ] -> unit end = struct
+  let note x = match x with `A | `B -> last := Some x
+end
+
+(* refused: contains itself *)
+module type S = sig type 'a t = 'a constraint 'a = < m : r > and r = < m : r > t end
+module type T = S with type 'a t = 'b constraint 'a = < m : 'b >

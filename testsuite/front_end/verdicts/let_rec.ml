@@ -38,3 +38,12 @@ let rec m = (module struct let f () = let module M = (val m : S) in M.f () end :
 
 (* refused: is needed before *)
 let rec x = let module M = struct let y = x end in 1 :: M.y
+
+(* accepted *)
+let rec x = let open struct let y = x end in 1 :: y
+
+(* refused: is needed before *)
+let rec x = { x with contents = 3 }
+
+(* accepted *)
+let rec f = lazy (fun n -> Lazy.force f (n + 1) + 1)
