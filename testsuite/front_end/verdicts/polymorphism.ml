@@ -101,3 +101,10 @@ type u = float
 let f (a : t) (b : u) c =
   let g (x : u) (y : t) = if c then x else y in
   if c then g a b else if c then a else g b a
+
+(* accepted *)
+module M = struct
+  type a = { x : int } and b = { x : float }
+  let first r = r.x + 1
+end
+let last r = r.M.x +. 1.
