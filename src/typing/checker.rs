@@ -40,8 +40,6 @@ pub struct Checker<'a> {
     pub variables: IndexVec<VariableId, Variable>,
     /// Where each variable is bound.
     pub binders: IndexVec<VariableId, Span>,
-    /// Each `x` of `p as x`, with the matched type, at which it is stored.
-    pub aliases: Vec<(VariableId, Type)>,
     pub externals: Vec<Rc<External>>,
     /// How each of the user's externals is called, by where it is declared.
     pub conventions: FxHashMap<Span, Convention>,
@@ -127,7 +125,6 @@ impl<'a> Checker<'a> {
             exporter: Exporter::default(),
             variables: IndexVec::new(),
             binders: IndexVec::new(),
-            aliases: Vec::new(),
             externals: Vec::new(),
             conventions: FxHashMap::default(),
             warnings: Vec::new(),

@@ -47,12 +47,13 @@ pub struct Record {
     positions: Positions,
 }
 
+pub type Variants = Rc<[Rc<Variant>]>;
 type Positions = FxHashMap<Name, usize>;
 
 /// What has been worked out from the declaration of each path.
 #[derive(Default)]
 pub struct Descriptions {
-    variants: FxHashMap<Path, (Rc<[Rc<Variant>]>, Positions)>,
+    variants: FxHashMap<Path, (Variants, Positions)>,
     extensions: FxHashMap<Path, Rc<Variant>>,
     records: FxHashMap<Path, Rc<Record>>,
     inline_records: FxHashMap<Path, Rc<TypeDeclaration>>,
@@ -76,7 +77,7 @@ impl Checker<'_> {
     }
 
     /// The constructors of the type at `path`, if it is a variant.
-    pub fn variants_of(&mut self, path: Path) -> Rc<[Rc<Variant>]> {
+    pub fn variants_of(&mut self, path: Path) -> Variants {
         if let Some((variants, _)) = self.descriptions.variants.get(&path) {
             return variants.clone();
         }

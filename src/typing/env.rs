@@ -50,8 +50,8 @@ pub enum Entry {
     /// The constructor at this position of a variant.
     Constructor(Path, usize),
     Extension(Path),
-    /// The field at this position of a record.
-    Field(Path, usize),
+    /// A field of this record.
+    Field(Path),
     Type(Path),
     Module(Path),
     ModuleType(Path),
@@ -76,7 +76,7 @@ impl Entry {
         match self {
             Self::Value(..) | Self::ObjectVariable(_) => Namespace::Value,
             Self::Constructor(..) | Self::Extension(_) => Namespace::Constructor,
-            Self::Field(..) => Namespace::Field,
+            Self::Field(_) => Namespace::Field,
             Self::Type(_) => Namespace::Type,
             Self::Module(_) => Namespace::Module,
             Self::ModuleType(_) => Namespace::ModuleType,
@@ -89,7 +89,7 @@ impl Entry {
     pub fn path(&self) -> Option<Path> {
         match *self {
             Self::Value(..) | Self::ObjectVariable(_) => None,
-            Self::Constructor(path, _) | Self::Field(path, _) => Some(path),
+            Self::Constructor(path, _) | Self::Field(path) => Some(path),
             Self::Extension(path) | Self::Type(path) | Self::Module(path) => Some(path),
             Self::ModuleType(path) | Self::Class(path) | Self::ClassType(path) => Some(path),
         }

@@ -23,6 +23,7 @@ impl Checker<'_> {
         let mut signatures = String::new();
         let implied = self.settle_inference()?;
         self.modules.library.extend(implied);
+        self.forget_sizes();
         for variable in self.variables.indices() {
             self.check_size(self.variables[variable].ty, self.binders[variable])?;
         }

@@ -155,8 +155,8 @@ impl Checker<'_> {
                         }
                     }
                     Kind::Record(fields) => {
-                        for (position, field) in fields.iter().enumerate() {
-                            env.add(field.name.clone(), Entry::Field(path, position));
+                        for field in fields.iter() {
+                            env.add(field.name.clone(), Entry::Field(path));
                         }
                     }
                     Kind::Abstract | Kind::Extensible => {}

@@ -53,8 +53,7 @@ pub fn clash_note(
             let why = match fixed {
                 Fixed::Private => "is private".into(),
                 Fixed::Universal(variable) => format!("stands for every {}", show(variable)),
-                Fixed::Reified(_) => "comes from a GADT's equation".into(),
-                Fixed::Rigid => "must stay as general as it is written".into(),
+                Fixed::Reified => "comes from a GADT's equation".into(),
             };
             match &names[..] {
                 [] => format!("{} {why}, so it cannot be closed", which(side)),

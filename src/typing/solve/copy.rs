@@ -150,8 +150,8 @@ impl Types {
             }
             _ => self.copy_renaming(copier, row.more, rename),
         };
-        if let (Some(path), None, Mode::Instance) = (self.head(more), row.fixed, &copier.mode) {
-            row.fixed = Some(Fixed::Reified(path));
+        if let (Some(_), None, Mode::Instance) = (self.head(more), row.fixed, &copier.mode) {
+            row.fixed = Some(Fixed::Reified);
         }
         if matches!(&copier.mode, Mode::Outline(kept) if !kept.contains(&ty))
             && row.is_closed

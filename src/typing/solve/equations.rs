@@ -250,7 +250,7 @@ impl Checker<'_> {
             let solution = match rows.iter().find(|row| row.more == variable && row.fixed.is_none())
             {
                 Some(row) => {
-                    let fixed = Some(Fixed::Reified(path));
+                    let fixed = Some(Fixed::Reified);
                     self.types.variant(
                         Row { tags: Vec::new(), more: existential, fixed, ..row.clone() },
                         level,

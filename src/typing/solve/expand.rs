@@ -62,10 +62,6 @@ impl Checker<'_> {
         }
     }
 
-    pub fn same_type_path(&mut self, first: Path, second: Path) -> bool {
-        first == second || self.normalise_type_path(first) == self.normalise_type_path(second)
-    }
-
     /// What the abbreviation `ty` stands for.
     pub fn expand_once(&mut self, ty: Type) -> Option<Type> {
         self.types.head(ty)?;

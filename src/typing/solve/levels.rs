@@ -61,22 +61,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Generalises the structure of `ty` as far as its objects and variants.
-    pub fn generalise_spine(&mut self, ty: Type) {
-        let parts = match self.types.shape(ty) {
-            Shape::Poly(body, _) => [*body].into_iter().collect(),
-            Shape::Arrow(..) | Shape::Tuple(_) | Shape::Named(..) | Shape::Package(_) => {
-                self.types.parts(ty)
-            }
-            _ => return,
-        };
-        if (self.context.level..GENERIC).contains(&self.types.level(ty)) {
-            self.types.epoch += 1;
-            self.types.set_level(ty, GENERIC);
-            parts.into_iter().for_each(|part| self.generalise_spine(part));
-        }
-    }
-
     /// Generalises the `row` variable of a class, and those parts of `roots` that hold it.
     pub fn limited_generalise(&mut self, row: Type, roots: &[Type]) {
         self.types.epoch += 1;

@@ -105,11 +105,6 @@ impl Checker<'_> {
         (self.new_type(Shape::Poly(body, universals)), is_complete)
     }
 
-    /// Whether the `variables` of the generalised `ty` are still distinct variables, and generic.
-    pub fn generalises_to(&mut self, ty: Type, variables: &[Type]) -> bool {
-        self.polyfy(ty, variables).1
-    }
-
     /// Runs `compare` on the bodies of two `Poly` types.
     pub fn under_binders(
         &mut self,

@@ -10,7 +10,6 @@ mod trail;
 pub use crate::core::Type;
 pub use paths::*;
 pub use rows::*;
-pub use trail::Snapshot;
 
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;

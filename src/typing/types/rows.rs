@@ -9,7 +9,7 @@
 //! | ``[> `A ]`` | `A` is present | no |
 //! | ``[< `A \| `B > `A ]`` | `A` is present, and `B` is possible | yes |
 
-use super::{Abbreviation, Level, Path, Shape, Type, TypeList, Types};
+use super::{Abbreviation, Level, Shape, Type, TypeList, Types};
 use crate::source::Name;
 use std::rc::Rc;
 
@@ -36,9 +36,8 @@ pub struct Row {
 pub enum Fixed {
     Private,
     Universal(Type),
-    /// A GADT's equation made it this abstract type.
-    Reified(Path),
-    Rigid,
+    /// A GADT's equation made it an abstract type.
+    Reified,
 }
 
 #[derive(Clone)]
@@ -186,7 +185,7 @@ impl Types {
     pub fn fixed_reason(&self, row: &Row) -> Option<Fixed> {
         row.fixed.or(match self.shape(row.more) {
             Shape::Universal(_) => Some(Fixed::Universal(row.more)),
-            Shape::Named(path, _) => Some(Fixed::Reified(*path)),
+            Shape::Named(..) => Some(Fixed::Reified),
             _ => None,
         })
     }
