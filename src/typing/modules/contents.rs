@@ -82,7 +82,9 @@ impl Checker<'_> {
 
     /// Says whether `outcome` is a success, and keeps its error for later if it is not.
     pub(super) fn note_failure(&mut self, outcome: Result<()>) -> bool {
-        outcome.map_err(|error| drop(self.modules.failure.get_or_insert(error))).is_ok()
+        let Err(error) = outcome else { return true };
+        self.modules.failure.get_or_insert(error);
+        false
     }
 
     /// A path that had no meaning is the cause of whatever went wrong after it.
@@ -306,7 +308,7 @@ impl Checker<'_> {
         let path = contents.path_through(&mut self.types, Some(module), id);
         match (self.types.defined(id), place.part) {
             (Meaning::Type(declaration), Some(part)) if declaration.is_record() => {
-                Entry::Field(path, part)
+                Entry::Field(path)
             }
             (Meaning::Type(_), Some(part)) => Entry::Constructor(path, part),
             (Meaning::Type(_), None) => Entry::Type(path),

@@ -26,7 +26,9 @@ pub struct VariableNames {
 
 fn written_name(types: &Types, variable: Type) -> Option<&Name> {
     match types.shape(variable) {
-        Shape::Variable(name) | Shape::Universal(name) => name.as_ref().filter(|name| *name != "_"),
+        Shape::Variable(name) | Shape::Universal(name) => {
+            name.as_ref().filter(|name| !name.starts_with('_'))
+        }
         _ => None,
     }
 }
@@ -58,7 +60,9 @@ impl VariableNames {
 
     /// Frees the name of a variable whose binder has ended.
     pub fn release(&mut self, variable: Type) {
-        self.names.remove(&variable).inspect(|name| drop(self.taken.remove(name)));
+        if let Some(name) = self.names.remove(&variable) {
+            self.taken.remove(&name);
+        }
     }
 
     pub fn is_weak(&self, types: &Types, variable: Type) -> bool {
