@@ -91,11 +91,11 @@ mlc_string *mlc_string_create(int64_t length);
 
 /* ---- The write barrier ----
    young(p) is (uintptr_t)p - mlc_young_start < mlc_young_size; neither changes during a run.
-   An odd word is never young, though only the last test needs to know that.
+   fresh(p) is the same for the part of that range that is now the nursery, and false if p is odd.
    Before it stores v in a pointer field, generated code does:
-     if (young(v) && !young(field) && !young(*field)) mlc_remember(field);
+     if (young(v) && !young(field) && !fresh(*field)) mlc_remember(field);
    None of these functions collects. */
-extern uintptr_t mlc_young_start, mlc_young_size;
+extern uintptr_t mlc_young_start, mlc_young_size, mlc_fresh_start, mlc_fresh_size;
 void mlc_remember(mlc_object **field);
 
 /* Copies elements that hold pointers, with the barrier. The ranges may overlap. */

@@ -16,8 +16,12 @@
  */
 #define IDLE_FACTOR 32
 
+/* Pinned objects are promoted in place once this many old fields point to them. */
+#define MOST_FIELDS_TO_PINNED 32768
+
 /* In stress mode, one collection in this many is major, and one in this many of those compacts. */
 #define STRESS_MAJOR_PERIOD 4
+#define STRESS_SETTLING_PERIOD 7
 /* It collects at every allocation this many times, while the heap is small. */
 #define STRESS_EAGER_COLLECTIONS 256
 #define STRESS_SMALL_HEAP_WORDS 65536
@@ -60,7 +64,7 @@ static void set_old_limit(size_t root_words, bool is_growing) {
 
 /* What the next minor collection must scan again, even if no new object survives. */
 static size_t rescanned_words(void) {
-  return mlc_heap.young.used_words + 4 * mlc_remembered_length();
+  return mlc_heap.young.used_words + 4 * (mlc_remembered_length() + mlc_settled.length);
 }
 
 /* A small nursery stays in the cache; a large one gives objects longer to die. Fresh pages cost
@@ -133,11 +137,19 @@ static void collect_old(collection kind) {
   if (stressed) mlc_stress_poison_holes(&mlc_heap.old);
 }
 
+/* The room around settled objects is lost until they die, so they should be few. */
+static bool is_settling_due(void) {
+  if (mlc_heap.young.frontier > mlc_heap.young.end / 4) return false;
+  if (stressed) return mlc_statistics.minor_collections % STRESS_SETTLING_PERIOD == 0;
+  return mlc_remembered_length() > larger(MOST_FIELDS_TO_PINNED, 4 * mlc_heap.young.used_words);
+}
+
 static void collect(collection kind) {
   mlc_statistics_begin_pause();
   mlc_nursery_close();
   size_t promoted_before = mlc_statistics.promoted_words;
   mlc_minor_collect();
+  if (is_settling_due()) mlc_settle_pinned();
   size_t promoted = mlc_statistics.promoted_words - promoted_before;
   adapt_nursery(promoted, rescanned_words());
 

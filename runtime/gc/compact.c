@@ -64,8 +64,6 @@ static void redraw_bitmap(void) {
   mlc_space_rewind(old);
 }
 
-static void forget(word *first, word *end) { (void)first, (void)end; }
-
 void mlc_compact(void) {
   size_t cells = (mlc_heap.old.frontier - mlc_heap.old.start) / 64 + 1;
   destinations = malloc(cells * sizeof *destinations);
@@ -74,10 +72,11 @@ void mlc_compact(void) {
   plan(cells);
 
   /* The fields that point to young objects move too, and are remembered afresh. */
-  mlc_remembered_drain(forget);
+  mlc_remembered_clear();
   mlc_visit_roots(update_fields);
   mlc_visit_weak_roots(update_fields);
   mlc_space_walk(&mlc_heap.young, update_object);
+  mlc_settled_walk(update_object);
   mlc_space_walk(&mlc_heap.old, move_object);
   redraw_bitmap();
   free(destinations);

@@ -26,7 +26,9 @@ int64_t mlc_gc_promoted_words(void) { return mlc_statistics.promoted_words; }
 int64_t mlc_gc_large_words(void) { return mlc_statistics.large_words; }
 
 int64_t mlc_gc_heap_words(void) {
-  return mlc_heap.old.frontier - mlc_heap.old.start + mlc_statistics.pinned_words;
+  /* Settled objects count as old, but lie outside the old space. */
+  size_t old_words = larger(mlc_heap.old.frontier - mlc_heap.old.start, mlc_heap.old.used_words);
+  return old_words + mlc_statistics.pinned_words;
 }
 
 int64_t mlc_gc_top_heap_words(void) { return larger(mlc_heap.old.peak_words, mlc_gc_heap_words()); }
@@ -37,7 +39,7 @@ static void count_block(word *object) { (void)object, blocks++; }
 
 int64_t mlc_gc_collect_and_count_blocks(void) {
   mlc_gc_major();
-  blocks = 0;
+  blocks = mlc_settled.length;
   mlc_space_walk(&mlc_heap.young, count_block);
   mlc_space_walk(&mlc_heap.old, count_block);
   return blocks;

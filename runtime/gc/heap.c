@@ -38,6 +38,7 @@ void mlc_heap_create(size_t bytes) {
   mlc_heap.old = create_space(WORDS(young_bytes), old_bytes);
   mlc_young_start = (uintptr_t)young;
   mlc_young_size = young_bytes;
+  mlc_nursery_start_at(0);
   mlc_collector_start();
 }
 

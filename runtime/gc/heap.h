@@ -47,11 +47,15 @@ static inline size_t heap_index(const word *address) {
 }
 
 static inline bool is_young(word value) {
-  return value - mlc_young_start < mlc_young_size && value % 2 == 0;
+  return value - mlc_fresh_start < mlc_fresh_size && value % 2 == 0;
 }
 
 static inline bool space_contains(const space *space, size_t index) {
   return index - space->start < space->end - space->start;
+}
+
+static inline bool is_in_heap(word value) {
+  return heap_index((word *)value) < mlc_heap.old.end && value % 2 == 0;
 }
 
 static inline bool is_old(word value) {
@@ -126,6 +130,9 @@ extern vector mlc_pinned;
    since the last time. */
 void mlc_pin_stack_objects(void);
 
+/* For when they are no longer young. */
+void mlc_forget_pinned(void);
+
 /* Gives a copy of each root of each frame, since none may change. */
 void mlc_visit_stack(run_visitor *visit);
 
@@ -137,6 +144,22 @@ void mlc_visit_roots(run_visitor *visit);
 /* These keep nothing alive. One whose object dies becomes 0. */
 void mlc_visit_weak_roots(run_visitor *visit);
 
+/* ---- settled.c: objects that were promoted in place, and lie below the nursery ---- */
+
+/* In order of address. */
+extern vector mlc_settled;
+
+void mlc_nursery_start_at(size_t start);
+
+/* Must directly follow a minor collection. */
+void mlc_settle_pinned(void);
+
+void mlc_settled_walk(void (*visit)(word *object));
+
+/* Before and after a major collection marks. */
+void mlc_settled_unmark(void);
+void mlc_settled_sweep(void);
+
 /* ---- remembered.c: old fields that may point to young objects ---- */
 
 void mlc_remember_run(word *first, word *end);
@@ -144,6 +167,7 @@ void mlc_remember_run(word *first, word *end);
 /* Empties the set, visiting its fields. The visitor may remember them again. */
 void mlc_remembered_drain(run_visitor *visit);
 
+void mlc_remembered_clear(void);
 size_t mlc_remembered_length(void);
 
 /* ---- minor.c, major.c and compact.c ---- */

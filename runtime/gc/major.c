@@ -14,7 +14,7 @@ static vector slices;
 
 static inline void push_fields(word *first, word *end) {
   for (word *field = first; field < end; field++)
-    if (is_old(*field)) vector_push(&pending, *field);
+    if (is_in_heap(*field)) vector_push(&pending, *field);
 }
 
 static void scan_slice(word *array, size_t first) {
@@ -39,7 +39,7 @@ __attribute__((noinline)) static void mark_slowly(word *object) {
 /* Copies of what the inner loop reads and writes, which the C compiler can keep in registers. */
 typedef struct {
   uint64_t *used;
-  word first_object, old_start, old_bytes;
+  word first_object, heap_start, heap_bytes;
   size_t length, marked_words;
 } marker;
 
@@ -65,9 +65,9 @@ static inline word *mark(word *object, marker *state) {
   state->marked_words += words;
   if (pointers == 0) return NULL;
   for (size_t i = pointers - 1; i > 0; i--)
-    if (points_into(object[i], state->old_start, state->old_bytes))
+    if (points_into(object[i], state->heap_start, state->heap_bytes))
       pending.items[state->length++] = object[i];
-  if (!points_into(object[0], state->old_start, state->old_bytes)) return NULL;
+  if (!points_into(object[0], state->heap_start, state->heap_bytes)) return NULL;
   if (is_near(object[0], object)) return (word *)object[0];
   pending.items[state->length++] = object[0];
   return NULL;
@@ -88,8 +88,8 @@ static void mark_pending(void) {
   marker state = {
       .used = mlc_heap.used,
       .first_object = (word)(mlc_heap.base + 1),
-      .old_start = (word)(mlc_heap.base + mlc_heap.old.start),
-      .old_bytes = (mlc_heap.old.frontier - mlc_heap.old.start) * sizeof(word),
+      .heap_start = (word)mlc_heap.base,
+      .heap_bytes = mlc_heap.old.frontier * sizeof(word),
       .length = pending.length,
   };
   word *queue[QUEUE_LENGTH];
@@ -118,15 +118,16 @@ static void remember_if_live(word *first, word *end) {
 
 static void clear_if_dead(word *first, word *end) {
   for (word *root = first; root < end; root++)
-    if (is_old(*root) && !bitmap_get(mlc_heap.used, heap_index((word *)*root))) *root = 0;
+    if (is_in_heap(*root) && !bitmap_get(mlc_heap.used, heap_index((word *)*root))) *root = 0;
 }
 
 void mlc_major_collect(void) {
   mlc_promotion_close();
   mlc_space_clear(&mlc_heap.old);
+  mlc_settled_unmark();
   mlc_visit_roots(push_fields);
   mlc_visit_stack(push_fields);
-  /* After a minor collection the nursery holds only pinned objects, and they are all live. */
+  /* After a minor collection the nursery holds only pinned objects, which are live and marked. */
   mlc_space_walk(&mlc_heap.young, push_object_fields);
   mark_pending();
   while (slices.length > 0) {
@@ -134,6 +135,7 @@ void mlc_major_collect(void) {
     scan_slice(array, vector_pop(&slices));
     mark_pending();
   }
+  mlc_settled_sweep();
   mlc_visit_weak_roots(clear_if_dead);
   mlc_remembered_drain(remember_if_live);
   mlc_vector_reset(&pending);

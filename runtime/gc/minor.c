@@ -82,7 +82,7 @@ static inline void copy_block(word *copy, const word *object, size_t words) {
 /* Promotes the young object in a field, and all that it reaches. The state of the hole and of the
    pending stack is kept in locals, and written back around the slow path. */
 __attribute__((always_inline)) static inline void promote(word *field) {
-  const word young_start = mlc_young_start, young_size = mlc_young_size;
+  const word young_start = mlc_fresh_start, young_size = mlc_fresh_size;
   word *cursor = hole_cursor;
   size_t length = 0;
   word *object = (word *)*field;
@@ -140,6 +140,8 @@ __attribute__((noinline)) static void promote_fields(word *start, word *end) {
   }
 }
 
+static void promote_children(word *object) { visit_fields(object, promote_fields); }
+
 static void follow_survivors(word *first, word *end) {
   for (word *root = first; root < end; root++) {
     if (!is_young(*root)) continue;
@@ -166,8 +168,8 @@ void mlc_minor_collect(void) {
 
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
-  for (size_t i = 0; i < mlc_pinned.length; i++)
-    visit_fields(vector_visit(&mlc_pinned, i), promote_fields);
+  for (size_t i = 0; i < mlc_pinned.length; i++) promote_children(vector_visit(&mlc_pinned, i));
+  mlc_settled_walk(promote_children);
   mlc_visit_weak_roots(follow_survivors);
 
   mlc_space_clear(&mlc_heap.young);

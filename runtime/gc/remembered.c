@@ -49,6 +49,8 @@ void mlc_remembered_drain(run_visitor *visit) {
   drained.length = 0;
 }
 
+void mlc_remembered_clear(void) { entries.length = 0; }
+
 size_t mlc_remembered_length(void) { return entries.length; }
 
 static void keep_unseen_young(word *first, word *end) {

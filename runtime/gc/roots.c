@@ -55,14 +55,16 @@ static word *read_new_frames(void) {
   return (word *)mlc_stack_base;
 }
 
+void mlc_forget_pinned(void) {
+  mlc_vector_reset(&holders);
+  mlc_vector_reset(&mlc_pinned);
+}
+
 void mlc_pin_stack_objects(void) {
   word unchanged = (word)read_new_frames();
   while (holders.length > 0 && holders.items[holders.length - 1] < unchanged) holders.length--;
   mlc_pinned.length = holders.length;
-  if (holders.length == 0) {
-    mlc_vector_reset(&holders);
-    mlc_vector_reset(&mlc_pinned);
-  }
+  if (holders.length == 0) mlc_forget_pinned();
   for (size_t i = 0; i < mlc_pinned.length; i++)
     vector_visit(&mlc_pinned, i)[HEADER] |= HEADER_PINNED;
 

@@ -71,11 +71,13 @@ void mlc_stress_verify_heap(void) {
   mlc_promotion_close();
   mlc_space_walk(young, verify_header);
   mlc_space_walk(old, verify_header);
+  mlc_settled_walk(verify_header);
+  mlc_settled_walk(verify_object);
   mlc_space_walk(young, verify_object);
   mlc_space_walk(old, verify_object);
   mlc_visit_roots(verify_fields);
   mlc_visit_weak_roots(verify_fields);
   mlc_visit_stack(verify_stack_roots);
-  bitmap_fill(mlc_heap.scratch, young->start, young->frontier, false);
+  bitmap_fill(mlc_heap.scratch, 0, young->frontier, false);
   bitmap_fill(mlc_heap.scratch, old->start, old->frontier, false);
 }

@@ -26,6 +26,7 @@ impl Runtime {
     pub const POLL_REQUESTED: &'static str = "mlc_poll_requested";
     const HEAP_LIMIT: &'static str = "mlc_heap_limit";
     const LAST_FRAME: [&'static str; 2] = ["mlc_last_return", "mlc_last_frame"];
+    const FRESH_RANGE: [&'static str; 2] = ["mlc_fresh_start", "mlc_fresh_size"];
     const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];
 
     pub const ARRAY_CREATE: Self = Self("mlc_array_create", &[Int64, Int64], &[Pointer]);
@@ -210,16 +211,17 @@ impl<'c> Unit<'_, 'c> {
         )
     }
 
-    /// [`Self::is_young`], which a tagged int may pass by chance, with no such mistake. The
-    /// rotation makes any odd word too large.
-    fn is_young_object(&self, build: &Builder<'c>, value: Value<'c>) -> Value<'c> {
+    /// Whether a value points into the nursery as it is now, which a collection may change.
+    fn is_fresh(&self, build: &Builder<'c>, value: Value<'c>) -> Value<'c> {
         use InstructionOpcode::{LShr, Or, Shl, Sub};
-        if !self.program.has_tagged_ints {
-            return self.is_young(build, value);
-        }
+        let alias = self.alias(Memory::Control);
         let [start, size] =
-            Runtime::YOUNG_RANGE.map(|name| build.load(Int64, self.variable(name), None));
+            Runtime::FRESH_RANGE.map(|name| build.load_once(Int64, self.variable(name), alias));
         let offset = build.binary(Sub, build.address(value), start);
+        if !self.program.has_tagged_ints {
+            return build.compare(IntPredicate::ULT, offset, size);
+        }
+        // The rotation makes any odd word too large.
         let half = |value| build.binary(LShr, value, build.word(1));
         let rotated = build.binary(Or, half(offset), build.binary(Shl, offset, build.word(63)));
         build.compare(IntPredicate::ULT, rotated, half(size))
@@ -252,7 +254,7 @@ impl<'c> Unit<'_, 'c> {
             build.branch(self.is_young(build, field), done.block, old_field);
             build.resume(old_field);
             build.branch_rarely(
-                self.is_young_object(build, build.load(Pointer, field, None)),
+                self.is_fresh(build, build.load(Pointer, field, None)),
                 true,
                 done.block,
                 slow,
