@@ -95,7 +95,7 @@ impl Lowerer<'_> {
         } else if first == 1 {
             marks.push((0, Atom::Constant(Kind::Pointer, key)));
             parts.insert(0, marker);
-        } else if self.source.uniform_views.iter().any(|&(_, viewed, _)| viewed == id) {
+        } else if self.source.uniform_views.iter().any(|view| view.marked == id) {
             tag = FORWARD_TAG;
             marks.push((parts.len(), Atom::tagged(id.index() as i64)));
             parts.push(marker);

@@ -45,8 +45,17 @@ pub struct Program {
     pub hooks: FxHashMap<&'static str, VariableId>,
     /// The function that gives what `compare` or `hash` sees of each type that has one.
     pub views: IndexMap<(Viewer, Ground), VariableId>,
-    /// The same functions for uniform values, with the constructor of what each one takes.
-    pub uniform_views: Vec<(Viewer, ConstructorId, VariableId)>,
+    pub uniform_views: Vec<UniformView>,
+}
+
+/// A view for uniform values, which have no type to choose it by.
+pub struct UniformView {
+    pub viewer: Viewer,
+    /// The constructor whose blocks say that the view applies.
+    pub marked: ConstructorId,
+    /// The field that holds such a block, if the value is not that block itself.
+    pub field: Option<usize>,
+    pub function: VariableId,
 }
 
 impl core::Names for Program {

@@ -16,8 +16,8 @@ impl Case {
     pub fn all_under(root: &Path) -> Vec<Self> {
         let mut cases = Vec::new();
         let mut pending = entries(root);
-        // The fuzzer runs its own programs.
-        pending.retain(|folder| file_name(folder) != "fuzz");
+        // These tests run their own programs.
+        pending.retain(|folder| !["fuzz", "front_end"].contains(&file_name(folder)));
         while let Some(path) = pending.pop() {
             let name = path.strip_prefix(root).unwrap().with_extension("").display().to_string();
             if path.join("main.ml").exists() {

@@ -5,8 +5,9 @@ use super::compare::{Relation, give};
 use super::hash::HASH;
 use crate::core::{VariableId, Viewer};
 use crate::ir::contract::*;
-use crate::ir::{Arithmetic, Atom, Block, Build, Comparison, End, Kind, Purity};
-use crate::lower::Lowerer;
+use crate::ir::{Arithmetic, Atom, Block, Build, Comparison, End, Kind, Label, Purity};
+use crate::lower::{Lowerer, jump};
+use itertools::Itertools;
 use crate::lower::uniform::switch;
 use crate::specialise::{Ground, Grounds};
 use smallvec::smallvec;
@@ -34,8 +35,7 @@ impl Lowerer<'_> {
         let outcome = self.relate_scalars(relation, tags[0], tags[1]);
         self.return_unless_same(relation, outcome);
 
-        let is_viewed = self.has_tag(left, FORWARD_TAG);
-        self.through_views(Viewer::Compare, is_viewed, left, |this, view| {
+        self.through_views(Viewer::Compare, left, |this, view| {
             let [(seen, left), (_, right)] = sides.map(|it| this.call_library(view, Grounds::UNIFORM, &[it]));
             give(this.relate(relation, seen, &left, &right))
         });
@@ -85,27 +85,41 @@ impl Lowerer<'_> {
         self.relate(relation, storage.ty, &left, &right)
     }
 
-    /// Leaves by `look` if `value` is of a type that has a view, and otherwise goes on.
-    fn through_views(
-        &mut self,
-        viewer: Viewer,
-        is_viewed: Atom,
-        value: Atom,
-        look: impl Fn(&mut Self, VariableId) -> End,
-    ) {
-        self.join(&[], |this, next| {
-            let go_on = || End::Jump(next, smallvec![]);
-            let choose = |this: &mut Self| {
-                let (words, size) = (this.uniform_storage(false), this.uniform_size(value));
-                let last = this.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
-                let number = this.get(words.element, value, last)[0];
-                let number = this.untag_int(number, Kind::Int);
-                let views = this.source.uniform_views.iter().filter(|&&(it, ..)| it == viewer);
-                let cases = views.map(|&(_, case, view)| (case.index() as i64, this.block(|this| look(this, view))));
-                switch(number, cases.collect(), Block::from(go_on()))
-            };
-            this.branch(is_viewed, choose, |_| go_on())
-        });
+    /// Leaves by `look` if an object is of a type that has a view, and otherwise goes on.
+    fn through_views(&mut self, viewer: Viewer, object: Atom, look: impl Fn(&mut Self, VariableId) -> End) {
+        let views = self.source.uniform_views.iter().filter(|view| view.viewer == viewer);
+        for (field, views) in &views.sorted_by_key(|view| view.field).chunk_by(|view| view.field) {
+            self.join(&[], |this, next| {
+                let marked = match field {
+                    Some(field) => this.object_in_field(object, field, next),
+                    None => object,
+                };
+                let is_marked = this.has_tag(marked, FORWARD_TAG);
+                let choose = |this: &mut Self| {
+                    let (words, size) = (this.uniform_storage(false), this.uniform_size(marked));
+                    let last = this.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
+                    let number = this.get(words.element, marked, last)[0];
+                    let number = this.untag_int(number, Kind::Int);
+                    let cases = views.map(|view| (view.marked.index() as i64, this.block(|this| look(this, view.function))));
+                    switch(number, cases.collect(), Block::from(jump(next)))
+                };
+                this.branch(is_marked, choose, |_| jump(next))
+            });
+        }
+    }
+
+    /// Jumps to `otherwise` unless `object` is a record whose field at this place is an object.
+    fn object_in_field(&mut self, object: Atom, field: usize, otherwise: Label) -> Atom {
+        let (index, size) = (Atom::int(field as i64), self.uniform_size(object));
+        let (is_record, is_long) = (self.has_tag(object, 0), self.compare(Comparison::Less, index, size));
+        let has_field = self.arithmetic(Arithmetic::And, is_record, is_long);
+        let lacks_field = self.not(has_field);
+        self.exit_if(lacks_field, |_| jump(otherwise));
+        let words = self.uniform_storage(false);
+        let value = self.get(words.element, object, index)[0];
+        let is_immediate = self.is_immediate(value);
+        self.exit_if(is_immediate, |_| jump(otherwise));
+        value
     }
 
     /// Hashes the nodes at one depth of a value, as `hash_level` does for any other type.
@@ -120,8 +134,7 @@ impl Lowerer<'_> {
             let is_one = self.has_tag(value, tag);
             self.exit_if(is_one, |this| hash_as(this, ty));
         }
-        let is_viewed = self.has_tag(value, FORWARD_TAG);
-        self.through_views(Viewer::Hash, is_viewed, value, |this, view| {
+        self.through_views(Viewer::Hash, value, |this, view| {
             let (seen, value) = this.call_library(view, Grounds::UNIFORM, &[value]);
             End::Return(this.hash_level(seen, state, depth, &value))
         });

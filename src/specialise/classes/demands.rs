@@ -110,8 +110,8 @@ impl Graph {
     }
 
     pub(super) fn meet_demands(&mut self, program: &Program) {
-        for &(_, _, view) in &program.uniform_views {
-            self.merge(self.variables[view], UNIFORM);
+        for view in &program.uniform_views {
+            self.merge(self.variables[view.function], UNIFORM);
         }
         // Meeting one demand merges classes, and so may give the others more to do.
         loop {

@@ -4,7 +4,7 @@ use super::Instantiator;
 use super::scope::Frames;
 use crate::core::{self, ConstructorId, DeclarationId, VariableId, Viewer};
 use crate::specialise::primitives::viewer_of;
-use crate::specialise::{Ground, Grounds, Part, Sort};
+use crate::specialise::{Ground, Grounds, Part, Sort, UniformView};
 use indexmap::{IndexMap, IndexSet};
 
 #[derive(Default)]
@@ -32,8 +32,8 @@ impl Instantiator<'_> {
         }
         while let Some(&(viewer, ty)) = self.views.reached.get_index(self.views.visited) {
             self.views.visited += 1;
-            if let Some(&function) = self.declaration_of(ty).and_then(|it| views.get(&(viewer, it))) {
-                let instance = self.view_instance(function, ty);
+            let function = self.declaration_of(ty).and_then(|it| views.get(&(viewer, it)));
+            if let Some(instance) = function.and_then(|&it| self.view_instance(it, ty)) {
                 self.views.instances.insert((viewer, ty), instance);
                 let seen = self.grounds.part(self.variables[instance].ty, Part::Result);
                 self.views.reached.insert((viewer, seen));
@@ -70,25 +70,36 @@ impl Instantiator<'_> {
         self.grounds.part(ty, Part::Argument)
     }
 
-    fn view_instance(&mut self, function: VariableId, parameter: Ground) -> VariableId {
+    /// A view may take only some instances of its type, as that of maps takes only trees of bindings.
+    fn view_instance(&mut self, function: VariableId, parameter: Ground) -> Option<VariableId> {
         let scheme = self.source.variables[function].ty;
         let &core::Form::Arrow(from, _) = self.source.types.form(scheme) else {
             unreachable!("a view is a function")
         };
         let inside = self.frame_matching(Frames::ROOT, &[from], &[parameter]);
         let ty = self.in_frame(inside, |this| this.ground(scheme));
-        self.library_instance(function, ty)
+        (self.grounds.part(ty, Part::Argument) == parameter).then(|| self.library_instance(function, ty))
     }
 
-    pub(super) fn uniform_views(&mut self) -> Vec<(Viewer, ConstructorId, VariableId)> {
+    pub(super) fn uniform_views(&mut self) -> Vec<UniformView> {
         let mut views = Vec::new();
         for &(viewer, function) in self.source.views.iter().filter(|_| self.plan.has_uniform_values) {
             let viewed = self.generic_parameter(function);
-            let cases = self.grounds.cases_of(viewed);
-            let block = cases.iter().find(|&&case| self.grounds.case(case).arity() > 0);
-            let case = *block.expect("a type with a view has one constructor with fields");
-            views.push((viewer, case, self.view_instance(function, viewed)));
+            self.resolve_fields(viewed);
+            let (case, arguments) = (self.block_case(viewed), self.grounds.arguments(viewed));
+            let fields = self.grounds.fields(viewed, case);
+            let is_fixed = |field: &Ground| *field != Grounds::UNIFORM && arguments.contains(field);
+            let field = fields.iter().position(is_fixed);
+            let marked = field.map_or(case, |field| self.block_case(fields[field]));
+            let function = self.view_instance(function, viewed).expect("it takes its own type");
+            views.push(UniformView { viewer, marked, field, function });
         }
         views
+    }
+
+    fn block_case(&mut self, ty: Ground) -> ConstructorId {
+        let cases = self.grounds.cases_of(ty);
+        let block = cases.iter().find(|&&case| self.grounds.case(case).arity() > 0);
+        *block.expect("a type with a view has one constructor with fields")
     }
 }
