@@ -25,6 +25,11 @@ impl Checker<'_> {
     fn record_operand(&mut self, env: &Env, operand: &ast::Expr) -> Result<(Expr, Subject)> {
         match &operand.kind {
             ast::ExprKind::Variable(path) => self.any_variable(env, path, operand.span),
+            ast::ExprKind::Record(base, fields) => {
+                let unknown = Expected::inferred(self.fresh_type());
+                let record = self.any_record(env, base.as_deref(), fields, operand.span, unknown)?;
+                Ok((record, Subject::Expression))
+            }
             _ => Ok((self.infer(env, operand)?, Subject::Expression)),
         }
     }
@@ -38,8 +43,8 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let is_variable = |expr: &ast::Expr| matches!(expr.kind, ast::ExprKind::Variable(_));
         match &argument.kind {
-            ast::ExprKind::Record(base, _) if base.as_deref().is_none_or(is_variable) => {
-                self.check(env, argument, expected)
+            ast::ExprKind::Record(base, fields) if base.as_deref().is_none_or(is_variable) => {
+                self.any_record(env, base.as_deref(), fields, argument.span, expected)
             }
             ast::ExprKind::Variable(path) => {
                 let (record, subject) = self.any_variable(env, path, argument.span)?;
@@ -135,8 +140,16 @@ impl Checker<'_> {
         Err(problem.at(value.span))
     }
 
-    /// `{ base with x = e }` is `let r = base in { x = e; y = r.y }`.
-    pub(super) fn record_value(
+    pub(super) fn record_value(&mut self, env: &Env, base: Option<&ast::Expr>, given: &[(Path, ast::Expr)], span: Span, expected: Expected) -> Result<Expr> {
+        let record = self.any_record(env, base, given, span, expected)?;
+        match self.is_inline_record(record.ty) {
+            true => Err(Problem::InlineRecordEscapes.at(span)),
+            false => Ok(record),
+        }
+    }
+
+    /// A record, even an inline one. `{ base with x = e }` is `let r = base in { x = e; y = r.y }`.
+    fn any_record(
         &mut self,
         env: &Env,
         base: Option<&ast::Expr>,
@@ -151,9 +164,6 @@ impl Checker<'_> {
         let known = base.as_ref().filter(|_| !is_record).map_or(expected.ty, |(base, _)| base.ty);
         let paths: Vec<_> = given.iter().map(|(path, _)| path).collect();
         let (record, positions) = self.choose_record(env, &paths, Some(known), base.is_none())?;
-        if record.is_inline && !self.is_inline_record(expected.ty) {
-            return Err(Problem::InlineRecordEscapes.at(span));
-        }
         let mut values = vec![None; record.fields.len()];
         for (position, (_, value)) in positions.into_iter().zip(given) {
             values[position] = Some(value);
