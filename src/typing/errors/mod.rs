@@ -83,6 +83,7 @@ pub enum Problem {
     ContinuationPattern,
     RecursivePattern,
     MisplacedUnpacking,
+    RecursiveUnpacking,
     NotGeneralisable,
     /// The type that a value has, and the polymorphic one that it should have.
     LessGeneral(Type, Expected),

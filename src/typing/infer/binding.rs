@@ -121,6 +121,9 @@ impl Checker<'_> {
                 written.iter().map(|it| this.head(env, it, bound)).collect::<Result<_>>()?;
             let mut inner = env.clone();
             if definition.is_recursive {
+                if let Some((name, _)) = bound.modules.first() {
+                    return Err(Problem::RecursiveUnpacking.at(name.span));
+                }
                 written
                     .iter()
                     .zip(&mut heads)

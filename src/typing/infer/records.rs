@@ -27,7 +27,8 @@ impl Checker<'_> {
             ast::ExprKind::Variable(path) => self.any_variable(env, path, operand.span),
             ast::ExprKind::Record(base, fields) => {
                 let unknown = Expected::inferred(self.fresh_type());
-                let record = self.any_record(env, base.as_deref(), fields, operand.span, unknown)?;
+                let record =
+                    self.any_record(env, base.as_deref(), fields, operand.span, unknown)?;
                 Ok((record, Subject::Expression))
             }
             _ => Ok((self.infer(env, operand)?, Subject::Expression)),
@@ -140,7 +141,14 @@ impl Checker<'_> {
         Err(problem.at(value.span))
     }
 
-    pub(super) fn record_value(&mut self, env: &Env, base: Option<&ast::Expr>, given: &[(Path, ast::Expr)], span: Span, expected: Expected) -> Result<Expr> {
+    pub(super) fn record_value(
+        &mut self,
+        env: &Env,
+        base: Option<&ast::Expr>,
+        given: &[(Path, ast::Expr)],
+        span: Span,
+        expected: Expected,
+    ) -> Result<Expr> {
         let record = self.any_record(env, base, given, span, expected)?;
         match self.is_inline_record(record.ty) {
             true => Err(Problem::InlineRecordEscapes.at(span)),
