@@ -40,10 +40,10 @@ let int16_unsigned : (int, int16_unsigned_elt) kind =
   { number = 5; width = 2; zero = 0; packing = Some unsigned16; hashing = Packed_bytes }
 
 let int32 : (int32, int32_elt) kind =
-  { number = 6; width = 4; zero = 0l; packing = None; hashing = Elements (64, mix_int32) }
+  { number = 6; width = 4; zero = 0l; packing = Some int32s; hashing = Elements (64, mix_int32) }
 
 let int64 : (int64, int64_elt) kind =
-  { number = 7; width = 8; zero = 0L; packing = None; hashing = Elements (32, mix_int64) }
+  { number = 7; width = 8; zero = 0L; packing = Some int64s; hashing = Elements (32, mix_int64) }
 
 let int : (int, int_elt) kind =
   let mix hash n = mix_folded hash (Int64.of_int n) in
@@ -51,7 +51,7 @@ let int : (int, int_elt) kind =
 
 let nativeint : (nativeint, nativeint_elt) kind =
   let mix hash n = mix_folded hash (Int64.of_nativeint n) in
-  { number = 9; width = 8; zero = 0n; packing = None; hashing = Elements (64, mix) }
+  { number = 9; width = 8; zero = 0n; packing = Some nativeints; hashing = Elements (64, mix) }
 
 let complex32 : (Complex.t, complex32_elt) kind =
   let mix hash { Complex.re; im } = mix_single (mix_single hash re) im in
@@ -60,7 +60,8 @@ let complex32 : (Complex.t, complex32_elt) kind =
 
 let complex64 : (Complex.t, complex64_elt) kind =
   let mix hash { Complex.re; im } = mix_double (mix_double hash re) im in
-  { number = 11; width = 16; zero = Complex.zero; packing = None; hashing = Elements (16, mix) }
+  let hashing = Elements (16, mix) in
+  { number = 11; width = 16; zero = Complex.zero; packing = Some double_pairs; hashing }
 
 let char : (char, int8_unsigned_elt) kind =
   { number = 12; width = 1; zero = '\000'; packing = Some chars; hashing = Packed_bytes }

@@ -1,13 +1,23 @@
 (* How a Bigarray is stored, compared and hashed.
 
-   An element has its kind's width. Where that is the width of its ML type, as for [float64], the
-   elements sit in a plain array. A narrower kind, such as [int16_signed], packs them in bytes,
-   or in words of 32 bits. *)
+   An element has its kind's width. Those of [float64] and [int] sit in a plain array, which takes
+   a word for each even where it is uniform. Every other kind packs them in cells. *)
 
-type cells = { bytes : bytes; words : int32 array }
+(* The fields of an extension keep their layout when it becomes uniform, so these stay unboxed. *)
+type cells = ..
+type cells += Of_bytes of bytes | Of_words of int32 array | Of_long_words of int64 array
 
-(* Both take the index of an element, and do not check it. *)
-type 'a packing = { read : cells -> int -> 'a; write : cells -> int -> 'a -> unit }
+let[@inline] bytes_in (cells : cells) : bytes =
+  match cells with Of_bytes bytes -> bytes | _ -> assert false
+
+let[@inline] words_in (cells : cells) : int32 array =
+  match cells with Of_words words -> words | _ -> assert false
+
+let[@inline] long_words_in (cells : cells) : int64 array =
+  match cells with Of_long_words words -> words | _ -> assert false
+
+(* A cell is 1, 4 or 8 bytes. Both functions take the index of an element, and do not check it. *)
+type 'a packing = { cell : int; read : cells -> int -> 'a; write : cells -> int -> 'a -> unit }
 
 (* What the hash takes in: the first 256 packed bytes, or so many elements, one by one. *)
 type 'a hashing = Packed_bytes | Elements of int * (int32 -> 'a -> int32)
@@ -24,7 +34,7 @@ type ('a, 'elt) kind = {
 (* Indices start at 0 and the last varies fastest, or start at 1 and the first does. *)
 type 'layout layout = { origin : int } [@@unboxed]
 
-(* Of the three arrays in [plain] and [packed], two are empty. Unused dimensions are 1. *)
+(* One of [plain] and [packed] is empty. Unused dimensions are 1. *)
 type ('a, 'elt, 'layout) view = {
   kind : ('a, 'elt) kind;
   layout : 'layout layout;
@@ -44,13 +54,15 @@ let allocate (kind : ('a, 'e) kind) (layout : 'l layout) (dim1 : int) (dim2 : in
   if dim1 lor dim2 lor dim3 < 0 then invalid_arg "Bigarray.create: negative dimension";
   let times a b = if b > 0 && a > Sys.max_array_length / b then raise Out_of_memory else a * b in
   let count = times (times dim1 dim2) dim3 in
-  let none = { bytes = Bytes.empty; words = [||] } in
   let plain, packed =
     match kind.packing with
-    | None -> (Array.make count kind.zero, none)
-    | Some _ when kind.width < 4 ->
-      ([||], { none with bytes = Bytes.make (times count kind.width) '\000' })
-    | Some _ -> ([||], { none with words = Array.make (times count (kind.width / 4)) 0l })
+    | None -> (Array.make count kind.zero, Of_bytes Bytes.empty)
+    | Some { cell; _ } ->
+      let count = times count (kind.width / cell) in
+      ( [||],
+        if cell = 1 then Of_bytes (Bytes.make count '\000')
+        else if cell = 4 then Of_words (Array.make count 0l)
+        else Of_long_words (Array.make count 0L) )
   in
   { kind; layout; plain; packed; offset = 0; dim1; dim2; dim3 }
 
@@ -77,17 +89,21 @@ let blit (source : ('a, 'e, 'l) view) (target : ('a, 'e, 'l) view) : unit =
   let { width; packing; _ } = source.kind in
   match packing with
   | None -> copy Array.blit source.plain target.plain ~cells:1
-  | Some _ when width < 4 -> copy Bytes.blit source.packed.bytes target.packed.bytes ~cells:width
-  | Some _ -> copy Array.blit source.packed.words target.packed.words ~cells:(width / 4)
+  | Some { cell = 1; _ } ->
+    copy Bytes.blit (bytes_in source.packed) (bytes_in target.packed) ~cells:width
+  | Some { cell = 4; _ } ->
+    copy Array.blit (words_in source.packed) (words_in target.packed) ~cells:(width / 4)
+  | Some _ ->
+    copy Array.blit (long_words_in source.packed) (long_words_in target.packed) ~cells:(width / 8)
 
-(* ---- The narrow kinds ---- *)
+(* ---- The packed kinds ---- *)
 
 open struct
   let[@inline] get8 (cells : cells) (index : int) : int =
-    Char.code (Bytes.unsafe_get cells.bytes index)
+    Char.code (Bytes.unsafe_get (bytes_in cells) index)
 
   let[@inline] set8 (cells : cells) (index : int) (n : int) : unit =
-    Bytes.unsafe_set cells.bytes index (Char.unsafe_chr (n land 0xFF))
+    Bytes.unsafe_set (bytes_in cells) index (Char.unsafe_chr (n land 0xFF))
 
   let[@inline] get16 (cells : cells) (index : int) : int =
     get8 cells (2 * index) lor (get8 cells ((2 * index) + 1) lsl 8)
@@ -96,38 +112,49 @@ open struct
     set8 cells (2 * index) n;
     set8 cells ((2 * index) + 1) (n lsr 8)
 
-  let[@inline] get_single (cells : cells) (index : int) : float =
-    Int32.float_of_bits (Array.unsafe_get cells.words index)
+  let[@inline] in_words (of_bits : int32 -> 'a) (to_bits : 'a -> int32) : 'a packing =
+    { cell = 4;
+      read = (fun cells index -> of_bits (Array.unsafe_get (words_in cells) index));
+      write = (fun cells index x -> Array.unsafe_set (words_in cells) index (to_bits x)) }
 
-  let[@inline] set_single (cells : cells) (index : int) (x : float) : unit =
-    Array.unsafe_set cells.words index (Int32.bits_of_float x)
+  let[@inline] in_long_words (of_bits : int64 -> 'a) (to_bits : 'a -> int64) : 'a packing =
+    { cell = 8;
+      read = (fun cells index -> of_bits (Array.unsafe_get (long_words_in cells) index));
+      write = (fun cells index x -> Array.unsafe_set (long_words_in cells) index (to_bits x)) }
+
+  let[@inline] pairs ({ cell; read; write } : float packing) : Complex.t packing =
+    let read_pair cells index =
+      { Complex.re = read cells (2 * index); im = read cells ((2 * index) + 1) }
+    and write_pair cells index { Complex.re; im } =
+      write cells (2 * index) re;
+      write cells ((2 * index) + 1) im
+    in
+    { cell; read = read_pair; write = write_pair }
 
   let[@inline] signed ~(sign_bit : int) (unsigned : int) : int = (unsigned lxor sign_bit) - sign_bit
 end
 
 let chars : char packing =
-  { read = (fun cells index -> Bytes.unsafe_get cells.bytes index);
-    write = (fun cells index c -> Bytes.unsafe_set cells.bytes index c) }
+  { cell = 1;
+    read = (fun cells index -> Bytes.unsafe_get (bytes_in cells) index);
+    write = (fun cells index c -> Bytes.unsafe_set (bytes_in cells) index c) }
 
-let unsigned8 : int packing = { read = get8; write = set8 }
-let unsigned16 : int packing = { read = get16; write = set16 }
-let singles : float packing = { read = get_single; write = set_single }
+let unsigned8 : int packing = { cell = 1; read = get8; write = set8 }
+let unsigned16 : int packing = { cell = 1; read = get16; write = set16 }
+let int32s : int32 packing = in_words Fun.id Fun.id
+let int64s : int64 packing = in_long_words Fun.id Fun.id
+let nativeints : nativeint packing = in_long_words Int64.to_nativeint Int64.of_nativeint
+let singles : float packing = in_words Int32.float_of_bits Int32.bits_of_float
 
 let signed8 : int packing =
-  { read = (fun cells index -> signed ~sign_bit:0x80 (get8 cells index)); write = set8 }
+  { cell = 1; read = (fun cells index -> signed ~sign_bit:0x80 (get8 cells index)); write = set8 }
 
 let signed16 : int packing =
   let read cells index = signed ~sign_bit:0x8000 (get16 cells index) in
-  { read; write = set16 }
+  { cell = 1; read; write = set16 }
 
-let single_pairs : Complex.t packing =
-  let read cells index =
-    { Complex.re = get_single cells (2 * index); im = get_single cells ((2 * index) + 1) }
-  and write cells index { Complex.re; im } =
-    set_single cells (2 * index) re;
-    set_single cells ((2 * index) + 1) im
-  in
-  { read; write }
+let single_pairs : Complex.t packing = pairs singles
+let double_pairs : Complex.t packing = pairs (in_long_words Int64.float_of_bits Int64.bits_of_float)
 
 (* ---- Comparison ---- *)
 
@@ -175,7 +202,7 @@ let[@hashed] hashed (view : ('a, 'e, 'l) view) : int32 =
   | Packed_bytes ->
     let length = min 256 (view.kind.width * size view) in
     let padded = Bytes.make (length + 3) '\000' in
-    Bytes.blit view.packed.bytes (view.kind.width * view.offset) padded 0 length;
+    Bytes.blit (bytes_in view.packed) (view.kind.width * view.offset) padded 0 length;
     for word = 0 to ((length + 3) / 4) - 1 do
       hash := mix_int32 !hash (Bytes.get_int32_le padded (4 * word))
     done);

@@ -37,7 +37,8 @@ fn trials(case: &Case) -> Vec<Trial> {
             let case = case.clone();
             trial(format!("{}::{mode:?}", case.name), move || programs::runs(&case, mode))
         };
-        Mode::ALL.map(in_mode).into()
+        let applies = |mode: &Mode| *mode != Mode::Uniform || !case.file("specialised").exists();
+        Mode::ALL.into_iter().filter(applies).map(in_mode).collect()
     }
 }
 

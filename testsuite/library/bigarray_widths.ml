@@ -34,3 +34,10 @@ let () =
   check "float64" float64 float floats;
   check "complex32" complex32 complex pairs;
   check "complex64" complex64 complex pairs
+
+(* An object's variables are uniform, but the elements that they lead to keep their width. *)
+let () =
+  let before = live () in
+  let holder = object val cells = Array1.init int32 c_layout 1_000_000 Int32.of_int method cells = cells end in
+  let is_tight = live () - before < 4_010_000 in
+  Printf.printf "tight %b, ends in %ld\n" is_tight holder#cells.{999_999}

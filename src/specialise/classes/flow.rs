@@ -102,7 +102,7 @@ impl Graph {
             ExprKind::List(items) => {
                 let cons = self.types.list_cases[1];
                 let list = self.owner(expected, cons);
-                let item = self.child(list, Part::Field(cons, 0));
+                let [item, _tail] = [0, 1].map(|field| self.child(list, Part::Field(cons, field)));
                 items.iter_mut().for_each(|it| self.expr(it, item));
                 list
             }

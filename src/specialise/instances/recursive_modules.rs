@@ -40,10 +40,13 @@ struct Finished<'a> {
     place: DefinitionId,
 }
 
+/// The submodules that lead to a value, and its name.
+type MemberPath = (Vec<Name>, Name);
+
 #[derive(Default)]
 pub struct StandIns<'a> {
     /// The `current` cells of each member, with their types.
-    cells: FxHashMap<(Vec<Name>, Name), Vec<(Ground, VariableId)>>,
+    cells: FxHashMap<MemberPath, Vec<(Ground, VariableId)>>,
     requests: Vec<Request<'a>>,
 }
 

@@ -137,7 +137,6 @@ pub struct ConstructorDeclaration {
     pub arguments: ConstructorArguments,
     /// The `u` of `C : t -> u` or `C : u`.
     pub result: Option<Type>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -169,5 +168,4 @@ pub struct TypeExtension {
     pub parameters: Vec<TypeParameter>,
     pub is_private: bool,
     pub constructors: Vec<Extension>,
-    pub span: Span,
 }
