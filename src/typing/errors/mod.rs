@@ -82,6 +82,7 @@ pub enum Problem {
     OnlyExceptionCases,
     ContinuationPattern,
     RecursivePattern,
+    ReservedOperator(Name),
     MisplacedUnpacking,
     RecursiveUnpacking,
     NotGeneralisable,

@@ -178,6 +178,10 @@ impl<'c, 'a> Writer<'c, 'a> {
             Problem::ContinuationPattern => {
                 error("a continuation can only be named", "this must be a variable or `_`")
             }
+            Problem::ReservedOperator(name) => error(
+                &format!("the operator `{name}` cannot be defined"),
+                "operators with a second `#` are kept for preprocessors",
+            ),
             Problem::RecursiveUnpacking => {
                 error("unpacking a module in a `let rec` is not supported", "this is unpacked")
                     .with_help("bind the package to a variable, and unpack that where it is used")

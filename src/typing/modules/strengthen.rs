@@ -6,6 +6,7 @@
 
 use super::substitute::Substitution;
 use crate::source::Span;
+use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{Kind, TypeDeclaration};
 use crate::typing::errors::{Result, modules::ModuleProblem};
@@ -78,7 +79,11 @@ impl Checker<'_> {
                     };
                     self.strengthen_item(copy, member, makes_aliases);
                 }
-                items.retain(|item| !item.key(&self.types).1.ends_with(ROW_SUFFIX));
+                items.retain(|item| {
+                    let name = item.key(&self.types).1;
+                    let is_internal = is_global && name.starts_with(INTERNAL_PREFIX);
+                    !is_internal && !name.ends_with(ROW_SUFFIX)
+                });
                 ModuleType::signature(items)
             }
             ModuleType::Functor(Some(parameter), result) => {
@@ -104,6 +109,9 @@ impl Checker<'_> {
             }
             Meaning::Module(ModuleType::Alias(_)) => return,
             Meaning::Module(_) if makes_aliases => Meaning::Module(ModuleType::Alias(member)),
+            Meaning::Module(_) if self.is_global(member) => {
+                Meaning::Module(self.strengthened(member, false))
+            }
             Meaning::Module(inner) => Meaning::Module(self.strengthen(&inner, member, false)),
             Meaning::ModuleType(definition) if makes_aliases || definition.is_none() => {
                 Meaning::ModuleType(Some(ModuleType::Named(member)))

@@ -62,3 +62,9 @@ end
 (* refused: contains itself *)
 module type S = sig type 'a t = 'a constraint 'a = < m : r > and r = < m : r > t end
 module type T = S with type 'a t = 'b constraint 'a = < m : 'b >
+
+(* accepted *)
+module Text : module type of Buffer = Buffer
+module Line : module type of Queue = struct include Queue end
+module Numbers : module type of Float = Float
+let _ = Buffer.length (Text.create 1) + Queue.length (Line.create ())

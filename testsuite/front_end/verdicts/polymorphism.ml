@@ -108,3 +108,6 @@ module M = struct
   let first r = r.x + 1
 end
 let last r = r.M.x +. 1.
+
+(* refused: cannot be defined *)
+let ( ## ) a b = a + b

@@ -277,6 +277,9 @@ impl Checker<'_> {
         span: Span,
         is_module: bool,
     ) -> Result<VariableId> {
+        if name.starts_with('#') && name[1..].contains('#') {
+            return Err(Problem::ReservedOperator(name.clone()).at(span));
+        }
         let variable = match walk.shared.iter().rev().find_map(|names| names.get(name)) {
             Some(first) => first.variable,
             None => self.new_variable(name, ty, span),
