@@ -18,7 +18,8 @@ pub trait Names {
 }
 
 pub fn print_statements(names: &dyn Names, statements: &[Statement]) -> String {
-    let mut printer = Printer { names, type_variables: FxHashMap::default(), text: String::new(), depth: 0 };
+    let mut printer =
+        Printer { names, type_variables: FxHashMap::default(), text: String::new(), depth: 0 };
     for statement in statements {
         printer.item(statement);
         printer.put("\n");
@@ -38,7 +39,8 @@ impl Names for Program {
 
     fn constructor(&self, id: ConstructorId) -> (Name, Vec<Option<Name>>) {
         let Constructor { name, origin, fields, .. } = &self.types.constructors[id];
-        let name = if let Origin::Tag(_) = origin { format!("`{name}").into() } else { name.clone() };
+        let name =
+            if let Origin::Tag(_) = origin { format!("`{name}").into() } else { name.clone() };
         (name, fields.iter().map(|field| field.name.clone()).collect())
     }
 
@@ -54,7 +56,12 @@ impl Names for Program {
 /// Types share their parts, so one may be far larger written out. This many nodes are shown.
 const LONGEST_TYPE: usize = 200;
 
-fn show_type(program: &Program, ty: Type, variables: &mut FxHashMap<Type, String>, room: &mut usize) -> String {
+fn show_type(
+    program: &Program,
+    ty: Type,
+    variables: &mut FxHashMap<Type, String>,
+    room: &mut usize,
+) -> String {
     let (ty, count) = (program.types.resolve(ty), variables.len());
     *room = room.saturating_sub(1);
     let is_full = *room == 0;
@@ -83,7 +90,9 @@ fn show_type(program: &Program, ty: Type, variables: &mut FxHashMap<Type, String
         }
         Form::Variable => {
             let letter = char::from(b'a' + (count % 26) as u8);
-            let new = || if count < 26 { format!("'{letter}") } else { format!("'{letter}{}", count / 26) };
+            let new = || {
+                if count < 26 { format!("'{letter}") } else { format!("'{letter}{}", count / 26) }
+            };
             variables.entry(ty).or_insert_with(new).clone()
         }
         Form::Uniform | Form::Link(_) => "uniform".into(),
@@ -94,7 +103,9 @@ fn show_path(names: &dyn Names, path: &ModulePath) -> String {
     match path {
         ModulePath::Local(id) => names.module(*id).to_string(),
         ModulePath::Member(owner, name) => show_member(names, owner, name),
-        ModulePath::Apply(functor, argument) => format!("{}({})", show_path(names, functor), show_path(names, argument)),
+        ModulePath::Apply(functor, argument) => {
+            format!("{}({})", show_path(names, functor), show_path(names, argument))
+        }
     }
 }
 
@@ -153,10 +164,13 @@ impl Printer<'_> {
                     self.binding("and ", binding);
                 }
             }
-            Statement::Types(ids) => {
-                self.put(&format!("type {}", ids.iter().map(|&id| self.names.declaration(id)).join(" and ")))
+            Statement::Types(ids) => self.put(&format!(
+                "type {}",
+                ids.iter().map(|&id| self.names.declaration(id)).join(" and ")
+            )),
+            Statement::Extension(id) => {
+                self.put(&format!("exception {}", self.names.constructor(*id).0))
             }
-            Statement::Extension(id) => self.put(&format!("exception {}", self.names.constructor(*id).0)),
             Statement::Module(id, module) => self.module_binding("module", *id, module),
             Statement::ModuleRec(group) => {
                 self.module_binding("module rec", group[0].id, &group[0].module);
@@ -200,7 +214,9 @@ impl Printer<'_> {
                 self.module(functor);
                 self.separated([" (", "", ")"], std::slice::from_ref(&**argument), Self::module);
             }
-            Module::Unpack(package, _) => self.separated(["(val ", "", ")"], std::slice::from_ref(&**package), Self::expr),
+            Module::Unpack(package, _) => {
+                self.separated(["(val ", "", ")"], std::slice::from_ref(&**package), Self::expr)
+            }
         }
     }
 
@@ -248,13 +264,19 @@ impl Printer<'_> {
         match &expr.kind {
             ExprKind::Constant(constant) => self.constant(constant),
             &ExprKind::Variable(variable) => self.put(&self.variable_name(variable)),
-            ExprKind::Member(owner, name) => self.put(&show_member(self.names, owner, &value_name(name))),
+            ExprKind::Member(owner, name) => {
+                self.put(&show_member(self.names, owner, &value_name(name)))
+            }
             ExprKind::Cast(inner) => {
                 let close = format!(" :> {})", self.show_type(expr.ty));
                 self.separated(["(", "", &close], std::slice::from_ref(&**inner), Self::expr)
             }
-            ExprKind::Pack(module, _) => self.separated(["(module ", "", ")"], std::slice::from_ref(&**module), Self::module),
-            ExprKind::Slot(id) => self.put(&format!("[%extension_constructor {}]", self.names.constructor(*id).0)),
+            ExprKind::Pack(module, _) => {
+                self.separated(["(module ", "", ")"], std::slice::from_ref(&**module), Self::module)
+            }
+            ExprKind::Slot(id) => {
+                self.put(&format!("[%extension_constructor {}]", self.names.constructor(*id).0))
+            }
             ExprKind::External(external) => self.put(&external.symbol),
             ExprKind::Block(statements, last) => {
                 for statement in statements {

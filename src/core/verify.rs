@@ -32,7 +32,11 @@ pub fn verify(program: &Program) -> Verdict {
             && let declaration = &program.types.declarations[*id]
             && declaration.parameters.len() != arguments.len()
         {
-            return Err(format!("the type `{}` has {} arguments", declaration.name, arguments.len()));
+            return Err(format!(
+                "the type `{}` has {} arguments",
+                declaration.name,
+                arguments.len()
+            ));
         }
     }
     let (bound, in_scope, stack) = Default::default();
@@ -47,7 +51,12 @@ fn binders(statement: &Statement) -> Vec<Binder> {
     match statement {
         Statement::Module(id, _) => vec![Binder::Module(*id)],
         Statement::ModuleRec(group) => group.iter().map(|it| Binder::Module(it.id)).collect(),
-        _ => statement.bindings().iter().flat_map(|it| it.pattern.variables()).map(Binder::Variable).collect(),
+        _ => statement
+            .bindings()
+            .iter()
+            .flat_map(|it| it.pattern.variables())
+            .map(Binder::Variable)
+            .collect(),
     }
 }
 
@@ -65,14 +74,18 @@ impl Verifier<'_> {
 
     fn bind(&mut self, binders: impl IntoIterator<Item = Binder>) -> Verdict {
         for binder in binders {
-            require(self.bound.insert(binder), || format!("`{}` is bound twice", self.name(binder)))?;
+            require(self.bound.insert(binder), || {
+                format!("`{}` is bound twice", self.name(binder))
+            })?;
             self.stack.extend(self.in_scope.insert(binder).then_some(binder));
         }
         Ok(())
     }
 
     fn mention(&self, binder: Binder) -> Verdict {
-        require(self.in_scope.contains(&binder), || format!("`{}` is not in scope", self.name(binder)))
+        require(self.in_scope.contains(&binder), || {
+            format!("`{}` is not in scope", self.name(binder))
+        })
     }
 
     fn scoped(&mut self, check: impl FnOnce(&mut Self) -> Verdict) -> Verdict {
@@ -90,11 +103,15 @@ impl Verifier<'_> {
         match statement {
             Statement::Eval(expr) => self.expr(expr)?,
             Statement::Module(_, module) => self.module(module)?,
-            Statement::ModuleRec(group) => group.iter().try_for_each(|it| self.module(&it.module))?,
+            Statement::ModuleRec(group) => {
+                group.iter().try_for_each(|it| self.module(&it.module))?
+            }
             _ => {}
         }
         for binding in statement.bindings() {
-            require(!is_recursive || binding.variable().is_some(), || "`let rec` has a pattern".into())?;
+            require(!is_recursive || binding.variable().is_some(), || {
+                "`let rec` has a pattern".into()
+            })?;
             self.pattern(&binding.pattern)?;
             self.expr(&binding.value)?;
         }
@@ -105,12 +122,16 @@ impl Verifier<'_> {
     fn module(&mut self, module: &Module) -> Verdict {
         match module {
             Module::Path(_) => Ok(()),
-            Module::Structure(statements, _) => statements.iter().try_for_each(|it| self.statement(it)),
+            Module::Structure(statements, _) => {
+                statements.iter().try_for_each(|it| self.statement(it))
+            }
             Module::Functor(parameter, body) => self.scoped(|this| {
                 this.bind([Binder::Module(*parameter)])?;
                 this.module(body)
             }),
-            Module::Apply(functor, argument) => self.module(functor).and_then(|()| self.module(argument)),
+            Module::Apply(functor, argument) => {
+                self.module(functor).and_then(|()| self.module(argument))
+            }
             Module::Unpack(package, _) => self.expr(package),
         }
     }
@@ -131,7 +152,9 @@ impl Verifier<'_> {
 
     fn has_fields(&self, id: ConstructorId, count: usize) -> Verdict {
         let constructor = &self.program.types.constructors[id];
-        require(constructor.fields.len() == count, || format!("`{}` is given {count} fields", constructor.name))
+        require(constructor.fields.len() == count, || {
+            format!("`{}` is given {count} fields", constructor.name)
+        })
     }
 
     fn expr(&mut self, expr: &Expr) -> Verdict {
@@ -139,13 +162,16 @@ impl Verifier<'_> {
             &ExprKind::Variable(variable) => self.mention(Binder::Variable(variable))?,
             ExprKind::Member(owner, _) => self.path(owner)?,
             ExprKind::Constant(_) => self.has_form(expr.ty, "a constant", |_| false)?,
-            ExprKind::Tuple(parts) => {
-                self.has_form(expr.ty, "a tuple", |it| matches!(it, Form::Tuple(types) if types.len() == parts.len()))?
-            }
+            ExprKind::Tuple(parts) => self.has_form(
+                expr.ty,
+                "a tuple",
+                |it| matches!(it, Form::Tuple(types) if types.len() == parts.len()),
+            )?,
             ExprKind::Construct(id, fields) => self.has_fields(*id, fields.len())?,
             &ExprKind::Field(_, id, index) | &ExprKind::SetField(_, id, index, _) => {
                 let constructor = &self.program.types.constructors[id];
-                let is_allowed = |field: &Field| field.mutable || matches!(expr.kind, ExprKind::Field(..));
+                let is_allowed =
+                    |field: &Field| field.mutable || matches!(expr.kind, ExprKind::Field(..));
                 require(constructor.fields.get(index).is_some_and(is_allowed), || {
                     format!("field {index} of `{}` is missing or immutable", constructor.name)
                 })?
@@ -168,7 +194,11 @@ impl Verifier<'_> {
             }
             ExprKind::Match(matching) => {
                 self.expr(&matching.scrutinee)?;
-                matching.cases.iter().chain(&matching.exception_cases).try_for_each(|it| self.case(it))
+                matching
+                    .cases
+                    .iter()
+                    .chain(&matching.exception_cases)
+                    .try_for_each(|it| self.case(it))
             }
             ExprKind::Try(body, cases) => {
                 self.expr(body)?;
@@ -208,7 +238,9 @@ impl Verifier<'_> {
             PatternKind::Or(choices) => {
                 let bound = |choice: &Pattern| FxHashSet::from_iter(choice.variables());
                 let first = bound(&choices[0]);
-                require(choices.iter().all(|it| bound(it) == first), || "an or-pattern's variables differ".into())?
+                require(choices.iter().all(|it| bound(it) == first), || {
+                    "an or-pattern's variables differ".into()
+                })?
             }
             _ => {}
         }

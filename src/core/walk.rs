@@ -38,7 +38,9 @@ impl Module {
     pub fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match self {
             Self::Path(_) => {}
-            Self::Structure(statements, _) => statements.iter().for_each(|it| it.for_each_child(visit)),
+            Self::Structure(statements, _) => {
+                statements.iter().for_each(|it| it.for_each_child(visit))
+            }
             Self::Functor(_, body) => body.for_each_child(visit),
             Self::Apply(functor, argument) => {
                 functor.for_each_child(visit);
@@ -70,7 +72,9 @@ impl Expr {
                 function.parameters.iter().for_each(|parameter| parameter.for_each_view(visit));
                 visit(&function.body);
             }
-            Apply(function, arguments) => [&**function].into_iter().chain(arguments).for_each(visit),
+            Apply(function, arguments) => {
+                [&**function].into_iter().chain(arguments).for_each(visit)
+            }
             Match(matching) => {
                 visit(&matching.scrutinee);
                 let cases = matching.cases.iter().chain(&matching.exception_cases);
@@ -85,8 +89,12 @@ impl Expr {
                 visit(first);
                 visit(second);
             }
-            For(looping) => [&looping.first, &looping.last, &looping.body].into_iter().for_each(visit),
-            Tuple(parts) | Array(parts) | List(parts) | Construct(_, parts) => parts.iter().for_each(visit),
+            For(looping) => {
+                [&looping.first, &looping.last, &looping.body].into_iter().for_each(visit)
+            }
+            Tuple(parts) | Array(parts) | List(parts) | Construct(_, parts) => {
+                parts.iter().for_each(visit)
+            }
             Field(inner, ..) | Cast(inner) => visit(inner),
             Pack(module, _) => module.for_each_child(visit),
         }

@@ -1,9 +1,9 @@
 //! The C symbols that the user's program names, and the error for one that nothing defines.
 
 use super::error::Error;
+use crate::core::{External, IMPLICIT_PREFIX};
 use crate::diagnostic::Diagnostic;
 use crate::llvm::PROGRAM_SYMBOL;
-use crate::core::{External, IMPLICIT_PREFIX};
 use std::rc::Rc;
 
 /// How GNU ld, lld and ORC start to list what is missing.

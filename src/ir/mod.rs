@@ -32,8 +32,8 @@ pub mod contract {
     include!(concat!(env!("OUT_DIR"), "/layout.rs"));
 }
 
-use crate::source::{Name, Span};
 pub use crate::core::{Inline, Purity};
+use crate::source::{Name, Span};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

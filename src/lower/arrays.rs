@@ -11,7 +11,9 @@ use super::derive::Derived;
 use super::{Lowerer, concatenate};
 use crate::core::{Expr, Primitive};
 use crate::ir::contract::{DOUBLE_ARRAY_TAG, DOUBLE_TAG};
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Kind, Op, Placement, Slots, Static};
+use crate::ir::{
+    Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Kind, Op, Placement, Slots, Static,
+};
 use crate::specialise::{Contents, Form, Ground, Grounds, Part};
 use smallvec::smallvec;
 
@@ -37,7 +39,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn uniform_storage(&mut self, is_floats: bool) -> Storage {
-        let (slots, ty) = if is_floats { (Slots::Floats, Grounds::FLOAT) } else { (Slots::Values, Grounds::UNIFORM) };
+        let (slots, ty) = if is_floats {
+            (Slots::Floats, Grounds::FLOAT)
+        } else {
+            (Slots::Values, Grounds::UNIFORM)
+        };
         Storage { element: self.program.uniform_element(slots), ty }
     }
 
@@ -92,7 +98,11 @@ impl<'a> Lowerer<'a> {
     fn is_boxed_float(&mut self, value: Atom) -> Atom {
         let is_immediate = self.is_immediate(value);
         self.either(is_immediate, &[Kind::Bool], |this, is_immediate| {
-            smallvec![if is_immediate { Atom::bool(false) } else { this.has_tag(value, DOUBLE_TAG) }]
+            smallvec![if is_immediate {
+                Atom::bool(false)
+            } else {
+                this.has_tag(value, DOUBLE_TAG)
+            }]
         })[0]
     }
 
@@ -133,10 +143,16 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Copies elements between arrays that do not overlap, and may keep them differently.
-    pub(super) fn convert_elements(&mut self, from: (Ground, Atom, Atom), to: (Ground, Atom, Atom), count: Atom) {
+    pub(super) fn convert_elements(
+        &mut self,
+        from: (Ground, Atom, Atom),
+        to: (Ground, Atom, Atom),
+        count: Atom,
+    ) {
         let items = [from.0, to.0].map(|ty| self.grounds.part(ty, Part::Element));
         self.fold_indices(count, &[], |this, index, _| {
-            let [source, target] = [from.2, to.2].map(|start| this.arithmetic(Arithmetic::Add, start, index));
+            let [source, target] =
+                [from.2, to.2].map(|start| this.arithmetic(Arithmetic::Add, start, index));
             let value = this.read(from.0, from.1, source);
             let value = this.cast(items[0], items[1], &value);
             this.write(to.0, to.1, target, &value);
@@ -154,7 +170,8 @@ impl<'a> Lowerer<'a> {
         let operands = concatenate(args);
         let is_new = matches!(symbol, "%array_make" | "%array_make_flat" | "%array_create");
         let ty = if is_new { result } else { *types.first()? };
-        let is_array = matches!(self.grounds.form(ty), Form::Array(_) | Form::Primitive(Primitive::String));
+        let is_array =
+            matches!(self.grounds.form(ty), Form::Array(_) | Form::Primitive(Primitive::String));
         if !is_array && !self.grounds.is_uniform(ty) {
             return None;
         }
@@ -166,7 +183,9 @@ impl<'a> Lowerer<'a> {
         }
         Some(match (symbol, args) {
             ("%array_length", [_]) => smallvec![self.length_of(ty, operands[0])],
-            ("%array_safe_get" | "%array_unsafe_get", [_, _]) => self.read(ty, operands[0], operands[1]),
+            ("%array_safe_get" | "%array_unsafe_get", [_, _]) => {
+                self.read(ty, operands[0], operands[1])
+            }
             ("%array_safe_set" | "%array_unsafe_set", [_, _, value]) => {
                 self.write(ty, operands[0], operands[1], value);
                 smallvec![]
@@ -176,7 +195,9 @@ impl<'a> Lowerer<'a> {
                 smallvec![self.new_array(storage.element, operands[0])]
             }
             ("%array_finish", [_]) => smallvec![self.finish_array(ty, operands[0])],
-            ("%array_make" | "%array_make_flat", [length, value]) => smallvec![self.make_array(ty, length[0], value)],
+            ("%array_make" | "%array_make_flat", [length, value]) => {
+                smallvec![self.make_array(ty, length[0], value)]
+            }
             ("%array_blit", [_, _, _, _, _]) => self.blit(ty, &operands),
             _ => return None,
         })
@@ -220,7 +241,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn blit(&mut self, ty: Ground, operands: &[Atom]) -> Atoms {
-        let [from, source, to, target, count] = *operands else { unreachable!("a blit has five operands") };
+        let [from, source, to, target, count] = *operands else {
+            unreachable!("a blit has five operands")
+        };
         self.access(ty, from, &[], |this, theirs| {
             this.access(ty, to, &[], |this, ours| {
                 if ours.element == theirs.element {
@@ -245,7 +268,9 @@ impl<'a> Lowerer<'a> {
         self.create_for(ty, &values[0], |this, Storage { element, ty }| {
             let values: Vec<_> = values.iter().map(|value| this.cast(item, ty, value)).collect();
             let array = this.new_array(element, Atom::int(items.len() as i64));
-            (0..).zip(&values).for_each(|(index, value)| this.set(element, array, Atom::int(index), value));
+            (0..)
+                .zip(&values)
+                .for_each(|(index, value)| this.set(element, array, Atom::int(index), value));
             array
         })
     }

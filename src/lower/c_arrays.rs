@@ -6,10 +6,10 @@
 
 use super::Lowerer;
 use super::concatenate;
-use crate::specialise::{Form, Ground, Grounds, Program};
+use crate::core::{Expr, ExprKind, External};
 use crate::ir::{Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, Static};
 use crate::source::Name;
-use crate::core::{Expr, ExprKind, External};
+use crate::specialise::{Form, Ground, Grounds, Program};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,9 @@ impl CArrays {
             ExprKind::External(array) => {
                 self.values.extend(c_element(grounds, expr.ty).map(|it| (array.symbol.clone(), it)))
             }
-            ExprKind::Apply(function, args) if accessed_by_name(grounds, function, args).is_some() => {
+            ExprKind::Apply(function, args)
+                if accessed_by_name(grounds, function, args).is_some() =>
+            {
                 args[1..].iter().for_each(|arg| self.find_values(arg, grounds))
             }
             _ => expr.for_each_child(&mut |child| self.find_values(child, grounds)),
@@ -44,12 +46,17 @@ impl CArrays {
 /// The type of an array's elements, if C can define such an array.
 fn c_element(grounds: &Grounds, array: Ground) -> Option<Ground> {
     let Form::Array(element) = grounds.form(array) else { return None };
-    let is_number = matches!(grounds.form(element), Form::Primitive(_)) && element != Grounds::STRING;
+    let is_number =
+        matches!(grounds.form(element), Form::Primitive(_)) && element != Grounds::STRING;
     is_number.then_some(element)
 }
 
 /// The `a` of `a.(i)` or `a.(i) <- x`, if that is the name of a C array.
-fn accessed_by_name<'e>(grounds: &Grounds, function: &Expr, args: &'e [Expr]) -> Option<&'e External> {
+fn accessed_by_name<'e>(
+    grounds: &Grounds,
+    function: &Expr,
+    args: &'e [Expr],
+) -> Option<&'e External> {
     let is_access = is_access(&function.external()?.symbol, args.len());
     args[0].external().filter(|_| is_access && c_element(grounds, args[0].ty).is_some())
 }

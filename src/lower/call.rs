@@ -62,16 +62,10 @@ impl<'a> Lowerer<'a> {
         (id, groups)
     }
 
-    pub(super) fn define_function(
-        &mut self,
-        id: FunctionId,
-        expr: &'a Expr,
-        round: Round,
-    ) {
+    pub(super) fn define_function(&mut self, id: FunctionId, expr: &'a Expr, round: Round) {
         let (parameters, body) = self.uncurry(expr);
         let write = |this: &mut Self, params: &[Atom]| {
-            let types: Vec<_> =
-                parameters.iter().map(|parameter| parameter.ty).collect();
+            let types: Vec<_> = parameters.iter().map(|parameter| parameter.ty).collect();
             for (parameter, value) in parameters.iter().zip(this.regroup(&types, params)) {
                 match parameter.kind {
                     PatternKind::Variable(it) => this.bind_as(it, value, Watch::Parameter),
@@ -106,7 +100,12 @@ impl<'a> Lowerer<'a> {
         self.apply_to_values(function, &values, result)
     }
 
-    pub(super) fn apply_to_values(&mut self, function: &'a Expr, args: &[Atoms], result: Ground) -> Atoms {
+    pub(super) fn apply_to_values(
+        &mut self,
+        function: &'a Expr,
+        args: &[Atoms],
+        result: Ground,
+    ) -> Atoms {
         let closure = match &function.kind {
             ExprKind::External(external) if external.arity > 0 => {
                 return self.call_external(external, function.ty, args);
@@ -118,9 +117,16 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Calls a function of one parameter that the library has for the compiler.
-    pub(super) fn call_library(&mut self, function: VariableId, ty: Ground, value: &[Atom]) -> (Ground, Atoms) {
-        let [parameter, result] = [Part::Argument, Part::Result].map(|it| self.grounds.part(self.type_of(function), it));
-        let (closure, argument) = (self.callee(function, Round::First), self.cast(ty, parameter, value));
+    pub(super) fn call_library(
+        &mut self,
+        function: VariableId,
+        ty: Ground,
+        value: &[Atom],
+    ) -> (Ground, Atoms) {
+        let [parameter, result] =
+            [Part::Argument, Part::Result].map(|it| self.grounds.part(self.type_of(function), it));
+        let (closure, argument) =
+            (self.callee(function, Round::First), self.cast(ty, parameter, value));
         (result, self.apply_closure(closure, &[argument], result))
     }
 

@@ -26,7 +26,9 @@ impl Lowerer<'_> {
                     parts[range.clone()].copy_from_slice(field);
                 }
                 layout.marks.iter().for_each(|&(place, mark)| parts[place] = mark);
-                if let (Some(&stamp), Some(last)) = (self.scope.stamps.get(&layout.case), parts.last_mut()) {
+                if let (Some(&stamp), Some(last)) =
+                    (self.scope.stamps.get(&layout.case), parts.last_mut())
+                {
                     *last = stamp;
                 }
                 smallvec![self.new_block(shape, &parts)]
@@ -119,12 +121,14 @@ impl Lowerer<'_> {
     /// Raises `Match_failure` or `Assert_failure`.
     pub(super) fn raise_at(&mut self, name: &str, span: Span) -> End {
         let (file, position) = self.sources.reported(span);
-        let [line, column] = [position.line, position.column].map(|it| (Grounds::INT, Atom::int(it as i64)));
+        let [line, column] =
+            [position.line, position.column].map(|it| (Grounds::INT, Atom::int(it as i64)));
         let parts = [(Grounds::STRING, self.string(file)), line, column];
         let (triple, case) = (self.predefined_layout(name).fields[0].0, self.grounds.tuple_case(3));
         let triple = self.case_layout(triple, case);
         let fields = parts.iter().zip(&triple.fields);
-        let fields: Vec<_> = fields.map(|(&(from, atom), &(to, _))| self.cast(from, to, &[atom])).collect();
+        let fields: Vec<_> =
+            fields.map(|(&(from, atom), &(to, _))| self.cast(from, to, &[atom])).collect();
         let place = self.construct(&triple, &fields);
         End::Raise(self.predefined_exception(name, &[place]), span)
     }
@@ -133,5 +137,4 @@ impl Lowerer<'_> {
         let Atom::Static(exception) = exception else { unreachable!("a check raises a constant") };
         self.effect(Op::Check(exception), &[condition]);
     }
-
 }

@@ -1,13 +1,13 @@
 //! Expressions. Operands are evaluated right to left, as ocamlopt does.
 
-use crate::specialise::{Ground};
 use super::layout::Storage;
 use super::{Lowerer, Target, jump};
+use crate::core::{Case, Constant, Expr, ExprKind, For, Match};
 use crate::ir::{
     Arithmetic, Atom, Atoms, Build, Comparison, End, Join, Kind, Label, Let, Op, Statement, Static,
     atoms,
 };
-use crate::core::{Case, Constant, Expr, ExprKind, For, Match};
+use crate::specialise::Ground;
 use smallvec::smallvec;
 
 /// The name and arguments of the primitive that `expr` applies.
@@ -63,7 +63,8 @@ impl<'a> Lowerer<'a> {
                 self.construct(&layout, &fields)
             }
             ExprKind::List(items) => {
-                let cases = [0, 1].map(|index| self.case_layout(ty, self.grounds.list_cases[index]));
+                let cases =
+                    [0, 1].map(|index| self.case_layout(ty, self.grounds.list_cases[index]));
                 let empty = self.construct(&cases[0], &[]);
                 if self.plan.has_hole_in(expr) {
                     let items = self.evaluate_fields(expr, items).into_iter().rev();

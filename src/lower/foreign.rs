@@ -1,11 +1,11 @@
 //! Calls to C. `docs/primitives.md` gives the conventions.
 
-use crate::specialise::{Contents, Form, Ground, Grounds};
 use super::{Lowerer, concatenate};
-use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Atom, Atoms, Build, Comparison, ExternalId, Kind, Op, Purity};
 use crate::core::External;
 use crate::core::Primitive;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{self, Atom, Atoms, Build, Comparison, ExternalId, Kind, Op, Purity};
+use crate::specialise::{Contents, Form, Ground, Grounds};
 use smallvec::smallvec;
 
 impl<'a> Lowerer<'a> {

@@ -9,7 +9,8 @@ use smallvec::smallvec;
 impl Lowerer<'_> {
     pub(super) fn is_identical(&mut self, ty: Ground, left: &[Atom], right: &[Atom]) -> Atom {
         self.note_identity_test(ty);
-        let is_constant = self.is_constant_constructor(ty, left) || self.is_constant_constructor(ty, right);
+        let is_constant =
+            self.is_constant_constructor(ty, left) || self.is_constant_constructor(ty, right);
         if ty == Grounds::UNIFORM && !is_constant {
             return self.are_identical_words(left[0], right[0]);
         }
@@ -44,10 +45,19 @@ impl Lowerer<'_> {
             let is_immediate = this.is_immediate(left);
             let is_settled = this.arithmetic(Arithmetic::Or, is_same, is_immediate);
             this.exit_if(is_settled, |_| End::Jump(done, smallvec![is_same]));
-            let (tag, lowest) = (this.uniform_tag(left), Atom::Constant(Kind::Byte, DOUBLE_TAG as i64));
+            let (tag, lowest) =
+                (this.uniform_tag(left), Atom::Constant(Kind::Byte, DOUBLE_TAG as i64));
             let is_no_number = this.compare(Comparison::Less, tag, lowest);
             this.exit_if(is_no_number, |_| End::Jump(done, smallvec![Atom::bool(false)]));
-            End::Jump(done, this.call_runtime("mlc_value_is_same_number", Purity::Reads, &[left, right], &[Kind::Bool]))
+            End::Jump(
+                done,
+                this.call_runtime(
+                    "mlc_value_is_same_number",
+                    Purity::Reads,
+                    &[left, right],
+                    &[Kind::Bool],
+                ),
+            )
         })[0]
     }
 

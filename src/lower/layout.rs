@@ -9,9 +9,9 @@
 //! | `int list`, `int ref`, a large record | one pointer to a block |
 
 use super::Lowerer;
-use crate::specialise::{Form, Ground, Grounds, Sort};
-use crate::ir::{Atom, Atoms, Element, ElementId, Field, Format, Kind, Kinds, Shape, ShapeId};
 use crate::core::{ConstructorId, Packing, Primitive};
+use crate::ir::{Atom, Atoms, Element, ElementId, Field, Format, Kind, Kinds, Shape, ShapeId};
+use crate::specialise::{Form, Ground, Grounds, Sort};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -131,12 +131,12 @@ impl Lowerer<'_> {
             Form::Primitive(Primitive::Int64 | Primitive::Nativeint) => single(Kind::Int64),
             Form::Primitive(_) | Form::Array(_) | Form::Arrow(..) => single(Kind::Pointer),
             // An int may be any odd number, so none is spare.
-            Form::Uniform | Form::UniformArray(_) => {
-                Layout { scheme: Scheme::Uniform, spare: 2 * MOST_IMMEDIATES, ..single(Kind::Pointer) }
-            }
-            Form::Extensible => {
-                Layout { scheme: Scheme::BoxedTagged, ..single(Kind::Pointer) }
-            }
+            Form::Uniform | Form::UniformArray(_) => Layout {
+                scheme: Scheme::Uniform,
+                spare: 2 * MOST_IMMEDIATES,
+                ..single(Kind::Pointer)
+            },
+            Form::Extensible => Layout { scheme: Scheme::BoxedTagged, ..single(Kind::Pointer) },
             _ => self.flat_layout(ty).unwrap_or_else(|| self.boxed_layout(ty)),
         });
         self.layouts.types.insert(ty, layout.clone());
@@ -160,7 +160,9 @@ impl Lowerer<'_> {
         }
         let (mut spare, mut payloads) = (1, Vec::new());
         for &case in cases.iter() {
-            let fields = self.grounds.fields(ty, case)
+            let fields = self
+                .grounds
+                .fields(ty, case)
                 .into_iter()
                 .map(|field| self.layout(field))
                 .collect_vec();
@@ -238,7 +240,9 @@ impl Lowerer<'_> {
         }
         let (index, format, has_stamp) = match self.grounds.case(case).sort {
             Sort::Declared { index, .. } => (index, Format::Specialised, false),
-            Sort::Extension { is_local, .. } => (self.layouts.extensions.len(), Format::Extension, is_local),
+            Sort::Extension { is_local, .. } => {
+                (self.layouts.extensions.len(), Format::Extension, is_local)
+            }
             Sort::Tag(_) => unreachable!("a polymorphic variant is uniform"),
         };
         let layout = self.layout(ty);

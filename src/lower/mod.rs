@@ -188,7 +188,8 @@ impl Lowerer<'_> {
         mut write: impl FnMut(&mut Self, bool) -> Atoms,
     ) -> Atoms {
         self.join(kinds, |this, done| {
-            let [if_true, if_false] = [true, false].map(|holds| this.block(|this| End::Jump(done, write(this, holds))));
+            let [if_true, if_false] =
+                [true, false].map(|holds| this.block(|this| End::Jump(done, write(this, holds))));
             End::branch(condition, if_true, if_false)
         })
     }

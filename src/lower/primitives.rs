@@ -70,7 +70,8 @@ impl Lowerer<'_> {
             ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
             ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
             ("%new_slot", [_]) => {
-                let (stamp, shape) = (self.new_stamp(), self.program.uniform_tuple(OBJECT_TAG as u8, 2));
+                let (stamp, shape) =
+                    (self.new_stamp(), self.program.uniform_tuple(OBJECT_TAG as u8, 2));
                 let id = self.tag_int(stamp);
                 self.new_block(shape, &[operands[0], id])
             }
@@ -96,7 +97,10 @@ impl Lowerer<'_> {
                 return self.join(&results, |this, _| End::Raise(operands[0], this.cursor.span));
             }
             _ if symbol.starts_with("%obj_")
-                && let Some(value) = self.block_primitive(symbol, &operands) => return value,
+                && let Some(value) = self.block_primitive(symbol, &operands) =>
+            {
+                return value;
+            }
             _ => {
                 let help =
                     "it is unknown to mlc, or it is declared with a type that it does not have";
@@ -149,7 +153,8 @@ impl Lowerer<'_> {
             }
             ("%obj_new_block", &[tag, size]) => self.new_uniform_block(tag, size),
             ("%obj_dup", &[block]) => {
-                let [tag, size] = ["%obj_tag", "%obj_size"].map(|it| self.block_primitive(it, &[block]));
+                let [tag, size] =
+                    ["%obj_tag", "%obj_size"].map(|it| self.block_primitive(it, &[block]));
                 let (tag, size, words) = (tag?[0], size?[0], self.uniform_storage(false));
                 let copy = self.new_uniform_block(tag, size);
                 self.copy_array(words.element, block, copy, size);

@@ -11,11 +11,11 @@
 
 use super::Lowerer;
 use super::derive::Derived;
-use crate::specialise::{Form, Ground, Part};
 use super::layout::Storage;
 use super::statements::{Meaning, function_name};
-use crate::ir::{Atom, Build, ElementId, End, Kind, Op, Placement, Shape, ShapeId};
 use crate::core::{Binding, Expr, ExprKind, VariableId};
+use crate::ir::{Atom, Build, ElementId, End, Kind, Op, Placement, Shape, ShapeId};
+use crate::specialise::{Form, Ground, Part};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
@@ -34,7 +34,8 @@ impl<'a> Lowerer<'a> {
         let members: FxHashSet<_> = group.iter().filter_map(Binding::variable).collect();
         let (mut closures, mut values) = (Vec::new(), Vec::new());
         for binding in group {
-            let (value, variable) = (&binding.value, binding.variable().expect("it binds a variable"));
+            let (value, variable) =
+                (&binding.value, binding.variable().expect("it binds a variable"));
             if function_name(binding).is_some() {
                 if self.is_made_once(variable) {
                     let (cell, shape) = self.new_cell(value.ty);
@@ -49,10 +50,13 @@ impl<'a> Lowerer<'a> {
             let is_closure = matches!(self.grounds.form(value.ty), Form::Arrow(..))
                 || matches!(origin.kind, ExprKind::Function(_));
             let room = object.unwrap_or_else(|| self.reserve_cell(value.ty, is_closure));
-            self.scope.bind(variable, match room {
-                Room::Block(it, _) | Room::Array(it, _) => Meaning::Value(smallvec![it]),
-                Room::Cell(cell, shape) => Meaning::Cell(cell, shape),
-            });
+            self.scope.bind(
+                variable,
+                match room {
+                    Room::Block(it, _) | Room::Array(it, _) => Meaning::Value(smallvec![it]),
+                    Room::Cell(cell, shape) => Meaning::Cell(cell, shape),
+                },
+            );
             // One that ends in a constant only seems to need the others, which may store it.
             let may_read_cells = is_recursive && (object.is_some() || is_closure);
             values.push((may_read_cells, value, room));
@@ -99,7 +103,9 @@ impl<'a> Lowerer<'a> {
         match (&self.case_layout(ty, case).storage, &origin.kind) {
             (&Storage::Block(shape), _) => Some(Room::Block(self.unfinished_block(shape), shape)),
             // Under `[@@unboxed]`, a uniform value is its field.
-            (_, ExprKind::Construct(_, fields)) if self.grounds.is_uniform(ty) => self.reserve_object(&fields[0], ty),
+            (_, ExprKind::Construct(_, fields)) if self.grounds.is_uniform(ty) => {
+                self.reserve_object(&fields[0], ty)
+            }
             _ => None,
         }
     }
@@ -123,7 +129,8 @@ impl<'a> Lowerer<'a> {
 
     /// The body of a stand-in, whose parameters are the cell and then the argument.
     pub(super) fn define_forward(&mut self, ty: Ground, shape: ShapeId, params: &[Atom]) -> End {
-        let (function, result) = (self.load_all(shape, params[0])[0], self.grounds.split_arrows(ty, 1).1);
+        let (function, result) =
+            (self.load_all(shape, params[0])[0], self.grounds.split_arrows(ty, 1).1);
         End::Return(self.apply_closure(function, &[params[1..].into()], result))
     }
 

@@ -136,7 +136,9 @@ impl<'a> Lowerer<'a> {
                 Some(_) => {}
                 None => {
                     let value = self.evaluate(&binding.value);
-                    self.at(binding.span, |this| this.bind_pattern(&binding.pattern, value, binding.span));
+                    self.at(binding.span, |this| {
+                        this.bind_pattern(&binding.pattern, value, binding.span)
+                    });
                 }
             },
             Statement::LetRec(bindings) => self.recursive_values(bindings),
@@ -172,7 +174,9 @@ impl<'a> Lowerer<'a> {
         match self.scope.meanings[variable].clone() {
             Some(Meaning::Value(value)) => value,
             Some(Meaning::Cell(cell, shape)) => self.load_all(shape, cell),
-            None if self.scope.functions.contains_key(&variable) => smallvec![self.callee(variable, Round::First)],
+            None if self.scope.functions.contains_key(&variable) => {
+                smallvec![self.callee(variable, Round::First)]
+            }
             None => panic!("`{}` is used before it is bound", self.source.variables[variable].name),
         }
     }

@@ -11,8 +11,8 @@
 //! ordinary callers, and one that fills a hole. So there are two here, one for each [`Round`].
 
 use super::Lowerer;
-use crate::ir::Atoms;
 use crate::core::{Binding, Expr, ExprKind, VariableId};
+use crate::ir::Atoms;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

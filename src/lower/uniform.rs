@@ -44,7 +44,11 @@ impl Lowerer<'_> {
             (Some(boxed), kinds) => {
                 let is_filler = self.is_immediate(word);
                 self.either(is_filler, kinds, |this, is_filler| {
-                    smallvec![if is_filler { Atom::zero(boxed.kind()) } else { this.unbox_number(boxed, word) }]
+                    smallvec![if is_filler {
+                        Atom::zero(boxed.kind())
+                    } else {
+                        this.unbox_number(boxed, word)
+                    }]
                 })
             }
             (None, []) => smallvec![],
@@ -77,18 +81,26 @@ impl Lowerer<'_> {
             Sort::Extension { .. } => unreachable!("an extension has one layout"),
         };
         let fields = (first..).zip(&types).map(|(place, &ty)| (ty, place..place + 1)).collect();
-        let layout = |storage, marks| CaseLayout { case: id, fields, storage, marks, key: Some(key) };
-        let (marker, kind) = (Field { kind: Kind::Pointer, mutable: false }, match case.packing {
-            _ if types.is_empty() => {
-                return layout(Storage::Flat(smallvec![Atom::Constant(Kind::Pointer, key)], Vec::new()), Vec::new());
-            }
-            Packing::Unboxed | Packing::Transparent => {
-                return layout(Storage::Flat(smallvec![UNIT], vec![0]), Vec::new());
-            }
-            Packing::Floats => Kind::Float,
-            Packing::Block => Kind::Pointer,
-        });
-        let mut parts: Vec<_> = case.is_mutable.iter().map(|&mutable| Field { kind, mutable }).collect();
+        let layout =
+            |storage, marks| CaseLayout { case: id, fields, storage, marks, key: Some(key) };
+        let (marker, kind) = (
+            Field { kind: Kind::Pointer, mutable: false },
+            match case.packing {
+                _ if types.is_empty() => {
+                    return layout(
+                        Storage::Flat(smallvec![Atom::Constant(Kind::Pointer, key)], Vec::new()),
+                        Vec::new(),
+                    );
+                }
+                Packing::Unboxed | Packing::Transparent => {
+                    return layout(Storage::Flat(smallvec![UNIT], vec![0]), Vec::new());
+                }
+                Packing::Floats => Kind::Float,
+                Packing::Block => Kind::Pointer,
+            },
+        );
+        let mut parts: Vec<_> =
+            case.is_mutable.iter().map(|&mutable| Field { kind, mutable }).collect();
         let mut marks = Vec::new();
         if kind == Kind::Float {
             tag = DOUBLE_ARRAY_TAG;
@@ -130,9 +142,17 @@ impl Lowerer<'_> {
         });
         match sort {
             Sort::Declared { constants: count, .. } if count == constants.len() && count <= 1 => {
-                if count == 0 { self.splice(on_block) } else { switch(value, constants, on_block) }
+                if count == 0 {
+                    self.splice(on_block)
+                } else {
+                    switch(value, constants, on_block)
+                }
             }
-            _ => End::branch(self.is_immediate(value), switch(value, constants, other()).into(), on_block),
+            _ => End::branch(
+                self.is_immediate(value),
+                switch(value, constants, other()).into(),
+                on_block,
+            ),
         }
     }
 }

@@ -88,7 +88,10 @@ impl Grounds {
     pub fn tuple_case(&mut self, arity: usize) -> ConstructorId {
         let (family, blocks) = (self.cases.len(), usize::from(arity > 0));
         let sort = Sort::Declared { family, index: 0, number: 0, constants: 1 - blocks, blocks };
-        *self.tuples.entry(arity).or_insert_with(|| self.cases.push(Case::plain(TUPLE, sort, arity)))
+        *self
+            .tuples
+            .entry(arity)
+            .or_insert_with(|| self.cases.push(Case::plain(TUPLE, sort, arity)))
     }
 
     pub(super) fn tag_case(&mut self, name: &str, hash: i32, arity: usize) -> ConstructorId {
@@ -106,12 +109,17 @@ impl Grounds {
         }
     }
 
-    pub(super) fn declared_cases(&mut self, types: &core::Types, id: DeclarationId) -> Rc<[ConstructorId]> {
+    pub(super) fn declared_cases(
+        &mut self,
+        types: &core::Types,
+        id: DeclarationId,
+    ) -> Rc<[ConstructorId]> {
         if let Some(cases) = self.declared.get(&id) {
             return cases.clone();
         }
         let definition = &types.declarations[id].definition;
-        let all: Vec<_> = definition.constructors().iter().map(|&it| &types.constructors[it]).collect();
+        let all: Vec<_> =
+            definition.constructors().iter().map(|&it| &types.constructors[it]).collect();
         let describe = |constructor: &&core::Constructor| {
             let is_record = matches!(definition, Definition::Record(_));
             let name = if is_record { Name::default() } else { constructor.name.clone() };
@@ -132,7 +140,10 @@ impl Grounds {
         let new_case = |(index, constructor): (usize, &&core::Constructor)| {
             let count = &mut numbers[usize::from(constructor.fields.is_empty())];
             let number = std::mem::replace(count, *count + 1);
-            self.cases.push(Case::of(constructor, Sort::Declared { family, index, number, constants, blocks }))
+            self.cases.push(Case::of(
+                constructor,
+                Sort::Declared { family, index, number, constants, blocks },
+            ))
         };
         all.iter().enumerate().map(new_case).collect()
     }

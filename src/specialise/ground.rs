@@ -97,7 +97,9 @@ impl Grounds {
     pub(super) fn new() -> Self {
         let mut grounds = Self::default();
         let primitives = [Primitive::Int, Primitive::Char, Primitive::Float, Primitive::String];
-        for form in [Form::Uniform, Form::Extensible].into_iter().chain(primitives.map(Form::Primitive)) {
+        for form in
+            [Form::Uniform, Form::Extensible].into_iter().chain(primitives.map(Form::Primitive))
+        {
             grounds.intern(form);
         }
         grounds
@@ -201,7 +203,9 @@ impl Grounds {
     }
 
     pub fn fields(&self, ground: Ground, case: ConstructorId) -> Vec<Ground> {
-        (0..self.cases[case].arity()).map(|field| self.part(ground, Part::Field(case, field))).collect()
+        (0..self.cases[case].arity())
+            .map(|field| self.part(ground, Part::Field(case, field)))
+            .collect()
     }
 
     /// The types of the first `arity` parameters of a function type, and of what is left.
@@ -278,7 +282,8 @@ impl Grounds {
     pub fn show(&self, ground: Ground) -> String {
         const DEEPEST_SHOWN: u32 = 12;
         let show_all = |separator: &str| {
-            let parts: Vec<_> = self.arguments(ground).into_iter().map(|it| self.show(it)).collect();
+            let parts: Vec<_> =
+                self.arguments(ground).into_iter().map(|it| self.show(it)).collect();
             parts.join(separator)
         };
         let (form, has_identity) = &self.forms[ground.index()];

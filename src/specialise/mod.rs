@@ -23,15 +23,15 @@ mod instances;
 mod primitives;
 
 pub use cases::{Case, Sort};
-pub use primitives::our_name;
 pub use ground::{Contents, Form, Ground, Grounds, Part};
+pub use primitives::our_name;
 
 use crate::core::{self, ConstructorId, Statement, Variable, VariableId, Viewer};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Sources};
-use instances::Plan;
 use index_vec::IndexVec;
 use indexmap::IndexMap;
+use instances::Plan;
 use rustc_hash::FxHashMap;
 
 pub struct Program {

@@ -55,9 +55,7 @@ pub fn tie_operands<T: Copy>(
         ("%opaque" | "%array_finish", [value]) => *result = *value,
         ("%array_safe_get" | "%array_unsafe_get", [array, _]) => *result = element_of(*array),
         ("%array_safe_set" | "%array_unsafe_set", [array, _, value]) => *value = element_of(*array),
-        ("%array_make" | "%array_make_flat", [_, value]) => {
-            *value = element_of(*result)
-        }
+        ("%array_make" | "%array_make_flat", [_, value]) => *value = element_of(*result),
         ("%array_blit", [from, _, to, _, _]) => *to = *from,
         ("%obj_tag" | "%obj_size" | "%obj_is_int", [block]) => *block = uniform,
         ("%obj_field", [block, _]) | ("%obj_dup", [block]) => {

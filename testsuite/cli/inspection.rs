@@ -31,7 +31,10 @@ fn a_value_is_slowed_only_by_what_it_meets() {
         let () = assert (List.memq (List.hd marked) marked)";
     let listing = Sandbox::with(&[("flow.ml", source)]).mlc("--emit=specialised flow.ml").success();
     assert_contains(&listing, &["(samples : float list)", "(limits : uniform)"]);
-    assert_contains(&listing, &["(points : (float * float) list)", "(marked : (float * float)! list)"]);
+    assert_contains(
+        &listing,
+        &["(points : (float * float) list)", "(marked : (float * float)! list)"],
+    );
 }
 
 #[test]

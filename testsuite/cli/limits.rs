@@ -30,12 +30,19 @@ fn a_block_may_have_any_width() {
 /// Each definition uses the one before it at two new types. At run time it takes one of the ways.
 #[test]
 fn instances_that_double_become_uniform() {
-    let run = |source: String| Sandbox::with(&[("large.ml", &source)]).mlc("--jit -O0 large.ml").success();
+    let run = |source: String| {
+        Sandbox::with(&[("large.ml", &source)]).mlc("--jit -O0 large.ml").success()
+    };
     let choose = |name: &str, n: usize| {
-        format!("if k mod 2 = 0 then fst ({name}{n} (k / 2) (x, 1)) else List.hd ({name}{n} (k / 2) [x])")
+        format!(
+            "if k mod 2 = 0 then fst ({name}{n} (k / 2) (x, 1)) else List.hd ({name}{n} (k / 2) [x])"
+        )
     };
     let functions = lines(40, |n| format!("let f{n} k x = {}", choose("f", n - 1)));
-    assert_eq!(run(format!("let f0 _ x = x {functions} let () = print_float (f40 12345 1.5)")), "1.5");
+    assert_eq!(
+        run(format!("let f0 _ x = x {functions} let () = print_float (f40 12345 1.5)")),
+        "1.5"
+    );
     let values = lines(40, |n| format!("let v{n} = (fun k x -> {}), 0", choose("fst v", n - 1)));
     let first = "let v0 = (fun _ x -> x), 0";
     assert_eq!(run(format!("{first} {values} let () = print_float (fst v40 12345 1.5)")), "1.5");

@@ -2,11 +2,11 @@
 //! the others, and a shorter array before a longer one.
 
 use super::Derived;
+use crate::core::Viewer;
 use crate::ir::{Arithmetic, Atom, Build, Comparison, End, Kind, Purity};
-use crate::specialise::{Form, Ground, Grounds};
 use crate::lower::layout::{CaseLayout, Scheme, Storage};
 use crate::lower::{Lowerer, jump};
-use crate::core::Viewer;
+use crate::specialise::{Form, Ground, Grounds};
 use smallvec::smallvec;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -116,10 +116,10 @@ impl Lowerer<'_> {
         let is_candidate = matches!(self.grounds.form(ty), Form::Data(..))
             && value.iter().all(|atom| atom.is_known());
         is_candidate
-            && self.cases(ty).iter().any(|case| {
-                case.fields.is_empty()
-                    && *self.construct(case, &[]) == *value
-            })
+            && self
+                .cases(ty)
+                .iter()
+                .any(|case| case.fields.is_empty() && *self.construct(case, &[]) == *value)
     }
 
     pub(super) fn relate_scalars(&mut self, relation: Relation, left: Atom, right: Atom) -> Atom {
@@ -173,11 +173,14 @@ impl Lowerer<'_> {
             self.exit_if(is_shared, |_| give(relation.same()));
         }
         if let Some(view) = self.view(Viewer::Compare, ty) {
-            let [(seen, left), (_, right)] = [left, right].map(|it| self.call_library(view, ty, it));
+            let [(seen, left), (_, right)] =
+                [left, right].map(|it| self.call_library(view, ty, it));
             return give(self.relate(relation, seen, &left, &right));
         }
         match form {
-            Form::Uniform | Form::UniformArray(_) => self.relate_uniform(relation, left[0], right[0]),
+            Form::Uniform | Form::UniformArray(_) => {
+                self.relate_uniform(relation, left[0], right[0])
+            }
             Form::Arrow(..) => {
                 End::Raise(self.invalid_argument("compare: functional value"), self.cursor.span)
             }

@@ -1,11 +1,11 @@
 //! The text of an exception, as in `Failure("text")`.
 
+use crate::core::Primitive;
 use crate::ir::contract::{DOUBLE_TAG, STRING_TAG};
 use crate::ir::{Atom, Build, End, Kind, Purity};
-use crate::specialise::{Form, Ground, Grounds};
 use crate::lower::layout::CaseLayout;
 use crate::lower::{Lowerer, jump};
-use crate::core::Primitive;
+use crate::specialise::{Form, Ground, Grounds};
 
 impl Lowerer<'_> {
     pub(super) fn case_name(&mut self, case: &CaseLayout) -> Atom {
@@ -50,9 +50,7 @@ impl Lowerer<'_> {
                 Form::Primitive(Primitive::Float) => self.describe("float", &value),
                 Form::Primitive(Primitive::String) => self.describe("string", &value),
                 Form::Uniform => self.describe_uniform(value[0]),
-                Form::Data(..) => {
-                    self.describe_variant(ty, &value)
-                }
+                Form::Data(..) => self.describe_variant(ty, &value),
                 _ => self.describe("other", &[]),
             }
         }
@@ -67,7 +65,9 @@ impl Lowerer<'_> {
             };
             let is_immediate = this.is_immediate(value);
             this.exit_if(is_immediate, |this| describe_as(this, "int", Grounds::INT));
-            for (tag, what, ty) in [(STRING_TAG, "string", Grounds::STRING), (DOUBLE_TAG, "float", Grounds::FLOAT)] {
+            for (tag, what, ty) in
+                [(STRING_TAG, "string", Grounds::STRING), (DOUBLE_TAG, "float", Grounds::FLOAT)]
+            {
                 let is_one = this.has_tag(value, tag);
                 this.exit_if(is_one, |this| describe_as(this, what, ty));
             }

@@ -5,11 +5,13 @@
 //! different layouts, so we go down from the root once for each depth.
 
 use super::Derived;
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Inline, Kind, Op, Purity};
-use crate::lower::Lowerer;
-use crate::specialise::{Form, Ground};
-use crate::lower::layout::CaseLayout;
 use crate::core::{Packing, Primitive, Viewer};
+use crate::ir::{
+    Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Inline, Kind, Op, Purity,
+};
+use crate::lower::Lowerer;
+use crate::lower::layout::CaseLayout;
+use crate::specialise::{Form, Ground};
 use Arithmetic::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, ShiftRightLogical, Subtract, Xor};
 use smallvec::smallvec;
 
@@ -81,7 +83,13 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn hash_level(&mut self, ty: Ground, state: &[Atom], depth: Atom, value: &[Atom]) -> Atoms {
+    pub(super) fn hash_level(
+        &mut self,
+        ty: Ground,
+        state: &[Atom],
+        depth: Atom,
+        value: &[Atom],
+    ) -> Atoms {
         let function = self.derived_function(Derived::HashLevel(ty));
         if self.height(ty, DEEPEST_UNROLLED).is_some() {
             self.program.functions[function].inline = Inline::Always;
@@ -134,16 +142,18 @@ impl Lowerer<'_> {
                     this.hash_level(element_type, state, depth, &item)
                 }))
             }
-            Form::Tuple(_) | Form::Data(..) | Form::Extensible => self.each_case(ty, value, |this, case| {
-                let fields = if this.is_float_record(case) { &[][..] } else { &case.fields };
-                End::Return(fields.iter().enumerate().fold(
-                    state.into(),
-                    |state: Atoms, (field, (field_type, _))| {
-                        let part = this.project(case, value, field);
-                        this.hash_level(*field_type, &state, depth, &part)
-                    },
-                ))
-            }),
+            Form::Tuple(_) | Form::Data(..) | Form::Extensible => {
+                self.each_case(ty, value, |this, case| {
+                    let fields = if this.is_float_record(case) { &[][..] } else { &case.fields };
+                    End::Return(fields.iter().enumerate().fold(
+                        state.into(),
+                        |state: Atoms, (field, (field_type, _))| {
+                            let part = this.project(case, value, field);
+                            this.hash_level(*field_type, &state, depth, &part)
+                        },
+                    ))
+                })
+            }
             _ => End::Return(state.into()),
         }
     }
@@ -151,7 +161,11 @@ impl Lowerer<'_> {
     /// Returns the state after one more node, which held this many meaningful values.
     pub(super) fn count_node(&mut self, state: &[Atom], hash: Atom, meaningful: Atom) -> End {
         let nodes = self.arithmetic(Subtract, state[NODES_LEFT], Atom::int(1));
-        End::Return(smallvec![hash, self.arithmetic(Subtract, state[MEANINGFUL_LEFT], meaningful), nodes])
+        End::Return(smallvec![
+            hash,
+            self.arithmetic(Subtract, state[MEANINGFUL_LEFT], meaningful),
+            nodes
+        ])
     }
 
     fn hash_node(&mut self, ty: Ground, state: &[Atom], value: &[Atom]) -> End {
@@ -210,7 +224,12 @@ impl Lowerer<'_> {
     }
 
     /// Mixes as many floats as are still wanted, and returns their number too.
-    pub(super) fn mix_float_array(&mut self, element: ElementId, state: &[Atom], array: Atom) -> (Atom, Atom) {
+    pub(super) fn mix_float_array(
+        &mut self,
+        element: ElementId,
+        state: &[Atom],
+        array: Atom,
+    ) -> (Atom, Atom) {
         let length = self.length(element, array);
         let is_short = self.compare(Comparison::Less, length, state[MEANINGFUL_LEFT]);
         let count = self.select(is_short, length, state[MEANINGFUL_LEFT]);

@@ -45,7 +45,12 @@ impl Lowerer<'_> {
     }
 
     /// A derived function that has been given `captured`, and waits for arguments of these types.
-    pub(super) fn derived_closure(&mut self, derived: Derived, captured: &[Atom], awaited: &[Ground]) -> Atom {
+    pub(super) fn derived_closure(
+        &mut self,
+        derived: Derived,
+        captured: &[Atom],
+        awaited: &[Ground],
+    ) -> Atom {
         let (function, groups) = (self.derived_function(derived), self.flatten(awaited).1);
         self.value(Op::Closure(function, groups), captured, Kind::Pointer)
     }
@@ -73,9 +78,9 @@ impl Lowerer<'_> {
                 self.invalid_argument("compare: functional value");
                 self.derived.open.push(derived);
             }
-            Derived::HashLevel(Grounds::EXTENSIBLE) | Derived::ExceptionText | Derived::ExceptionName => {
-                self.derived.open.push(derived)
-            }
+            Derived::HashLevel(Grounds::EXTENSIBLE)
+            | Derived::ExceptionText
+            | Derived::ExceptionName => self.derived.open.push(derived),
             _ => self.derived.pending.push_back(derived),
         }
         id
@@ -84,7 +89,9 @@ impl Lowerer<'_> {
     fn signature(&mut self, derived: Derived) -> (&'static str, Vec<Kind>, Kinds) {
         let mut after = |first: &[Kind], types: &[Ground]| [first, &self.flatten(types).0].concat();
         match derived {
-            Derived::Relate(Relation::Equal, ty) => ("equal", after(&[], &[ty, ty]), smallvec![Kind::Bool]),
+            Derived::Relate(Relation::Equal, ty) => {
+                ("equal", after(&[], &[ty, ty]), smallvec![Kind::Bool])
+            }
             Derived::Relate(_, ty) => ("compare", after(&[], &[ty, ty]), smallvec![Kind::Int]),
             Derived::Hash(ty) => ("hash", after(&[Kind::Int; 3], &[ty]), smallvec![Kind::Int]),
             Derived::HashLevel(ty) => (
@@ -92,21 +99,31 @@ impl Lowerer<'_> {
                 after(&[&hash::STATE[..], &[Kind::Int]].concat(), &[ty]),
                 hash::STATE[..].into(),
             ),
-            Derived::ExceptionText => ("exception_text", vec![Kind::Pointer], smallvec![Kind::Pointer]),
-            Derived::ExceptionName => ("exception_name", vec![Kind::Pointer], smallvec![Kind::Pointer]),
+            Derived::ExceptionText => {
+                ("exception_text", vec![Kind::Pointer], smallvec![Kind::Pointer])
+            }
+            Derived::ExceptionName => {
+                ("exception_name", vec![Kind::Pointer], smallvec![Kind::Pointer])
+            }
             Derived::Fill(element) => {
                 let value = &self.program.elements[element].kinds;
                 ("fill", [&[Kind::Pointer, Kind::Int], &value[..]].concat(), smallvec![])
             }
             Derived::Forward(ty, _) => {
                 let (parameter, result) = self.grounds.split_arrows(ty, 1);
-                ("stand_in", [&[Kind::Pointer], &self.kinds(parameter[0])[..]].concat(), self.kinds(result))
+                (
+                    "stand_in",
+                    [&[Kind::Pointer], &self.kinds(parameter[0])[..]].concat(),
+                    self.kinds(result),
+                )
             }
         }
     }
 
     pub(super) fn define_all_derived(&mut self) {
-        while let Some(derived) = self.derived.pending.pop_front().or_else(|| self.derived.open.pop()) {
+        while let Some(derived) =
+            self.derived.pending.pop_front().or_else(|| self.derived.open.pop())
+        {
             let id = self.derived.functions[&derived];
             self.define(id, |this, params| this.define_derived(derived, params));
         }
@@ -125,10 +142,12 @@ impl Lowerer<'_> {
                 End::Return(smallvec![this.case_name(case)])
             }),
             Derived::Forward(ty, shape) => self.define_forward(ty, shape, params),
-            Derived::Fill(element) => End::Return(self.fold_indices(params[1], &[], |this, index, _| {
-                this.set(element, params[0], index, &params[2..]);
-                smallvec![]
-            })),
+            Derived::Fill(element) => {
+                End::Return(self.fold_indices(params[1], &[], |this, index, _| {
+                    this.set(element, params[0], index, &params[2..]);
+                    smallvec![]
+                }))
+            }
         }
     }
 }

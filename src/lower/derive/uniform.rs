@@ -6,15 +6,18 @@ use super::hash::HASH;
 use crate::core::{VariableId, Viewer};
 use crate::ir::contract::*;
 use crate::ir::{Arithmetic, Atom, Block, Build, Comparison, End, Kind, Label, Purity};
-use crate::lower::{Lowerer, jump};
-use itertools::Itertools;
 use crate::lower::uniform::switch;
+use crate::lower::{Lowerer, jump};
 use crate::specialise::{Ground, Grounds};
+use itertools::Itertools;
 use smallvec::smallvec;
 
 /// The tags of the objects that have a ground type of their own.
-const TYPED: [(u64, Ground); 3] =
-    [(STRING_TAG, Grounds::STRING), (DOUBLE_TAG, Grounds::FLOAT), (EXTENSION_TAG, Grounds::EXTENSIBLE)];
+const TYPED: [(u64, Ground); 3] = [
+    (STRING_TAG, Grounds::STRING),
+    (DOUBLE_TAG, Grounds::FLOAT),
+    (EXTENSION_TAG, Grounds::EXTENSIBLE),
+];
 
 /// The field of an object that holds its number.
 const OBJECT_ID: Atom = Atom::int(1);
@@ -36,7 +39,8 @@ impl Lowerer<'_> {
         self.return_unless_same(relation, outcome);
 
         self.through_views(Viewer::Compare, left, |this, view| {
-            let [(seen, left), (_, right)] = sides.map(|it| this.call_library(view, Grounds::UNIFORM, &[it]));
+            let [(seen, left), (_, right)] =
+                sides.map(|it| this.call_library(view, Grounds::UNIFORM, &[it]));
             give(this.relate(relation, seen, &left, &right))
         });
         let mut cases = Vec::new();
@@ -51,12 +55,20 @@ impl Lowerer<'_> {
         }
         for (tag, what) in [(CLOSURE_TAG, "functional"), (ABSTRACT_TAG, "abstract")] {
             case(self, tag, &|this| {
-                End::Raise(this.invalid_argument(&format!("compare: {what} value")), this.cursor.span)
+                End::Raise(
+                    this.invalid_argument(&format!("compare: {what} value")),
+                    this.cursor.span,
+                )
             });
         }
         case(self, CUSTOM_TAG, &|this| {
-            let order = this.call_runtime("mlc_value_compare_custom", Purity::Reads, &sides, &[Kind::Int]);
-            give(if relation == Relation::Equal { this.compare(Comparison::Equal, order[0], Atom::int(0)) } else { order[0] })
+            let order =
+                this.call_runtime("mlc_value_compare_custom", Purity::Reads, &sides, &[Kind::Int]);
+            give(if relation == Relation::Equal {
+                this.compare(Comparison::Equal, order[0], Atom::int(0))
+            } else {
+                order[0]
+            })
         });
         case(self, OBJECT_TAG, &|this| give(this.relate_slots(relation, false, sides, OBJECT_ID)));
         case(self, DOUBLE_ARRAY_TAG, &|this| this.relate_blocks(relation, true, sides));
@@ -79,14 +91,25 @@ impl Lowerer<'_> {
         give(self.relate_slots(relation, is_floats, sides, last))
     }
 
-    fn relate_slots(&mut self, relation: Relation, is_floats: bool, sides: [Atom; 2], index: Atom) -> Atom {
+    fn relate_slots(
+        &mut self,
+        relation: Relation,
+        is_floats: bool,
+        sides: [Atom; 2],
+        index: Atom,
+    ) -> Atom {
         let storage = self.uniform_storage(is_floats);
         let [left, right] = sides.map(|it| self.get(storage.element, it, index));
         self.relate(relation, storage.ty, &left, &right)
     }
 
     /// Leaves by `look` if an object is of a type that has a view, and otherwise goes on.
-    fn through_views(&mut self, viewer: Viewer, object: Atom, look: impl Fn(&mut Self, VariableId) -> End) {
+    fn through_views(
+        &mut self,
+        viewer: Viewer,
+        object: Atom,
+        look: impl Fn(&mut Self, VariableId) -> End,
+    ) {
         let views = self.source.uniform_views.iter().filter(|view| view.viewer == viewer);
         for (field, views) in &views.sorted_by_key(|view| view.field).chunk_by(|view| view.field) {
             self.join(&[], |this, next| {
@@ -100,7 +123,9 @@ impl Lowerer<'_> {
                     let last = this.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
                     let number = this.get(words.element, marked, last)[0];
                     let number = this.untag_int(number, Kind::Int);
-                    let cases = views.map(|view| (view.marked.index() as i64, this.block(|this| look(this, view.function))));
+                    let cases = views.map(|view| {
+                        (view.marked.index() as i64, this.block(|this| look(this, view.function)))
+                    });
                     switch(number, cases.collect(), Block::from(jump(next)))
                 };
                 this.branch(is_marked, choose, |_| jump(next))
@@ -111,7 +136,8 @@ impl Lowerer<'_> {
     /// Jumps to `otherwise` unless `object` is a record whose field at this place is an object.
     fn object_in_field(&mut self, object: Atom, field: usize, otherwise: Label) -> Atom {
         let (index, size) = (Atom::int(field as i64), self.uniform_size(object));
-        let (is_record, is_long) = (self.has_tag(object, 0), self.compare(Comparison::Less, index, size));
+        let (is_record, is_long) =
+            (self.has_tag(object, 0), self.compare(Comparison::Less, index, size));
         let has_field = self.arithmetic(Arithmetic::And, is_record, is_long);
         let lacks_field = self.not(has_field);
         self.exit_if(lacks_field, |_| jump(otherwise));
@@ -165,7 +191,8 @@ impl Lowerer<'_> {
             this.count_node(state, hash, one)
         });
         let custom = self.block(|this| {
-            let own = this.call_runtime("mlc_value_hash_custom", Purity::Reads, &[value], &[Kind::Int32]);
+            let own =
+                this.call_runtime("mlc_value_hash_custom", Purity::Reads, &[value], &[Kind::Int32]);
             let hash = this.mix(hash, own[0]);
             this.count_node(state, hash, one)
         });
@@ -180,7 +207,13 @@ impl Lowerer<'_> {
             let hash = this.mix_header(hash, size, tag);
             this.count_node(state, hash, none)
         });
-        let cases = [(CLOSURE_TAG, closure), (ABSTRACT_TAG, opaque), (OBJECT_TAG, object), (CUSTOM_TAG, custom), (DOUBLE_ARRAY_TAG, floats)];
+        let cases = [
+            (CLOSURE_TAG, closure),
+            (ABSTRACT_TAG, opaque),
+            (OBJECT_TAG, object),
+            (CUSTOM_TAG, custom),
+            (DOUBLE_ARRAY_TAG, floats),
+        ];
         switch(tag, cases.map(|(tag, block)| (tag as i64, block)).into(), block)
     }
 }

@@ -12,12 +12,12 @@
 mod rows;
 mod switch;
 
-use crate::specialise::{Ground, Grounds};
 use super::statements::Meaning;
 use super::{Lowerer, Target, jump};
+use crate::core::{Case, Pattern, PatternKind, VariableId};
 use crate::ir::{self, Atom, Atoms, Block, Build, End, ExceptionSet, Join, Label, Statement};
 use crate::source::Span;
-use crate::core::{Case, Pattern, PatternKind, VariableId};
+use crate::specialise::{Ground, Grounds};
 use itertools::Itertools;
 use rows::{Arm, Branch, Head, Part, Question, Row, Sorting};
 use smallvec::smallvec;
@@ -54,7 +54,9 @@ impl<'a> Lowerer<'a> {
                 let value = self.apply_to_values(function, &[value], inner.ty);
                 self.bind_pattern(inner, value, span);
             }
-            &PatternKind::Construct(case, ref parts) if self.grounds.case(case).siblings() == Some(1) => {
+            &PatternKind::Construct(case, ref parts)
+                if self.grounds.case(case).siblings() == Some(1) =>
+            {
                 let layout = self.case_layout(pattern.ty, case);
                 for (field, part) in parts
                     .iter()
@@ -182,9 +184,7 @@ impl<'a> Lowerer<'a> {
             self.scope.bind(variable, Meaning::Value(row.value_of(variable)));
         }
         self.join(&[], |this, refused| {
-            this.join(&[], |this, accepted| {
-                this.condition(guard, accepted, refused)
-            });
+            this.join(&[], |this, accepted| this.condition(guard, accepted, refused));
             matched
         });
         rows.retain(|other| !Rc::ptr_eq(&other.arm, &row.arm));
@@ -248,11 +248,10 @@ impl<'a> Lowerer<'a> {
             PatternKind::Or(choices) => {
                 choices.iter().fold(ExceptionSet::NONE, |set, it| set.union(&self.matched_by(it)))
             }
-            PatternKind::Construct(constructor, _) => {
-                self.case_layout(Grounds::EXTENSIBLE, *constructor)
-                    .key
-                    .map_or(ExceptionSet::ALL, |tag| ExceptionSet::of_tag(tag as u32))
-            }
+            PatternKind::Construct(constructor, _) => self
+                .case_layout(Grounds::EXTENSIBLE, *constructor)
+                .key
+                .map_or(ExceptionSet::ALL, |tag| ExceptionSet::of_tag(tag as u32)),
             _ => ExceptionSet::ALL,
         }
     }

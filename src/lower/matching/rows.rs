@@ -1,8 +1,8 @@
 //! The rows of a match: what each arm has still to test, and what it has bound so far.
 
+use crate::core::{Constant, ConstructorId, Expr, ExprKind, Pattern, PatternKind, VariableId};
 use crate::ir::{Atoms, Label};
 use crate::specialise::{Ground, Grounds, Sort};
-use crate::core::{Constant, ConstructorId, Expr, ExprKind, Pattern, PatternKind, VariableId};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -101,7 +101,8 @@ impl<'a> Row<'a> {
         rows: &mut Vec<(Option<&'a Pattern>, Self)>,
     ) {
         let is_taken = |(tested, pattern): &(Part, &Pattern)| {
-            Rc::ptr_eq(tested, part) && (matches!(pattern.kind, PatternKind::Or(_)) || is_asked(pattern))
+            Rc::ptr_eq(tested, part)
+                && (matches!(pattern.kind, PatternKind::Or(_)) || is_asked(pattern))
         };
         match self.tests.iter().position(is_taken).map(|position| self.tests.remove(position).1) {
             Some(Pattern { kind: PatternKind::Or(choices), .. }) => {

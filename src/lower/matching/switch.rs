@@ -1,12 +1,12 @@
 //! One step of a decision tree: the code that tests a value and goes to the block for its outcome.
 
 use super::rows::Head;
+use crate::core::Constant;
 use crate::ir::{Atom, Block, Build, Comparison, End, Label, Switch};
 use crate::lower::derive::Relation;
-use crate::specialise::{Ground, Grounds};
 use crate::lower::layout::{CaseLayout, Storage};
 use crate::lower::{Lowerer, jump};
-use crate::core::Constant;
+use crate::specialise::{Ground, Grounds};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::rc::Rc;

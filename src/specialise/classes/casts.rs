@@ -19,7 +19,9 @@ impl Graph {
             match statement {
                 Statement::Eval(expr) => _ = self.settle_expr(expr),
                 Statement::Let(binding) => self.cast_binding(binding),
-                Statement::LetRec(bindings) => bindings.iter_mut().for_each(|it| self.cast_binding(it)),
+                Statement::LetRec(bindings) => {
+                    bindings.iter_mut().for_each(|it| self.cast_binding(it))
+                }
                 _ => {}
             }
         }
@@ -104,7 +106,9 @@ impl Graph {
                 let case = self.types.tuple_case(parts.len());
                 self.expect_all(parts, &self.types.fields(ty, case));
             }
-            ExprKind::Construct(case, fields) => self.expect_all(fields, &self.types.fields(ty, *case)),
+            ExprKind::Construct(case, fields) => {
+                self.expect_all(fields, &self.types.fields(ty, *case))
+            }
             ExprKind::List(items) => {
                 let item = self.types.part(ty, Part::Field(self.types.list_cases[1], 0));
                 items.iter_mut().for_each(|it| self.expect(it, item));
@@ -149,11 +153,16 @@ impl Graph {
                 self.cast(expr, result);
             }
             "%sequand" | "%sequor" if result != Grounds::BOOL => {
-                let (second, first) = (Box::new(arguments.remove(1)), Box::new(arguments.remove(0)));
-                let known = ExprKind::Construct(self.types.bool_cases[usize::from(symbol == "%sequor")], Vec::new());
+                let (second, first) =
+                    (Box::new(arguments.remove(1)), Box::new(arguments.remove(0)));
+                let known = ExprKind::Construct(
+                    self.types.bool_cases[usize::from(symbol == "%sequor")],
+                    Vec::new(),
+                );
                 let mut known = Box::new(Expr { kind: known, ty: Grounds::BOOL, span: expr.span });
                 self.cast(&mut known, result);
-                let (if_true, if_false) = if symbol == "%sequor" { (known, second) } else { (second, known) };
+                let (if_true, if_false) =
+                    if symbol == "%sequor" { (known, second) } else { (second, known) };
                 expr.kind = ExprKind::If(first, if_true, Some(if_false));
             }
             _ => {}
@@ -199,8 +208,10 @@ impl Graph {
         if !self.types.are_stored_alike(ty, matched) {
             let span = pattern.span;
             let identity = ExprKind::External(Rc::new(External::primitive("%identity", 1, span)));
-            let cast = Expr { kind: identity, ty: self.types.intern(Form::Arrow(matched, ty)), span };
-            let inner = std::mem::replace(pattern, Pattern { kind: PatternKind::Any, ty: matched, span });
+            let cast =
+                Expr { kind: identity, ty: self.types.intern(Form::Arrow(matched, ty)), span };
+            let inner =
+                std::mem::replace(pattern, Pattern { kind: PatternKind::Any, ty: matched, span });
             pattern.kind = PatternKind::View(Box::new(cast), Box::new(inner));
         }
     }

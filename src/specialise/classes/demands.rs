@@ -43,7 +43,12 @@ struct Viewing {
 }
 
 impl Graph {
-    pub(super) fn note_primitive(&mut self, symbol: &str, arguments: &[Expr], parameters: &[Class]) {
+    pub(super) fn note_primitive(
+        &mut self,
+        symbol: &str,
+        arguments: &[Expr],
+        parameters: &[Class],
+    ) {
         let is_constant = |it: &Expr| match &it.kind {
             ExprKind::Construct(case, fields) => {
                 fields.is_empty() && !self.types.case(*case).is_extension()
@@ -53,11 +58,14 @@ impl Graph {
         };
         let class = parameters[parameters.len() - 1];
         match (symbol, viewer_of(symbol)) {
-            ("%eq" | "%noteq" | "%equal" | "%notequal", _) if arguments.iter().any(is_constant) => {}
-            ("%eq" | "%noteq", _) => self.demands.identical.push(class),
-            (_, Some(viewer)) => {
-                self.demands.viewed.push(Viewing { class, viewer, tests_identity: symbol == "%compare" })
+            ("%eq" | "%noteq" | "%equal" | "%notequal", _) if arguments.iter().any(is_constant) => {
             }
+            ("%eq" | "%noteq", _) => self.demands.identical.push(class),
+            (_, Some(viewer)) => self.demands.viewed.push(Viewing {
+                class,
+                viewer,
+                tests_identity: symbol == "%compare",
+            }),
             ("%array_make", _) if self.is_worth_sharing(&arguments[0], self.ground(class)) => {
                 self.demands.blocks.push(class)
             }
@@ -83,7 +91,8 @@ impl Graph {
     }
 
     fn is_worth_sharing(&mut self, length: &Expr, element: Ground) -> bool {
-        let is_short = matches!(length.kind, ExprKind::Constant(Constant::Int(..SHORTEST_SHARING_ARRAY)));
+        let is_short =
+            matches!(length.kind, ExprKind::Constant(Constant::Int(..SHORTEST_SHARING_ARRAY)));
         let is_variant = self.types.cases_of(element).len() > 1;
         let widest = if is_variant { WIDEST_SHARED_VARIANT } else { WIDEST_SHARED_PRODUCT };
         !is_short && self.flat_words(element, widest + 1) > widest
@@ -96,7 +105,11 @@ impl Graph {
         }
         let cases = self.types.cases_of(ground);
         let words = |&case| -> usize {
-            self.types.fields(ground, case).into_iter().map(|it| self.flat_words(it, depth - 1)).sum()
+            self.types
+                .fields(ground, case)
+                .into_iter()
+                .map(|it| self.flat_words(it, depth - 1))
+                .sum()
         };
         cases.iter().map(words).max().unwrap_or(1) + usize::from(cases.len() > 1)
     }
@@ -142,12 +155,15 @@ impl Graph {
             } else if let Form::Arrow(..) = self.types.form(ground) {
                 self.demands.identities.extend(viewing.tests_identity.then_some(class));
             } else if let Some(&view) = program.views.get(&(viewing.viewer, ground)) {
-                let [taken, given] = [Part::Argument, Part::Result].map(|it| self.child(self.variables[view], it));
+                let [taken, given] =
+                    [Part::Argument, Part::Result].map(|it| self.child(self.variables[view], it));
                 has_merged |= self.find(taken) != class;
                 self.merge(taken, class);
                 pending.push(Viewing { class: given, ..viewing });
             } else {
-                pending.extend(self.nodes[class].children.values().map(|&class| Viewing { class, ..viewing }));
+                pending.extend(
+                    self.nodes[class].children.values().map(|&class| Viewing { class, ..viewing }),
+                );
             }
         }
         has_merged
@@ -169,7 +185,10 @@ impl Graph {
         let class = self.find(class);
         let ground = self.ground(class);
         match *self.types.cases_of(ground) {
-            [case] if self.types.case(case).packing == Packing::Unboxed && !self.types.is_recursive(ground) => {
+            [case]
+                if self.types.case(case).packing == Packing::Unboxed
+                    && !self.types.is_recursive(ground) =>
+            {
                 let field = self.child(class, Part::Field(case, 0));
                 self.unboxed(field)
             }
@@ -186,7 +205,8 @@ impl Graph {
 
     /// Returns whether it merged any classes.
     fn forbid_visible_copies(&mut self) -> bool {
-        let compared: FxHashSet<_> = self.demands.identical.clone().into_iter().map(|it| self.find(it)).collect();
+        let compared: FxHashSet<_> =
+            self.demands.identical.clone().into_iter().map(|it| self.find(it)).collect();
         let retypings = std::mem::take(&mut self.demands.retypings);
         let before = retypings.len();
         for (original, retyped) in retypings {

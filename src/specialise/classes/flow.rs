@@ -183,7 +183,12 @@ impl Graph {
         self.require(class, self.takes_arguments(self.ground(class), arguments))
     }
 
-    fn application(&mut self, function: &mut Expr, arguments: &mut [Expr], expected: Class) -> Class {
+    fn application(
+        &mut self,
+        function: &mut Expr,
+        arguments: &mut [Expr],
+        expected: Class,
+    ) -> Class {
         let mut rest = self.callee(function, arguments.len());
         for argument in arguments {
             let parameter = self.child(rest, Part::Argument);
@@ -196,7 +201,13 @@ impl Graph {
         rest
     }
 
-    fn external(&mut self, symbol: &str, function: &mut Expr, arguments: &mut [Expr], expected: Class) -> Class {
+    fn external(
+        &mut self,
+        symbol: &str,
+        function: &mut Expr,
+        arguments: &mut [Expr],
+        expected: Class,
+    ) -> Class {
         let (parameters, own_result) = self.types.split_arrows(function.ty, arguments.len());
         let mut parameters: Vec<_> = parameters.into_iter().map(|it| self.fresh(it)).collect();
         let mut result = self.fresh(own_result);
@@ -270,7 +281,12 @@ impl Graph {
         pattern.ty = class;
     }
 
-    fn destructuring(&mut self, case: ConstructorId, fields: &mut [Pattern], matched: Class) -> Class {
+    fn destructuring(
+        &mut self,
+        case: ConstructorId,
+        fields: &mut [Pattern],
+        matched: Class,
+    ) -> Class {
         let class = self.owner(matched, case);
         for (index, field) in fields.iter_mut().enumerate() {
             let child = self.child(class, Part::Field(case, index));

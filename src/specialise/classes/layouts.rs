@@ -61,7 +61,8 @@ impl Graph {
             ),
             Form::Tuple(parts) => {
                 let case = self.types.tuple_case(parts.len());
-                let parts = (0..parts.len()).map(|it| self.layout_of_part(root, Part::Field(case, it)));
+                let parts =
+                    (0..parts.len()).map(|it| self.layout_of_part(root, Part::Field(case, it)));
                 Form::Tuple(parts.collect())
             }
             Form::Data(data) => Form::Data(self.types.datas.push(self.types.datas[data].clone())),
@@ -74,7 +75,8 @@ impl Graph {
         if let Form::Data(data) = form {
             for (index, &case) in self.types.datas[data].cases.clone().iter().enumerate() {
                 let fields = 0..self.types.case(case).arity();
-                let fields = fields.map(|it| self.layout_of_part(root, Part::Field(case, it))).collect();
+                let fields =
+                    fields.map(|it| self.layout_of_part(root, Part::Field(case, it))).collect();
                 self.types.datas[data].fields[index] = fields;
             }
         }
@@ -95,7 +97,9 @@ impl Graph {
         let contents = match element {
             Grounds::FLOAT => Contents::Floats,
             Grounds::UNIFORM => Contents::Unknown,
-            _ if cases.iter().any(|&it| self.types.case(it).packing == Packing::Unboxed) => Contents::Unknown,
+            _ if cases.iter().any(|&it| self.types.case(it).packing == Packing::Unboxed) => {
+                Contents::Unknown
+            }
             _ if self.types.is_scalar(element) => Contents::Scalars(element),
             _ => Contents::Values,
         };
@@ -106,7 +110,8 @@ impl Graph {
         for case in self.types.cases.indices() {
             let Sort::Extension { is_local, .. } = self.types.case(case).sort else { continue };
             let fields = 0..self.types.case(case).arity();
-            let fields = fields.map(|it| self.layout_of_part(EXTENSIBLE, Part::Field(case, it))).collect();
+            let fields =
+                fields.map(|it| self.layout_of_part(EXTENSIBLE, Part::Field(case, it))).collect();
             self.types.cases[case].sort = Sort::Extension { fields, is_local };
         }
     }

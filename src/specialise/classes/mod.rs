@@ -123,7 +123,11 @@ impl Graph {
 
     /// The class of a new place.
     fn fresh(&mut self, ground: Ground) -> Class {
-        if ground == UNIFORM || self.types.is_scalar(ground) { ground } else { self.new_node(ground) }
+        if ground == UNIFORM || self.types.is_scalar(ground) {
+            ground
+        } else {
+            self.new_node(ground)
+        }
     }
 
     fn new_node(&mut self, ground: Ground) -> Class {
@@ -133,7 +137,8 @@ impl Graph {
 
     /// The class of a part, which values of this class must have unless they are uniform.
     fn child(&mut self, class: Class, part: Part) -> Class {
-        let is_extension = matches!(part, Part::Field(case, _) if self.types.case(case).is_extension());
+        let is_extension =
+            matches!(part, Part::Field(case, _) if self.types.case(case).is_extension());
         let owner = if is_extension { EXTENSIBLE } else { self.find(class) };
         if owner == UNIFORM {
             return UNIFORM;

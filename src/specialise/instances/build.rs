@@ -29,7 +29,11 @@ impl Instantiator<'_> {
     }
 
     pub(super) fn binder(&self, variable: VariableId) -> Pattern {
-        Pattern { kind: PatternKind::Variable(variable), ty: self.variables[variable].ty, span: self.span }
+        Pattern {
+            kind: PatternKind::Variable(variable),
+            ty: self.variables[variable].ty,
+            span: self.span,
+        }
     }
 
     pub(super) fn uniform_pattern(&self, kind: PatternKind) -> Pattern {
@@ -47,11 +51,17 @@ impl Instantiator<'_> {
         variable
     }
 
-    pub(super) fn function(&mut self, parameters: &[VariableId], body: Expr, inline: Inline) -> Expr {
+    pub(super) fn function(
+        &mut self,
+        parameters: &[VariableId],
+        body: Expr,
+        inline: Inline,
+    ) -> Expr {
         let parameters: Vec<_> = parameters.iter().map(|&it| self.binder(it)).collect();
         let types: Vec<_> = parameters.iter().map(|it| it.ty).collect();
         let ty = self.grounds.arrows(&types, body.ty);
-        let function = Function { parameters, body, inline, is_tail_mod_cons: false, tail_calls: Vec::new() };
+        let function =
+            Function { parameters, body, inline, is_tail_mod_cons: false, tail_calls: Vec::new() };
         self.node(ExprKind::Function(Box::new(function)), ty)
     }
 
@@ -95,7 +105,12 @@ impl Instantiator<'_> {
         self.node(ExprKind::Construct(case, fields), Grounds::UNIFORM)
     }
 
-    pub(super) fn matching(&mut self, scrutinee: Expr, cases: Vec<(Pattern, Expr)>, ty: Ground) -> Expr {
+    pub(super) fn matching(
+        &mut self,
+        scrutinee: Expr,
+        cases: Vec<(Pattern, Expr)>,
+        ty: Ground,
+    ) -> Expr {
         let cases = cases.into_iter().map(|(pattern, body)| Case { pattern, guard: None, body });
         let matching = Match { scrutinee, cases: cases.collect(), exception_cases: Vec::new() };
         self.node(ExprKind::Match(Box::new(matching)), ty)

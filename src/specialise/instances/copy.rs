@@ -39,19 +39,22 @@ impl<'a> Instantiator<'a> {
                     this.expr(result)
                 });
             }
-            ExprKind::Function(function) => ExprKind::Function(Box::new(self.repeated(|this| Function {
-                parameters: this.patterns(&function.parameters),
-                body: this.expr(&function.body),
-                tail_calls: function.tail_calls.clone(),
-                ..**function
-            }))),
+            ExprKind::Function(function) => {
+                ExprKind::Function(Box::new(self.repeated(|this| Function {
+                    parameters: this.patterns(&function.parameters),
+                    body: this.expr(&function.body),
+                    tail_calls: function.tail_calls.clone(),
+                    ..**function
+                })))
+            }
             ExprKind::Apply(function, arguments) => {
                 let arguments = self.exprs(arguments);
                 if let ExprKind::External(external) = &function.kind {
                     let declared = self.ground(function.ty);
                     return self.external(external, declared, arguments, ty);
                 }
-                self.is_callee = matches!(function.kind, ExprKind::Variable(_) | ExprKind::Member(..));
+                self.is_callee =
+                    matches!(function.kind, ExprKind::Variable(_) | ExprKind::Member(..));
                 let function = self.boxed(function);
                 self.is_callee = false;
                 ExprKind::Apply(function, arguments)
@@ -83,26 +86,44 @@ impl<'a> Instantiator<'a> {
             ExprKind::Tuple(parts) => ExprKind::Tuple(self.exprs(parts)),
             ExprKind::Array(items) => ExprKind::Array(self.exprs(items)),
             ExprKind::List(items) => ExprKind::List(self.exprs(items)),
-            ExprKind::Construct(constructor, fields) => match self.constructor(self.frame, *constructor) {
+            ExprKind::Construct(constructor, fields) => match self
+                .constructor(self.frame, *constructor)
+            {
                 ConstructorValue::Known(case, _) => ExprKind::Construct(case, self.exprs(fields)),
                 ConstructorValue::Packed(packed) => {
                     let fields = self.exprs(fields);
                     return self.construct_packed(&packed, fields);
                 }
             },
-            &ExprKind::Field(ref record, constructor, field) => match self.constructor(self.frame, constructor) {
-                ConstructorValue::Known(case, _) => ExprKind::Field(self.boxed(record), case, field),
-                ConstructorValue::Packed(packed) => {
-                    let record = self.expr(record);
-                    return self.packed_field(&packed, record, (field, self.arity(constructor)), ty);
+            &ExprKind::Field(ref record, constructor, field) => {
+                match self.constructor(self.frame, constructor) {
+                    ConstructorValue::Known(case, _) => {
+                        ExprKind::Field(self.boxed(record), case, field)
+                    }
+                    ConstructorValue::Packed(packed) => {
+                        let record = self.expr(record);
+                        return self.packed_field(
+                            &packed,
+                            record,
+                            (field, self.arity(constructor)),
+                            ty,
+                        );
+                    }
                 }
-            },
+            }
             &ExprKind::SetField(ref record, constructor, field, ref value) => {
                 let (record, value) = (self.boxed(record), self.boxed(value));
                 match self.constructor(self.frame, constructor) {
-                    ConstructorValue::Known(case, _) => ExprKind::SetField(record, case, field, value),
+                    ConstructorValue::Known(case, _) => {
+                        ExprKind::SetField(record, case, field, value)
+                    }
                     ConstructorValue::Packed(packed) => {
-                        return self.set_packed_field(&packed, *record, (field, self.arity(constructor)), *value);
+                        return self.set_packed_field(
+                            &packed,
+                            *record,
+                            (field, self.arity(constructor)),
+                            *value,
+                        );
                     }
                 }
             }

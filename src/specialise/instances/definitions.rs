@@ -117,7 +117,9 @@ impl<'a> Instantiator<'a> {
         let mut statements = self.collect(entries);
         // To OCaml, `let r = f x in r` is a tail call.
         let is_result = |last: &mut Statement| match (last, &result.kind) {
-            (Statement::Let(last), &ExprKind::Variable(it)) => last.variable() == Some(it) && matches!(last.value.kind, ExprKind::Apply(..)),
+            (Statement::Let(last), &ExprKind::Variable(it)) => {
+                last.variable() == Some(it) && matches!(last.value.kind, ExprKind::Apply(..))
+            }
             _ => false,
         };
         let result = match statements.pop_if(is_result) {
@@ -125,7 +127,11 @@ impl<'a> Instantiator<'a> {
             _ => result,
         };
         let ty = result.ty;
-        if statements.is_empty() { result } else { self.node(ExprKind::Block(statements, Box::new(result)), ty) }
+        if statements.is_empty() {
+            result
+        } else {
+            self.node(ExprKind::Block(statements, Box::new(result)), ty)
+        }
     }
 
     pub(super) fn collect(&mut self, entries: Vec<Entry>) -> Vec<Statement> {
@@ -141,7 +147,13 @@ impl<'a> Instantiator<'a> {
 
     pub(super) fn add_definition(&mut self, kind: Kind<'a>, is_recursive: bool) -> DefinitionId {
         let (frame, is_repeated, output) = (self.frame, self.is_repeated, Vec::new());
-        let id = self.definitions.all.push(Definition { frame, kind, is_recursive, is_repeated, output });
+        let id = self.definitions.all.push(Definition {
+            frame,
+            kind,
+            is_recursive,
+            is_repeated,
+            output,
+        });
         self.entries.push(Entry::Defined(id));
         id
     }
@@ -152,7 +164,8 @@ impl<'a> Instantiator<'a> {
         let is_optional = self.definitions.is_in_library && !variables.is_empty();
         let is_copied = |binding: &Binding| {
             binding.variable().is_some()
-                && (is_function(&binding.value) || is_generic && !is_recursive && self.is_constant(&binding.value))
+                && (is_function(&binding.value)
+                    || is_generic && !is_recursive && self.is_constant(&binding.value))
         };
         if let [binding] = bindings
             && let Some(variable) = binding.variable()
@@ -163,9 +176,13 @@ impl<'a> Instantiator<'a> {
             self.frames[self.frame].values.insert(variable, Meaning::Alias(&binding.value));
         } else if bindings.iter().all(is_copied) {
             let (instances, requests) = Default::default();
-            let copied = Copied { bindings, instances, requests, is_used: vec![false; bindings.len()] };
+            let copied =
+                Copied { bindings, instances, requests, is_used: vec![false; bindings.len()] };
             let id = self.add_definition(Kind::Copied(copied), is_recursive);
-            let meanings = variables.into_iter().enumerate().map(|(index, it)| (it, Meaning::Copied(id, index)));
+            let meanings = variables
+                .into_iter()
+                .enumerate()
+                .map(|(index, it)| (it, Meaning::Copied(id, index)));
             self.frames[self.frame].values.extend(meanings);
         } else if is_generic || is_optional {
             self.define_computed(bindings, &variables, is_recursive, is_optional);
@@ -184,11 +201,15 @@ impl<'a> Instantiator<'a> {
     ) {
         let (id, mut variables) = (self.definitions.all.next_idx(), FxHashMap::default());
         for &source in sources {
-            let variable = self.new_variable(self.source.variables[source].name.clone(), Grounds::UNIFORM);
+            let variable =
+                self.new_variable(self.source.variables[source].name.clone(), Grounds::UNIFORM);
             self.frames[self.frame].values.insert(source, Meaning::Computed(id, variable));
             variables.insert(source, Meaning::Variable(variable));
         }
-        self.add_definition(Kind::Computed(Computed { bindings, variables, values: None }), is_recursive);
+        self.add_definition(
+            Kind::Computed(Computed { bindings, variables, values: None }),
+            is_recursive,
+        );
         if !is_optional {
             self.definitions.wanted.insert(id);
         }
@@ -208,7 +229,9 @@ impl<'a> Instantiator<'a> {
         match &value.kind {
             ExprKind::Constant(_) => true,
             ExprKind::Array(items) => items.is_empty(),
-            ExprKind::Tuple(parts) | ExprKind::List(parts) => parts.iter().all(|it| self.is_constant(it)),
+            ExprKind::Tuple(parts) | ExprKind::List(parts) => {
+                parts.iter().all(|it| self.is_constant(it))
+            }
             ExprKind::Construct(constructor, fields) => {
                 let constructor = &self.source.types.constructors[*constructor];
                 matches!(constructor.origin, Origin::Declared(..) | Origin::Tag(_))
@@ -236,7 +259,13 @@ impl<'a> Instantiator<'a> {
         self.node(ExprKind::Variable(instance), ty)
     }
 
-    fn request_copy(&mut self, id: DefinitionId, index: usize, site: FrameId, ty: Ground) -> VariableId {
+    fn request_copy(
+        &mut self,
+        id: DefinitionId,
+        index: usize,
+        site: FrameId,
+        ty: Ground,
+    ) -> VariableId {
         let home = self.definitions.all[id].frame;
         let binding = &self.copied(id).bindings[index];
         let mut values = self.solve(home, binding.value.ty, ty, &binding.generics);
@@ -245,9 +274,13 @@ impl<'a> Instantiator<'a> {
         let copy = match caller.filter(|caller| caller.definition == id) {
             Some(caller) => {
                 let is_larger = |value| {
- !caller.values.contains(&value) && caller.values.iter().any(|&it| self.grounds.is_inside(it, value))
-};
-                values.iter_mut().filter(|it| is_larger(**it)).for_each(|it| *it = Grounds::UNIFORM);
+                    !caller.values.contains(&value)
+                        && caller.values.iter().any(|&it| self.grounds.is_inside(it, value))
+                };
+                values
+                    .iter_mut()
+                    .filter(|it| is_larger(**it))
+                    .for_each(|it| *it = Grounds::UNIFORM);
                 caller.copy
             }
             None => self.copy_number(binding),
@@ -299,7 +332,9 @@ impl<'a> Instantiator<'a> {
     }
 
     fn request_computed(&mut self, id: DefinitionId, scheme: Type, ty: Ground) {
-        let Definition { frame, is_recursive, kind: Kind::Computed(computed), .. } = &self.definitions.all[id] else {
+        let Definition { frame, is_recursive, kind: Kind::Computed(computed), .. } =
+            &self.definitions.all[id]
+        else {
             unreachable!("a meaning names a definition of its own kind")
         };
         let (known, generics) = (computed.values.clone(), &computed.bindings[0].generics);
@@ -370,7 +405,8 @@ impl<'a> Instantiator<'a> {
                 let values = computed.values.clone().unwrap_or_default();
                 let frame = self.frame_with(&bindings[0].generics, &values);
                 self.frames[frame].values = variables;
-                let statement = self.in_frame(frame, |this| this.copy_bindings(bindings, is_recursive));
+                let statement =
+                    self.in_frame(frame, |this| this.copy_bindings(bindings, is_recursive));
                 *self.output(id) = vec![statement];
             }
             Kind::Slot(name, slot) => {

@@ -62,7 +62,11 @@ pub struct Report {
 
 impl Plan {
     pub fn uniform() -> Self {
-        Self { has_uniform_values: true, packs_by_name: false, unshared: Some(FxHashSet::default()) }
+        Self {
+            has_uniform_values: true,
+            packs_by_name: false,
+            unshared: Some(FxHashSet::default()),
+        }
     }
 
     /// Returns whether another attempt is needed, which for most programs it never is.
@@ -77,7 +81,8 @@ impl Plan {
             return true;
         }
         if self.unshared.is_none() {
-            let slowed = report.origins.into_iter().filter(|(instance, _)| findings.is_slowed[*instance]);
+            let slowed =
+                report.origins.into_iter().filter(|(instance, _)| findings.is_slowed[*instance]);
             is_better |= !self.unshared.insert(slowed.map(|(_, it)| it).collect()).is_empty();
         }
         is_better

@@ -76,7 +76,9 @@ impl<'a> Instantiator<'a> {
         let (functor, argument) = (self.follow(functor), self.follow(argument));
         let (home, parameter, body) = match functor {
             ModuleValue::Functor(home, parameter, body) => (home, parameter, body),
-            ModuleValue::Packed(packed, shape) => return self.apply_packed(&packed, &shape, &argument),
+            ModuleValue::Packed(packed, shape) => {
+                return self.apply_packed(&packed, &shape, &argument);
+            }
             _ => return ModuleValue::Missing,
         };
         self.modules.count += 1;
@@ -97,7 +99,11 @@ impl<'a> Instantiator<'a> {
         result
     }
 
-    fn application_key(&self, functor: &ModuleValue, argument: &ModuleValue) -> Option<[Identity; 2]> {
+    fn application_key(
+        &self,
+        functor: &ModuleValue,
+        argument: &ModuleValue,
+    ) -> Option<[Identity; 2]> {
         let identity = |module: &ModuleValue| match *module {
             ModuleValue::Structure(frame, exports) => {
                 Some((self.frames[frame].identity, std::ptr::from_ref(exports).cast()))
@@ -124,7 +130,9 @@ impl<'a> Instantiator<'a> {
                 let found = self.frames.find(frame, |it| it.modules.get(id).cloned());
                 found.map_or(ModuleValue::Missing, |(_, module)| self.follow(&module))
             }
-            ModulePath::Member(owner, name) => self.module_member(&self.find_module(frame, owner), name),
+            ModulePath::Member(owner, name) => {
+                self.module_member(&self.find_module(frame, owner), name)
+            }
             ModulePath::Apply(functor, argument) => {
                 let [functor, argument] = [functor, argument].map(|it| self.find_module(frame, it));
                 let key = self.application_key(&functor, &argument);
@@ -149,14 +157,24 @@ impl<'a> Instantiator<'a> {
         member.unwrap_or(ModuleValue::Missing)
     }
 
-    pub(super) fn value_member(&mut self, module: &ModuleValue<'a>, name: &Name, ty: Ground) -> Expr {
+    pub(super) fn value_member(
+        &mut self,
+        module: &ModuleValue<'a>,
+        name: &Name,
+        ty: Ground,
+    ) -> Expr {
         let member = match self.follow(module) {
-            ModuleValue::Structure(frame, exports) => exports.values.get(name).map(|path| match path {
-                &Path::Local(variable) => self.mention(frame, variable, ty),
-                Path::Member(owner, name) => self.value_member(&self.find_module(frame, owner), name, ty),
-            }),
+            ModuleValue::Structure(frame, exports) => {
+                exports.values.get(name).map(|path| match path {
+                    &Path::Local(variable) => self.mention(frame, variable, ty),
+                    Path::Member(owner, name) => {
+                        self.value_member(&self.find_module(frame, owner), name, ty)
+                    }
+                })
+            }
             ModuleValue::Packed(packed, shape) => {
-                let value = self.read_packed(&self.packed_member(&packed, &shape, Namespace::Values, name).0);
+                let value = self
+                    .read_packed(&self.packed_member(&packed, &shape, Namespace::Values, name).0);
                 Some(self.cast(value, ty))
             }
             ModuleValue::Unfinished(unfinished) => self.stand_in(&unfinished, name, ty),
@@ -181,11 +199,14 @@ impl<'a> Instantiator<'a> {
     ) -> Option<(FrameId, DeclarationId)> {
         match path {
             &Path::Local(id) => {
-                let home = self.frames.find(frame, |it| it.declarations.contains(&id).then_some(id));
+                let home =
+                    self.frames.find(frame, |it| it.declarations.contains(&id).then_some(id));
                 Some(home.unwrap_or((Frames::ROOT, id)))
             }
             Path::Member(owner, name) => match self.finished(self.find_module(frame, owner)) {
-                ModuleValue::Structure(frame, exports) => self.find_type(frame, exports.types.get(name)?),
+                ModuleValue::Structure(frame, exports) => {
+                    self.find_type(frame, exports.types.get(name)?)
+                }
                 _ => None,
             },
         }
@@ -215,33 +236,44 @@ impl<'a> Instantiator<'a> {
             }
             Origin::Extension => {
                 let found = self.frames.find(frame, |it| it.extensions.get(&id).copied());
-                let (_, (case, slot)) = found.expect("the type checker leaves no extension unbound");
+                let (_, (case, slot)) =
+                    found.expect("the type checker leaves no extension unbound");
                 ConstructorValue::Known(case, Some(slot))
             }
-            Origin::Member(owner, name) => self.extension_member(&self.find_module(frame, owner), name),
+            Origin::Member(owner, name) => {
+                self.extension_member(&self.find_module(frame, owner), name)
+            }
         }
     }
 
-    pub(super) fn extension_member(&mut self, module: &ModuleValue<'a>, name: &Name) -> ConstructorValue {
+    pub(super) fn extension_member(
+        &mut self,
+        module: &ModuleValue<'a>,
+        name: &Name,
+    ) -> ConstructorValue {
         let member = match self.finished(self.follow(module)) {
             ModuleValue::Structure(frame, exports) => {
                 exports.extensions.get(name).map(|&id| self.constructor(frame, id))
             }
-            ModuleValue::Packed(packed, shape) => {
-                Some(ConstructorValue::Packed(self.packed_member(&packed, &shape, Namespace::Extensions, name).0))
-            }
+            ModuleValue::Packed(packed, shape) => Some(ConstructorValue::Packed(
+                self.packed_member(&packed, &shape, Namespace::Extensions, name).0,
+            )),
             _ => None,
         };
         member.unwrap_or_else(|| {
             self.expect_refusal(name);
-            ConstructorValue::Packed(Packed::new(self.new_variable(Name::default(), Grounds::UNIFORM)))
+            ConstructorValue::Packed(Packed::new(
+                self.new_variable(Name::default(), Grounds::UNIFORM),
+            ))
         })
     }
 
     /// The value of `[%extension_constructor]`.
     pub(super) fn slot(&mut self, constructor: &ConstructorValue) -> Expr {
         match constructor {
-            ConstructorValue::Known(_, slot) => self.request_slot(slot.expect("it is an extension")),
+            ConstructorValue::Known(_, slot) => {
+                self.request_slot(slot.expect("it is an extension"))
+            }
             ConstructorValue::Packed(packed) => self.packed_slot(packed),
         }
     }

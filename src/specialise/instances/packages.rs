@@ -86,10 +86,18 @@ impl<'a> Instantiator<'a> {
         ModuleValue::Packed(Packed::new(self.bind("package", package)), shape.clone())
     }
 
-    pub(super) fn packed_member(&self, package: &Packed, shape: &Shape, namespace: Namespace, name: &Name) -> (Packed, Rc<Shape>) {
+    pub(super) fn packed_member(
+        &self,
+        package: &Packed,
+        shape: &Shape,
+        namespace: Namespace,
+        name: &Name,
+    ) -> (Packed, Rc<Shape>) {
         let members = if let Shape::Structure(members) = shape { &members[..] } else { &[] };
-        let found = members.iter().position(|(it, member)| it == name && namespace_of(member) == namespace);
-        let inner = found.map_or_else(|| Rc::new(Shape::Abstract), |index| shape_of(&members[index].1));
+        let found =
+            members.iter().position(|(it, member)| it == name && namespace_of(member) == namespace);
+        let inner =
+            found.map_or_else(|| Rc::new(Shape::Abstract), |index| shape_of(&members[index].1));
         match found.filter(|_| !self.plan.packs_by_name) {
             Some(index) => (package.field(index, members.len()), inner),
             None => (package.then(Step::Named(namespace, name.clone())), inner),
@@ -125,10 +133,13 @@ impl<'a> Instantiator<'a> {
             (_, ModuleValue::Packed(packed, own)) if *own == *shape || self.plan.packs_by_name => {
                 return self.read_packed(&packed);
             }
-            (Shape::Functor(..), _) | (_, ModuleValue::Functor(..)) => return self.pack_functor(&module, shape),
-            (Shape::Structure(members), _) => {
-                members.iter().map(|(name, it)| (namespace_of(it), name.clone(), shape_of(it))).collect()
+            (Shape::Functor(..), _) | (_, ModuleValue::Functor(..)) => {
+                return self.pack_functor(&module, shape);
             }
+            (Shape::Structure(members), _) => members
+                .iter()
+                .map(|(name, it)| (namespace_of(it), name.clone(), shape_of(it)))
+                .collect(),
             (Shape::Abstract, finished) => {
                 self.packages.has_abstract = true;
                 all_members(&finished)
@@ -147,17 +158,20 @@ impl<'a> Instantiator<'a> {
             return self.record(fields);
         }
         let arm = |((namespace, name, _), field): (&(_, _, _), _)| {
-            let kind = PatternKind::Constant(Constant::Int(self.number_of_name(*namespace, name) as i64));
+            let kind =
+                PatternKind::Constant(Constant::Int(self.number_of_name(*namespace, name) as i64));
             (Pattern { kind, ty: Grounds::INT, span: self.span }, field)
         };
-        let (arms, number) = (members.iter().zip(fields).map(arm).collect(), self.temporaries(&[Grounds::INT]));
+        let (arms, number) =
+            (members.iter().zip(fields).map(arm).collect(), self.temporaries(&[Grounds::INT]));
         let scrutinee = self.variable(number[0]);
         let body = self.matching(scrutinee, arms, Grounds::UNIFORM);
         self.function(&number, body, Inline::Auto)
     }
 
     fn pack_functor(&mut self, functor: &ModuleValue<'a>, shape: &Shape) -> Expr {
-        let (variable, [parameter, result]) = (self.new_variable("argument".into(), Grounds::UNIFORM), sides_of(shape));
+        let (variable, [parameter, result]) =
+            (self.new_variable("argument".into(), Grounds::UNIFORM), sides_of(shape));
         self.packages.has_abstract |= *shape == Shape::Abstract;
         let argument = ModuleValue::Packed(Packed::new(variable), parameter);
         let apply = |this: &mut Self| {
@@ -168,7 +182,12 @@ impl<'a> Instantiator<'a> {
         self.function(&[variable], body, Inline::Auto)
     }
 
-    pub(super) fn apply_packed(&mut self, functor: &Packed, shape: &Shape, argument: &ModuleValue<'a>) -> ModuleValue<'a> {
+    pub(super) fn apply_packed(
+        &mut self,
+        functor: &Packed,
+        shape: &Shape,
+        argument: &ModuleValue<'a>,
+    ) -> ModuleValue<'a> {
         let [parameter, result] = sides_of(shape);
         self.packages.has_abstract |= *shape == Shape::Abstract;
         let (function, argument) = (self.read_packed(functor), self.pack(argument, &parameter));

@@ -33,9 +33,11 @@ impl Instantiator<'_> {
     }
 
     fn maker(&mut self, case: ConstructorId) -> Expr {
-        let (arity, arguments) = (self.grounds.case(case).arity(), self.temporaries(&[Grounds::UNIFORM]));
+        let (arity, arguments) =
+            (self.grounds.case(case).arity(), self.temporaries(&[Grounds::UNIFORM]));
         let record = Packed::new(arguments[0]);
-        let fields = (0..arity).map(|index| self.read_packed(&record.field(index, arity))).collect();
+        let fields =
+            (0..arity).map(|index| self.read_packed(&record.field(index, arity))).collect();
         let body = self.node(ExprKind::Construct(case, fields), Grounds::EXTENSIBLE);
         self.function(&arguments, body, Inline::Auto)
     }
@@ -47,8 +49,13 @@ impl Instantiator<'_> {
         let fields = self.variable_all(&fields);
         let (found, other) = (self.found_tag(), self.grounds.tag_case("Other", 1, 0));
         let found = ExprKind::Construct(found, vec![self.record(fields)]);
-        let arms = [(PatternKind::Construct(case, binders), found), (PatternKind::Any, ExprKind::Construct(other, Vec::new()))];
-        let arms = arms.map(|(pattern, body)| (self.uniform_pattern(pattern), self.node(body, Grounds::UNIFORM)));
+        let arms = [
+            (PatternKind::Construct(case, binders), found),
+            (PatternKind::Any, ExprKind::Construct(other, Vec::new())),
+        ];
+        let arms = arms.map(|(pattern, body)| {
+            (self.uniform_pattern(pattern), self.node(body, Grounds::UNIFORM))
+        });
         let scrutinee = self.variable(value[0]);
         let body = self.matching(scrutinee, arms.into(), Grounds::UNIFORM);
         self.function(&value, body, Inline::Auto)
@@ -74,11 +81,16 @@ impl Instantiator<'_> {
     }
 
     pub(super) fn construct_packed(&mut self, extension: &Packed, fields: Vec<Expr>) -> Expr {
-        let (make, arguments) = (self.read_packed(&extension.field(MAKE, EXTENSION_SIZE)), self.record(fields));
+        let (make, arguments) =
+            (self.read_packed(&extension.field(MAKE, EXTENSION_SIZE)), self.record(fields));
         self.apply(make, vec![arguments], Grounds::EXTENSIBLE)
     }
 
-    pub(super) fn packed_pattern(&mut self, extension: &Packed, fields: Vec<Pattern>) -> PatternKind {
+    pub(super) fn packed_pattern(
+        &mut self,
+        extension: &Packed,
+        fields: Vec<Pattern>,
+    ) -> PatternKind {
         let matcher = self.read_packed(&extension.field(MATCH, EXTENSION_SIZE));
         let (record, found) = (self.grounds.tuple_case(fields.len()), self.found_tag());
         let record = self.uniform_pattern(PatternKind::Construct(record, fields));
@@ -86,16 +98,29 @@ impl Instantiator<'_> {
         PatternKind::View(Box::new(matcher), Box::new(found))
     }
 
-    pub(super) fn packed_field(&mut self, extension: &Packed, owner: Expr, (field, arity): (usize, usize), ty: Ground) -> Expr {
+    pub(super) fn packed_field(
+        &mut self,
+        extension: &Packed,
+        owner: Expr,
+        (field, arity): (usize, usize),
+        ty: Ground,
+    ) -> Expr {
         let variable = self.temporaries(&[ty])[0];
-        let mut fields: Vec<_> = (0..arity).map(|_| self.uniform_pattern(PatternKind::Any)).collect();
+        let mut fields: Vec<_> =
+            (0..arity).map(|_| self.uniform_pattern(PatternKind::Any)).collect();
         fields[field] = self.binder(variable);
         let pattern = self.packed_pattern(extension, fields);
         let arm = (self.uniform_pattern(pattern), self.variable(variable));
         self.matching(owner, vec![arm], ty)
     }
 
-    pub(super) fn set_packed_field(&mut self, extension: &Packed, owner: Expr, (field, arity): (usize, usize), value: Expr) -> Expr {
+    pub(super) fn set_packed_field(
+        &mut self,
+        extension: &Packed,
+        owner: Expr,
+        (field, arity): (usize, usize),
+        value: Expr,
+    ) -> Expr {
         let setters = extension.field(SETTERS, EXTENSION_SIZE);
         let setter = self.read_packed(&setters.field(field, arity));
         self.apply(setter, vec![owner, value], Grounds::UNIT)

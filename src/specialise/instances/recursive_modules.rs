@@ -87,7 +87,8 @@ impl<'a> Instantiator<'a> {
             let stand_ins = self.add_definition(Kind::StandIns(StandIns::default()), false);
             let (root, members) = (Rc::new(OnceCell::new()), member.placeholder.as_ref());
             roots.push(root.clone());
-            let unfinished = Unfinished { root, path: Vec::new(), members, stand_ins, span: member.span };
+            let unfinished =
+                Unfinished { root, path: Vec::new(), members, stand_ins, span: member.span };
             values.insert(member.id, ModuleValue::Unfinished(Rc::new(unfinished)));
         }
         let is_safe = |(member, _): &(&RecursiveModule, _)| member.placeholder.is_some();
@@ -116,7 +117,12 @@ impl<'a> Instantiator<'a> {
         module
     }
 
-    pub(super) fn stand_in(&mut self, owner: &Unfinished<'a>, name: &Name, mut ty: Ground) -> Option<Expr> {
+    pub(super) fn stand_in(
+        &mut self,
+        owner: &Unfinished<'a>,
+        name: &Name,
+        mut ty: Ground,
+    ) -> Option<Expr> {
         let is_lazy = matches!(owner.member(name, false)?, Pending::Lazy);
         let fresh = self.variables.next_idx();
         let Kind::StandIns(stand_ins) = self.want(owner.stand_ins) else { return None };
@@ -152,7 +158,8 @@ impl<'a> Instantiator<'a> {
         let failure = self.thunk(failure);
         let real = self.grounds.intern(Form::Array(failure.ty));
         let real = self.new_variable(name.clone(), real);
-        let stand_in = if is_lazy { self.lazy_stand_in(real, ty) } else { self.function_stand_in(real, ty) };
+        let stand_in =
+            if is_lazy { self.lazy_stand_in(real, ty) } else { self.function_stand_in(real, ty) };
         for (cell, first) in [(real, failure), (current, stand_in)] {
             let array = self.node(ExprKind::Array(vec![first]), self.variables[cell].ty);
             let statement = Statement::Let(self.binding(cell, array));
@@ -160,20 +167,26 @@ impl<'a> Instantiator<'a> {
         }
 
         let Finished { module, place } = owner.root.get().expect("its block has been read");
-        let module = owner.path.iter().fold(module.clone(), |it, name| self.module_member(&it, name));
+        let module =
+            owner.path.iter().fold(module.clone(), |it, name| self.module_member(&it, name));
         let (value, variable) = (self.value_member(&module, name, ty), self.temporaries(&[ty])[0]);
         let mut statements = vec![Statement::Let(self.binding(variable, value))];
         let (value, again) = (self.variable(variable), self.variable(variable));
         for (cell, value) in [(real, self.thunk(again)), (current, value)] {
             let operands = vec![self.variable(cell), self.int(0), value];
-            statements.push(Statement::Eval(self.primitive("%array_unsafe_set", operands, Grounds::UNIT)));
+            statements.push(Statement::Eval(self.primitive(
+                "%array_unsafe_set",
+                operands,
+                Grounds::UNIT,
+            )));
         }
         self.output(*place).extend(statements);
     }
 
     fn function_stand_in(&mut self, real: VariableId, ty: Ground) -> Expr {
         let parameter = self.temporaries(&[self.grounds.part(ty, Part::Argument)]);
-        let (get, arguments) = (self.read_cell(real), vec![self.unit(), self.variable(parameter[0])]);
+        let (get, arguments) =
+            (self.read_cell(real), vec![self.unit(), self.variable(parameter[0])]);
         let body = self.apply(get, arguments, self.grounds.part(ty, Part::Result));
         self.function(&parameter, body, Inline::Auto)
     }

@@ -26,7 +26,12 @@ impl<'a> Instantiator<'a> {
         self.retype(variable, &[pattern], ty).unwrap_or(value)
     }
 
-    fn retype(&mut self, variable: VariableId, patterns: &[&'a Pattern], to: Ground) -> Option<Expr> {
+    fn retype(
+        &mut self,
+        variable: VariableId,
+        patterns: &[&'a Pattern],
+        to: Ground,
+    ) -> Option<Expr> {
         let (from, mut alternatives) = (self.variables[variable].ty, Alternatives::new());
         if from == to || !patterns.iter().all(|it| self.list_alternatives(it, &mut alternatives)) {
             return None;
@@ -40,7 +45,8 @@ impl<'a> Instantiator<'a> {
         self.resolve_fields(from);
         self.resolve_fields(to);
         let has_fields = alternatives.keys().any(|&case| self.grounds.case(case).arity() > 0);
-        let cases = alternatives.into_iter().map(|(case, rows)| self.rebuild(case, &rows, from, to));
+        let cases =
+            alternatives.into_iter().map(|(case, rows)| self.rebuild(case, &rows, from, to));
         let (cases, scrutinee) = (cases.collect(), self.variable(variable));
         let rebuilt = self.matching(scrutinee, cases, to);
         let original = self.variable(variable);
@@ -62,7 +68,8 @@ impl<'a> Instantiator<'a> {
             fields.push(rebuilt.unwrap_or_else(|| self.variable(variables[field])));
         }
         let binders = variables.iter().map(|&it| self.binder(it)).collect();
-        let pattern = Pattern { kind: PatternKind::Construct(case, binders), ty: from, span: self.span };
+        let pattern =
+            Pattern { kind: PatternKind::Construct(case, binders), ty: from, span: self.span };
         (pattern, self.node(ExprKind::Construct(case, fields), to))
     }
 
@@ -71,7 +78,9 @@ impl<'a> Instantiator<'a> {
         let types = &self.source.types;
         let (case, fields) = match &pattern.kind {
             PatternKind::Alias(inner, _) => return self.list_alternatives(inner, found),
-            PatternKind::Or(choices) => return choices.iter().all(|it| self.list_alternatives(it, found)),
+            PatternKind::Or(choices) => {
+                return choices.iter().all(|it| self.list_alternatives(it, found));
+            }
             PatternKind::Tuple(parts) => (self.grounds.tuple_case(parts.len()), parts),
             PatternKind::Construct(constructor, fields)
                 if matches!(types.constructors[*constructor].origin, Origin::Declared(..)) =>

@@ -56,7 +56,16 @@ impl<'a> Frames<'a> {
     pub fn push(&mut self, parent: FrameId) -> FrameId {
         let (types, values, modules, extensions, declarations) = Default::default();
         let (parent, identity, instance) = (Some(parent), self.0.next_idx(), None);
-        self.0.push(Frame { parent, identity, instance, types, values, modules, extensions, declarations })
+        self.0.push(Frame {
+            parent,
+            identity,
+            instance,
+            types,
+            values,
+            modules,
+            extensions,
+            declarations,
+        })
     }
 
     pub fn outwards(&self, frame: FrameId) -> impl Iterator<Item = FrameId> {

@@ -39,12 +39,12 @@ struct Solution {
 
 impl<'a> Instantiator<'a> {
     pub(super) fn resolve_predefined_types(&mut self) {
-        let [unit, bool, list] = ["unit", "bool", "list"].map(|it| self.source.predefined_types[it]);
+        let [unit, bool, list] =
+            ["unit", "bool", "list"].map(|it| self.source.predefined_types[it]);
         let resolved = [unit, bool].map(|it| self.named(it, Frames::ROOT, Rc::new([])));
         assert_eq!(resolved, [Grounds::UNIT, Grounds::BOOL]);
         self.grounds.bool_cases = self.grounds.cases_of(Grounds::BOOL).to_vec();
-        self.grounds.list_cases =
-            self.grounds.declared_cases(&self.source.types, list).to_vec();
+        self.grounds.list_cases = self.grounds.declared_cases(&self.source.types, list).to_vec();
     }
 
     pub(super) fn ground(&mut self, ty: Type) -> Ground {
@@ -73,7 +73,9 @@ impl<'a> Instantiator<'a> {
             core::Form::Named(path, arguments) => match self.find_type(frame, path) {
                 Some((home, declaration)) => {
                     let arguments = self.used_arguments(declaration, arguments).into_iter();
-                    let resolve = |it: Option<Type>| it.map_or(Grounds::UNIFORM, |it| self.ground_in(frame, it));
+                    let resolve = |it: Option<Type>| {
+                        it.map_or(Grounds::UNIFORM, |it| self.ground_in(frame, it))
+                    };
                     let arguments = arguments.map(resolve).collect();
                     self.named(declaration, home, arguments)
                 }
@@ -92,7 +94,9 @@ impl<'a> Instantiator<'a> {
             return ground;
         }
         let ground = match &types.declarations[id].definition {
-            Definition::Primitive(Primitive::Array) => self.grounds.intern(Form::Array(arguments[0])),
+            Definition::Primitive(Primitive::Array) => {
+                self.grounds.intern(Form::Array(arguments[0]))
+            }
             Definition::Primitive(Primitive::Bytes) => Grounds::STRING,
             &Definition::Primitive(primitive) => self.grounds.intern(Form::Primitive(primitive)),
             Definition::Extensible => Grounds::EXTENSIBLE,
@@ -137,7 +141,12 @@ impl<'a> Instantiator<'a> {
     }
 
     /// A frame in which some schemes are these ground types.
-    pub(super) fn frame_matching(&mut self, home: FrameId, schemes: &[Type], grounds: &[Ground]) -> FrameId {
+    pub(super) fn frame_matching(
+        &mut self,
+        home: FrameId,
+        schemes: &[Type],
+        grounds: &[Ground],
+    ) -> FrameId {
         let mut solution = Solution::default();
         for (&scheme, &ground) in schemes.iter().zip(grounds) {
             self.match_scheme(home, scheme, ground, &mut solution);
@@ -211,7 +220,13 @@ impl<'a> Instantiator<'a> {
         variables.iter().map(|it| value(it).unwrap_or(Grounds::UNIFORM)).collect()
     }
 
-    fn match_scheme(&mut self, frame: FrameId, scheme: Type, ground: Ground, solution: &mut Solution) {
+    fn match_scheme(
+        &mut self,
+        frame: FrameId,
+        scheme: Type,
+        ground: Ground,
+        solution: &mut Solution,
+    ) {
         let types = &self.source.types;
         let scheme = types.resolve(scheme);
         if !solution.seen.insert((scheme, ground)) {
@@ -243,7 +258,12 @@ impl<'a> Instantiator<'a> {
     }
 
     /// The arguments for which a declaration gives `ground`, as far as that shows them.
-    fn arguments_in(&mut self, id: DeclarationId, home: FrameId, ground: Ground) -> Vec<Option<Ground>> {
+    fn arguments_in(
+        &mut self,
+        id: DeclarationId,
+        home: FrameId,
+        ground: Ground,
+    ) -> Vec<Option<Ground>> {
         let types = &self.source.types;
         match (&types.declarations[id].definition, self.grounds.form(ground)) {
             (_, Form::Uniform) => Vec::new(),
@@ -292,7 +312,9 @@ fn is_parameter_used(types: &core::Types, declaration: DeclarationId, index: usi
                         }
                     }
                 }
-                core::Form::Named(_, inner) | core::Form::Tuple(inner) => parts.extend(inner.iter()),
+                core::Form::Named(_, inner) | core::Form::Tuple(inner) => {
+                    parts.extend(inner.iter())
+                }
                 &core::Form::Arrow(from, to) => parts.extend([from, to]),
                 core::Form::Variable | core::Form::Link(_) | core::Form::Uniform => {}
             }

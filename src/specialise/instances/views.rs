@@ -26,7 +26,9 @@ impl Instantiator<'_> {
         let (before, views) = (self.views.instances.len(), self.declared_views());
         for viewer in [Viewer::Compare, Viewer::Hash] {
             // More of them may have been declared since the last time.
-            if self.plan.has_uniform_values || self.views.reached.contains(&(viewer, Grounds::EXTENSIBLE)) {
+            if self.plan.has_uniform_values
+                || self.views.reached.contains(&(viewer, Grounds::EXTENSIBLE))
+            {
                 self.reach_extensions(viewer);
             }
         }
@@ -41,7 +43,9 @@ impl Instantiator<'_> {
                 self.reach_extensions(viewer);
             } else {
                 self.resolve_fields(ty);
-                self.views.reached.extend(self.grounds.contents(ty).into_iter().map(|it| (viewer, it)));
+                self.views
+                    .reached
+                    .extend(self.grounds.contents(ty).into_iter().map(|it| (viewer, it)));
             }
         }
         self.views.instances.len() > before
@@ -78,12 +82,14 @@ impl Instantiator<'_> {
         };
         let inside = self.frame_matching(Frames::ROOT, &[from], &[parameter]);
         let ty = self.in_frame(inside, |this| this.ground(scheme));
-        (self.grounds.part(ty, Part::Argument) == parameter).then(|| self.library_instance(function, ty))
+        (self.grounds.part(ty, Part::Argument) == parameter)
+            .then(|| self.library_instance(function, ty))
     }
 
     pub(super) fn uniform_views(&mut self) -> Vec<UniformView> {
         let mut views = Vec::new();
-        for &(viewer, function) in self.source.views.iter().filter(|_| self.plan.has_uniform_values) {
+        for &(viewer, function) in self.source.views.iter().filter(|_| self.plan.has_uniform_values)
+        {
             let viewed = self.generic_parameter(function);
             self.resolve_fields(viewed);
             let (case, arguments) = (self.block_case(viewed), self.grounds.arguments(viewed));

@@ -307,9 +307,7 @@ impl Checker<'_> {
         };
         let path = contents.path_through(&mut self.types, Some(module), id);
         match (self.types.defined(id), place.part) {
-            (Meaning::Type(declaration), Some(_)) if declaration.is_record() => {
-                Entry::Field(path)
-            }
+            (Meaning::Type(declaration), Some(_)) if declaration.is_record() => Entry::Field(path),
             (Meaning::Type(_), Some(part)) => Entry::Constructor(path, part),
             (Meaning::Type(_), None) => Entry::Type(path),
             (Meaning::Extension(_), _) => Entry::Extension(path),
