@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
 
     /// Records a new node, and says whether it may keep its children. Nodes are made bottom up and
     /// left to right, so its children are the roots that start within it.
-    fn fits(&mut self, span: Span) -> bool {
+    pub(super) fn fits(&mut self, span: Span) -> bool {
         let mut height = 1;
         while let Some((_, child)) = self.roots.pop_if(|(start, _)| *start >= span.start) {
             height = height.max(child + 1);

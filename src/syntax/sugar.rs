@@ -288,6 +288,10 @@ impl Builder<'_> {
             self.annotate(body, result)
         } else {
             let body = self.function_body(body, result);
+            // The checker goes one level deeper for each parameter.
+            for _ in 1..parameters.len() + later.len() {
+                self.fits(span);
+            }
             self.expr(function(parameters, later, body), span)
         };
         for (_, name) in leading.into_iter().rev() {

@@ -36,6 +36,7 @@ fn deep_trees_are_refused() {
         deep("1 :: ", "[]", ""),
         deep("[", "1", "]"),
         deep("fun _ -> ", "1", ""),
+        format!("fun {}", deep("_ ", "-> 1", "")),
         deep("if true then 1 else ", "1", ""),
         format!("function {} -> 1", deep("Some ", "_", "")),
         format!("type t = {}", deep("", "int", " list")),
