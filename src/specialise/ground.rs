@@ -280,15 +280,19 @@ impl Grounds {
 
     /// A type as `--emit=specialised` shows it. `!` marks one whose values have an identity.
     pub fn show(&self, ground: Ground) -> String {
-        const DEEPEST_SHOWN: u32 = 12;
+        const DEEPEST_SHOWN: usize = 12;
+        self.show_to(ground, DEEPEST_SHOWN)
+    }
+
+    fn show_to(&self, ground: Ground, depth: usize) -> String {
         let show_all = |separator: &str| {
             let parts: Vec<_> =
-                self.arguments(ground).into_iter().map(|it| self.show(it)).collect();
+                self.arguments(ground).into_iter().map(|it| self.show_to(it, depth - 1)).collect();
             parts.join(separator)
         };
         let (form, has_identity) = &self.forms[ground.index()];
         let text = match form {
-            _ if self.depths[ground] > DEEPEST_SHOWN => "..".into(),
+            _ if depth == 0 => "..".into(),
             Form::Primitive(primitive) => format!("{primitive:?}").to_lowercase(),
             Form::Array(_) => format!("{} array", show_all("")),
             Form::Arrow(..) => format!("({})", show_all(" -> ")),

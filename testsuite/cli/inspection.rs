@@ -25,12 +25,15 @@ fn types_are_printed_as_ocaml_prints_them() {
 fn a_value_is_slowed_only_by_what_it_meets() {
     let source = "type entry = Entry : 'a * ('a -> int) -> entry
         let samples = List.map float [1] and limits = List.map float [2]
-        let log = [Entry (List.rev limits, List.length)]
+        let log = [Entry (limits, List.length)] and reversed = List.rev limits
         let points = List.rev [(1., 2.)] and marked = List.rev [(3., 4.)]
         let () = print_float (List.hd (List.rev samples) +. fst (List.hd points))
         let () = assert (List.memq (List.hd marked) marked)";
     let listing = Sandbox::with(&[("flow.ml", source)]).mlc("--emit=specialised flow.ml").success();
-    assert_contains(&listing, &["(samples : float list)", "(limits : uniform)"]);
+    assert_contains(
+        &listing,
+        &["(samples : float list)", "(limits : uniform)", "(reversed : float list)"],
+    );
     assert_contains(
         &listing,
         &["(points : (float * float) list)", "(marked : (float * float)! list)"],

@@ -5,6 +5,7 @@ use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::Packing;
 use crate::specialise::{Contents, Form, Ground, Grounds, Part, Sort};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Layouts {
@@ -79,8 +80,19 @@ impl Graph {
                     fields.map(|it| self.layout_of_part(root, Part::Field(case, it))).collect();
                 self.types.datas[data].fields[index] = fields;
             }
+            self.types.datas[data].arguments = self.arguments_as_stored(ground, layout);
         }
         layout
+    }
+
+    /// The arguments of a type, as the fields of its `layout` have them. Listings show these.
+    fn arguments_as_stored(&self, ground: Ground, layout: Ground) -> Rc<[Ground]> {
+        let fields: Vec<_> =
+            self.types.contents(ground).into_iter().zip(self.types.contents(layout)).collect();
+        let stored = |argument| {
+            fields.iter().find(|field| field.0 == argument).map_or(argument, |field| field.1)
+        };
+        self.types.arguments(ground).into_iter().map(stored).collect()
     }
 
     /// A part with no class is one that the program never makes.

@@ -75,9 +75,17 @@ pub enum Kind<'a> {
 pub struct Copied<'a> {
     bindings: &'a [Binding],
     instances: FxHashMap<(usize, Instance), VariableId>,
-    requests: Vec<(usize, Instance, VariableId)>,
+    requests: Vec<Request>,
     /// Whether each binding has been asked for.
     is_used: Vec<bool>,
+}
+
+struct Request {
+    binding: usize,
+    instance: Instance,
+    variable: VariableId,
+    /// Whether the binding has an earlier instance.
+    is_extra: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -118,7 +126,8 @@ impl<'a> Instantiator<'a> {
         // To OCaml, `let r = f x in r` is a tail call.
         let is_result = |last: &mut Statement| match (last, &result.kind) {
             (Statement::Let(last), &ExprKind::Variable(it)) => {
-                last.variable() == Some(it) && matches!(last.value.kind, ExprKind::Apply(..))
+                last.variable() == Some(it)
+                    && matches!(&last.value.kind, ExprKind::Apply(callee, _) if callee.external().is_none())
             }
             _ => false,
         };
@@ -218,6 +227,7 @@ impl<'a> Instantiator<'a> {
     fn is_alias(&self, value: &Expr) -> bool {
         match &value.kind {
             ExprKind::Variable(_) | ExprKind::Member(..) => true,
+            ExprKind::External(external) => external.arity == 0,
             ExprKind::List(items) | ExprKind::Array(items) => items.is_empty(),
             ExprKind::Construct(_, fields) => fields.is_empty() && self.is_constant(value),
             _ => false,
@@ -303,7 +313,8 @@ impl<'a> Instantiator<'a> {
         }
         let copied = self.copied(id);
         copied.instances.insert((index, instance.clone()), variable);
-        copied.requests.push((index, instance, variable));
+        let is_extra = std::mem::replace(&mut copied.is_used[index], true);
+        copied.requests.push(Request { binding: index, instance, variable, is_extra });
         self.definitions.wanted.insert(id);
         variable
     }
@@ -391,8 +402,8 @@ impl<'a> Instantiator<'a> {
         let is_recursive = self.definitions.all[id].is_recursive;
         match &mut self.definitions.all[id].kind {
             Kind::Copied(copied) => {
-                for (index, instance, variable) in std::mem::take(&mut copied.requests) {
-                    let binding = self.copy_instance(index, instance, variable);
+                for request in std::mem::take(&mut copied.requests) {
+                    let binding = self.copy_instance(request);
                     match self.output(id).first_mut() {
                         Some(Statement::LetRec(group)) => group.push(binding),
                         _ if is_recursive => self.output(id).push(Statement::LetRec(vec![binding])),
@@ -422,10 +433,9 @@ impl<'a> Instantiator<'a> {
         }
     }
 
-    fn copy_instance(&mut self, index: usize, instance: Instance, variable: VariableId) -> Binding {
-        let copied = self.copied(instance.definition);
-        let binding = &copied.bindings[index];
-        let is_extra = std::mem::replace(&mut copied.is_used[index], true);
+    fn copy_instance(&mut self, request: Request) -> Binding {
+        let Request { binding, instance, variable, is_extra } = request;
+        let binding = &self.copied(instance.definition).bindings[binding];
         let frame = self.frame_with(&binding.generics, &instance.values);
         self.frames[frame].instance = Some(instance);
         let (nodes, extra_nodes) = (self.definitions.nodes, self.definitions.extra_nodes);
