@@ -185,7 +185,11 @@ impl Checker<'_> {
     fn publish(&mut self, reading: &Reading) -> Result<Pending> {
         let mut pending = Vec::new();
         for (name, &(ty, span)) in &reading.private {
-            if self.check_universals(ty).is_err() {
+            // A name stays private if its type means nothing outside, as in `type a. (a t as 's)`.
+            let level = self.type_variables.level;
+            if self.check_universals(ty).is_err()
+                || self.attempt(|this| this.lower(ty, level)).is_err()
+            {
                 continue;
             }
             if !self.type_variables.named.contains_key(name) {
