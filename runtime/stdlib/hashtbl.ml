@@ -21,9 +21,7 @@ let hash (value : 'a) : int = Mlc_hash.seeded 0 value
 open struct
   external entropy : unit -> int = "mlc_system_entropy"
 
-  let randomized : bool ref =
-    let parameters = List.find_map Sys.getenv_opt [ "OCAMLRUNPARAM"; "CAMLRUNPARAM" ] in
-    ref (String.contains (Option.value parameters ~default:"") 'R')
+  let randomized : bool ref = ref (String.contains (Mlc_parameters.text ()) 'R')
 
   let choose_seed (random : bool option) ~(otherwise : int) : int =
     if Option.value random ~default:!randomized then entropy () land 0x3FFF_FFFF else otherwise

@@ -4,7 +4,6 @@ use super::Unbound;
 use super::wording::Writer;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
-use crate::syntax::unsupported;
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::env::Namespace;
 
@@ -45,9 +44,6 @@ impl Writer<'_, '_> {
         let is_global_module =
             unbound.namespace == Namespace::Module && unbound.searched.contains(&"Stdlib".into());
         let path = module.map_or(name.to_string(), |module| format!("{module}.{name}"));
-        if is_global_module && let Some(feature) = excluded_feature(&name) {
-            return unsupported::error(feature, span);
-        }
         if (is_global_module && OCAML_MODULES.split(' ').any(|module| module == name))
             || is_absent(&unbound)
         {
@@ -81,13 +77,6 @@ impl Writer<'_, '_> {
         let replacement = replacement.map(|(_, current)| format!("did you mean `{current}`?"));
         diagnostic
             .with_optional_help(replacement.or_else(|| suggestion(&name, &unbound.known)).or(file))
-    }
-}
-
-fn excluded_feature(module: &str) -> Option<&'static str> {
-    match module {
-        "Obj" => Some("the unchecked operations of `Obj`"),
-        _ => None,
     }
 }
 

@@ -1,1 +1,0 @@
-let number : int = Obj.magic 'a'
