@@ -33,6 +33,18 @@ void mlc_stack_unwatch_guard(void);
 /* Overflows now if the stack is nearly full, for code that must not be interrupted halfway. */
 void mlc_stack_require_room(void);
 
+/* ---- signals.c ---- */
+
+/* Between OCaml's numbers for signals and the system's. The first gives 0 if there is none. */
+int64_t mlc_signal_to_system(int64_t number);
+int64_t mlc_signal_from_system(int64_t number);
+
+/* Whether a signal has arrived, and its handler has yet to start. */
+bool mlc_signal_is_pending(int number);
+
+/* Follows a change of mask, which may let a pending signal's handler run. */
+void mlc_signal_review(void);
+
 /* ---- failure.c ---- */
 
 /* The exception that is ending the program, which is a root, and the last one given to

@@ -2,13 +2,11 @@
    poll, and calls the library, which runs the program's handler as ordinary ML. */
 #include "io/io.h"
 #include "run.h"
-#include <pthread.h>
 #include <signal.h>
 
 static volatile sig_atomic_t is_pending[NSIG];
-/* As in OCaml, a handler is not interrupted by its own signal. */
-static bool is_running[NSIG];
-static pthread_t program_thread;
+/* As in OCaml, a signal is blocked while its handler runs, and the mask is then put back. */
+static sigset_t mask_outside_handler[NSIG];
 
 /* OCaml numbers the signals that it knows from -1 downwards. */
 static const int known[] = {SIGABRT, SIGALRM, SIGFPE,  SIGHUP,  SIGILL,  SIGINT,    SIGKILL,
@@ -17,7 +15,6 @@ static const int known[] = {SIGABRT, SIGALRM, SIGFPE,  SIGHUP,  SIGILL,  SIGINT,
                             SIGBUS,  SIGIO,   SIGSYS,  SIGTRAP, SIGURG,  SIGXCPU,   SIGXFSZ};
 enum { KNOWN_COUNT = sizeof known / sizeof *known };
 
-/* The system's number for a signal, or 0 if there is none. */
 int64_t mlc_signal_to_system(int64_t number) {
   if (number < 0 && -number <= KNOWN_COUNT) return known[-number - 1];
   return number > 0 && number < NSIG ? number : 0;
@@ -30,11 +27,6 @@ int64_t mlc_signal_from_system(int64_t number) {
 }
 
 static void note_signal(int number) {
-  /* Under --jit there are other threads, but it is the program's that must stop waiting. */
-  if (!pthread_equal(pthread_self(), program_thread)) {
-    pthread_kill(program_thread, number);
-    return;
-  }
   is_pending[number] = true;
   mlc_poll_requested = true;
 }
@@ -46,7 +38,6 @@ enum { DEFAULT, IGNORE, HANDLE };
 int64_t mlc_signal_set(int64_t number, int64_t behaviour) {
   /* The runtime needs these two to report a stack overflow. */
   if (number == SIGSEGV || number == SIGBUS) return DEFAULT;
-  program_thread = pthread_self();
   /* With no SA_RESTART, a signal ends a system call that is waiting. */
   struct sigaction action = {.sa_flags = SA_ONSTACK}, previous;
   action.sa_handler = behaviour == HANDLE ? note_signal : behaviour == IGNORE ? SIG_IGN : SIG_DFL;
@@ -58,15 +49,27 @@ int64_t mlc_signal_set(int64_t number, int64_t behaviour) {
   return previous.sa_handler == SIG_IGN ? IGNORE : DEFAULT;
 }
 
+bool mlc_signal_is_pending(int number) { return is_pending[number]; }
+
+/* Returns false if the signal was blocked already. */
+static bool block(int number) {
+  sigset_t only, previous;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  pthread_sigmask(SIG_BLOCK, &only, &previous);
+  if (sigismember(&previous, number)) return false;
+  mask_outside_handler[number] = previous;
+  return true;
+}
+
 /* A signal whose handler should run now, or 0. */
 int64_t mlc_signal_take(void) {
   /* A handler that prints would spoil the text that is being put together. */
   if (mlc_text.length > 0) return 0;
   mlc_poll_requested = false;
   for (int number = 1; number < NSIG; number++) {
-    if (!is_pending[number] || is_running[number]) continue;
+    if (!is_pending[number] || !block(number)) continue;
     is_pending[number] = false;
-    is_running[number] = true;
     /* Others may be waiting, and this one's handler may never return. */
     mlc_poll_requested = true;
     return number;
@@ -74,7 +77,12 @@ int64_t mlc_signal_take(void) {
   return 0;
 }
 
+void mlc_signal_review(void) {
+  for (int number = 1; number < NSIG; number++)
+    if (is_pending[number]) mlc_poll_requested = true;
+}
+
 void mlc_signal_finish(int64_t number) {
-  is_running[number] = false;
-  if (is_pending[number]) mlc_poll_requested = true;
+  pthread_sigmask(SIG_SETMASK, &mask_outside_handler[number], NULL);
+  mlc_signal_review();
 }

@@ -1,10 +1,11 @@
-/* The operating system, for Sys and Unix. Failures are reported as io/io.h describes. */
+/* The operating system, for Sys. Failures are reported as io/io.h describes. */
+#define _GNU_SOURCE
 #include "io/io.h"
 #include "run.h"
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
-#include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,9 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#ifndef __APPLE__
+#include <sys/auxv.h>
+#endif
 
 static const char *c_string(const mlc_string *string) { return (const char *)string->data; }
 
@@ -31,8 +35,17 @@ mlc_string *mlc_system_executable_name(void) {
   return ml_string(realpath(mlc_executable_link ? mlc_executable_link : name, path) ? path : name);
 }
 
+/* A program that runs with more rights than its user has cannot trust its environment. */
+bool mlc_system_is_privileged(void) {
+#ifdef __APPLE__
+  return issetugid();
+#else
+  return getauxval(AT_SECURE);
+#endif
+}
+
 bool mlc_system_has_variable(const mlc_string *name) {
-  return mlc_io_is_path(name) && getenv(c_string(name));
+  return mlc_io_is_path(name) && !mlc_system_is_privileged() && getenv(c_string(name));
 }
 
 mlc_string *mlc_system_variable(const mlc_string *name) { return ml_string(getenv(c_string(name))); }
@@ -45,6 +58,17 @@ int64_t mlc_system_command(const mlc_string *command) {
   mlc_io_fail_on(command);
   return -1;
 }
+
+/* How many processors this process may run on. */
+int64_t mlc_system_processor_count(void) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+void mlc_system_await_signal(void) { pause(); }
 
 /* A different number at each call and in each run. */
 int64_t mlc_system_entropy(void) {
@@ -117,7 +141,7 @@ mlc_string *mlc_system_take_name(void) {
   return mlc_io_string(mlc_text.bytes + mlc_text.length + 1, end - mlc_text.length - 1);
 }
 
-/* ---- Clocks ---- */
+/* ---- The processor's time ---- */
 
 static double seconds(struct timeval time) {
   return (double)time.tv_sec + (double)time.tv_usec / 1e6;
@@ -128,42 +152,3 @@ double mlc_system_cpu_time(bool of_children, bool in_kernel) {
   getrusage(of_children ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage);
   return seconds(in_kernel ? usage.ru_stime : usage.ru_utime);
 }
-
-double mlc_system_time_of_day(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  return seconds((struct timeval){now.tv_sec, now.tv_nsec / 1000});
-}
-
-/* Returns the time that is left, if a signal ends the sleep early. */
-double mlc_system_sleep(double duration) {
-  if (!(duration > 0)) return 0;
-  struct timespec left = {(time_t)fmin(duration, 1e18), (long)(fmod(duration, 1) * 1e9)};
-  if (nanosleep(&left, &left) == 0 || errno != EINTR) return 0;
-  return (double)left.tv_sec + (double)left.tv_nsec / 1e9;
-}
-
-int64_t mlc_system_alarm(int64_t delay) { return alarm((unsigned)delay); }
-
-/* One field of a date, by its position in Unix.tm. All are 0 if there is no such date. */
-int64_t mlc_system_date_field(double time, bool is_local, int64_t field) {
-  time_t whole = (time_t)fmax(-1e18, fmin(time, 1e18));
-  struct tm date = {0};
-  if (!(is_local ? localtime_r : gmtime_r)(&whole, &date)) return 0;
-  return (int[]){date.tm_sec,  date.tm_min,  date.tm_hour, date.tm_mday, date.tm_mon,
-                 date.tm_year, date.tm_wday, date.tm_yday, date.tm_isdst}[field];
-}
-
-double mlc_system_local_time(int64_t year, int64_t month, int64_t day, int64_t hour, int64_t minute,
-                             int64_t second) {
-  struct tm date = {.tm_year = (int)year,
-                    .tm_mon = (int)month,
-                    .tm_mday = (int)day,
-                    .tm_hour = (int)hour,
-                    .tm_min = (int)minute,
-                    .tm_sec = (int)second,
-                    .tm_isdst = -1};
-  return (double)mktime(&date);
-}
-
-int64_t mlc_system_process_id(void) { return getpid(); }

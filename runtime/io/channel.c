@@ -1,4 +1,5 @@
 /* The table of channels: opening, closing, seeking, and flushing them all. */
+#include "../run.h"
 #include "io.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -6,10 +7,10 @@
 #include <unistd.h>
 
 /* ---- The table ----
-   A handle is a serial number above a descriptor, which indexes the table. A closed channel
-   therefore takes no memory, and its handle never names a later channel. */
+   A handle is a serial number above a place in the table. A closed channel gives up its place,
+   yet its handle never names a later channel. Several channels may share a descriptor. */
 
-enum { DESCRIPTOR_BITS = 24 };
+enum { PLACE_BITS = 28 };
 
 io_channel mlc_standard_channels[STANDARD_CHANNELS] = {
     {.handle = STANDARD_INPUT, .descriptor = STDIN_FILENO},
@@ -23,27 +24,64 @@ void mlc_channel_start(void) {
 }
 
 static io_channel *opened;
-static size_t opened_count;
+static size_t opened_count, opened_capacity;
+/* The vacant places form a list through their offsets. */
+static int64_t first_vacant = -1;
 
 io_channel *mlc_opened_channel(int64_t handle) {
   static io_channel closed = {.descriptor = -1};
-  io_channel *channel = &opened[handle & ((1 << DESCRIPTOR_BITS) - 1)];
+  io_channel *channel = &opened[handle & ((1 << PLACE_BITS) - 1)];
   return channel->handle == handle ? channel : &closed;
 }
 
-static int64_t add_channel(int descriptor, bool is_output) {
-  static int64_t serial;
-  if ((size_t)descriptor >= opened_count) {
-    size_t count = 2 * (size_t)descriptor + 1;
-    opened = mlc_io_resize(opened, count * sizeof *opened);
-    while (opened_count < count) opened[opened_count++] = (io_channel){.descriptor = -1};
+static int64_t take_place(void) {
+  int64_t place = first_vacant;
+  if (place >= 0) {
+    first_vacant = opened[place].offset;
+    return place;
   }
-  int64_t handle = ++serial << DESCRIPTOR_BITS | descriptor;
-  opened[descriptor] = (io_channel){.handle = handle,
-                                    .descriptor = descriptor,
-                                    .offset = lseek(descriptor, 0, SEEK_CUR),
-                                    .is_output = is_output};
-  return handle;
+  if (opened_count == 1 << PLACE_BITS) mlc_exit_fatally("Out_of_memory");
+  if (opened_count == opened_capacity) {
+    opened_capacity = 2 * opened_capacity + 8;
+    opened = mlc_io_resize(opened, opened_capacity * sizeof *opened);
+  }
+  return (int64_t)opened_count++;
+}
+
+/* A server closes one of the two channels on each socket, and just drops the other. So a channel
+   gives back its empty buffer when a newer one has the same descriptor and direction. */
+static void supersede(const io_channel *newer) {
+  static int64_t *latest;
+  static size_t latest_count;
+  size_t index = 2 * (size_t)newer->descriptor + newer->is_output;
+  if (index >= latest_count) {
+    latest = mlc_io_resize(latest, (2 * index + 1) * sizeof *latest);
+    while (latest_count <= 2 * index) latest[latest_count++] = 0;
+  }
+  io_channel *older = latest[index] ? mlc_opened_channel(latest[index]) : NULL;
+  latest[index] = newer->handle;
+  if (!older || older->start < older->end) return;
+  free(older->buffer);
+  older->buffer = NULL;
+  older->start = older->end = older->capacity = 0;
+}
+
+int64_t mlc_channel_of_descriptor(int64_t descriptor, bool is_output) {
+  static int64_t serial;
+  int64_t place = take_place();
+  opened[place] = (io_channel){.handle = ++serial << PLACE_BITS | place,
+                               .descriptor = (int)descriptor,
+                               .offset = lseek((int)descriptor, 0, SEEK_CUR),
+                               .is_output = is_output};
+  supersede(&opened[place]);
+  return opened[place].handle;
+}
+
+int64_t mlc_channel_descriptor(int64_t handle) {
+  int descriptor = channel_of(handle)->descriptor;
+  errno = EBADF;
+  if (descriptor < 0) mlc_io_fail();
+  return descriptor;
 }
 
 /* The bits of `flags` are those of flag_bits in stdlib.ml. */
@@ -56,7 +94,7 @@ int64_t mlc_channel_open(const mlc_string *path, int64_t flags, int64_t permissi
     if (flags >> bit & 1) mode |= meanings[bit];
   int descriptor =
       mlc_io_is_path(path) ? open((const char *)path->data, mode, (mode_t)permissions) : -1;
-  if (descriptor >= 0) return add_channel(descriptor, is_output);
+  if (descriptor >= 0) return mlc_channel_of_descriptor(descriptor, is_output);
   mlc_io_fail_on(path);
   return -1;
 }
@@ -67,6 +105,10 @@ bool mlc_channel_close(int64_t handle) {
   int descriptor = channel->descriptor;
   free(channel->buffer);
   *channel = (io_channel){.descriptor = -1};
+  if (descriptor >= 0 && handle >= STANDARD_CHANNELS) {
+    channel->offset = first_vacant;
+    first_vacant = channel - opened;
+  }
   return descriptor < 0 || close(descriptor) == 0 || mlc_io_fail();
 }
 

@@ -226,3 +226,13 @@ let to_seqi (array : 'a array) : (int * 'a) Seq.t =
   Seq.init (length array) (fun index -> (index, unsafe_get array index))
 
 let of_seq (seq : 'a Seq.t) : 'a array = of_list (List.of_seq seq)
+
+module Floatarray = struct
+  let create (count : int) : floatarray = create_float count
+
+  external length : floatarray -> int = "%array_length"
+  external get : floatarray -> int -> float = "%array_safe_get"
+  external set : floatarray -> int -> float -> unit = "%array_safe_set"
+  external unsafe_get : floatarray -> int -> float = "%array_unsafe_get"
+  external unsafe_set : floatarray -> int -> float -> unit = "%array_unsafe_set"
+end

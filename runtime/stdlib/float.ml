@@ -113,3 +113,14 @@ module Array = struct
   let map_to_array (f : float -> 'a) (array : t) : 'a array = map f array
   let map_from_array (f : 'a -> float) (array : 'a array) : t = map f array
 end
+
+module ArrayLabels = struct
+  include ArrayLabels
+
+  type t = floatarray
+
+  let create (length : int) : t = Array.create length
+  let mem_ieee (wanted : float) ~(set : t) : bool = Array.mem_ieee wanted set
+  let map_to_array ~(f : float -> 'a) (array : t) : 'a array = Array.map f array
+  let map_from_array ~(f : 'a -> float) (array : 'a array) : t = Array.map f array
+end

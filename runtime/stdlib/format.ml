@@ -230,6 +230,20 @@ let make_formatter (out_string : string -> int -> int -> unit) (out_flush : unit
 let formatter_of_out_channel (channel : out_channel) : formatter =
   make_formatter (output_substring channel) (fun () -> flush channel)
 
+let make_synchronized_formatter (out_string : string -> int -> int -> unit)
+    (out_flush : unit -> unit) : formatter Domain.DLS.key =
+  Domain.DLS.new_key (fun () ->
+      let held = Buffer.create 512 in
+      let release () =
+        out_string (Buffer.contents held) 0 (Buffer.length held);
+        Buffer.clear held;
+        out_flush ()
+      in
+      make_formatter (Buffer.add_substring held) release)
+
+let synchronized_formatter_of_out_channel (channel : out_channel) : formatter Domain.DLS.key =
+  make_synchronized_formatter (output_substring channel) (fun () -> flush channel)
+
 let formatter_of_buffer (buffer : Buffer.t) : formatter =
   make_formatter (Buffer.add_substring buffer) ignore
 
@@ -374,7 +388,7 @@ open struct
 
   let direct (ppf : formatter) (directive : Mlc_types.directive) : unit =
     match directive with
-    | End_text -> ()
+    | End_text | Open_description | Close_description -> ()
     | Sized_text size -> pp_print_as ppf size (Mlc_format.take ())
     | Open_box -> open_described_box ppf (unbracketed (Mlc_format.take ()))
     | Open_tag -> pp_open_stag ppf (String_tag (unbracketed (Mlc_format.take ())))
@@ -393,16 +407,27 @@ open struct
     print ppf;
     drain ppf buffer
 
-  (* Text is pending at a [%a] or [%t] only inside a description, as in "@{<%a>". *)
+  (* Text is pending at a [%a] or [%t] only inside a description, as in "@{<%a>". One that has
+     directives, as in "@{<a@@b>", is laid out by a formatter of its own. *)
   let run (ppf : formatter) (call : ('device -> 'result) -> formatter -> unit)
       (emit : ('device, 'result) Mlc_types.sink -> unit) : unit =
+    let description = ref None in
+    let target () = match !description with None -> ppf | Some (own, _) -> own in
     let call printer =
       if Mlc_format.is_pending () then Mlc_format.insert (fun () -> to_string (call printer))
-      else call printer ppf
+      else call printer (target ())
     in
-    emit
-      { call; direct = (fun _ directive -> direct ppf directive);
-        end_piece = (fun () -> pp_print_string ppf (Mlc_format.take ())) }
+    let direct _ (directive : Mlc_types.directive) =
+      match (directive, !description) with
+      | Open_description, _ ->
+        let buffer = Buffer.create 16 in
+        description := Some (formatter_of_buffer buffer, buffer)
+      | Close_description, Some (own, buffer) ->
+        description := None;
+        Mlc_format.string (drain own buffer)
+      | _ -> direct (target ()) directive
+    in
+    emit { call; direct; end_piece = (fun () -> pp_print_string (target ()) (Mlc_format.take ())) }
 
   let to_formatter (ppf : formatter) (emit : (formatter, unit) Mlc_types.sink -> unit) : unit =
     run ppf (fun printer ppf -> printer ppf) emit

@@ -450,12 +450,16 @@ let input (source : in_channel) (bytes : bytes) (start : int) (length : int) : i
   check_range "input" (as_string bytes) start length;
   checked (patiently (fun () -> read_bytes source bytes start length))
 
-let rec really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) : unit =
-  check_range "really_input" (as_string bytes) start length;
+let rec unsafe_really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) :
+    unit =
   if length > 0 then
     match input source bytes start length with
     | 0 -> raise End_of_file
-    | count -> really_input source bytes (start + count) (length - count)
+    | count -> unsafe_really_input source bytes (start + count) (length - count)
+
+let really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) : unit =
+  check_range "really_input" (as_string bytes) start length;
+  unsafe_really_input source bytes start length
 
 let really_input_string (source : in_channel) (length : int) : string =
   if length < 0 || length > 144115188075855863 then invalid_arg "Bytes.create";
@@ -501,9 +505,21 @@ end
 
 let do_at_exit () : unit = !exit_action ()
 
+(* A program that uses neither of the next two definitions has none of this. *)
+open struct
+  let domain_actions : (unit -> unit) ref = { contents = (fun () -> ()) }
+  let program_actions : (unit -> unit) ref = { contents = flush_all }
+  let run_all_actions () : unit = !domain_actions (); !program_actions ()
+end
+
+let do_domain_local_at_exit : (unit -> unit) ref =
+  exit_action := run_all_actions;
+  domain_actions
+
 let at_exit (action : unit -> unit) : unit =
-  let earlier = !exit_action and is_due = ref true in
-  exit_action :=
+  let earlier = !program_actions and is_due = ref true in
+  exit_action := run_all_actions;
+  program_actions :=
     fun () ->
       if !is_due then (is_due := false; action ());
       earlier ()
@@ -528,6 +544,8 @@ module Mlc_types = struct
     | Close_box
     | Open_tag
     | Close_tag
+    | Open_description
+    | Close_description
     | Break of int * int
     | Force_newline
     | Flush

@@ -96,6 +96,31 @@ end
 let enable_runtime_warnings (enabled : bool) : unit = wants_warnings := enabled
 let runtime_warnings_enabled () : bool = !wants_warnings
 
+(* Those that mean nothing here have OCaml's defaults. *)
+let runtime_parameters () : string =
+  let control = Gc.get () in
+  Printf.sprintf "b=%d,c=0,e=16,l=%d,M=%d,m=%d,n=%d,o=%d,p=0,s=%d,t=0,v=%d,V=0,W=%d"
+    (Bool.to_int (Printexc.backtrace_status ())) control.stack_limit control.custom_major_ratio
+    control.custom_minor_ratio control.custom_minor_max_size control.space_overhead
+    control.minor_heap_size control.verbose (Bool.to_int !wants_warnings)
+
+module Immediate64 = struct
+  module type Non_immediate = sig type t end
+  module type Immediate = sig type t [@@immediate] end
+
+  module Make (Immediate : Immediate) (Non_immediate : Non_immediate) : sig
+    type t [@@immediate64]
+    type 'a repr = Immediate : Immediate.t repr | Non_immediate : Non_immediate.t repr
+
+    val repr : t repr
+  end = struct
+    type t = Immediate.t
+    type 'a repr = Immediate : Immediate.t repr | Non_immediate : Non_immediate.t repr
+
+    let repr : t repr = Immediate
+  end
+end
+
 (* ---- Signals ---- *)
 
 type signal_behavior = Signal_default | Signal_ignore | Signal_handle of (int -> unit)

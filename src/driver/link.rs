@@ -7,6 +7,7 @@ use super::output::{self, Output};
 use super::{Options, runtime};
 use crate::llvm::{pack_stack_maps, target::Target};
 use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
@@ -79,8 +80,8 @@ impl<'a> Linker<'a> {
             command.arg(runtime).arg("-Wl,-dead_strip");
             return;
         }
-        // Taken whole, the runtime's `main` clashes with a C file's rather than giving way to it.
-        command.arg("-Wl,--whole-archive").arg(runtime).arg("-Wl,--no-whole-archive,--gc-sections");
+        // Once asked for, the runtime's `main` clashes with a C file's rather than giving way to it.
+        command.arg(runtime).arg("-Wl,--undefined=main_of_mlc,--gc-sections");
         for symbol in externals.required() {
             command.arg("-Xlinker").arg(format!("--require-defined={symbol}"));
         }
@@ -118,15 +119,22 @@ impl<'a> Linker<'a> {
         command
     }
 
+    /// The `ar` that goes with the C compiler.
+    pub fn archiver(&self, scratch: &Path) -> Result<Command, String> {
+        let answer = self.command(scratch).arg("-print-prog-name=ar").output();
+        let answer = answer.map_err(|error| self.cannot_start(error))?;
+        Ok(Command::new(OsStr::from_bytes(answer.stdout.trim_ascii_end())))
+    }
+
     pub fn run(&self, command: &mut Command) -> Result<(), String> {
-        let result = command.output().map_err(|error| self.cannot_start(error))?;
+        let program = PathBuf::from(command.get_program());
+        let result = command.output().map_err(|error| match program == self.program {
+            true => self.cannot_start(error),
+            false => cannot("run", &program)(error),
+        })?;
         let messages = String::from_utf8_lossy(&result.stderr);
         if !result.status.success() {
-            return Err(format!(
-                "`{}` failed ({})\n{messages}",
-                self.program.display(),
-                result.status
-            ));
+            return Err(format!("`{}` failed ({})\n{messages}", program.display(), result.status));
         }
         if !messages.is_empty() {
             output::report(&messages);

@@ -14,7 +14,8 @@ const INTERNAL_ERROR: i32 = 70;
 
 static CURRENT_PHASE: Mutex<&str> = Mutex::new("start");
 
-/// Runs `compile` on the largest stack that the system allows, and returns its exit status.
+/// Runs `compile` on the largest stack that the system allows, and exits with its status. Returns
+/// a status only if that fails.
 pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
     std::panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(|place| format!(" ({place})")).unwrap_or_default();
@@ -30,11 +31,18 @@ pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
         exit_at_once(INTERNAL_ERROR)
     });
 
+    // Under --jit the program must get every signal, as the only thread of an executable does. The
+    // child of a fork has no other thread, so this one ends the process.
+    let signal_mask = exchange_signal_mask(None);
+    let compile = || {
+        exchange_signal_mask(Some(signal_mask));
+        std::process::exit(compile())
+    };
     let mut stack = memory::stack_size();
     thread::scope(|scope| {
         while stack >= SMALLEST_STACK {
             let builder = Builder::new().name("mlc".into()).stack_size(stack as usize);
-            match builder.spawn_scoped(scope, &compile) {
+            match builder.spawn_scoped(scope, compile) {
                 Ok(thread) => return thread.join().unwrap_or(INTERNAL_ERROR),
                 Err(_) => stack /= 2,
             }
@@ -42,6 +50,17 @@ pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
         report("mlc: there is not enough memory to start");
         1
     })
+}
+
+/// Sets this thread's mask, by default to every signal, and returns the previous one.
+fn exchange_signal_mask(mask: Option<libc::sigset_t>) -> libc::sigset_t {
+    // SAFETY: a set is plain bits, and both calls write only to the sets that they are given.
+    unsafe {
+        let [mut every, mut previous] = std::mem::zeroed::<[libc::sigset_t; 2]>();
+        libc::sigfillset(&mut every);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &mask.unwrap_or(every), &mut previous);
+        previous
+    }
 }
 
 /// Runs no destructors, which a signal handler could not survive.

@@ -27,7 +27,7 @@ pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'stati
     }
 }
 
-/// The compiled runtime for the linker's target, as a file in `scratch` or in the user's cache.
+/// The compiled runtime for the linker's target, as an archive in `scratch` or in the user's cache.
 pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> Result<PathBuf> {
     let sources = match replacement {
         Some(folder) => read_sources(folder, Path::new("")).map_err(cannot("read", folder))?,
@@ -41,7 +41,7 @@ pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> 
 
     let mut key = DefaultHasher::new();
     (&sources, &linker.program, linker.target.triple()).hash(&mut key);
-    let name = format!("runtime-{:016x}.o", key.finish());
+    let name = format!("runtime-{:016x}.a", key.finish());
     if let Some(cached) = cache_folder().map(|it| it.join(&name)).filter(|it| it.is_file()) {
         return Ok(cached);
     }
@@ -50,31 +50,38 @@ pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> 
         Some((Ok(workspace), cache)) => (cache, workspace),
         _ => (scratch.to_path_buf(), Scratch::new(scratch).map_err(cannot("write", scratch))?),
     };
-    let object = folder.join(name);
+    let archive = folder.join(name);
     let built = compile(linker, &sources, workspace.path())?;
-    fs::rename(built, &object).map_err(cannot("write", &object))?;
-    Ok(object)
+    fs::rename(built, &archive).map_err(cannot("write", &archive))?;
+    Ok(archive)
 }
 
-/// Compiles the sources, in `folder`, into one object file.
+/// Compiles the sources, in `folder`, into an archive, from which a link takes only what it needs.
 fn compile(linker: &Linker, sources: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<PathBuf> {
-    let object = folder.join("runtime.o");
-    let mut command = linker.command(folder);
+    let (mut flags, mut c_files) = (Vec::new(), Vec::new());
     for (name, bytes) in sources {
         let path = folder.join(name);
         let parent = path.parent().unwrap_or(folder);
         fs::create_dir_all(parent).map_err(cannot("write", parent))?;
         fs::write(&path, bytes).map_err(cannot("write", &path))?;
         if name == Path::new(FLAGS_FILE) {
-            command.args(String::from_utf8_lossy(bytes).lines());
+            flags.extend(String::from_utf8_lossy(bytes).lines().map(String::from));
         } else if name.extension().is_some_and(|extension| extension == "c") {
-            command.arg(path);
+            c_files.push(path);
         }
     }
     // Otherwise the name of the scratch folder would reach the executable through __FILE__.
-    command.arg(format!("-ffile-prefix-map={}=runtime", folder.display()));
-    linker.run(command.args(["-r", "-nostdlib", "-o"]).arg(&object))?;
-    Ok(object)
+    flags.push(format!("-ffile-prefix-map={}=runtime", folder.display()));
+    let mut objects = Vec::new();
+    for (number, file) in c_files.iter().enumerate() {
+        let object = folder.join(format!("{number}.o"));
+        linker
+            .run(linker.command(folder).args(&flags).arg("-c").arg(file).arg("-o").arg(&object))?;
+        objects.push(object);
+    }
+    let archive = folder.join("runtime.a");
+    linker.run(linker.archiver(folder)?.arg("rcs").arg(&archive).args(objects))?;
+    Ok(archive)
 }
 
 /// The files under one folder of a runtime, each with its path from the runtime's top.

@@ -1,3 +1,3 @@
-open Unix
+open Domain
 
-let host = gethostname ()
+let worker = spawn ignore

@@ -33,6 +33,9 @@ pub enum Directive {
     CloseBox,
     OpenTag,
     CloseTag,
+    /// These surround a description that has directives of its own.
+    OpenDescription,
+    CloseDescription,
     Break(i64, i64),
     ForceNewline,
     Flush,
@@ -265,19 +268,18 @@ impl<'a> Parser<'a> {
 
     /// `@[` or `@{`, and the description in angle brackets that may follow it.
     fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), Fault> {
-        self.pieces.push(Piece::At(self.since(start), Directive::EndText));
-        if let Some(length) = bracketed_length(self.rest) {
-            let (description, after) = self.rest.split_at(length);
-            self.rest = description;
-            while !self.rest.is_empty() {
-                let piece = match self.rest {
-                    [b'@', ..] => Some(Piece::Text(self.take_while(|byte| byte != b'%'))),
-                    _ => self.text_or_conversion()?,
-                };
-                self.pieces.extend(piece);
-            }
-            self.rest = after;
+        let opening = self.since(start);
+        let (description, after) = self.rest.split_at(bracketed_length(self.rest).unwrap_or(0));
+        let mut inner = Parser { rest: description, pieces: Vec::new() };
+        inner.all()?;
+        self.rest = after;
+        if inner.pieces.iter().any(|piece| matches!(piece, Piece::At(..) | Piece::Flush)) {
+            self.pieces.push(Piece::At(opening, Directive::OpenDescription));
+            inner.pieces.push(Piece::At(b"", Directive::CloseDescription));
+        } else {
+            self.pieces.push(Piece::At(opening, Directive::EndText));
         }
+        self.pieces.append(&mut inner.pieces);
         self.pieces.push(Piece::At(b"", directive));
         Ok(())
     }

@@ -13,8 +13,8 @@ pub fn function(build: Builder, pieces: &[Piece]) -> Expr {
     let mut is_in_description = false;
     for (index, piece) in pieces.iter().enumerate() {
         calls.push(Statement::Eval(printer.piece(piece)));
-        if let Piece::At(text, _) = piece {
-            is_in_description = matches!(*text, b"@[" | b"@{");
+        if let Piece::At(text, directive) = piece {
+            is_in_description = matches!((*text, directive), (b"@[" | b"@{", Directive::EndText));
         }
         let is_sized = matches!(pieces.get(index + 1), Some(Piece::At(_, Directive::SizedText(_))));
         if piece.is_text() && !is_in_description && !is_sized {
@@ -87,6 +87,8 @@ impl Printer {
             Directive::CloseBox => ("Close_box", vec![]),
             Directive::OpenTag => ("Open_tag", vec![]),
             Directive::CloseTag => ("Close_tag", vec![]),
+            Directive::OpenDescription => ("Open_description", vec![]),
+            Directive::CloseDescription => ("Close_description", vec![]),
             Directive::Break(width, offset) => ("Break", vec![build.int(width), build.int(offset)]),
             Directive::ForceNewline => ("Force_newline", vec![]),
             Directive::Flush => ("Flush", vec![]),
