@@ -16,7 +16,7 @@ use super::recursive_modules::StandIns;
 use super::scope::{FrameId, Meaning};
 use super::{Instantiator, Origins};
 use crate::core::{Binding, Expr, ExprKind, Origin, Statement, Type, VariableId};
-use crate::source::Name;
+use crate::source::{Name, Span};
 use crate::specialise::{Ground, Grounds};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -86,6 +86,7 @@ struct Request {
     variable: VariableId,
     /// Whether the binding has an earlier instance.
     is_extra: bool,
+    site: Span,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -273,13 +274,13 @@ impl<'a> Instantiator<'a> {
         &mut self,
         id: DefinitionId,
         index: usize,
-        site: FrameId,
+        frame: FrameId,
         ty: Ground,
     ) -> VariableId {
         let home = self.definitions.all[id].frame;
         let binding = &self.copied(id).bindings[index];
         let mut values = self.solve(home, binding.value.ty, ty, &binding.generics);
-        let just_inside = self.frames.outwards(site).take_while(|&it| it != home).last();
+        let just_inside = self.frames.outwards(frame).take_while(|&it| it != home).last();
         let caller = just_inside.and_then(|it| self.frames[it].instance.clone());
         let copy = match caller.filter(|caller| caller.definition == id) {
             Some(caller) => {
@@ -311,10 +312,11 @@ impl<'a> Instantiator<'a> {
         if !binding.generics.is_empty() || self.sources.file(binding.span.file).is_library {
             self.definitions.origins.push((variable, binding));
         }
+        let site = self.user_span;
         let copied = self.copied(id);
         copied.instances.insert((index, instance.clone()), variable);
         let is_extra = std::mem::replace(&mut copied.is_used[index], true);
-        copied.requests.push(Request { binding: index, instance, variable, is_extra });
+        copied.requests.push(Request { binding: index, instance, variable, is_extra, site });
         self.definitions.wanted.insert(id);
         variable
     }
@@ -434,7 +436,8 @@ impl<'a> Instantiator<'a> {
     }
 
     fn copy_instance(&mut self, request: Request) -> Binding {
-        let Request { binding, instance, variable, is_extra } = request;
+        let Request { binding, instance, variable, is_extra, site } = request;
+        self.user_span = site;
         let binding = &self.copied(instance.definition).bindings[binding];
         let frame = self.frame_with(&binding.generics, &instance.values);
         self.frames[frame].instance = Some(instance);

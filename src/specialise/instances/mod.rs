@@ -104,6 +104,8 @@ struct Instantiator<'a> {
     frame: FrameId,
     /// The place that new nodes get.
     span: Span,
+    /// The last place in the user's files on the way to the code being copied.
+    user_span: Span,
     /// Whether the code being copied may run more than once.
     is_repeated: bool,
     /// Whether the name being copied is only called, so that `==` cannot see which instance it gets.
@@ -136,6 +138,7 @@ pub fn instantiate(
         frames: Frames::new(),
         frame: Frames::ROOT,
         span: Span::start_of(FileId::new(0)),
+        user_span: Span::start_of(FileId::new(0)),
         is_repeated: false,
         is_callee: false,
         entries: Vec::new(),
@@ -239,9 +242,13 @@ impl<'a> Instantiator<'a> {
     }
 
     fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.span, span);
+        let outer = (self.span, self.user_span);
+        self.span = span;
+        if !self.sources.file(span.file).is_library {
+            self.user_span = span;
+        }
         let result = work(self);
-        self.span = outer;
+        (self.span, self.user_span) = outer;
         result
     }
 
@@ -254,6 +261,6 @@ impl<'a> Instantiator<'a> {
     }
 
     fn refuse(&mut self, message: &str, label: &str) {
-        self.error.get_or_insert(Diagnostic::error(message, self.span, label));
+        self.error.get_or_insert(Diagnostic::error(message, self.user_span, label));
     }
 }

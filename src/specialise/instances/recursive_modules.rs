@@ -170,17 +170,23 @@ impl<'a> Instantiator<'a> {
         let module =
             owner.path.iter().fold(module.clone(), |it, name| self.module_member(&it, name));
         let (value, variable) = (self.value_member(&module, name, ty), self.temporaries(&[ty])[0]);
-        let mut statements = vec![Statement::Let(self.binding(variable, value))];
-        let (value, again) = (self.variable(variable), self.variable(variable));
-        for (cell, value) in [(real, self.thunk(again)), (current, value)] {
+        let definition = Statement::Let(self.binding(variable, value));
+        let filling = Statement::Eval(self.fill_cells(real, current, variable));
+        self.output(*place).extend([definition, filling]);
+    }
+
+    /// In `module rec A : S = A`, the value is its own stand-in, and so stays undefined.
+    fn fill_cells(&mut self, real: VariableId, current: VariableId, value: VariableId) -> Expr {
+        let (plain, again) = (self.variable(value), self.variable(value));
+        let writes = [(real, self.thunk(again)), (current, plain)].map(|(cell, value)| {
             let operands = vec![self.variable(cell), self.int(0), value];
-            statements.push(Statement::Eval(self.primitive(
-                "%array_unsafe_set",
-                operands,
-                Grounds::UNIT,
-            )));
-        }
-        self.output(*place).extend(statements);
+            Statement::Eval(self.primitive("%array_unsafe_set", operands, Grounds::UNIT))
+        });
+        let fill = ExprKind::Block(writes.into(), Box::new(self.unit()));
+        let sides = vec![self.variable(value), self.read_cell(current)];
+        let is_stand_in = self.primitive("%same_bits", sides, Grounds::BOOL);
+        let [nothing, fill] = [self.unit(), self.node(fill, Grounds::UNIT)].map(Box::new);
+        self.node(ExprKind::If(Box::new(is_stand_in), nothing, Some(fill)), Grounds::UNIT)
     }
 
     fn function_stand_in(&mut self, real: VariableId, ty: Ground) -> Expr {
