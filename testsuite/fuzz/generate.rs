@@ -5,9 +5,9 @@
 
 use fastrand::Rng;
 
-use crate::rule::{Filling, Hole, Piece, Rule};
+use crate::rule::{FEATURES, Filling, Hole, Piece, Rule};
 use crate::term::{Name, Part, Term};
-use crate::types::{Substitution, Type};
+use crate::types::{HOLDERS_OF_CODE, Substitution, Type};
 
 /// The total cost of the rules in a program, and at most in one of its top-level definitions.
 const PROGRAM_SIZE: usize = 110;
@@ -21,9 +21,13 @@ const SCALARS: [&str; 16] = [
 ];
 const CONTAINERS: [&str; 11] =
     ["list", "list", "array", "array", "option", "option", "ref", "box", "cell", "tree", "choice"];
+/// Each of these is used where the feature that has its rules is.
+const FEATURE_CONTAINERS: [&str; 7] =
+    ["tagged", "nested", "wrapped", "expr", "hidden", "source", "holder"];
 
 pub struct Generator<'a> {
-    rules: &'a [Rule],
+    rules: Vec<&'a Rule>,
+    containers: Vec<&'static str>,
     /// Each file favours some rules and omits others, which reaches rare combinations sooner
     /// (Groce and others, "Swarm Testing").
     weights: Vec<u32>,
@@ -35,13 +39,24 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     pub fn new(rules: &'a [Rule], seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
-        let favour = |rule: &Rule| {
+        let chance = [0, 1, 2, 2, 4, 8][random.usize(..6)];
+        let is_on = FEATURES.map(|_| random.u8(..8) < chance);
+        let rules: Vec<_> =
+            rules.iter().filter(|rule| rule.feature.is_none_or(|it| is_on[it])).collect();
+        let has_rules = |name: &&str| {
+            rules
+                .iter()
+                .any(|rule| matches!(rule.result, Type::Constructed(result, _) if result == *name))
+        };
+        let containers =
+            CONTAINERS.into_iter().chain(FEATURE_CONTAINERS).filter(has_rules).collect();
+        let favour = |rule: &&Rule| {
             let factor =
                 if rule.result.is_structure() { 1 } else { [0, 1, 1, 1, 4][random.usize(..5)] };
             rule.weight.unwrap_or(0) * factor
         };
         let weights = rules.iter().map(favour).collect();
-        Generator { rules, weights, random, scope: Vec::new(), next_id: 0 }
+        Generator { rules, containers, weights, random, scope: Vec::new(), next_id: 0 }
     }
 
     /// Independent programs, each a module that prints its own name first. They form a balanced tree, so that the
@@ -100,7 +115,8 @@ impl<'a> Generator<'a> {
                 self.rules[rule].result.matching(ty, &Substitution::new()).is_some()
             });
             while !candidates.is_empty() {
-                let rule = &self.rules[self.draw(&mut candidates)];
+                let drawn = self.draw(&mut candidates);
+                let rule = self.rules[drawn];
                 let types =
                     rule.result.matching(ty, &Substitution::new()).expect("candidates match");
                 if let Some(term) = self.apply(rule, types, ty, size) {
@@ -143,7 +159,7 @@ impl<'a> Generator<'a> {
     }
 
     fn leaves(&self, ty: &Type) -> Vec<(&'a Rule, Substitution)> {
-        let leaves = self.rules.iter().filter(|rule| rule.weight.is_none());
+        let leaves = self.rules.iter().copied().filter(|rule| rule.weight.is_none());
         leaves
             .filter_map(|rule| Some((rule, rule.result.matching(ty, &Substitution::new())?)))
             .collect()
@@ -296,7 +312,7 @@ impl<'a> Generator<'a> {
         let (name, arity) =
             match if depth == 0 { 0 } else { self.random.u8(..if data_only { 20 } else { 24 }) } {
                 0..11 => (SCALARS[self.random.usize(..SCALARS.len())], 0),
-                11..17 => (CONTAINERS[self.random.usize(..CONTAINERS.len())], 1),
+                11..17 => (self.random_container(data_only), 1),
                 17..20 => ("*", [2, 2, 3][self.random.usize(..3)]),
                 20..23 => ("->", 2),
                 _ => [("lazy_t", 1), ("exn", 0)][self.random.usize(..2)],
@@ -305,6 +321,12 @@ impl<'a> Generator<'a> {
             name,
             (0..arity).map(|_| self.random_type(depth - 1, data_only)).collect(),
         )
+    }
+
+    fn random_container(&mut self, data_only: bool) -> &'static str {
+        let is_allowed = |name: &&&str| !data_only || !HOLDERS_OF_CODE.contains(name);
+        let allowed: Vec<_> = self.containers.iter().filter(is_allowed).collect();
+        allowed[self.random.usize(..allowed.len())]
     }
 
     fn fresh_id(&mut self) -> usize {

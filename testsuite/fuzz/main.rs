@@ -35,7 +35,8 @@ const OCAMLOPT_CRASH: &str = "Selection.size_expr";
 fn modes_agree_on_random_programs() -> io::Result<()> {
     let seeds = parse_seeds(&setting("MLC_FUZZ_SEEDS", "0..4"));
     let judge = if ocaml::is_there_for("random programs")? { "ocamlopt," } else { "" };
-    let usual_modes = format!("{judge}o0,o2,stress,stress-o0,o3,jit,aarch64");
+    let usual_modes =
+        format!("{judge}o0,o2,stress,stress-o0,uniform,stress-uniform,o3,jit,aarch64");
     let all_modes = parse_modes(&setting("MLC_FUZZ_MODES", &usual_modes));
     let rules = Rule::all();
     let (mut programs, mut files, mut failed_seeds) = (0, 0, Vec::new());

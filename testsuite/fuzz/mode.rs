@@ -26,6 +26,11 @@ pub enum Mode {
     /// Runs the `-O2` executable in the collector's stress mode.
     Stress,
     StressO0,
+    /// `--uniform`, at `-O0`.
+    Uniform,
+    UniformO2,
+    /// Runs the `--uniform -O2` executable in the collector's stress mode.
+    StressUniform,
     Aarch64,
 }
 
@@ -61,6 +66,7 @@ impl Trial {
         let built_as = match mode {
             Mode::Stress => Mode::O2,
             Mode::StressO0 => Mode::O0,
+            Mode::StressUniform => Mode::UniformO2,
             _ => mode,
         };
         let executable = self.path(&format!("{built_as:?}"));
@@ -80,7 +86,9 @@ impl Trial {
         match mode {
             Mode::Jit => program.arg("--"),
             Mode::Aarch64 => program.arg(&executable),
-            Mode::Stress | Mode::StressO0 => program.env("MLC_GC_STRESS", "1"),
+            Mode::Stress | Mode::StressO0 | Mode::StressUniform => {
+                program.env("MLC_GC_STRESS", "1")
+            }
             _ => &mut program,
         };
         let limit = if mode == Mode::Jit { COMPILE_LIMIT } else { RUN_LIMIT };
@@ -130,6 +138,8 @@ impl Trial {
             Mode::Ocamlc => (ocaml::command("ocamlc"), &["-I", "+str", "str.cma"]),
             Mode::O0 | Mode::StressO0 => (mlc, &["-O0", "--verify-ir"]),
             Mode::O2 | Mode::Stress => (mlc, &["-O2", "--verify-ir"]),
+            Mode::Uniform => (mlc, &["--uniform", "-O0", "--verify-ir"]),
+            Mode::UniformO2 | Mode::StressUniform => (mlc, &["--uniform", "-O2", "--verify-ir"]),
             Mode::O3 => (mlc, &["-O3"]),
             Mode::Jit => (mlc, &["--jit"]),
             Mode::Aarch64 => (mlc, &["-O2", "--target", "aarch64-linux-gnu"]),

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::types::Type;
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 10] = [
     include_str!("rules/leaves.txt"),
     include_str!("rules/scalars.txt"),
     include_str!("rules/data.txt"),
@@ -18,6 +18,20 @@ const FILES: [&str; 9] = [
     include_str!("rules/ranges.txt"),
     include_str!("rules/modules.txt"),
     include_str!("rules/language.txt"),
+    include_str!("rules/trips.txt"),
+];
+
+/// Rules that may make values uniform. A generated file draws on only some of these, or on none.
+pub const FEATURES: [&str; 9] = [
+    include_str!("rules/variants.txt"),
+    include_str!("rules/gadts.txt"),
+    include_str!("rules/polymorphism.txt"),
+    include_str!("rules/packages.txt"),
+    include_str!("rules/recursive_modules.txt"),
+    include_str!("rules/objects.txt"),
+    include_str!("rules/casts.txt"),
+    include_str!("rules/aliases.txt"),
+    include_str!("rules/computed.txt"),
 ];
 
 const BYTES_PER_COST: usize = 60;
@@ -27,6 +41,8 @@ pub struct Rule {
     pub weight: Option<u32>,
     /// How much of a term's size the rule takes up: a long one needs room.
     pub cost: usize,
+    /// Its place in [`FEATURES`], if it comes from there.
+    pub feature: Option<usize>,
     pub result: Type,
     pub pieces: Vec<Piece>,
 }
@@ -62,28 +78,32 @@ pub enum Filling {
 
 impl Rule {
     pub fn all() -> Vec<Rule> {
-        // A line that starts with a blank continues the rule above it.
-        let entries = FILES.into_iter().flat_map(|file| {
-            let starts = file
-                .match_indices('\n')
-                .map(|(at, _)| at + 1)
-                .filter(|&at| !file[at..].starts_with(' '));
-            std::iter::once(0).chain(starts).tuple_windows().map(|(from, to)| file[from..to].trim())
-        });
-        entries
-            .filter(|entry| !entry.is_empty() && !entry.starts_with('#'))
-            .map(Rule::parse)
+        let basics = FILES.into_iter().flat_map(|file| Rule::parse_file(file, None));
+        let features = FEATURES.into_iter().enumerate();
+        basics
+            .chain(features.flat_map(|(index, file)| Rule::parse_file(file, Some(index))))
             .collect()
     }
 
-    fn parse(entry: &'static str) -> Rule {
+    fn parse_file(file: &'static str, feature: Option<usize>) -> Vec<Rule> {
+        // A line that starts with a blank continues the rule above it.
+        let lines = file.match_indices('\n').map(|(at, _)| at + 1);
+        let starts = std::iter::once(0).chain(lines.filter(|&at| !file[at..].starts_with(' ')));
+        let entries = starts.tuple_windows().map(|(from, to)| file[from..to].trim());
+        entries
+            .filter(|entry| !entry.is_empty() && !entry.starts_with('#'))
+            .map(|entry| Rule::parse(entry, feature))
+            .collect()
+    }
+
+    fn parse(entry: &'static str, feature: Option<usize>) -> Rule {
         let (weight, rest) = split(entry, " ");
         let (result, template) = split(rest, " =");
         let weight = (weight != "leaf")
             .then(|| weight.parse().unwrap_or_else(|_| panic!("no weight in: {entry}")));
         let result = Type::parse(result);
         let cost = if result.is_structure() { 1 } else { 1 + template.len() / BYTES_PER_COST };
-        Rule { weight, cost, result, pieces: parse_template(template.trim_start()) }
+        Rule { weight, cost, feature, result, pieces: parse_template(template.trim_start()) }
     }
 
     pub fn holes(&self) -> impl Iterator<Item = &Hole> {
@@ -96,7 +116,7 @@ impl Rule {
 fn parse_template(mut rest: &'static str) -> Vec<Piece> {
     let mut pieces = Vec::new();
     while let Some((at, mark)) =
-        ["$", "<<", "`"].into_iter().filter_map(|mark| Some((rest.find(mark)?, mark))).min()
+        ["$", "<<", "`", "''"].into_iter().filter_map(|mark| Some((rest.find(mark)?, mark))).min()
     {
         pieces.push(Piece::Text(&rest[..at]));
         let after = &rest[at + mark.len()..];
@@ -105,10 +125,12 @@ fn parse_template(mut rest: &'static str) -> Vec<Piece> {
             "$" => after
                 .split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len())),
             "<<" => split(after, ">>"),
+            "''" => ("`", after),
             _ => split(after, "`"),
         };
         pieces.push(match mark {
             "$" => Piece::Name(inside),
+            "''" => Piece::Text(inside),
             "<<" => {
                 Piece::Choice(inside.split('|').map(|text| parse_template(text.trim())).collect())
             }

@@ -13,6 +13,9 @@ pub enum Type {
     Rigid { id: usize, is_data: bool },
 }
 
+pub const HOLDERS_OF_CODE: [&str; 8] =
+    ["->", "lazy_t", "exn", "trip", "expr", "hidden", "source", "holder"];
+
 pub type Substitution = BTreeMap<char, Type>;
 
 impl Type {
@@ -36,7 +39,7 @@ impl Type {
     /// Data can be compared and hashed, and holds no code that could call itself through a `ref`.
     pub fn is_data(&self) -> bool {
         match self {
-            Type::Constructed("->" | "lazy_t" | "exn", _) => false,
+            Type::Constructed(name, _) if HOLDERS_OF_CODE.contains(name) => false,
             Type::Constructed(_, arguments) => arguments.iter().all(Type::is_data),
             Type::Variable(letter) => matches!(letter, 'd' | 'e'),
             Type::Rigid { is_data, .. } => *is_data,
