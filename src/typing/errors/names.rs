@@ -19,8 +19,7 @@ const OCAML_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer B
 const ABSENT: &str = include_str!("absent.txt");
 
 /// What to write for a name that older versions of OCaml had, or that needs its module.
-const REPLACEMENTS: [(&str, &str); 11] = [
-    ("Pervasives", "Stdlib"),
+const REPLACEMENTS: [(&str, &str); 10] = [
     ("Array.create_matrix", "Array.make_matrix"),
     ("Char.lowercase", "Char.lowercase_ascii"),
     ("Char.uppercase", "Char.uppercase_ascii"),

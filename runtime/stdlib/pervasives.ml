@@ -1,0 +1,3 @@
+(* The old name of Stdlib, which MinCaml's own miniMLRuntime.ml still uses. *)
+
+include Stdlib
