@@ -25,6 +25,10 @@ impl End {
         }))
     }
 
+    pub fn switch(on: Atom, cases: Vec<(i64, Block)>, default: Block) -> Self {
+        Self::Switch(Box::new(Switch { on, cases, default }))
+    }
+
     /// The atoms that this uses itself, as opposed to in its blocks.
     pub fn operands(&self) -> &[Atom] {
         match self {

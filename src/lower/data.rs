@@ -2,7 +2,7 @@
 
 use super::layout::{CaseLayout, Scheme, Storage};
 use super::{Lowerer, jump};
-use crate::ir::{Atom, Atoms, Block, Build, End, Kind, Label, Op, Static, Switch};
+use crate::ir::{Atom, Atoms, Block, Build, End, Kind, Label, Op, Static};
 use crate::source::Span;
 use crate::specialise::{Ground, Grounds};
 use smallvec::smallvec;
@@ -82,7 +82,7 @@ impl Lowerer<'_> {
             cases.extend(missing.map(|key| (key, jump(otherwise).into())));
         }
         let default = keyless.unwrap_or_else(|| otherwise.map_or(End::Unreachable, jump).into());
-        End::Switch(Box::new(Switch { on: self.discriminant(ty, value), cases, default }))
+        End::switch(self.discriminant(ty, value), cases, default)
     }
 
     /// Switches on `value` with an arm for every case.

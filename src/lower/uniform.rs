@@ -12,7 +12,7 @@ use super::layout::{CaseLayout, Storage};
 use super::{Lowerer, jump};
 use crate::core::{ConstructorId, Packing, Primitive};
 use crate::ir::contract::{DOUBLE_ARRAY_TAG, FORWARD_TAG};
-use crate::ir::{Atom, Atoms, Block, Boxed, Build, Comparison, End, Field, Kind, Label, Switch};
+use crate::ir::{Atom, Atoms, Block, Boxed, Build, Comparison, End, Field, Kind, Label};
 use crate::specialise::{Form, Ground, Grounds, Sort};
 use smallvec::smallvec;
 use std::rc::Rc;
@@ -21,10 +21,6 @@ pub const UNIT: Atom = Atom::tagged(0);
 
 fn word(number: i64) -> i64 {
     number << 1 | 1
-}
-
-pub fn switch(on: Atom, cases: Vec<(i64, Block)>, default: Block) -> End {
-    End::Switch(Box::new(Switch { on, cases, default }))
 }
 
 impl Lowerer<'_> {
@@ -130,27 +126,27 @@ impl Lowerer<'_> {
             arms.push((layout.key.expect("every uniform case has a key"), block));
         }
         if blocks.is_empty() {
-            return switch(value, constants, other());
+            return End::switch(value, constants, other());
         }
         let on_block = self.block(|this| match sort {
             Sort::Declared { blocks: 1, .. } => this.splice(blocks.remove(0).1),
             Sort::Tag(_) => {
                 let shape = this.program.uniform_tuple(0, 2);
-                switch(this.load(shape, 0..1, value)[0], blocks, other())
+                End::switch(this.load(shape, 0..1, value)[0], blocks, other())
             }
-            _ => switch(this.uniform_tag(value), blocks, other()),
+            _ => End::switch(this.uniform_tag(value), blocks, other()),
         });
         match sort {
             Sort::Declared { constants: count, .. } if count == constants.len() && count <= 1 => {
                 if count == 0 {
                     self.splice(on_block)
                 } else {
-                    switch(value, constants, on_block)
+                    End::switch(value, constants, on_block)
                 }
             }
             _ => End::branch(
                 self.is_immediate(value),
-                switch(value, constants, other()).into(),
+                End::switch(value, constants, other()).into(),
                 on_block,
             ),
         }

@@ -6,7 +6,6 @@ use super::hash::HASH;
 use crate::core::{VariableId, Viewer};
 use crate::ir::contract::*;
 use crate::ir::{Arithmetic, Atom, Block, Build, Comparison, End, Kind, Label, Purity};
-use crate::lower::uniform::switch;
 use crate::lower::{Lowerer, jump};
 use crate::specialise::{Ground, Grounds};
 use itertools::Itertools;
@@ -72,7 +71,7 @@ impl Lowerer<'_> {
         });
         case(self, OBJECT_TAG, &|this| give(this.relate_slots(relation, false, sides, OBJECT_ID)));
         case(self, DOUBLE_ARRAY_TAG, &|this| this.relate_blocks(relation, true, sides));
-        switch(tags[0], cases, self.block(|this| this.relate_blocks(relation, false, sides)))
+        End::switch(tags[0], cases, self.block(|this| this.relate_blocks(relation, false, sides)))
     }
 
     /// The last field is compared by a tail call, so lists take no stack.
@@ -126,7 +125,7 @@ impl Lowerer<'_> {
                     let cases = views.map(|view| {
                         (view.marked.index() as i64, this.block(|this| look(this, view.function)))
                     });
-                    switch(number, cases.collect(), Block::from(jump(next)))
+                    End::switch(number, cases.collect(), Block::from(jump(next)))
                 };
                 this.branch(is_marked, choose, |_| jump(next))
             });
@@ -214,6 +213,6 @@ impl Lowerer<'_> {
             (CUSTOM_TAG, custom),
             (DOUBLE_ARRAY_TAG, floats),
         ];
-        switch(tag, cases.map(|(tag, block)| (tag as i64, block)).into(), block)
+        End::switch(tag, cases.map(|(tag, block)| (tag as i64, block)).into(), block)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rows::Head;
 use crate::core::Constant;
-use crate::ir::{Atom, Block, Build, Comparison, End, Label, Switch};
+use crate::ir::{Atom, Block, Build, Comparison, End, Label};
 use crate::lower::derive::Relation;
 use crate::lower::layout::{CaseLayout, Storage};
 use crate::lower::{Lowerer, jump};
@@ -15,7 +15,7 @@ type StringArm = (Rc<[u8]>, Block);
 
 fn switch(on: Atom, cases: Vec<(i64, Block)>, otherwise: Option<Label>) -> End {
     let default = otherwise.map_or(End::Unreachable, jump).into();
-    End::Switch(Box::new(Switch { on, cases, default }))
+    End::switch(on, cases, default)
 }
 
 impl Lowerer<'_> {

@@ -47,7 +47,7 @@ pub struct Plan {
     has_uniform_values: bool,
     /// Whether the members of every first-class module are found by name.
     packs_by_name: bool,
-    /// The definitions of which each mention gets an instance of its own.
+    /// The definitions of which each call gets an instance of its own.
     unshared: Option<FxHashSet<*const core::Binding>>,
 }
 
