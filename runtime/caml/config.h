@@ -1,0 +1,54 @@
+/* The system, as stubs that were written for OCaml 5.3 ask about it. mlc's targets are all
+   64-bit, little-endian and POSIX. */
+#ifndef CAML_CONFIG_H
+#define CAML_CONFIG_H
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef long intnat;
+typedef unsigned long uintnat;
+
+#define ARCH_SIXTYFOUR 1
+#define ARCH_FLOAT_ENDIANNESS 0x01234567
+#define ARCH_INT32_TYPE int
+#define ARCH_UINT32_TYPE unsigned int
+#define ARCH_INT64_TYPE long
+#define ARCH_UINT64_TYPE unsigned long
+#define ARCH_INT32_PRINTF_FORMAT ""
+#define ARCH_INT64_PRINTF_FORMAT "l"
+#define ARCH_INTNAT_PRINTF_FORMAT "l"
+#define ARCH_SIZET_PRINTF_FORMAT "z"
+#define INT64_LITERAL(digits) digits##LL
+#define CAML_INTNAT_MIN LONG_MIN
+#define CAML_INTNAT_MAX LONG_MAX
+#define CAML_UINTNAT_MAX ULONG_MAX
+
+#define SIZEOF_SHORT 2
+#define SIZEOF_INT 4
+#define SIZEOF_LONG 8
+#define SIZEOF_LONGLONG 8
+#define SIZEOF_PTR 8
+
+#define OCAML_OS_TYPE "Unix"
+#define CAML_SAFE_STRING 1
+#define FLAT_FLOAT_ARRAY 1
+#define NO_NAKED_POINTERS 1
+#define POSIX_SIGNALS 1
+#define HAS_IPV6 1
+#define HAS_SOCKETS 1
+#define HAS_SOCKLEN_T 1
+#define HAS_STDINT_H 1
+#define HAS_UNISTD 1
+#ifndef CAML_NAME_SPACE
+#define CAML_NAME_SPACE
+#endif
+
+/* The most fields that caml_alloc_small takes. */
+#define Max_young_wosize 256
+#define Page_size 4096
+
+#define Caml_inline static inline
+
+#endif
