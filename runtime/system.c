@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -151,4 +152,10 @@ double mlc_system_cpu_time(bool of_children, bool in_kernel) {
   struct rusage usage;
   getrusage(of_children ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage);
   return seconds(in_kernel ? usage.ru_stime : usage.ru_utime);
+}
+
+/* -1 if the descriptor is no terminal. */
+int64_t mlc_system_terminal_rows(int64_t descriptor) {
+  struct winsize size;
+  return ioctl((int)descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_row : -1;
 }

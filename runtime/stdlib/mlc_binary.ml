@@ -14,8 +14,7 @@ open struct
   let check (text : bytes) (index : int) (width : int) : unit =
     if not (Mlc_slice.fits index width (length text)) then invalid_arg "index out of bounds"
 
-  let[@inline] read ~(big_endian : bool) (width : int) (text : bytes) (index : int) : int64 =
-    check text index width;
+  let[@inline] load ~(big_endian : bool) (width : int) (text : bytes) (index : int) : int64 =
     let bits = ref 0L in
     for offset = 0 to width - 1 do
       let byte = Int64.of_int (of_char (unsafe_get text (index + offset))) in
@@ -23,13 +22,21 @@ open struct
     done;
     !bits
 
-  let[@inline] write ~(big_endian : bool) (width : int) (text : bytes) (index : int) (bits : int64)
+  let[@inline] store ~(big_endian : bool) (width : int) (text : bytes) (index : int) (bits : int64)
       : unit =
-    check text index width;
     for offset = 0 to width - 1 do
       let byte = Int64.to_int (Int64.shift_right bits (shift ~big_endian width offset)) in
       unsafe_set text (index + offset) (to_char (byte land 0xFF))
     done
+
+  let[@inline] read ~(big_endian : bool) (width : int) (text : bytes) (index : int) : int64 =
+    check text index width;
+    load ~big_endian width text index
+
+  let[@inline] write ~(big_endian : bool) (width : int) (text : bytes) (index : int) (bits : int64)
+      : unit =
+    check text index width;
+    store ~big_endian width text index bits
 
   let signed ~(sign_bit : int) (unsigned : int) : int = (unsigned lxor sign_bit) - sign_bit
 end
@@ -97,3 +104,18 @@ let set_int64_be (text : bytes) (index : int) (n : int64) : unit =
   write ~big_endian:true 8 text index n
 
 let set_int64_ne (text : bytes) (index : int) (n : int64) : unit = set_int64_le text index n
+
+(* For the primitives that check no index. *)
+module Mlc_unchecked = struct
+  let get16 (text : bytes) (index : int) : int = Int64.to_int (load ~big_endian:false 2 text index)
+  let get32 (text : bytes) (index : int) : int32 = Int64.to_int32 (load ~big_endian:false 4 text index)
+  let get64 (text : bytes) (index : int) : int64 = load ~big_endian:false 8 text index
+
+  let set16 (text : bytes) (index : int) (n : int) : unit =
+    store ~big_endian:false 2 text index (Int64.of_int n)
+
+  let set32 (text : bytes) (index : int) (n : int32) : unit =
+    store ~big_endian:false 4 text index (Int64.of_int32 n)
+
+  let set64 (text : bytes) (index : int) (n : int64) : unit = store ~big_endian:false 8 text index n
+end

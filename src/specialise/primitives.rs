@@ -2,30 +2,10 @@
 
 use crate::core::Viewer;
 
-/// Our name for a primitive that a program declares by OCaml's, which spells out the type.
+/// Our name for a primitive of which OCaml has several.
 pub fn our_name(symbol: &str) -> &str {
     match symbol {
-        "%addint" | "%addfloat" => "%add",
-        "%subint" | "%subfloat" => "%sub",
-        "%mulint" | "%mulfloat" => "%mul",
-        "%divint" | "%divfloat" => "%div",
-        "%modint" => "%rem",
-        "%negint" | "%negfloat" => "%neg",
-        "%absfloat" => "%abs",
-        "%andint" => "%and",
-        "%orint" => "%or",
-        "%xorint" => "%xor",
-        "%lslint" => "%shift_left",
-        "%asrint" => "%shift_right",
-        "%lsrint" => "%shift_right_logical",
-        "%boolnot" => "%not",
-        "%floatofint" | "%intoffloat" => "%convert",
         "%bytes_to_string" | "%bytes_of_string" => "%identity",
-        "%string_length" | "%bytes_length" => "%array_length",
-        "%string_safe_get" | "%bytes_safe_get" => "%array_safe_get",
-        "%string_unsafe_get" | "%bytes_unsafe_get" => "%array_unsafe_get",
-        "%bytes_safe_set" => "%array_safe_set",
-        "%bytes_unsafe_set" => "%array_unsafe_set",
         "%raise_notrace" | "%reraise" => "%raise",
         _ => symbol,
     }

@@ -1,3 +1,3 @@
-external swap : int -> int = "%bswap16"
+external swap : int -> int = "%bswap24"
 
 let () = print_int (swap 1)

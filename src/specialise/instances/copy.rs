@@ -199,10 +199,16 @@ impl<'a> Instantiator<'a> {
                 ("%apply", 2) => self.apply(operands.remove(0), operands, own_result),
                 ("%revapply", 2) => self.apply(operands.remove(1), operands, own_result),
                 (_, 0) => self.node(ExprKind::External(external.clone()), ty),
-                _ => {
-                    let function = self.node(ExprKind::External(external.clone()), ty);
-                    self.apply(function, operands, own_result)
-                }
+                (symbol, _) => self
+                    .on_any_block(symbol, &parameters, &mut operands, own_result)
+                    .unwrap_or_else(|| {
+                        let ty = match symbol.starts_with("%array_") {
+                            true => self.as_array_primitive(&parameters, own_result),
+                            false => ty,
+                        };
+                        let function = self.node(ExprKind::External(external.clone()), ty);
+                        self.apply(function, operands, own_result)
+                    }),
             }
         };
         if arguments.is_empty() { function } else { self.apply(function, arguments, result) }

@@ -14,6 +14,7 @@
 //!
 //! Casts stay implicit here: a mention has the type that it asked for, whatever it got.
 
+mod any_block;
 mod build;
 mod copy;
 mod definitions;

@@ -1,5 +1,6 @@
 //! Declarations of primitives and C functions.
 
+use super::stand_ins::is_built_in;
 use crate::core::{External, Purity};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Attribute, TypeKind};
@@ -150,11 +151,15 @@ impl Checker<'_> {
     /// A `val` can hide an external, but a signature's `external` must be the module's very one.
     pub fn includes_external(
         &self,
-        given: Option<&External>,
+        given: &Value,
         wanted: Option<&External>,
     ) -> std::result::Result<(), Difference> {
         let Some(wanted) = wanted else { return Ok(()) };
-        let given = given.ok_or(Difference::NotExternal)?;
+        // The library makes its own choice of primitives, and the signature's do the same job.
+        if self.is_library(given.span) && is_built_in(&wanted.symbol) {
+            return Ok(());
+        }
+        let given = given.external.as_ref().ok_or(Difference::NotExternal)?;
         let conventions = self.conventions.get(&given.span).zip(self.conventions.get(&wanted.span));
         let is_same = (&given.symbol, given.arity) == (&wanted.symbol, wanted.arity)
             && conventions.is_none_or(|(given, wanted)| given == wanted);

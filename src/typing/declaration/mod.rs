@@ -11,6 +11,7 @@ mod externals;
 mod inclusion;
 mod properties;
 mod representation;
+mod stand_ins;
 mod variances;
 
 pub use definition::is_private_row;

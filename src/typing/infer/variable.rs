@@ -57,12 +57,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn library_value(
-        &mut self,
-        module: &str,
-        name: &Name,
-        span: Span,
-    ) -> Result<Option<Expr>> {
+    pub fn library_value(&mut self, module: &str, name: &Name, span: Span) -> Result<Option<Expr>> {
         let Some(module) = self.library_unit(&module.into(), span)? else { return Ok(None) };
         self.require_structure(module, span)?;
         match self.members(module, Namespace::Value, name).first() {
@@ -87,7 +82,7 @@ impl Checker<'_> {
             scheme = self.shielded(scheme);
         }
         let kind = match (&value.external, access) {
-            (Some(external), _) => ExprKind::External(external.clone()),
+            (Some(external), _) => self.external_value(external, span)?,
             (None, Access::Variable(variable)) => ExprKind::Variable(*variable),
             (None, Access::Member(module)) => {
                 ExprKind::Member(self.core_module_path(*module), name.clone())
@@ -116,7 +111,7 @@ impl Checker<'_> {
     }
 
     /// The constant that `__LOC__` or one of its family stands for at `span`.
-    pub(super) fn location(&self, name: &str, span: Span) -> Option<ast::Expr> {
+    pub fn location(&self, name: &str, span: Span) -> Option<ast::Expr> {
         let name = name.strip_prefix("__")?.strip_suffix("__")?;
         let (file, start) = self.sources.reported(span);
         let end = start.column + (span.end - span.start) as usize;

@@ -156,19 +156,12 @@ impl Checker<'_> {
                 (name.clone(), (found, given.span), (expected, wanted.span));
             return Err(ModuleProblem::WrongValue { name, given, wanted, clash }.at(site));
         }
-        self.includes_external(given.external.as_deref(), wanted.external.as_deref()).map_err(
-            |difference| {
-                let (spans, why) =
-                    ((Some(given.span), Some(wanted.span)), Disagreement::Declaration(difference));
-                ModuleProblem::WrongItem {
-                    namespace: Namespace::Value,
-                    name: name.clone(),
-                    spans,
-                    why,
-                }
+        self.includes_external(given, wanted.external.as_deref()).map_err(|difference| {
+            let (spans, why) =
+                ((Some(given.span), Some(wanted.span)), Disagreement::Declaration(difference));
+            ModuleProblem::WrongItem { namespace: Namespace::Value, name: name.clone(), spans, why }
                 .at(site)
-            },
-        )
+        })
     }
 
     fn include_declared(

@@ -3,7 +3,7 @@
 use super::code::Pending;
 use super::expression::{Setting, Typed};
 use super::items::Items;
-use crate::core::{Binding, Expr, ExprKind, Statement, VariableId};
+use crate::core::{Binding, Expr, Statement, VariableId};
 use crate::source::Name;
 use crate::syntax::ast::{self};
 use crate::typing::INTERNAL_PREFIX;
@@ -280,7 +280,7 @@ impl Checker<'_> {
         if let Some(external) = value.external.clone() {
             let (pattern, generics) =
                 (self.binder(variable, span), self.types.free_variables(&[ty]));
-            let value = Expr { kind: ExprKind::External(external), ty, span };
+            let value = Expr { kind: self.external_value(&external, span)?, ty, span };
             structure.statements.push(Pending::Checked(Statement::Let(Binding {
                 pattern,
                 value,

@@ -1,0 +1,63 @@
+//! The library's values that stand in for OCaml's primitives and for the functions of its runtime.
+//!
+//! ```text
+//! external fill : buffer -> int -> int -> char -> unit = "caml_fill_bytes"
+//! fill b 0 n ' '        =>        Mlc_caml.caml_fill_bytes b 0 n ' '
+//! ```
+//!
+//! The mention keeps the declared type. That picks the instance, and is cast where the two differ.
+
+use crate::core::{Expr, ExprKind, External};
+use crate::source::{Name, Span};
+use crate::syntax::ast::Label;
+use crate::typing::checker::Checker;
+use crate::typing::errors::Result;
+use std::rc::Rc;
+
+/// The module and the name under which the library would have a stand-in for `symbol`.
+fn place_of(symbol: &str) -> Option<(&'static str, &str)> {
+    match symbol.strip_prefix('%') {
+        Some(name) => Some(("Mlc_percent", name)),
+        None => symbol
+            .starts_with("caml_")
+            .then(|| ("Mlc_caml", symbol.strip_suffix("_unboxed").unwrap_or(symbol))),
+    }
+}
+
+/// Whether OCaml itself may supply `symbol`.
+pub(super) fn is_built_in(symbol: &str) -> bool {
+    place_of(symbol).is_some()
+}
+
+impl Checker<'_> {
+    /// What a mention of `external` at `span` stands for.
+    pub fn external_value(&mut self, external: &Rc<External>, span: Span) -> Result<ExprKind> {
+        let place = place_of(&external.symbol).filter(|_| !self.is_library(external.span));
+        let stand_in = match place {
+            Some((module, name)) => match self.location_primitive(external, span)? {
+                Some(location) => Some(location),
+                None => self.library_value(module, &Name::from(name), span)?,
+            },
+            None => None,
+        };
+        Ok(stand_in.map_or_else(|| ExprKind::External(external.clone()), |it| it.kind))
+    }
+
+    /// `"%loc_FILE"` is `__FILE__`. With an argument, it pairs that with the location.
+    fn location_primitive(&mut self, external: &External, span: Span) -> Result<Option<Expr>> {
+        let name = external.symbol.strip_prefix("%loc_");
+        let Some(location) = name.and_then(|it| self.location(&format!("__{it}__"), span)) else {
+            return Ok(None);
+        };
+        let location = self.infer(&self.initial_env(), &location)?;
+        if external.arity == 0 {
+            return Ok(Some(location));
+        }
+        let ty = self.fresh_type();
+        let argument = self.new_variable("located", ty, span);
+        let (parameter, argument) = (self.binder(argument, span), self.read(argument, span));
+        let ty = self.tuple_type(&[location.ty, ty]);
+        let pair = Expr { kind: ExprKind::Tuple(vec![location, argument]), ty, span };
+        Ok(Some(self.lambda(Label::None, parameter, pair, span)))
+    }
+}
