@@ -15,7 +15,7 @@ const STYLE: &str = "text { font: 12px sans-serif; fill: #1f2328 } .heading { fo
 pub fn draw(timings: &[Timing]) -> Option<String> {
     let mut rows = vec![
         r#"<text x="8" y="12">Speed as a multiple of ocamlopt's (the black line). <tspan class="mlc">Bars: mlc.</tspan>
-<tspan class="c">Dots: the faster of gcc and clang.</tspan></text>"#
+<tspan class="c">Dots: the fastest of gcc and clang.</tspan></text>"#
             .to_owned(),
     ];
     for group in speed::groups(timings) {

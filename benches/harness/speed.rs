@@ -1,5 +1,7 @@
 //! CPU time and peak memory of each compiler's executables.
 
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
@@ -7,7 +9,7 @@ use anyhow::Result;
 use crate::measure::{self, Cost};
 use crate::programs::Program;
 use crate::table::{Table, number};
-use crate::tools::{Compiler, Tools};
+use crate::tools::{Compiler, NATIVE, Tools};
 
 /// One spectacular ratio must not carry a mean.
 pub const RATIO_CAP: f64 = 8.0;
@@ -23,7 +25,7 @@ impl Timing<'_> {
         Some(self.cpu(Compiler::Ocamlopt)? / self.cpu(Compiler::Mlc)?)
     }
 
-    /// The same against the faster of gcc and clang.
+    /// The same against the fastest executable of gcc and clang.
     pub fn against_c(&self) -> Option<f64> {
         let times = self
             .costs
@@ -34,7 +36,8 @@ impl Timing<'_> {
     }
 
     fn cost(&self, wanted: Compiler) -> Option<Cost> {
-        self.costs.iter().find(|(compiler, _)| *compiler == wanted).map(|&(_, cost)| cost)
+        let costs = self.costs.iter().filter(|(compiler, _)| *compiler == wanted);
+        costs.map(|&(_, cost)| cost).min_by(|a, b| a.cpu.total_cmp(&b.cpu))
     }
 
     fn cpu(&self, compiler: Compiler) -> Option<f64> {
@@ -46,21 +49,34 @@ pub fn measure<'a>(tools: &Tools, programs: &'a [Program], runs: u32) -> Result<
     let mut timings = Vec::new();
     for (index, program) in programs.iter().enumerate() {
         measure::show_progress("speed", index, programs.len(), &program.label());
-        let mut rivals = Vec::new();
-        for compiler in Compiler::ALL {
-            let source =
-                if compiler.compiles_c() { program.c_twin() } else { Some(program.source.clone()) };
-            if let Some(source) =
-                source.filter(|_| compiler == Compiler::Mlc || tools.has(compiler))
-            {
-                measure::run(&mut tools.build(compiler, compiler.flags(), &source)?)?;
-                rivals.push(compiler);
-            }
-        }
-        let run = |compiler| program.run(&mut Command::new(tools.executable(compiler)));
-        timings.push(Timing { program, costs: measure::interleaved(runs, &rivals, run)? });
+        let executables = build_all(tools, program)?;
+        let rivals: Vec<_> = executables.iter().collect();
+        let costs =
+            measure::interleaved(runs, &rivals, |(_, path)| program.run(&mut Command::new(path)))?;
+        let costs = costs.into_iter().map(|(&(compiler, _), cost)| (compiler, cost)).collect();
+        timings.push(Timing { program, costs });
     }
     Ok(timings)
+}
+
+/// Each C compiler makes two executables: for the baseline CPU, and for this one.
+fn build_all(tools: &Tools, program: &Program) -> Result<Vec<(Compiler, PathBuf)>> {
+    let mut executables = Vec::new();
+    for compiler in Compiler::ALL.into_iter().filter(|&it| it == Compiler::Mlc || tools.has(it)) {
+        let (source, tunings): (_, &[&[&str]]) = match program.c_twin() {
+            _ if !compiler.compiles_c() => (program.source.clone(), &[&[]]),
+            Some(twin) => (twin, &[&[], &[NATIVE]]),
+            None => continue,
+        };
+        for tuning in tunings {
+            let flags = [compiler.flags(), tuning].concat();
+            measure::run(&mut tools.build(compiler, &flags, &source)?)?;
+            let path = tools.folder.join(format!("rival-{}", executables.len()));
+            fs::rename(tools.executable(compiler), &path)?;
+            executables.push((compiler, path));
+        }
+    }
+    Ok(executables)
 }
 
 pub fn groups<'a, 'b>(timings: &'a [Timing<'b>]) -> impl Iterator<Item = &'a [Timing<'b>]> {
@@ -72,6 +88,11 @@ pub fn capped_mean<'a>(group: &[Timing<'a>], ratio: fn(&Timing<'a>) -> Option<f6
         group.iter().filter_map(ratio).map(|ratio| ratio.min(RATIO_CAP).ln()).collect();
     (!logarithms.is_empty())
         .then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp())
+}
+
+fn median(sorted: &[f64]) -> Option<f64> {
+    let upper = sorted.get(sorted.len() / 2)?;
+    Some((sorted[(sorted.len() - 1) / 2] + upper) / 2.0)
 }
 
 pub fn report(timings: &[Timing]) -> String {
@@ -97,12 +118,16 @@ pub fn report(timings: &[Timing]) -> String {
         details.row(cells);
     }
 
-    let mut means = Table::new(&["Group", "Programs", "x ocamlopt", "Lowest", "x C", "Lowest"], 1);
+    let headings =
+        ["Group", "Programs", "x ocamlopt", "Median", "Lowest", "x C", "Median", "Lowest"];
+    let mut means = Table::new(&headings, 1);
     for group in groups(timings) {
         let mut cells = vec![group[0].program.group.clone(), group.len().to_string()];
         for ratio in [Timing::against_ocamlopt, Timing::against_c] {
-            let lowest = group.iter().filter_map(ratio).reduce(f64::min);
-            cells.extend([number(capped_mean(group, ratio), 2), number(lowest, 2)]);
+            let mut ratios: Vec<f64> = group.iter().filter_map(ratio).collect();
+            ratios.sort_by(f64::total_cmp);
+            let figures = [capped_mean(group, ratio), median(&ratios), ratios.first().copied()];
+            cells.extend(figures.map(|figure| number(figure, 2)));
         }
         means.row(cells);
     }

@@ -9,6 +9,9 @@ use anyhow::{Context, Result};
 use crate::measure;
 use crate::table::Table;
 
+/// C is built both with this flag and without it, and the faster executable counts.
+pub const NATIVE: &str = "-march=native";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Compiler {
     Mlc,
@@ -132,11 +135,11 @@ impl Tools {
         for compiler in Compiler::ALL {
             let version =
                 self.get(compiler).map_or("absent: not on PATH", |installed| &installed.version);
-            table.row(vec![
-                compiler.name().into(),
-                version.into(),
-                format!("`{}`", compiler.flags().join(" ")),
-            ]);
+            let mut flags = format!("`{}`", compiler.flags().join(" "));
+            if compiler.compiles_c() {
+                flags += &format!(", with and without `{NATIVE}`");
+            }
+            table.row(vec![compiler.name().into(), version.into(), flags]);
         }
         format!("{table}\nOn {}; the best of {runs} interleaved runs.\n", hardware())
     }
