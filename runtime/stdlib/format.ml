@@ -359,32 +359,9 @@ open struct
   let unbracketed (text : string) : string =
     if String.length text < 2 then text else String.sub text 1 (String.length text - 2)
 
-  (* A description is a kind, an indentation, or both, as in "hov 2". *)
   let open_described_box (ppf : formatter) (description : string) : unit =
-    let invalid () = failwith (Printf.sprintf "invalid box description %S" description) in
-    let place = ref 0 in
-    let take_while test =
-      let start = !place in
-      while !place < String.length description && test description.[!place] do incr place done;
-      String.sub description start (!place - start)
-    in
-    let skip_blanks () = ignore (take_while (fun char -> char = ' ' || char = '\t')) in
-    skip_blanks ();
-    let kind : Pretty.box_kind =
-      match take_while (function 'a' .. 'z' -> true | _ -> false) with
-      | "" | "b" -> Structural
-      | "h" -> Horizontal
-      | "v" -> Vertical
-      | "hv" -> All_or_none
-      | "hov" -> Packing
-      | _ -> invalid ()
-    in
-    skip_blanks ();
-    let digits = take_while (function '0' .. '9' | '-' -> true | _ -> false) in
-    skip_blanks ();
-    match if digits = "" then Some 0 else int_of_string_opt digits with
-    | Some indent when !place = String.length description -> Pretty.open_box ppf kind indent
-    | _ -> invalid ()
+    let kind, indent = Pretty.described_box description in
+    Pretty.open_box ppf kind indent
 
   let direct (ppf : formatter) (directive : Mlc_types.directive) : unit =
     match directive with

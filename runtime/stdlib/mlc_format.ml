@@ -46,11 +46,11 @@ let direct (sink : ('device, 'result) sink) (text : string) (directive : directi
 let flush (sink : ('device, 'result) sink) : unit = sink.direct "" Flush_device
 
 (* Stands for a conversion that only scanning has. *)
-let refuse (letter : char) (_ : 'a) : unit =
-  ignore (take ());
-  string "Printf: bad conversion %";
-  char letter;
-  invalid_arg (take ())
+let refuse (sink : ('device, 'result) sink) (letter : char) (_ : 'a) : unit =
+  sink.call (fun _ -> string "Printf: bad conversion %"; char letter; invalid_arg (take ()))
+
+(* Gives the argument of [%{ %}] the type of the format between the braces. *)
+let format_like (_ : 'format) (_ : 'format) : unit = ()
 
 (* The scanning half of a format whose type rules scanning out. *)
 let cannot_scan (_ : 'read -> 'result) : 'result = invalid_arg "Scanf: a format made for printing"

@@ -296,3 +296,30 @@ let make (out : out_functions) (tags : stag_functions) : t =
   in
   reset pretty;
   pretty
+
+(* A description is a kind, an indentation, or both, as in "hov 2". *)
+let[@inline never] described_box (description : string) : box_kind * int =
+  let invalid () = failwith (Printf.sprintf "invalid box description %S" description) in
+  let place = ref 0 in
+  let take_while test =
+    let start = !place in
+    while !place < String.length description && test description.[!place] do incr place done;
+    String.sub description start (!place - start)
+  in
+  let skip_blanks () = ignore (take_while (fun char -> char = ' ' || char = '\t')) in
+  skip_blanks ();
+  let kind : box_kind =
+    match take_while (function 'a' .. 'z' -> true | _ -> false) with
+    | "" | "b" -> Structural
+    | "h" -> Horizontal
+    | "v" -> Vertical
+    | "hv" -> All_or_none
+    | "hov" -> Packing
+    | _ -> invalid ()
+  in
+  skip_blanks ();
+  let digits = take_while (function '0' .. '9' | '-' -> true | _ -> false) in
+  skip_blanks ();
+  match if digits = "" then Some 0 else int_of_string_opt digits with
+  | Some indent when !place = String.length description -> (kind, indent)
+  | _ -> invalid ()

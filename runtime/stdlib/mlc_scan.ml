@@ -287,13 +287,15 @@ end
 
 let blanks (scanner : scanner) : unit = while is_next scanner is_blank do advance scanner done
 
+let[@inline] literal_char (scanner : scanner) (char : char) : unit =
+  if char = ' ' then blanks scanner
+  else (
+    if char = '\n' && peek scanner = '\r' then advance scanner;
+    expect scanner char)
+
 let literal (scanner : scanner) (text : string) : unit =
   for index = 0 to length (as_bytes text) - 1 do
-    match get (as_bytes text) index with
-    | ' ' -> blanks scanner
-    | char ->
-        if char = '\n' && peek scanner = '\r' then advance scanner;
-        expect scanner char
+    literal_char scanner (get (as_bytes text) index)
   done
 
 let end_of_input (scanner : scanner) : unit = if has_more scanner then fail "end of input not found"

@@ -117,4 +117,16 @@ let ksscanf (text : string) (on_failure : source -> exn -> 'd)
     (format : ('a, 'b, 'c, 'd, 'd) reading) : 'c =
   kscanf (Scanning.from_string text) on_failure format
 
+let bscanf_format (source : source) (model : ('a, 'b, 'c, 'd, 'e, 'f) format6)
+    (receiver : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> 'g) : 'g =
+  receiver (Mlc_format_value.scan_like source model)
+
+let sscanf_format (text : string) (model : ('a, 'b, 'c, 'd, 'e, 'f) format6)
+    (receiver : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> 'g) : 'g =
+  bscanf_format (Scanning.from_string text) model receiver
+
+let format_from_string (text : string) (model : ('a, 'b, 'c, 'd, 'e, 'f) format6) :
+    ('a, 'b, 'c, 'd, 'e, 'f) format6 =
+  sscanf_format ("\"" ^ String.escaped text ^ "\"") model (fun format -> format)
+
 let unescaped (text : string) : string = sscanf ("\"" ^ text ^ "\"") "%S%!" (fun string -> string)

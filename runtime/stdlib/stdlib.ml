@@ -575,8 +575,12 @@ module Mlc_types = struct
     close : unit -> unit;
   }
 
+  (* Where the tree of a format comes from, should a program ask. Each literal has its own number. *)
+  type source = Literal of int * string | Joined of source * source | Tree : 'tree -> source
+
   type ('a, 'b, 'c, 'd, 'e, 'f) format6 = {
     text : string;
+    source : source;
     print : ((('b, 'c) sink -> unit) -> 'f) -> 'a;
     scan : ((scanner -> 'b -> 'a -> 'f) -> 'e) -> 'd;
   }
@@ -618,4 +622,5 @@ let ( ^^ ) (first : ('a, 'b, 'c, 'd, 'e, 'f) format6) (second : ('f, 'b, 'c, 'e,
     first.scan (fun read_first ->
         second.scan (fun read_second -> continue (read_both read_first read_second)))
   in
-  { text = first.text ^ "%," ^ second.text; print; scan }
+  { text = first.text ^ "%," ^ second.text; source = Joined (first.source, second.source); print;
+    scan }

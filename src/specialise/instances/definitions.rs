@@ -15,7 +15,7 @@
 use super::recursive_modules::StandIns;
 use super::scope::{FrameId, Meaning};
 use super::{Instantiator, Origins};
-use crate::core::{Binding, Expr, ExprKind, Origin, Statement, Type, VariableId};
+use crate::core::{Binding, Expr, ExprKind, Inline, Origin, Statement, Type, VariableId};
 use crate::source::{Name, Span};
 use crate::specialise::{Ground, Grounds};
 use index_vec::IndexVec;
@@ -323,7 +323,10 @@ impl<'a> Instantiator<'a> {
 
     /// Zero for the shared instance, or a new number if this mention is to have its own.
     fn copy_number(&mut self, binding: &Binding) -> u32 {
-        if !self.is_callee || !self.plan.is_unshared(binding) {
+        // The library marks the large functions that work on uniform values in any case.
+        let is_single = binding.generics.is_empty()
+            && matches!(&binding.value.kind, ExprKind::Function(it) if it.inline == Inline::Never);
+        if !self.is_callee || is_single || !self.plan.is_unshared(binding) {
             return 0;
         }
         let size = binding.value.size();

@@ -2,12 +2,19 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::syntax::unsupported;
 use itertools::Itertools;
 
+/// How deep `%{ %}` and `%( %)` may nest. Each level multiplies the code that gives their type.
+const DEEPEST: usize = 6;
+
+#[derive(Clone)]
 pub enum Piece<'a> {
     Text(&'a [u8]),
     Conversion(Conversion),
+    /// `%{..%}`. A `%(..%)` has the type of this followed by the same pieces, so it is read as that.
+    Format(Vec<Piece<'a>>),
+    /// `%_{..%}`, or the start of `%_(..%)`.
+    SkippedFormat,
     /// `%!`.
     Flush,
     /// Text that starts with `@`, and what it means to Format.
@@ -45,6 +52,7 @@ pub enum Directive {
     Unknown(u8),
 }
 
+#[derive(Clone)]
 pub struct Conversion {
     /// Some of `-0+ #`.
     pub flags: Vec<u8>,
@@ -77,42 +85,38 @@ pub enum Kind {
     Set([u8; 32]),
     /// `%a`, `%t` or `%r`.
     Custom,
+    /// `%{` or `%(`.
+    Format,
 }
 
 const INTEGER_LETTERS: &[u8] = b"diuxXo";
 
-enum Fault {
-    /// `%{` or `%(`.
-    TakesFormat,
-    Invalid(String),
-}
-
-impl From<&str> for Fault {
-    fn from(reason: &str) -> Self {
-        Self::Invalid(reason.into())
-    }
-}
+/// Why a format is not valid.
+type Fault = String;
 
 pub fn pieces(literal: &[u8], span: Span) -> Result<Vec<Piece<'_>>, Diagnostic> {
-    let mut parser = Parser { rest: literal, pieces: Vec::new() };
-    parser.all().map_err(|fault| match fault {
-        Fault::TakesFormat => unsupported::error("the conversions `%{ %}` and `%( %)`", span),
-        Fault::Invalid(reason) => {
-            Diagnostic::error("this format string is not valid", span, reason)
-        }
-    })?;
+    let mut parser = Parser { rest: literal, pieces: Vec::new(), depth: 0 };
+    let invalid = |reason| Diagnostic::error("this format string is not valid", span, reason);
+    parser.until(b"").map_err(invalid)?;
     Ok(parser.pieces)
 }
 
 struct Parser<'a> {
     rest: &'a [u8],
     pieces: Vec<Piece<'a>>,
+    /// How many formats surround this one.
+    depth: usize,
 }
 
 impl<'a> Parser<'a> {
-    fn all(&mut self) -> Result<(), Fault> {
+    /// Reads to the end, or past `closer` if there is one.
+    fn until(&mut self, closer: &[u8]) -> Result<(), Fault> {
         let mut size = None;
         while let Some(&first) = self.rest.first() {
+            if let Some(after) = self.rest.strip_prefix(closer).filter(|_| !closer.is_empty()) {
+                self.rest = after;
+                return Ok(());
+            }
             if first == b'@' {
                 size = self.directive()?;
                 continue;
@@ -124,10 +128,32 @@ impl<'a> Parser<'a> {
                 self.pieces.push(Piece::At(b"", Directive::SizedText(size)));
             }
         }
+        match closer {
+            [] => Ok(()),
+            _ => Err(format!("a `{}` is missing", closer.escape_ascii())),
+        }
+    }
+
+    /// What follows `%{` or `%(`.
+    fn inner_format(&mut self, opening: &Conversion) -> Result<(), Fault> {
+        if self.depth == DEEPEST {
+            return Err(format!("mlc allows formats inside formats only {DEEPEST} deep"));
+        }
+        let is_substituted = opening.letter == b'(';
+        let mut inner = Parser { rest: self.rest, pieces: Vec::new(), depth: self.depth + 1 };
+        inner.until(if is_substituted { b"%)" } else { b"%}" })?;
+        self.rest = inner.rest;
+        self.pieces.push(match opening.is_skipped {
+            true => Piece::SkippedFormat,
+            false => Piece::Format(inner.pieces.clone()),
+        });
+        if is_substituted {
+            self.pieces.append(&mut inner.pieces);
+        }
         Ok(())
     }
 
-    /// Nothing for `%,`.
+    /// Nothing for `%,`, or for a format inside this one, which adds its own pieces.
     fn text_or_conversion(&mut self) -> Result<Option<Piece<'a>>, Fault> {
         let start = self.rest;
         if !self.eat(b'%') {
@@ -141,15 +167,17 @@ impl<'a> Parser<'a> {
             Some(Piece::Text(&start[1..2]))
         } else {
             let conversion = self.conversion().and_then(Conversion::checked);
-            Some(Piece::Conversion(conversion.map_err(|fault| self.quote_in(fault, start))?))
+            let conversion = conversion.map_err(|reason| self.quote_in(&reason, start))?;
+            if conversion.kind == Kind::Format {
+                return self.inner_format(&conversion).map(|()| None);
+            }
+            Some(Piece::Conversion(conversion))
         })
     }
 
-    /// Puts the text that was read from `start` on before the reason for a `fault`.
-    fn quote_in(&self, fault: Fault, start: &'a [u8]) -> Fault {
-        let Fault::Invalid(reason) = fault else { return fault };
-        let text = String::from_utf8_lossy(self.since(start));
-        Fault::Invalid(format!("`{}` {reason}", text.escape_debug()))
+    /// Puts the text that was read from `start` on before a `reason`.
+    fn quote_in(&self, reason: &str, start: &'a [u8]) -> Fault {
+        format!("`{}` {reason}", String::from_utf8_lossy(self.since(start)).escape_debug())
     }
 
     fn conversion(&mut self) -> Result<Conversion, Fault> {
@@ -179,7 +207,7 @@ impl<'a> Parser<'a> {
             b'b' | b'B' => Kind::Bool,
             b'a' | b't' | b'r' => Kind::Custom,
             b'[' => Kind::Set(self.set()?),
-            b'{' | b'(' => return Err(Fault::TakesFormat),
+            b'{' | b'(' => Kind::Format,
             _ if INTEGER_LETTERS.contains(&letter) => Kind::Integer("int"),
             _ => return Err("is not a conversion; a percent sign is written `%%`".into()),
         };
@@ -270,8 +298,8 @@ impl<'a> Parser<'a> {
     fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), Fault> {
         let opening = self.since(start);
         let (description, after) = self.rest.split_at(bracketed_length(self.rest).unwrap_or(0));
-        let mut inner = Parser { rest: description, pieces: Vec::new() };
-        inner.all()?;
+        let mut inner = Parser { rest: description, pieces: Vec::new(), depth: self.depth };
+        inner.until(b"")?;
         self.rest = after;
         if inner.pieces.iter().any(|piece| matches!(piece, Piece::At(..) | Piece::Flush)) {
             self.pieces.push(Piece::At(opening, Directive::OpenDescription));
@@ -328,7 +356,7 @@ impl Conversion {
         // Here the 0 is a width and no flag.
         let has_zero_width = self.width == Some(Count::Given(0));
         let takes_width = is_number
-            || matches!(self.kind, Kind::String | Kind::Bool | Kind::Set(_))
+            || matches!(self.kind, Kind::String | Kind::Bool | Kind::Set(_) | Kind::Format)
             || self.letter == b'c' && has_zero_width;
         let pads_with_zeros = has(b'0') && !has_zero_width;
         let faults = [

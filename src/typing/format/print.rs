@@ -2,6 +2,7 @@
 //! `Mlc_format` for each piece.
 
 use super::build::Builder;
+use super::model;
 use super::parse::{Conversion, Count, Directive, Kind, Piece};
 use crate::source::Name;
 use crate::syntax::ast::{Expr, Statement};
@@ -41,6 +42,8 @@ impl Printer {
                 "direct",
                 vec![build.local("sink"), build.string(text), self.directive(*directive)],
             ),
+            Piece::Format(inner) => ("format_like", vec![model(build, inner), self.parameter()]),
+            Piece::SkippedFormat => return build.unit(),
             Piece::Flush => ("flush", vec![build.local("sink")]),
             Piece::Conversion(conversion) => self.conversion(conversion),
         };
@@ -52,7 +55,7 @@ impl Printer {
         let build = self.build;
         let Conversion { flags, width, precision, letter, kind, .. } = conversion;
         if conversion.is_skipped {
-            return ("refuse", vec![build.char(b'_'), build.unit()]);
+            return ("refuse", vec![build.local("sink"), build.char(b'_'), build.unit()]);
         }
         let is_plain = flags.is_empty() && width.is_none() && precision.is_none();
         let point: &[u8] = if precision.is_some() { b"." } else { b"" };
@@ -74,7 +77,9 @@ impl Printer {
                 ("call_with", vec![build.local("sink"), value, self.parameter()])
             }
             (Kind::Custom, b't') => ("call", vec![build.local("sink"), value]),
-            (Kind::Custom | Kind::Set(_), _) => ("refuse", vec![build.char(*letter), value]),
+            (Kind::Custom | Kind::Set(_) | Kind::Format, _) => {
+                ("refuse", vec![build.local("sink"), build.char(*letter), value])
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 //! into `Mlc_scan`, and returns a function that passes the values on.
 
 use super::build::Builder;
+use super::model;
 use super::parse::{Conversion, Count, Kind, Piece};
 use crate::source::Name;
 use crate::syntax::ast::{Expr, Statement};
@@ -17,6 +18,8 @@ pub fn function(build: Builder, pieces: &[Piece]) -> Expr {
     while let Some(piece) = pieces.next() {
         match piece {
             Piece::Text(text) | Piece::At(text, _) => scanner.text(text),
+            Piece::Format(inner) => scanner.pass_on(model(build, inner)),
+            Piece::SkippedFormat => {}
             Piece::Flush => scanner.run("end_of_input", vec![]),
             Piece::Conversion(conversion) => {
                 // In `%s@c` and `%[..]@c`, the `c` ends the token.
@@ -90,7 +93,7 @@ impl Scanner {
                 self.readers.push(reader);
                 value
             }
-            (Kind::Custom, letter) => {
+            (Kind::Custom | Kind::Format, letter) => {
                 let arity = if letter == b'a' { 2 } else { 1 };
                 return self.values.extend(vec![self.refusal(letter); arity]);
             }

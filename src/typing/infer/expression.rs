@@ -8,7 +8,6 @@ use crate::typing::checker::Checker;
 use crate::typing::descriptions::VariantSource;
 use crate::typing::env::{Env, Namespace};
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::format;
 use crate::typing::types::{GENERIC, Shape, Type};
 
 impl Checker<'_> {
@@ -23,6 +22,9 @@ impl Checker<'_> {
         match &expr.kind {
             Ast::Literal(literal) => self.constant(literal, span, expected),
             Ast::Variable(path) => self.variable(env, path, span, expected),
+            Ast::Construct(path, argument) if self.names_format(env, path, expected.ty) => {
+                self.format_construction(env, path, argument.as_deref(), span, expected)
+            }
             Ast::Construct(path, argument) => {
                 self.construction(env, path, argument.as_deref(), span, expected)
             }
@@ -123,10 +125,7 @@ impl Checker<'_> {
         if let Literal::String(text) = literal
             && let Some(usage) = self.format_usage(expected.ty)
         {
-            let (expansion, env) =
-                (format::expand(text, span, usage)?, self.modules.units.initial.clone());
-            let format = self.infer(&env, &expansion)?;
-            return self.conform(Subject::Format, format, expected);
+            return self.format_literal(text, usage, span, expected);
         }
         let (constant, ty) = self.literal(literal);
         self.conform(
@@ -134,19 +133,6 @@ impl Checker<'_> {
             Expr { kind: ExprKind::Constant(constant), ty, span },
             expected,
         )
-    }
-
-    /// What a string literal is for, if its `expected` type makes it a format.
-    fn format_usage(&mut self, expected: Type) -> Option<format::Usage> {
-        let Shape::Named(path, arguments) = self.peek_shape(expected) else { return None };
-        let device = *arguments.get(1)?;
-        (Some(path) == self.library_type("format6")).then(|| match self.peek_shape(device) {
-            Shape::Variable(_) => format::Usage::Either,
-            Shape::Named(path, _) if Some(path) == self.library_type("scanner") => {
-                format::Usage::Scanning
-            }
-            _ => format::Usage::Printing,
-        })
     }
 
     pub(super) fn condition(&mut self, env: &Env, condition: &ast::Expr) -> Result<Expr> {

@@ -17,6 +17,7 @@ mod data;
 mod effects;
 mod expansive;
 mod expression;
+mod formats;
 mod function;
 mod let_operator;
 mod mincaml;
@@ -43,6 +44,8 @@ pub struct Inference {
     verdicts: FxHashMap<Span, bool>,
     /// The tags that patterns have matched, which later uses may yet rule out.
     matched_tags: Vec<cases::MatchedTag>,
+    /// How many there have been, which numbers the next.
+    format_literals: usize,
     late_uses: Vec<mincaml::LateUse>,
     implicit_externals: NameMap<Type>,
 }

@@ -196,6 +196,14 @@ impl Checker<'_> {
                 (PatternKind::CharRange(*low, *high), found)
             }
             Ast::Tuple(parts) => return self.tuple_pattern(walk, parts, span, expected),
+            Ast::Construct(path, argument) if self.names_format(&walk.env, path, expected.ty) => {
+                let (to_parts, ty, parts) = self.format_conversion("parts", span)?;
+                self.require(Subject::Pattern, span, ty, expected)?;
+                let (argument, parts) = (argument.as_deref(), expected.part(parts));
+                let (parts, _) =
+                    self.constructor_pattern(walk, path, &[], argument, span, parts)?;
+                (PatternKind::View(Box::new(to_parts), Box::new(parts)), ty)
+            }
             Ast::Construct(path, argument) => {
                 return self.constructor_pattern(
                     walk,

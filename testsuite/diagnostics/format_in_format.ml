@@ -1,1 +1,0 @@
-let () = Printf.printf "%(%d%)\n" "%3d" 1
