@@ -7,8 +7,6 @@
 /* More than any heap holds, yet too few for a size in bytes to overflow. */
 #define TOO_MANY_ELEMENTS ((uint64_t)1 << 48)
 
-enum { TAGGED_UNIT = 1 };
-
 /* The start of room for an object, or NULL. */
 static word *allocate(size_t words) {
   return words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
@@ -82,4 +80,18 @@ void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_
   memmove(target.first + to_index * target.stride, source.first + from_index * target.stride,
           count * target.stride * sizeof(word));
   if (!is_young((word)to)) visit_elements(target, to_index, count, remember_young);
+}
+
+/* A shallow copy of any object but a custom block, as Weak.get_copy wants. */
+word mlc_value_shallow_copy(word value) {
+  if (value % 2 == 1 || value < MLC_SMALLEST_ADDRESS) return value;
+  word *object = (word *)value, *start = object_start(object);
+  size_t words = object_words(object);
+  if (words < 2 || header_tag(object[HEADER]) == MLC_CUSTOM_TAG) return value;
+  word *room = allocate(words);
+  if (!room) mlc_raise_out_of_memory();
+  word *copy = (word *)memcpy(room, start, words * sizeof(word)) + (object - start);
+  copy[HEADER] &= ~(word)MLC_HEADER_STATIC;
+  if (!is_young((word)copy)) visit_fields(copy, remember_young);
+  return (word)copy;
 }

@@ -41,3 +41,11 @@ bool mlc_value_is_same_number(const word *left, const word *right) {
     return false;
   }
 }
+
+bool mlc_is_boxed_number(const word *object) {
+  uint8_t tag = header_tag(object[HEADER]);
+  if (tag != MLC_CUSTOM_TAG) return tag == MLC_DOUBLE_TAG;
+  const mlc_custom_operations *operations = ((const boxed_integer *)object)->operations;
+  return operations == &mlc_int32_operations || operations == &mlc_int64_operations ||
+         operations == &mlc_nativeint_operations;
+}

@@ -89,6 +89,15 @@ mlc_object *mlc_block_create(uint64_t tag, int64_t fields);
 /* For the runtime's own functions; ends the program if there is no room. May collect. */
 mlc_string *mlc_string_create(int64_t length);
 
+/* ---- Objects that own memory outside the heap ---- */
+
+/* Comes before such an object is allocated, and collects if enough of that memory may be dead. */
+void mlc_expect_outside_bytes(size_t bytes);
+
+/* Has the collector call `finalise`, which may be NULL, when a new object dies. That may read the
+   object's own bytes, but must not allocate or follow its pointers. This never collects. */
+void mlc_finalise_custom(mlc_object *block, void (*finalise)(mlc_object *), size_t outside_bytes);
+
 /* ---- The write barrier ----
    young(p) is (uintptr_t)p - mlc_young_start < mlc_young_size; neither changes during a run.
    fresh(p) is the same for the part of that range that is now the nursery, and false if p is odd.
@@ -104,7 +113,8 @@ void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_
 
 /* ---- Polling ---- */
 
-/* Set when a signal arrives. A program that has handlers tests it in each loop and recursion. */
+/* Set when a signal arrives or a finaliser is due. A program that can have either tests it in each
+   loop and recursion. */
 extern volatile int32_t mlc_poll_requested;
 
 /* ---- Failures ---- */

@@ -16,10 +16,15 @@ typedef uintptr_t word;
 /* The index of an object's header. */
 enum { HEADER = -1 };
 
+enum { TAGGED_UNIT = 1 };
+
 /* The collector's header bits, set only during a collection. A forwarded header is the address of
    the copy plus this bit. */
 #define HEADER_FORWARDED ((word)1 << 63)
 #define HEADER_PINNED ((word)1 << 62)
+
+/* Makes a specialised array of pointers an ephemeron. */
+#define HEADER_EPHEMERON ((word)1 << 56)
 
 /* Whether a word is a pointer into a range whose start and size are even. The rotation makes any
    tagged int too large. */
@@ -41,6 +46,9 @@ static inline size_t header_fields(word header) {
 }
 
 static inline bool holds_values(word header) { return header_tag(header) < MLC_ABSTRACT_TAG; }
+
+/* Whether an object is the box of a float, an int32, an int64 or a nativeint. */
+bool mlc_is_boxed_number(const word *object);
 
 /* ---- Specialised blocks and arrays ---- */
 

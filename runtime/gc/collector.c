@@ -113,7 +113,11 @@ static bool is_idle_major_due(void) {
   /* Room that the old space was given, but never reached, holds no pages. */
   size_t reached = mlc_heap.old.frontier - mlc_heap.old.start;
   size_t old_words = larger(mlc_heap.old.used_words, smaller(resident_words, reached));
-  return old_words > 2 * SMALLEST_GROWTH && allocated / idle_factor > old_words;
+  /* However small the heap is, the program may be waiting for something in it to die. */
+  if (mlc_tuning.are_deaths_awaited)
+    old_words = larger(old_words, SMALLEST_NURSERY + mlc_stack_words());
+  bool is_worth_it = mlc_tuning.are_deaths_awaited || old_words > 2 * SMALLEST_GROWTH;
+  return is_worth_it && allocated / idle_factor > old_words;
 }
 
 static void collect_old(collection kind) {
@@ -125,7 +129,8 @@ static void collect_old(collection kind) {
     mlc_compact();
   size_t live = mlc_heap.old.used_words;
   set_old_limit(mlc_stack_words(), live > before - before / 32);
-  if (idle) idle_factor = live > before / 2 ? 2 * idle_factor : IDLE_FACTOR;
+  bool is_wasted = live > before / 2 && !mlc_tuning.are_deaths_awaited;
+  if (idle) idle_factor = is_wasted ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();
 
   size_t budget = next_budget();
@@ -154,6 +159,7 @@ static void collect(collection kind) {
   adapt_nursery(promoted, rescanned_words());
 
   if (kind != COLLECT_MINOR || mlc_heap.old.used_words > old_limit || is_idle_major_due() ||
+      mlc_has_outside_memory_grown() ||
       (stressed && mlc_statistics.minor_collections % STRESS_MAJOR_PERIOD == 0))
     collect_old(kind);
   if (stressed) {

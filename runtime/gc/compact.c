@@ -75,6 +75,7 @@ void mlc_compact(void) {
   mlc_remembered_clear();
   mlc_visit_roots(update_fields);
   mlc_visit_weak_roots(update_fields);
+  mlc_finalisers_visit_all(update_fields);
   mlc_space_walk(&mlc_heap.young, update_object);
   mlc_settled_walk(update_object);
   mlc_space_walk(&mlc_heap.old, move_object);

@@ -9,6 +9,9 @@ void mlc_gc_major(void) {
   mlc_collect(COLLECT_MAJOR);
 }
 
+/* Follows a forced collection, for what its finalisers let go of. */
+void mlc_gc_major_again(void) { mlc_collect(COLLECT_MAJOR); }
+
 void mlc_gc_compact(void) {
   mlc_statistics.forced_collections++;
   mlc_statistics.compactions++;

@@ -62,6 +62,19 @@ static inline bool is_old(word value) {
   return space_contains(&mlc_heap.old, heap_index((word *)value)) && value % 2 == 0;
 }
 
+/* During a major collection. */
+static inline bool is_unmarked(word value) {
+  return is_in_heap(value) && !bitmap_get(mlc_heap.used, heap_index((word *)value));
+}
+
+/* At the end of a minor collection: where a value is now, or 0 if it has died. */
+static inline word after_minor(word value) {
+  if (!is_young(value)) return value;
+  word header = ((word *)value)[HEADER];
+  if (header & HEADER_FORWARDED) return header - HEADER_FORWARDED;
+  return header & HEADER_PINNED ? value : 0;
+}
+
 void mlc_heap_create(size_t bytes);
 
 /* Takes up to `most` words of the next hole that has `least`. The range is empty if none has. */
@@ -184,16 +197,49 @@ void mlc_major_collect(void);
 /* Closes the holes of the old space. Must directly follow a major collection. */
 void mlc_compact(void);
 
+/* ---- ephemerons.c: its part in a major collection ---- */
+
+/* Takes the place of scanning a marked ephemeron. */
+void mlc_ephemeron_reach(word *ephemeron);
+
+/* Must come before marking an object whose header has HEADER_FORWARDED. */
+void mlc_ephemerons_wake(word *key);
+
+/* Visits the data that has turned out to be live since the last call, and tells if there was any. */
+bool mlc_ephemerons_visit_live_data(run_visitor *visit);
+
+/* When marking is over. Visits the unmarked keys that must stay, which hold no pointers. */
+void mlc_ephemerons_clear(run_visitor *keep);
+
+/* ---- finalisers.c ---- */
+
+/* The roots of a minor collection, and its end, while the dead objects can still be read. */
+void mlc_finalisers_visit_young(run_visitor *visit);
+void mlc_finalisers_after_minor(void);
+
+/* The roots of a major collection; the dead objects that Gc.finalise brings back; and its end. */
+void mlc_finalisers_visit_roots(run_visitor *visit);
+void mlc_finalisers_revive(run_visitor *visit);
+void mlc_finalisers_after_major(void);
+
+/* Every pointer, weak or not. */
+void mlc_finalisers_visit_all(run_visitor *visit);
+
+/* Whether old custom blocks hold so much more than they did that a major collection is due. */
+bool mlc_has_outside_memory_grown(void);
+
 /* ---- collector.c: when to collect ---- */
 
 typedef enum { COLLECT_MINOR, COLLECT_MAJOR, COLLECT_AND_COMPACT } collection;
 
-/* What Gc.set can change. */
+/* What the program can change. */
 typedef struct {
   /* How much the old space may grow between major collections, against what is live. */
   size_t space_overhead_percent;
   /* Raises the size to which the nursery may grow. */
   size_t largest_nursery;
+  /* Set by the first weak pointer or finaliser. */
+  bool are_deaths_awaited;
 } tuning;
 
 extern tuning mlc_tuning;

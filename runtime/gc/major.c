@@ -1,5 +1,5 @@
 /* The major collection: clears the old space's bitmap, then sets the bits of every word of every
-   reachable object. Nothing moves, and no object is written to. */
+   reachable object. Nothing moves. */
 #include "heap.h"
 
 /* An object waits in a queue of this length while its cache line is fetched. */
@@ -27,13 +27,21 @@ static void scan_slice(word *array, size_t first) {
   }
 }
 
-/* Handles arrays, strings, long blocks, and a full mark stack. */
+static void scan(word *object) {
+  if (object[HEADER] & HEADER_EPHEMERON)
+    mlc_ephemeron_reach(object);
+  else
+    scan_slice(object, 0);
+}
+
+/* Handles arrays, strings, long blocks, keys that ephemerons wait on, and a full mark stack. */
 __attribute__((noinline)) static void mark_slowly(word *object) {
+  if (object[HEADER] & HEADER_FORWARDED) mlc_ephemerons_wake(object);
   size_t start = heap_index(object_start(object)), words = object_words(object);
   bitmap_fill(mlc_heap.used, start, start + words, true);
   mlc_heap.old.used_words += words;
   vector_reserve(&pending, LARGEST_PLAIN_WORDS);
-  scan_slice(object, 0);
+  scan(object);
 }
 
 /* Copies of what the inner loop reads and writes, which the C compiler can keep in registers. */
@@ -109,7 +117,16 @@ static void mark_pending(void) {
   mlc_heap.old.used_words += state.marked_words;
 }
 
-static void push_object_fields(word *object) { visit_fields(object, push_fields); }
+static void mark_all_reachable(void) {
+  do {
+    mark_pending();
+    while (slices.length > 0) {
+      word *array = (word *)vector_pop(&slices);
+      scan_slice(array, vector_pop(&slices));
+      mark_pending();
+    }
+  } while (mlc_ephemerons_visit_live_data(push_fields));
+}
 
 static void remember_if_live(word *first, word *end) {
   for (word *field = first; field < end; field++)
@@ -118,7 +135,7 @@ static void remember_if_live(word *first, word *end) {
 
 static void clear_if_dead(word *first, word *end) {
   for (word *root = first; root < end; root++)
-    if (is_in_heap(*root) && !bitmap_get(mlc_heap.used, heap_index((word *)*root))) *root = 0;
+    if (is_unmarked(*root)) *root = 0;
 }
 
 void mlc_major_collect(void) {
@@ -126,15 +143,16 @@ void mlc_major_collect(void) {
   mlc_space_clear(&mlc_heap.old);
   mlc_settled_unmark();
   mlc_visit_roots(push_fields);
+  mlc_finalisers_visit_roots(push_fields);
   mlc_visit_stack(push_fields);
   /* After a minor collection the nursery holds only pinned objects, which are live and marked. */
-  mlc_space_walk(&mlc_heap.young, push_object_fields);
+  mlc_space_walk(&mlc_heap.young, scan);
+  mark_all_reachable();
+  mlc_finalisers_revive(push_fields);
+  mark_all_reachable();
+  mlc_ephemerons_clear(push_fields);
   mark_pending();
-  while (slices.length > 0) {
-    word *array = (word *)vector_pop(&slices);
-    scan_slice(array, vector_pop(&slices));
-    mark_pending();
-  }
+  mlc_finalisers_after_major();
   mlc_settled_sweep();
   mlc_visit_weak_roots(clear_if_dead);
   mlc_remembered_drain(remember_if_live);

@@ -143,14 +143,7 @@ __attribute__((noinline)) static void promote_fields(word *start, word *end) {
 static void promote_children(word *object) { visit_fields(object, promote_fields); }
 
 static void follow_survivors(word *first, word *end) {
-  for (word *root = first; root < end; root++) {
-    if (!is_young(*root)) continue;
-    word header = ((word *)*root)[HEADER];
-    if (header & HEADER_FORWARDED)
-      *root = header - HEADER_FORWARDED;
-    else if (!(header & HEADER_PINNED))
-      *root = 0;
-  }
+  for (word *root = first; root < end; root++) *root = after_minor(*root);
 }
 
 static void keep_pinned(word *object) {
@@ -168,9 +161,11 @@ void mlc_minor_collect(void) {
 
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
+  mlc_finalisers_visit_young(promote_fields);
   for (size_t i = 0; i < mlc_pinned.length; i++) promote_children(vector_visit(&mlc_pinned, i));
   mlc_settled_walk(promote_children);
   mlc_visit_weak_roots(follow_survivors);
+  mlc_finalisers_after_minor();
 
   mlc_space_clear(&mlc_heap.young);
   for (size_t i = 0; i < mlc_pinned.length; i++) keep_pinned(vector_visit(&mlc_pinned, i));

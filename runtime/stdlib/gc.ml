@@ -47,6 +47,10 @@ open struct
   external top_heap_words : unit -> int = "mlc_gc_top_heap_words"
   external live_words : unit -> int = "mlc_gc_live_words"
   external collect_and_count_blocks : unit -> int = "mlc_gc_collect_and_count_blocks"
+  external collect_minor : unit -> unit = "mlc_gc_minor"
+  external collect_major : unit -> unit = "mlc_gc_major"
+  external collect_major_again : unit -> unit = "mlc_gc_major_again"
+  external collect_and_compact : unit -> unit = "mlc_gc_compact"
   external stack_limit : unit -> int = "mlc_gc_stack_limit"
   external set_space_overhead : int -> unit = "mlc_gc_set_space_overhead"
   external set_largest_nursery : int -> unit = "mlc_gc_set_largest_nursery"
@@ -66,12 +70,32 @@ open struct
         custom_minor_ratio = 100;
         custom_minor_max_size = 70000;
       }
+
+  (* What a finaliser was given, or let go of, takes another collection to free. *)
+  let rec finish_finalising ~(further_cycles : int) : unit =
+    if Mlc_io.can_poll () && Mlc_finaliser.is_due () then (
+      Mlc_io.poll ();
+      if further_cycles > 0 then (
+        collect_major_again ();
+        finish_finalising ~further_cycles:(further_cycles - 1)))
 end
 
-external minor : unit -> unit = "mlc_gc_minor"
-external major : unit -> unit = "mlc_gc_major"
-external full_major : unit -> unit = "mlc_gc_major"
-external compact : unit -> unit = "mlc_gc_compact"
+let minor () : unit =
+  collect_minor ();
+  Mlc_io.poll ()
+
+let major () : unit =
+  collect_major ();
+  Mlc_io.poll ()
+
+let full_major () : unit =
+  collect_major ();
+  finish_finalising ~further_cycles:2
+
+let compact () : unit =
+  collect_and_compact ();
+  finish_finalising ~further_cycles:2
+
 external get_minor_free : unit -> int = "mlc_gc_minor_free"
 
 (* Marking is not incremental, so the only slice is the minor collection that may start one. *)
@@ -112,7 +136,9 @@ let quick_stat () : stat =
 
 let stat () : stat =
   let live_blocks = collect_and_count_blocks () in
-  { (quick_stat ()) with live_blocks }
+  let counted = { (quick_stat ()) with live_blocks } in
+  Mlc_io.poll ();
+  counted
 
 let get () : control = !settings
 
@@ -141,3 +167,92 @@ let print_stat (channel : out_channel) : unit =
   Printf.fprintf channel "live_blocks: %d\n" s.live_blocks;
   Printf.fprintf channel "free_blocks: %d\n" s.free_blocks;
   Printf.fprintf channel "heap_chunks: %d\n" s.heap_chunks
+
+(* ---- Finalisers and alarms ---- *)
+
+let finalise (f : 'a -> unit) (value : 'a) : unit =
+  let witness = [||] in
+  let action held = f (Mlc_weak.of_word witness held) in
+  Mlc_finaliser.add (Mlc_weak.to_word witness value) action ~revives:true
+
+let finalise_last (f : unit -> unit) (value : 'a) : unit =
+  Mlc_finaliser.add (Mlc_weak.to_word [||] value) (fun _ -> f ()) ~revives:false
+
+let finalise_release () : unit = Mlc_finaliser.release ()
+
+type alarm = { mutable is_set : bool }
+
+open struct
+  (* Nothing holds the new block, so the next major collection finalises it. *)
+  let[@inline never] rec arm (alarm : alarm) (f : unit -> unit) : unit =
+    let ring _ =
+      if alarm.is_set then Fun.protect f ~finally:(fun () -> arm alarm f)
+    in
+    finalise ring (ref ())
+end
+
+let delete_alarm (alarm : alarm) : unit = alarm.is_set <- false
+
+let create_alarm (f : unit -> unit) : alarm =
+  let alarm = { is_set = true } in
+  at_exit (fun () -> delete_alarm alarm);
+  arm alarm f;
+  alarm
+
+(* These do nothing in OCaml either. *)
+let eventlog_pause () : unit = ()
+let eventlog_resume () : unit = ()
+
+(* Allocations cannot be sampled, so only a profile that asks for no samples can start. *)
+module Memprof = struct
+  type t = { mutable is_discarded : bool }
+  type allocation_source = Normal | Marshal | Custom
+
+  type allocation = private {
+    n_samples : int;
+    size : int;
+    source : allocation_source;
+    callstack : Printexc.raw_backtrace;
+  }
+
+  type ('minor, 'major) tracker = {
+    alloc_minor : allocation -> 'minor option;
+    alloc_major : allocation -> 'major option;
+    promote : 'minor -> 'major option;
+    dealloc_minor : 'minor -> unit;
+    dealloc_major : 'major -> unit;
+  }
+
+  let null_tracker : ('minor, 'major) tracker =
+    {
+      alloc_minor = (fun _ -> None);
+      alloc_major = (fun _ -> None);
+      promote = (fun _ -> None);
+      dealloc_minor = (fun _ -> ());
+      dealloc_major = (fun _ -> ());
+    }
+
+  open struct
+    let running : t option ref = ref None
+  end
+
+  let start ~(sampling_rate : float) ?(callstack_size : int = max_int)
+      (_ : ('minor, 'major) tracker) : t =
+    if not (sampling_rate >= 0. && sampling_rate <= 1. && callstack_size >= 0) then
+      invalid_arg "Gc.Memprof.start";
+    if Option.is_some !running then failwith "Gc.Memprof.start: already started.";
+    if sampling_rate > 0. then failwith "Gc.Memprof.start: mlc cannot sample allocations";
+    let profile = { is_discarded = false } in
+    running := Some profile;
+    profile
+
+  let stop () : unit =
+    if Option.is_none !running then failwith "Gc.Memprof.stop: no profile running.";
+    running := None
+
+  let discard (profile : t) : unit =
+    match !running with
+    | Some other when other == profile -> failwith "Gc.Memprof.discard: profile not stopped."
+    | _ when profile.is_discarded -> failwith "Gc.Memprof.discard: profile already discarded."
+    | _ -> profile.is_discarded <- true
+end

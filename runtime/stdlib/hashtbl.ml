@@ -19,12 +19,10 @@ let seeded_hash (seed : int) (value : 'a) : int = Mlc_hash.seeded seed value
 let hash (value : 'a) : int = Mlc_hash.seeded 0 value
 
 open struct
-  external entropy : unit -> int = "mlc_system_entropy"
-
   let randomized : bool ref = ref (String.contains (Mlc_parameters.text ()) 'R')
 
   let choose_seed (random : bool option) ~(otherwise : int) : int =
-    if Option.value random ~default:!randomized then entropy () land 0x3FFF_FFFF else otherwise
+    if Option.value random ~default:!randomized then Mlc_hash.random_seed () else otherwise
 
   let filled (table : ('a, 'b) t) (replace_seq : ('a, 'b) t -> 'seq -> unit) (bindings : 'seq) :
       ('a, 'b) t =
@@ -56,9 +54,8 @@ open struct
 
     let stats (table : ('a, 'b) t) : statistics =
       let lengths = Mlc_table.chain_lengths table in
-      let max_bucket_length = Array.fold_left max 0 lengths in
-      let bucket_histogram = Array.make (max_bucket_length + 1) 0 in
-      Array.iter (fun n -> bucket_histogram.(n) <- bucket_histogram.(n) + 1) lengths;
+      let bucket_histogram = Mlc_hash.histogram lengths in
+      let max_bucket_length = Array.length bucket_histogram - 1 in
       let num_buckets = Array.length lengths in
       { num_bindings = length table; num_buckets; max_bucket_length; bucket_histogram }
   end

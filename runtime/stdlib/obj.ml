@@ -232,3 +232,48 @@ let with_tag (new_tag : int) (block : t) : t =
       set_stored_field result index (stored_field block index)
     done;
     result
+
+module Ephemeron = struct
+  type obj_t = t
+  type t = Mlc_weak.t
+
+  open struct
+    module Raw = Mlc_weak
+
+    external word_of : obj_t -> Raw.word = "%identity"
+
+    let witness () : obj_t Raw.witness = [||]
+  end
+
+  let max_ephe_length : int = Raw.max_length
+  let create (keys : int) : t = Raw.checked_create "Obj.Ephemeron.create" keys
+  let length (ephemeron : t) : int = Raw.length ephemeron
+
+  let get_key (ephemeron : t) (index : int) : obj_t option =
+    Raw.to_option (witness ()) (Raw.checked_key "Obj.Ephemeron.get_key" ephemeron index)
+
+  let get_key_copy (ephemeron : t) (index : int) : obj_t option =
+    Raw.copy_to_option (witness ()) (Raw.checked_key "Obj.Ephemeron.get_key_copy" ephemeron index)
+
+  let set_key (ephemeron : t) (index : int) (key : obj_t) : unit =
+    Raw.checked_set_key "Obj.Ephemeron.set_key" ephemeron index (Raw.to_word (witness ()) key)
+
+  let unset_key (ephemeron : t) (index : int) : unit =
+    Raw.checked_set_key "Obj.Ephemeron.unset_key" ephemeron index Raw.empty
+
+  let check_key (ephemeron : t) (index : int) : bool =
+    not (Raw.is_empty (Raw.checked_key "Obj.Ephemeron.check_key" ephemeron index))
+
+  let blit_key (source : t) (from : int) (target : t) (at : int) (count : int) : unit =
+    Raw.checked_blit "Obj.Ephemeron.blit_key" source from target at count
+
+  let get_data (ephemeron : t) : obj_t option = Raw.to_option (witness ()) (Raw.data ephemeron)
+
+  let get_data_copy (ephemeron : t) : obj_t option =
+    Raw.copy_to_option (witness ()) (Raw.data ephemeron)
+
+  let set_data (ephemeron : t) (data : obj_t) : unit = Raw.set_data ephemeron (word_of data)
+  let unset_data (ephemeron : t) : unit = Raw.set_data ephemeron Raw.empty
+  let check_data (ephemeron : t) : bool = not (Raw.is_empty (Raw.data ephemeron))
+  let blit_data (source : t) (target : t) : unit = Raw.set_data target (Raw.data source)
+end

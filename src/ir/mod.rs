@@ -219,6 +219,8 @@ pub struct Program {
     pub externals: IndexVec<ExternalId, External>,
     /// Whether `==` may see closures, so that two which capture the same values must stay two.
     pub compares_closures: bool,
+    /// Whether a weak pointer or a finaliser may tell when an object dies.
+    pub observes_deaths: bool,
     /// Whether code that is compiled later may exchange uniform values with this program.
     pub open_world: bool,
     /// Whether a pointer may hold an int as large as an address. See [`Self::find_tagged_ints`].

@@ -26,6 +26,7 @@ mod statements;
 mod tail_mod_cons;
 mod uniform;
 mod watch;
+mod weak;
 
 use crate::core::VariableId;
 use crate::diagnostic::Diagnostic;
@@ -144,7 +145,11 @@ impl Lowerer<'_> {
 
         self.define(main, |this, _| {
             this.library(&source.library);
-            source.statements.iter().for_each(|statement| this.statement(statement));
+            this.note_observers();
+            for statement in &source.statements {
+                this.statement(statement);
+                this.keep_alive(statement);
+            }
             this.call_library(source.hooks["finish"], Grounds::UNIT, &[]);
             End::Return(smallvec![])
         });

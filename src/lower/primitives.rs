@@ -77,6 +77,8 @@ impl Lowerer<'_> {
             }
 
             ("%identity", [value]) => return self.cast(types[0], result, value),
+            ("%to_word", [_, value]) => return self.value_as_word(types[1], value),
+            ("%of_word", [_, word]) => return self.word_as_value(result, word),
             ("%opaque", [value]) => {
                 return value
                     .iter()
@@ -92,7 +94,11 @@ impl Lowerer<'_> {
                 }
                 return smallvec![];
             }
-            ("%ignore" | "%unset", [_]) => return self.fillers(result),
+            ("%ignore", [value]) => {
+                self.count_as_use(value);
+                return self.fillers(result);
+            }
+            ("%unset", [_]) => return self.fillers(result),
             ("%raise", [_]) => {
                 return self.join(&results, |this, _| End::Raise(operands[0], this.cursor.span));
             }

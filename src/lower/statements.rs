@@ -19,6 +19,15 @@ pub enum Meaning {
     Cell(Atom, ShapeId),
 }
 
+impl Meaning {
+    fn atoms(&self) -> &[Atom] {
+        match self {
+            Self::Value(value) => value,
+            Self::Cell(cell, _) => std::slice::from_ref(cell),
+        }
+    }
+}
+
 /// A function that `let` binds.
 #[derive(Clone)]
 pub struct Named<'a> {
@@ -53,12 +62,13 @@ impl Scope<'_> {
     }
 
     pub fn bind(&mut self, variable: VariableId, meaning: Meaning) {
-        let atoms = match &meaning {
-            Meaning::Value(value) => &value[..],
-            Meaning::Cell(cell, _) => std::slice::from_ref(cell),
-        };
-        self.bound.extend(atoms.iter().filter_map(|atom| Some((variable, atom.var()?))));
+        self.bound.extend(meaning.atoms().iter().filter_map(|atom| Some((variable, atom.var()?))));
         self.meanings[variable] = Some(meaning);
+    }
+
+    /// What holds a variable's value. A function may need nothing.
+    pub fn atoms_of(&self, variable: VariableId) -> &[Atom] {
+        self.meanings[variable].as_ref().map_or(&[], Meaning::atoms)
     }
 
     /// The variables that an expression binds, and that no structure does.

@@ -76,7 +76,7 @@ passes! {
     STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
-    POLLS = "polls", None, polls::run, "Tests for signals in loops and recursions, if the program handles any";
+    POLLS = "polls", None, polls::run, "Tests for signals and finalisers in loops and recursions, if the program has any";
     PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
     UNROLL = "unroll", Some(2), unroll::run, "Inlines pure recursion once, so that equal calls are shared";
     COUNTED = "counted", Some(2), counted::run, "Counts the frames of a recursion in which all are alike";

@@ -1,6 +1,6 @@
-//! Lets signal handlers run. A signal only sets a flag, which each loop and each recursion then
-//! tests. The test leads to an ordinary call, so every later pass knows what a handler may read,
-//! write and raise. A program that installs no handler gets no tests.
+//! Lets signal handlers and finalisers run. The runtime only sets a flag, which each loop and each
+//! recursion then tests. The test leads to an ordinary call, so every later pass knows what a handler
+//! may read, write and raise. A program that has neither gets no tests.
 //!
 //! ```text
 //! loop again (i)                 loop again (i)
@@ -14,8 +14,8 @@ use super::analysis::induction::{Induction, Stride};
 use crate::ir::*;
 use smallvec::smallvec;
 
-/// The library function that calls this is the one that runs the handlers.
-const TAKE: &str = "mlc_signal_take";
+/// A library function that calls one of these is a runner, which each test leads to.
+const TAKES: [&str; 2] = ["mlc_signal_take", "mlc_finaliser_take"];
 /// The library asks for a test with this, as after a system call that was interrupted.
 const POLL: &str = "mlc_poll";
 /// It asks with this whether the program has any.
@@ -27,11 +27,12 @@ pub fn run(program: &mut Program, _: &Options) {
         let body = &program.functions[id].body;
         body.contains(|block| block.lets().any(|it| program.calls_c(it, symbol)))
     };
-    let runner = graph.functions().find(|&id| calls(program, id, TAKE));
-    if let Some(runner) = runner {
+    let runner_for = |take| graph.functions().find(|&id| calls(program, id, take));
+    let runners: Vec<_> = TAKES.into_iter().filter_map(runner_for).collect();
+    if !runners.is_empty() {
         let mut flow = Flow::new(program, &graph);
-        for id in graph.functions().filter(|&id| id != runner) {
-            add_polls(program, &mut flow, id, graph.uses[id].is_recursive, runner);
+        for id in graph.functions().filter(|id| !runners.contains(id)) {
+            add_polls(program, &mut flow, id, graph.uses[id].is_recursive, &runners);
         }
     }
     for id in graph.functions() {
@@ -39,9 +40,9 @@ pub fn run(program: &mut Program, _: &Options) {
             program.edit(id, |program, body| {
                 body.replace_lets(program, |builder, binding| {
                     if builder.program.calls_c(&binding, POLL) {
-                        runner.into_iter().for_each(|runner| poll(builder, runner));
+                        poll(builder, &runners);
                     } else if builder.program.calls_c(&binding, CAN_POLL) {
-                        builder.bind(binding.results, smallvec![Atom::bool(runner.is_some())]);
+                        builder.bind(binding.results, smallvec![Atom::bool(!runners.is_empty())]);
                     } else {
                         return Some(binding);
                     }
@@ -57,12 +58,12 @@ fn add_polls(
     flow: &mut Flow,
     id: FunctionId,
     is_recursive: bool,
-    runner: FunctionId,
+    runners: &[FunctionId],
 ) {
     let span = program.functions[id].span;
     let start_with_poll = |program: &mut Program, block: &mut Block| {
         let mut builder = Builder::new(program, span);
-        poll(&mut builder, runner);
+        poll(&mut builder, runners);
         block.statements.splice(0..0, builder.cursor.statements);
     };
     program.edit(id, |program, body| {
@@ -79,13 +80,18 @@ fn add_polls(
     });
 }
 
-fn poll(builder: &mut Builder, runner: FunctionId) {
+fn poll(builder: &mut Builder, runners: &[FunctionId]) {
+    if runners.is_empty() {
+        return;
+    }
     let is_requested = builder.value(Op::IsPollRequested, &[], Kind::Bool);
-    let params = builder.program.var_kinds(&builder.program.functions[runner].params);
-    let unit: Atoms = params.into_iter().map(Atom::zero).collect();
     builder.join(&[], |builder, next| {
         let run = |builder: &mut Builder| {
-            builder.call(runner, &unit);
+            for &runner in runners {
+                let params = builder.program.var_kinds(&builder.program.functions[runner].params);
+                let unit: Atoms = params.into_iter().map(Atom::zero).collect();
+                builder.call(runner, &unit);
+            }
             End::Jump(next, smallvec![])
         };
         builder.branch(is_requested, run, |_| End::Jump(next, smallvec![]))

@@ -21,6 +21,9 @@ use smallvec::smallvec;
 type Root = (StaticId, Part);
 
 pub fn run(program: &mut Program, _: &Options) {
+    if program.observes_deaths {
+        return;
+    }
     let graph = CallGraph::new(program);
     let mut flow = Flow::new(program, &graph);
     let mut roots = FxHashMap::<_, Vec<Root>>::default();

@@ -1,6 +1,7 @@
 //! Gives a fixed address to the small arrays and shared blocks that the top level allocates outside
 //! any loop. Their lengths become constants, and LLVM sees that they alias nothing else. Also drops
-//! writes to globals that nothing reads.
+//! writes to globals that nothing reads. If the program can tell when an object dies, those writes
+//! stay, and only what a global holds for ever gets an address.
 //!
 //! ```text
 //! let v = new array 3 in               static @array = array of 3
@@ -30,7 +31,9 @@ pub fn run(program: &mut Program, _: &Options) {
     for (id, shape) in program.shapes.iter_enumerated().filter(|(_, shape)| shape.is_uniform()) {
         read.extend((0..shape.fields.len() as u32).map(|field| (id, field)));
     }
+    let observes_deaths = program.observes_deaths;
     let is_unread = |statement: &Statement| match statement {
+        _ if observes_deaths => false,
         Statement::Let(Let { op: Op::Store(shape, field), args, .. }) => {
             args[0].is_known() && !read.contains(&(*shape, *field))
         }
@@ -79,11 +82,22 @@ impl Placer<'_> {
         block.statements.reverse();
     }
 
+    fn note_store(&mut self, shape: ShapeId, field: usize, value: Atom) {
+        if !(self.program.observes_deaths && self.program.shapes[shape].fields[field].mutable) {
+            self.shared.extend(value.var());
+        }
+    }
+
     /// Makes an allocation static if it can be, and returns the stores that then fill it in.
     fn place(&mut self, binding: &Let) -> Option<Vec<Statement>> {
         let object = match (&binding.op, &binding.args[..]) {
-            (Op::Store(..), &[Atom::Static(_), Atom::Var(value)]) => {
-                self.shared.insert(value);
+            (&Op::Store(shape, field), &[Atom::Static(_), value]) => {
+                self.note_store(shape, field as usize, value);
+                return None;
+            }
+            (Op::NewArray(..), _)
+                if self.program.observes_deaths && !self.shared.contains(&binding.results[0]) =>
+            {
                 return None;
             }
             (&Op::NewArray(element, Placement::Heap), &[Atom::Constant(_, length)]) => {
@@ -109,12 +123,16 @@ impl Placer<'_> {
         };
         let address = Atom::Static(self.program.statics.push(object));
         self.addresses.insert(binding.results[0], address);
+        if let Op::New(shape, _) = binding.op {
+            for (field, &value) in binding.args.iter().enumerate() {
+                self.note_store(shape, field, value);
+            }
+        }
         let mut builder = Builder::new(self.program, binding.span);
         if let Op::New(shape, _) = binding.op {
             for (field, &value) in
                 binding.args.iter().enumerate().filter(|(_, value)| !value.is_known())
             {
-                self.shared.extend(value.var());
                 builder.store(shape, field, address, &[value]);
             }
         }

@@ -35,6 +35,8 @@ pub fn tie_operands<T: Copy>(
         ("%opaque" | "%array_finish", [value]) => *result = *value,
         ("%array_safe_get" | "%array_unsafe_get", [array, _]) => *result = element_of(*array),
         ("%array_safe_set" | "%array_unsafe_set", [array, _, value]) => *value = element_of(*array),
+        ("%to_word", [witness, value]) => *value = element_of(*witness),
+        ("%of_word", [witness, _]) => *result = element_of(*witness),
         ("%array_make" | "%array_make_flat", [_, value]) => *value = element_of(*result),
         ("%array_blit", [from, _, to, _, _]) => *to = *from,
         ("%obj_tag" | "%obj_size" | "%obj_is_int", [block]) => *block = uniform,

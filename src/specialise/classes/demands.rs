@@ -2,7 +2,7 @@
 //!
 //! | Where | Demand |
 //! | --- | --- |
-//! | `p == q`, or `compare` on functions | The class has an identity: each value is one object |
+//! | `p == q`, `compare` on functions, or a weak pointer | The class has an identity: each value is one object |
 //! | `let rec ones = 1 :: ones` | The class has a block, for the cycle to pass through |
 //! | `Array.make n wide` | The same, so that the array shares one value as OCaml's does |
 //! | `compare table ..` | The class is the one that the library's view of it takes |
@@ -60,7 +60,7 @@ impl Graph {
         match (symbol, viewer_of(symbol)) {
             ("%eq" | "%noteq" | "%equal" | "%notequal", _) if arguments.iter().any(is_constant) => {
             }
-            ("%eq" | "%noteq", _) => self.demands.identical.push(class),
+            ("%eq" | "%noteq" | "%to_word", _) => self.demands.identical.push(class),
             (_, Some(viewer)) => self.demands.viewed.push(Viewing {
                 class,
                 viewer,
