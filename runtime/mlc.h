@@ -59,6 +59,9 @@ typedef struct {
   const uint32_t *maps;
 } mlc_program;
 
+/* A function of the program at which a fiber or a thread starts. It takes a uniform value. */
+typedef void mlc_entry(uintptr_t task);
+
 /* Runs a program on its own stack and returns its exit status. */
 int mlc_run(const mlc_program *program, int argc, char **argv);
 

@@ -25,6 +25,8 @@ enum { TAGGED_UNIT = 1 };
 
 /* Makes a specialised array of pointers an ephemeron. */
 #define HEADER_EPHEMERON ((word)1 << 56)
+/* Makes a specialised array the handle of a fiber. */
+#define HEADER_FIBER ((word)1 << 57)
 
 /* Whether a word is a pointer into a range whose start and size are even. The rotation makes any
    tagged int too large. */

@@ -15,9 +15,10 @@
 #define MADV_NOHUGEPAGE MADV_NORMAL
 #endif
 
-static void *map(size_t bytes) {
+char *mlc_pages_map(size_t bytes) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-  return mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+  void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+  return start == MAP_FAILED ? NULL : start;
 }
 
 size_t mlc_pages_physical_bytes(void) {
@@ -26,8 +27,8 @@ size_t mlc_pages_physical_bytes(void) {
 
 size_t mlc_pages_available(size_t wanted) {
   for (size_t bytes = wanted; bytes >= MIB; bytes -= bytes / 16) {
-    void *trial = map(bytes);
-    if (trial != MAP_FAILED) {
+    void *trial = mlc_pages_map(bytes);
+    if (trial) {
       munmap(trial, bytes);
       return bytes;
     }
@@ -36,8 +37,8 @@ size_t mlc_pages_available(size_t wanted) {
 }
 
 char *mlc_pages_reserve(size_t bytes) {
-  void *start = map(bytes + HUGE_PAGE_BYTES);
-  if (start == MAP_FAILED) mlc_exit_fatally("Out_of_memory");
+  void *start = mlc_pages_map(bytes + HUGE_PAGE_BYTES);
+  if (!start) mlc_exit_fatally("Out_of_memory");
   return (char *)round_up((uintptr_t)start, HUGE_PAGE_BYTES);
 }
 
@@ -49,11 +50,13 @@ static void advise(void *start, void *end, int advice) {
 
 void mlc_pages_prefer_huge(void *start, void *end) { advise(start, end, MADV_HUGEPAGE); }
 
+void mlc_pages_prefer_small(void *start, void *end) { advise(start, end, MADV_NOHUGEPAGE); }
+
 bool mlc_pages_try_huge(char *start, char *end) {
   clock_t before = clock();
   *(volatile char *)start = 0;
   if (clock() - before < SLOW_HUGE_PAGE_CLOCKS) return true;
-  advise(start + HUGE_PAGE_BYTES, end, MADV_NOHUGEPAGE);
+  mlc_pages_prefer_small(start + HUGE_PAGE_BYTES, end);
   return false;
 }
 

@@ -30,7 +30,11 @@ size_t mlc_pages_available(size_t wanted);
    program if there is none. */
 char *mlc_pages_reserve(size_t bytes);
 
+/* The same with no alignment, or NULL. */
+char *mlc_pages_map(size_t bytes);
+
 void mlc_pages_prefer_huge(void *start, void *end);
+void mlc_pages_prefer_small(void *start, void *end);
 
 /* Touches the huge page at `start`, which must hold nothing yet. If the system was slow to supply
    it, asks for small pages up to `end` and returns false. */

@@ -7,6 +7,7 @@
 
 const mlc_program *mlc_running_program;
 volatile int32_t mlc_poll_requested;
+size_t mlc_spare_bytes;
 int mlc_argc;
 char **mlc_argv;
 const char *mlc_executable_link;
@@ -22,11 +23,14 @@ static void run_main(void) {
 
 /* The heap asks for twice the machine's memory, so that its margins leave all of that for live
    objects. Under a limit on address space, the stack takes a quarter, and an eighth is left
-   for the C library and the collector's tables. */
+   for the C library, the collector's tables, and other stacks. */
 static void reserve_memory(void) {
   size_t stack_bytes = mlc_stack_wanted_bytes();
-  size_t available = mlc_pages_available(stack_bytes + 2 * mlc_pages_physical_bytes());
-  available -= smaller(available, available / 8 + 4 * HUGE_PAGE_BYTES);
+  size_t wanted = stack_bytes + 2 * mlc_pages_physical_bytes();
+  size_t available = mlc_pages_available(wanted);
+  size_t spare = smaller(available, available / 8 + 4 * HUGE_PAGE_BYTES);
+  mlc_spare_bytes = available < wanted ? spare : SIZE_MAX;
+  available -= spare;
   stack_bytes = smaller(stack_bytes, available / 4);
   stack_end = mlc_stack_create(stack_bytes);
   mlc_heap_create(available - stack_bytes);

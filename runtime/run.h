@@ -12,6 +12,9 @@ extern char **mlc_argv;
 /* A link to the program's executable. Under --jit there is none, and this is NULL. */
 extern const char *mlc_executable_link;
 
+/* The address space that is left beside the heap and the stack, or SIZE_MAX if it is not scarce. */
+extern size_t mlc_spare_bytes;
+
 /* Drops every frame and calls `entry` at the base of the program's stack. */
 _Noreturn void mlc_restart(void (*entry)(void));
 
@@ -25,6 +28,16 @@ size_t mlc_stack_wanted_bytes(void);
 
 /* Returns the lowest usable address. */
 char *mlc_stack_create(size_t bytes);
+
+/* The size that the program's stack was given. */
+extern size_t mlc_stack_bytes;
+
+typedef struct {
+  char *base, *limit;
+} stack_range;
+
+/* Another stack, with a guard of its own. The base is NULL if there is no room. */
+stack_range mlc_stack_map(size_t bytes);
 
 /* Between these two calls, touching the stack's guard ends the program with Stack_overflow. */
 void mlc_stack_watch_guard(void);

@@ -17,8 +17,8 @@
 #define SMALL_PAGED_BYTES (512 * KIB)
 
 char *mlc_stack_base, *mlc_stack_limit;
+size_t mlc_stack_bytes;
 
-static char *guard;
 static char handler_stack[64 * KIB];
 static stack_t previous_handler_stack;
 
@@ -49,29 +49,45 @@ size_t mlc_stack_wanted_bytes(void) {
   return count * unit;
 }
 
+static size_t with_guard(size_t bytes) {
+  return GUARD_BYTES + MARGIN_BYTES + round_up(bytes + 1, PAGE_BYTES);
+}
+
 char *mlc_stack_create(size_t bytes) {
-  size_t total = GUARD_BYTES + MARGIN_BYTES + round_up(bytes + 1, PAGE_BYTES);
+  mlc_stack_bytes = bytes;
+  size_t total = with_guard(bytes);
   size_t huge_paged = round_up(total - SMALL_PAGED_BYTES, HUGE_PAGE_BYTES);
   mlc_stack_base =
       mlc_pages_reserve(huge_paged + SMALL_PAGED_BYTES) + huge_paged + SMALL_PAGED_BYTES;
-  guard = mlc_stack_base - total;
+  char *guard = mlc_stack_base - total;
   if (mprotect(guard, GUARD_BYTES, PROT_NONE) != 0) mlc_exit_fatally("Out_of_memory");
   mlc_stack_limit = guard + GUARD_BYTES + MARGIN_BYTES;
   mlc_pages_prefer_huge(guard + GUARD_BYTES, mlc_stack_base - SMALL_PAGED_BYTES);
   return guard + GUARD_BYTES;
 }
 
+stack_range mlc_stack_map(size_t bytes) {
+  size_t total = with_guard(bytes);
+  char *guard = mlc_pages_map(total);
+  if (!guard || mprotect(guard, GUARD_BYTES, PROT_NONE) != 0) return (stack_range){0};
+  mlc_pages_prefer_small(guard + GUARD_BYTES, guard + total);
+  return (stack_range){guard + total, guard + GUARD_BYTES + MARGIN_BYTES};
+}
+
+/* That of the stack which is in use. */
+static char *guard(void) { return mlc_stack_limit - MARGIN_BYTES - GUARD_BYTES; }
+
 static _Noreturn void overflow(void) {
   mlc_raise_uncaught(mlc_running_program->stack_overflow, NULL);
 }
 
 void mlc_stack_require_room(void) {
-  if ((char *)__builtin_frame_address(0) < guard + GUARD_BYTES + RUNTIME_FRAMES_BYTES) overflow();
+  if ((char *)__builtin_frame_address(0) < guard() + GUARD_BYTES + RUNTIME_FRAMES_BYTES) overflow();
 }
 
 static void on_fault(int number, siginfo_t *fault, void *context) {
   (void)context;
-  if ((uintptr_t)fault->si_addr - (uintptr_t)guard < GUARD_BYTES) overflow();
+  if ((uintptr_t)fault->si_addr - (uintptr_t)guard() < GUARD_BYTES) overflow();
   signal(number, SIG_DFL);
   raise(number);
 }

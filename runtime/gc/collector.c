@@ -35,6 +35,8 @@ static size_t nursery_words = SMALLEST_NURSERY, work_since_growth;
 static size_t old_limit;
 /* How much of the old space keeps its pages. It decays, in case the live set grows back. */
 static size_t resident_words;
+/* What the last major collection found in frames. */
+static size_t root_words;
 static size_t idle_factor = IDLE_FACTOR, allocated_at_last_major;
 
 static size_t old_capacity(void) { return mlc_heap.old.end - mlc_heap.old.start; }
@@ -51,7 +53,7 @@ static bool has_room_for(size_t words) {
   return mlc_heap.old.used_words + words <= usable_old_words() - usable_old_words() / 64;
 }
 
-static void set_old_limit(size_t root_words, bool is_growing) {
+static void set_old_limit(bool is_growing) {
   size_t live = mlc_heap.old.used_words;
   size_t excess = larger(live, SMALL_HEAP) - SMALL_HEAP;
   size_t counted = live - excess / (is_growing ? 4 : 2);
@@ -64,7 +66,8 @@ static void set_old_limit(size_t root_words, bool is_growing) {
 
 /* What the next minor collection must scan again, even if no new object survives. */
 static size_t rescanned_words(void) {
-  return mlc_heap.young.used_words + 4 * (mlc_remembered_length() + mlc_settled.length);
+  size_t entries = mlc_remembered_length() + mlc_settled.length + mlc_fibers_pin_count();
+  return mlc_heap.young.used_words + 4 * entries;
 }
 
 /* A small nursery stays in the cache; a large one gives objects longer to die. Fresh pages cost
@@ -104,7 +107,7 @@ void mlc_collector_start(void) {
   stressed = mlc_is_enabled("MLC_GC_STRESS");
   physical_words = WORDS(mlc_pages_physical_bytes());
   mlc_statistics_start();
-  set_old_limit(0, true);
+  set_old_limit(true);
   mlc_nursery_open(next_budget());
 }
 
@@ -128,7 +131,8 @@ static void collect_old(collection kind) {
       (stressed && mlc_statistics.major_collections % STRESS_MAJOR_PERIOD == 0))
     mlc_compact();
   size_t live = mlc_heap.old.used_words;
-  set_old_limit(mlc_stack_words(), live > before - before / 32);
+  root_words = mlc_stack_words();
+  set_old_limit(live > before - before / 32);
   bool is_wasted = live > before / 2 && !mlc_tuning.are_deaths_awaited;
   if (idle) idle_factor = is_wasted ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();
@@ -151,6 +155,7 @@ static bool is_settling_due(void) {
 
 static void collect(collection kind) {
   mlc_statistics_begin_pause();
+  mlc_fibers_pause();
   mlc_nursery_close();
   size_t promoted_before = mlc_statistics.promoted_words;
   mlc_minor_collect();
@@ -167,6 +172,7 @@ static void collect(collection kind) {
     mlc_stress_verify_heap();
   }
   mlc_nursery_open(next_budget());
+  mlc_fibers_go_on();
   mlc_statistics_end_pause();
 }
 
@@ -182,6 +188,7 @@ void mlc_collect_without_stack(void) {
   /* The true top is lost, but with no stack to scan the nursery is never walked. */
   mlc_heap_top = mlc_heap_limit;
   mlc_last_frame = NULL;
+  mlc_fibers_abandon();
   collect(COLLECT_MINOR);
 }
 
@@ -203,6 +210,6 @@ word *mlc_allocate_large(size_t words) {
     object = take_large(words);
   }
   /* The new object counts as live, or the very next collection would be major too. */
-  set_old_limit(mlc_stack_words(), false);
+  set_old_limit(false);
   return object;
 }

@@ -69,6 +69,7 @@ void mlc_compact(void) {
   destinations = malloc(cells * sizeof *destinations);
   if (!destinations) return;
   mlc_visit_stack(pin);
+  mlc_fibers_visit(pin);
   plan(cells);
 
   /* The fields that point to young objects move too, and are remembered afresh. */

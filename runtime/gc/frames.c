@@ -49,10 +49,10 @@ static const frame_layout *layout_at(word address) {
   return layout->size == MLC_NO_SLOT ? NULL : layout;
 }
 
-frame mlc_frame_innermost(void) {
-  if (!mlc_last_frame) return (frame){0};
+frame mlc_frame_at(word *last_return, word *last_frame) {
+  if (!last_frame) return (frame){0};
   if (!calls) build_table();
-  return (frame){layout_at(*mlc_last_return), mlc_last_frame, mlc_last_return};
+  return (frame){layout_at(*last_return), last_frame, last_return};
 }
 
 void mlc_frame_step_out(frame *frame) {

@@ -56,4 +56,4 @@ void mlc_gc_set_largest_nursery(int64_t words) {
   mlc_tuning.largest_nursery = words < 0 ? 0 : words;
 }
 
-int64_t mlc_gc_stack_limit(void) { return WORDS(mlc_stack_base - mlc_stack_limit); }
+int64_t mlc_gc_stack_limit(void) { return WORDS(mlc_stack_bytes); }

@@ -130,8 +130,11 @@ typedef struct {
   word *link;
 } frame;
 
-/* The frame that called C. */
-frame mlc_frame_innermost(void);
+/* The frame that called C, given what it left in mlc_last_return and mlc_last_frame. */
+frame mlc_frame_at(word *last_return, word *last_frame);
+static inline frame mlc_frame_innermost(void) {
+  return mlc_frame_at(mlc_last_return, mlc_last_frame);
+}
 void mlc_frame_step_out(frame *frame);
 
 /* ---- roots.c ---- */
@@ -143,12 +146,35 @@ extern vector mlc_pinned;
    since the last time. */
 void mlc_pin_stack_objects(void);
 
+static inline void pin_object(word *object) {
+  if (object[HEADER] & HEADER_PINNED) return;
+  object[HEADER] |= HEADER_PINNED;
+  vector_push(&mlc_pinned, (word)object);
+}
+
+/* The young objects that the frames of one fiber name, once each and outermost first. */
+typedef struct {
+  struct {
+    word *object;
+    /* How far below the fiber's base it is first named. */
+    size_t depth;
+  } *items;
+  uint32_t length, capacity;
+} pin_list;
+
+/* Reads only the frames that have run since the last time. */
+void mlc_update_pins(pin_list *pins, frame innermost, word *base);
+
 /* For when they are no longer young. */
 void mlc_forget_pinned(void);
 
 /* Gives a copy of each root of each frame, since none may change. */
-void mlc_visit_stack(run_visitor *visit);
+void mlc_visit_frames(frame innermost, run_visitor *visit);
+static inline void mlc_visit_stack(run_visitor *visit) {
+  mlc_visit_frames(mlc_frame_innermost(), visit);
+}
 
+/* Of all stacks, during a collection. */
 size_t mlc_stack_words(void);
 
 /* Visits the roots that are not on the stack. */
@@ -156,6 +182,33 @@ void mlc_visit_roots(run_visitor *visit);
 
 /* These keep nothing alive. One whose object dies becomes 0. */
 void mlc_visit_weak_roots(run_visitor *visit);
+
+/* ---- fibers.c: the frames that are not on the main stack ---- */
+
+/* What all fibers take outside the heap. */
+extern size_t mlc_fiber_words;
+
+/* Between these two, mlc_last_frame is that of the main stack, whichever fiber is running. */
+void mlc_fibers_pause(void);
+void mlc_fibers_go_on(void);
+
+/* For when the program starts again at the base of the main stack. */
+void mlc_fibers_abandon(void);
+
+/* Adds to mlc_pinned. The count is how many pins the next minor collection may have to read. */
+void mlc_fibers_pin(void);
+size_t mlc_fibers_pin_count(void);
+void mlc_fibers_forget_pins(void);
+
+/* Whether so many have been made that a major collection should look for dead ones. */
+bool mlc_have_fibers_grown(void);
+
+/* Takes the place of scanning a marked handle. The sweep frees the fibers that were not reached. */
+void mlc_fiber_reach(word *handle, run_visitor *visit);
+void mlc_fibers_sweep(void);
+
+/* Like mlc_visit_stack, for every fiber. */
+void mlc_fibers_visit(run_visitor *visit);
 
 /* ---- settled.c: objects that were promoted in place, and lie below the nursery ---- */
 

@@ -30,6 +30,8 @@ static void scan_slice(word *array, size_t first) {
 static void scan(word *object) {
   if (object[HEADER] & HEADER_EPHEMERON)
     mlc_ephemeron_reach(object);
+  else if (object[HEADER] & HEADER_FIBER)
+    mlc_fiber_reach(object, push_fields);
   else
     scan_slice(object, 0);
 }
@@ -128,6 +130,15 @@ static void mark_all_reachable(void) {
   } while (mlc_ephemerons_visit_live_data(push_fields));
 }
 
+/* The nursery holds only pinned objects, but those that only dead fibers name are dead too. So they
+   are marked like old ones, and counted with them at first. */
+static void recount_young(void) {
+  space *young = &mlc_heap.young;
+  young->used_words = bitmap_count(mlc_heap.used, young->start, young->frontier);
+  mlc_heap.old.used_words -= young->used_words;
+  mlc_statistics.pinned_words = young->used_words;
+}
+
 static void remember_if_live(word *first, word *end) {
   for (word *field = first; field < end; field++)
     if (bitmap_get(mlc_heap.used, heap_index(field))) mlc_remember_run(field, field + 1);
@@ -141,18 +152,19 @@ static void clear_if_dead(word *first, word *end) {
 void mlc_major_collect(void) {
   mlc_promotion_close();
   mlc_space_clear(&mlc_heap.old);
+  mlc_space_clear(&mlc_heap.young);
   mlc_settled_unmark();
   mlc_visit_roots(push_fields);
   mlc_finalisers_visit_roots(push_fields);
   mlc_visit_stack(push_fields);
-  /* After a minor collection the nursery holds only pinned objects, which are live and marked. */
-  mlc_space_walk(&mlc_heap.young, scan);
   mark_all_reachable();
   mlc_finalisers_revive(push_fields);
   mark_all_reachable();
   mlc_ephemerons_clear(push_fields);
   mark_pending();
   mlc_finalisers_after_major();
+  recount_young();
+  mlc_fibers_sweep();
   mlc_settled_sweep();
   mlc_visit_weak_roots(clear_if_dead);
   mlc_remembered_drain(remember_if_live);

@@ -1,12 +1,68 @@
-(* Effects and their handlers. A program that reaches one of the primitives is checked, and then
-   refused, as Mlc_effect says. *)
+(* Effects and their handlers. Each handled computation is a fiber, and its handler is the code that
+   resumed it. A handler that has no case for an effect performs that in its turn, and passes the
+   answer back. So a continuation is always one fiber, whose frames may hold others. *)
 
 type 'a t = 'a eff = ..
 
 exception Unhandled : 'a t -> exn
 exception Continuation_already_resumed
 
-external perform : 'a t -> 'a = "%perform"
+open struct
+  external as_exception : 'a t -> exn = "%identity"
+  external any_answer : ('a, 'b) continuation -> ('c, 'b) continuation = "%identity"
+  external any_effect : 'a t -> 'c t = "%identity"
+
+  let describe : exn -> string option = function
+    | Unhandled performed ->
+      Some ("Stdlib.Effect.Unhandled(" ^ Mlc_exit.exception_text (as_exception performed) ^ ")")
+    | _ -> None
+
+  let unhandled : 'a. 'a t -> exn =
+    Printexc.register_printer describe;
+    fun performed -> Unhandled performed
+
+  let[@inline never] not_yet () : 'a = assert false
+end
+
+let[@inline] perform (performed : 'a t) : 'a = Mlc_fiber.suspend performed ~if_orphan:unhandled
+
+module Mlc_handlers = struct
+  (* Goes on from the point at which the fiber has stopped. *)
+  let[@inline] react (handler : 'b mlc_handler) (stop : mlc_any t) : 'b =
+    if Mlc_fiber.is_finished stop then handler.mlc_outcome ()
+    else handler.mlc_on_effect stop { mlc_is_used = false; mlc_handler = handler }
+
+  let[@inline] take (k : ('a, 'b) continuation) : 'b mlc_handler =
+    if k.mlc_is_used then raise Continuation_already_resumed;
+    k.mlc_is_used <- true;
+    k.mlc_handler
+
+  let[@inline] continue (k : ('a, 'b) continuation) (answer : 'a) : 'b =
+    let handler = take k in
+    react handler (Mlc_fiber.answer handler.mlc_fiber answer)
+
+  let discontinue (k : ('a, 'b) continuation) (failure : exn) : 'b =
+    let handler = take k in
+    react handler (Mlc_fiber.fail handler.mlc_fiber failure)
+
+  (* The computation, and what to do with its result, its exception and each of its effects. *)
+  let handle (body : unit -> 'a) (on_value : 'a -> 'b) (on_exception : exn -> 'b)
+      (on_effect : 'c t -> ('c, 'b) continuation -> 'b) : 'b =
+    let mlc_on_effect performed k = on_effect (any_effect performed) (any_answer k) in
+    let handler = { mlc_fiber = Mlc_fiber.create (); mlc_outcome = not_yet; mlc_on_effect } in
+    let task () =
+      match body () with
+      | value -> handler.mlc_outcome <- (fun () -> on_value value)
+      | exception failure -> handler.mlc_outcome <- (fun () -> on_exception failure)
+    in
+    react handler (Mlc_fiber.start handler.mlc_fiber task)
+
+  (* Passes an effect that no case matched to the next handler out. *)
+  let forward (performed : 'a t) (k : ('a, 'b) continuation) : 'b =
+    match perform performed with
+    | answer -> continue k answer
+    | exception failure -> discontinue k failure
+end
 
 module Deep = struct
   type nonrec ('a, 'b) continuation = ('a, 'b) continuation
@@ -17,61 +73,95 @@ module Deep = struct
     effc : 'c. 'c t -> (('c, 'b) continuation -> 'b) option;
   }
 
-  open struct
-    (* Runs the function where the effect was performed. *)
-    external resume : ('a, 'b) continuation -> (unit -> 'a) -> 'b = "%resume"
-  end
-
-  let continue (k : ('a, 'b) continuation) (answer : 'a) : 'b = resume k (fun () -> answer)
-  let discontinue (k : ('a, 'b) continuation) (failure : exn) : 'b =
-    resume k (fun () -> raise failure)
+  let continue : ('a, 'b) continuation -> 'a -> 'b = Mlc_handlers.continue
+  let discontinue : ('a, 'b) continuation -> exn -> 'b = Mlc_handlers.discontinue
 
   let discontinue_with_backtrace (k : ('a, 'b) continuation) (failure : exn)
-      (trace : Printexc.raw_backtrace) : 'b =
-    resume k (fun () -> Printexc.raise_with_backtrace failure trace)
+      (_ : Printexc.raw_backtrace) : 'b =
+    discontinue k failure
 
   let match_with (f : 'c -> 'a) (argument : 'c) (handler : ('a, 'b) handler) : 'b =
-    Mlc_effect.handle (fun () -> f argument) handler.retc handler.exnc (fun performed k ->
-        match handler.effc performed with
-        | Some answer -> answer k
-        | None -> Mlc_effect.forward performed k)
+    let on_effect (performed : mlc_any t) k =
+      match handler.effc performed with
+      | Some case -> case k
+      | None -> Mlc_handlers.forward performed k
+    in
+    Mlc_handlers.handle (fun () -> f argument) handler.retc handler.exnc on_effect
 
   type 'a effect_handler = { effc : 'b. 'b t -> (('b, 'a) continuation -> 'a) option }
 
   let try_with (f : 'b -> 'a) (argument : 'b) (handler : 'a effect_handler) : 'a =
     match_with f argument { retc = Fun.id; exnc = raise; effc = handler.effc }
 
-  external get_callstack : ('a, 'b) continuation -> int -> Printexc.raw_backtrace
-    = "%continuation_callstack"
+  let get_callstack (_ : ('a, 'b) continuation) (_ : int) : Printexc.raw_backtrace =
+    Printexc.get_callstack 0
 end
 
 module Shallow = struct
-  type ('a, 'b) continuation
+  module Mlc_representation = struct
+    type 'b outcome = Running | Returned of 'b | Raised of exn
+    type 'b computation = { fiber : Mlc_fiber.t; mutable outcome : 'b outcome }
+    type ('a, 'b) t = { mutable is_used : bool; computation : 'b computation }
+  end
+
+  open Mlc_representation
+
+  type ('a, 'b) continuation = ('a, 'b) Mlc_representation.t
 
   type ('a, 'b) handler = {
     retc : 'a -> 'b;
     exnc : exn -> 'b;
-    effc : 'c. 'c t -> (('c, 'a) continuation -> 'b) option;
+    effc : 'c. 'c eff -> (('c, 'a) continuation -> 'b) option;
   }
 
-  external fiber : ('a -> 'b) -> ('a, 'b) continuation = "%fiber"
-
   open struct
-    external resume : ('c, 'a) continuation -> (unit -> 'c) -> ('a, 'b) handler -> 'b
-      = "%resume_with"
+    type _ eff += Argument : 'a eff
+
+    let take (k : ('a, 'b) continuation) : 'b computation =
+      if k.is_used then raise Continuation_already_resumed;
+      k.is_used <- true;
+      k.computation
+
+    let rec react (computation : 'a computation) (handler : ('a, 'b) handler) (stop : mlc_any eff) :
+        'b =
+      match computation.outcome with
+      | Returned value -> handler.retc value
+      | Raised failure -> handler.exnc failure
+      | Running -> (
+        match handler.effc stop with
+        | Some case -> case { is_used = false; computation }
+        | None -> (
+          match perform stop with
+          | answer -> react computation handler (Mlc_fiber.answer computation.fiber answer)
+          | exception failure ->
+            react computation handler (Mlc_fiber.fail computation.fiber failure)))
   end
 
-  let continue_with (k : ('c, 'a) continuation) (answer : 'c) (handler : ('a, 'b) handler) : 'b =
-    resume k (fun () -> answer) handler
+  (* The fiber runs only as far as asking for its argument. *)
+  let fiber (f : 'a -> 'b) : ('a, 'b) continuation =
+    let computation = { fiber = Mlc_fiber.create (); outcome = Running } in
+    let task () =
+      computation.outcome <-
+        (match f (perform Argument) with
+        | value -> Returned value
+        | exception failure -> Raised failure)
+    in
+    ignore (Mlc_fiber.start computation.fiber task);
+    { is_used = false; computation }
 
-  let discontinue_with (k : ('c, 'a) continuation) (failure : exn)
-      (handler : ('a, 'b) handler) : 'b =
-    resume k (fun () -> raise failure) handler
+  let continue_with (k : ('c, 'a) continuation) (answer : 'c) (handler : ('a, 'b) handler) : 'b =
+    let computation = take k in
+    react computation handler (Mlc_fiber.answer computation.fiber answer)
+
+  let discontinue_with (k : ('c, 'a) continuation) (failure : exn) (handler : ('a, 'b) handler) :
+      'b =
+    let computation = take k in
+    react computation handler (Mlc_fiber.fail computation.fiber failure)
 
   let discontinue_with_backtrace (k : ('a, 'b) continuation) (failure : exn)
-      (trace : Printexc.raw_backtrace) (handler : ('b, 'c) handler) : 'c =
-    resume k (fun () -> Printexc.raise_with_backtrace failure trace) handler
+      (_ : Printexc.raw_backtrace) (handler : ('b, 'c) handler) : 'c =
+    discontinue_with k failure handler
 
-  external get_callstack : ('a, 'b) continuation -> int -> Printexc.raw_backtrace
-    = "%continuation_callstack"
+  let get_callstack (_ : ('a, 'b) continuation) (_ : int) : Printexc.raw_backtrace =
+    Printexc.get_callstack 0
 end

@@ -7,7 +7,18 @@ type 'a list = [] | ( :: ) of 'a * 'a list
 type 'a option = None | Some of 'a
 type extension_constructor
 type 'a eff = ..
-type (-!'a, +!'b) continuation
+
+(* Effect explains these. [mlc_any] is a uniform value of any type. *)
+type mlc_any
+type mlc_fiber
+
+type (-!'a, +!'b) continuation = { mutable mlc_is_used : bool; mlc_handler : 'b mlc_handler }
+
+and 'b mlc_handler = {
+  mlc_fiber : mlc_fiber;
+  mutable mlc_outcome : unit -> 'b;
+  mlc_on_effect : mlc_any eff -> (mlc_any, 'b) continuation -> 'b;
+}
 
 exception Out_of_memory
 exception Sys_error of string

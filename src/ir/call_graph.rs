@@ -132,7 +132,7 @@ fn mentions(program: &Program, node: Node, uses: &mut IndexVec<FunctionId, Uses>
                     uses[function].calls += 1;
                     found.push(Node::Function(function));
                 }
-                Op::Closure(function, _) => {
+                Op::Closure(function, _) | Op::Entry(function) => {
                     uses[function].escapes = true;
                     found.push(Node::Function(function));
                 }

@@ -10,6 +10,7 @@ mod call_graph;
 mod data;
 mod descent;
 mod exceptions;
+mod fibers;
 mod op;
 mod print;
 mod uniform;

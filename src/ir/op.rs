@@ -74,6 +74,8 @@ pub enum Op {
     /// A closure of [`super::Format::Code`], and this many groups of arguments: one, or all that it
     /// waits for. This is always a tail call, in a [`super::Role::Gate`].
     Enter(u32),
+    /// Gives the address at which C can call a function of one uniform value, on a stack of its own.
+    Entry(FunctionId),
     External(ExternalId),
     /// An index into an array that C defines; with a second argument, the value to store there.
     /// With none, gives the address of its elements.

@@ -289,6 +289,7 @@ impl Printer<'_> {
                 format!("{}.({}){} <- {}", args[0], args[1], part(*element, *index), args[2])
             }
             Op::Blit(_) => format!("blit ({all})"),
+            Op::Entry(function) => format!("entry {}", self.closure(*function, &[])),
             Op::Closure(function, _) => self.closure(*function, &binding.args),
             Op::Apply(groups) => {
                 let mut rest = args[1..].iter().cloned();

@@ -167,6 +167,7 @@ impl Verifier<'_> {
             Op::New(shape, _) => (program.shapes[shape].kinds(), smallvec![Pointer]),
             Op::InUse => (smallvec![Kind::Pointer, Kind::Int], smallvec![]),
             Op::IsPollRequested => (smallvec![], smallvec![Bool]),
+            Op::Entry(_) => (smallvec![], smallvec![Kind::Int64]),
             Op::KeepFrame => (smallvec![], smallvec![]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),
             Op::Tag => (smallvec![Pointer], smallvec![Int32]),

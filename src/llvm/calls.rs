@@ -5,6 +5,7 @@ use super::convention::{Convention, Passing, TOP};
 use super::function::Emitter;
 use super::layout::WORD;
 use super::module::Memory;
+use super::roots::Collects;
 use super::runtime::Runtime;
 use crate::ir::{Atom, ExternalId, FunctionId, Kind, Let};
 use inkwell::values::{CallSiteValue, LLVMTailCallKind};
@@ -141,7 +142,11 @@ impl<'c> Emitter<'_, 'c> {
             (self.program.kinds(&binding.args), self.program.var_kinds(&binding.results));
         let args: Vec<_> = binding.args.iter().map(|&arg| self.c_value(arg)).collect();
         let function = self.unit.external(external, &params, &results);
-        let call = if external.allocates {
+        let call = if external.switches_fibers() {
+            // It finds its caller's frame by itself.
+            Collects::InC.mark(self.build.context, function);
+            self.sharing_top(|this| this.build.call(function, &args))
+        } else if external.allocates {
             let entry = self.unit.collecting_entry(function, &params, &results);
             self.sharing_top(|this| this.build.call(entry, &args))
         } else {

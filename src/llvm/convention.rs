@@ -55,7 +55,9 @@ impl Convention {
     pub fn of_kinds(params: &[Kind], returned: &[Kind], effects: &Effects) -> Self {
         let (id, arguments, results) = match effects.tail_cycle {
             Some(_) => (SWIFT_TAIL, ARGUMENT_REGISTERS, RESULT_REGISTERS),
-            None if effects.allocates => (SWIFT, [usize::MAX; 2], RESULT_REGISTERS),
+            None if effects.allocates || effects.has_moving_caller => {
+                (SWIFT, [usize::MAX; 2], RESULT_REGISTERS)
+            }
             None => (SWIFT, [usize::MAX; 2], [usize::MAX; 2]),
         };
         let (top, flag) =

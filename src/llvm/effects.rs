@@ -18,6 +18,10 @@ pub struct Effects {
     /// Whether it may return one of those to them.
     pub has_flag: bool,
     pub tests_stack: bool,
+    /// Whether its frame may be copied elsewhere, as part of a suspended fiber.
+    pub moves: bool,
+    /// Whether that may happen to a caller's frame, which must then not lend it an address.
+    pub has_moving_caller: bool,
     /// Functions that can call one another have the same number here.
     pub component: usize,
     /// Functions that can tail-call one another for ever have the same number here.
@@ -32,6 +36,7 @@ pub fn analyse(
     let mut effects = index_vec::index_vec![Effects::default(); program.functions.len()];
     let overflow = program.exception_set(Program::STACK_OVERFLOW);
     let awaited = awaited_by_components(program, graph);
+    let moving = program.moving_functions(graph);
     for (index, (component, awaited)) in graph.components.iter().zip(awaited).enumerate() {
         let allocates = component.iter().any(|&id| {
             let does_allocate = |binding: &Let| allocates(program, &effects, &binding.op);
@@ -44,6 +49,8 @@ pub fn analyse(
                 awaited: awaited.clone(),
                 has_flag: raises.of_function(id).meets(&awaited),
                 tests_stack: awaited.meets(&overflow) && graph.deepens(program, id),
+                moves: moving.contains(&id),
+                has_moving_caller: !moving.is_empty(),
                 component: index,
                 tail_cycle: None,
             };

@@ -173,6 +173,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Convert(to) => self.convert(args[0], kind(), to),
             Op::Bits(kind) => self.reinterpret(args[0], kind),
             Op::IsImmediate => self.is_immediate(args[0]),
+            Op::Entry(function) => self.build.address(self.unit.entry_from_c(function)),
             Op::Select => self.build.select(args[0], args[1], args[2]),
             Op::Opaque => self.opaque(args[0], kind()),
             Op::InUse => return self.note_in_use(args[0], args[1]),

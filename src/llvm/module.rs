@@ -10,8 +10,8 @@ use super::runtime::Runtime;
 use super::target::Target;
 use super::{Options, function};
 use crate::ir::{
-    Atom, CallGraph, ElementId, Function, FunctionId, Inline, Kind, Program, Raises, ShapeId,
-    StaticId,
+    Atom, CallGraph, ElementId, Function, FunctionId, Inline, Kind, Let, Op, Placement, Program,
+    Raises, ShapeId, StaticId,
 };
 use crate::source::Sources;
 use index_vec::IndexVec;
@@ -27,6 +27,13 @@ const LARGEST_OPTIMISED: usize = 12_000;
 
 pub fn is_too_large(function: &Function) -> bool {
     function.body.size() > LARGEST_OPTIMISED
+}
+
+fn has_local_objects(function: &Function) -> bool {
+    let is_local = |it: &Let| {
+        matches!(it.op, Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack))
+    };
+    function.body.contains(|block| block.lets().any(is_local))
 }
 
 pub fn emit<'c>(
@@ -119,8 +126,13 @@ impl<'c> Unit<'_, 'c> {
         self.prepare(value, self.effects[id].allocates.then_some(Collects::Within(component)));
         if is_too_large(function) {
             self.build.add_attributes(value, &["noinline", "optnone"]);
-        } else if function.inline == Inline::Never {
+        } else if function.inline == Inline::Never
+            || self.effects[id].has_moving_caller && has_local_objects(function)
+        {
             self.build.add_attributes(value, &["noinline"]);
+        }
+        if self.effects[id].moves {
+            roots::forbid_homes(self.build.context, value);
         }
         (value, convention)
     }
@@ -246,34 +258,37 @@ impl<'c> Unit<'_, 'c> {
         context.metadata_node(&[name.into(), parent.into(), self.build.word(0).into()])
     }
 
+    /// A function through which C calls one of ours. `begin` writes what it does first.
+    fn wrapper(&self, name: &str, id: FunctionId, begin: impl FnOnce(&Builder<'c>)) -> Value<'c> {
+        let params = self.program.var_kinds(&self.program.functions[id].params);
+        let ty = self.build.function_type(&params, &[]);
+        let wrapper = self.module.add_function(name, ty, Some(Linkage::Internal));
+        self.prepare(wrapper, Some(Collects::Entry));
+        let build = self.start(wrapper);
+        begin(&build);
+        let top = self.effects[id]
+            .allocates
+            .then(|| build.load(TOP, self.variable(Runtime::HEAP_TOP), None));
+        let call = build.call(
+            self.functions[&id].0,
+            &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>(),
+        );
+        call.add_attribute(AttributeLoc::Function, build.attribute("noinline", 0));
+        build.ret(&[]);
+        wrapper.as_global_value().as_pointer_value().into()
+    }
+
+    pub fn entry_from_c(&self, id: FunctionId) -> Value<'c> {
+        self.wrapper("mlc.entry", id, |_| {})
+    }
+
     /// Defines `mlc_compiled_program`, as `mlc_program` in runtime/mlc.h describes it.
     fn define_entry_table(&self, statics: &[StaticId]) {
-        let entry = |name: &str, id: FunctionId| {
-            let ty = self
-                .build
-                .function_type(&self.program.var_kinds(&self.program.functions[id].params), &[]);
-            let wrapper = self.module.add_function(name, ty, Some(Linkage::Internal));
-            self.prepare(wrapper, Some(Collects::Entry));
-            let build = self.start(wrapper);
-            if id == Program::MAIN {
-                self.write_array_headers(&build, statics);
-            }
-            let top = self.effects[id]
-                .allocates
-                .then(|| build.load(TOP, self.variable(Runtime::HEAP_TOP), None));
-            let call = build.call(
-                self.functions[&id].0,
-                &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>(),
-            );
-            call.add_attribute(AttributeLoc::Function, build.attribute("noinline", 0));
-            build.ret(&[]);
-            wrapper.as_global_value().as_pointer_value().into()
-        };
         let (roots, root_count) = self.root_table(statics);
         let [functions, maps] = roots::declare_tables(self.build.context, self.module);
         let fields = [
-            entry("mlc.main", Program::MAIN),
-            entry("mlc.uncaught", Program::UNCAUGHT),
+            self.wrapper("mlc.main", Program::MAIN, |it| self.write_array_headers(it, statics)),
+            self.wrapper("mlc.uncaught", Program::UNCAUGHT, |_| {}),
             self.constant(Atom::Static(Program::STACK_OVERFLOW)),
             self.constant(Atom::Static(Program::OUT_OF_MEMORY)),
             roots,

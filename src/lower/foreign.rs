@@ -4,8 +4,8 @@ use super::{Lowerer, concatenate};
 use crate::core::External;
 use crate::core::Primitive;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{self, Atom, Atoms, Build, Comparison, ExternalId, Kind, Op, Purity};
-use crate::specialise::{Contents, Form, Ground, Grounds};
+use crate::ir::{self, Atom, Atoms, Build, Comparison, End, ExternalId, Kind, Op, Purity};
+use crate::specialise::{Contents, Form, Ground, Grounds, Part};
 use smallvec::smallvec;
 
 impl<'a> Lowerer<'a> {
@@ -84,6 +84,19 @@ impl<'a> Lowerer<'a> {
         let value = self.emit(Op::External(id), &atoms, &results);
         self.rescale("mlc_ints_from_c", &int_arrays);
         value
+    }
+
+    /// The address at which C can call a closure. The library asks this once, at its top level.
+    pub(super) fn entry(&mut self, ty: Ground, closure: Atom) -> Atom {
+        let (global, shape) = self.program.new_global("entry".into(), Kind::Pointer, false);
+        self.store(shape, 0, global, &[closure]);
+        let entry = self.declare("entry".into(), &[Kind::Pointer], &[]);
+        self.define(entry, |this, argument| {
+            let closure = this.load(shape, 0..1, global)[0];
+            this.apply_closure(closure, &[argument.into()], this.grounds.part(ty, Part::Result));
+            End::Return(smallvec![])
+        });
+        self.value(Op::Entry(entry), &[], Kind::Int64)
     }
 
     /// The type of the elements of a uniform array of numbers.

@@ -69,6 +69,7 @@ impl Lowerer<'_> {
             ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), &operands)[0],
             ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
             ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
+            ("%entry", [_]) => self.entry(types[0], operands[0]),
             ("%new_slot", [_]) => {
                 let (stamp, shape) =
                     (self.new_stamp(), self.program.uniform_tuple(OBJECT_TAG as u8, 2));

@@ -22,7 +22,10 @@ const LEVELS_PER_EMPTY_FRAME: i64 = 16;
 const MOST_SAVED: usize = 4;
 
 pub fn run(program: &mut Program, _: &Options) {
-    linear_recursions(program).into_iter().for_each(|id| convert(program, id));
+    let moving = program.moving_functions(&CallGraph::new(program));
+    for id in linear_recursions(program).into_iter().filter(|id| !moving.contains(id)) {
+        convert(program, id);
+    }
 }
 
 /// The functions that call themselves in one place, not counting tail calls.

@@ -14,7 +14,9 @@ const LONGEST_LOCAL_ARRAY: i64 = 16;
 const MOST_LOCAL_FIELDS: usize = 60;
 
 pub fn run(program: &mut Program, _: &Options) {
-    for id in CallGraph::new(program).functions() {
+    let graph = CallGraph::new(program);
+    let moving = program.moving_functions(&graph);
+    for id in graph.functions().filter(|id| !moving.contains(id)) {
         let body = &mut program.functions[id].body;
         let escaping = escaping_variables(body);
         body.each_let_mut(&mut |binding| match (&mut binding.op, &binding.args[..]) {

@@ -45,6 +45,10 @@ pub fn run(program: &mut Program, _: &Options) {
     }
     // An exception may end the program at any point.
     releaser.used_by(releaser.program.functions[Program::UNCAUGHT].body.clone());
+    // A fiber or a thread may outlast the statement that starts it.
+    for id in releaser.program.entries(&graph) {
+        releaser.used_by(releaser.program.functions[id].body.clone());
+    }
     releaser.piece(Program::MAIN);
 }
 

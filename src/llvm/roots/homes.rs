@@ -11,6 +11,8 @@ use crate::ir::Kind;
 use crate::llvm::builder::{Builder, Value};
 use crate::llvm::layout::WORD;
 use indexmap::{IndexMap, IndexSet};
+use inkwell::attributes::AttributeLoc;
+use inkwell::context::Context;
 use inkwell::values::FunctionValue;
 use rustc_hash::FxBuildHasher;
 
@@ -19,6 +21,13 @@ const CROWD: usize = 8;
 const FEWEST_CROWDED_CALLS: usize = 6;
 /// LLVM writes a wider constant out of line.
 pub const MASK_BITS: usize = 32;
+
+const FORBIDDEN: &str = "no-homes";
+
+/// For a function whose frame may move, and so must hold no address of its own.
+pub fn forbid_homes(context: &Context, function: FunctionValue) {
+    function.add_attribute(AttributeLoc::Function, context.create_string_attribute(FORBIDDEN, ""));
+}
 
 pub struct Homes<'c> {
     array: Value<'c>,
@@ -38,7 +47,9 @@ impl<'c> Homes<'c> {
         }
         counts.retain(|_, count| *count >= FEWEST_CROWDED_CALLS);
         let residents: IndexSet<_, _> = counts.into_keys().collect();
-        if residents.is_empty() {
+        let is_forbidden =
+            function.get_string_attribute(AttributeLoc::Function, FORBIDDEN).is_some();
+        if residents.is_empty() || is_forbidden {
             return None;
         }
 

@@ -20,6 +20,7 @@ mod node;
 mod object_file;
 mod table;
 
+pub use homes::forbid_homes;
 pub use table::pack;
 
 use super::builder::Builder;
@@ -98,7 +99,7 @@ pub fn declare_tables<'c>(context: &'c Context, module: &Module<'c>) -> [GlobalV
 pub fn record<'c>(context: &'c Context, module: &Module<'c>) {
     let build = Builder::new(context);
     let mut functions = Vec::new();
-    for function in module.get_functions() {
+    for function in module.get_functions().filter(|it| it.count_basic_blocks() > 0) {
         if let Some(caller) = Collects::of(function) {
             record_calls(&build, function, caller, functions.len() as u32);
             functions.push(function.as_global_value().as_pointer_value());

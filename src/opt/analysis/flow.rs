@@ -476,6 +476,10 @@ impl Flow {
                 self.pass(program, args, &program.functions[callee].params);
                 self.give_results(program, callee, &values);
             }
+            (&Op::Entry(function), ..) => {
+                let outside = self.place(Place::Outside);
+                self.receive(program, outside, Atom::Var(program.functions[function].params[0]));
+            }
             (&Op::External(id), ..) if program.externals[id].takes_values => {
                 let outside = self.place(Place::Outside);
                 args.iter().chain(&values).for_each(|&atom| self.receive(program, outside, atom));

@@ -30,7 +30,8 @@ const PAUSE: i64 = 24;
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let mut flow = Flow::new(program, &graph);
-    for id in graph.functions() {
+    let moving = program.moving_functions(&graph);
+    for id in graph.functions().filter(|id| !moving.contains(id)) {
         let mut has_changed = false;
         program.edit(id, |program, body| {
             body.each_block_mut(&mut |block| {

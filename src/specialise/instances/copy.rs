@@ -7,17 +7,6 @@ use crate::core::*;
 use crate::specialise::{Form, Ground, Grounds, our_name};
 use std::rc::Rc;
 
-/// The primitives that the library's effects rest on.
-const EFFECTS: [&str; 7] = [
-    "%perform",
-    "%resume",
-    "%resume_with",
-    "%fiber",
-    "%handle_effects",
-    "%forward_effect",
-    "%continuation_callstack",
-];
-
 impl<'a> Instantiator<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Expr {
         let ty = self.ground(expr.ty);
@@ -182,9 +171,6 @@ impl<'a> Instantiator<'a> {
         mut arguments: Vec<Expr>,
         result: Ground,
     ) -> Expr {
-        if EFFECTS.contains(&external.symbol.as_str()) {
-            self.refuse("effects can be checked, but mlc cannot run them yet", "this needs them");
-        }
         let (parameters, own_result) = self.grounds.split_arrows(ty, external.arity);
         let function = if arguments.len() < external.arity {
             let variables = self.temporaries(&parameters);

@@ -180,7 +180,6 @@ impl Checker<'_> {
             "Mlc_lazy" => (name.clone(), Some("CamlinternalLazy".into())),
             "Mlc_scan" => (name.clone(), Some("Stdlib.Scanf".into())),
             "Mlc_unix" => (name.clone(), Some("Unix".into())),
-            "Mlc_effect" => (name.clone(), Some("Stdlib.Effect".into())),
             "Stdlib" | "Str" => (name.clone(), Some(name.clone())),
             _ => (name.clone(), Some(qualify("Stdlib", &name))),
         };

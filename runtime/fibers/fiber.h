@@ -1,0 +1,75 @@
+/* Fibers: computations that have frames of their own, and can be suspended and resumed. The library
+   builds effect handlers on them. docs/runtime.md gives the design. */
+#ifndef MLC_FIBER_H
+#define MLC_FIBER_H
+
+#include "../gc/heap.h"
+#include "../run.h"
+
+typedef struct fiber fiber;
+
+/* A stack of the pool, which holds the frames of one fiber at a time. */
+typedef struct {
+  word *base;
+  char *limit;
+  fiber *tenant;
+} pooled_stack;
+
+struct fiber {
+  /* Its frames, while it is not running. They lie in its stack, or else in a copy. */
+  word *top, *base;
+  /* What mlc_last_return and mlc_last_frame were when it last left ML. */
+  word *last_return, *last_frame;
+  /* For mlc_stack_limit. It is NULL while the fiber has no stack. */
+  char *limit;
+  pooled_stack *stack;
+  /* The fiber that resumed it, and the object that it was resumed by. */
+  fiber *parent;
+  word *handle;
+  mlc_entry *entry;
+  /* The size of its frames, as the collector's policy last counted it. */
+  size_t counted_words;
+  pin_list pins;
+  bool is_in_use, is_running, is_marked;
+  /* Whether it is in each of the collector's two lists. */
+  bool has_run, has_pins;
+};
+
+/* ML holds a fiber by an array of one word, which is its address until it finishes. */
+static inline fiber *fiber_of(const word *handle) { return (fiber *)handle[1]; }
+
+/* ---- stacks.c ---- */
+
+/* Gives a stack to a fiber that has none, and puts its frames there. */
+void mlc_fiber_lodge(fiber *guest);
+
+/* Frees its stack, or the copy of its frames. */
+void mlc_fiber_vacate(fiber *guest);
+
+/* ---- switch.c ---- */
+
+/* Writes the frame from which a new fiber starts, below its base. */
+void mlc_fiber_prepare(fiber *beginner);
+
+/* Mends the addresses in frames that have just been copied from `distance` bytes lower. */
+void mlc_fiber_relink(fiber *moved, word distance);
+
+/* ---- gc/fibers.c ---- */
+
+/* The main fiber is the one that the program starts as. */
+extern fiber mlc_main_fiber, *mlc_running_fiber;
+
+/* The fibers that have run since the last minor collection. */
+extern vector mlc_fibers_that_ran;
+
+fiber *mlc_fiber_allocate(void);
+void mlc_fiber_free(fiber *dead);
+
+static inline void note_running(fiber *runner) {
+  runner->is_running = true;
+  if (likely(runner->has_run)) return;
+  runner->has_run = true;
+  vector_push(&mlc_fibers_that_ran, (word)runner);
+}
+
+#endif
