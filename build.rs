@@ -32,10 +32,14 @@ fn build_runtime() -> Result<()> {
         .inherit_rustflags(false)
         .try_compile("mlc_runtime")?;
     println!("cargo::rustc-link-lib=m");
+    // For the stubs in shared libraries that the JIT loads.
+    if env::var("CARGO_CFG_TARGET_OS")? == "linux" {
+        println!("cargo::rustc-link-arg-bins=-Wl,--export-dynamic-symbol=caml_*");
+    }
     Ok(())
 }
 
-/// An array of the name and address of each `mlc_` symbol in the archive, for the JIT.
+/// An array of the name and address of each `mlc_` and `caml_` symbol in the archive, for the JIT.
 fn symbol_table(archive: &Path) -> Result<String> {
     let listing = Command::new("nm").args(["-gj", "--defined-only"]).arg(archive).output()?;
     if !listing.status.success() {
@@ -45,7 +49,9 @@ fn symbol_table(archive: &Path) -> Result<String> {
     for symbol in String::from_utf8(listing.stdout)?.lines() {
         // Mach-O starts every C name with an underscore.
         let name = symbol.strip_prefix('_').unwrap_or(symbol);
-        if name.starts_with("mlc_") && !name.ends_with(':') {
+        let is_public = name.starts_with("mlc_") || name.starts_with("caml_");
+        // `caml_state` has an address for each thread.
+        if is_public && name != "caml_state" && !name.ends_with(':') {
             declarations += &format!("static {name}: u8;\n");
             entries += &format!("(c\"{name}\", &raw const {name}),\n");
         }

@@ -29,12 +29,8 @@ static inline int64_t mlc_array_length(const mlc_array *array) {
   return array->doubled_length >> 1;
 }
 
-/* What a custom block's first field points to, laid out as OCaml's C interface has it. */
-typedef struct {
-  const char *identifier;
-  void (*methods[6])(void);
-  const void *fixed_length;
-} mlc_custom_operations;
+/* What a custom block's first field points to. caml/custom.h defines it. */
+typedef struct custom_operations mlc_custom_operations;
 
 extern const mlc_custom_operations mlc_int32_operations, mlc_int64_operations,
     mlc_nativeint_operations;
@@ -57,6 +53,9 @@ typedef struct {
   /* The stack maps, which gc/frames.c reads, and the functions that they refer to by number. */
   const char *const *functions;
   const uint32_t *maps;
+  /* Applies a function to `count` values, a tagged int from 1 to 3. It is NULL unless the program
+     has stubs that may call back. */
+  intptr_t (*callback)(intptr_t count, intptr_t function, intptr_t a, intptr_t b, intptr_t c);
 } mlc_program;
 
 /* A function of the program at which a fiber or a thread starts. It takes a uniform value. */
@@ -96,6 +95,9 @@ mlc_string *mlc_string_create(int64_t length);
 
 /* Comes before such an object is allocated, and collects if enough of that memory may be dead. */
 void mlc_expect_outside_bytes(size_t bytes);
+
+/* Brings the next major collection nearer, as if an old object had come to own this much. */
+void mlc_count_outside_bytes(size_t bytes);
 
 /* Has the collector call `finalise`, which may be NULL, when a new object dies. That may read the
    object's own bytes, but must not allocate or follow its pointers. This never collects. */

@@ -1,4 +1,5 @@
 /* Searches strings, and compares and hashes them for the code that the compiler derives. */
+#include "caml/hash.h"
 #include "mlc.h"
 #include <string.h>
 
@@ -57,4 +58,34 @@ int32_t mlc_hash_string(int32_t hash, const mlc_string *string) {
     if (length - offset > 4) mixed = mix(mixed, bytes >> 32);
   }
   return (int32_t)(mixed ^ (uint32_t)length);
+}
+
+/* ---- The same steps, for the hashes of custom blocks ---- */
+
+uint32_t caml_hash_mix_string(uint32_t hash, value string) {
+  return mlc_hash_string(hash, (const mlc_string *)string);
+}
+
+uint32_t caml_hash_mix_uint32(uint32_t hash, uint32_t number) { return mix(hash, number); }
+
+/* One that fits in 32 bits hashes as it would on a 32-bit system. */
+uint32_t caml_hash_mix_intnat(uint32_t hash, intnat number) {
+  return mix(hash, number ^ number >> 32 ^ number >> 63);
+}
+
+uint32_t caml_hash_mix_int64(uint32_t hash, int64_t number) {
+  return mix(mix(hash, number), number >> 32);
+}
+
+/* Floats that `compare` takes as equal hash alike: all NaNs, and both zeros. */
+uint32_t caml_hash_mix_double(uint32_t hash, double number) {
+  int64_t bits = number == 0 ? 0 : 0x7FF0000000000001;
+  if (number < 0 || number > 0) memcpy(&bits, &number, sizeof bits);
+  return caml_hash_mix_int64(hash, bits);
+}
+
+uint32_t caml_hash_mix_float(uint32_t hash, float number) {
+  uint32_t bits = number == 0 ? 0 : 0x7F800001;
+  if (number < 0 || number > 0) memcpy(&bits, &number, sizeof bits);
+  return mix(hash, bits);
 }

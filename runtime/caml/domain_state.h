@@ -7,11 +7,15 @@
 typedef struct {
   intnat unused_0_to_19[20];
   struct caml__roots_block *local_roots;
-  intnat unused_21_to_26[6];
+  intnat unused_21_to_22[2];
+  /* Stubs may set this, but nothing reads it. */
+  intnat backtrace_pos;
+  intnat unused_24_to_26[3];
   intnat compare_unordered;
   intnat unused_28_to_35[8];
   int id CAMLalign(8);
   int unique_id CAMLalign(8);
+  intnat unused_38_to_59[22];
 } caml_domain_state;
 
 CAMLextern CAMLthread_local caml_domain_state *caml_state;

@@ -189,6 +189,7 @@ void mlc_collect_without_stack(void) {
   mlc_heap_top = mlc_heap_limit;
   mlc_last_frame = NULL;
   mlc_fibers_abandon();
+  mlc_forget_c_frames();
   collect(COLLECT_MINOR);
 }
 

@@ -70,6 +70,7 @@ void mlc_compact(void) {
   if (!destinations) return;
   mlc_visit_stack(pin);
   mlc_fibers_visit(pin);
+  mlc_visit_c_roots(pin);
   plan(cells);
 
   /* The fields that point to young objects move too, and are remembered afresh. */

@@ -58,6 +58,8 @@ void mlc_expect_outside_bytes(size_t bytes) {
     mlc_collect(COLLECT_MINOR);
 }
 
+void mlc_count_outside_bytes(size_t bytes) { old_outside_bytes += bytes; }
+
 void mlc_finalise_custom(mlc_object *block, void (*finalise)(mlc_object *), size_t outside_bytes) {
   young_outside_bytes += outside_bytes;
   add(&young, (watch){(word)block, (word)finalise, CUSTOM, outside_bytes});

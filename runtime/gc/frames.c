@@ -1,6 +1,7 @@
 /* Walks the program's frames. A return address leads to the stack map of its call, which gives the
    frame's size, and so the next return address. src/llvm/roots/table.rs describes the maps. */
 #include "../run.h"
+#include "c_roots.h"
 #include "heap.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,7 +53,21 @@ static const frame_layout *layout_at(word address) {
 frame mlc_frame_at(word *last_return, word *last_frame) {
   if (!last_frame) return (frame){0};
   if (!calls) build_table();
-  return (frame){layout_at(*last_return), last_frame, last_return};
+  return (frame){layout_at(*last_return), last_frame, last_return, NULL};
+}
+
+frame mlc_frame_innermost(void) {
+  frame innermost = mlc_frame_at(mlc_last_return, mlc_last_frame);
+  innermost.callback = mlc_c_state.callbacks;
+  return innermost;
+}
+
+/* From the outermost frame of a callback to the frame that called its stub. */
+static void step_over_stub(frame *frame) {
+  frame->slots = frame->callback->last_frame;
+  frame->link = frame->callback->last_return;
+  frame->layout = layout_at(*frame->link);
+  frame->callback = frame->callback->outer;
 }
 
 void mlc_frame_step_out(frame *frame) {
@@ -65,5 +80,7 @@ void mlc_frame_step_out(frame *frame) {
   frame->link = (word *)frame->link[-1] + 1;
 #endif
   /* A recursion has the same call in frame after frame. */
-  if (*frame->link != address) frame->layout = layout_at(*frame->link);
+  if (*frame->link == address) return;
+  frame->layout = layout_at(*frame->link);
+  if (!frame->layout && frame->callback) step_over_stub(frame);
 }

@@ -128,13 +128,13 @@ typedef struct {
   word *slots;
   /* Where the address is kept at which this frame will go on. */
   word *link;
+  /* The callback that this frame runs under, if any. */
+  const struct callback *callback;
 } frame;
 
 /* The frame that called C, given what it left in mlc_last_return and mlc_last_frame. */
 frame mlc_frame_at(word *last_return, word *last_frame);
-static inline frame mlc_frame_innermost(void) {
-  return mlc_frame_at(mlc_last_return, mlc_last_frame);
-}
+frame mlc_frame_innermost(void);
 void mlc_frame_step_out(frame *frame);
 
 /* ---- roots.c ---- */
@@ -209,6 +209,17 @@ void mlc_fibers_sweep(void);
 
 /* Like mlc_visit_stack, for every fiber. */
 void mlc_fibers_visit(run_visitor *visit);
+
+/* ---- c_roots.c: the variables of stubs ---- */
+
+/* May visit one more than once. */
+void mlc_visit_c_roots(run_visitor *visit);
+
+/* The same, for those that may name young objects. */
+void mlc_promote_c_roots(run_visitor *promote);
+
+/* For when the stack has been dropped. */
+void mlc_forget_c_frames(void);
 
 /* ---- settled.c: objects that were promoted in place, and lie below the nursery ---- */
 

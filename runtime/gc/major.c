@@ -156,6 +156,7 @@ void mlc_major_collect(void) {
   mlc_settled_unmark();
   mlc_visit_roots(push_fields);
   mlc_finalisers_visit_roots(push_fields);
+  mlc_visit_c_roots(push_fields);
   mlc_visit_stack(push_fields);
   mark_all_reachable();
   mlc_finalisers_revive(push_fields);

@@ -162,6 +162,7 @@ void mlc_minor_collect(void) {
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
   mlc_finalisers_visit_young(promote_fields);
+  mlc_promote_c_roots(promote_fields);
   for (size_t i = 0; i < mlc_pinned.length; i++) promote_children(vector_visit(&mlc_pinned, i));
   mlc_settled_walk(promote_children);
   mlc_visit_weak_roots(follow_survivors);

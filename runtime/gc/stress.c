@@ -80,6 +80,7 @@ void mlc_stress_verify_heap(void) {
   mlc_finalisers_visit_all(verify_fields);
   mlc_visit_stack(verify_stack_roots);
   mlc_fibers_visit(verify_stack_roots);
+  mlc_visit_c_roots(verify_stack_roots);
   bitmap_fill(mlc_heap.scratch, 0, young->frontier, false);
   bitmap_fill(mlc_heap.scratch, old->start, old->frontier, false);
 }

@@ -44,6 +44,8 @@ enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR, STANDARD_CHANNELS };
 enum { CHANNEL_BUFFER_SIZE = 65536 };
 
 typedef struct {
+  /* -1 once closed. Stubs expect it to come first. */
+  int descriptor;
   /* Holds input not yet read in [start, end), or output not yet written in [0, end). NULL until
      first used. */
   unsigned char *buffer;
@@ -51,8 +53,6 @@ typedef struct {
   /* The descriptor's position in its file. One that has none starts at -1. */
   int64_t offset;
   int64_t handle;
-  /* -1 once closed. */
-  int descriptor;
   bool is_output, is_unbuffered;
 } io_channel;
 

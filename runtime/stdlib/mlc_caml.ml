@@ -390,6 +390,7 @@ let caml_terminfo_rows (out : out_channel) : int = terminal_rows (caml_channel_d
 
 (* ---- The collector ---- *)
 
+let caml_register_named_value = Callback.register
 let caml_gc_stat = Gc.stat
 let caml_gc_quick_stat = Gc.quick_stat
 let caml_gc_counters = Gc.counters

@@ -28,6 +28,10 @@ static inline int64_t int_at(const mlc_array *ints, int64_t index) {
   return ((const int64_t *)ints->items)[index] >> 1;
 }
 
+/* Between the system's codes and the positions of Unix.error's constructors. */
+int64_t mlc_unix_error_position(int64_t code);
+int64_t mlc_unix_error_code(int64_t position);
+
 static inline int64_t or_error(int64_t result) { return result < 0 ? -errno : result; }
 
 /* The union of the table's entries whose bits are set. */

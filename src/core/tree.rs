@@ -164,7 +164,33 @@ pub struct External {
     /// The number of arrows in the declared type.
     pub arity: usize,
     pub purity: Purity,
+    pub calling: Calling,
     pub span: Span,
+}
+
+/// The convention of a C function.
+pub enum Calling {
+    /// It takes C's own numbers and arrays. Primitives have this too.
+    Plain,
+    /// It was written for OCaml.
+    Stub(Stub),
+    /// It is defined in this file, which does not show.
+    Unknown(Name),
+}
+
+pub struct Stub {
+    /// Whether it promises not to allocate, raise or call back.
+    pub is_noalloc: bool,
+    /// For each parameter, and then the result.
+    pub passing: Vec<Passing>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Passing {
+    /// As a uniform value.
+    Value,
+    /// `[@unboxed]` or `[@untagged]`.
+    Raw(super::Primitive),
 }
 
 /// What a C function does besides returning a result.

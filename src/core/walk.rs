@@ -147,7 +147,7 @@ impl Pattern {
 
 impl External {
     pub fn primitive(symbol: &str, arity: usize, span: Span) -> Self {
-        Self { symbol: symbol.into(), arity, purity: Purity::Impure, span }
+        Self { symbol: symbol.into(), arity, purity: Purity::Impure, calling: Calling::Plain, span }
     }
 }
 

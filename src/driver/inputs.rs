@@ -2,10 +2,14 @@
 
 use super::Options;
 use super::error::{Error, Result, cannot};
+use super::link::Linker;
+use super::native::{self, Definers};
+use super::output::{Scratch, folder_of};
 use super::runtime;
 use super::search::{files_of, is_same_file, module_name, only_file, with_initial};
+use crate::llvm::target::Target;
 use crate::source::{FileId, MAX_FILE_SIZE, Name, Sources};
-use crate::typing::{Loader, Unit};
+use crate::typing::{Definer, Loader, Unit};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::ffi::OsStr;
@@ -22,6 +26,11 @@ pub struct Inputs {
     interfaces: Vec<PathBuf>,
     /// C sources, objects and libraries.
     pub native: Vec<PathBuf>,
+    /// Those of them that follow OCaml's convention, whatever they look like.
+    stubs: Vec<PathBuf>,
+    definers: Definers,
+    /// Holds the objects that are made of the C sources.
+    objects: Option<Scratch>,
     module_folders: Vec<PathBuf>,
     runtime: Option<PathBuf>,
     /// Every file that the build reads, none of which may be overwritten.
@@ -67,6 +76,47 @@ impl Inputs {
         inputs.module_folders = folders.unique().collect();
         inputs.read = [inputs.native.as_slice(), &inputs.interfaces].concat();
         Ok(inputs)
+    }
+
+    /// Adds a C source, object or archive that was written for OCaml.
+    #[allow(dead_code)]
+    pub fn add_stubs(&mut self, file: PathBuf) {
+        self.stubs.push(file.clone());
+        self.native.push(file);
+    }
+
+    /// Replaces each C source by its object, and reads what all the C files define.
+    pub fn read_native(&mut self, options: &Options, target: &Target) -> Result<()> {
+        for index in 0..self.native.len() {
+            let mut known = self.stubs.contains(&self.native[index]).then_some(Definer::Stubs);
+            if native::is_source(&self.native[index]) && !options.jit {
+                let (source, linker) = (self.native[index].clone(), Linker::new(target, options)?);
+                let name =
+                    format!("{index}-{}.o", source.file_stem().unwrap_or_default().display());
+                self.native[index] = self.folder_for_objects(options)?.join(name);
+                known = known.or(Some(native::compile(
+                    &linker,
+                    options,
+                    &source,
+                    &self.native[index],
+                )?));
+            }
+            self.definers.add(&self.native[index], known);
+        }
+        native::files_in_options(options).iter().for_each(|file| self.definers.add(file, None));
+        Ok(())
+    }
+
+    /// Beside the result if that can be, as other temporary files are.
+    fn folder_for_objects(&mut self, options: &Options) -> Result<&Path> {
+        let beside = options.output.as_deref().map_or(Path::new("."), folder_of);
+        let scratch = match self.objects.take() {
+            Some(scratch) => scratch,
+            None => Scratch::new(beside)
+                .or_else(|_| Scratch::new(&std::env::temp_dir()))
+                .map_err(cannot("write", beside))?,
+        };
+        Ok(self.objects.insert(scratch).path())
     }
 
     pub fn has_source(&self) -> bool {
@@ -159,6 +209,10 @@ impl Loader for Inputs {
         let file = with_initial(name, str::make_ascii_lowercase) + ".ml";
         let bytes = runtime::library_file(self.runtime.as_deref(), &file)?;
         Some(sources.add(file, bytes, true))
+    }
+
+    fn definer(&self, symbol: &str) -> Option<Definer> {
+        self.definers.get(symbol)
     }
 
     fn user_module(

@@ -4,6 +4,7 @@ use super::Options;
 use super::error::{Result, cannot};
 use super::externals::Externals;
 use super::inputs::{Inputs, is_shared_library};
+use super::native::find_library;
 use crate::llvm::jit::Jit;
 use std::env::consts::DLL_EXTENSION;
 use std::ffi::{OsStr, OsString};
@@ -52,10 +53,7 @@ fn add_file(jit: &mut Jit, file: &Path) -> Result<(), String> {
 
 fn add_library(jit: &mut Jit, name: &OsStr, folders: &[PathBuf]) -> Result<(), String> {
     let stem = PathBuf::from(format!("lib{}", name.display()));
-    let found = itertools::iproduct!(folders, [DLL_EXTENSION, "a"])
-        .map(|(folder, extension)| folder.join(stem.with_added_extension(extension)))
-        .find(|path| path.is_file());
-    match found {
+    match find_library(name, folders) {
         Some(file) => add_file(jit, &file),
         None if LOADED_LIBRARIES.iter().any(|loaded| name == *loaded) => Ok(()),
         None => jit

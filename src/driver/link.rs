@@ -41,7 +41,7 @@ impl<'a> Linker<'a> {
         output: &Output,
     ) -> Result<()> {
         output.create(|executable, scratch| {
-            let mut command = self.command(scratch);
+            let mut command = self.compiler(scratch);
             command.arg("-o").arg(executable);
             if let Some(object) = object {
                 let path = scratch.join("program.o");
@@ -52,6 +52,8 @@ impl<'a> Linker<'a> {
             let runtime = runtime::compiled(self, self.options.runtime.as_deref(), scratch)?;
             self.add_runtime(&mut command, &runtime, externals);
             self.add_libraries(&mut command, native)?;
+            // The libraries may hold stubs, which need more of the runtime.
+            command.arg(&runtime).arg("-lm");
             self.run(&mut command).map_err(|message| externals.explain(message))
         })
     }
@@ -62,11 +64,6 @@ impl<'a> Linker<'a> {
         files: &[PathBuf],
         scratch: &Path,
     ) -> Result<()> {
-        command.arg(format!("-O{}", self.options.level));
-        if self.options.debug {
-            command.arg("-g");
-        }
-        command.args(self.options.include.iter().map(|folder| joined("-I", folder.as_ref())));
         for file in files {
             let file = &with_packed_maps(file, scratch)?;
             // An absolute path cannot be taken for an option.
@@ -97,13 +94,24 @@ impl<'a> Linker<'a> {
             command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(folder);
         }
         command.args(options.libraries.iter().map(|name| joined("-l", name)));
-        command.args(&options.link_arguments).arg("-lm");
+        command.args(&options.link_arguments);
         // A static executable runs on the other system, or under qemu, with nothing installed.
         let is_foreign_linux = !self.target.is_host() && !self.target.is_apple();
         if is_foreign_linux && shared.is_empty() && options.libraries.is_empty() {
             command.arg("-static");
         }
         Ok(())
+    }
+
+    /// [`Self::command`], with the options for the user's C.
+    pub fn compiler(&self, scratch: &Path) -> Command {
+        let mut command = self.command(scratch);
+        command.arg(format!("-O{}", self.options.level));
+        if self.options.debug {
+            command.arg("-g");
+        }
+        command.args(self.options.include.iter().map(|folder| joined("-I", folder.as_ref())));
+        command
     }
 
     /// The C compiler, set to keep its temporary files in `scratch`.

@@ -6,6 +6,7 @@ mod inputs;
 mod jit;
 mod link;
 mod memory;
+mod native;
 mod options;
 mod output;
 mod phases;
@@ -32,6 +33,7 @@ pub fn run(options: &Options) -> i32 {
         let result = match options.generate {
             Some(what) => output::print(&generate(what)).map(|()| 0),
             None if options.list_passes => output::print(list_passes().as_bytes()).map(|()| 0),
+            None if options.shows_headers => print_folder_of_headers(options).map(|()| 0),
             None => pipeline.run(),
         };
         match &result {
@@ -42,6 +44,11 @@ pub fn run(options: &Options) -> i32 {
         }
         result.unwrap_or(1)
     })
+}
+
+fn print_folder_of_headers(options: &Options) -> Result<()> {
+    let folder = runtime::headers(options.runtime.as_deref())?;
+    output::print(&[folder.as_os_str().as_encoded_bytes(), b"\n"].concat())
 }
 
 fn generate(what: Generate) -> Vec<u8> {

@@ -24,7 +24,7 @@ The spellings of min-caml and ocamlopt work too: -inline N, -iter N, -unsafe, -c
 #[command(arg_required_else_help = true, args_override_self = true)]
 pub struct Options {
     /// Sources (.ml, .mli, or - for standard input), then any C files (.c, .o, .a, .so)
-    #[arg(value_name = "FILE", required_unless_present_any = ["list_passes", "generate"])]
+    #[arg(value_name = "FILE", required_unless_present_any = ["list_passes", "generate", "shows_headers"])]
     pub files: Vec<PathBuf>,
     /// The program's own arguments, under --jit
     #[arg(last = true, value_name = "ARGS", requires = "jit")]
@@ -96,6 +96,9 @@ pub struct Options {
     #[arg(long = "link-arg", value_name = "ARG", allow_hyphen_values = true)]
     #[arg(help_heading = "Linking")]
     pub link_arguments: Vec<OsString>,
+    /// Print the folder to give `cc -I` for the caml/ headers
+    #[arg(long = "where", help_heading = "Linking")]
+    pub shows_headers: bool,
 
     /// How to print errors and warnings
     #[arg(long, value_name = "FORMAT", default_value = "human", help_heading = "Reports")]

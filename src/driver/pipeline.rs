@@ -48,12 +48,15 @@ impl Pipeline<'_> {
         let target = Target::new(options.target.as_deref(), cpu, options.level)?;
         let mut inputs = Inputs::new(options)?;
         if !inputs.has_source() {
-            return self.link_objects(&target, &inputs);
+            return self.link_objects(&target, &mut inputs);
         }
 
         let units = inputs.read_units(&mut self.sources)?;
         if emit == Some(Emit::Ast) {
             return self.write_text(&self.print_syntax(&units)?, &inputs);
+        }
+        if !options.check && !matches!(emit, Some(Emit::Types | Emit::Typed)) {
+            inputs.read_native(options, &target)?;
         }
         // The process is about to exit, which frees the large structures faster than dropping.
         let checked = ManuallyDrop::new(self.check(&units, &mut inputs)?);
@@ -222,12 +225,13 @@ impl Pipeline<'_> {
     }
 
     /// Makes an executable from the result of an earlier `mlc -c`.
-    fn link_objects(&mut self, target: &Target, inputs: &Inputs) -> Result<i32> {
+    fn link_objects(&mut self, target: &Target, inputs: &mut Inputs) -> Result<i32> {
         if self.options.jit || self.options.check || self.options.emit().is_some() {
             return Err(Error::no_source());
         }
         self.phases.enter("link");
         let (linker, output) = (Linker::new(target, self.options)?, self.output("", inputs)?);
+        inputs.read_native(self.options, target)?;
         linker.link(None, Externals::default(), &inputs.native, &output)?;
         Ok(0)
     }

@@ -18,6 +18,7 @@ static HOST_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libmlc_ru
 
 const FLAGS_FILE: &str = "compile_flags.txt";
 const LIBRARY_FOLDER: &str = "stdlib";
+const HEADER_FOLDER: &str = "caml";
 
 /// A file of `stdlib/`, from the `replacement` runtime if there is one.
 pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'static, [u8]>> {
@@ -29,16 +30,12 @@ pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'stati
 
 /// The compiled runtime for the linker's target, as an archive in `scratch` or in the user's cache.
 pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> Result<PathBuf> {
-    let sources = match replacement {
-        Some(folder) => read_sources(folder, Path::new("")).map_err(cannot("read", folder))?,
-        None if linker.target.is_host() => {
-            let archive = scratch.join("libmlc_runtime.a");
-            fs::write(&archive, HOST_ARCHIVE).map_err(cannot("write", &archive))?;
-            return Ok(archive);
-        }
-        None => SOURCES.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect(),
-    };
-
+    if replacement.is_none() && linker.target.is_host() {
+        let archive = scratch.join("libmlc_runtime.a");
+        fs::write(&archive, HOST_ARCHIVE).map_err(cannot("write", &archive))?;
+        return Ok(archive);
+    }
+    let sources = sources(replacement)?;
     let mut key = DefaultHasher::new();
     (&sources, &linker.program, linker.target.triple()).hash(&mut key);
     let name = format!("runtime-{:016x}.a", key.finish());
@@ -56,14 +53,51 @@ pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> 
     Ok(archive)
 }
 
+/// A lasting folder that holds `caml/`.
+pub fn headers(replacement: Option<&Path>) -> Result<PathBuf> {
+    let cache = cache_folder().ok_or("cannot make a folder in $XDG_CACHE_HOME".to_string())?;
+    let mut key = DefaultHasher::new();
+    sources(replacement)?.hash(&mut key);
+    let folder = cache.join(format!("include-{:016x}", key.finish()));
+    if !folder.is_dir() {
+        let workspace = Scratch::new(&cache).map_err(cannot("write", &cache))?;
+        let written = workspace.path().join("include");
+        write_headers(replacement, &written)?;
+        // Another mlc may have got there first.
+        let outcome = fs::rename(written, &folder);
+        outcome.or_else(|error| {
+            folder.is_dir().then_some(()).ok_or(cannot("write", &folder)(error))
+        })?;
+    }
+    Ok(folder)
+}
+
+/// Writes `caml/` in `folder`.
+pub fn write_headers(replacement: Option<&Path>, folder: &Path) -> Result<()> {
+    let mut headers = sources(replacement)?;
+    headers.retain(|(name, _)| name.starts_with(HEADER_FOLDER));
+    headers.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+}
+
+fn sources(replacement: Option<&Path>) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    Ok(match replacement {
+        Some(folder) => read_sources(folder, Path::new("")).map_err(cannot("read", folder))?,
+        None => SOURCES.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect(),
+    })
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let parent = path.parent().expect("it is in a folder");
+    fs::create_dir_all(parent).map_err(cannot("write", parent))?;
+    Ok(fs::write(path, bytes).map_err(cannot("write", path))?)
+}
+
 /// Compiles the sources, in `folder`, into an archive, from which a link takes only what it needs.
 fn compile(linker: &Linker, sources: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<PathBuf> {
     let (mut flags, mut c_files) = (Vec::new(), Vec::new());
     for (name, bytes) in sources {
         let path = folder.join(name);
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(cannot("write", parent))?;
-        fs::write(&path, bytes).map_err(cannot("write", &path))?;
+        write(&path, bytes)?;
         if name == Path::new(FLAGS_FILE) {
             flags.extend(String::from_utf8_lossy(bytes).lines().map(String::from));
         } else if name.extension().is_some_and(|extension| extension == "c") {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// Options that gain a second dash. clap then refuses by name those that mlc lacks, where it would
 /// have read `-open` as `-o pen`.
-const LONG_OPTIONS: &str = "-inline -iter -unsafe -help -version \
+const LONG_OPTIONS: &str = "-inline -iter -unsafe -help -version -where \
     -open -output-obj -output-complete-obj -noassert -rectypes -pp -ppx -pack -shared -impl -intf \
     -unboxed-types";
 /// Options of ocamlopt and ocamlfind that do not change what a program does.

@@ -34,7 +34,7 @@ impl CallGraph {
     pub fn new(program: &Program) -> Self {
         let mut uses = index_vec::index_vec![Uses::default(); program.functions.len()];
         let mut nodes = IndexSet::<Node, FxBuildHasher>::default();
-        for entry in [Program::MAIN, Program::UNCAUGHT] {
+        for entry in [Program::MAIN, Program::UNCAUGHT].into_iter().chain(program.callback) {
             uses[entry].escapes = true;
             nodes.insert(Node::Function(entry));
         }

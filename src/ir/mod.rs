@@ -218,6 +218,8 @@ pub struct Program {
     pub elements: IndexVec<ElementId, Element>,
     pub statics: IndexVec<StaticId, Static>,
     pub externals: IndexVec<ExternalId, External>,
+    /// The function through which stubs call back, if there are any. It takes and gives uniform values.
+    pub callback: Option<FunctionId>,
     /// Whether `==` may see closures, so that two which capture the same values must stay two.
     pub compares_closures: bool,
     /// Whether a weak pointer or a finaliser may tell when an object dies.

@@ -169,6 +169,8 @@ pub struct External {
     /// arrays of numbers, and one that it returns is a new string.
     pub takes_values: bool,
     pub allocates: bool,
+    /// Whether it is a stub that may raise or call back. Its first result is its exception, or null.
+    pub raises: bool,
 }
 
 impl Op {

@@ -141,16 +141,20 @@ impl<'c> Emitter<'_, 'c> {
         let (params, results) =
             (self.program.kinds(&binding.args), self.program.var_kinds(&binding.results));
         let args: Vec<_> = binding.args.iter().map(|&arg| self.c_value(arg)).collect();
-        let function = self.unit.external(external, &params, &results);
+        let function = || self.unit.external(external, &params, &results);
         let call = if external.switches_fibers() {
             // It finds its caller's frame by itself.
+            let function = function();
             Collects::InC.mark(self.build.context, function);
             self.sharing_top(|this| this.build.call(function, &args))
         } else if external.allocates {
-            let entry = self.unit.collecting_entry(function, &params, &results);
+            let entry = match external.raises {
+                true => self.unit.stub_entry(&external.symbol, &params, &results),
+                false => self.unit.collecting_entry(function(), &params, &results),
+            };
             self.sharing_top(|this| this.build.call(entry, &args))
         } else {
-            self.build.call_c(function, (&params, &results), &args)
+            self.build.call_c(function(), (&params, &results), &args)
         };
         self.build
             .results(call)

@@ -4,7 +4,7 @@
 //! code generator to trust. The runtime is part of mlc itself.
 
 use super::constructors::{self, Table};
-use super::{PROGRAM_SYMBOL, disassemble};
+use super::{PROGRAM_SYMBOL, disassemble, thread_state};
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
@@ -24,6 +24,7 @@ const ELF_MACHINE: Range<usize> = 18..20;
 unsafe extern "C" {
     static environ: *mut *mut c_char;
     fn mlc_run(program: *const c_void, argc: c_int, argv: *mut *mut c_char) -> c_int;
+    safe fn mlc_caml_state_offset() -> *const u8;
 }
 
 thread_local! {
@@ -80,7 +81,8 @@ impl Jit {
                 },
             },
         };
-        let mut pairs: Vec<_> = symbols.iter().map(define).collect();
+        let state = (thread_state::SYMBOL, mlc_caml_state_offset());
+        let mut pairs: Vec<_> = symbols.iter().chain([&state]).map(define).collect();
         // SAFETY: ORC copies the pairs and takes over the names in them.
         unsafe {
             let unit = LLVMOrcAbsoluteSymbols(pairs.as_mut_ptr(), pairs.len());
@@ -97,8 +99,8 @@ impl Jit {
         {
             return Err("it was compiled for another architecture".into());
         }
-        let labelled = label_constructors(bytes);
-        let bytes = labelled.as_deref().unwrap_or(bytes);
+        let adapted = adapt(bytes);
+        let bytes = adapted.as_deref().unwrap_or(bytes);
         let buffer = ManuallyDrop::new(MemoryBuffer::create_from_memory_range_copy(bytes, name));
         // SAFETY: ORC takes over the buffer, which is not dropped here.
         unsafe { check(LLVMOrcLLJITAddObjectFile(self.jit, self.library, buffer.as_mut_ptr())) }
@@ -109,7 +111,7 @@ impl Jit {
         // SAFETY: the JIT is alive, the path is a C string, and a transform layer is an object layer.
         self.add_generator(path, |generator, jit, path| unsafe {
             let layer = LLVMOrcLLJITGetObjTransformLayer(jit);
-            LLVMOrcObjectTransformLayerSetTransform(layer, label_member, null_mut());
+            LLVMOrcObjectTransformLayerSetTransform(layer, adapt_member, null_mut());
             LLVMOrcCreateStaticLibrarySearchGeneratorForPath(generator, layer.cast(), path)
         })
     }
@@ -248,17 +250,19 @@ pub fn export_functions(module: &Module) -> Vec<CString> {
         .collect()
 }
 
-fn label_constructors(object: &[u8]) -> Option<Vec<u8>> {
-    TABLES.with_borrow_mut(|tables| constructors::label(object, tables))
+/// A copy of an object file in the form that ORC needs, if it is not in that form.
+fn adapt(object: &[u8]) -> Option<Vec<u8>> {
+    let labelled = TABLES.with_borrow_mut(|tables| constructors::label(object, tables));
+    thread_state::relocate(labelled.as_deref().unwrap_or(object)).or(labelled)
 }
 
 /// ORC calls this on each member that it takes from an archive.
-extern "C" fn label_member(_: *mut c_void, object: *mut LLVMMemoryBufferRef) -> LLVMErrorRef {
+extern "C" fn adapt_member(_: *mut c_void, object: *mut LLVMMemoryBufferRef) -> LLVMErrorRef {
     // SAFETY: ORC lends the buffer, and takes over the one that is left in its place.
     unsafe {
         let member = MemoryBuffer::new(*object);
-        let labelled = label_constructors(member.as_slice());
-        let copy = labelled.map(|it| MemoryBuffer::create_from_memory_range_copy(&it, "member"));
+        let adapted = adapt(member.as_slice());
+        let copy = adapted.map(|it| MemoryBuffer::create_from_memory_range_copy(&it, "member"));
         *object = ManuallyDrop::new(copy.unwrap_or(member)).as_mut_ptr();
     }
     null_mut()

@@ -20,7 +20,9 @@ mod position;
 mod roots;
 mod runtime;
 mod statics;
+mod stubs;
 pub mod target;
+mod thread_state;
 
 pub use crash::on_crash;
 pub use inkwell::{context::Context, module::Module};

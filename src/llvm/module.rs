@@ -260,8 +260,8 @@ impl<'c> Unit<'_, 'c> {
 
     /// A function through which C calls one of ours. `begin` writes what it does first.
     fn wrapper(&self, name: &str, id: FunctionId, begin: impl FnOnce(&Builder<'c>)) -> Value<'c> {
-        let params = self.program.var_kinds(&self.program.functions[id].params);
-        let ty = self.build.function_type(&params, &[]);
+        let Function { params, results, .. } = &self.program.functions[id];
+        let ty = self.build.function_type(&self.program.var_kinds(params), results);
         let wrapper = self.module.add_function(name, ty, Some(Linkage::Internal));
         self.prepare(wrapper, Some(Collects::Entry));
         let build = self.start(wrapper);
@@ -274,7 +274,11 @@ impl<'c> Unit<'_, 'c> {
             &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>(),
         );
         call.add_attribute(AttributeLoc::Function, build.attribute("noinline", 0));
-        build.ret(&[]);
+        let mut results = build.results(call);
+        if top.is_some() {
+            build.store(self.variable(Runtime::HEAP_TOP), results.remove(0), None);
+        }
+        build.ret(&results);
         wrapper.as_global_value().as_pointer_value().into()
     }
 
@@ -286,6 +290,7 @@ impl<'c> Unit<'_, 'c> {
     fn define_entry_table(&self, statics: &[StaticId]) {
         let (roots, root_count) = self.root_table(statics);
         let [functions, maps] = roots::declare_tables(self.build.context, self.module);
+        let callback = self.program.callback.map(|id| self.wrapper("mlc.callback", id, |_| {}));
         let fields = [
             self.wrapper("mlc.main", Program::MAIN, |it| self.write_array_headers(it, statics)),
             self.wrapper("mlc.uncaught", Program::UNCAUGHT, |_| {}),
@@ -295,6 +300,7 @@ impl<'c> Unit<'_, 'c> {
             root_count,
             functions.as_pointer_value().into(),
             maps.as_pointer_value().into(),
+            callback.unwrap_or(self.build.constant(Kind::Pointer, 0)),
         ];
         let table = self.private_global(
             super::PROGRAM_SYMBOL,

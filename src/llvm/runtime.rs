@@ -59,7 +59,7 @@ impl<'c> Unit<'_, 'c> {
         global.as_pointer_value().into()
     }
 
-    fn import(&self, name: &str, params: &[Kind], results: &[Kind]) -> FunctionValue<'c> {
+    pub fn import(&self, name: &str, params: &[Kind], results: &[Kind]) -> FunctionValue<'c> {
         self.module.get_function(name).unwrap_or_else(|| {
             let function =
                 self.module.add_function(name, self.build.function_type(params, results), None);
@@ -113,19 +113,20 @@ impl<'c> Unit<'_, 'c> {
             let entry = self.module.add_function(&name, ty, Some(Linkage::Internal));
             self.prepare(entry, Some(Collects::InC));
             self.build.add_attributes(entry, &["noinline"]);
-            self.leave_ml(&self.start(entry), function, (params, results), &entry.get_params());
+            let build = self.start(entry);
+            build.ret(&self.leave_ml(&build, function, (params, results), &entry.get_params()));
             entry
         })
     }
 
-    /// The body of a function that tells the collector where its caller's frame is, and calls C.
-    fn leave_ml(
+    /// Tells the collector where the frame of this function's caller is, and calls C.
+    pub fn leave_ml(
         &self,
         build: &Builder<'c>,
         function: FunctionValue<'c>,
         kinds: (&[Kind], &[Kind]),
         args: &[Value<'c>],
-    ) {
+    ) -> Vec<Value<'c>> {
         let address = |name| build.intrinsic(self.module, name, &[build.ty(Pointer)], &[])[0];
         let link = address("llvm.addressofreturnaddress");
         let frame =
@@ -135,7 +136,7 @@ impl<'c> Unit<'_, 'c> {
         }
         let call = build.call_c(function, kinds, args);
         call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindNoTail);
-        build.ret(&build.results(call));
+        build.results(call)
     }
 
     fn touches(&self, function: FunctionValue<'c>, memory: u64) {
@@ -176,7 +177,8 @@ impl<'c> Unit<'_, 'c> {
             Some(Collects::Allocator),
             |build, params| {
                 let Runtime(_, takes, gives) = Runtime::REFILL;
-                self.leave_ml(build, self.runtime(Runtime::REFILL), (takes, gives), params);
+                let refill = self.runtime(Runtime::REFILL);
+                build.ret(&self.leave_ml(build, refill, (takes, gives), params));
             },
         );
         let top = build.binary(InstructionOpcode::Sub, top, bytes);

@@ -1,8 +1,7 @@
 //! Calls to C. `docs/primitives.md` gives the conventions.
 
 use super::{Lowerer, concatenate};
-use crate::core::External;
-use crate::core::Primitive;
+use crate::core::{Calling, External, Primitive};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Comparison, End, ExternalId, Kind, Op, Purity};
 use crate::specialise::{Contents, Form, Ground, Grounds, Part};
@@ -27,6 +26,7 @@ impl<'a> Lowerer<'a> {
                 is_runtime,
                 takes_values: symbol.starts_with("mlc_value_"),
                 allocates,
+                raises: false,
             })
         })
     }
@@ -49,6 +49,11 @@ impl<'a> Lowerer<'a> {
         result: Ground,
         args: &[Atoms],
     ) -> Atoms {
+        match &external.calling {
+            Calling::Stub(stub) => return self.call_stub(external, stub.is_noalloc, result, args),
+            Calling::Unknown(file) => return self.refuse_to_guess(external, file, result),
+            Calling::Plain => {}
+        }
         if let Some(position) = parameters.iter().position(|&ty| self.numbers_in(ty).is_some()) {
             return self.call_c_on_copy(external, position, parameters, result, args);
         }
@@ -97,6 +102,15 @@ impl<'a> Lowerer<'a> {
             End::Return(smallvec![])
         });
         self.value(Op::Entry(entry), &[], Kind::Int64)
+    }
+
+    fn refuse_to_guess(&mut self, external: &External, file: &str, result: Ground) -> Atoms {
+        let symbol = &external.symbol;
+        let message = format!("`{file}` does not show which convention `{symbol}` follows");
+        let help = "put `[@@plain_c]` after the `external` if the function takes C's own types, \
+                    such as `long`, or `[@@stub]` if it takes OCaml's `value`";
+        self.refuse(Diagnostic::error(message, external.span, "declared here").with_help(help));
+        self.fillers(result)
     }
 
     /// The type of the elements of a uniform array of numbers.

@@ -54,7 +54,7 @@ pub struct CaseLayout {
     /// The type of each field, and where its atoms are among those of all fields.
     pub fields: Vec<(Ground, Range<usize>)>,
     pub storage: Storage,
-    /// The constants that a uniform block holds besides its fields, and their places.
+    /// The constants that a block holds besides its fields, and their places.
     pub marks: Vec<(usize, Atom)>,
     /// The value of the discriminant, or `None` for "any other".
     pub key: Option<i64>,
@@ -227,7 +227,11 @@ impl Lowerer<'_> {
     }
 
     fn specialised_case_layout(&mut self, ty: Ground, case: ConstructorId) -> CaseLayout {
-        let (mut fields, mut parts) = (Vec::new(), Vec::new());
+        let (mut fields, mut parts, mut marks) = (Vec::new(), Vec::new(), Vec::new());
+        if let Some(constructor) = self.mark_for_stubs(case) {
+            marks.push((0, constructor));
+            parts.push(Field { kind: Kind::Pointer, mutable: false });
+        }
         for (position, field) in self.grounds.fields(ty, case).into_iter().enumerate() {
             let mutable = self.grounds.case(case).is_mutable[position];
             let (start, kinds) = (parts.len(), self.kinds(field));
@@ -275,6 +279,6 @@ impl Lowerer<'_> {
                 )
             }
         };
-        CaseLayout { case, fields, storage, marks: Vec::new(), key }
+        CaseLayout { case, fields, storage, marks, key }
     }
 }

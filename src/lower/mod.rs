@@ -23,6 +23,7 @@ mod pieces;
 mod primitives;
 mod recursive_values;
 mod statements;
+mod stubs;
 mod tail_mod_cons;
 mod uniform;
 mod watch;
@@ -71,6 +72,7 @@ pub fn lower(
     };
     lowerer.program.open_world = options.is_open_world;
     lowerer.entry_points();
+    lowerer.define_callback();
     lowerer.define_all_derived();
     let locals = lowerer.scope.locals(source);
     let mut program = lowerer.error.map_or(Ok(lowerer.program), Err)?;

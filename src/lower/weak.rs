@@ -19,6 +19,8 @@ impl Lowerer<'_> {
     pub(super) fn note_observers(&mut self) {
         let externals = &self.program.externals;
         self.program.observes_deaths |= externals.iter().any(|it| OBSERVERS.contains(&&*it.symbol));
+        // A custom block may have a finaliser.
+        self.program.observes_deaths |= self.has_stubs();
     }
 
     pub(super) fn keep_alive(&mut self, statement: &Statement) {

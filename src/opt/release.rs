@@ -129,6 +129,10 @@ impl Releaser<'_> {
                 Op::Call(callee) if self.entered.insert(callee) => {
                     pending.push(&program.functions[callee].body);
                 }
+                Op::External(id) if program.externals[id].raises => {
+                    let callback = program.callback.filter(|&it| self.entered.insert(it));
+                    pending.extend(callback.map(|it| &program.functions[it].body));
+                }
                 Op::Enter(_) => {
                     pending.extend(self.indirect.drain(..).map(|id| &program.functions[id].body));
                 }

@@ -34,6 +34,9 @@ use indexmap::IndexMap;
 use instances::Plan;
 use rustc_hash::FxHashMap;
 
+/// The library's function that serves every call from C. Only a program with stubs has it.
+pub const CALLBACK_HOOK: &str = "callback";
+
 pub struct Program {
     pub types: Grounds,
     pub variables: IndexVec<VariableId, Variable>,

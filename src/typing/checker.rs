@@ -43,6 +43,8 @@ pub struct Checker<'a> {
     pub externals: Vec<Rc<External>>,
     /// How each of the user's externals is called, by where it is declared.
     pub conventions: FxHashMap<Span, Convention>,
+    /// Whether the program calls a stub that may allocate, raise or call back.
+    pub has_stubs: bool,
     pub warnings: Vec<Diagnostic>,
     /// The variables that are stored at another type than the one that their uses are checked at.
     pub stored_types: Vec<(VariableId, Type)>,
@@ -126,6 +128,7 @@ impl<'a> Checker<'a> {
             variables: IndexVec::new(),
             binders: IndexVec::new(),
             externals: Vec::new(),
+            has_stubs: false,
             conventions: FxHashMap::default(),
             warnings: Vec::new(),
             stored_types: Vec::new(),

@@ -36,6 +36,7 @@ impl Checker<'_> {
             self.library_unit(&name.into(), self.modules.units.start())?;
         }
         self.force_required()?;
+        self.load_support_for_stubs()?;
         Ok(signatures)
     }
 

@@ -69,6 +69,21 @@ pub trait Loader {
         from: FileId,
         sources: &mut Sources,
     ) -> Result<Option<Unit>, String>;
+
+    /// What sort of file among the program's defines a C symbol, if any does.
+    fn definer(&self, _symbol: &str) -> Option<Definer> {
+        None
+    }
+}
+
+#[derive(Clone)]
+pub enum Definer {
+    /// One that was written for OCaml.
+    Stubs,
+    /// A C source that includes none of OCaml's headers.
+    PlainSource,
+    /// This object file or archive, which could be either.
+    Unclear(Name),
 }
 
 #[derive(Clone, Copy, Default)]

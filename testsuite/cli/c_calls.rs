@@ -22,9 +22,14 @@ let () = Printf.printf "%g %b %g %d" (mix (-3) 1.5) (is_long "four" false) (tota
 
 const ANSWER: &str = "-4.5 true 3.5 7";
 
+/// With the mark that an object file needs after each `external`.
+fn marked(source: &str) -> String {
+    source.replace("\"\n", "\" [@@plain_c]\n")
+}
+
 #[test]
 fn every_kind_of_c_file_links_and_loads() {
-    let sandbox = Sandbox::with(&[("main.ml", CALLER), ("stubs.c", STUBS)]);
+    let sandbox = Sandbox::with(&[("main.ml", &marked(CALLER)), ("stubs.c", STUBS)]);
     let build =
         "cc -c stubs.c && ar rc libstatic.a stubs.o && cc -shared -fPIC stubs.c -o libshared.so";
     sandbox.shell(build).success();
@@ -120,7 +125,7 @@ fn headers_are_found_under_include() {
 #[test]
 fn c_files_that_would_go_wrong_silently_are_refused() {
     let sandbox = Sandbox::with(&[
-        ("main.ml", CALLER),
+        ("main.ml", &marked(CALLER)),
         ("stubs.c", STUBS),
         ("rival.c", "int main(void) { return 0; }"),
     ]);
@@ -154,7 +159,7 @@ fn constructors_exit_handlers_and_destructors_run_in_order() {
     let sandbox = Sandbox::with(&[
         (
             "main.ml",
-            "external work : int -> unit = \"work\" let () = work (Array.length Sys.argv - 1)",
+            "external work : int -> unit = \"work\" [@@plain_c] let () = work (Array.length Sys.argv - 1)",
         ),
         ("cycle.c", LIFE_CYCLE),
         (

@@ -13,6 +13,7 @@ mod jit;
 mod limits;
 mod machine_code;
 mod runtime;
+mod stubs;
 mod targets;
 
 use sandbox::{Outcome, Sandbox, run};

@@ -50,7 +50,7 @@ impl Case {
         let sandbox = Sandbox::new();
         let files = match self.source_name() {
             "main.ml" => entries(self.source.parent().unwrap()),
-            _ => vec![self.source.clone(), self.file("mli")],
+            _ => vec![self.source.clone(), self.file("mli"), self.file("c")],
         };
         for file in files.iter().filter(|file| file.is_file()) {
             sandbox.write(file_name(file), fs::read(file).unwrap());
@@ -62,6 +62,11 @@ impl Case {
     pub fn arguments(&self, options: &str) -> String {
         let flags = self.setting("flags").unwrap_or_default();
         format!("--verify-ir {options} {flags} {}", self.source_name())
+    }
+
+    /// The name of the C file that goes with the program, if there is one.
+    pub fn stubs(&self) -> Option<String> {
+        Some(self.file("c")).filter(|file| file.is_file()).map(|file| file_name(&file).into())
     }
 
     pub fn compile(&self, sandbox: &Sandbox, options: &str) -> Outcome {

@@ -30,7 +30,9 @@ impl Mode {
 
 pub fn runs(case: &Case, mode: Mode) {
     let sandbox = case.sandbox();
-    let build = |options: &str| case.compile(&sandbox, &format!("{options} -o program")).success();
+    let stubs = case.stubs().unwrap_or_default();
+    let build =
+        |options: &str| case.compile(&sandbox, &format!("{options} {stubs} -o program")).success();
     let mut command;
     match mode {
         Mode::O0 | Mode::O2 => {
@@ -44,6 +46,10 @@ pub fn runs(case: &Case, mode: Mode) {
         Mode::Jit => {
             command = sandbox.command(MLC);
             command.args(case.arguments("--jit -w -a").split_whitespace());
+            if !stubs.is_empty() {
+                sandbox.shell(&format!("cc -I \"$(mlc --where)\" -c {stubs} -o stubs.o")).success();
+                command.arg("stubs.o");
+            }
         }
         Mode::AArch64 => {
             build(AARCH64);

@@ -21,12 +21,26 @@ const TYPED: [(u64, Ground); 3] = [
 /// The field of an object that holds its number.
 const OBJECT_ID: Atom = Atom::int(1);
 
+/// What runtime/custom.c says of two blocks that have no function to compare them.
+const NOT_COMPARABLE: Atom = Atom::int(3);
+
 impl Lowerer<'_> {
     pub(super) fn relate_uniform(&mut self, relation: Relation, left: Atom, right: Atom) -> End {
         let sides = [left, right];
         let [left_is_int, right_is_int] = sides.map(|it| self.is_immediate(it));
         let has_int = self.arithmetic(Arithmetic::Or, left_is_int, right_is_int);
         self.exit_if(has_int, |this| {
+            // Only a stub makes a custom block that can be compared with an int.
+            if this.has_stubs() {
+                let is_mixed = this.compare(Comparison::NotEqual, left_is_int, right_is_int);
+                this.join(&[], |this, next| {
+                    let are_ints = this.not(is_mixed);
+                    this.exit_if(are_ints, |_| jump(next));
+                    let object = this.select(left_is_int, right, left);
+                    let is_custom = this.has_tag(object, CUSTOM_TAG);
+                    this.branch(is_custom, |it| it.relate_custom(relation, sides), |_| jump(next))
+                });
+            }
             // An int comes before any object.
             let outcome = this.relate_scalars(relation, right_is_int, left_is_int);
             this.return_unless_same(relation, outcome);
@@ -60,18 +74,28 @@ impl Lowerer<'_> {
                 )
             });
         }
-        case(self, CUSTOM_TAG, &|this| {
-            let order =
-                this.call_runtime("mlc_value_compare_custom", Purity::Reads, &sides, &[Kind::Int]);
-            give(if relation == Relation::Equal {
-                this.compare(Comparison::Equal, order[0], Atom::int(0))
-            } else {
-                order[0]
-            })
-        });
+        case(self, CUSTOM_TAG, &|this| this.relate_custom(relation, sides));
         case(self, OBJECT_TAG, &|this| give(this.relate_slots(relation, false, sides, OBJECT_ID)));
         case(self, DOUBLE_ARRAY_TAG, &|this| this.relate_blocks(relation, true, sides));
         End::switch(tags[0], cases, self.block(|this| this.relate_blocks(relation, false, sides)))
+    }
+
+    /// By the block's own function, which is like a stub in that it may raise.
+    fn relate_custom(&mut self, relation: Relation, [left, right]: [Atom; 2]) -> End {
+        let symbol = "mlc_value_compare_custom";
+        let args = [left, right, Atom::int((relation == Relation::Total).into())];
+        let order = match self.has_stubs() {
+            true => self.call_raising_stub(symbol, &args, &[Kind::Int])[0],
+            false => self.call_runtime(symbol, Purity::Impure, &args, &[Kind::Int])[0],
+        };
+        let has_no_order = self.compare(Comparison::Equal, order, NOT_COMPARABLE);
+        self.exit_if(has_no_order, |this| {
+            End::Raise(this.invalid_argument("compare: abstract value"), this.cursor.span)
+        });
+        match relation {
+            Relation::Equal => give(self.compare(Comparison::Equal, order, Atom::int(0))),
+            _ => give(order),
+        }
     }
 
     /// The last field is compared by a tail call, so lists take no stack.
@@ -191,8 +215,11 @@ impl Lowerer<'_> {
         });
         let custom = self.block(|this| {
             let own =
-                this.call_runtime("mlc_value_hash_custom", Purity::Reads, &[value], &[Kind::Int32]);
-            let hash = this.mix(hash, own[0]);
+                this.call_runtime("mlc_value_hash_custom", Purity::Impure, &[value], &[Kind::Int]);
+            let has_none = this.compare(Comparison::Less, own[0], Atom::int(0));
+            this.exit_if(has_none, |this| this.count_node(state, hash, none));
+            let own = this.convert(own[0], Kind::Int32);
+            let hash = this.mix(hash, own);
             this.count_node(state, hash, one)
         });
         let floats = self.block(|this| {

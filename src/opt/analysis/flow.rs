@@ -131,10 +131,30 @@ impl Flow {
         if program.open_world {
             flow.merge(exception, outside);
         }
+        if let Some(callback) = program.callback {
+            flow.admit_stubs(program, callback);
+        }
         for id in graph.functions() {
             program.functions[id].body.each_block(&mut |block| flow.block(program, id, block));
         }
         flow
+    }
+
+    /// Stubs may call back with any value that they have seen, and may make or read any exception.
+    fn admit_stubs(&mut self, program: &Program, callback: FunctionId) {
+        let params = program.functions[callback].params.iter().map(|&param| Place::Var(param));
+        let outside = self.place(Place::Outside);
+        for place in params.chain([Place::Result(callback, 0), Place::Exception]) {
+            let class = self.place(place);
+            self.merge(outside, class);
+        }
+        let shapes = program.shapes.iter_enumerated();
+        for (id, shape) in shapes.filter(|(_, shape)| shape.format == Format::Extension) {
+            for index in 0..shape.fields.len() as u32 {
+                let field = self.child(outside, Part::Field(id, index));
+                self.merge(outside, field);
+            }
+        }
     }
 
     /// The class of a variable or a static object.

@@ -190,7 +190,7 @@ impl<'a> Instantiator<'a> {
                     .unwrap_or_else(|| {
                         let ty = match symbol.starts_with("%array_") {
                             true => self.as_array_primitive(&parameters, own_result),
-                            false => ty,
+                            false => self.type_in_c(external, ty),
                         };
                         let function = self.node(ExprKind::External(external.clone()), ty);
                         self.apply(function, operands, own_result)

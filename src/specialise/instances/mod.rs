@@ -24,13 +24,14 @@ mod packed_extensions;
 mod recursive_modules;
 mod retype;
 mod scope;
+mod stubs;
 mod types;
 mod views;
 
 pub use retype::RETYPE;
 
 use super::classes::Findings;
-use super::{Ground, Grounds, Program};
+use super::{CALLBACK_HOOK, Ground, Grounds, Program};
 use crate::core::{self, Statement, Variable, VariableId};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources, Span};
@@ -171,7 +172,8 @@ impl<'a> Instantiator<'a> {
         self.statements(&source.statements);
         let statements = std::mem::take(&mut self.entries);
 
-        let hooks = ENDINGS.iter().map(|&name| (name, self.hook_instance(name))).collect();
+        let names = ENDINGS.into_iter().chain(self.has_stubs().then_some(CALLBACK_HOOK));
+        let hooks = names.map(|name| (name, self.hook_instance(name))).collect();
         let uniform_views = self.uniform_views();
         self.copy_definitions_from(0);
         while self.request_views() {

@@ -217,7 +217,8 @@ impl<'a> Instantiator<'a> {
             return case;
         }
         let constructor = &self.source.types.constructors[id];
-        let fields = constructor.fields.iter().map(|field| self.ground(field.ty));
+        let declared: Vec<_> = constructor.fields.iter().map(|it| self.ground(it.ty)).collect();
+        let fields = declared.into_iter().map(|ty| self.argument_of_exception(ty));
         let sort = Sort::Extension { fields: fields.collect(), is_local: self.is_repeated };
         let case = self.grounds.cases.push(Case::of(constructor, sort));
         if self.is_repeated {

@@ -1,7 +1,8 @@
 //! Declarations of primitives and C functions.
 
+use super::calling::Declared;
 use super::stand_ins::is_built_in;
-use crate::core::{External, Purity};
+use crate::core::{External, Purity, Stub};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Attribute, TypeKind};
 use crate::typing::checker::Checker;
@@ -51,8 +52,13 @@ impl Checker<'_> {
         if arity == 0 && !symbol.starts_with('%') {
             return Err(DeclarationProblem::ExternalIsNoFunction.at(external.ty.body.span));
         }
+        let convention = self.convention(external, &strings, &places)?;
+        let raw = places.iter().zip(&convention.raw);
+        let passing = raw.map(|(&(ty, _), raw)| self.passing(ty, raw.as_deref())).collect();
+        let stub = Stub { is_noalloc: convention.is_noalloc, passing };
+        let has_two_symbols = strings.native.is_some();
+        let calling = self.calling(external, &symbol, Declared { stub, has_two_symbols });
         if !self.is_library(span) {
-            let convention = self.convention(external, &strings, &places)?;
             self.conventions.insert(span, convention);
         }
         let purity = match (external.attributes.has("pure"), external.attributes.has("reads")) {
@@ -60,7 +66,7 @@ impl Checker<'_> {
             (_, true) => Purity::Reads,
             _ => Purity::Impure,
         };
-        let declared = Rc::new(External { symbol, arity, purity, span });
+        let declared = Rc::new(External { symbol, arity, purity, calling, span });
         if self.should_warn(span) && !declared.symbol.starts_with('%') {
             self.externals.push(declared.clone());
         }

@@ -4,6 +4,7 @@
 //! placeholder. Then they are checked for cycles. Last, the properties of each, such as variance,
 //! are worked out from those of the others until nothing changes.
 
+mod calling;
 mod cycles;
 mod definition;
 mod extensions;

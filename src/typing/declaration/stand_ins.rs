@@ -32,7 +32,9 @@ pub(super) fn is_built_in(symbol: &str) -> bool {
 impl Checker<'_> {
     /// What a mention of `external` at `span` stands for.
     pub fn external_value(&mut self, external: &Rc<External>, span: Span) -> Result<ExprKind> {
-        let place = place_of(&external.symbol).filter(|_| !self.is_library(external.span));
+        let is_defined =
+            self.is_library(external.span) || self.loader.definer(&external.symbol).is_some();
+        let place = place_of(&external.symbol).filter(|_| !is_defined);
         let stand_in = match place {
             Some((module, name)) => match self.location_primitive(external, span)? {
                 Some(location) => Some(location),
@@ -40,6 +42,9 @@ impl Checker<'_> {
             },
             None => None,
         };
+        if stand_in.is_none() {
+            self.note_c_call(external);
+        }
         Ok(stand_in.map_or_else(|| ExprKind::External(external.clone()), |it| it.kind))
     }
 

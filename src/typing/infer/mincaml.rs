@@ -4,7 +4,7 @@
 //! use is a variable of its own, which is defined at that time.
 
 use super::build::plain_let;
-use crate::core::{Expr, ExprKind, External, IMPLICIT_PREFIX, Purity, Statement, VariableId};
+use crate::core::{Expr, ExprKind, External, IMPLICIT_PREFIX, Statement, VariableId};
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
 use crate::typing::checker::Checker;
@@ -100,8 +100,8 @@ impl Checker<'_> {
             let int = self.int_type();
             self.types.link(variable, int);
         }
-        let symbol = format!("{IMPLICIT_PREFIX}{name}").into();
-        let external = Rc::new(External { symbol, arity, purity: Purity::Impure, span });
+        let symbol = format!("{IMPLICIT_PREFIX}{name}");
+        let external = Rc::new(External::primitive(&symbol, arity, span));
         self.externals.push(external.clone());
         Ok(ExprKind::External(external))
     }

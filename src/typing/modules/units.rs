@@ -129,6 +129,11 @@ impl Checker<'_> {
         self.library_file(id).map(|_| self.types.id_path(id))
     }
 
+    pub fn is_library_loaded(&self, name: &str) -> bool {
+        let id = self.modules.units.library.get(name);
+        id.is_some_and(|&id| self.types.ids[id].meaning.is_some())
+    }
+
     /// The library's module of this name, loaded.
     pub fn library_unit(&mut self, name: &Name, mention: Span) -> Result<Option<Path>> {
         let path = self.find_in_library(name, mention);

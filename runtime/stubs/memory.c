@@ -1,0 +1,51 @@
+/* The write barrier for stubs, and memory outside the heap. */
+#include "../gc/heap.h"
+#include "stubs.h"
+
+static inline bool points_from_old_to_young(volatile value *field, value contents) {
+  return is_young(contents) && (word)field - mlc_young_start >= mlc_young_size;
+}
+
+void caml_modify(volatile value *field, value contents) {
+  value previous = *field;
+  *field = contents;
+  if (points_from_old_to_young(field, contents) && !is_young(previous))
+    mlc_remember((mlc_object **)field);
+}
+
+void caml_initialize(volatile value *field, value contents) {
+  *field = contents;
+  if (points_from_old_to_young(field, contents)) mlc_remember((mlc_object **)field);
+}
+
+static void *or_raise(void *memory, size_t bytes) {
+  if (!memory && bytes > 0) caml_raise_out_of_memory();
+  return memory;
+}
+
+void *caml_stat_alloc_noexc(asize_t bytes) { return malloc(bytes); }
+void *caml_stat_calloc_noexc(asize_t count, asize_t bytes) { return calloc(count, bytes); }
+void *caml_stat_resize_noexc(void *memory, asize_t bytes) { return realloc(memory, bytes); }
+char *caml_stat_strdup_noexc(const char *text) { return strdup(text); }
+void caml_stat_free(void *memory) { free(memory); }
+
+void *caml_stat_alloc(asize_t bytes) { return or_raise(malloc(bytes), bytes); }
+char *caml_stat_strdup(const char *text) { return or_raise(strdup(text), 1); }
+void *caml_stat_resize(void *memory, asize_t bytes) {
+  return or_raise(realloc(memory, bytes), bytes);
+}
+
+char *caml_stat_strconcat(int count, ...) {
+  va_list parts;
+  size_t length = 0;
+  va_start(parts, count);
+  for (int i = 0; i < count; i++) length += strlen(va_arg(parts, const char *));
+  va_end(parts);
+
+  char *whole = caml_stat_alloc(length + 1), *end = whole;
+  *end = '\0';
+  va_start(parts, count);
+  for (int i = 0; i < count; i++) end = stpcpy(end, va_arg(parts, const char *));
+  va_end(parts);
+  return whole;
+}

@@ -1,0 +1,103 @@
+//! Calls to stubs, which follow OCaml's convention, and their calls back into ML.
+//!
+//! Specialisation has made the operands uniform. A stub that may raise has one more result, which
+//! comes first, so that to the optimiser its exception is an ordinary `raise`.
+//!
+//! ```text
+//! parse text        =>        let failure, result = external parse (text) in
+//!                             if failure <> null then raise failure else result
+//! ```
+
+use super::tail_mod_cons::Round;
+use super::{Lowerer, concatenate};
+use crate::core::{ConstructorId, External};
+use crate::ir::contract::OBJECT_TAG;
+use crate::ir::{self, Atom, Atoms, Build, Comparison, End, Kind, Kinds, Op, Purity};
+use crate::specialise::{CALLBACK_HOOK, Ground, Grounds};
+
+/// The parameters of a callback: a count, a function and three arguments.
+const CALLBACK_ARITY: usize = 5;
+
+impl Lowerer<'_> {
+    /// Whether some stub may allocate, raise or call back.
+    pub(super) fn has_stubs(&self) -> bool {
+        self.source.hooks.contains_key(CALLBACK_HOOK)
+    }
+
+    pub(super) fn call_stub(
+        &mut self,
+        external: &External,
+        is_noalloc: bool,
+        result: Ground,
+        args: &[Atoms],
+    ) -> Atoms {
+        let (args, results) = (concatenate(args), self.kinds(result));
+        if !is_noalloc {
+            return self.call_raising_stub(&external.symbol, &args, &results);
+        }
+        let id = self.declare_stub(&external.symbol, external.purity, false, &args, &results);
+        self.emit(Op::External(id), &args, &results)
+    }
+
+    pub(super) fn call_raising_stub(
+        &mut self,
+        symbol: &str,
+        args: &[Atom],
+        results: &[Kind],
+    ) -> Atoms {
+        let results: Kinds = [Kind::Pointer].iter().chain(results).copied().collect();
+        let id = self.declare_stub(symbol, Purity::Impure, true, args, &results);
+        let mut values = self.emit(Op::External(id), args, &results);
+        let failure = values.remove(0);
+        let has_raised = self.compare(Comparison::NotEqual, failure, Atom::zero(Kind::Pointer));
+        self.exit_if(has_raised, |this| End::Raise(failure, this.cursor.span));
+        values
+    }
+
+    fn declare_stub(
+        &mut self,
+        symbol: &str,
+        purity: Purity,
+        raises: bool,
+        args: &[Atom],
+        results: &[Kind],
+    ) -> ir::ExternalId {
+        let params = self.program.kinds(args);
+        let takes_values = params.iter().chain(results).any(|&kind| kind == Kind::Pointer);
+        let external = ir::External {
+            symbol: symbol.into(),
+            purity,
+            is_runtime: false,
+            takes_values,
+            allocates: raises,
+            raises,
+        };
+        let key = (symbol.into(), params, results.into());
+        *self.externals.entry(key).or_insert_with(|| self.program.externals.push(external))
+    }
+
+    /// Defines the entry through which stubs call back, if there are any.
+    pub(super) fn define_callback(&mut self) {
+        let Some(&hook) = self.source.hooks.get(CALLBACK_HOOK) else { return };
+        let (params, results) = ([Kind::Pointer; CALLBACK_ARITY], [Kind::Pointer]);
+        let entry = self.declare(CALLBACK_HOOK.into(), &params, &results);
+        self.define(entry, |this, params| {
+            let function = this.callee(hook, Round::First);
+            let args: Vec<_> = params.iter().map(|&param| Atoms::from_elem(param, 1)).collect();
+            End::Return(this.apply_closure(function, &args, Grounds::UNIFORM))
+        });
+        self.program.callback = Some(entry);
+    }
+
+    /// The field that comes before the arguments of an exception, in a program whose stubs may read
+    /// them. It stands for the constructor, as the first field of OCaml's exceptions does.
+    pub(super) fn mark_for_stubs(&mut self, case: ConstructorId) -> Option<Atom> {
+        let details = self.grounds.case(case);
+        if !self.has_stubs() || !details.is_extension() || details.arity() == 0 {
+            return None;
+        }
+        let fields = [self.string(&details.name.clone()), Atom::tagged(case.index() as i64)];
+        let shape = self.program.uniform_tuple(OBJECT_TAG as u8, fields.len());
+        self.program.constant_block(shape, &fields)
+    }
+}

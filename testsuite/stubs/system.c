@@ -1,0 +1,58 @@
+#define CAML_INTERNALS
+#include <caml/alloc.h>
+#include <caml/io.h>
+#include <caml/memory.h>
+#include <caml/signals.h>
+#include <caml/socketaddr.h>
+#include <caml/threads.h>
+#include <caml/unixsupport.h>
+#include <signal.h>
+
+value change_folder(value path) {
+  CAMLparam1(path);
+  caml_unix_check_path(path, "change_folder");
+  char *copy = caml_stat_strdup(String_val(path));
+  caml_release_runtime_system();
+  int result = chdir(copy);
+  caml_acquire_runtime_system();
+  caml_stat_free(copy);
+  if (result < 0) uerror("change_folder", path);
+  CAMLreturn(Val_unit);
+}
+
+value fail_with_code(value code) { caml_unix_error(Int_val(code), "call", Nothing); }
+value same_error(value error) { return caml_unix_error_of_code(caml_unix_code_of_unix_error(error)); }
+
+value same_address(value address) {
+  union sock_addr_union raw;
+  socklen_param_type length;
+  caml_unix_get_sockaddr(address, &raw, &length);
+  return caml_unix_alloc_sockaddr(&raw, length, -1);
+}
+
+value signal_self(value unit) {
+  raise(SIGUSR1);
+  caml_process_pending_actions();
+  return Val_unit;
+}
+
+value greet(value out) {
+  CAMLparam1(out);
+  struct channel *channel = Channel(out);
+  caml_channel_lock(channel);
+  caml_really_putblock(channel, "buffered", 8);
+  caml_putch(channel, ' ');
+  caml_flush(channel);
+  caml_channel_unlock(channel);
+  CAMLreturn(Val_long(write(channel->fd, "direct\n", 7)));
+}
+
+value read_some(value source) {
+  CAMLparam1(source);
+  char bytes[16];
+  caml_channel_lock(Channel(source));
+  int first = caml_getch(Channel(source));
+  int count = caml_really_getblock(Channel(source), bytes, 4);
+  caml_channel_unlock(Channel(source));
+  CAMLreturn(caml_alloc_sprintf("%c %.*s", first, count, bytes));
+}
