@@ -5,10 +5,12 @@
 pub mod core;
 pub mod diagnostic;
 pub mod driver;
+mod files;
 mod ir;
 mod llvm;
 mod lower;
 mod opt;
+mod project;
 pub mod source;
 mod specialise;
 mod syntax;

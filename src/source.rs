@@ -3,6 +3,7 @@
 use index_vec::IndexVec;
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::PathBuf;
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -54,8 +55,18 @@ pub struct SourceFile {
     pub bytes: Cow<'static, [u8]>,
     /// Whether the file is part of mlc's own library.
     pub is_library: bool,
+    /// Present for a file of a dune project or of a package.
+    pub compilation: Option<Compilation>,
     line_starts: std::cell::OnceCell<Vec<u32>>,
     directives: std::cell::OnceCell<Vec<LineDirective>>,
+}
+
+/// How another build system gives a file to ocamlopt.
+pub struct Compilation {
+    /// The path on ocamlopt's command line, which is the one that the program sees.
+    pub name: String,
+    /// The folder that its line directives are relative to.
+    pub root: PathBuf,
 }
 
 /// `# 12 "other.ml"`, which says where the next line came from.
@@ -73,8 +84,19 @@ pub struct Sources {
 
 impl Sources {
     pub fn add(&mut self, name: String, bytes: Cow<'static, [u8]>, is_library: bool) -> FileId {
-        let (line_starts, directives) = Default::default();
-        self.files.push(SourceFile { name, bytes, is_library, line_starts, directives })
+        let (compilation, line_starts, directives) = Default::default();
+        self.files.push(SourceFile {
+            name,
+            bytes,
+            is_library,
+            compilation,
+            line_starts,
+            directives,
+        })
+    }
+
+    pub fn set_compilation(&mut self, file: FileId, compilation: Compilation) {
+        self.files[file].compilation = Some(compilation);
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {
@@ -91,17 +113,20 @@ impl Sources {
 
     /// The file and position that the program itself sees for `span`, after line directives.
     pub fn reported(&self, span: Span) -> (&str, Position) {
+        let file = self.file(span.file);
+        let name = file.compilation.as_ref().map_or(&file.name, |compilation| &compilation.name);
+        self.directed(span).unwrap_or_else(|| (name, self.position(span)))
+    }
+
+    /// Where `span` came from, if it follows a line directive.
+    pub fn directed(&self, span: Span) -> Option<(&str, Position)> {
         let (file, position) = (self.file(span.file), self.position(span));
         let all =
             file.directives.get_or_init(|| crate::syntax::line_directives(span.file, &file.bytes));
-        match all[..all.partition_point(|it| it.offset < span.start)].last() {
-            Some(directive) => {
-                let since = position.line - file.line_at(directive.offset as usize);
-                let line = (directive.line + since).saturating_sub(1);
-                (&directive.file, Position { line, ..position })
-            }
-            None => (&file.name, position),
-        }
+        let directive = all[..all.partition_point(|it| it.offset < span.start)].last()?;
+        let since = position.line - file.line_at(directive.offset as usize);
+        let line = (directive.line + since).saturating_sub(1);
+        Some((&directive.file, Position { line, ..position }))
     }
 
     /// Where `span` starts.
@@ -116,6 +141,11 @@ impl SourceFile {
     /// The number of the line that holds the byte at `offset`, counting from 1.
     pub fn line_at(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start as usize <= offset)
+    }
+
+    /// The offset of a line, if there is such a line.
+    pub fn start_of_line(&self, line: usize) -> Option<usize> {
+        self.line_starts().get(line.checked_sub(1)?).map(|&start| start as usize)
     }
 
     /// The bytes of a line that an editor shows: neither its ending nor a byte-order mark.

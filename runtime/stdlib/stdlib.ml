@@ -29,6 +29,18 @@ external ignore : 'a -> unit = "%ignore"
 let min (left : 'a) (right : 'a) : 'a = if left <= right then left else right
 let max (left : 'a) (right : 'a) : 'a = if left >= right then left else right
 
+(* ---- Places in the source ---- *)
+
+external __LOC__ : string = "%loc_LOC"
+external __FILE__ : string = "%loc_FILE"
+external __LINE__ : int = "%loc_LINE"
+external __MODULE__ : string = "%loc_MODULE"
+external __FUNCTION__ : string = "%loc_FUNCTION"
+external __POS__ : string * int * int * int = "%loc_POS"
+external __LOC_OF__ : 'a -> string * 'a = "%loc_LOC"
+external __LINE_OF__ : 'a -> int * 'a = "%loc_LINE"
+external __POS_OF__ : 'a -> (string * int * int * int) * 'a = "%loc_POS"
+
 (* ---- Booleans and integers ---- *)
 
 external not : bool -> bool = "%not"

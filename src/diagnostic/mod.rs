@@ -22,6 +22,26 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+/// Why the compiler cannot go on.
+pub enum Error {
+    /// A fault in the program, which has a place in the source.
+    Program(Box<Diagnostic>),
+    /// A fault in the command or its surroundings, as a plain sentence.
+    Command(String),
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Program(Box::new(diagnostic))
+    }
+}
+
+impl From<String> for Error {
+    fn from(sentence: String) -> Self {
+        Self::Command(sentence)
+    }
+}
+
 impl Diagnostic {
     pub fn error(message: impl Into<String>, span: Span, label: impl Into<String>) -> Self {
         let labels = vec![(span, label.into())];

@@ -2,27 +2,36 @@
 
 use super::Options;
 use super::error::{Error, Result, cannot};
+use super::generated::is_generator_input;
 use super::link::Linker;
 use super::native::{self, Definers};
-use super::output::{Scratch, folder_of};
-use super::runtime;
-use super::search::{files_of, is_same_file, module_name, only_file, with_initial};
+use super::options::Emit;
+use super::output::Scratch;
+use super::packages::DuneTarget;
+use super::search::{files_of, is_same_file, only_file};
+use super::{progress, runtime};
+use crate::files::{folder_of, module_name, read_all, read_source, with_initial};
 use crate::llvm::target::Target;
-use crate::source::{FileId, MAX_FILE_SIZE, Name, Sources};
-use crate::typing::{Definer, Loader, Unit};
+use crate::project::findlib::Findlib;
+use crate::project::{Libraries, Preprocessors, workspace};
+use crate::source::{FileId, Name, Sources};
+use crate::typing::{Definer, Flags, Loader, Unit};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 const STANDARD_INPUT: &str = "-";
 
 #[derive(Default)]
 pub struct Inputs {
+    pub(super) options: Options,
     /// The ML files, in the order in which they run.
-    implementations: Vec<PathBuf>,
+    pub(super) implementations: Vec<PathBuf>,
     interfaces: Vec<PathBuf>,
     /// C sources, objects and libraries.
     pub native: Vec<PathBuf>,
@@ -31,26 +40,45 @@ pub struct Inputs {
     definers: Definers,
     /// Holds the objects that are made of the C sources.
     objects: Option<Scratch>,
-    module_folders: Vec<PathBuf>,
-    runtime: Option<PathBuf>,
+    pub(super) module_folders: Vec<PathBuf>,
+    /// Those of every file that is not from a project or package.
+    pub(super) flags: Rc<Flags>,
     /// Every file that the build reads, none of which may be overwritten.
-    read: Vec<PathBuf>,
+    pub read: Vec<PathBuf>,
     /// The path of each module that has been read.
-    units: FxHashMap<FileId, (PathBuf, Unit)>,
+    pub(super) units: FxHashMap<FileId, (PathBuf, Unit)>,
     listed: FxHashMap<Name, Unit>,
     /// The modules that were found, by their paths with no links.
     found: FxHashMap<PathBuf, Unit>,
+    /// The grammars whose modules are being made.
+    pub(super) generating: Vec<PathBuf>,
+
+    pub(super) target: Option<DuneTarget>,
+    pub(super) findlib: Findlib,
+    pub(super) libraries: Libraries,
+    /// The place of the member that each of the libraries' files belongs to.
+    pub(super) member_files: FxHashMap<FileId, usize>,
 }
 
 impl Inputs {
     pub fn new(options: &Options) -> Result<Self> {
-        let mut inputs = Self { runtime: options.runtime.clone(), ..Self::default() };
+        let flags = Rc::new(Flags {
+            opens: options.opens.clone(),
+            skips_assertions: options.skips_assertions,
+            allows_absent_aliases: false,
+            keywords: options.keywords.clone().unwrap_or_default(),
+        });
+        let mut inputs = Self { options: options.clone(), flags, ..Self::default() };
+        let mut targets = Vec::new();
         if let Some(folder) = &options.runtime {
             existing(&folder.join("stdlib"))?;
         }
         for path in &options.files {
             match path.extension().and_then(OsStr::to_str) {
-                Some("ml") => inputs.implementations.push(path.clone()),
+                _ if workspace::is_target(path) && !(options.jit && inputs.has_source()) => {
+                    targets.push(path)
+                }
+                Some("ml" | "mll" | "mly") => inputs.implementations.push(path.clone()),
                 Some("mli") => inputs.interfaces.push(existing(path)?),
                 // In commands written for ocamlopt: a module compiled earlier, or a library
                 // such as str.cmxa, which is built in here.
@@ -68,7 +96,21 @@ impl Inputs {
                 }
             }
         }
-        if inputs.implementations.is_empty() && inputs.native.is_empty() {
+        inputs.libraries.source_folders =
+            options.source_folders.iter().map(|folder| existing(folder)).try_collect()?;
+        match targets[..] {
+            [] => {}
+            [target] if !inputs.has_source() => inputs.add_target(target)?,
+            [target, ..] => {
+                let target = target.display();
+                Err(format!("`{target}` is a dune target, so it must be the only source"))?
+            }
+        }
+        inputs.findlib.add(&options.packages, &mut inputs.libraries)?;
+        if !inputs.has_source() && (options.check || options.emit() == Some(Emit::Types)) {
+            inputs.implementations = inputs.interfaces.clone();
+        }
+        if !inputs.has_source() && inputs.native.is_empty() {
             return Err(Error::no_source());
         }
         let beside = inputs.implementations.iter().filter_map(|path| path.parent());
@@ -79,8 +121,7 @@ impl Inputs {
     }
 
     /// Adds a C source, object or archive that was written for OCaml.
-    #[allow(dead_code)]
-    pub fn add_stubs(&mut self, file: PathBuf) {
+    pub(super) fn add_stubs(&mut self, file: PathBuf) {
         self.stubs.push(file.clone());
         self.native.push(file);
     }
@@ -119,13 +160,22 @@ impl Inputs {
         Ok(self.objects.insert(scratch).path())
     }
 
+    /// Whether the command line names a C file.
+    pub fn has_own_native(&self) -> bool {
+        self.native.len() > self.stubs.len()
+    }
+
     pub fn has_source(&self) -> bool {
-        !self.implementations.is_empty()
+        !self.implementations.is_empty() || self.target.is_some()
     }
 
     /// The file that the program is named after.
     pub fn main_file(&self) -> &Path {
-        self.implementations.last().or(self.native.first()).expect("there is an input")
+        let executable = self.target.as_ref().map(|target| &target.executable);
+        executable
+            .or(self.implementations.last())
+            .or(self.native.first())
+            .expect("there is an input")
     }
 
     /// The main file's stem with this extension, in the current folder.
@@ -143,9 +193,12 @@ impl Inputs {
 
     /// Reads the listed sources.
     pub fn read_units(&mut self, sources: &mut Sources) -> Result<Vec<Unit>> {
+        if let Some(DuneTarget { main, .. }) = self.target {
+            return Ok(vec![self.member_unit(main, sources)?]);
+        }
         let mut units: Vec<Unit> = Vec::new();
         for path in self.implementations.clone() {
-            let unit = self.read_unit(&path, sources)?;
+            let unit = self.unit_at(&path, sources)?;
             if let Some(twin) = self.listed.insert(unit.name.clone(), unit.clone()) {
                 let (first, second) = (&sources.file(twin.implementation).name, path.display());
                 let name = unit.name;
@@ -156,20 +209,29 @@ impl Inputs {
         Ok(units)
     }
 
-    fn read_unit(&mut self, path: &Path, sources: &mut Sources) -> Result<Unit, String> {
-        let unit = if path == STANDARD_INPUT {
+    fn read_unit(&mut self, path: &Path, sources: &mut Sources) -> Result<Unit> {
+        let mut name = module_name(path);
+        let (implementation, mut interface) = if path == STANDARD_INPUT {
+            // The user may be typing it.
+            progress::finish();
+            name = "Stdin".into();
             let bytes = read_all(io::stdin()).map_err(cannot("read", path))?;
-            let implementation = sources.add("<stdin>".into(), bytes.into(), false);
-            Unit { name: "Stdin".into(), implementation, interface: None }
+            let file = sources.add("<stdin>".into(), bytes.into(), false);
+            self.obey_directives(file, sources)?;
+            (file, None)
+        } else if is_generator_input(path) {
+            self.generate(path, sources)?
         } else {
-            let implementation = self.read_source(path, sources)?;
-            let interface = match self.interface_of(path) {
+            (self.read_source(path, sources)?, None)
+        };
+        if interface.is_none() && path != STANDARD_INPUT {
+            interface = match self.interface_of(path) {
                 Some(file) if file == path => Some(implementation),
                 Some(file) => Some(self.read_source(&file, sources)?),
                 None => None,
             };
-            Unit { name: module_name(path).into(), implementation, interface }
-        };
+        }
+        let unit = Unit { name: name.into(), implementation, interface, flags: self.flags.clone() };
         for file in unit.interface.into_iter().chain([unit.implementation]) {
             self.units.insert(file, (path.to_path_buf(), unit.clone()));
         }
@@ -189,25 +251,35 @@ impl Inputs {
     }
 
     /// The module at `path`, which is read only once however it is reached.
-    fn unit_at(&mut self, path: &Path, sources: &mut Sources) -> Result<Unit, String> {
-        let known = fs::canonicalize(path).ok().and_then(|path| self.found.get(&path));
+    fn unit_at(&mut self, path: &Path, sources: &mut Sources) -> Result<Unit> {
+        let real = fs::canonicalize(path).ok().filter(|_| path != STANDARD_INPUT);
+        let known = real.and_then(|path| self.found.get(&path));
         match known.filter(|unit| unit.name == module_name(path)) {
             Some(unit) => Ok(unit.clone()),
             None => self.read_unit(path, sources),
         }
     }
 
-    fn read_source(&mut self, path: &Path, sources: &mut Sources) -> Result<FileId, String> {
-        let bytes = File::open(path).and_then(read_all).map_err(cannot("read", path))?;
+    fn read_source(&mut self, path: &Path, sources: &mut Sources) -> Result<FileId> {
+        let rewriters = self.findlib.rewriters().chain(self.options.rewriters.clone()).collect();
+        let preprocessors = Preprocessors { filter: self.options.filter.clone(), rewriters };
+        let bytes = preprocessors.apply(path, read_source(path)?, &mut self.libraries)?;
         self.read.push(path.to_path_buf());
-        Ok(sources.add(path.display().to_string(), bytes.into(), false))
+        let file = sources.add(path.display().to_string(), bytes.into(), false);
+        self.obey_directives(file, sources)?;
+        Ok(file)
+    }
+
+    fn library_file(&self, module: &str) -> Option<(String, Cow<'static, [u8]>)> {
+        let file = with_initial(module, str::make_ascii_lowercase) + ".ml";
+        let bytes = runtime::library_file(self.options.runtime.as_deref(), &file)?;
+        Some((file, bytes))
     }
 }
 
 impl Loader for Inputs {
     fn library_module(&mut self, name: &str, sources: &mut Sources) -> Option<FileId> {
-        let file = with_initial(name, str::make_ascii_lowercase) + ".ml";
-        let bytes = runtime::library_file(self.runtime.as_deref(), &file)?;
+        let (file, bytes) = self.library_file(name)?;
         Some(sources.add(file, bytes, true))
     }
 
@@ -220,8 +292,8 @@ impl Loader for Inputs {
         name: &str,
         from: FileId,
         sources: &mut Sources,
-    ) -> Result<Option<Unit>, String> {
-        let (path, user) = &self.units[&from];
+    ) -> Result<Option<Unit>> {
+        let Some((path, user)) = self.units.get(&from) else { return Ok(None) };
         let own_folder = path.parent().unwrap_or(path).to_path_buf();
         let mut files = files_of(name, &[own_folder]);
         // Among the listed files, the command line has said which one a name means.
@@ -234,6 +306,24 @@ impl Loader for Inputs {
         }
         let file = only_file(name, files)?.or_else(|| self.lone_interface(name));
         file.map(|path| self.unit_at(&path, sources)).transpose()
+    }
+
+    /// A member hides the library's module only from those that were compiled with it in sight.
+    fn member(&self, name: &str, from: FileId) -> Option<usize> {
+        let place = self.libraries.place_of(name)?;
+        let user = self.member_files.get(&from);
+        let is_seen = user.is_none_or(|&user| self.libraries.sees(user, place));
+        (is_seen || self.library_file(name).is_none()).then_some(place)
+    }
+
+    fn read_member(&mut self, place: usize, sources: &mut Sources) -> Result<Unit, String> {
+        self.member_unit(place, sources)
+    }
+
+    fn forced_members(&self) -> Vec<(Name, usize)> {
+        let main = self.target.as_ref().map(|target| target.main);
+        let places = self.libraries.forced().filter(|&place| Some(place) != main);
+        places.map(|place| (self.libraries.name_at(place).into(), place)).collect()
     }
 }
 
@@ -265,12 +355,4 @@ fn with_implied_extension(path: &Path) -> PathBuf {
 fn existing(path: &Path) -> Result<PathBuf, String> {
     fs::metadata(path).map_err(cannot("read", path))?;
     Ok(path.to_path_buf())
-}
-
-fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if source.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_SIZE {
-        return Err(io::Error::other(format!("the limit is {} megabytes", MAX_FILE_SIZE >> 20)));
-    }
-    Ok(bytes)
 }

@@ -5,6 +5,7 @@ use super::externals::Externals;
 use super::inputs::is_shared_library;
 use super::output::{self, Output};
 use super::{Options, runtime};
+use crate::files::folder_of;
 use crate::llvm::{pack_stack_maps, target::Target};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -87,7 +88,7 @@ impl<'a> Linker<'a> {
     fn add_libraries(&self, command: &mut Command, native: &[PathBuf]) -> Result<()> {
         let options = self.options;
         let shared: Vec<_> = native.iter().filter(|file| is_shared_library(file)).collect();
-        let beside_shared = shared.iter().map(|library| output::folder_of(library));
+        let beside_shared = shared.iter().map(|library| folder_of(library));
         for folder in beside_shared.chain(options.library_folders.iter().map(PathBuf::as_path)) {
             let folder = path::absolute(folder).map_err(cannot("read", folder))?;
             command.arg(joined("-L", folder.as_ref()));

@@ -1,16 +1,21 @@
 //! The pipeline from source files to a result, and all of the compiler's input and output.
 
+mod dependencies;
 mod error;
 mod externals;
+mod generated;
 mod inputs;
 mod jit;
 mod link;
 mod memory;
 mod native;
 mod options;
+mod origins;
 mod output;
+mod packages;
 mod phases;
 mod pipeline;
+mod progress;
 mod runtime;
 mod search;
 mod spelling;
@@ -29,13 +34,15 @@ pub fn run(options: &Options) -> i32 {
     memory::restart_if_capped();
     phases::supervise(|| {
         let phases = Phases::starting_with("read");
-        let mut pipeline = Pipeline { options, sources: Default::default(), phases };
+        let (sources, origins) = Default::default();
+        let mut pipeline = Pipeline { options, sources, origins, phases };
         let result = match options.generate {
             Some(what) => output::print(&generate(what)).map(|()| 0),
             None if options.list_passes => output::print(list_passes().as_bytes()).map(|()| 0),
             None if options.shows_headers => print_folder_of_headers(options).map(|()| 0),
             None => pipeline.run(),
         };
+        progress::finish();
         match &result {
             Err(Error::Program(diagnostic)) => pipeline.report(diagnostic),
             Err(Error::Command(sentence)) => pipeline.report_sentence(sentence),

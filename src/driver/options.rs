@@ -1,8 +1,11 @@
 //! The command line.
 
 use super::spelling;
+use crate::project::generators::Yacc;
+use crate::syntax::Keywords;
 use crate::{diagnostic, llvm};
-use clap::{Parser, ValueEnum, ValueHint, value_parser};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, ValueEnum, ValueHint, value_parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -10,20 +13,23 @@ const EXAMPLES: &str = "\
 Examples:
   mlc prog.ml                             Build ./prog, with the modules it names
   mlc globals.ml main.ml -o trace         Run two files in order, as one program
+  mlc bin/main.exe -o fast                Build a dune target; `mlc .` finds it
+  mlc -package re lexer.mll main.ml       Use an installed package, and ocamllex
   mlc --jit prog.ml -- input.txt          Run at once, with an argument
   mlc -O0 -g prog.ml && gdb ./prog        Debug
   mlc --print-after=inline prog.ml        Watch a pass work
   mlc prog.ml stubs.c -lz                 Call C
   mlc --target aarch64-linux-gnu prog.ml  Cross-compile
 
-The spellings of min-caml and ocamlopt work too: -inline N, -iter N, -unsafe, -cc, -ccopt, -cclib.";
+The spellings of min-caml and ocamlopt work too: -inline, -unsafe, -open, -pp, -package, -cclib...";
 
 /// An optimising whole-program compiler for MinCaml and OCaml
-#[derive(Parser)]
+#[derive(Clone, Default, Parser)]
 #[command(name = "mlc", version = version(), after_help = EXAMPLES)]
 #[command(arg_required_else_help = true, args_override_self = true)]
 pub struct Options {
-    /// Sources (.ml, .mli, or - for standard input), then any C files (.c, .o, .a, .so)
+    /// Sources (.ml, .mli, .mll, .mly, or - for standard input) or a dune target (NAME.exe or a
+    /// folder), then any C files (.c, .o, .a, .so)
     #[arg(value_name = "FILE", required_unless_present_any = ["list_passes", "generate", "shows_headers"])]
     pub files: Vec<PathBuf>,
     /// The program's own arguments, under --jit
@@ -39,6 +45,9 @@ pub struct Options {
     /// Stop after type checking
     #[arg(long, group = "stage")]
     pub check: bool,
+    /// Print the files that the program is made from, as a rule for make; -o names its target
+    #[arg(long = "deps", group = "stage")]
+    pub dependencies: bool,
     /// Stop at a stage and write it; text goes to standard output unless -o is given
     #[arg(long, value_name = "STAGE", group = "stage")]
     emit: Option<Emit>,
@@ -49,11 +58,37 @@ pub struct Options {
     #[arg(short = 'i', group = "stage")]
     types_only: bool,
     /// Also write the assembly to NAME.s; with -o NAME.s, write nothing else
-    #[arg(short = 'S', conflicts_with_all = ["jit", "check", "emit", "types_only"])]
+    #[arg(short = 'S', conflicts_with_all = ["jit", "check", "dependencies", "emit", "types_only"])]
     pub keep_assembly: bool,
     /// Also look for modules in this folder
     #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub include: Vec<PathBuf>,
+
+    /// Compile an installed findlib package from its sources
+    #[arg(long = "package", value_name = "NAME", value_delimiter = ',', help_heading = "Sources")]
+    pub packages: Vec<String>,
+    /// Look here for the sources of packages that were installed without them
+    #[arg(long = "sources", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(help_heading = "Sources")]
+    pub source_folders: Vec<PathBuf>,
+    /// The build profile of a dune target [default: dune's]
+    #[arg(long, value_name = "NAME", help_heading = "Sources")]
+    pub profile: Option<String>,
+    /// The generator for .mly files [default: ocamlyacc, unless the program needs menhir]
+    #[arg(long, value_name = "PROGRAM", help_heading = "Sources")]
+    pub yacc: Option<Yacc>,
+    /// Open this module at the start of each file
+    #[arg(long = "open", value_name = "MODULE", help_heading = "Sources")]
+    pub opens: Vec<String>,
+    /// Pass each file through this shell command
+    #[arg(long = "pp", value_name = "COMMAND", help_heading = "Sources")]
+    pub filter: Option<OsString>,
+    /// Pass each syntax tree through this shell command
+    #[arg(long = "ppx", value_name = "COMMAND", help_heading = "Sources")]
+    pub rewriters: Vec<OsString>,
+    /// Use the keywords of an older OCaml, and any more, as in 4.14+effect
+    #[arg(long, value_name = "VERSION+WORDS", help_heading = "Sources")]
+    pub keywords: Option<Keywords>,
 
     /// Optimisation level, from 0 to 3
     #[arg(short = 'O', default_value_t = 2, value_parser = value_parser!(u8).range(..=3))]
@@ -65,6 +100,9 @@ pub struct Options {
     /// Leave out array and string bounds checks
     #[arg(long = "unsafe", help_heading = "Code")]
     pub unchecked: bool,
+    /// Leave out assertions, except `assert false`
+    #[arg(long = "noassert", help_heading = "Code")]
+    pub skips_assertions: bool,
     /// Compile each function once, for values as OCaml stores them, and assume an open world
     #[arg(long, help_heading = "Code")]
     pub uniform: bool,
@@ -166,7 +204,13 @@ pub enum Generate {
 impl Options {
     /// Parses the arguments, or exits with a usage message.
     pub fn from_command_line(arguments: impl IntoIterator<Item = OsString>) -> Self {
-        Self::parse_from(spelling::standardise(arguments))
+        match spelling::standardise(arguments) {
+            Ok(standard) => Self::parse_from(standard),
+            Err(option) => {
+                let message = format!("unexpected argument '{option}': mlc has no such option");
+                Self::command().error(ErrorKind::UnknownArgument, message).exit()
+            }
+        }
     }
 
     /// The stage to stop at, however it was asked for.

@@ -4,6 +4,8 @@
 
 use super::error::{Result, cannot};
 use super::inputs::Inputs;
+use super::progress;
+use crate::files::folder_of;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use std::fs::{self, File};
@@ -51,6 +53,7 @@ impl Output {
 
     fn install(&self, file: &Path) -> io::Result<()> {
         if self.is_stream {
+            progress::finish();
             io::copy(&mut File::open(file)?, &mut File::create(&self.destination)?).map(drop)
         } else {
             fs::rename(file, &self.destination)
@@ -64,6 +67,7 @@ impl Output {
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.
 pub fn print(bytes: &[u8]) -> Result<()> {
+    progress::finish();
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -73,11 +77,8 @@ pub fn print(bytes: &[u8]) -> Result<()> {
 
 /// Writes lines to standard error, where a failure could not be reported anyway.
 pub fn report(text: &str) {
+    let _line = progress::erase();
     let _ = writeln!(io::stderr(), "{}", text.trim_end());
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A private folder that is removed when it is dropped, or when a signal ends the process.
@@ -87,6 +88,11 @@ impl Scratch {
     pub fn new(parent: &Path) -> io::Result<Self> {
         static WATCH_SIGNALS: Once = Once::new();
         WATCH_SIGNALS.call_once(clean_up_on_signals);
+        Self::unwatched(parent)
+    }
+
+    /// One that a signal may leave behind.
+    pub fn unwatched(parent: &Path) -> io::Result<Self> {
         let mut folders = scratch_folders();
         let folder = tempfile::Builder::new().prefix(".mlc-").tempdir_in(parent)?;
         folders.push(folder.path().to_path_buf());

@@ -2,6 +2,7 @@
 
 use super::memory::{self, SMALLEST_STACK};
 use super::output::{remove_scratch_folders, report};
+use super::progress;
 use crate::llvm;
 use indexmap::IndexMap;
 
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant};
 /// `EX_SOFTWARE`, which a script can tell from an error in the program.
 const INTERNAL_ERROR: i32 = 70;
 
-static CURRENT_PHASE: Mutex<&str> = Mutex::new("start");
+static CURRENT_PHASE: Mutex<&str> = Mutex::new("read");
 
 /// Runs `compile` on the largest stack that the system allows, and exits with its status. Returns
 /// a status only if that fails.
@@ -43,7 +44,10 @@ pub fn supervise(compile: impl Fn() -> i32 + Sync) -> i32 {
         while stack >= SMALLEST_STACK {
             let builder = Builder::new().name("mlc".into()).stack_size(stack as usize);
             match builder.spawn_scoped(scope, compile) {
-                Ok(thread) => return thread.join().unwrap_or(INTERNAL_ERROR),
+                Ok(thread) => {
+                    progress::show(current_phase);
+                    return thread.join().unwrap_or(INTERNAL_ERROR);
+                }
                 Err(_) => stack /= 2,
             }
         }
@@ -69,8 +73,13 @@ fn exit_at_once(status: i32) -> ! {
     signal_hook::low_level::exit(status)
 }
 
+fn current_phase() -> &'static str {
+    *CURRENT_PHASE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 fn report_internal_error(reason: &str) {
-    let phase = CURRENT_PHASE.lock().unwrap_or_else(PoisonError::into_inner);
+    progress::finish();
+    let phase = current_phase();
     report(&format!(
         "mlc: internal error in `{phase}`: {reason}\n\
          This is a fault in mlc, not in your program. Please report it with the source."

@@ -4,8 +4,9 @@ use super::externals::Externals;
 use super::inputs::Inputs;
 use super::link::Linker;
 use super::options::Emit;
+use super::origins::Origins;
 use super::output::{self, Output};
-use super::{Error, Options, Phases, Result, jit};
+use super::{Error, Options, Phases, Result, dependencies, jit, progress};
 use crate::diagnostic::{Diagnostic, Format, Severity, render};
 use crate::llvm::{Context, Module, target::Target};
 use crate::source::Sources;
@@ -29,6 +30,7 @@ pub fn list_passes() -> String {
 pub struct Pipeline<'a> {
     pub options: &'a Options,
     pub sources: Sources,
+    pub origins: Origins,
     pub phases: Phases,
 }
 
@@ -56,6 +58,7 @@ impl Pipeline<'_> {
             return self.write_text(&self.print_syntax(&units)?, &inputs);
         }
         if !options.check && !matches!(emit, Some(Emit::Types | Emit::Typed)) {
+            inputs.add_c_libraries();
             inputs.read_native(options, &target)?;
         }
         // The process is about to exit, which frees the large structures faster than dropping.
@@ -67,9 +70,14 @@ impl Pipeline<'_> {
                 return self.write_text(&text, &inputs);
             }
             _ if options.check => return Ok(0),
+            _ if options.dependencies => {
+                let target = options.output.clone().unwrap_or_else(|| inputs.default_output(""));
+                return output::print(&dependencies::rules(&target, &inputs.read)).map(|()| 0);
+            }
             _ => {}
         }
 
+        inputs.finish_reading();
         self.phases.enter("specialise");
         let specialised = specialise::specialise(&checked.program, &self.sources, options.uniform)?;
         let mut specialised = ManuallyDrop::new(specialised);
@@ -118,7 +126,8 @@ impl Pipeline<'_> {
     fn print_syntax(&self, units: &[typing::Unit]) -> Result<String> {
         let print = |unit: &typing::Unit| {
             let source = &self.sources.file(unit.implementation).bytes;
-            Ok(syntax::print_structure(&syntax::parse_structure(unit.implementation, source)?))
+            let tree = syntax::parse_structure(unit.implementation, source, &unit.flags.keywords)?;
+            Ok(syntax::print_structure(&tree))
         };
         units.iter().map(print).collect()
     }
@@ -126,7 +135,7 @@ impl Pipeline<'_> {
     fn check(&mut self, units: &[typing::Unit], inputs: &mut Inputs) -> Result<typing::Checked> {
         self.phases.enter("parse and type");
         let options = typing::Options {
-            implicit_externals: !inputs.native.is_empty() || !self.options.libraries.is_empty(),
+            implicit_externals: inputs.has_own_native() || !self.options.libraries.is_empty(),
             check_whole_library: self.options.check_library,
             print_signatures: self.options.emit() == Some(Emit::Types),
         };
@@ -137,7 +146,12 @@ impl Pipeline<'_> {
             panic!("the typed core is ill-formed: {fault}");
         }
         if self.options.shows_warnings() {
-            checked.warnings.iter().for_each(|warning| self.report(warning));
+            // A project's warnings are for dune to choose, and a package's are not the user's.
+            for warning in &checked.warnings {
+                if self.sources.file(warning.place().file).compilation.is_none() {
+                    self.report(warning);
+                }
+            }
         }
         Ok(checked)
     }
@@ -218,7 +232,7 @@ impl Pipeline<'_> {
             output.write(&object)?;
         } else {
             self.phases.enter("link");
-            let linker = Linker::new(&target, self.options)?;
+            let linker = Linker::new(&target, &inputs.options)?;
             linker.link(Some(&object), externals, &inputs.native, &output)?;
         }
         Ok(0)
@@ -226,7 +240,11 @@ impl Pipeline<'_> {
 
     /// Makes an executable from the result of an earlier `mlc -c`.
     fn link_objects(&mut self, target: &Target, inputs: &mut Inputs) -> Result<i32> {
-        if self.options.jit || self.options.check || self.options.emit().is_some() {
+        if self.options.jit
+            || self.options.check
+            || self.options.dependencies
+            || self.options.emit().is_some()
+        {
             return Err(Error::no_source());
         }
         self.phases.enter("link");
@@ -241,10 +259,11 @@ impl Pipeline<'_> {
         let listed = self.options.dump_code.then(|| llvm::jit::export_functions(module));
         let object = target.object(module);
         self.phases.enter("load");
-        let loaded = jit::load(&object, externals, inputs, self.options)?;
+        let loaded = jit::load(&object, externals, inputs, &inputs.options)?;
         if let Some(functions) = listed {
             output::report(&loaded.list_code(&object, &functions)?);
         }
+        progress::finish();
         self.phases.enter("run");
         Ok(loaded.run(&jit::arguments(inputs, self.options))?)
     }
@@ -268,7 +287,7 @@ impl Pipeline<'_> {
         Ok(0)
     }
 
-    pub fn report_sentence(&self, sentence: &str) {
+    pub fn report_sentence(&mut self, sentence: &str) {
         if self.options.error_format == Format::Json {
             let (severity, message) = (Severity::Error, sentence.into());
             self.report(&Diagnostic { severity, message, labels: Vec::new(), help: None });
@@ -277,7 +296,8 @@ impl Pipeline<'_> {
         }
     }
 
-    pub fn report(&self, diagnostic: &Diagnostic) {
+    pub fn report(&mut self, diagnostic: &Diagnostic) {
+        let diagnostic = &self.origins.follow(diagnostic, &mut self.sources);
         let colour = supports_color::on(supports_color::Stream::Stderr).is_some();
         output::report(&render(diagnostic, &self.sources, self.options.error_format, colour));
     }

@@ -1,5 +1,6 @@
 //! Finds the file of a module, by its name and the folder of the file that mentions it.
 
+use crate::files::with_initial;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,8 @@ pub fn files_of(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
     let stems = [with_initial(name, str::make_ascii_lowercase), name.to_string()];
     let mut files = Vec::new();
     for (folder, stem) in folders.iter().cartesian_product(&stems) {
-        let candidates = ["ml", "mli"].map(|extension| folder.join(format!("{stem}.{extension}")));
+        let candidates =
+            ["ml", "mll", "mly", "mli"].map(|extension| folder.join(format!("{stem}.{extension}")));
         if let Some(file) = candidates.into_iter().find(|file| file.is_file())
             && !files.iter().any(|other: &PathBuf| is_same_file(other, &file))
         {
@@ -30,17 +32,4 @@ pub fn only_file(name: &str, mut files: Vec<PathBuf>) -> Result<Option<PathBuf>,
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     // Comparing opens both files, and opening a pipe could wait for ever.
     first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
-}
-
-/// `Main` for `src/main.ml`.
-pub fn module_name(path: &Path) -> String {
-    with_initial(&path.file_stem().unwrap_or_default().to_string_lossy(), str::make_ascii_uppercase)
-}
-
-pub fn with_initial(name: &str, change_case: fn(&mut str)) -> String {
-    let mut name = name.to_string();
-    if let Some(initial) = name.get_mut(..1) {
-        change_case(initial);
-    }
-    name
 }

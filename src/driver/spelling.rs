@@ -1,21 +1,27 @@
 //! Rewrites a command line for min-caml, ocamlopt or a `#!` script into mlc's own form.
 
 use super::inputs::is_script;
+use crate::files;
 use std::ffi::OsString;
 use std::path::Path;
 
-/// Options that gain a second dash. clap then refuses by name those that mlc lacks, where it would
-/// have read `-open` as `-o pen`.
-const LONG_OPTIONS: &str = "-inline -iter -unsafe -help -version -where \
-    -open -output-obj -output-complete-obj -noassert -rectypes -pp -ppx -pack -shared -impl -intf \
-    -unboxed-types";
+/// Options that gain a second dash.
+const LONG_OPTIONS: &str =
+    "-inline -iter -unsafe -help -version -where -open -noassert -keywords -package";
+/// Options whose value may look like an option, or like a file.
+const WITH_FREE_VALUE: &str = "-w -pp --pp -ppx --ppx --link-arg";
 /// Options of ocamlopt and ocamlfind that do not change what a program does.
-const IGNORED: &str = "-annot -bin-annot -compact -linkall -linkpkg -no-alias-deps -nodynlink \
+const IGNORED: &str = "-absname -annot -bin-annot -bin-annot-occurrences -compact -keep-docs \
+    -keep-locs -labels -linkall -linkpkg -linscan -no-alias-deps -no-keep-locs -nodynlink \
     -Oclassic -opaque -principal -safe-string -short-paths -strict-formats -strict-sequence \
-    -unbox-closures";
-const IGNORED_WITH_VALUE: &str = "-alert -color -inline-max-depth -package -rounds -warn-error";
+    -thread -unbox-closures";
+const IGNORED_WITH_VALUE: &str = "-alert -color -error-style -inline-max-depth -rounds -warn-error";
+/// Options of ocamlopt that mlc lacks, and that would pass for `-o` or `-w` with a value.
+const LOOKALIKES: &str = "-output-obj -output-complete-obj -output-complete-exe -warn-help \
+    -with-runtime -without-runtime";
 
-pub fn standardise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+/// The error is an option of ocamlopt's that mlc lacks.
+pub fn standardise(arguments: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, String> {
     let mut arguments = arguments.into_iter().peekable();
     let mut standard = Vec::from_iter(arguments.next());
     let mut is_jit = false;
@@ -36,20 +42,35 @@ pub fn standardise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStrin
                 let for_linker = |word| format!("--link-arg={word}").into();
                 standard.extend(words.to_string_lossy().split_whitespace().map(for_linker));
             }
+            option if is_among(WITH_FREE_VALUE) => {
+                let dash = if option.starts_with("-p") { "-" } else { "" };
+                standard.push(format!("{dash}{option}").into());
+                standard.extend(arguments.next());
+            }
             option if is_among(LONG_OPTIONS) => standard.push(format!("-{option}").into()),
             _ if is_among(IGNORED) => {}
             _ if is_among(IGNORED_WITH_VALUE) => _ = arguments.next(),
             file if file.ends_with(".ml") && Path::new(file).is_file() => {
                 standard.push(as_file(argument))
             }
+            option if is_among(LOOKALIKES) || is_word_option(option) => return Err(option.into()),
             _ => standard.push(argument),
         }
     }
-    standard
+    Ok(standard)
 }
 
-/// Spells a path so that it cannot be taken for an option.
+/// Whether `argument` is like `-dlambda` or `-config`, and unlike `-gO2` or `-lz`.
+fn is_word_option(argument: &str) -> bool {
+    let Some(letters) = argument.strip_prefix('-') else { return false };
+    let rest = letters.trim_start_matches(['c', 'g', 'i', 'S']);
+    let has_value = match rest.len() == letters.len() {
+        true => rest.starts_with(['-', 'I', 'L', 'O', 'l', 'o', 'w']),
+        false => rest.starts_with(['I', 'L', 'O']),
+    };
+    rest.len() > 1 && !has_value
+}
+
 fn as_file(path: OsString) -> OsString {
-    let looks_like_option = path.as_encoded_bytes().starts_with(b"-") && path != "-";
-    if looks_like_option { Path::new(".").join(path).into() } else { path }
+    files::as_file(path.into()).into()
 }

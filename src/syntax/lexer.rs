@@ -5,6 +5,7 @@
 //! up, since they may stand almost anywhere.
 
 use super::ast::Attribute;
+use super::directives::{self, Request};
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::{BYTE_ORDER_MARK, FileId, LineDirective, Name, Span};
@@ -24,6 +25,7 @@ pub struct Lexed {
     pub tokens: Vec<Token>,
     pub attributes: Vec<Attribute>,
     directives: Vec<LineDirective>,
+    requests: Vec<Request>,
     /// Why the tokens stop before the end of the file.
     pub error: Option<Diagnostic>,
 }
@@ -40,10 +42,21 @@ pub fn line_directives(file: FileId, source: &[u8]) -> Vec<LineDirective> {
     if !source.starts_with(b"#") && memchr::memmem::find(source, b"\n#").is_none() {
         return Vec::new();
     }
+    lex_either_way(file, source).directives
+}
+
+/// What the directives of a script ask for.
+pub fn requests(file: FileId, source: &[u8]) -> Vec<Request> {
+    let could_start = |hash: usize| directives::parse(&source[hash + 1..]).is_some();
+    if !memchr::memchr_iter(b'#', source).any(could_start) {
+        return Vec::new();
+    }
+    lex_either_way(file, source).requests
+}
+
+fn lex_either_way(file: FileId, source: &[u8]) -> Lexed {
     let lexed = lex(file, source, QuotesInComments::StartStrings);
-    lexed
-        .error
-        .map_or(lexed.directives, |_| lex(file, source, QuotesInComments::AreText).directives)
+    if lexed.error.is_some() { lex(file, source, QuotesInComments::AreText) } else { lexed }
 }
 
 struct Lexer<'a> {
@@ -70,12 +83,23 @@ impl Lexer<'_> {
                     let after = lexed.tokens.last().map_or(0, |previous| previous.span.end);
                     lexed.attributes.push(self.attribute(span, after)?);
                 }
+                Some(token) if token.kind == Kind::Hash && self.skip_directive(lexed) => {}
                 Some(token) => {
                     self.revise_last(&mut lexed.tokens, token.kind);
                     lexed.tokens.push(token);
                 }
             }
         }
+    }
+
+    /// Sets aside the directive whose `#` has just been read, if it is one that mlc obeys.
+    fn skip_directive(&mut self, lexed: &mut Lexed) -> bool {
+        let starts_phrase = lexed.tokens.last().is_none_or(|it| it.kind == Kind::DoubleSemicolon);
+        let directive = starts_phrase.then(|| directives::parse(self.patterns.remainder()));
+        let Some((request, length)) = directive.flatten() else { return false };
+        self.patterns.bump(length);
+        lexed.requests.push(request);
+        true
     }
 
     /// Settles what the last of `tokens` is, where that depends on the `next` one.

@@ -3,7 +3,9 @@
 pub mod ast;
 mod builder;
 mod declarations;
+mod directives;
 mod errors;
+mod keywords;
 mod lexer;
 mod literal;
 mod operators;
@@ -18,7 +20,9 @@ lalrpop_util::lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
-pub use lexer::line_directives;
+pub use directives::Request;
+pub use keywords::Keywords;
+pub use lexer::{line_directives, requests};
 pub use print::print_structure;
 
 use crate::diagnostic::Diagnostic;
@@ -28,16 +32,24 @@ use lexer::QuotesInComments;
 use token::{Kind, Token};
 
 /// Parses a `.ml` file.
-pub fn parse_structure(file: FileId, source: &[u8]) -> Result<ast::Structure, Diagnostic> {
-    match parse(file, source, Kind::StartOfStructure)? {
+pub fn parse_structure(
+    file: FileId,
+    source: &[u8],
+    keywords: &Keywords,
+) -> Result<ast::Structure, Diagnostic> {
+    match parse(file, source, keywords, Kind::StartOfStructure)? {
         File::Structure(structure) => Ok(structure),
         File::Signature(_) => unreachable!("the first token chooses the kind of file"),
     }
 }
 
 /// Parses a `.mli` file.
-pub fn parse_signature(file: FileId, source: &[u8]) -> Result<ast::Signature, Diagnostic> {
-    match parse(file, source, Kind::StartOfSignature)? {
+pub fn parse_signature(
+    file: FileId,
+    source: &[u8],
+    keywords: &Keywords,
+) -> Result<ast::Signature, Diagnostic> {
+    match parse(file, source, keywords, Kind::StartOfSignature)? {
         File::Signature(signature) => Ok(signature),
         File::Structure(_) => unreachable!("the first token chooses the kind of file"),
     }
@@ -49,18 +61,29 @@ enum File {
 }
 
 /// Reads comments as OCaml does or, where that fails, as MinCaml does.
-fn parse(file: FileId, source: &[u8], start: Kind) -> Result<File, Diagnostic> {
+fn parse(
+    file: FileId,
+    source: &[u8],
+    keywords: &Keywords,
+    start: Kind,
+) -> Result<File, Diagnostic> {
     let start = Token { kind: start, span: Span::start_of(file) };
-    parse_with(source, start, QuotesInComments::StartStrings).or_else(|as_ocaml| {
-        parse_with(source, start, QuotesInComments::AreText).map_err(|as_mincaml| {
+    parse_with(source, keywords, start, QuotesInComments::StartStrings).or_else(|as_ocaml| {
+        parse_with(source, keywords, start, QuotesInComments::AreText).map_err(|as_mincaml| {
             // The reading that gets further is more likely to be the one that was meant.
             std::cmp::max_by_key(as_mincaml, as_ocaml, |error| error.place().start)
         })
     })
 }
 
-fn parse_with(source: &[u8], start: Token, quotes: QuotesInComments) -> Result<File, Diagnostic> {
-    let lexed = lexer::lex(start.span.file, source, quotes);
+fn parse_with(
+    source: &[u8],
+    keywords: &Keywords,
+    start: Token,
+    quotes: QuotesInComments,
+) -> Result<File, Diagnostic> {
+    let mut lexed = lexer::lex(start.span.file, source, quotes);
+    keywords.apply(source, &mut lexed);
     let mut builder = builder::Builder::new(start.span.file, source, &lexed);
     let tokens = std::iter::once(start).chain(lexed.tokens.iter().copied());
     let tokens = tokens.map(|token| (token.span.start, token, token.span.end));

@@ -14,7 +14,7 @@ use super::predefined::Predefined;
 use super::signatures::{Meaning, Scheme, Value};
 use super::solve::Solver;
 use super::types::{Binder, GROUND, Id, Level, OUTERMOST, Path, Shape, Storage, Type, Types};
-use super::{Loader, Options};
+use super::{Flags, Loader, Options};
 use crate::core::{Expr, ExprKind, External, Pattern, PatternKind, Variable, VariableId};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Sources, Span};
@@ -74,6 +74,8 @@ pub struct Context {
     pub is_local: bool,
     /// Whether this is the top level of the library, or of a plain submodule of it.
     pub is_global: bool,
+    /// Those of the file.
+    pub flags: Rc<Flags>,
 }
 
 impl Default for Context {
@@ -89,6 +91,7 @@ impl Default for Context {
             variables_before_equations: 0,
             is_local: false,
             is_global: false,
+            flags: Rc::default(),
         }
     }
 }

@@ -39,9 +39,11 @@ mod types;
 mod variance;
 
 use crate::core;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::source::{FileId, Name, Sources};
+use crate::syntax::Keywords;
 use checker::Checker;
+use std::rc::Rc;
 
 /// Starts the name of each module that the library keeps to itself.
 const INTERNAL_PREFIX: &str = "Mlc_";
@@ -54,6 +56,25 @@ pub struct Unit {
     pub implementation: FileId,
     /// The `.mli` file, if there is one. With no `.ml` file, it is the implementation too.
     pub interface: Option<FileId>,
+    pub flags: Rc<Flags>,
+}
+
+impl Unit {
+    fn has_code(&self) -> bool {
+        self.interface != Some(self.implementation)
+    }
+}
+
+/// The options of ocamlopt that change what one file means.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Flags {
+    /// `-open`.
+    pub opens: Vec<String>,
+    /// `-noassert`.
+    pub skips_assertions: bool,
+    /// `-no-alias-deps`, under which dune writes aliases for modules that are not being built.
+    pub allows_absent_aliases: bool,
+    pub keywords: Keywords,
 }
 
 /// Finds the modules that a program names but does not list, and adds their files to `sources`.
@@ -62,13 +83,22 @@ pub trait Loader {
     fn library_module(&mut self, name: &str, sources: &mut Sources) -> Option<FileId>;
 
     /// The user's module that `name` means in the file `from`. A module is the same [`Unit`] each
-    /// time. The error is a sentence on why it cannot be read, or on which files it could be.
+    /// time. The error says why it cannot be read, or which files it could be.
     fn user_module(
         &mut self,
         name: &str,
         from: FileId,
         sources: &mut Sources,
-    ) -> Result<Option<Unit>, String>;
+    ) -> Result<Option<Unit>, Error>;
+
+    /// The member of an archive that `name` means in the file `from`: its place in the order of
+    /// linking. It is read only if something is taken from it.
+    fn member(&self, name: &str, from: FileId) -> Option<usize>;
+
+    fn read_member(&mut self, place: usize, sources: &mut Sources) -> Result<Unit, String>;
+
+    /// The members that run even if nothing mentions them.
+    fn forced_members(&self) -> Vec<(Name, usize)>;
 
     /// What sort of file among the program's defines a C symbol, if any does.
     fn definer(&self, _symbol: &str) -> Option<Definer> {
@@ -102,7 +132,7 @@ pub struct Checked {
     /// The inferred signatures of the listed units, as `ocamlopt -i` prints them.
     pub signatures: String,
     /// Each C symbol that the user's files declare or imply, for reporting one that is missing.
-    pub externals: Vec<std::rc::Rc<core::External>>,
+    pub externals: Vec<Rc<core::External>>,
 }
 
 /// Parses and checks `units`, which run in this order, and every module that they need.

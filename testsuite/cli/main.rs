@@ -1,17 +1,23 @@
 //! Drives the real `mlc` binary through each of its features.
 
+#[path = "../harness/ocaml.rs"]
+mod ocaml;
 #[path = "../harness/sandbox.rs"]
 mod sandbox;
 
 mod c_calls;
 mod commands;
 mod debugging;
+mod dune;
 mod examples;
 mod files;
+mod flags;
+mod generators;
 mod inspection;
 mod jit;
 mod limits;
 mod machine_code;
+mod packages;
 mod runtime;
 mod stubs;
 mod targets;
@@ -30,6 +36,22 @@ impl Sandbox {
         let sandbox = Self::new();
         files.iter().for_each(|(name, text)| sandbox.write(name, text));
         sandbox
+    }
+
+    /// Absent, with a remark, unless OCaml and these other `tools` are installed.
+    fn with_tools(tools: &[&str], files: &[(&str, &str)]) -> Option<Self> {
+        let is_there = |tool: &&str| ocaml::has_tool(tool).unwrap();
+        let is_ready = ocaml::is_there_for("a project").unwrap() && tools.iter().all(is_there);
+        is_ready.then(|| Self::with(files))
+    }
+
+    /// Runs a line of shell with mlc and OCaml on the path, and with the packages in `prefix/lib`.
+    fn with_ocaml(&self, line: &str) -> Outcome {
+        let mut shell = ocaml::command("sh");
+        shell.current_dir(self.path("")).env("NO_COLOR", "1").env("DUNE_CACHE", "disabled");
+        shell.env("OCAMLPATH", self.path("prefix/lib"));
+        let folder = std::path::Path::new(sandbox::MLC).parent().unwrap();
+        run(shell.env("MLC", folder).args(["-c", &format!("PATH=$MLC:$PATH; {line}")]), b"")
     }
 
     fn with_gcd() -> Self {

@@ -1,1 +1,1 @@
-#load "str.cma";;
+#use "other.ml";;

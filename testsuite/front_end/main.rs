@@ -4,7 +4,7 @@ mod fuzz;
 mod scale;
 mod verdicts;
 
-use mlc::diagnostic::{Diagnostic, Format, render};
+use mlc::diagnostic::{Diagnostic, Error, Format, render};
 use mlc::source::{FileId, Name, Sources};
 use mlc::typing::{self, Loader, Unit};
 use std::path::Path;
@@ -29,7 +29,12 @@ fn check(source: Vec<u8>) -> Result<Verdict, &'static str> {
     let work = move || {
         let mut sources = Sources::default();
         let implementation = sources.add("main.ml".into(), source.into(), false);
-        let unit = Unit { name: Name::new("Main"), implementation, interface: None };
+        let unit = Unit {
+            name: Name::new("Main"),
+            implementation,
+            interface: None,
+            flags: Default::default(),
+        };
         let checked = typing::check(&[unit], &mut sources, &mut Library, Default::default());
         let verdict = checked.map(|checked| checked.warnings);
         for diagnostic in verdict.as_deref().unwrap_or_else(std::slice::from_ref) {
@@ -56,7 +61,19 @@ impl Loader for Library {
         Some(sources.add(file, bytes.into(), true))
     }
 
-    fn user_module(&mut self, _: &str, _: FileId, _: &mut Sources) -> Result<Option<Unit>, String> {
+    fn user_module(&mut self, _: &str, _: FileId, _: &mut Sources) -> Result<Option<Unit>, Error> {
         Ok(None)
+    }
+
+    fn member(&self, _: &str, _: FileId) -> Option<usize> {
+        None
+    }
+
+    fn read_member(&mut self, _: usize, _: &mut Sources) -> Result<Unit, String> {
+        unreachable!("there are no archives")
+    }
+
+    fn forced_members(&self) -> Vec<(Name, usize)> {
+        Vec::new()
     }
 }

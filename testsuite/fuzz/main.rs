@@ -7,6 +7,7 @@ mod calls;
 mod generate;
 mod mode;
 mod mutate;
+#[path = "../harness/ocaml.rs"]
 mod ocaml;
 mod rule;
 mod shrink;

@@ -33,7 +33,9 @@ impl Checker<'_> {
             return Calling::Plain;
         }
         let is_for_ocaml = has_two_symbols || symbol.starts_with("caml_");
+        let is_in_project = self.sources.file(external.name.span.file).compilation.is_some();
         match self.loader.definer(symbol) {
+            _ if is_in_project => Calling::Stub(stub),
             Some(Definer::Stubs) => Calling::Stub(stub),
             Some(Definer::PlainSource) => Calling::Plain,
             _ if is_for_ocaml => Calling::Stub(stub),

@@ -32,14 +32,14 @@ pub(super) fn is_built_in(symbol: &str) -> bool {
 impl Checker<'_> {
     /// What a mention of `external` at `span` stands for.
     pub fn external_value(&mut self, external: &Rc<External>, span: Span) -> Result<ExprKind> {
+        if let Some(location) = self.location_primitive(external, span)? {
+            return Ok(location.kind);
+        }
         let is_defined =
             self.is_library(external.span) || self.loader.definer(&external.symbol).is_some();
         let place = place_of(&external.symbol).filter(|_| !is_defined);
         let stand_in = match place {
-            Some((module, name)) => match self.location_primitive(external, span)? {
-                Some(location) => Some(location),
-                None => self.library_value(module, &Name::from(name), span)?,
-            },
+            Some((module, name)) => self.library_value(module, &Name::from(name), span)?,
             None => None,
         };
         if stand_in.is_none() {

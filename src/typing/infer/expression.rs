@@ -299,6 +299,9 @@ impl Checker<'_> {
         }
         let unit = self.unit_type();
         let success = Box::new(self.construct("()", Vec::new(), unit, span));
+        if self.context.flags.skips_assertions {
+            return self.of_unit_type(success.kind, span, expected);
+        }
         let kind = ExprKind::If(Box::new(condition), success, Some(Box::new(failure(unit))));
         self.of_unit_type(kind, span, expected)
     }

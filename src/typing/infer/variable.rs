@@ -97,15 +97,11 @@ impl Checker<'_> {
     }
 
     fn otherwise_unbound(&mut self, place: &Place, name: &ast::Ident, span: Span) -> Result<Expr> {
-        if place.module.is_none() {
-            if let Some(location) = self.location(&name.name, span) {
-                return self.infer(place.env, &location);
-            }
-            if !self.is_library(span)
-                && let Some(value) = self.mincaml_value(&name.name, span)?
-            {
-                return Ok(value);
-            }
+        if place.module.is_none()
+            && !self.is_library(span)
+            && let Some(value) = self.mincaml_value(&name.name, span)?
+        {
+            return Ok(value);
         }
         Err(self.unbound(place, Namespace::Value, name))
     }

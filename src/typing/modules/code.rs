@@ -116,6 +116,8 @@ impl Checker<'_> {
     /// The statements of the library and of the user's files, once checking is over.
     pub fn take_statements(&mut self) -> (Vec<Statement>, Vec<Statement>) {
         let library = std::mem::take(&mut self.modules.library.statements);
-        (finish_all(library), finish_all(std::mem::take(&mut self.modules.units.statements)))
+        let mut files = self.take_members();
+        files.append(&mut self.modules.units.statements);
+        (finish_all(library), finish_all(files))
     }
 }

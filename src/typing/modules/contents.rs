@@ -294,6 +294,7 @@ impl Checker<'_> {
         };
         if entries.iter().any(runs) {
             self.note_need(contents.path.unwrap_or(module));
+            self.note_use(module);
         }
         entries
     }

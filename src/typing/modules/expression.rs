@@ -123,6 +123,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<(Option<Id>, Rc<ModuleType>)> {
         self.load_type(module_type, span)?;
+        self.note_whole_use(module_type);
         match self.unfold(module_type) {
             ModuleType::Functor(parameter, result) => Ok((parameter, result)),
             ModuleType::Alias(path) => Err(ModuleProblem::NotYetKnown(path).at(span)),

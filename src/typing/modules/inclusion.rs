@@ -23,6 +23,9 @@ impl Checker<'_> {
         wanted: &ModuleType,
         site: Span,
     ) -> Result<()> {
+        if !matches!(wanted, ModuleType::Alias(_)) {
+            self.note_whole_use(given);
+        }
         match wanted {
             ModuleType::Alias(target) => match given {
                 ModuleType::Alias(path)

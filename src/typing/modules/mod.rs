@@ -13,7 +13,7 @@
 //! | `structure`, `binding`, `expression`, `packages` | Written modules |
 //! | `recursive`, `evaluation` | Recursive modules |
 //! | `items`, `code` | Collecting a structure's signature and its statements |
-//! | `units`, `prelude`, `deferred` | Files, and the library |
+//! | `units`, `members`, `prelude`, `deferred` | Files, archives, and the library |
 
 mod binding;
 mod code;
@@ -25,6 +25,7 @@ mod evaluation;
 mod expression;
 mod inclusion;
 mod items;
+mod members;
 mod packages;
 mod prelude;
 mod recursive;
@@ -47,6 +48,7 @@ use std::rc::Rc;
 #[derive(Default)]
 pub struct Modules {
     pub units: units::Units,
+    members: members::Members,
     pub library: deferred::Library,
     contents: FxHashMap<Path, Rc<Contents>>,
     meanings: FxHashMap<(Namespace, Path), Meaning>,

@@ -16,6 +16,9 @@ const STDLIB_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer 
     MoreLabels Mutex Nativeint Obj Oo Option Out_channel Parsing Printexc Printf Queue Random \
     Result Scanf Semaphore Seq Set Stack StdLabels String StringLabels Sys Type Uchar Unit Weak";
 
+/// The types that OCaml predefines, and so keeps out of `include Stdlib`.
+const PREDEFINED_IN_STDLIB: [&str; 2] = ["floatarray", "lazy_t"];
+
 impl Checker<'_> {
     pub(super) fn load_prelude(&mut self) -> Result<()> {
         let primitives = self.predefined.primitives();
@@ -69,7 +72,8 @@ impl Checker<'_> {
     fn complete_stdlib(&mut self, stdlib: Id, predefined: Vec<Item>, own: Vec<Item>) {
         let mut items = predefined;
         items.retain(|item| item.key(&self.types).0 == Namespace::Constructor);
-        items.extend(own);
+        let is_predefined = |item: &Item| PREDEFINED_IN_STDLIB.contains(&&*item.key(&self.types).1);
+        items.extend(own.into_iter().filter(|item| !is_predefined(item)));
         for name in STDLIB_MODULES.split(' ').map(Name::new_static) {
             let (alias, file) = (
                 self.types.global_id(&name),

@@ -43,6 +43,7 @@ impl Checker<'_> {
     ) -> Result<ModuleType> {
         let ModuleType::Alias(path) = *module_type else { return Ok(module_type.clone()) };
         self.load_type(module_type, span)?;
+        self.note_use(path);
         let strengthened = self.strengthened(path, self.is_aliasable(path));
         self.check_growth(span).map(|()| strengthened)
     }

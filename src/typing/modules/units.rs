@@ -3,8 +3,9 @@
 use super::code::{Code, Pending};
 use super::expression::Setting;
 use super::signature::Detail;
+use crate::diagnostic::Error;
 use crate::source::{FileId, Name, Span};
-use crate::syntax::{self, ast};
+use crate::syntax::{self, Keywords, ast};
 use crate::typing::Unit;
 use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::NameMap;
@@ -17,6 +18,9 @@ use rustc_hash::FxHashMap;
 /// In OCaml, `List` is short for `Stdlib__List`.
 const WRAPPED_PREFIX: &str = "Stdlib__";
 
+/// In a library that dune wraps, `Lib.Part` is an alias for the file `Lib__Part`.
+const WRAPPER_SEPARATOR: &str = "__";
+
 #[derive(Default)]
 pub struct Units {
     /// The files on the command line.
@@ -24,11 +28,11 @@ pub struct Units {
     library: NameMap<Id>,
     user: FxHashMap<FileId, Id>,
     /// Where each module comes from, and where it was first named.
-    files: FxHashMap<Id, (File, Span)>,
+    pub(super) files: FxHashMap<Id, (File, Span)>,
     /// What each name has meant in each of the user's files.
     meanings: FxHashMap<(FileId, Name), Option<Path>>,
     /// The files being checked, each with the mention that led to it.
-    in_progress: Vec<(Id, Span)>,
+    pub(super) in_progress: Vec<(Id, Span)>,
 
     /// What a file of the user's starts with.
     pub initial: Env,
@@ -41,10 +45,12 @@ pub struct Units {
 }
 
 #[derive(Clone)]
-enum File {
+pub(super) enum File {
     /// Absent until it has been looked for.
     Library(Option<FileId>),
     User(Unit),
+    /// By its place in the order of linking.
+    Member(usize),
 }
 
 impl Units {
@@ -58,6 +64,7 @@ impl Checker<'_> {
     pub fn check_listed(&mut self, units: &[Unit]) -> Result<()> {
         self.modules.units.listed = units.to_vec();
         self.load_prelude()?;
+        self.load_forced_members()?;
         for unit in units {
             let id = self.user_module(unit, Span::start_of(unit.implementation));
             self.load(id, Span::start_of(unit.implementation))?;
@@ -84,17 +91,38 @@ impl Checker<'_> {
     /// in `queue.ml`, in what that needs and in the files listed before it, `Queue` is the
     /// library's.
     fn search(&mut self, name: &Name, mention: Span) -> Result<Option<Path>> {
-        let found = self.loader.user_module(name, mention.file, self.sources);
-        let Some(unit) = found.map_err(|why| Problem::Unreadable(why).at(mention))? else {
-            let name = name.strip_prefix(WRAPPED_PREFIX).map_or(name.clone(), Name::from);
-            return Ok(self.find_in_library(&name, mention));
+        let Some(id) = self.find_outside_library(name, mention)? else {
+            if let Some(name) = name.strip_prefix(WRAPPED_PREFIX) {
+                return Ok(self.find_in_library(&name.into(), mention));
+            }
+            if self.context.flags.allows_absent_aliases && name.contains(WRAPPER_SEPARATOR) {
+                let absent = self.library_module(name, mention);
+                return Ok(Some(self.types.id_path(absent)));
+            }
+            return Ok(self.find_in_library(name, mention));
         };
-        let id = self.user_module(&unit, mention);
-        let Units { listed, in_progress, .. } = &self.modules.units;
-        let comes_later = self.types.ids[id].meaning.is_none()
-            && (listed.contains(&unit) || in_progress.iter().any(|(started, _)| *started == id));
-        let library = comes_later.then(|| self.find_in_library(name, mention)).flatten();
+        let library = self.comes_later(id).then(|| self.find_in_library(name, mention)).flatten();
         Ok(library.or_else(|| Some(self.types.id_path(id))))
+    }
+
+    fn find_outside_library(&mut self, name: &Name, mention: Span) -> Result<Option<Id>> {
+        match self.loader.user_module(name, mention.file, self.sources) {
+            Ok(Some(unit)) => Ok(Some(self.user_module(&unit, mention))),
+            Ok(None) => {
+                let place = self.loader.member(name, mention.file);
+                Ok(place.map(|place| self.member_module(name, place, mention)))
+            }
+            Err(Error::Program(diagnostic)) => Err((*diagnostic).into()),
+            Err(Error::Command(why)) => Err(Problem::Unreadable(why).at(mention)),
+        }
+    }
+
+    /// Whether ocamlopt would compile the file of `id` only after the one being checked.
+    fn comes_later(&self, id: Id) -> bool {
+        let Units { listed, in_progress, files, .. } = &self.modules.units;
+        let is_listed = matches!(files.get(&id), Some((File::User(it), _)) if listed.contains(it));
+        self.types.ids[id].meaning.is_none()
+            && (is_listed || in_progress.iter().any(|(started, _)| *started == id))
     }
 
     fn user_module(&mut self, unit: &Unit, mention: Span) -> Id {
@@ -167,7 +195,12 @@ impl Checker<'_> {
         let (needed, weak) = (self.modules.needed.take(), std::mem::take(&mut self.modules.weak));
         match file {
             File::Library(_) => self.load_library(id, mention)?,
-            File::User(unit) => self.load_user(id, &unit, mention)?,
+            File::Member(place) => self.load_member(id, place, mention)?,
+            File::User(unit) => {
+                let code = self.load_user(id, &unit, mention)?;
+                let statement = Pending::Module(self.core_module(id), code);
+                self.modules.units.statements.push(statement);
+            }
         }
         (self.modules.needed, self.modules.weak) = (needed, weak);
         self.modules.units.in_progress.pop();
@@ -178,7 +211,8 @@ impl Checker<'_> {
         let name = self.types.ids[id].name.clone();
         let file =
             self.library_file(id).ok_or_else(|| ModuleProblem::Absent(name.clone()).at(mention))?;
-        let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
+        let items =
+            syntax::parse_structure(file, &self.sources.file(file).bytes, &Keywords::default())?;
         let (qualifier, runtime_path) = match name.as_str() {
             "Mlc_predefined" => (Name::default(), None),
 
@@ -199,12 +233,15 @@ impl Checker<'_> {
         self.elsewhere(context, |this| this.global_structure(&env, id, &items))
     }
 
-    fn load_user(&mut self, id: Id, unit: &Unit, mention: Span) -> Result<()> {
-        let name = unit.name.clone();
-        let context =
-            Context { runtime_path: Some(name.clone()), definition: name, ..Context::default() };
+    pub(super) fn load_user(&mut self, id: Id, unit: &Unit, mention: Span) -> Result<Code> {
+        let context = Context {
+            runtime_path: Some(public_name(unit)),
+            definition: unit.name.clone(),
+            flags: unit.flags.clone(),
+            ..Context::default()
+        };
         let (code, ty) = self.elsewhere(context, |this| {
-            if unit.interface == Some(unit.implementation) {
+            if !unit.has_code() {
                 return this.lone_interface(unit, mention);
             }
             this.confining(OUTERMOST, |this| {
@@ -218,19 +255,37 @@ impl Checker<'_> {
             })
         })?;
         self.define(id, Meaning::Module(ty));
-        let statement = Pending::Module(self.core_module(id), code);
-        self.modules.units.statements.push(statement);
-        Ok(())
+        Ok(code)
+    }
+
+    /// The scope that `file` starts with, after each `-open`.
+    fn starting_env(&mut self, file: FileId) -> Result<Env> {
+        let (mut env, span) = (self.initial_env(), Span::start_of(file));
+        for opened in &self.context.flags.clone().opens {
+            let names = opened.split('.').map(|name| ast::Ident { name: name.into(), span });
+            let names: Vec<_> = names.collect();
+            // One flag serves the whole program, so it must spare the files that it leads to.
+            let first = self.find_unit(&names[0])?.and_then(|path| self.types.path_id(path));
+            if first.is_some_and(|id| self.comes_later(id)) {
+                break;
+            }
+            let (module, _) = self.place(&env, &names)?.module.expect("there is a name");
+            self.open(&mut env, module, span)?;
+        }
+        Ok(env)
     }
 
     fn interface(&mut self, file: FileId) -> Result<ModuleType> {
-        let items = syntax::parse_signature(file, &self.sources.file(file).bytes)?;
-        self.signature(&self.initial_env(), &items, Detail::Whole)
+        let keywords = &self.context.flags.keywords;
+        let items = syntax::parse_signature(file, &self.sources.file(file).bytes, keywords)?;
+        let env = self.starting_env(file)?;
+        self.signature(&env, &items, Detail::Whole)
     }
 
     fn implementation(&mut self, id: Id, unit: &Unit) -> Result<(Code, ModuleType)> {
-        let (file, env) = (unit.implementation, self.initial_env());
-        let items = syntax::parse_structure(file, &self.sources.file(file).bytes)?;
+        let (file, keywords) = (unit.implementation, &unit.flags.keywords);
+        let items = syntax::parse_structure(file, &self.sources.file(file).bytes, keywords)?;
+        let env = self.starting_env(file)?;
         let has_successor = self.modules.units.listed.iter().rev().skip(1).any(|it| it == unit);
         if let ([ast::Item::Eval(expr)], true) = (&*items, has_successor) {
             let globals = self.as_item(|this| this.outer_chain(env, expr))?;
@@ -267,6 +322,11 @@ impl Checker<'_> {
     /// An `.mli` file that declares only types needs no `.ml` file.
     fn lone_interface(&mut self, unit: &Unit, mention: Span) -> Result<(Code, ModuleType)> {
         let interface = self.interface(unit.implementation)?;
+        // It is listed only to be checked.
+        if self.modules.units.listed.contains(unit) {
+            self.modules.units.implementations.push(interface.clone());
+            return Ok((Code::empty(), interface));
+        }
         let code = self.implied_structure(&interface);
         let code = code
             .map_err(|item| ModuleProblem::NoImplementation(unit.name.clone(), item).at(mention))?;
@@ -296,5 +356,15 @@ impl Checker<'_> {
             statements.push(Pending::Module(self.core_module(id), code));
         }
         Ok(self.structure_code(statements, &contents.signature.items, &NameMap::default()))
+    }
+}
+
+/// What OCaml puts before the names of the unit's exceptions: `Lib.Part`, if that alias is in sight.
+fn public_name(unit: &Unit) -> Name {
+    match unit.name.split_once(WRAPPER_SEPARATOR) {
+        Some((wrapper, part)) if unit.flags.opens.iter().any(|it| it == wrapper) => {
+            qualify(wrapper, part)
+        }
+        _ => unit.name.clone(),
     }
 }

@@ -28,3 +28,14 @@ pub fn is_there_for(comparison: &str) -> io::Result<bool> {
     writeln!(io::stderr(), "OCaml 5.3 is not installed: skipped comparing {comparison} with it")?;
     Ok(false)
 }
+
+/// Whether a tool such as dune is on `PATH`. Where `MLC_OCAML` is set, it must be.
+#[allow(dead_code, reason = "the fuzzer needs no other tool")]
+pub fn has_tool(tool: &str) -> io::Result<bool> {
+    if command(tool).arg("--version").output().is_ok() {
+        return Ok(true);
+    }
+    assert!(env::var_os("MLC_OCAML").is_none(), "{tool} is missing; scripts/setup installs it");
+    writeln!(io::stderr(), "{tool} is not installed: skipped a test that needs it")?;
+    Ok(false)
+}
