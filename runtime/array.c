@@ -7,14 +7,18 @@
 /* More than any heap holds, yet too few for a size in bytes to overflow. */
 #define TOO_MANY_ELEMENTS ((uint64_t)1 << 48)
 
-/* The start of room for an object, or NULL. */
-static word *allocate(size_t words) {
+word *mlc_allocate(size_t words) {
   return words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
+}
+
+void mlc_give_back_below(word *start, word *first_used) {
+  if (is_young((word)start)) mlc_heap_top = (char *)(first_used + 1);
+  else mlc_space_give_back(&mlc_heap.old, (range){heap_index(start), heap_index(first_used)});
 }
 
 static word *create_specialised_array(word header, size_t length) {
   size_t words = array_words(header, length);
-  word *start = allocate(words);
+  word *start = mlc_allocate(words);
   if (!start) return NULL;
   if (header_pointers(header) > 0) memset(start, 0, words * sizeof(word));
   start[0] = header;
@@ -24,12 +28,10 @@ static word *create_specialised_array(word header, size_t length) {
 
 static word *create_string(size_t length) {
   size_t fields = length / sizeof(word) + 1;
-  word *start = allocate(2 + fields);
+  word *start = mlc_allocate(2 + fields);
   if (!start) return NULL;
-  start[0] = length << MLC_FIELDS_SHIFT | MLC_STRING_MARK;
   start[1] = fields << MLC_FIELDS_SHIFT | MLC_STRING_TAG;
-  /* Zeros follow the text. The last byte counts those before it. */
-  start[1 + fields] = (word)(7 - length % 8) << 56;
+  frame_string(start + 2, length);
   return start + 2;
 }
 
@@ -43,7 +45,7 @@ static word *empty_block(uint8_t tag) {
 static word *create_uniform_block(uint8_t tag, size_t fields) {
   if (fields == 0) return empty_block(tag);
   if (tag == MLC_STRING_TAG) return create_string(fields * sizeof(word) - 1);
-  word *start = allocate(1 + fields);
+  word *start = mlc_allocate(1 + fields);
   if (!start) return NULL;
   start[0] = fields << MLC_FIELDS_SHIFT | tag;
   if (holds_values(tag))
@@ -82,16 +84,21 @@ void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_
   if (!is_young((word)to)) visit_elements(target, to_index, count, remember_young);
 }
 
-/* A shallow copy of any object but a custom block, as Weak.get_copy wants. */
-word mlc_value_shallow_copy(word value) {
-  if (value % 2 == 1 || value < MLC_SMALLEST_ADDRESS) return value;
-  word *object = (word *)value, *start = object_start(object);
+word mlc_value_copy_object(word *object) {
+  word *start = object_start(object);
   size_t words = object_words(object);
-  if (words < 2 || header_tag(object[HEADER]) == MLC_CUSTOM_TAG) return value;
-  word *room = allocate(words);
+  if (words < 2) return (word)object;
+  word *room = mlc_allocate(words);
   if (!room) mlc_raise_out_of_memory();
   word *copy = (word *)memcpy(room, start, words * sizeof(word)) + (object - start);
   copy[HEADER] &= ~(word)MLC_HEADER_STATIC;
   if (!is_young((word)copy)) visit_fields(copy, remember_young);
   return (word)copy;
+}
+
+/* Weak.get_copy leaves a custom block as it is. */
+word mlc_value_shallow_copy(word value) {
+  if (value % 2 == 1 || value < MLC_SMALLEST_ADDRESS) return value;
+  bool is_custom = header_tag(((word *)value)[HEADER]) == MLC_CUSTOM_TAG;
+  return is_custom ? value : mlc_value_copy_object((word *)value);
 }

@@ -52,6 +52,13 @@ static inline bool holds_values(word header) { return header_tag(header) < MLC_A
 /* Whether an object is the box of a float, an int32, an int64 or a nativeint. */
 bool mlc_is_boxed_number(const word *object);
 
+/* Writes the length before a string's header, and the padding in its last word. Zeros follow the
+   text, and the last byte counts those before it. */
+static inline void frame_string(word *string, size_t length) {
+  string[HEADER - 1] = length << MLC_FIELDS_SHIFT | MLC_STRING_MARK;
+  string[length / sizeof(word)] = (word)(7 - length % 8) << 56;
+}
+
 /* ---- Specialised blocks and arrays ---- */
 
 static inline size_t header_pointers(word header) {

@@ -318,6 +318,14 @@ void mlc_collect_without_stack(void);
 /* The start of room in the old space, or NULL. May collect. */
 word *mlc_allocate_large(size_t words);
 
+/* ---- array.c ---- */
+
+/* The start of room for objects, in whichever space suits its size, or NULL. May collect. */
+word *mlc_allocate(size_t words);
+
+/* Gives back the low end of the room that was allocated last. */
+void mlc_give_back_below(word *start, word *first_used);
+
 /* ---- stress.c ---- */
 
 void mlc_stress_poison_holes(const space *space);

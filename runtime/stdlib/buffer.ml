@@ -1,7 +1,9 @@
 (* Strings that grow at the end. *)
 
 module Mlc_representation = struct
-  type t = { mutable store : bytes; mutable used : int; first_capacity : int }
+  (* These have OCaml's fields, for Marshal. *)
+  type room = { store : bytes; capacity : int }
+  type t = { mutable room : room; mutable used : int; first_store : bytes }
 end
 
 open Mlc_representation
@@ -9,35 +11,35 @@ open Mlc_representation
 type t = Mlc_representation.t
 
 let create (capacity : int) : t =
-  let first_capacity = max 1 (min capacity Sys.max_string_length) in
-  { store = Bytes.create first_capacity; used = 0; first_capacity }
+  let capacity = max 1 (min capacity Sys.max_string_length) in
+  let store = Bytes.create capacity in
+  { room = { store; capacity }; used = 0; first_store = store }
 
 let length (buffer : t) : int = buffer.used
-let to_bytes (buffer : t) : bytes = Bytes.sub buffer.store 0 buffer.used
+let to_bytes (buffer : t) : bytes = Bytes.sub buffer.room.store 0 buffer.used
 let contents (buffer : t) : string = Bytes.unsafe_to_string (to_bytes buffer)
 
 let sub (buffer : t) (start : int) (count : int) : string =
-  if Mlc_slice.fits start count buffer.used then Bytes.sub_string buffer.store start count
+  if Mlc_slice.fits start count buffer.used then Bytes.sub_string buffer.room.store start count
   else invalid_arg "Buffer.sub"
 
 let blit (buffer : t) (from : int) (target : bytes) (start : int) (count : int) : unit =
   if Mlc_slice.fits from count buffer.used && Mlc_slice.fits start count (Bytes.length target) then
-    Bytes.unsafe_blit buffer.store from target start count
+    Bytes.unsafe_blit buffer.room.store from target start count
   else invalid_arg "Buffer.blit"
 
 let nth (buffer : t) (index : int) : char =
   if index < 0 || index >= buffer.used then invalid_arg "Buffer.nth"
-  else Bytes.unsafe_get buffer.store index
+  else Bytes.unsafe_get buffer.room.store index
 
 let output_buffer (channel : out_channel) (buffer : t) : unit =
-  output channel buffer.store 0 buffer.used
+  output channel buffer.room.store 0 buffer.used
 
 let clear (buffer : t) : unit = buffer.used <- 0
 
 let reset (buffer : t) : unit =
   buffer.used <- 0;
-  if Bytes.length buffer.store > buffer.first_capacity then
-    buffer.store <- Bytes.create buffer.first_capacity
+  buffer.room <- { store = buffer.first_store; capacity = Bytes.length buffer.first_store }
 
 let truncate (buffer : t) (count : int) : unit =
   if count < 0 || count > buffer.used then invalid_arg "Buffer.truncate" else buffer.used <- count
@@ -46,35 +48,35 @@ let truncate (buffer : t) (count : int) : unit =
 
 open struct
   let[@inline never] grow (buffer : t) (extra : int) : unit =
-    let larger = Bytes.create (max (buffer.used + extra) (2 * Bytes.length buffer.store)) in
-    Bytes.unsafe_blit buffer.store 0 larger 0 buffer.used;
-    buffer.store <- larger
+    let larger = Bytes.create (max (buffer.used + extra) (2 * buffer.room.capacity)) in
+    Bytes.unsafe_blit buffer.room.store 0 larger 0 buffer.used;
+    buffer.room <- { store = larger; capacity = Bytes.length larger }
 
   (* Lengthens the buffer by [count] bytes, which the caller fills, and returns where they start.
      This may replace the store. *)
   let[@inline] claim (buffer : t) (count : int) : int =
     let start = buffer.used in
-    if start + count > Bytes.length buffer.store then grow buffer count;
+    if start + count > buffer.room.capacity then grow buffer count;
     buffer.used <- start + count;
     start
 
   let unsafe_add (buffer : t) (source : bytes) (from : int) (count : int) : unit =
     let start = claim buffer count in
-    Bytes.unsafe_blit source from buffer.store start count
+    Bytes.unsafe_blit source from buffer.room.store start count
 
   let add_encoded (buffer : t) (width : int) (write : bytes -> int -> 'a -> 'b) (value : 'a) : unit
       =
     let start = claim buffer width in
-    ignore (write buffer.store start value)
+    ignore (write buffer.room.store start value)
 end
 
 let[@inline] add_char (buffer : t) (c : char) : unit =
   let index = claim buffer 1 in
-  Bytes.unsafe_set buffer.store index c
+  Bytes.unsafe_set buffer.room.store index c
 
 let add_bytes (buffer : t) (text : bytes) : unit = unsafe_add buffer text 0 (Bytes.length text)
 let add_string (buffer : t) (text : string) : unit = add_bytes buffer (Bytes.unsafe_of_string text)
-let add_buffer (buffer : t) (source : t) : unit = unsafe_add buffer source.store 0 source.used
+let add_buffer (buffer : t) (source : t) : unit = unsafe_add buffer source.room.store 0 source.used
 
 let add_subbytes (buffer : t) (text : bytes) (start : int) (count : int) : unit =
   if Mlc_slice.fits start count (Bytes.length text) then unsafe_add buffer text start count
@@ -89,9 +91,9 @@ let add_substring (buffer : t) (text : string) (start : int) (count : int) : uni
 let add_channel (buffer : t) (channel : in_channel) (count : int) : unit =
   if count < 0 || count > Sys.max_string_length then invalid_arg "Buffer.add_channel";
   let stop = buffer.used + count in
-  if stop > Bytes.length buffer.store then grow buffer count;
+  if stop > buffer.room.capacity then grow buffer count;
   while buffer.used < stop do
-    match input channel buffer.store buffer.used (stop - buffer.used) with
+    match input channel buffer.room.store buffer.used (stop - buffer.used) with
     | 0 -> raise End_of_file
     | received -> buffer.used <- buffer.used + received
   done

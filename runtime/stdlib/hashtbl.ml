@@ -37,7 +37,7 @@ open struct
     let clear (table : ('a, 'b) t) : unit = Mlc_table.clear table
     let reset (table : ('a, 'b) t) : unit = Mlc_table.reset table
     let copy (table : ('a, 'b) t) : ('a, 'b) t = Mlc_table.copy table
-    let length (table : ('a, 'b) t) : int = table.Mlc_table.count
+    let length (table : ('a, 'b) t) : int = Mlc_table.length table
 
     let iter (f : 'a -> 'b -> unit) (table : ('a, 'b) t) : unit =
       Mlc_table.fold (fun key value () -> f key value) table ()
@@ -77,9 +77,9 @@ include Mlc_table.Keyed (Structural)
 let of_seq (bindings : ('a * 'b) Seq.t) : ('a, 'b) t = filled (create 16) replace_seq bindings
 
 let rebuild ?(random : bool option) (table : ('a, 'b) t) : ('a, 'b) t =
-  let { Mlc_table.seed; first_bucket_count; _ } = table in
+  let seed, first_bucket_count, bucket_count = Mlc_table.settings table in
   let seed = choose_seed random ~otherwise:seed in
-  let rebuilt = Mlc_table.with_buckets ~seed ~first_bucket_count (Mlc_table.bucket_count table) in
+  let rebuilt = Mlc_table.with_buckets ~seed ~first_bucket_count bucket_count in
   let oldest_first = fold (fun key value later -> (key, value) :: later) table [] in
   List.iter (fun (key, value) -> add rebuilt key value) oldest_first;
   rebuilt

@@ -1,4 +1,4 @@
-(* Persistent maps over ordered keys: trees of Mlc_tree whose entries are bindings. *)
+(* Persistent maps over ordered keys: trees of Mlc_tree whose entries are pairs. *)
 
 module type OrderedType = sig
   type t
@@ -56,83 +56,87 @@ module type S = sig
 end
 
 open struct
-  type ('k, 'v) binding = Binding of 'k * 'v
-  type ('k, 'v) tree = ('k, 'v) binding Mlc_tree.t
-  type ('k, 'v) root = Leaf | Fork of ('k, 'v) tree * 'k * 'v * ('k, 'v) tree * int
-
-  (* OCaml's node holds the key and the value itself. *)
-  let[@hashed] hashed (map : ('k, 'v) tree) : ('k, 'v) root =
-    match map with
-    | Empty -> Leaf
-    | Node { left; entry = Binding (key, value); right; height } ->
-      Fork (left, key, value, right, height)
-
-  let pair (Binding (key, value) : ('k, 'v) binding) : 'k * 'v = (key, value)
+  type ('k, 'v) tree =
+    | Empty
+    | Node of { left : ('k, 'v) tree; key : 'k; value : 'v; right : ('k, 'v) tree; height : int }
 end
 
 module Make (Ord : OrderedType) : S with type key = Ord.t = struct
-  open Mlc_tree
-
   type key = Ord.t
   type 'a t = (key, 'a) tree
 
-  module Search = Keyed (struct
-    type key = Ord.t
-    type 'a entry = (key, 'a) binding
+  let[@inline] is_empty (map : 'a t) : bool = match map with Empty -> true | Node _ -> false
 
-    let compare (key : key) (Binding (other, _) : 'a entry) : int = Ord.compare key other
+  module Tree = Mlc_tree.Make (struct
+    type nonrec key = key
+    type 'a entry = key * 'a
+    type nonrec 'a t = 'a t
+
+    let compare (key : key) ((other, _) : 'a entry) : int = Ord.compare key other
+    let empty : 'a t = Empty
+    let is_empty = is_empty
+
+    let[@inline] make (left : 'a t) ((key, value) : 'a entry) (right : 'a t) (height : int) : 'a t =
+      Node { left; key; value; right; height }
+
+    let[@inline] parts (map : 'a t) : ('a t, 'a entry) Mlc_tree.parts =
+      match map with
+      | Empty -> Mlc_tree.unreachable ()
+      | Node { left; key; value; right; height } -> { left; entry = (key, value); right; height }
   end)
 
+  open Tree
+
+  let found = Mlc_tree.found
   let empty : 'a t = Empty
-  let is_empty (map : 'a t) : bool = is_empty map
-  let singleton (key : key) (value : 'a) : 'a t = leaf (Binding (key, value))
+  let singleton (key : key) (value : 'a) : 'a t = leaf (key, value)
   let cardinal (map : 'a t) : int = cardinal map
 
   (* ---- Changing one binding ---- *)
 
   let[@inline] with_root (key : key) (value : 'a) (subtree : 'a t) : 'a t =
     match subtree with
-    | Empty -> leaf (Binding (key, value))
-    | Node { left; entry = Binding (_, old); right; height } ->
+    | Empty -> leaf (key, value)
+    | Node { left; value = old; right; height; _ } ->
       if Mlc_tree.is_unchanged old value then subtree
-      else Node { left; entry = Binding (key, value); right; height }
+      else Node { left; key; value; right; height }
 
   let add (key : key) (value : 'a) (map : 'a t) : 'a t =
-    Search.change key (fun subtree -> with_root key value subtree) map
+    Tree.change key (fun subtree -> with_root key value subtree) map
 
-  let remove (key : key) (map : 'a t) : 'a t = Search.remove key map
+  let remove (key : key) (map : 'a t) : 'a t = Tree.remove key map
 
   let update (key : key) (f : 'a option -> 'a option) (map : 'a t) : 'a t =
     let revise subtree =
-      match f (match subtree with Empty -> None | Node { entry = Binding (_, old); _ } -> Some old) with
+      match f (match subtree with Empty -> None | Node { value = old; _ } -> Some old) with
       | Some value -> with_root key value subtree
       | None -> without_root subtree
     in
-    Search.change key revise map
+    Tree.change key revise map
 
   let add_to_list (key : key) (x : 'a) (map : 'a list t) : 'a list t =
     update key (fun list -> Some (x :: Option.value list ~default:[])) map
 
   (* ---- Searching ---- *)
 
-  let value_of (binding : (key, 'a) binding option) : 'a option =
-    match binding with Some (Binding (_, value)) -> Some value | None -> None
+  let value_of (subtree : 'a t) : 'a option =
+    match subtree with Node root -> Some root.value | Empty -> None
 
-  let find_opt (key : key) (map : 'a t) : 'a option = value_of (Search.find key map)
+  let find_opt (key : key) (map : 'a t) : 'a option = value_of (locate key map)
   let find (key : key) (map : 'a t) : 'a = found (find_opt key map)
-  let mem (key : key) (map : 'a t) : bool = Option.is_some (Search.find key map)
-  let min_binding_opt (map : 'a t) : (key * 'a) option = Option.map pair (first map)
-  let max_binding_opt (map : 'a t) : (key * 'a) option = Option.map pair (last map)
-  let choose_opt (map : 'a t) : (key * 'a) option = Option.map pair (first map)
-  let min_binding (map : 'a t) : key * 'a = pair (found (first map))
-  let max_binding (map : 'a t) : key * 'a = pair (found (last map))
+  let mem (key : key) (map : 'a t) : bool = not (is_empty (locate key map))
+  let min_binding_opt (map : 'a t) : (key * 'a) option = first map
+  let max_binding_opt (map : 'a t) : (key * 'a) option = last map
+  let choose_opt (map : 'a t) : (key * 'a) option = first map
+  let min_binding (map : 'a t) : key * 'a = found (first map)
+  let max_binding (map : 'a t) : key * 'a = found (last map)
   let choose (map : 'a t) : key * 'a = min_binding map
 
   let find_first_opt (test : key -> bool) (map : 'a t) : (key * 'a) option =
-    Option.map pair (boundary ~backwards:false (fun (Binding (key, _)) -> test key) map)
+    boundary ~backwards:false (fun (key, _) -> test key) map
 
   let find_last_opt (test : key -> bool) (map : 'a t) : (key * 'a) option =
-    Option.map pair (boundary ~backwards:true (fun (Binding (key, _)) -> test key) map)
+    boundary ~backwards:true (fun (key, _) -> test key) map
 
   let find_first (test : key -> bool) (map : 'a t) : key * 'a = found (find_first_opt test map)
   let find_last (test : key -> bool) (map : 'a t) : key * 'a = found (find_last_opt test map)
@@ -140,21 +144,21 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
   (* ---- Two maps ---- *)
 
   let split (key : key) (map : 'a t) : 'a t * 'a option * 'a t =
-    let below, at, above = Search.split key map in
+    let below, at, above = Tree.split key map in
     (below, value_of at, above)
 
   let join_bound (left : 'a t) (key : key) (value : 'a option) (right : 'a t) : 'a t =
     match value with
-    | Some value -> join left (Binding (key, value)) right
+    | Some value -> join left (key, value) right
     | None -> concat left right
 
   (* Divides two maps at the root of the taller: that key, then each map as [split] gives it. *)
   let[@inline] divide (a : 'a t) (b : 'b t) :
       (key * ('a t * 'a option * 'a t) * ('b t * 'b option * 'b t)) option =
     match (a, b) with
-    | Node { left; entry = Binding (key, value); right; height = own }, _ when own >= height b ->
+    | Node { left; key; value; right; height = own }, _ when own >= height b ->
       Some (key, (left, Some value, right), split key b)
-    | _, Node { left; entry = Binding (key, value); right; _ } ->
+    | _, Node { left; key; value; right; _ } ->
       Some (key, split key a, (left, Some value, right))
     | _, Empty -> None
 
@@ -176,10 +180,10 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
       join_bound left key value right
 
   let compare (order : 'a -> 'a -> int) (a : 'a t) (b : 'a t) : int =
-    let by_binding (Binding (k, x)) (Binding (l, y)) =
+    let by_binding (k, x) (l, y) =
       match Ord.compare k l with 0 -> order x y | sign -> sign
     in
-    compare by_binding a b
+    compare_trees by_binding a b
 
   let equal (same : 'a -> 'a -> bool) (a : 'a t) (b : 'a t) : bool =
     compare (fun x y -> if same x y then 0 else 1) a b = 0
@@ -187,27 +191,27 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
   (* ---- Traversals ---- *)
 
   let fold (f : key -> 'a -> 'acc -> 'acc) (map : 'a t) (init : 'acc) : 'acc =
-    fold (fun (Binding (key, value)) acc -> f key value acc) map init
+    fold (fun (key, value) acc -> f key value acc) map init
 
   let iter (f : key -> 'a -> unit) (map : 'a t) : unit =
     fold (fun key value () -> f key value) map ()
 
   let exists (test : key -> 'a -> bool) (map : 'a t) : bool =
-    exists (fun (Binding (key, value)) -> test key value) map
+    exists (fun (key, value) -> test key value) map
 
   let for_all (test : key -> 'a -> bool) (map : 'a t) : bool =
     not (exists (fun key value -> not (test key value)) map)
 
   let filter (keep : key -> 'a -> bool) (map : 'a t) : 'a t =
-    filter (fun (Binding (key, value)) -> keep key value) map
+    filter (fun (key, value) -> keep key value) map
 
   let partition (test : key -> 'a -> bool) (map : 'a t) : 'a t * 'a t =
-    partition (fun (Binding (key, value)) -> test key value) map
+    partition (fun (key, value) -> test key value) map
 
   let rec filter_map (f : key -> 'a -> 'b option) (map : 'a t) : 'b t =
     match map with
     | Empty -> Empty
-    | Node { left; entry = Binding (key, value); right; _ } ->
+    | Node { left; key; value; right; _ } ->
       let left = filter_map f left in
       let image = f key value in
       join_bound left key image (filter_map f right)
@@ -215,23 +219,23 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
   let rec mapi (f : key -> 'a -> 'b) (map : 'a t) : 'b t =
     match map with
     | Empty -> Empty
-    | Node { left; entry = Binding (key, value); right; height } ->
+    | Node { left; key; value; right; height } ->
       let left = mapi f left in
       let image = f key value in
       let right = mapi f right in
-      Node { left; entry = Binding (key, image); right; height }
+      Node { left; key; value = image; right; height }
 
   let map (f : 'a -> 'b) (map : 'a t) : 'b t = mapi (fun _ value -> f value) map
 
   (* ---- Conversions ---- *)
 
-  let bindings (map : 'a t) : (key * 'a) list = to_list pair map
+  let bindings (map : 'a t) : (key * 'a) list = to_list Fun.id map
   let to_list (map : 'a t) : (key * 'a) list = bindings map
   let add_binding (map : 'a t) ((key, value) : key * 'a) : 'a t = add key value map
   let of_list (list : (key * 'a) list) : 'a t = List.fold_left add_binding Empty list
-  let to_rev_seq (map : 'a t) : (key * 'a) Seq.t = to_seq pair ~backwards:true map
-  let to_seq (map : 'a t) : (key * 'a) Seq.t = to_seq pair ~backwards:false map
-  let to_seq_from (key : key) (map : 'a t) : (key * 'a) Seq.t = Search.to_seq_from pair key map
+  let to_rev_seq (map : 'a t) : (key * 'a) Seq.t = to_seq Fun.id ~backwards:true map
+  let to_seq (map : 'a t) : (key * 'a) Seq.t = to_seq Fun.id ~backwards:false map
+  let to_seq_from (key : key) (map : 'a t) : (key * 'a) Seq.t = Tree.to_seq_from Fun.id key map
   let add_seq (seq : (key * 'a) Seq.t) (map : 'a t) : 'a t = Seq.fold_left add_binding map seq
   let of_seq (seq : (key * 'a) Seq.t) : 'a t = add_seq seq Empty
 end

@@ -3,6 +3,7 @@
    that one's type. *)
 
 open struct
+  external load_zstd : unit -> bool = "mlc_marshal_load_zstd"
   external stop : int -> unit = "mlc_exit"
   external convert_float : string -> float -> string = "mlc_convert_float"
   external convert_integer : string -> char -> int64 -> string = "mlc_convert_integer"
@@ -282,6 +283,10 @@ let caml_obj_tag = Obj.tag
 let caml_obj_block = Obj.new_block
 let caml_obj_dup = Obj.dup
 let caml_obj_with_tag = Obj.with_tag
+let caml_obj_raw_field = Obj.raw_field
+let caml_obj_set_raw_field = Obj.set_raw_field
+let caml_obj_add_offset = Obj.add_offset
+let caml_obj_reachable_words = Obj.reachable_words
 let caml_lazy_make_forward = Lazy.from_val
 let caml_atomic_make_contended = Atomic.make
 let caml_atomic_load = Atomic.get
@@ -411,3 +416,14 @@ let caml_weak_get_copy = Weak.get_copy
 let caml_weak_check = Weak.check
 let caml_weak_blit = Weak.blit
 let caml_get_minor_free = Gc.get_minor_free
+
+(* ---- Marshal ---- *)
+
+let caml_output_value = Marshal.to_channel
+let caml_output_value_to_bytes = Marshal.to_bytes
+let caml_output_value_to_string = Marshal.to_string
+let caml_output_value_to_buffer = Marshal.to_buffer
+let caml_input_value = Marshal.from_channel
+let caml_input_value_from_bytes = Marshal.from_bytes
+let caml_marshal_data_size = Marshal.data_size
+let caml_zstd_initialize = load_zstd

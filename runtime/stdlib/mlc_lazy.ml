@@ -1,19 +1,31 @@
 (* What [lazy] expressions and patterns stand for. The value sits in the suspension itself, so
-   forcing allocates nothing; it is unset until the progress is [Forced]. *)
+   forcing allocates nothing; it is unset until the progress is [Forced].
+
+   Marshal writes only the result of a forced value, so a uniform one may be that result itself. *)
 
 open Mlc_types
 
 type 'a t = 'a lazy_t
 
 external unset : unit -> 'a = "%unset"
+external is_uniform : 'a -> bool = "%is_uniform"
+external cast : 'a -> 'b = "%identity"
+external is_immediate : 'a t -> bool = "%obj_is_int"
+external stored_tag : 'a t -> int = "%obj_tag"
 
 exception Undefined
 
 let make (compute : unit -> 'a) : 'a t = { progress = Delayed compute; value = unset () }
 let from_val (value : 'a) : 'a t = { progress = Forced; value }
 
-let is_val (suspension : 'a t) : bool =
+let lazy_tag : int = 246
+let is_bare (value : 'a t) : bool = is_immediate value || stored_tag value <> lazy_tag
+
+let is_forced (suspension : 'a t) : bool =
   match suspension.progress with Forced -> true | Forcing | Delayed _ -> false
+
+let is_val (value : 'a t) : bool =
+  if is_uniform value then is_bare value || is_forced value else is_forced value
 
 let evaluate (suspension : 'a t) : unit =
   match suspension.progress with
@@ -29,12 +41,16 @@ let evaluate (suspension : 'a t) : unit =
           suspension.progress <- Delayed (fun () -> raise failure);
           raise failure)
 
-let force (suspension : 'a t) : 'a =
-  if not (is_val suspension) then evaluate suspension;
+let[@inline] force_block (suspension : 'a t) : 'a =
+  if not (is_forced suspension) then evaluate suspension;
   suspension.value
 
-let map_val (f : 'a -> 'b) (suspension : 'a t) : 'b t =
-  if is_val suspension then from_val (f suspension.value) else make (fun () -> f (force suspension))
+let force (value : 'a t) : 'a =
+  if is_uniform value then if is_bare value then cast value else force_block value
+  else force_block value
+
+let map_val (f : 'a -> 'b) (value : 'a t) : 'b t =
+  if is_val value then from_val (f (force value)) else make (fun () -> f (force value))
 
 (* Stands in for a lazy value of a recursive module that has not been evaluated. *)
 let[@hook "join_lazy"] join (get : unit -> 'a t) : 'a t = make (fun () -> force (get ()))
@@ -42,5 +58,5 @@ let[@hook "join_lazy"] join (get : unit -> 'a t) : 'a t = make (fun () -> force 
 type 'a seen = Value of 'a | Waiting of int [@@transparent]
 
 (* A forced suspension hashes as its value does. *)
-let[@hashed] hashed (suspension : 'a t) : 'a seen =
-  if is_val suspension then Value suspension.value else Waiting 0
+let[@hashed] [@specialised] hashed (suspension : 'a t) : 'a seen =
+  if is_forced suspension then Value suspension.value else Waiting 0

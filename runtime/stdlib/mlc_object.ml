@@ -15,7 +15,7 @@ external new_block : int -> int -> value = "%obj_new_block"
 external duplicate : value -> value = "%obj_dup"
 
 let object_tag : int = 248
-let last_id : int ref = ref 0
+let last_id : int ref = Mlc_marshal.last_id
 
 let[@inline] with_new_id (self : value) : value =
   incr last_id;

@@ -13,7 +13,9 @@
 
    Removing a binding leaves a vacant entry. Compaction squeezes those out, and gives back room
    when most entries are vacant. It renumbers the slots, so it waits until no traversal is under
-   way. Until then a vacant entry keeps its contents, as a cell that OCaml has unlinked does. *)
+   way. Until then a vacant entry keeps its contents, as a cell that OCaml has unlinked does.
+
+   A uniform table, which Obj or Marshal may see, is one of Mlc_chains instead. *)
 
 (* A table gets a new store whenever OCaml's gets a new array of buckets. A traversal stays with
    the store that it began on. *)
@@ -34,6 +36,11 @@ type ('k, 'v) t = {
   first_bucket_count : int;
 }
 
+external is_uniform : ('k, 'v) t -> bool = "%is_uniform"
+external makes_uniform : unit -> bool = "%makes_uniform"
+external chained : ('k, 'v) t -> ('k, 'v) Mlc_chains.t = "%identity"
+external of_chained : ('k, 'v) Mlc_chains.t -> ('k, 'v) t = "%identity"
+
 let slot_mask : int = 0x7FFF_FFFF
 let hash_mask : int = 0x3FFF_FFFF
 let most_buckets : int = 0x4000_0000
@@ -49,6 +56,9 @@ let with_slot (bucket_or_link : int) (slot : int) : int =
 let is_vacant (link : int) : bool = link < 0
 let filter_bit (hash : int) : int = 1 lsl (31 + (hash lsr 25))
 let bucket_count (table : ('k, 'v) t) : int = Array.length table.store.buckets
+
+let length (table : ('k, 'v) t) : int =
+  if is_uniform table then (chained table).Mlc_chains.count else table.count
 
 let bucket_index (store : ('k, 'v) store) (hash : int) : int =
   hash land (Array.length store.buckets - 1)
@@ -70,8 +80,15 @@ let empty_store (bucket_count : int) : ('k, 'v) store =
   { buckets = Array.make bucket_count 0; entries = [||]; used = 0 }
 
 let with_buckets ~(seed : int) ~(first_bucket_count : int) (bucket_count : int) : ('k, 'v) t =
-  let store = empty_store bucket_count in
-  { count = 0; store; traversals = 0; lingering = []; seed; first_bucket_count }
+  if makes_uniform () then of_chained (Mlc_chains.create ~seed ~first_bucket_count bucket_count)
+  else
+    let store = empty_store bucket_count in
+    { count = 0; store; traversals = 0; lingering = []; seed; first_bucket_count }
+
+(* The seed, and how many buckets the table had at first and has now. *)
+let settings (table : ('k, 'v) t) : int * int * int =
+  if is_uniform table then Mlc_chains.settings (chained table)
+  else (table.seed, table.first_bucket_count, bucket_count table)
 
 let create ~(seed : int) (expected : int) : ('k, 'v) t =
   let rec enough count =
@@ -166,7 +183,7 @@ let[@inline] delete (table : ('k, 'v) t) (hash : int) (test : int -> 'k -> bool)
   in
   if bucket land filter_bit hash <> 0 then from 0 (slot_of bucket)
 
-let clear (table : ('k, 'v) t) : unit =
+let clear_store (table : ('k, 'v) t) : unit =
   let store = table.store in
   if table.count > 0 then Array.fill store.buckets 0 (Array.length store.buckets) 0;
   table.count <- 0;
@@ -179,8 +196,12 @@ let clear (table : ('k, 'v) t) : unit =
     else Array.fill store.entries 0 store.used (vacant ~next:0);
     store.used <- 0)
 
+let clear (table : ('k, 'v) t) : unit =
+  if is_uniform table then Mlc_chains.clear (chained table) else clear_store table
+
 let reset (table : ('k, 'v) t) : unit =
-  if bucket_count table = table.first_bucket_count then clear table
+  if is_uniform table then Mlc_chains.reset (chained table)
+  else if bucket_count table = table.first_bucket_count then clear_store table
   else
     (* A traversal's slots must not come to mean other bindings. *)
     let used = if table.traversals > 0 then table.store.used else 0 in
@@ -189,9 +210,11 @@ let reset (table : ('k, 'v) t) : unit =
     table.count <- 0
 
 let copy (table : ('k, 'v) t) : ('k, 'v) t =
-  let { buckets; entries; used } = table.store in
-  let store = { buckets = Array.copy buckets; entries = Array.copy entries; used } in
-  { table with store; traversals = 0; lingering = [] }
+  if is_uniform table then of_chained (Mlc_chains.copy (chained table))
+  else
+    let { buckets; entries; used } = table.store in
+    let store = { buckets = Array.copy buckets; entries = Array.copy entries; used } in
+    { table with store; traversals = 0; lingering = [] }
 
 (* ---- Traversals ---- *)
 
@@ -226,35 +249,43 @@ let[@inline] traverse (f : int -> 'k -> 'v -> 'acc -> 'acc) (table : ('k, 'v) t)
     raise failure
 
 let fold (f : 'k -> 'v -> 'acc -> 'acc) (table : ('k, 'v) t) (init : 'acc) : 'acc =
-  traverse (fun _ key value acc -> f key value acc) table init
+  if is_uniform table then Mlc_chains.fold f (chained table) init
+  else traverse (fun _ key value acc -> f key value acc) table init
 
 let filter_map_inplace (f : 'k -> 'v -> 'v option) (table : ('k, 'v) t) : unit =
-  let visit slot key value () =
-    let outcome = f key value in
-    let link, _, _ = entry table.store slot in
-    if not (is_vacant link) then
-      match outcome with
-      | Some value -> set_entry table.store slot (link, key, value)
-      | None -> delete table (hash_of link) (fun other _ -> other = slot)
-  in
-  traverse visit table ()
+  if is_uniform table then Mlc_chains.filter_map_inplace f (chained table)
+  else
+    let visit slot key value () =
+      let outcome = f key value in
+      let link, _, _ = entry table.store slot in
+      if not (is_vacant link) then
+        match outcome with
+        | Some value -> set_entry table.store slot (link, key, value)
+        | None -> delete table (hash_of link) (fun other _ -> other = slot)
+    in
+    traverse visit table ()
 
 (* Nothing tells when a sequence is dropped, so it cannot hold up compaction. It finishes each
    chain in the entries where it began it. *)
 let to_seq (table : ('k, 'v) t) : ('k * 'v) Seq.t =
-  let store = table.store in
-  let rec from entries index slot =
-    if slot > 0 then
-      let link, key, value = Array.unsafe_get entries (slot - 1) in
-      if is_vacant link then from entries index (slot_of link)
-      else Seq.Cons ((key, value), fun () -> from entries index (slot_of link))
-    else if index = Array.length store.buckets then Seq.Nil
-    else from store.entries (index + 1) (slot_of (Array.unsafe_get store.buckets index))
-  in
-  fun () -> from [||] 0 0
+  if is_uniform table then Mlc_chains.to_seq (chained table)
+  else
+    let store = table.store in
+    let rec from entries index slot =
+      if slot > 0 then
+        let link, key, value = Array.unsafe_get entries (slot - 1) in
+        if is_vacant link then from entries index (slot_of link)
+        else Seq.Cons ((key, value), fun () -> from entries index (slot_of link))
+      else if index = Array.length store.buckets then Seq.Nil
+      else from store.entries (index + 1) (slot_of (Array.unsafe_get store.buckets index))
+    in
+    fun () -> from [||] 0 0
 
-let chain_lengths ({ store; _ } : ('k, 'v) t) : int array =
-  Array.map (fun bucket -> fold_bucket (fun _ _ _ n -> n + 1) store bucket 0) store.buckets
+let chain_lengths (table : ('k, 'v) t) : int array =
+  if is_uniform table then Mlc_chains.lengths (chained table)
+  else
+    let store = table.store in
+    Array.map (fun bucket -> fold_bucket (fun _ _ _ n -> n + 1) store bucket 0) store.buckets
 
 (* ---- What [compare] and [Hashtbl.hash] see ---- *)
 
@@ -273,25 +304,21 @@ let as_chains (table : ('k, 'v) t) ~(filled : int) : int * ('k, 'v) chain array 
   done;
   (table.count, chains, table.seed, table.first_bucket_count)
 
-let[@compared] compared (table : ('k, 'v) t) : int * ('k, 'v) chain array * int * int =
+let[@compared] [@specialised] compared (table : ('k, 'v) t) :
+    int * ('k, 'v) chain array * int * int =
   as_chains table ~filled:max_int
 
 (* A hash looks at no more than 256 values. *)
-let[@hashed] hashed (table : ('k, 'v) t) : int * ('k, 'v) chain array * int * int =
+let[@hashed] [@specialised] hashed (table : ('k, 'v) t) :
+    int * ('k, 'v) chain array * int * int =
   as_chains table ~filled:256
 
 (* ---- Operations on keys ---- *)
 
-(* ['k key] is ['k] for Hashtbl itself, and one fixed type for its functors. *)
-module type Key = sig
-  type 'k key
-
-  val equal : 'k key -> 'k key -> bool
-  val seeded_hash : int -> 'k key -> int
-end
-
-module Keyed (Key : Key) = struct
+module Keyed (Key : Mlc_chains.Key) = struct
   open struct
+    module Chains = Mlc_chains.Keyed (Key)
+
     let hash (table : ('k Key.key, 'v) t) (key : 'k Key.key) : int =
       Key.seeded_hash table.seed key land hash_mask
 
@@ -309,41 +336,50 @@ module Keyed (Key : Key) = struct
   end
 
   let add (table : ('k Key.key, 'v) t) (key : 'k Key.key) (value : 'v) : unit =
-    insert table (hash table key) key value
+    if is_uniform table then Chains.add (chained table) key value
+    else insert table (hash table key) key value
 
   let mem (table : ('k Key.key, 'v) t) (key : 'k Key.key) : bool =
-    locate table (hash table key) key <> 0
+    if is_uniform table then Chains.mem (chained table) key
+    else locate table (hash table key) key <> 0
 
   let find_opt (table : ('k Key.key, 'v) t) (key : 'k Key.key) : 'v option =
-    match locate table (hash table key) key with
-    | 0 -> None
-    | slot ->
-      let _, _, value = entry table.store slot in
-      Some value
+    if is_uniform table then Chains.find_opt (chained table) key
+    else
+      match locate table (hash table key) key with
+      | 0 -> None
+      | slot ->
+        let _, _, value = entry table.store slot in
+        Some value
 
   let find (table : ('k Key.key, 'v) t) (key : 'k Key.key) : 'v =
     match find_opt table key with Some value -> value | None -> raise Not_found
 
   let find_all (table : ('k Key.key, 'v) t) (key : 'k Key.key) : 'v list =
-    let hash = hash table key in
-    let rec from slot =
-      if slot = 0 then []
-      else
-        let link, _, value = entry table.store slot in
-        value :: from (search table hash key (slot_of link))
-    in
-    from (locate table hash key)
+    if is_uniform table then Chains.find_all (chained table) key
+    else
+      let hash = hash table key in
+      let rec from slot =
+        if slot = 0 then []
+        else
+          let link, _, value = entry table.store slot in
+          value :: from (search table hash key (slot_of link))
+      in
+      from (locate table hash key)
 
   let replace (table : ('k Key.key, 'v) t) (key : 'k Key.key) (value : 'v) : unit =
-    let hash = hash table key in
-    match locate table hash key with
-    | 0 -> insert table hash key value
-    | slot ->
-      let link, _, _ = entry table.store slot in
-      set_entry table.store slot (link, key, value)
+    if is_uniform table then Chains.replace (chained table) key value
+    else
+      let hash = hash table key in
+      match locate table hash key with
+      | 0 -> insert table hash key value
+      | slot ->
+        let link, _, _ = entry table.store slot in
+        set_entry table.store slot (link, key, value)
 
   let remove (table : ('k Key.key, 'v) t) (key : 'k Key.key) : unit =
-    delete table (hash table key) (fun _ candidate -> Key.equal key candidate)
+    if is_uniform table then Chains.remove (chained table) key
+    else delete table (hash table key) (fun _ candidate -> Key.equal key candidate)
 
   let add_seq (table : ('k Key.key, 'v) t) (bindings : ('k Key.key * 'v) Seq.t) : unit =
     Seq.iter (fun (key, value) -> add table key value) bindings

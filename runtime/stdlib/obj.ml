@@ -1,10 +1,11 @@
 (* Values with no type, seen as OCaml's tags and fields.
 
    What is cast to [t] is stored as OCaml stores it, with a few exceptions: functions, exceptions,
-   objects, and the library's types that have a view. Each function here first takes the plain
+   objects, lazy values and the library's types that have a view. Each function here first takes the plain
    blocks, then translates what it can of the rest, and refuses what is left. *)
 
 type t
+type raw_data = nativeint
 
 external repr : 'a -> t = "%identity"
 external obj : t -> 'a = "%identity"
@@ -39,85 +40,58 @@ open struct
   external set_stored_field : t -> int -> t -> unit = "%obj_set_field"
   external allocate : int -> int -> t = "%obj_new_block"
   external copy : t -> t = "%obj_dup"
-  external hash : int -> int -> int -> t -> int = "%hash"
-  external exception_name : exn -> string = "%exception_name"
+  external exception_slot : t -> t = "%exception_slot"
+  external exception_arity : t -> int = "%exception_arity"
+  external expose_exceptions : unit -> bool = "%expose_exceptions"
+  external exception_field : t -> int -> t = "mlc_value_exception_field"
+  external read_word : t -> int -> nativeint = "mlc_value_raw_field"
+  external write_word : t -> int -> nativeint -> unit = "mlc_value_set_raw_field"
+  external copy_object : t -> t = "mlc_value_copy_object"
+  external has_fields : t -> bool = "mlc_value_is_uniform_block"
+  external count_words : t -> int = "mlc_value_reachable_words"
 
   let stored_exception_tag : int = 249
 
-  (* The last field of a block with this tag is a mark, which tells its type from the others. *)
+  (* A record with this tag has one more field, a mark that chooses its view. *)
   let marked_tag : int = 250
-  let mark_of (block : t) : int = obj (stored_field block (stored_size block - 1))
-
-  (* The samples have a type of their own, so that no value of the program shares their layout. *)
-  type sample = Sample
-
-  (* Blocks are marked only in a program that compares or hashes uniform values. *)
-  let mark_of_sample (sample : t) : int =
-    ignore (hash 0 0 0 sample);
-    mark_of sample
-
-  let lazy_mark : int = mark_of_sample (repr (Mlc_lazy.from_val Sample))
-
-  module Samples = Map.Make (struct
-    type t = sample
-
-    let compare (Sample : t) (Sample : t) : int = 0
-  end)
-
-  let binding_mark : int = mark_of_sample (stored_field (repr (Samples.singleton Sample Sample)) 1)
-
-  let bigarray_mark : int =
-    let kind : (sample, sample) Mlc_bigarray.kind =
-      { number = 0; width = 0; zero = Sample; packing = None; hashing = Packed_bytes }
-    in
-    mark_of_sample (repr (Mlc_bigarray.allocate kind { origin = 0 } 0 0 0))
-
-  (* A node of a map holds its key and value in a block of their own, where OCaml's has five fields. *)
-  let[@inline] is_map_node (block : t) : bool =
-    stored_size block = 4
-    &&
-    let entry = stored_field block 1 in
-    is_block entry && stored_tag entry = marked_tag && mark_of entry = binding_mark
 
   let[@inline] is_plain (value : t) : bool =
-    is_block value && stored_tag value <= last_non_constant_constructor_tag && not (is_map_node value)
+    is_block value && stored_tag value <= last_non_constant_constructor_tag
 
   type form =
-    | Immediate | Plain | Map_node | Floats | Float | Boxed_integer | Text
-    | Function | Object | Exception | Suspension | Bigarray | Library_record
+    | Immediate | Plain | Marked | Floats | Float | Text | Custom | Abstract
+    | Function | Object | Exception | Suspension
 
   let form_of (value : t) : form =
     if is_int value then Immediate
     else
       let tag = stored_tag value in
-      if tag <= last_non_constant_constructor_tag then if is_map_node value then Map_node else Plain
+      if tag <= last_non_constant_constructor_tag then Plain
       else if tag = double_array_tag then Floats
       else if tag = double_tag then Float
-      else if tag = custom_tag then Boxed_integer
+      else if tag = custom_tag then Custom
       else if tag = string_tag then Text
       else if tag = closure_tag then Function
       else if tag = object_tag then Object
       else if tag = stored_exception_tag then Exception
-      else if mark_of value = lazy_mark then Suspension
-      else if mark_of value = bigarray_mark then Bigarray
-      else Library_record
+      else if tag = lazy_tag then Suspension
+      else if tag = marked_tag then Marked
+      else Abstract
 
   let[@inline never] refuse (operation : string) (form : form) : 'a =
     let what =
       match form with
       | Immediate -> "an immediate value"
-      | Plain -> "a block of values"
-      | Map_node -> "a map"
+      | Plain | Marked -> "a block of values"
       | Floats -> "a block of floats"
       | Float -> "a float"
-      | Boxed_integer -> "a boxed integer"
       | Text -> "a string"
+      | Custom -> "a custom block"
+      | Abstract -> "an abstract block"
       | Function -> "a function"
       | Object -> "an object"
-      | Exception -> "an exception or extension constructor"
+      | Exception -> "an exception"
       | Suspension -> "a lazy value"
-      | Bigarray -> "a Bigarray"
-      | Library_record -> "a hash table, a format or another of the library's own records"
     in
     invalid_arg ("Obj." ^ operation ^ ": not supported on " ^ what)
 
@@ -127,51 +101,57 @@ open struct
   let floats (block : t) : float array = obj block
   let suspension (block : t) : t Mlc_types.suspension = obj block
 
+  (* An exception with no argument is its slot. Any other is the slot and then the arguments. *)
+  let is_constant (failure : t) : bool = exception_arity failure = 0
+
   let[@inline never] translated_tag (value : t) : int =
     match form_of value with
-    | Exception ->
-      (* Only the text of an exception says whether it has arguments. *)
-      let failure : exn = obj value in
-      if Mlc_exit.exception_text failure = exception_name failure then object_tag else 0
+    | Exception when is_constant value -> object_tag
     | Suspension -> (
       match (suspension value).progress with
       | Delayed _ -> lazy_tag
       | Forcing -> forcing_tag
       | Forced -> forward_tag)
-    | Bigarray -> custom_tag
     | _ -> 0
 
+  let[@inline never] translated_size (block : t) : int =
+    match form_of block with
+    | Exception -> if is_constant block then 2 else 1 + exception_arity block
+    | Suspension -> 1
+    | Marked -> stored_size block - 1
+    | _ when has_fields block -> stored_size block
+    | form -> refuse "size" form
+
   let[@inline never] translated_field (block : t) (index : int) : t =
+    check_index index ~size:(translated_size block);
     match form_of block with
     | Floats -> repr (floats block).(index)
-    | Map_node ->
-      check_index index ~size:5;
-      if index = 1 || index = 2 then stored_field (stored_field block 1) (index - 1)
-      else stored_field block (if index = 0 then 0 else index - 1)
+    | Exception when is_constant block -> stored_field (exception_slot block) index
+    | Exception when expose_exceptions () -> exception_field block index
     | Suspension -> (
-      check_index index ~size:1;
       match (suspension block).progress with
       | Delayed compute -> repr compute
       | Forcing -> repr ()
       | Forced -> (suspension block).value)
-    | Object when index = 1 -> stored_field block index
+    | Object | Marked -> stored_field block index
     | form -> refuse "field" form
+
+  (* The lazy value that a block of one field stands for under this tag. *)
+  let suspend (tag : int) (field : t) : t Mlc_types.suspension =
+    if tag = forward_tag then Mlc_lazy.from_val field else Mlc_lazy.make (obj field)
 end
 
 let[@inline] tag (value : t) : int =
   if is_int value then int_tag
   else
     let tag = stored_tag value in
-    if tag = stored_exception_tag || tag = marked_tag then translated_tag value else tag
+    if tag = stored_exception_tag || tag = marked_tag || tag = lazy_tag then translated_tag value
+    else tag
 
-let size (block : t) : int =
-  if is_plain block then stored_size block
-  else
-    match form_of block with
-    | Floats | Float | Boxed_integer | Text -> stored_size block
-    | Map_node -> 5
-    | Suspension -> 1
-    | form -> refuse "size" form
+let[@inline] size (block : t) : int =
+  if is_plain block then stored_size block else translated_size block
+
+let reachable_words (value : t) : int = count_words value
 
 let[@inline] field (block : t) (index : int) : t =
   if is_plain block then (
@@ -180,13 +160,15 @@ let[@inline] field (block : t) (index : int) : t =
   else translated_field block index
 
 let[@inline] set_field (block : t) (index : int) (value : t) : unit =
-  if is_plain block then (
-    check_index index ~size:(stored_size block);
-    set_stored_field block index value)
+  check_index index ~size:(size block);
+  if is_plain block then set_stored_field block index value
   else
     match form_of block with
     | Floats when tag value = double_tag -> (floats block).(index) <- obj value
     | Floats -> invalid_arg "Obj.set_field: a block of floats holds only floats"
+    | Object | Marked -> set_stored_field block index value
+    | Suspension when tag block = forward_tag -> (suspension block).value <- value
+    | Suspension -> (suspension block).progress <- Delayed (obj value)
     | form -> refuse "set_field" form
 
 let double_field (block : t) (index : int) : float =
@@ -202,29 +184,51 @@ let set_double_field (block : t) (index : int) (value : float) : unit =
   | Floats -> (floats block).(index) <- value
   | form -> refuse "set_double_field" form
 
+let raw_field (block : t) (index : int) : raw_data =
+  check_index index ~size:(size block);
+  match form_of block with
+  | (Exception | Suspension) as form -> refuse "raw_field" form
+  | _ -> read_word block index
+
+(* A block of values takes only a tagged int, since no address stays valid. *)
+let set_raw_field (block : t) (index : int) (word : raw_data) : unit =
+  check_index index ~size:(size block);
+  match form_of block with
+  | Floats | Text | Custom | Abstract -> write_word block index word
+  | Plain when Nativeint.logand word 1n = 1n ->
+    set_stored_field block index (repr (Nativeint.to_int (Nativeint.shift_right word 1)))
+  | form -> refuse "set_raw_field" form
+
+let add_offset (block : t) (offset : int32) : t =
+  if offset = 0l then block else invalid_arg "Obj.add_offset: a value cannot point inside a block"
+
 let new_block (tag : int) (size : int) : t =
   if size < 0 || size > Sys.max_array_length || tag = custom_tag || (tag = string_tag && size = 0)
   then invalid_arg "Obj.new_block"
   else if tag >= 0 && tag <= last_non_constant_constructor_tag then allocate tag size
+  else if tag = abstract_tag || (tag = object_tag && size >= 2) then allocate tag size
   else if tag = double_array_tag then
     if size = 0 then allocate tag 0 else repr (Array.make size 0.)
   else if tag = string_tag then repr (Bytes.make ((8 * size) - 1) '\000')
+  else if (tag = forward_tag || tag = lazy_tag) && size = 1 then repr (suspend tag (repr ()))
   else invalid_arg ("Obj.new_block: not supported for tag " ^ string_of_int tag)
 
 (* A value that cannot change serves as its own copy. *)
 let dup (value : t) : t =
   match form_of value with
-  | Immediate | Float | Boxed_integer | Function -> value
+  | Immediate | Float | Function -> value
   | (Plain | Floats) when stored_size value = 0 -> value
-  | Plain | Map_node | Object | Suspension -> copy value
+  | Plain | Marked | Object | Suspension -> copy value
   | Floats -> repr (Array.copy (floats value))
   | Text -> repr (Bytes.copy (obj value))
-  | (Exception | Bigarray | Library_record) as form -> refuse "dup" form
+  | Exception | Custom | Abstract -> copy_object value
 
 let with_tag (new_tag : int) (block : t) : t =
   if new_tag = tag block then dup block
-  else if not (is_plain block) then refuse "with_tag" (form_of block)
-  else if new_tag < 0 || new_tag > last_non_constant_constructor_tag then
+  else if not (is_plain block || form_of block = Object) then refuse "with_tag" (form_of block)
+  else if (new_tag = forward_tag || new_tag = lazy_tag) && stored_size block = 1 then
+    repr (suspend new_tag (stored_field block 0))
+  else if new_tag < 0 || (new_tag > last_non_constant_constructor_tag && new_tag <> object_tag) then
     invalid_arg ("Obj.with_tag: not supported for tag " ^ string_of_int new_tag)
   else
     let result = allocate new_tag (stored_size block) in
@@ -232,6 +236,21 @@ let with_tag (new_tag : int) (block : t) : t =
       set_stored_field result index (stored_field block index)
     done;
     result
+
+module Extension_constructor = struct
+  type t = extension_constructor
+
+  let of_val (value : 'a) : t =
+    let value = repr value in
+    let first = if is_plain value && stored_size value > 0 then stored_field value 0 else value in
+    match form_of first with
+    | Exception -> obj (exception_slot first)
+    | Object when form_of (stored_field first 0) = Text -> obj first
+    | _ -> invalid_arg "Obj.extension_constructor"
+
+  let name (slot : t) : string = obj (stored_field (repr slot) 0)
+  let id (slot : t) : int = obj (stored_field (repr slot) 1)
+end
 
 module Ephemeron = struct
   type obj_t = t

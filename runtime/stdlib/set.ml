@@ -55,31 +55,50 @@ module type S = sig
   val of_seq : elt Seq.t -> t
 end
 
+open struct
+  type 'e tree = Empty | Node of { left : 'e tree; entry : 'e; right : 'e tree; height : int }
+end
+
 module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
-  open Mlc_tree
-
   type elt = Ord.t
-  type t = elt Mlc_tree.t
+  type t = elt tree
 
-  module Search = Keyed (struct
+  let[@inline] is_empty (set : t) : bool = match set with Empty -> true | Node _ -> false
+
+  module Tree = Mlc_tree.Make (struct
     type key = elt
     type 'a entry = elt
+    type 'a t = elt tree
 
     let compare (a : elt) (b : elt) : int = Ord.compare a b
+    let empty : 'a t = Empty
+    let is_empty = is_empty
+
+    let[@inline] make (left : 'a t) (entry : elt) (right : 'a t) (height : int) : 'a t =
+      Node { left; entry; right; height }
+
+    let[@inline] parts (set : 'a t) : ('a t, elt) Mlc_tree.parts =
+      match set with
+      | Empty -> Mlc_tree.unreachable ()
+      | Node { left; entry; right; height } -> { left; entry; right; height }
   end)
 
+  open Tree
+
+  let found = Mlc_tree.found
   let empty : t = Empty
-  let is_empty (set : t) : bool = is_empty set
   let singleton (x : elt) : t = leaf x
-  let add (x : elt) (set : t) : t = Search.change x (function Empty -> leaf x | same -> same) set
-  let remove (x : elt) (set : t) : t = Search.remove x set
+  let add (x : elt) (set : t) : t = Tree.change x (function Empty -> leaf x | same -> same) set
+  let remove (x : elt) (set : t) : t = Tree.remove x set
   let cardinal (set : t) : int = cardinal set
 
   (* ---- Searching ---- *)
 
-  let find_opt (x : elt) (set : t) : elt option = Search.find x set
+  let find_opt (x : elt) (set : t) : elt option =
+    match locate x set with Empty -> None | Node root -> Some root.entry
+
   let find (x : elt) (set : t) : elt = found (find_opt x set)
-  let mem (x : elt) (set : t) : bool = Option.is_some (find_opt x set)
+  let mem (x : elt) (set : t) : bool = not (is_empty (locate x set))
   let min_elt_opt (set : t) : elt option = first set
   let max_elt_opt (set : t) : elt option = last set
   let choose_opt (set : t) : elt option = first set
@@ -97,14 +116,14 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
   (* ---- Two sets ---- *)
 
   let split (x : elt) (set : t) : t * bool * t =
-    let below, at, above = Search.split x set in
-    (below, Option.is_some at, above)
+    let below, at, above = Tree.split x set in
+    (below, not (is_empty at), above)
 
   (* A split whose parts are only searched and cut again, so they need no balance or height. *)
   let cut (x : elt) (set : t) : t * bool * t =
     let link left entry right = Node { left; entry; right; height = 0 } in
-    let below, at, above = Search.split_with link x set in
-    (below, Option.is_some at, above)
+    let below, at, above = Tree.split_with link x set in
+    (below, not (is_empty at), above)
 
   let rec union (a : t) (b : t) : t =
     match (a, b) with
@@ -113,11 +132,11 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
       if x.height >= y.height then
         if y.height = 1 then add y.entry a
         else
-          let below, _, above = Search.split x.entry b in
+          let below, _, above = Tree.split x.entry b in
           join (union x.left below) x.entry (union x.right above)
       else if x.height = 1 then add x.entry b
       else
-        let below, _, above = Search.split y.entry a in
+        let below, _, above = Tree.split y.entry a in
         join (union below y.left) y.entry (union above y.right)
 
   (* The elements of [a] that are in [b], or those that are not. *)
@@ -146,7 +165,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
 
   let subset (a : t) (b : t) : bool = all ~shared:true a b
   let disjoint (a : t) (b : t) : bool = all ~shared:false a b
-  let compare (a : t) (b : t) : int = compare Ord.compare a b
+  let compare (a : t) (b : t) : int = compare_trees Ord.compare a b
   let equal (a : t) (b : t) : bool = compare a b = 0
 
   (* ---- Traversals ---- *)
@@ -200,7 +219,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
 
   let to_rev_seq (set : t) : elt Seq.t = to_seq Fun.id ~backwards:true set
   let to_seq (set : t) : elt Seq.t = to_seq Fun.id ~backwards:false set
-  let to_seq_from (x : elt) (set : t) : elt Seq.t = Search.to_seq_from Fun.id x set
+  let to_seq_from (x : elt) (set : t) : elt Seq.t = Tree.to_seq_from Fun.id x set
   let add_seq (seq : elt Seq.t) (set : t) : t = Seq.fold_left (fun set x -> add x set) set seq
   let of_seq (seq : elt Seq.t) : t = add_seq seq Empty
 end

@@ -513,6 +513,70 @@ module LargeFile = struct
   let in_channel_length (source : in_channel) : int64 = to_int64 (in_channel_length source)
 end
 
+(* ---- Marshalled values ---- *)
+
+(* What Marshal shares with this file. runtime/marshal/ does the work. *)
+module Mlc_marshal = struct
+  (* Only a cast makes a value of this type, so what is cast to it is stored as OCaml stores it. *)
+  type value
+
+  external cast : 'a -> 'b = "%identity"
+  external expose_exceptions : unit -> bool = "%expose_exceptions"
+  external write : value -> int -> bool -> int = "mlc_value_marshal"
+  external send : out_channel -> bool = "mlc_text_send"
+  external read : bytes -> int -> int -> value = "mlc_value_unmarshal"
+  external last_id_read : unit -> int = "mlc_marshal_last_id"
+  external header_length : bytes -> int -> int = "mlc_marshal_header_length"
+  external total_length : bytes -> int -> int = "mlc_marshal_total_length"
+  external outcome : unit -> int = "mlc_marshal_outcome"
+  external reason : unit -> string = "mlc_marshal_reason"
+
+  (* The id of the newest object. Each one that is read gets a new id. *)
+  let last_id : int ref = { contents = 0 }
+
+  (* The outcomes are those of marshal.h. *)
+  let[@inline never] fail (caller : string) : 'a =
+    match outcome () with
+    | 1 -> failwith (caller ^ ": " ^ reason ())
+    | 2 -> failwith (reason ())
+    | 3 -> invalid_arg (reason ())
+    | _ -> raise Out_of_memory
+
+  (* Leaves the bytes as the runtime's pending text, and returns how many there are. *)
+  let[@inline] encode (value : 'a) (flags : int) : int =
+    let length = write (cast value) flags (expose_exceptions ()) in
+    if length < 0 then fail "output_value" else length
+
+  let[@inline] decode (caller : string) (source : bytes) (start : int) : 'a =
+    let value = read source start !last_id in
+    if outcome () <> 0 then fail caller;
+    last_id := last_id_read ();
+    cast value
+
+  let output (out : out_channel) (value : 'a) (flags : int) : unit =
+    ignore (encode value flags);
+    check (send out)
+
+  (* The first five bytes give the length of the header, and the header that of the rest. *)
+  let receive (source : in_channel) : bytes =
+    let extended (known : bytes) (length : int) =
+      if length < 0 then fail "input_value";
+      let longer = bytes_create length and start = string_length (as_string known) in
+      blit known 0 longer 0 start;
+      (try unsafe_really_input source longer start (length - start)
+       with End_of_file -> failwith "input_value: truncated object");
+      longer
+    in
+    let first = bytes_create 1 in
+    unsafe_really_input source first 0 1;
+    let opening = extended first 5 in
+    let header = extended opening (header_length opening 0) in
+    extended header (total_length header 0)
+end
+
+let output_value (out : out_channel) (value : 'a) : unit = Mlc_marshal.output out value 0
+let input_value (source : in_channel) : 'a = Mlc_marshal.(decode "input_value" (receive source) 0)
+
 (* ---- Ending the program ---- *)
 
 let do_at_exit () : unit = !exit_action ()
@@ -546,7 +610,7 @@ let exit (status : int) : 'a =
 (* Their representations. Mlc_lazy, Mlc_format and Mlc_scan explain them. *)
 module Mlc_types = struct
   type 'a progress = Forced | Forcing | Delayed of (unit -> 'a)
-  type +'a suspension = { mutable progress : 'a progress; mutable value : 'a }
+  type +'a suspension = { mutable progress : 'a progress; mutable value : 'a } [@@suspension]
 
   type directive =
     | Flush_device

@@ -40,7 +40,7 @@ void mlc_value_register(value name, value contents) { set(String_val(name), cont
 /* An exception with no arguments is its own constructor. Any other has that as its first field, in
    a program that has stubs. */
 void mlc_value_register_exception(value name, value exception) {
-  bool has_arguments = mlc_running_program->callback && header_pointers(Hd_val(exception)) > 0;
+  bool has_arguments = mlc_running_program->callback && header_pointers(Hd_val(exception)) > 1;
   entry *named = set(String_val(name), has_arguments ? Field(exception, 0) : exception);
   if (!has_arguments) return;
   if (!named->sample) {

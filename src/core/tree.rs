@@ -31,7 +31,15 @@ pub struct Program {
     pub hooks: FxHashMap<Name, VariableId>,
     /// The library's functions that are marked `[@compared]` or `[@hashed]`. Each gives the value
     /// that `compare`, or `Hashtbl.hash`, sees in place of its argument.
-    pub views: Vec<(Viewer, VariableId)>,
+    pub views: Vec<View>,
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub viewer: Viewer,
+    pub function: VariableId,
+    /// False under `[@specialised]`, for a type whose uniform values need no view.
+    pub serves_uniform: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -115,6 +115,8 @@ pub enum Packing {
     Unboxed,
     /// `[@@transparent]`: a block of one field, of which `Hashtbl.hash` sees only the field.
     Transparent,
+    /// `[@@suspension]`: the record behind a lazy value, whose uniform block has `LAZY_TAG`.
+    Suspension,
 }
 
 pub struct Field {

@@ -123,6 +123,12 @@ impl Program {
         self.interned.remove(&old);
     }
 
+    /// Puts a shared static object that nothing mentions yet in the place of another.
+    pub fn move_static(&mut self, from: StaticId, to: StaticId) {
+        self.statics[to] = self.statics[from].clone();
+        self.interned.insert(self.statics[to].clone(), to);
+    }
+
     /// The static form of a block, if it is immutable and its fields are constants.
     pub fn constant_block(&mut self, shape: ShapeId, fields: &[Atom]) -> Option<Atom> {
         let is_constant = fields.iter().all(|it| it.is_known()) && !self.shapes[shape].is_mutable();

@@ -228,6 +228,8 @@ pub struct Program {
     pub open_world: bool,
     /// Whether a pointer may hold an int as large as an address. See [`Self::find_tagged_ints`].
     pub has_tagged_ints: bool,
+    /// Whether the fields of an extension may be read as those of a uniform block.
+    pub exposes_extensions: bool,
     uniforms: uniform::Uniforms,
     knotted: rustc_hash::FxHashSet<ShapeId>,
     interned: FxHashMap<Static, StaticId>,

@@ -26,10 +26,8 @@ impl Lowerer<'_> {
                     parts[range.clone()].copy_from_slice(field);
                 }
                 layout.marks.iter().for_each(|&(place, mark)| parts[place] = mark);
-                if let (Some(&stamp), Some(last)) =
-                    (self.scope.stamps.get(&layout.case), parts.last_mut())
-                {
-                    *last = stamp;
+                if self.holds_slot(layout.case) {
+                    parts[0] = self.slot(layout.case);
                 }
                 smallvec![self.new_block(shape, &parts)]
             }

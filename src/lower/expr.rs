@@ -108,7 +108,8 @@ impl<'a> Lowerer<'a> {
                 let kinds = self.kinds(ty);
                 self.join(&kinds, |this, next| this.deliver(expr, Target::Jump(next)))
             }
-            ExprKind::Member(..) | ExprKind::Pack(..) | ExprKind::Slot(_) => {
+            &ExprKind::Slot(case) => smallvec![self.slot(case)],
+            ExprKind::Member(..) | ExprKind::Pack(..) => {
                 unreachable!("specialisation leaves no modules")
             }
         }

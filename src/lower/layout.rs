@@ -11,7 +11,7 @@
 use super::Lowerer;
 use crate::core::{ConstructorId, Packing, Primitive};
 use crate::ir::{Atom, Atoms, Element, ElementId, Field, Format, Kind, Kinds, Shape, ShapeId};
-use crate::specialise::{Form, Ground, Grounds, Sort};
+use crate::specialise::{Exposure, Form, Ground, Grounds, Sort};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -63,7 +63,7 @@ pub struct CaseLayout {
 pub enum Storage {
     /// A value with fillers, and the place in it for each atom of the fields.
     Flat(Atoms, Vec<usize>),
-    /// A local exception has one more field, its stamp.
+    /// An extension may have one more field, its slot, before the others.
     Block(ShapeId),
 }
 
@@ -227,11 +227,9 @@ impl Lowerer<'_> {
     }
 
     fn specialised_case_layout(&mut self, ty: Ground, case: ConstructorId) -> CaseLayout {
-        let (mut fields, mut parts, mut marks) = (Vec::new(), Vec::new(), Vec::new());
-        if let Some(constructor) = self.mark_for_stubs(case) {
-            marks.push((0, constructor));
-            parts.push(Field { kind: Kind::Pointer, mutable: false });
-        }
+        let (mut fields, mut parts) = (Vec::new(), Vec::new());
+        parts
+            .extend(self.holds_slot(case).then_some(Field { kind: Kind::Pointer, mutable: false }));
         for (position, field) in self.grounds.fields(ty, case).into_iter().enumerate() {
             let mutable = self.grounds.case(case).is_mutable[position];
             let (start, kinds) = (parts.len(), self.kinds(field));
@@ -242,10 +240,11 @@ impl Lowerer<'_> {
             );
             fields.push((field, start..start + kinds.len()));
         }
-        let (index, format, has_stamp) = match self.grounds.case(case).sort {
-            Sort::Declared { index, .. } => (index, Format::Specialised, false),
-            Sort::Extension { is_local, .. } => {
-                (self.layouts.extensions.len(), Format::Extension, is_local)
+        let (index, format) = match self.grounds.case(case).sort {
+            Sort::Declared { index, .. } => (index, Format::Specialised),
+            Sort::Extension { .. } => {
+                let foreign_tags = usize::from(self.grounds.exposure != Exposure::None);
+                (foreign_tags + self.layouts.extensions.len(), Format::Extension)
             }
             Sort::Tag(_) => unreachable!("a polymorphic variant is uniform"),
         };
@@ -269,7 +268,6 @@ impl Lowerer<'_> {
                 (Storage::Flat(value, (0..parts.len()).collect()), None)
             }
             Scheme::Boxed | Scheme::BoxedTagged | Scheme::Uniform => {
-                parts.extend(has_stamp.then_some(Field { kind: Kind::Int, mutable: false }));
                 let name = self.grounds.case(case).name.clone();
                 let shape = Shape { name, tag: index as u32, fields: parts, format };
                 let shape = self.program.shapes.push(shape);
@@ -279,6 +277,6 @@ impl Lowerer<'_> {
                 )
             }
         };
-        CaseLayout { case, fields, storage, marks, key }
+        CaseLayout { case, fields, storage, marks: Vec::new(), key }
     }
 }

@@ -14,6 +14,7 @@ mod call;
 mod data;
 mod derive;
 mod expr;
+mod extensions;
 mod foreign;
 mod identity;
 mod layout;
@@ -33,7 +34,7 @@ use crate::core::VariableId;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Cursor, End, Kind, Label, Role};
 use crate::source::{Name, Sources, Span};
-use crate::specialise::{self, Grounds};
+use crate::specialise::{self, Exposure, Grounds};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
@@ -138,12 +139,8 @@ impl Lowerer<'_> {
         let main = self.declare("main".into(), &[], &[]);
         let uncaught = self.declare("uncaught".into(), &[Kind::Pointer], &[]);
         self.program.functions[main].role = Role::TopLevel;
-        let overflow = self.predefined_exception("Stack_overflow", &[]);
-        let exhaustion = self.predefined_exception("Out_of_memory", &[]);
-        assert_eq!(
-            [overflow, exhaustion],
-            [ir::Program::STACK_OVERFLOW, ir::Program::OUT_OF_MEMORY].map(Atom::Static)
-        );
+        self.program.exposes_extensions = self.grounds.exposure == Exposure::Fields;
+        self.define_runtime_exceptions();
 
         self.define(main, |this, _| {
             this.library(&source.library);

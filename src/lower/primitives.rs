@@ -3,7 +3,6 @@
 use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
 use crate::core::External;
-use crate::ir::contract::OBJECT_TAG;
 use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Slots};
 use crate::specialise::{Ground, our_name};
 use smallvec::smallvec;
@@ -70,12 +69,9 @@ impl Lowerer<'_> {
             ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
             ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
             ("%entry", [_]) => self.entry(types[0], operands[0]),
-            ("%new_slot", [_]) => {
-                let (stamp, shape) =
-                    (self.new_stamp(), self.program.uniform_tuple(OBJECT_TAG as u8, 2));
-                let id = self.tag_int(stamp);
-                self.new_block(shape, &[operands[0], id])
-            }
+            ("%exception_slot", [_]) => self.call_derived(Derived::ExceptionSlot, &operands)[0],
+            ("%exception_arity", [_]) => self.call_derived(Derived::ExceptionArity, &operands)[0],
+            ("%expose_exceptions", [_]) => Atom::bool(self.program.exposes_extensions),
 
             ("%identity", [value]) => return self.cast(types[0], result, value),
             ("%to_word", [_, value]) => return self.value_as_word(types[1], value),
@@ -100,6 +96,7 @@ impl Lowerer<'_> {
                 return self.fillers(result);
             }
             ("%unset", [_]) => return self.fillers(result),
+            ("%unreachable", [_]) => return self.join(&results, |_, _| End::Unreachable),
             ("%raise", [_]) => {
                 return self.join(&results, |this, _| End::Raise(operands[0], this.cursor.span));
             }

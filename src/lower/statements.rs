@@ -6,7 +6,7 @@
 use super::Lowerer;
 use super::tail_mod_cons::Round;
 use crate::core::{Binding, ConstructorId, Expr, ExprKind, Statement, VariableId};
-use crate::ir::{self, Arithmetic, Atom, Atoms, Build, FunctionId, Groups, Kind, Op, ShapeId};
+use crate::ir::{self, Atom, Atoms, Build, FunctionId, Groups, Kind, Op, ShapeId};
 use crate::specialise::Program;
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,8 +44,8 @@ pub struct Scope<'a> {
     /// Whether each variable is mentioned other than to be called.
     is_passed: IndexVec<VariableId, bool>,
     /// The number that tells each run of `let exception` from the others.
-    pub stamps: FxHashMap<ConstructorId, Atom>,
-    stamp_counter: Option<(Atom, ShapeId)>,
+    pub slots: FxHashMap<ConstructorId, Atom>,
+    pub slot_counter: Option<(Atom, ShapeId)>,
     /// The IR's variables that hold each variable of the source.
     bound: Vec<(VariableId, ir::Var)>,
 }
@@ -57,8 +57,8 @@ impl Scope<'_> {
             statement.for_each_child(&mut |expr| mark_passed(expr, &mut is_passed));
         }
         let meanings = index_vec::index_vec![None; source.variables.len()];
-        let (functions, stamps, stamp_counter, bound) = Default::default();
-        Self { meanings, functions, is_passed, stamps, stamp_counter, bound }
+        let (functions, slots, slot_counter, bound) = Default::default();
+        Self { meanings, functions, is_passed, slots, slot_counter, bound }
     }
 
     pub fn bind(&mut self, variable: VariableId, meaning: Meaning) {
@@ -152,22 +152,9 @@ impl<'a> Lowerer<'a> {
                 }
             },
             Statement::LetRec(bindings) => self.recursive_values(bindings),
-            &Statement::Extension(case) => {
-                let stamp = self.new_stamp();
-                self.scope.stamps.insert(case, stamp);
-            }
+            &Statement::Extension(case) => self.declare_local_extension(case),
             _ => unreachable!("specialisation leaves no modules or types"),
         }
-    }
-
-    /// A number that the program has not had before.
-    pub(super) fn new_stamp(&mut self) -> Atom {
-        let new_counter = || self.program.new_global("stamps".into(), Kind::Int, true);
-        let (counter, shape) = *self.scope.stamp_counter.get_or_insert_with(new_counter);
-        let last = self.load_all(shape, counter)[0];
-        let stamp = self.arithmetic(Arithmetic::Add, last, Atom::int(1));
-        self.store(shape, 0, counter, &[stamp]);
-        stamp
     }
 
     /// Whether a function's closure must be the same object at every mention.

@@ -10,8 +10,7 @@
 
 use super::tail_mod_cons::Round;
 use super::{Lowerer, concatenate};
-use crate::core::{ConstructorId, External};
-use crate::ir::contract::OBJECT_TAG;
+use crate::core::External;
 use crate::ir::{self, Atom, Atoms, Build, Comparison, End, Kind, Kinds, Op, Purity};
 use crate::specialise::{CALLBACK_HOOK, Ground, Grounds};
 
@@ -87,17 +86,5 @@ impl Lowerer<'_> {
             End::Return(this.apply_closure(function, &args, Grounds::UNIFORM))
         });
         self.program.callback = Some(entry);
-    }
-
-    /// The field that comes before the arguments of an exception, in a program whose stubs may read
-    /// them. It stands for the constructor, as the first field of OCaml's exceptions does.
-    pub(super) fn mark_for_stubs(&mut self, case: ConstructorId) -> Option<Atom> {
-        let details = self.grounds.case(case);
-        if !self.has_stubs() || !details.is_extension() || details.arity() == 0 {
-            return None;
-        }
-        let fields = [self.string(&details.name.clone()), Atom::tagged(case.index() as i64)];
-        let shape = self.program.uniform_tuple(OBJECT_TAG as u8, fields.len());
-        self.program.constant_block(shape, &fields)
     }
 }

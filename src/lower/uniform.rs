@@ -6,12 +6,13 @@
 //! | `1.5`, `5L` | A pointer to a box |
 //! | `Some x`, `(x, y)`, `{ a; b }` | A pointer to a block, whose tag is the constructor's number |
 //! | `` `A x `` | A pointer to a block with the hash of `A`, and `x` |
+//! | `lazy e` | A block under `LAZY_TAG` with its progress and result, or else the result itself |
 //! | A library type that has a view | A block under `FORWARD_TAG`, with the view's number last |
 
 use super::layout::{CaseLayout, Storage};
 use super::{Lowerer, jump};
 use crate::core::{ConstructorId, Packing, Primitive};
-use crate::ir::contract::{DOUBLE_ARRAY_TAG, FORWARD_TAG};
+use crate::ir::contract::{DOUBLE_ARRAY_TAG, FORWARD_TAG, LAZY_TAG};
 use crate::ir::{Atom, Atoms, Block, Boxed, Build, Comparison, End, Field, Kind, Label};
 use crate::specialise::{Form, Ground, Grounds, Sort};
 use smallvec::smallvec;
@@ -92,7 +93,7 @@ impl Lowerer<'_> {
                     return layout(Storage::Flat(smallvec![UNIT], vec![0]), Vec::new());
                 }
                 Packing::Floats => Kind::Float,
-                Packing::Block => Kind::Pointer,
+                Packing::Block | Packing::Suspension => Kind::Pointer,
             },
         );
         let mut parts: Vec<_> =
@@ -100,6 +101,8 @@ impl Lowerer<'_> {
         let mut marks = Vec::new();
         if kind == Kind::Float {
             tag = DOUBLE_ARRAY_TAG;
+        } else if case.packing == Packing::Suspension {
+            tag = LAZY_TAG;
         } else if first == 1 {
             marks.push((0, Atom::Constant(Kind::Pointer, key)));
             parts.insert(0, marker);

@@ -85,6 +85,10 @@ impl Grounds {
         &self.cases[id]
     }
 
+    pub fn case_count(&self) -> usize {
+        self.cases.len()
+    }
+
     pub fn tuple_case(&mut self, arity: usize) -> ConstructorId {
         let (family, blocks) = (self.cases.len(), usize::from(arity > 0));
         let sort = Sort::Declared { family, index: 0, number: 0, constants: 1 - blocks, blocks };

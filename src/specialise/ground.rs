@@ -81,6 +81,18 @@ pub struct Grounds {
     pub bool_cases: Vec<ConstructorId>,
     /// Whether `==` may look at a uniform value.
     pub(super) has_uniform_identity: bool,
+    pub exposure: Exposure,
+}
+
+/// What uniform code may see of exceptions and other extensions.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Exposure {
+    #[default]
+    None,
+    /// They are cast to and from uniform values.
+    Whole,
+    /// They are also taken apart, so their fields must be OCaml's.
+    Fields,
 }
 
 impl Grounds {

@@ -23,7 +23,7 @@ mod instances;
 mod primitives;
 
 pub use cases::{Case, Sort};
-pub use ground::{Contents, Form, Ground, Grounds, Part};
+pub use ground::{Contents, Exposure, Form, Ground, Grounds, Part};
 pub use primitives::our_name;
 
 use crate::core::{self, ConstructorId, Statement, Variable, VariableId, Viewer};
@@ -56,8 +56,6 @@ pub struct UniformView {
     pub viewer: Viewer,
     /// The constructor whose blocks say that the view applies.
     pub marked: ConstructorId,
-    /// The field that holds such a block, if the value is not that block itself.
-    pub field: Option<usize>,
     pub function: VariableId,
 }
 

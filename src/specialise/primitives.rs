@@ -1,6 +1,6 @@
 //! What specialisation must know of the primitives: their names, and which operands share a layout.
 
-use crate::core::Viewer;
+use crate::core::{Expr, ExprKind, Viewer};
 
 /// Our name for a primitive of which OCaml has several.
 pub fn our_name(symbol: &str) -> &str {
@@ -19,6 +19,13 @@ pub fn viewer_of(symbol: &str) -> Option<Viewer> {
         "%hash" => Some(Viewer::Hash),
         _ => None,
     }
+}
+
+/// The primitive that a condition applies, if it asks whether a class is uniform.
+pub fn layout_test(condition: &Expr) -> Option<&str> {
+    let ExprKind::Apply(function, _) = &condition.kind else { return None };
+    let symbol = function.external()?.symbol.as_str();
+    matches!(symbol, "%is_uniform" | "%makes_uniform").then_some(symbol)
 }
 
 /// Replaces the types that follow from others. `T` is a ground type or a flow class.

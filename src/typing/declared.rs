@@ -28,6 +28,8 @@ pub struct TypeDeclaration {
     pub is_flat: bool,
     /// `[@@transparent]`, which only the library may write.
     pub is_transparent: bool,
+    /// `[@@suspension]`, in the library.
+    pub is_suspension: bool,
     pub nature: Nature,
     /// The binder where it was written. Every copy shares that one's constructors in the core.
     pub original: Id,
@@ -168,6 +170,7 @@ impl TypeDeclaration {
             is_unboxed: false,
             is_flat: false,
             is_transparent: false,
+            is_suspension: false,
             nature: Nature::Declared,
             original,
             span,

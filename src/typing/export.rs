@@ -117,6 +117,7 @@ impl Checker<'_> {
             TypeDeclaration { is_unboxed: true, .. } => Packing::Unboxed,
             TypeDeclaration { is_flat: true, .. } => Packing::Floats,
             TypeDeclaration { is_transparent: true, .. } => Packing::Transparent,
+            TypeDeclaration { is_suspension: true, .. } => Packing::Suspension,
             _ => Packing::Block,
         };
         let add = |this: &mut Self, name: &Name, position, fields| {

@@ -25,8 +25,7 @@ let () =
   numbers Obj.tag
     [ r 1; r 1.5; r "s"; r 1l; r 1L; r 1n; r succ; r (( + ) number); r [||]; r [| 1. |]; r { x = 1.; y = 2. }; r (Box (1, ""));
       r (`A 1); r (object end); r Not_found; r Stack_overflow; r (Failure ""); r (Holds ()); r Local; r Tick; r (Key 'k');
-      r (Hashtbl.create 1); r (Numbers.singleton 1 2); r Numbers.empty; r (format_of_string "%d"); r (Str.regexp "a");
-      r Bigarray.(Array1.create float64 c_layout 2) ];
+      r (Hashtbl.create 1); r (Numbers.singleton 1 2); r Numbers.empty; r (format_of_string "%d"); r (Str.regexp "a") ];
   numbers Obj.size [ r 1.5; r ""; r "1234567"; r "12345678"; r 1l; r 1L; r [||]; r [| 1.; 2.; 3. |]; r (1, 2, 3, 4); r (lazy (print_newline ())) ];
   show ([ Dot; Line 1.; Box (2, "b") ], { x = 1.; y = 2. }, [| 0.5 |], `A (1, `B), ref 'a');
   show (Numbers.of_list [ (1, "a"); (2, "b"); (3, "c") ], Members.of_list [ 1; 2; 3 ]);

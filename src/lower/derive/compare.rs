@@ -4,7 +4,7 @@
 use super::Derived;
 use crate::core::Viewer;
 use crate::ir::{Arithmetic, Atom, Build, Comparison, End, Kind, Purity};
-use crate::lower::layout::{CaseLayout, Scheme, Storage};
+use crate::lower::layout::{CaseLayout, Scheme};
 use crate::lower::{Lowerer, jump};
 use crate::specialise::{Form, Ground, Grounds};
 use smallvec::smallvec;
@@ -172,6 +172,11 @@ impl Lowerer<'_> {
             let is_shared = self.has_same_bits(left, right);
             self.exit_if(is_shared, |_| give(relation.same()));
         }
+        for side in [left, right].iter().filter(|_| ty == Grounds::EXTENSIBLE) {
+            self.exit_if_foreign(side[0], |this| {
+                give(this.relate(relation, Grounds::UNIFORM, left, right))
+            });
+        }
         if let Some(view) = self.view(Viewer::Compare, ty) {
             let [(seen, left), (_, right)] =
                 [left, right].map(|it| self.call_library(view, ty, it));
@@ -277,13 +282,11 @@ impl Lowerer<'_> {
         right: &[Atom],
     ) -> End {
         let mut outcome = relation.same();
-        if let Storage::Block(shape) = case.storage
-            && ty == Grounds::EXTENSIBLE
-            && let count = self.program.shapes[shape].fields.len()
-            && count > case.fields.last().map_or(0, |(_, range)| range.end)
+        if ty == Grounds::EXTENSIBLE
+            && let [Some(left), Some(right)] = [left, right].map(|it| self.local_slot(case, it[0]))
         {
-            let stamps = [left, right].map(|it| self.load(shape, count - 1..count, it[0])[0]);
-            outcome = self.relate_scalars(relation, stamps[0], stamps[1]);
+            let ids = [left, right].map(|slot| self.slot_id(slot));
+            outcome = self.relate_scalars(relation, ids[0], ids[1]);
         }
         for (field, &(field_type, _)) in case.fields.iter().enumerate() {
             self.return_unless_same(relation, outcome);

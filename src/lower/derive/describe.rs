@@ -1,11 +1,12 @@
 //! The text of an exception, as in `Failure("text")`.
 
 use crate::core::Primitive;
-use crate::ir::contract::{DOUBLE_TAG, STRING_TAG};
-use crate::ir::{Atom, Build, End, Kind, Purity};
+use crate::ir::contract::{DOUBLE_TAG, OBJECT_TAG, STRING_TAG};
+use crate::ir::{Arithmetic, Atom, Build, End, Kind, Purity};
 use crate::lower::layout::CaseLayout;
 use crate::lower::{Lowerer, jump};
 use crate::specialise::{Form, Ground, Grounds};
+use smallvec::smallvec;
 
 impl Lowerer<'_> {
     pub(super) fn case_name(&mut self, case: &CaseLayout) -> Atom {
@@ -14,6 +15,10 @@ impl Lowerer<'_> {
 
     pub(super) fn define_exception_text(&mut self, exception: &[Atom]) -> End {
         self.join(&[], |this, done| {
+            this.exit_if_foreign(exception[0], |this| {
+                this.describe_foreign(exception[0]);
+                jump(done)
+            });
             this.each_case(Grounds::EXTENSIBLE, exception, |this, case| {
                 let name = this.case_name(case);
                 this.describe("name", &[name]);
@@ -33,6 +38,30 @@ impl Lowerer<'_> {
             })
         });
         End::Return(self.call_runtime("mlc_describe_finish", Purity::Impure, &[], &[Kind::Pointer]))
+    }
+
+    pub(super) fn define_exception_name(&mut self, exception: &[Atom]) -> End {
+        self.exit_if_foreign(exception[0], |this| {
+            End::Return(smallvec![this.foreign_name(exception[0])])
+        });
+        self.each_case(Grounds::EXTENSIBLE, exception, |this, case| {
+            End::Return(smallvec![this.case_name(case)])
+        })
+    }
+
+    fn describe_foreign(&mut self, exception: Atom) {
+        let name = self.foreign_name(exception);
+        self.describe("name", &[name]);
+        let (words, size) = (self.uniform_storage(false), self.uniform_size(exception));
+        let is_slot = self.has_tag(exception, OBJECT_TAG);
+        let arguments = self.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
+        let count = self.select(is_slot, Atom::int(0), arguments);
+        self.fold_indices(count, &[], |this, index, _| {
+            let field = this.arithmetic(Arithmetic::Add, index, Atom::int(1));
+            let argument = this.get(words.element, exception, field)[0];
+            this.describe_uniform(argument);
+            smallvec![]
+        });
     }
 
     fn describe(&mut self, what: &str, args: &[Atom]) {

@@ -11,7 +11,7 @@ use crate::ir::{
 };
 use crate::lower::Lowerer;
 use crate::lower::layout::CaseLayout;
-use crate::specialise::{Form, Ground};
+use crate::specialise::{Form, Ground, Grounds};
 use Arithmetic::{Add, And, Multiply, Or, ShiftLeft, ShiftRight, ShiftRightLogical, Subtract, Xor};
 use smallvec::smallvec;
 
@@ -114,6 +114,11 @@ impl Lowerer<'_> {
         if let Some(view) = self.view(Viewer::Hash, ty) {
             let (seen, value) = self.call_library(view, ty, value);
             return End::Return(self.hash_level(seen, state, depth, &value));
+        }
+        if ty == Grounds::EXTENSIBLE {
+            self.exit_if_foreign(value[0], |this| {
+                End::Return(this.hash_level(Grounds::UNIFORM, state, depth, value))
+            });
         }
         if self.grounds.is_uniform(ty) {
             return self.hash_uniform(state, depth, value[0]);

@@ -23,6 +23,8 @@ pub enum Derived {
     HashLevel(Ground),
     ExceptionText,
     ExceptionName,
+    ExceptionSlot,
+    ExceptionArity,
     /// Calls the function of this type that a cell of this shape holds.
     Forward(Ground, ShapeId),
     /// Stores one value in each element of a new array.
@@ -80,6 +82,8 @@ impl Lowerer<'_> {
             }
             Derived::HashLevel(Grounds::EXTENSIBLE)
             | Derived::ExceptionText
+            | Derived::ExceptionSlot
+            | Derived::ExceptionArity
             | Derived::ExceptionName => self.derived.open.push(derived),
             _ => self.derived.pending.push_back(derived),
         }
@@ -104,6 +108,12 @@ impl Lowerer<'_> {
             }
             Derived::ExceptionName => {
                 ("exception_name", vec![Kind::Pointer], smallvec![Kind::Pointer])
+            }
+            Derived::ExceptionSlot => {
+                ("exception_slot", vec![Kind::Pointer], smallvec![Kind::Pointer])
+            }
+            Derived::ExceptionArity => {
+                ("exception_arity", vec![Kind::Pointer], smallvec![Kind::Int])
             }
             Derived::Fill(element) => {
                 let value = &self.program.elements[element].kinds;
@@ -138,8 +148,10 @@ impl Lowerer<'_> {
             Derived::Hash(ty) => self.define_hash(ty, params),
             Derived::HashLevel(ty) => self.define_hash_level(ty, params),
             Derived::ExceptionText => self.define_exception_text(params),
-            Derived::ExceptionName => self.each_case(Grounds::EXTENSIBLE, params, |this, case| {
-                End::Return(smallvec![this.case_name(case)])
+            Derived::ExceptionName => self.define_exception_name(params),
+            Derived::ExceptionSlot => self.define_exception_slot(params),
+            Derived::ExceptionArity => self.each_case(Grounds::EXTENSIBLE, params, |_, case| {
+                End::Return(smallvec![Atom::int(case.fields.len() as i64)])
             }),
             Derived::Forward(ty, shape) => self.define_forward(ty, shape, params),
             Derived::Fill(element) => {

@@ -5,7 +5,7 @@ use super::compare::{Relation, give};
 use super::hash::HASH;
 use crate::core::{VariableId, Viewer};
 use crate::ir::contract::*;
-use crate::ir::{Arithmetic, Atom, Block, Build, Comparison, End, Kind, Label, Purity};
+use crate::ir::{Arithmetic, Atom, Block, Build, Comparison, End, Kind, Purity};
 use crate::lower::{Lowerer, jump};
 use crate::specialise::{Ground, Grounds};
 use itertools::Itertools;
@@ -20,6 +20,8 @@ const TYPED: [(u64, Ground); 3] = [
 
 /// The field of an object that holds its number.
 const OBJECT_ID: Atom = Atom::int(1);
+/// The first field of a lazy value whose second is its result.
+const FORCED: Atom = Atom::tagged(0);
 
 /// What runtime/custom.c says of two blocks that have no function to compare them.
 const NOT_COMPARABLE: Atom = Atom::int(3);
@@ -42,14 +44,20 @@ impl Lowerer<'_> {
                 });
             }
             // An int comes before any object.
-            let outcome = this.relate_scalars(relation, right_is_int, left_is_int);
-            this.return_unless_same(relation, outcome);
+            let differs = this.compare(Comparison::NotEqual, left_is_int, right_is_int);
+            this.exit_if(differs, |this| {
+                this.relate_through_forced(relation, sides);
+                give(this.relate_scalars(relation, right_is_int, left_is_int))
+            });
             let [left, right] = sides.map(|it| this.untag_int(it, Kind::Int));
             give(this.relate_scalars(relation, left, right))
         });
         let tags = sides.map(|it| self.uniform_tag(it));
-        let outcome = self.relate_scalars(relation, tags[0], tags[1]);
-        self.return_unless_same(relation, outcome);
+        let differs = self.compare(Comparison::NotEqual, tags[0], tags[1]);
+        self.exit_if(differs, |this| {
+            this.relate_through_forced(relation, sides);
+            give(this.relate_scalars(relation, tags[0], tags[1]))
+        });
 
         self.through_views(Viewer::Compare, left, |this, view| {
             let [(seen, left), (_, right)] =
@@ -134,41 +142,50 @@ impl Lowerer<'_> {
         look: impl Fn(&mut Self, VariableId) -> End,
     ) {
         let views = self.source.uniform_views.iter().filter(|view| view.viewer == viewer);
-        for (field, views) in &views.sorted_by_key(|view| view.field).chunk_by(|view| view.field) {
-            self.join(&[], |this, next| {
-                let marked = match field {
-                    Some(field) => this.object_in_field(object, field, next),
-                    None => object,
-                };
-                let is_marked = this.has_tag(marked, FORWARD_TAG);
-                let choose = |this: &mut Self| {
-                    let (words, size) = (this.uniform_storage(false), this.uniform_size(marked));
-                    let last = this.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
-                    let number = this.get(words.element, marked, last)[0];
-                    let number = this.untag_int(number, Kind::Int);
-                    let cases = views.map(|view| {
-                        (view.marked.index() as i64, this.block(|this| look(this, view.function)))
-                    });
-                    End::switch(number, cases.collect(), Block::from(jump(next)))
-                };
-                this.branch(is_marked, choose, |_| jump(next))
-            });
+        let views = views.collect_vec();
+        if views.is_empty() {
+            return;
         }
+        self.join(&[], |this, next| {
+            let is_marked = this.has_tag(object, FORWARD_TAG);
+            let choose = |this: &mut Self| {
+                let (words, size) = (this.uniform_storage(false), this.uniform_size(object));
+                let last = this.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
+                let number = this.get(words.element, object, last)[0];
+                let number = this.untag_int(number, Kind::Int);
+                let cases = views.iter().map(|view| {
+                    (view.marked.index() as i64, this.block(|this| look(this, view.function)))
+                });
+                End::switch(number, cases.collect(), Block::from(jump(next)))
+            };
+            this.branch(is_marked, choose, |_| jump(next))
+        });
     }
 
-    /// Jumps to `otherwise` unless `object` is a record whose field at this place is an object.
-    fn object_in_field(&mut self, object: Atom, field: usize, otherwise: Label) -> Atom {
-        let (index, size) = (Atom::int(field as i64), self.uniform_size(object));
-        let (is_record, is_long) =
-            (self.has_tag(object, 0), self.compare(Comparison::Less, index, size));
-        let has_field = self.arithmetic(Arithmetic::And, is_record, is_long);
-        let lacks_field = self.not(has_field);
-        self.exit_if(lacks_field, |_| jump(otherwise));
-        let words = self.uniform_storage(false);
-        let value = self.get(words.element, object, index)[0];
-        let is_immediate = self.is_immediate(value);
-        self.exit_if(is_immediate, |_| jump(otherwise));
-        value
+    /// Leaves by `look` if a value is a lazy one that has been forced, and otherwise goes on.
+    fn through_forced(&mut self, value: Atom, look: impl FnOnce(&mut Self, Atom) -> End) {
+        self.join(&[], |this, next| {
+            let is_immediate = this.is_immediate(value);
+            this.exit_if(is_immediate, |_| jump(next));
+            let is_lazy = this.has_tag(value, LAZY_TAG);
+            let is_other = this.not(is_lazy);
+            this.exit_if(is_other, |_| jump(next));
+            let words = this.uniform_storage(false).element;
+            let [progress, result] = [0, 1].map(|it| this.get(words, value, Atom::int(it))[0]);
+            let is_forced = this.compare(Comparison::Equal, progress, FORCED);
+            this.branch(is_forced, |this| look(this, result), |_| jump(next))
+        });
+    }
+
+    /// For two values that differ in form. One that was unmarshalled has lost its `lazy`.
+    fn relate_through_forced(&mut self, relation: Relation, sides: [Atom; 2]) {
+        for side in 0..2 {
+            self.through_forced(sides[side], |this, result| {
+                let mut sides = sides;
+                sides[side] = result;
+                give(this.relate(relation, Grounds::UNIFORM, &sides[..1], &sides[1..]))
+            });
+        }
     }
 
     /// Hashes the nodes at one depth of a value, as `hash_level` does for any other type.
@@ -183,6 +200,13 @@ impl Lowerer<'_> {
             let is_one = self.has_tag(value, tag);
             self.exit_if(is_one, |this| hash_as(this, ty));
         }
+        self.through_forced(value, |this, result| {
+            End::Return(this.hash_level(Grounds::UNIFORM, state, depth, &[result]))
+        });
+        let is_waiting = self.has_tag(value, LAZY_TAG);
+        self.exit_if(is_waiting, |this| {
+            End::Return(this.hash_level(Grounds::INT, state, depth, &[Atom::int(0)]))
+        });
         self.through_views(Viewer::Hash, value, |this, view| {
             let (seen, value) = this.call_library(view, Grounds::UNIFORM, &[value]);
             End::Return(this.hash_level(seen, state, depth, &value))

@@ -4,7 +4,7 @@ use super::rows::Head;
 use crate::core::Constant;
 use crate::ir::{Atom, Block, Build, Comparison, End, Label};
 use crate::lower::derive::Relation;
-use crate::lower::layout::{CaseLayout, Storage};
+use crate::lower::layout::CaseLayout;
 use crate::lower::{Lowerer, jump};
 use crate::specialise::{Ground, Grounds};
 use itertools::Itertools;
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                 Head::Viewed => return self.splice(block),
                 Head::Case(case) => {
                     let layout = self.case_layout(ty, case);
-                    let block = self.test_stamp(&layout, value, block, otherwise);
+                    let block = self.test_slot(&layout, value, block, otherwise);
                     constructors.push((layout, block));
                 }
                 Head::Length(length) => lengths.push((length as i64, block)),
@@ -62,21 +62,20 @@ impl Lowerer<'_> {
     }
 
     /// Makes `block` run only for the exception that this run of `let exception` declared.
-    fn test_stamp(
+    fn test_slot(
         &mut self,
         layout: &CaseLayout,
         value: &[Atom],
         block: Block,
         otherwise: Option<Label>,
     ) -> Block {
-        let (Some(&stamp), &Storage::Block(shape), Some(otherwise)) =
-            (self.scope.stamps.get(&layout.case), &layout.storage, otherwise)
-        else {
+        let (Some(&slot), Some(otherwise)) = (self.scope.slots.get(&layout.case), otherwise) else {
             return block;
         };
         self.block(|this| {
-            let found = *this.load_all(shape, value[0]).last().expect("the stamp is a field");
-            let is_same = this.compare(Comparison::Equal, found, stamp);
+            let found =
+                this.local_slot(layout, value[0]).expect("a local extension holds its slot");
+            let is_same = this.compare(Comparison::Equal, found, slot);
             End::branch(is_same, block, jump(otherwise).into())
         })
     }

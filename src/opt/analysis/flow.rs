@@ -30,6 +30,7 @@ impl Part {
         let shape = &program.shapes[id];
         match (shape.format, index) {
             (Format::Uniform | Format::Number(_), _) => Self::Slot(index),
+            (Format::Extension, _) if program.exposes_extensions => Self::Slot(index),
             (Format::Code, 0) => Self::Code(1),
             (Format::Code, 1) if shape.tag > 1 => Self::Code(shape.tag),
             _ => Self::Field(id, index),

@@ -58,6 +58,11 @@ impl Graph {
 
     fn settle_expr(&mut self, expr: &mut Expr) -> Ground {
         let mut ty = self.layout_of(expr.ty);
+        if let Some(branch) = self.chosen_branch(expr) {
+            *expr = branch;
+            self.expect(expr, ty);
+            return expr.ty;
+        }
         match &mut expr.kind {
             ExprKind::Block(statements, result) => {
                 self.cast_statements(statements);

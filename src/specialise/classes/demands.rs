@@ -6,12 +6,13 @@
 //! | `let rec ones = 1 :: ones` | The class has a block, for the cycle to pass through |
 //! | `Array.make n wide` | The same, so that the array shares one value as OCaml's does |
 //! | `compare table ..` | The class is the one that the library's view of it takes |
+//! | A stub; or `Obj.field` or `Marshal`, and an exception that is cast | The arguments of exceptions are uniform |
 //! | A tail call that returns a uniform value | The caller does too, or unboxing would need its frame |
 
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::{Constant, Expr, ExprKind, Packing, Viewer};
 use crate::specialise::primitives::viewer_of;
-use crate::specialise::{Form, Ground, Grounds, Part, Program};
+use crate::specialise::{CALLBACK_HOOK, Exposure, Form, Ground, Grounds, Part, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An array that is filled with one value keeps its elements flat up to this many words.
@@ -31,7 +32,10 @@ pub struct Demands {
     tail_calls: Vec<(Class, Class)>,
     /// The classes that turned out to need an identity.
     pub identities: FxHashSet<Class>,
-    pub compares_uniform_values: bool,
+    pub inspects_uniform_values: bool,
+    /// Whether an exception meets a uniform value.
+    pub casts_extensions: bool,
+    takes_extensions_apart: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,6 +64,7 @@ impl Graph {
         match (symbol, viewer_of(symbol)) {
             ("%eq" | "%noteq" | "%equal" | "%notequal", _) if arguments.iter().any(is_constant) => {
             }
+            ("%expose_exceptions", _) => self.demands.takes_extensions_apart = true,
             ("%eq" | "%noteq" | "%to_word", _) => self.demands.identical.push(class),
             (_, Some(viewer)) => self.demands.viewed.push(Viewing {
                 class,
@@ -123,19 +128,38 @@ impl Graph {
     }
 
     pub(super) fn meet_demands(&mut self, program: &Program) {
+        // A stub may make or read any exception.
+        let has_stubs = program.hooks.contains_key(CALLBACK_HOOK);
+        self.demands.casts_extensions |= has_stubs;
+        self.demands.takes_extensions_apart |= has_stubs;
         for view in &program.uniform_views {
             self.merge(self.variables[view.function], UNIFORM);
         }
         // Meeting one demand merges classes, and so may give the others more to do.
         loop {
             self.demands.identities.clear();
-            let has_merged_views = self.follow_views(program);
+            let has_merged = self.take_uniform_branches()
+                | self.expose_extensions()
+                | self.follow_views(program);
             self.find_identities();
-            if !self.forbid_visible_copies() && !has_merged_views {
+            if !self.forbid_visible_copies() && !has_merged {
                 break;
             }
         }
         self.box_results_of_tail_calls();
+    }
+
+    /// Returns whether it merged any classes.
+    fn expose_extensions(&mut self) -> bool {
+        if !self.demands.casts_extensions || self.types.exposure == Exposure::Fields {
+            return false;
+        }
+        self.types.exposure = Exposure::Whole;
+        if self.demands.takes_extensions_apart {
+            self.types.exposure = Exposure::Fields;
+            self.make_uniform(self.nodes[EXTENSIBLE].children.values().copied().collect());
+        }
+        self.demands.takes_extensions_apart
     }
 
     /// Returns whether it merged any classes.
@@ -149,7 +173,7 @@ impl Graph {
             }
             let ground = self.ground(class);
             if class == UNIFORM {
-                self.demands.compares_uniform_values = true;
+                self.demands.inspects_uniform_values = true;
                 self.types.has_uniform_identity |= viewing.tests_identity;
                 pending.push(Viewing { class: EXTENSIBLE, ..viewing });
             } else if let Form::Arrow(..) = self.types.form(ground) {

@@ -3,6 +3,7 @@
 //! A constructor or a function takes the class that its context expects, if that has room for it.
 //! So only variables and externals bring in types of their own.
 
+use super::choices::tested_class;
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::*;
 use crate::specialise::instances::RETYPE;
@@ -45,7 +46,7 @@ impl Graph {
         expr.ty
     }
 
-    fn expr(&mut self, expr: &mut Expr, expected: Class) {
+    pub(super) fn expr(&mut self, expr: &mut Expr, expected: Class) {
         while let ExprKind::Cast(inner) = &mut expr.kind {
             *expr = inner.take();
         }
@@ -79,7 +80,10 @@ impl Graph {
             }
             ExprKind::If(condition, if_true, if_false) => {
                 self.expr(condition, Grounds::BOOL);
-                self.expr(if_true, expected);
+                match tested_class(condition, expected) {
+                    Some(tested) => self.uniform_branch(tested, if_true, expected),
+                    None => self.expr(if_true, expected),
+                }
                 if_false.iter_mut().for_each(|if_false| self.expr(if_false, expected));
                 expected
             }
@@ -119,7 +123,8 @@ impl Graph {
                 Grounds::UNIT
             }
             ExprKind::AssertFailure => expected,
-            ExprKind::Cast(_) | ExprKind::Member(..) | ExprKind::Pack(..) | ExprKind::Slot(_) => {
+            ExprKind::Slot(_) => UNIFORM,
+            ExprKind::Cast(_) | ExprKind::Member(..) | ExprKind::Pack(..) => {
                 unreachable!("instances leave no modules")
             }
         };
@@ -212,7 +217,7 @@ impl Graph {
         let mut parameters: Vec<_> = parameters.into_iter().map(|it| self.fresh(it)).collect();
         let mut result = self.fresh(own_result);
         match (symbol, &mut parameters[..]) {
-            ("%raise" | "%unset", _) => result = expected,
+            ("%raise" | "%unset" | "%unreachable", _) => result = expected,
             (RETYPE, [original, rebuilt]) => {
                 (*rebuilt, result) = (expected, expected);
                 self.note_retyping(*original, expected);

@@ -3,7 +3,7 @@
 
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::Packing;
-use crate::specialise::{Contents, Form, Ground, Grounds, Part, Sort};
+use crate::specialise::{Contents, Exposure, Form, Ground, Grounds, Part, Sort};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -118,12 +118,17 @@ impl Graph {
         self.types.intern(Form::UniformArray(contents))
     }
 
+    fn layout_of_argument(&mut self, part: Part) -> Ground {
+        let layout = self.layout_of_part(EXTENSIBLE, part);
+        let is_boxed = self.types.exposure == Exposure::Fields && !self.types.is_word(layout);
+        if is_boxed { Grounds::UNIFORM } else { layout }
+    }
+
     pub(super) fn settle_extensions(&mut self) {
         for case in self.types.cases.indices() {
             let Sort::Extension { is_local, .. } = self.types.case(case).sort else { continue };
             let fields = 0..self.types.case(case).arity();
-            let fields =
-                fields.map(|it| self.layout_of_part(EXTENSIBLE, Part::Field(case, it))).collect();
+            let fields = fields.map(|it| self.layout_of_argument(Part::Field(case, it))).collect();
             self.types.cases[case].sort = Sort::Extension { fields, is_local };
         }
     }

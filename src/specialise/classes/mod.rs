@@ -13,11 +13,12 @@
 //!
 //! A number or an enumeration has no class, and is converted where it meets a uniform value.
 //!
-//! `flow` makes the classes, `demands` finds those that need an identity, `layouts` gives each a
+//! `flow` makes the classes, `choices` picks the library's code for them, `demands` finds those that need an identity, `layouts` gives each a
 //! ground type of its own where it needs one, and `casts` writes the conversions. In between, the
 //! type of each node of the program is its class.
 
 mod casts;
+mod choices;
 mod demands;
 mod flow;
 mod layouts;
@@ -48,6 +49,7 @@ pub struct Graph {
     signatures: Vec<(Vec<Class>, Class)>,
     /// The result of the function that is being read.
     result: Class,
+    choices: choices::Choices,
     demands: Demands,
     layouts: layouts::Layouts,
 }
@@ -56,7 +58,7 @@ pub struct Graph {
 pub struct Findings {
     /// Whether some part of a variable's value has lost the layout of its type.
     pub is_slowed: IndexVec<VariableId, bool>,
-    pub compares_uniform_values: bool,
+    pub inspects_uniform_values: bool,
 }
 
 /// The first nodes stand for the ground types with the same numbers. All the places of a scalar
@@ -76,6 +78,7 @@ impl Graph {
             variables: IndexVec::new(),
             signatures: Vec::new(),
             result: UNIFORM,
+            choices: Default::default(),
             demands: Demands::default(),
             layouts: Default::default(),
         };
@@ -89,7 +92,7 @@ impl Graph {
 
     pub fn findings(&mut self) -> Findings {
         let is_slowed = self.variables.clone().into_iter().map(|it| self.is_slowed(it)).collect();
-        Findings { is_slowed, compares_uniform_values: self.demands.compares_uniform_values }
+        Findings { is_slowed, inspects_uniform_values: self.demands.inspects_uniform_values }
     }
 
     /// Gives every node its final type, and writes the casts.
@@ -160,6 +163,10 @@ impl Graph {
 
     /// A value flows between two places.
     fn connect(&mut self, left: Class, right: Class) {
+        if let Some(held) = &mut self.choices.held {
+            return held.push((left, right));
+        }
+        self.demands.casts_extensions |= (left == EXTENSIBLE) != (right == EXTENSIBLE);
         match [left, right].map(|it| self.types.is_scalar(self.ground(it))) {
             [true, true] => {}
             [true, false] => self.merge(right, UNIFORM),
@@ -192,6 +199,7 @@ impl Graph {
     fn make_uniform(&mut self, mut pending: Vec<Class>) {
         while let Some(class) = pending.pop() {
             let class = self.find(class);
+            self.demands.casts_extensions |= class == EXTENSIBLE;
             let is_shared_scalar = class == self.ground(class);
             if !is_shared_scalar {
                 self.nodes[class].parent = UNIFORM;

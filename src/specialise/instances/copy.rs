@@ -4,6 +4,7 @@ use super::Instantiator;
 use super::modules::ConstructorValue;
 use super::scope::Meaning;
 use crate::core::*;
+use crate::specialise::primitives::layout_test;
 use crate::specialise::{Form, Ground, Grounds, our_name};
 use std::rc::Rc;
 
@@ -66,7 +67,13 @@ impl<'a> Instantiator<'a> {
             })),
             ExprKind::Try(body, handlers) => ExprKind::Try(self.boxed(body), self.cases(handlers)),
             ExprKind::If(condition, if_true, if_false) => {
-                let (condition, if_true) = (self.boxed(condition), self.boxed(if_true));
+                // Most programs never need the library's code for uniform classes.
+                let is_unwanted = layout_test(condition).is_some() && !self.plan.has_uniform_values;
+                let condition = self.boxed(condition);
+                let if_true = match is_unwanted {
+                    true => Box::new(self.node(ExprKind::AssertFailure, ty)),
+                    false => self.boxed(if_true),
+                };
                 let if_false = match if_false {
                     Some(if_false) => self.expr(if_false),
                     None => self.unit(),
@@ -86,18 +93,18 @@ impl<'a> Instantiator<'a> {
             ExprKind::Tuple(parts) => ExprKind::Tuple(self.exprs(parts)),
             ExprKind::Array(items) => ExprKind::Array(self.exprs(items)),
             ExprKind::List(items) => ExprKind::List(self.exprs(items)),
-            ExprKind::Construct(constructor, fields) => match self
-                .constructor(self.frame, *constructor)
-            {
-                ConstructorValue::Known(case, _) => ExprKind::Construct(case, self.exprs(fields)),
-                ConstructorValue::Packed(packed) => {
-                    let fields = self.exprs(fields);
-                    return self.construct_packed(&packed, fields);
+            ExprKind::Construct(constructor, fields) => {
+                match self.constructor(self.frame, *constructor) {
+                    ConstructorValue::Known(case) => ExprKind::Construct(case, self.exprs(fields)),
+                    ConstructorValue::Packed(packed) => {
+                        let fields = self.exprs(fields);
+                        return self.construct_packed(&packed, fields);
+                    }
                 }
-            },
+            }
             &ExprKind::Field(ref record, constructor, field) => {
                 match self.constructor(self.frame, constructor) {
-                    ConstructorValue::Known(case, _) => {
+                    ConstructorValue::Known(case) => {
                         ExprKind::Field(self.boxed(record), case, field)
                     }
                     ConstructorValue::Packed(packed) => {
@@ -114,9 +121,7 @@ impl<'a> Instantiator<'a> {
             &ExprKind::SetField(ref record, constructor, field, ref value) => {
                 let (record, value) = (self.boxed(record), self.boxed(value));
                 match self.constructor(self.frame, constructor) {
-                    ConstructorValue::Known(case, _) => {
-                        ExprKind::SetField(record, case, field, value)
-                    }
+                    ConstructorValue::Known(case) => ExprKind::SetField(record, case, field, value),
                     ConstructorValue::Packed(packed) => {
                         return self.set_packed_field(
                             &packed,
@@ -242,7 +247,7 @@ impl<'a> Instantiator<'a> {
             PatternKind::Construct(constructor, fields) => {
                 let fields = self.patterns(fields);
                 match self.constructor(self.frame, *constructor) {
-                    ConstructorValue::Known(case, _) => PatternKind::Construct(case, fields),
+                    ConstructorValue::Known(case) => PatternKind::Construct(case, fields),
                     ConstructorValue::Packed(packed) => self.packed_pattern(&packed, fields),
                 }
             }

@@ -16,7 +16,7 @@ use super::recursive_modules::StandIns;
 use super::scope::{FrameId, Meaning};
 use super::{Instantiator, Origins};
 use crate::core::{Binding, Expr, ExprKind, Inline, Origin, Statement, Type, VariableId};
-use crate::source::{Name, Span};
+use crate::source::Span;
 use crate::specialise::{Ground, Grounds};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -65,8 +65,6 @@ struct Definition<'a> {
 pub enum Kind<'a> {
     Copied(Copied<'a>),
     Computed(Computed<'a>),
-    /// The `[%extension_constructor]` of the extension with this name.
-    Slot(Name, Option<VariableId>),
     StandIns(StandIns<'a>),
     /// Holds a place, for statements that another definition writes.
     Place,
@@ -370,17 +368,6 @@ impl<'a> Instantiator<'a> {
         }
     }
 
-    pub(super) fn request_slot(&mut self, id: DefinitionId) -> Expr {
-        if let Kind::Slot(_, Some(slot)) = self.definitions.all[id].kind {
-            return self.variable(slot);
-        }
-        let slot = self.new_variable("slot".into(), Grounds::UNIFORM);
-        if let Kind::Slot(_, known) = self.want(id) {
-            *known = Some(slot);
-        }
-        self.variable(slot)
-    }
-
     /// Notes that a definition has more to do.
     pub(super) fn want(&mut self, id: DefinitionId) -> &mut Kind<'a> {
         self.definitions.wanted.insert(id);
@@ -424,11 +411,6 @@ impl<'a> Instantiator<'a> {
                 let statement =
                     self.in_frame(frame, |this| this.copy_bindings(bindings, is_recursive));
                 *self.output(id) = vec![statement];
-            }
-            Kind::Slot(name, slot) => {
-                let (name, slot) = (name.clone(), slot.expect("it was asked for"));
-                let statement = self.define_slot(&name, slot);
-                self.output(id).push(statement);
             }
             Kind::StandIns(stand_ins) => {
                 let requests = stand_ins.take_requests();

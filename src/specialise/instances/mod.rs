@@ -45,7 +45,7 @@ const ENDINGS: [&str; 2] = ["finish", "uncaught"];
 /// What an earlier attempt showed to be needed.
 #[derive(Default)]
 pub struct Plan {
-    /// Whether generic `compare` and `hash` may be called, and so need their views.
+    /// Whether generic `compare` and `hash` need their views, or the library its uniform branches.
     has_uniform_values: bool,
     /// Whether the members of every first-class module are found by name.
     packs_by_name: bool,
@@ -76,7 +76,7 @@ impl Plan {
     /// Callers that share an instance share its classes. So where one of them has made a class
     /// uniform or given it an identity, each gets a copy, and the others keep their layouts.
     pub fn improve(&mut self, report: Report, findings: &Findings) -> bool {
-        let mut is_better = findings.compares_uniform_values && !self.has_uniform_values;
+        let mut is_better = findings.inspects_uniform_values && !self.has_uniform_values;
         self.has_uniform_values |= is_better;
         if report.has_abstract_packages && !self.packs_by_name {
             self.packs_by_name = true;
@@ -160,7 +160,7 @@ impl<'a> Instantiator<'a> {
         let source = self.source;
         self.resolve_predefined_types();
         let mut exceptions: Vec<_> = source.predefined_exceptions.iter().collect();
-        exceptions.sort();
+        exceptions.sort_by_key(|(_, constructor)| **constructor);
         let predefined_exceptions = (exceptions.into_iter())
             .map(|(name, &constructor)| (name.clone(), self.declare_extension(constructor)))
             .collect();

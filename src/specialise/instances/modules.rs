@@ -4,7 +4,6 @@
 //! which its names are found. Applying a functor evaluates its body again, in a new frame.
 
 use super::Instantiator;
-use super::definitions::{DefinitionId, Kind};
 use super::packages::{Namespace, Packed};
 use super::recursive_modules::Unfinished;
 use super::scope::{FrameId, Frames};
@@ -32,8 +31,7 @@ pub enum ModuleValue<'a> {
 }
 
 pub enum ConstructorValue {
-    /// An extension also has the definition of its slot.
-    Known(ConstructorId, Option<DefinitionId>),
+    Known(ConstructorId),
     Packed(Packed),
 }
 
@@ -213,19 +211,17 @@ impl<'a> Instantiator<'a> {
     }
 
     pub(super) fn declare_extension(&mut self, id: ConstructorId) -> ConstructorId {
-        if let Some(&(case, _)) = self.frames[self.frame].extensions.get(&id) {
+        if let Some(&case) = self.frames[self.frame].extensions.get(&id) {
             return case;
         }
         let constructor = &self.source.types.constructors[id];
-        let declared: Vec<_> = constructor.fields.iter().map(|it| self.ground(it.ty)).collect();
-        let fields = declared.into_iter().map(|ty| self.argument_of_exception(ty));
+        let fields = constructor.fields.iter().map(|field| self.ground(field.ty));
         let sort = Sort::Extension { fields: fields.collect(), is_local: self.is_repeated };
         let case = self.grounds.cases.push(Case::of(constructor, sort));
         if self.is_repeated {
             self.emit(Statement::Extension(case));
         }
-        let slot = self.add_definition(Kind::Slot(constructor.name.clone(), None), false);
-        self.frames[self.frame].extensions.insert(id, (case, slot));
+        self.frames[self.frame].extensions.insert(id, case);
         case
     }
 
@@ -233,13 +229,12 @@ impl<'a> Instantiator<'a> {
         let types = &self.source.types;
         match &types.constructors[id].origin {
             Origin::Declared(..) | Origin::Tag(_) => {
-                ConstructorValue::Known(self.grounds.source_case(types, id), None)
+                ConstructorValue::Known(self.grounds.source_case(types, id))
             }
             Origin::Extension => {
                 let found = self.frames.find(frame, |it| it.extensions.get(&id).copied());
-                let (_, (case, slot)) =
-                    found.expect("the type checker leaves no extension unbound");
-                ConstructorValue::Known(case, Some(slot))
+                let (_, case) = found.expect("the type checker leaves no extension unbound");
+                ConstructorValue::Known(case)
             }
             Origin::Member(owner, name) => {
                 self.extension_member(&self.find_module(frame, owner), name)
@@ -272,16 +267,8 @@ impl<'a> Instantiator<'a> {
     /// The value of `[%extension_constructor]`.
     pub(super) fn slot(&mut self, constructor: &ConstructorValue) -> Expr {
         match constructor {
-            ConstructorValue::Known(_, slot) => {
-                self.request_slot(slot.expect("it is an extension"))
-            }
+            &ConstructorValue::Known(case) => self.node(ExprKind::Slot(case), Grounds::UNIFORM),
             ConstructorValue::Packed(packed) => self.packed_slot(packed),
         }
-    }
-
-    pub(super) fn define_slot(&mut self, name: &str, slot: VariableId) -> Statement {
-        let name = self.string(name);
-        let value = self.primitive("%new_slot", vec![name], Grounds::UNIFORM);
-        Statement::Let(self.binding(slot, value))
     }
 }

@@ -24,7 +24,7 @@ impl Instantiator<'_> {
     pub(super) fn pack_extension(&mut self, extension: &ConstructorValue) -> Expr {
         match *extension {
             ConstructorValue::Packed(ref packed) => self.read_packed(packed),
-            ConstructorValue::Known(case, _) => {
+            ConstructorValue::Known(case) => {
                 let (make, matcher) = (self.maker(case), self.matcher(case));
                 let fields = vec![make, matcher, self.slot(extension), self.setters(case)];
                 self.record(fields)

@@ -214,7 +214,7 @@ impl<'a> Instantiator<'a> {
         let file = self.string(file);
         let place = vec![file, self.int(position.line), self.int(position.column)];
         let exception = self.source.predefined_exceptions["Undefined_recursive_module"];
-        let (case, _) = self.frames[super::Frames::ROOT].extensions[&exception];
+        let case = self.frames[super::Frames::ROOT].extensions[&exception];
         let exception = ExprKind::Construct(case, vec![self.tuple(place)]);
         let exception = self.node(exception, Grounds::EXTENSIBLE);
         self.primitive("%raise", vec![exception], ty)

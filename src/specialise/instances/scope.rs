@@ -24,9 +24,6 @@ pub enum Meaning<'a> {
     Alias(&'a Expr),
 }
 
-/// An extension's case, and the definition of its `[%extension_constructor]`.
-pub type Extension = (ConstructorId, DefinitionId);
-
 pub struct Frame<'a> {
     pub parent: Option<FrameId>,
     /// The first frame whose types are the same as this one's. Two applications of a functor to one
@@ -37,7 +34,7 @@ pub struct Frame<'a> {
     pub types: FxHashMap<Type, Ground>,
     pub values: FxHashMap<VariableId, Meaning<'a>>,
     pub modules: FxHashMap<ModuleId, ModuleValue<'a>>,
-    pub extensions: FxHashMap<ConstructorId, Extension>,
+    pub extensions: FxHashMap<ConstructorId, ConstructorId>,
     pub declarations: FxHashSet<DeclarationId>,
 }
 

@@ -2,7 +2,6 @@
 //!
 //! ```text
 //! external sum : int list -> (float [@unboxed]) = ..       =>       sum : uniform -> float
-//! exception Bad of int * string                            =>       Bad of uniform * string
 //! ```
 
 use super::Instantiator;
@@ -24,10 +23,5 @@ impl Instantiator<'_> {
         };
         let places: Vec<_> = stub.passing.iter().map(ground).collect();
         self.grounds.arrows(&places[..external.arity], places[external.arity])
-    }
-
-    /// The type at which an exception stores an argument. A stub may make or read any exception.
-    pub(super) fn argument_of_exception(&self, ty: Ground) -> Ground {
-        if self.has_stubs() && !self.grounds.is_word(ty) { Grounds::UNIFORM } else { ty }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Instantiator;
 use super::scope::Frames;
-use crate::core::{self, ConstructorId, DeclarationId, VariableId, Viewer};
+use crate::core::{self, ConstructorId, DeclarationId, VariableId, View, Viewer};
 use crate::specialise::primitives::viewer_of;
 use crate::specialise::{Ground, Grounds, Part, Sort, UniformView};
 use indexmap::{IndexMap, IndexSet};
@@ -61,7 +61,7 @@ impl Instantiator<'_> {
 
     fn declared_views(&mut self) -> IndexMap<(Viewer, DeclarationId), VariableId> {
         let mut views = IndexMap::new();
-        for &(viewer, function) in &self.source.views {
+        for &View { viewer, function, .. } in &self.source.views {
             let viewed = self.generic_parameter(function);
             views.extend(self.declaration_of(viewed).map(|it| ((viewer, it), function)));
         }
@@ -74,7 +74,7 @@ impl Instantiator<'_> {
         self.grounds.part(ty, Part::Argument)
     }
 
-    /// A view may take only some instances of its type, as that of maps takes only trees of bindings.
+    /// A view may take only some instances of its type.
     fn view_instance(&mut self, function: VariableId, parameter: Ground) -> Option<VariableId> {
         let scheme = self.source.variables[function].ty;
         let &core::Form::Arrow(from, _) = self.source.types.form(scheme) else {
@@ -88,17 +88,14 @@ impl Instantiator<'_> {
 
     pub(super) fn uniform_views(&mut self) -> Vec<UniformView> {
         let mut views = Vec::new();
-        for &(viewer, function) in self.source.views.iter().filter(|_| self.plan.has_uniform_values)
-        {
+        let is_wanted = |view: &&View| view.serves_uniform && self.plan.has_uniform_values;
+        let wanted: Vec<_> = self.source.views.iter().filter(is_wanted).collect();
+        for &View { viewer, function, .. } in wanted {
             let viewed = self.generic_parameter(function);
             self.resolve_fields(viewed);
-            let (case, arguments) = (self.block_case(viewed), self.grounds.arguments(viewed));
-            let fields = self.grounds.fields(viewed, case);
-            let is_fixed = |field: &Ground| *field != Grounds::UNIFORM && arguments.contains(field);
-            let field = fields.iter().position(is_fixed);
-            let marked = field.map_or(case, |field| self.block_case(fields[field]));
+            let marked = self.block_case(viewed);
             let function = self.view_instance(function, viewed).expect("it takes its own type");
-            views.push(UniformView { viewer, marked, field, function });
+            views.push(UniformView { viewer, marked, function });
         }
         views
     }

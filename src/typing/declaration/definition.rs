@@ -51,6 +51,8 @@ impl Checker<'_> {
             let mut declaration = TypeDeclaration::opaque(id, parameters, Some(written.name.span));
             declaration.is_private = written.is_private;
             declaration.is_unboxed = is_unboxed(written)?;
+            declaration.is_suspension =
+                written.attributes.has("suspension") && this.is_library(written.span);
             declaration.is_transparent =
                 written.attributes.has("transparent") && this.is_library(written.span);
             declaration.kind = this.read_kind(env, &written.definition, id)?;

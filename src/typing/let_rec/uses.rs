@@ -144,7 +144,7 @@ impl<'a, 'c> Uses<'a, 'c> {
             self.path(&module, mode.then(Mode::Inspected), span);
         }
         mode.then(match packing {
-            Packing::Block | Packing::Transparent => Mode::Stored,
+            Packing::Block | Packing::Transparent | Packing::Suspension => Mode::Stored,
             Packing::Unboxed => Mode::Returned,
             Packing::Floats => Mode::Inspected,
         })

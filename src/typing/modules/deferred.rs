@@ -4,7 +4,7 @@
 use super::code::Pending;
 use super::eliminate::Hidden;
 use super::substitute::Substitution;
-use crate::core::{Statement, VariableId, Viewer};
+use crate::core::{Statement, VariableId, View, Viewer};
 use crate::source::Name;
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, Context};
@@ -25,7 +25,7 @@ pub struct Library {
     /// The definitions to check even if the program does not mention them.
     required: Vec<Rc<Deferred>>,
     pub hooks: FxHashMap<Name, VariableId>,
-    pub views: Vec<(Viewer, VariableId)>,
+    pub views: Vec<View>,
 }
 
 impl Library {
@@ -146,7 +146,9 @@ impl Checker<'_> {
         for (binding, &variable) in deferred.definition.bindings.iter().zip(&variables) {
             let hook = binding.attributes.find("hook").and_then(|hook| hook.argument.clone());
             library.hooks.extend(hook.map(|name| (name, variable)));
-            library.views.extend(viewer(&binding.attributes).map(|viewer| (viewer, variable)));
+            let serves_uniform = !binding.attributes.has("specialised");
+            let view = |viewer| View { viewer, function: variable, serves_uniform };
+            library.views.extend(viewer(&binding.attributes).map(view));
         }
         Ok(deferred.variables.get_or_init(|| variables)[index])
     }
