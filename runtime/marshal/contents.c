@@ -1,4 +1,5 @@
-/* What a custom block's functions call to write and read its contents. */
+/* What a custom block's functions call to write and read its contents. All is big-endian, except
+   floats of 8 bytes. */
 #include "../caml/intext.h"
 #include "marshal.h"
 
@@ -20,12 +21,12 @@ void caml_serialize_int_2(int item) { put(&item, 1, 2); }
 void caml_serialize_int_4(int32_t item) { put(&item, 1, 4); }
 void caml_serialize_int_8(int64_t item) { put(&item, 1, 8); }
 void caml_serialize_float_4(float item) { put(&item, 1, 4); }
-void caml_serialize_float_8(double item) { put(&item, 1, 8); }
+void caml_serialize_float_8(double item) { put(&item, 8, 1); }
 void caml_serialize_block_1(void *items, intnat count) { put(items, count, 1); }
 void caml_serialize_block_2(void *items, intnat count) { put(items, count, 2); }
 void caml_serialize_block_4(void *items, intnat count) { put(items, count, 4); }
 void caml_serialize_block_8(void *items, intnat count) { put(items, count, 8); }
-void caml_serialize_block_float_8(void *items, intnat count) { put(items, count, 8); }
+void caml_serialize_block_float_8(void *items, intnat count) { put(items, 8 * count, 1); }
 
 static inline uint64_t take_number(int bytes) {
   return get_number(mlc_unmarshal_take(1, (size_t)bytes), bytes);
@@ -47,7 +48,11 @@ void caml_deserialize_block_1(void *items, intnat count) { take(items, count, 1)
 void caml_deserialize_block_2(void *items, intnat count) { take(items, count, 2); }
 void caml_deserialize_block_4(void *items, intnat count) { take(items, count, 4); }
 void caml_deserialize_block_8(void *items, intnat count) { take(items, count, 8); }
-void caml_deserialize_block_float_8(void *items, intnat count) { take(items, count, 8); }
+
+void caml_deserialize_block_float_8(void *items, intnat count) {
+  const uint8_t *bytes = mlc_unmarshal_take((uint64_t)count, sizeof(double));
+  memcpy(items, bytes, (size_t)count * sizeof(double));
+}
 
 float caml_deserialize_float_4(void) {
   float item;
@@ -57,7 +62,7 @@ float caml_deserialize_float_4(void) {
 
 double caml_deserialize_float_8(void) {
   double item;
-  take(&item, 1, 8);
+  take(&item, 8, 1);
   return item;
 }
 
