@@ -27,12 +27,8 @@ static word *create_specialised_array(word header, size_t length) {
 }
 
 static word *create_string(size_t length) {
-  size_t fields = length / sizeof(word) + 1;
-  word *start = mlc_allocate(2 + fields);
-  if (!start) return NULL;
-  start[1] = fields << MLC_FIELDS_SHIFT | MLC_STRING_TAG;
-  frame_string(start + 2, length);
-  return start + 2;
+  word *start = mlc_allocate(string_words(length));
+  return start ? start_string(start, length) : NULL;
 }
 
 /* A block with no field has no address of its own to point to, so it stays out of the heap. */

@@ -59,6 +59,15 @@ static inline void frame_string(word *string, size_t length) {
   string[length / sizeof(word)] = (word)(7 - length % 8) << 56;
 }
 
+static inline size_t string_words(size_t length) { return 3 + length / sizeof(word); }
+
+/* Lays out all of a string but its text, and returns it. */
+static inline word *start_string(word *start, size_t length) {
+  start[1] = (string_words(length) - 2) << MLC_FIELDS_SHIFT | MLC_STRING_TAG;
+  frame_string(start + 2, length);
+  return start + 2;
+}
+
 /* ---- Specialised blocks and arrays ---- */
 
 static inline size_t header_pointers(word header) {

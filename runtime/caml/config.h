@@ -41,6 +41,10 @@ typedef unsigned long uintnat;
 #define HAS_SOCKLEN_T 1
 #define HAS_STDINT_H 1
 #define HAS_UNISTD 1
+#ifdef __linux__
+#define HAS_GETHOSTBYADDR_R 8
+#define HAS_GETHOSTBYNAME_R 6
+#endif
 #ifndef CAML_NAME_SPACE
 #define CAML_NAME_SPACE
 #endif
@@ -48,6 +52,7 @@ typedef unsigned long uintnat;
 /* The most fields that caml_alloc_small takes. */
 #define Max_young_wosize 256
 #define Page_size 4096
+#define Cache_line_bsize 64
 
 #define Caml_inline static inline
 

@@ -8,9 +8,8 @@ typedef struct {
   intnat unused_0_to_19[20];
   struct caml__roots_block *local_roots;
   intnat unused_21_to_22[2];
-  /* Stubs may set this, but nothing reads it. */
-  intnat backtrace_pos;
-  intnat unused_24_to_26[3];
+  /* Stubs may use these, but the runtime does not. */
+  intnat backtrace_pos, backtrace_active, backtrace_buffer, backtrace_last_exn;
   intnat compare_unordered;
   intnat unused_28_to_35[8];
   int id CAMLalign(8);
@@ -24,6 +23,7 @@ CAMLextern void caml_bad_caml_state(void) CAMLnoret;
 
 #define Caml_state caml_state
 #define Caml_state_opt caml_state
+#define Caml_check_caml_state() (caml_state ? (void)0 : caml_bad_caml_state())
 #define Caml_state_field(field) (caml_state->field)
 
 #endif

@@ -1,12 +1,16 @@
-/* Channels. OCaml keeps their layout private, so stubs that use them need these headers. */
+/* Channels. */
 #ifndef CAML_IO_H
 #define CAML_IO_H
 
 #include "mlvalues.h"
 
-/* Only the start of one. Its address is good until another channel is opened. */
+typedef int64_t file_offset;
+
+/* What stubs may read of one. */
 struct channel {
   int fd;
+  /* The descriptor's position in its file. */
+  file_offset offset;
 };
 
 CAMLextern struct channel *mlc_channel_in_value(value channel);
@@ -24,13 +28,11 @@ CAMLextern unsigned char caml_getch(struct channel *channel);
 CAMLextern int caml_getblock(struct channel *channel, char *bytes, intnat length);
 CAMLextern intnat caml_really_getblock(struct channel *channel, char *bytes, intnat length);
 
-/* Each of those calls is whole by itself. */
-#define caml_channel_lock(channel) ((void)(channel))
-#define caml_channel_unlock(channel) ((void)(channel))
+CAMLextern void caml_channel_lock(struct channel *channel);
+CAMLextern void caml_channel_unlock(struct channel *channel);
 #define Lock caml_channel_lock
 #define Unlock caml_channel_unlock
 
-typedef int64_t file_offset;
 #define File_offset_val(v) Int64_val(v)
 #define Val_file_offset(offset) caml_copy_int64(offset)
 

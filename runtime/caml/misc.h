@@ -29,6 +29,7 @@
 #define Caml_noinline __attribute__((noinline))
 
 #define CAMLassert(condition) ((void)0)
+#define CAMLunreachable() __builtin_trap()
 #define CAMLlikely(condition) __builtin_expect(!!(condition), 1)
 #define CAMLunlikely(condition) __builtin_expect(!!(condition), 0)
 

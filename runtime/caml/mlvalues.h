@@ -40,6 +40,9 @@ typedef unsigned int tag_t;
 /* The value of a polymorphic variant's tag. */
 CAMLextern value caml_hash_variant(const char *name);
 
+/* The method whose name has this hash, as a function of the object; or 0. */
+CAMLextern value caml_get_public_method(value object, value hash);
+
 /* ---- Headers. A wosize counts words, a bosize bytes; with an h, the header is included. ---- */
 
 #define Hp_val(v) ((volatile header_t *)(v) - 1)

@@ -7,6 +7,8 @@
 
 #define UNIX_BUFFER_SIZE 65536
 
+#define DIR_Val(v) (*(DIR **)(v))
+
 /* For an error that is about no file. */
 #define Nothing ((value)0)
 

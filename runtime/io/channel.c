@@ -28,10 +28,14 @@ static size_t opened_count, opened_capacity;
 /* The vacant places form a list through their offsets. */
 static int64_t first_vacant = -1;
 
+io_channel *(*mlc_channel_behind_alias)(int64_t handle);
+
 io_channel *mlc_opened_channel(int64_t handle) {
   static io_channel closed = {.descriptor = -1};
-  io_channel *channel = &opened[handle & ((1 << PLACE_BITS) - 1)];
-  return channel->handle == handle ? channel : &closed;
+  size_t place = handle & ((1 << PLACE_BITS) - 1);
+  if (place < opened_count && opened[place].handle == handle) return &opened[place];
+  io_channel *aliased = mlc_channel_behind_alias ? mlc_channel_behind_alias(handle) : NULL;
+  return aliased ? aliased : &closed;
 }
 
 static int64_t take_place(void) {

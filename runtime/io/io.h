@@ -44,8 +44,6 @@ enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR, STANDARD_CHANNELS };
 enum { CHANNEL_BUFFER_SIZE = 65536 };
 
 typedef struct {
-  /* -1 once closed. Stubs expect it to come first. */
-  int descriptor;
   /* Holds input not yet read in [start, end), or output not yet written in [0, end). NULL until
      first used. */
   unsigned char *buffer;
@@ -53,11 +51,17 @@ typedef struct {
   /* The descriptor's position in its file. One that has none starts at -1. */
   int64_t offset;
   int64_t handle;
+  /* -1 once closed. */
+  int descriptor;
   bool is_output, is_unbuffered;
 } io_channel;
 
 extern io_channel mlc_standard_channels[STANDARD_CHANNELS];
 io_channel *mlc_opened_channel(int64_t handle);
+
+/* Set once a stub has been given a channel, under another handle that it may pass on to ML. Gives
+   the channel that has such a handle, or NULL. */
+extern io_channel *(*mlc_channel_behind_alias)(int64_t handle);
 
 /* ML holds a channel as an integer handle. */
 static inline io_channel *channel_of(int64_t handle) {

@@ -32,7 +32,7 @@ let () =
   Callback.register_exception "Sys_blocked_io" Sys_blocked_io;
   Callback.register_exception "Sys_error" (Sys_error "");
   Callback.register "Mlc_stubs.describe" Mlc_exit.exception_text;
-  Callback.register "Mlc_stubs.flush" flush;
+  Callback.register "Mlc_stubs.flush" (fun out () -> flush out);
   Callback.register "Mlc_stubs.poll" poll;
   Callback.register "Mlc_stubs.read" read;
   Callback.register "Mlc_stubs.write" output_string

@@ -12,14 +12,19 @@ static inline value or_raise(mlc_object *object) {
 
 value caml_atom(tag_t tag) { return (value)mlc_block_create(tag, 0); }
 
-/* As generated code does it. */
-static inline value new_young_block(mlsize_t fields, tag_t tag) {
-  size_t bytes = Bhsize_wosize(fields);
+/* The start of room for an object, taken as generated code takes it. */
+static inline word *bump(size_t words) {
+  size_t bytes = Bsize_wsize(words);
   char *top = mlc_heap_top - bytes;
   if (unlikely(top < mlc_heap_limit)) top = mlc_refill(top, bytes);
   mlc_heap_top = top;
-  ((word *)top)[HEADER] = fields << MLC_FIELDS_SHIFT | tag;
-  return (value)top;
+  return (word *)top - 1;
+}
+
+static inline value new_young_block(mlsize_t fields, tag_t tag) {
+  word *start = bump(1 + fields);
+  *start = fields << MLC_FIELDS_SHIFT | tag;
+  return Val_hp(start);
 }
 
 static inline bool is_small(mlsize_t fields, tag_t tag) {
@@ -131,7 +136,10 @@ int caml_string_is_c_safe(value string) {
   return strlen(String_val(string)) == caml_string_length(string);
 }
 
-value caml_alloc_string(mlsize_t length) { return or_raise(mlc_array_create(String_tag, length)); }
+value caml_alloc_string(mlsize_t length) {
+  if (length >= Bsize_wsize(Max_young_wosize)) return or_raise(mlc_array_create(String_tag, length));
+  return (value)start_string(bump(string_words(length)), length);
+}
 
 value caml_alloc_initialized_string(mlsize_t length, const char *bytes) {
   value string = caml_alloc_string(length);

@@ -57,3 +57,14 @@ OTHER_FORMS(caml_callback, (value function, value a), (function, a))
 OTHER_FORMS(caml_callback2, (value function, value a, value b), (function, a, b))
 OTHER_FORMS(caml_callback3, (value function, value a, value b, value c), (function, a, b, c))
 OTHER_FORMS(caml_callbackN, (value function, int count, value all[]), (function, count, all))
+
+/* stdlib/mlc_object.ml describes the table and its directory. */
+value caml_get_public_method(value object, value hash) {
+  value table = Field(object, 0), directory = Field(table, 0);
+  intnat mask = Long_val(Field(directory, 0));
+  for (intnat pair = 2 * Long_val(hash) & mask;; pair = (pair + 2) & mask) {
+    intnat place = Long_val(Field(directory, pair + 2));
+    if (place == 0) return 0;
+    if (Field(directory, pair + 1) == hash) return Field(table, place);
+  }
+}

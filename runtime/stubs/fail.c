@@ -6,10 +6,17 @@
 #include "../gc/heap.h"
 #include "stubs.h"
 #include <errno.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 /* Returns from the function through which ML entered the stub, with an exception as the first
    result. That function keeps only the frame pointer for its caller, below its return address. */
-static _Noreturn void leave_stub(value exception) {
+__attribute__((noinline)) static _Noreturn void leave_stub(value exception) {
+#ifdef __SANITIZE_ADDRESS__
+  char *dropped = __builtin_frame_address(0);
+  __asan_unpoison_memory_region(dropped, (char *)mlc_last_frame - dropped);
+#endif
   word frame_pointer = mlc_last_return[-1], address = mlc_last_return[0];
 #ifdef __x86_64__
   __asm__ volatile("mov %%rsi, %%rbp; mov %%rdi, %%rsp; xor %%edx, %%edx; jmp *%%rcx"
@@ -29,24 +36,40 @@ static _Noreturn void leave_stub(value exception) {
   __builtin_unreachable();
 }
 
-/* The constructor stands in front of the arguments. */
+/* One whose constructor has not been registered keeps OCaml's layout, and matches no pattern. */
+static value unknown_exception(value constructor, int count, value arguments[]) {
+  CAMLparam1(constructor);
+  CAMLxparamN(arguments, count);
+  value block = caml_alloc(1 + count, 0);
+  Field(block, 0) = constructor;
+  for (int i = 0; i < count; i++) Store_field(block, 1 + i, arguments[i]);
+  CAMLreturn(block);
+}
+
+value caml_exception_with_args(value constructor, int count, value arguments[]) {
+  if (count == 0) return constructor;
+  const value *sample = mlc_sample_exception(constructor);
+  if (!sample) return unknown_exception(constructor, count, arguments);
+  CAMLparamN(arguments, count);
+  word header = Hd_val(*sample) & ~(word)MLC_HEADER_STATIC;
+  word *start = mlc_nursery_allocate(header_size(header));
+  value exception = Val_hp(start);
+  *start = header;
+  for (size_t i = 0; i + 1 < header_size(header); i++)
+    Field(exception, i) = i - 1 < (size_t)count ? arguments[i - 1] : Field(*sample, i);
+  CAMLreturn(exception);
+}
+
+/* Some stubs lay out an exception for themselves: the constructor, and then the arguments. */
 static value from_block(value block) {
-  CAMLparam1(block);
-  CAMLlocal1(sample);
-  sample = mlc_sample_exception(Field(block, 0));
-  if (!sample) CAMLreturn(block);
-  size_t words = object_words((word *)sample);
-  word *start = mlc_nursery_allocate(words);
-  memcpy(start, object_start((word *)sample), words * sizeof(word));
-  start[0] &= ~(word)MLC_HEADER_STATIC;
-  size_t fields = smaller(Wosize_val(block), header_pointers(start[0]));
-  memcpy(start + 1, Op_val(block), fields * sizeof(word));
-  CAMLreturn((value)(start + 1));
+  int count = Wosize_val(block) - 1;
+  value arguments[count + 1];
+  memcpy(arguments, Op_val(block) + 1, count * sizeof(value));
+  return caml_exception_with_args(Field(block, 0), count, arguments);
 }
 
 void caml_raise(value exception) {
   if (!mlc_running_program->callback) mlc_raise_uncaught((mlc_object *)exception, NULL);
-  /* Some stubs lay out an exception for themselves. */
   if (Tag_val(exception) == 0) exception = from_block(exception);
   const callback *inside = mlc_c_state.callbacks;
   mlc_c_state.ocaml.local_roots = inside ? inside->local_roots : NULL;
@@ -54,16 +77,6 @@ void caml_raise(value exception) {
 }
 
 value caml_exception_constant(value constructor) { return constructor; }
-
-value caml_exception_with_args(value constructor, int count, value arguments[]) {
-  CAMLparam1(constructor);
-  CAMLxparamN(arguments, count);
-  if (count == 0) CAMLreturn(constructor);
-  value block = caml_alloc_small(1 + count, 0);
-  Field(block, 0) = constructor;
-  memcpy(Op_val(block) + 1, arguments, count * sizeof(value));
-  CAMLreturn(from_block(block));
-}
 
 value caml_exception_with_arg(value constructor, value argument) {
   return caml_exception_with_args(constructor, 1, &argument);
@@ -95,15 +108,15 @@ void caml_raise_with_string(value constructor, const char *text) {
   value caml_exception_##name(void) { return (value)(exception); }                                 \
   void caml_raise_##name(void) { caml_raise((value)(exception)); }
 
-CONSTANT(end_of_file, mlc_library_value("End_of_file"))
-CONSTANT(not_found, mlc_library_value("Not_found"))
+CONSTANT(end_of_file, LIBRARY_VALUE("End_of_file"))
+CONSTANT(not_found, LIBRARY_VALUE("Not_found"))
 CONSTANT(out_of_memory, mlc_running_program->out_of_memory)
 CONSTANT(stack_overflow, mlc_running_program->stack_overflow)
-CONSTANT(sys_blocked_io, mlc_library_value("Sys_blocked_io"))
-CONSTANT(zero_divide, mlc_library_value("Division_by_zero"))
+CONSTANT(sys_blocked_io, LIBRARY_VALUE("Sys_blocked_io"))
+CONSTANT(zero_divide, LIBRARY_VALUE("Division_by_zero"))
 
 #define WITH_MESSAGE(name, maker, raiser)                                                          \
-  value maker(value message) { return caml_exception_with_arg(mlc_library_value(name), message); } \
+  value maker(value message) { return caml_exception_with_arg(LIBRARY_VALUE(name), message); } \
   void raiser(value message) { caml_raise(maker(message)); }
 
 WITH_MESSAGE("Failure", caml_exception_failure_value, caml_failwith_value)

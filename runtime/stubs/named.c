@@ -51,10 +51,10 @@ void mlc_value_register_exception(value name, value exception) {
   caml_modify_generational_global_root(&named->sample, exception);
 }
 
-value mlc_sample_exception(value constructor) {
+const value *mlc_sample_exception(value constructor) {
   for (const entry *named = with_samples; named; named = named->next_with_sample)
-    if (Field(named->sample, 0) == constructor) return named->sample;
-  return 0;
+    if (Field(named->sample, 0) == constructor) return &named->sample;
+  return NULL;
 }
 
 const value *caml_named_value(const char *name) {
@@ -68,8 +68,8 @@ void caml_iterate_named_values(caml_named_action visit) {
       visit(&named->contents, named->name);
 }
 
-value mlc_library_value(const char *name) {
+const value *mlc_library_root(const char *name) {
   const value *contents = caml_named_value(name);
   if (!contents) caml_fatal_error("C needs %s, but no [@@noalloc] stub may use that", name);
-  return *contents;
+  return contents;
 }

@@ -31,7 +31,7 @@ int caml_check_pending_actions(void) { return mlc_poll_requested; }
 
 value caml_process_pending_actions_exn(void) {
   if (!mlc_poll_requested) return Val_unit;
-  return caml_callback_exn(mlc_library_value("Mlc_stubs.poll"), Val_unit);
+  return caml_callback_exn(LIBRARY_VALUE("Mlc_stubs.poll"), Val_unit);
 }
 
 caml_result caml_process_pending_actions_res(void) {
@@ -43,9 +43,9 @@ void caml_process_pending_actions(void) {
   caml_get_value_or_raise(caml_process_pending_actions_res());
 }
 
-/* With one thread, no one else is waiting to run. */
-void caml_enter_blocking_section_no_pending(void) {}
-void caml_leave_blocking_section(void) {}
+/* Stubs test Caml_state_opt to learn whether they are in one. */
+void caml_enter_blocking_section_no_pending(void) { caml_state = NULL; }
+void caml_leave_blocking_section(void) { caml_state = &mlc_c_state.ocaml; }
 
 void caml_enter_blocking_section(void) {
   caml_process_pending_actions();
@@ -61,6 +61,6 @@ int caml_rev_convert_signal_number(int number) { return mlc_signal_from_system(n
 void caml_minor_collection(void) { mlc_collect(COLLECT_MINOR); }
 
 char *caml_format_exception(value exception) {
-  value text = caml_callback(mlc_library_value("Mlc_stubs.describe"), exception);
+  value text = caml_callback(LIBRARY_VALUE("Mlc_stubs.describe"), exception);
   return caml_stat_strdup(String_val(text));
 }

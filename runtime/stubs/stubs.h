@@ -9,10 +9,16 @@
 #include "../run.h"
 #include <string.h>
 
-/* What stdlib/mlc_stubs.ml has registered under this name. */
-value mlc_library_value(const char *name);
+const value *mlc_library_root(const char *name);
 
-/* A registered exception that has this constructor, or 0. */
-value mlc_sample_exception(value constructor);
+/* What stdlib/mlc_stubs.ml has registered under this name. It is looked up once. */
+#define LIBRARY_VALUE(name)                                                                        \
+  ({                                                                                               \
+    static const value *root;                                                                      \
+    *(root ? root : (root = mlc_library_root(name)));                                              \
+  })
+
+/* Where a registered exception is kept that has this constructor, or NULL. */
+const value *mlc_sample_exception(value constructor);
 
 #endif

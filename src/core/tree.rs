@@ -180,6 +180,8 @@ pub struct External {
 pub enum Calling {
     /// It takes C's own numbers and arrays. Primitives have this too.
     Plain,
+    /// The same, for one that none of the program's files defines.
+    PresumedPlain,
     /// It was written for OCaml.
     Stub(Stub),
     /// It is defined in this file, which does not show.
@@ -199,6 +201,8 @@ pub enum Passing {
     Value,
     /// `[@unboxed]` or `[@untagged]`.
     Raw(super::Primitive),
+    /// A uniform value too, but one that C may take for OCaml's kind of channel.
+    Channel,
 }
 
 /// What a C function does besides returning a result.

@@ -1,14 +1,19 @@
 //! The C symbols that the user's program names, and the error for one that nothing defines.
 
 use super::error::Error;
-use crate::core::{External, IMPLICIT_PREFIX};
+use crate::core::{Calling, External, IMPLICIT_PREFIX};
 use crate::diagnostic::Diagnostic;
 use crate::llvm::PROGRAM_SYMBOL;
+use crate::typing::{Definer, Loader};
+use std::path::Path;
 use std::rc::Rc;
 
 /// How GNU ld, lld and ORC start to list what is missing.
 const COMPLAINTS: [&str; 4] =
     ["undefined reference to", "required symbol", "undefined symbol", "Symbols not found"];
+
+/// Starts the list that [`Externals::note_for_link`] makes. Linkers ignore what follows an object.
+const NOTE: &str = "\0mlc presumes plain C of: ";
 
 #[derive(Clone, Copy, Default)]
 pub struct Externals<'a>(pub &'a [Rc<External>]);
@@ -18,6 +23,14 @@ impl<'a> Externals<'a> {
     /// may well be a misspelling.
     pub fn required(self) -> impl Iterator<Item = &'a str> {
         self.0.iter().map(|it| it.symbol.as_str()).filter(|it| it.starts_with(IMPLICIT_PREFIX))
+    }
+
+    /// What to append to an object of the program: the functions that it calls as plain C, though it
+    /// has not seen their files.
+    pub fn note_for_link(self) -> String {
+        let presumed = self.0.iter().filter(|it| matches!(it.calling, Calling::PresumedPlain));
+        let symbols: Vec<_> = presumed.map(|it| it.symbol.as_str()).collect();
+        if symbols.is_empty() { String::new() } else { format!("{NOTE}{}", symbols.join(" ")) }
     }
 
     /// Blames the first external that the linker or the JIT says is missing, if there is one.
@@ -33,6 +46,23 @@ impl<'a> Externals<'a> {
             None => Error::Command(message),
         }
     }
+}
+
+/// Refuses an `object` that calls as plain C what now turns out to be, or perhaps to be, a stub.
+pub fn check_presumptions(object: &Path, files: &impl Loader) -> Result<(), String> {
+    let bytes = std::fs::read(object).unwrap_or_default();
+    let Some(start) = memchr::memmem::rfind(&bytes, NOTE.as_bytes()) else { return Ok(()) };
+    let symbols = String::from_utf8_lossy(&bytes[start + NOTE.len()..]);
+    let is_doubtful =
+        |symbol: &&str| matches!(files.definer(symbol), Some(Definer::Stubs | Definer::Unclear(_)));
+    symbols.split(' ').find(is_doubtful).map_or(Ok(()), |symbol| {
+        Err(format!(
+            "`{}` was compiled without the file that defines `{symbol}`, and may call it in the \
+             wrong convention: give that file to `mlc -c` too, or put `[@@stub]` or `[@@plain_c]` \
+             after the `external`",
+            object.display()
+        ))
+    })
 }
 
 fn undefined(External { symbol, span, .. }: &External) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! The order of the compiler's stages, and where each kind of command stops.
 
-use super::externals::Externals;
+use super::externals::{self, Externals};
 use super::inputs::Inputs;
 use super::link::Linker;
 use super::options::Emit;
@@ -229,7 +229,7 @@ impl Pipeline<'_> {
         }
         let object = target.object(module);
         if is_object {
-            output.write(&object)?;
+            output.write(&[&object, externals.note_for_link().as_bytes()].concat())?;
         } else {
             self.phases.enter("link");
             let linker = Linker::new(&target, &inputs.options)?;
@@ -250,6 +250,7 @@ impl Pipeline<'_> {
         self.phases.enter("link");
         let (linker, output) = (Linker::new(target, self.options)?, self.output("", inputs)?);
         inputs.read_native(self.options, target)?;
+        inputs.native.iter().try_for_each(|file| externals::check_presumptions(file, inputs))?;
         linker.link(None, Externals::default(), &inputs.native, &output)?;
         Ok(0)
     }

@@ -50,9 +50,9 @@ impl<'a> Lowerer<'a> {
         args: &[Atoms],
     ) -> Atoms {
         match &external.calling {
-            Calling::Stub(stub) => return self.call_stub(external, stub.is_noalloc, result, args),
+            Calling::Stub(stub) => return self.call_stub(external, stub, result, args),
             Calling::Unknown(file) => return self.refuse_to_guess(external, file, result),
-            Calling::Plain => {}
+            Calling::Plain | Calling::PresumedPlain => {}
         }
         if let Some(position) = parameters.iter().position(|&ty| self.numbers_in(ty).is_some()) {
             return self.call_c_on_copy(external, position, parameters, result, args);

@@ -10,7 +10,7 @@
 
 use super::tail_mod_cons::Round;
 use super::{Lowerer, concatenate};
-use crate::core::External;
+use crate::core::{External, Passing, Stub};
 use crate::ir::{self, Atom, Atoms, Build, Comparison, End, Kind, Kinds, Op, Purity};
 use crate::specialise::{CALLBACK_HOOK, Ground, Grounds};
 
@@ -26,12 +26,18 @@ impl Lowerer<'_> {
     pub(super) fn call_stub(
         &mut self,
         external: &External,
-        is_noalloc: bool,
+        stub: &Stub,
         result: Ground,
         args: &[Atoms],
     ) -> Atoms {
-        let (args, results) = (concatenate(args), self.kinds(result));
-        if !is_noalloc {
+        let (mut args, results) = (concatenate(args), self.kinds(result));
+        for (arg, passing) in args.iter_mut().zip(&stub.passing) {
+            if let Passing::Channel = passing {
+                let alias = "mlc_value_channel_alias";
+                *arg = self.call_runtime(alias, Purity::Impure, &[*arg], &[Kind::Pointer])[0];
+            }
+        }
+        if !stub.is_noalloc {
             return self.call_raising_stub(&external.symbol, &args, &results);
         }
         let id = self.declare_stub(&external.symbol, external.purity, false, &args, &results);

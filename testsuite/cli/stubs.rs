@@ -72,3 +72,13 @@ fn our_headers_leave_their_trace_in_an_object() {
     let line = r#"cc -I "$(mlc --where)" -O2 -c f.c && mlc --jit main.ml f.o"#;
     assert_eq!(sandbox.shell(line).success(), "8");
 }
+
+#[test]
+fn a_program_that_was_compiled_without_its_stubs_is_not_linked() {
+    let sandbox = Sandbox::with(&[("main.ml", CALLER), ("stub.c", STUB), ("plain.c", PLAIN)]);
+    let line = "mlc -c main.ml stub.c && mlc main.o stub.c plain.c && ./main";
+    assert_eq!(sandbox.shell(line).success(), "4 8 12");
+    sandbox.write("main.ml", r#"external pair : int -> int = "pair" let _ = pair 4"#);
+    sandbox.mlc("-c main.ml").success();
+    assert_contains(sandbox.mlc("main.o stub.c").refusal(), &["main.o", "`pair`", "[@@stub]"]);
+}

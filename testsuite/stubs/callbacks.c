@@ -41,3 +41,8 @@ value holding(value f, value n) {
   result = caml_callback(f, n);
   CAMLreturn(caml_alloc_2(0, held, result));
 }
+
+value send(value object, value name) {
+  value method = caml_get_public_method(object, caml_hash_variant(String_val(name)));
+  return method ? caml_callback(method, object) : Val_int(-1);
+}

@@ -9,6 +9,7 @@ external attempt : ('a -> 'b) -> 'a -> ('b, exn) result = "attempt"
 external call_named : string -> int -> string option = "call_named"
 external map_in_c : (string -> string) -> string array -> string array = "map_in_c"
 external holding : (int -> int) -> int -> string * int = "holding"
+external send : < .. > -> string -> int = "send"
 
 let rec descend n =
   if n = 0 then (Gc.compact (); 0)
@@ -43,5 +44,7 @@ let () =
   Printf.printf "%d %d\n" before !counter;
   let texts = map_in_c (fun s -> s ^ s) (Array.init 50_000 string_of_int) in
   Printf.printf "%s %d\n" texts.(49_999) (descend 300);
+  let box = object (self) val side = 3 method width = side method perimeter = 4 * self#width end in
+  List.iter (fun name -> Printf.printf "%d " (send box name)) [ "width"; "perimeter"; "absent" ];
   at_exit (fun () -> print_endline (apply String.uppercase_ascii "end"));
   apply exit 0

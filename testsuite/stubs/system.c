@@ -7,6 +7,7 @@
 #include <caml/threads.h>
 #include <caml/unixsupport.h>
 #include <signal.h>
+#include <string.h>
 
 value change_folder(value path) {
   CAMLparam1(path);
@@ -56,3 +57,12 @@ value read_some(value source) {
   caml_channel_unlock(Channel(source));
   CAMLreturn(caml_alloc_sprintf("%c %.*s", first, count, bytes));
 }
+
+/* Reads the channel as code that was compiled with OCaml's own headers does. */
+value position_of(value out) {
+  struct channel *channel;
+  memcpy(&channel, (char *)out + sizeof(value), sizeof channel);
+  return Val_long(channel->fd < 0 ? -1 : channel->offset);
+}
+
+value same_channel(value out) { return out; }

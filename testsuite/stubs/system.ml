@@ -6,6 +6,8 @@ external same_address : Unix.sockaddr -> Unix.sockaddr = "same_address"
 external signal_self : unit -> unit = "signal_self"
 external greet : out_channel -> int = "greet"
 external read_some : in_channel -> string = "read_some"
+external position_of : Out_channel.t -> int = "position_of" [@@noalloc]
+external same_channel : out_channel -> out_channel = "same_channel"
 
 let report f x = try f x; print_endline "fine" with failure -> print_endline (Printexc.to_string failure)
 
@@ -23,3 +25,12 @@ let () =
   let first = input_char stdin in
   let some = read_some stdin in
   Printf.printf "%c %s %s\n" first some (input_line stdin)
+
+let () =
+  let name, out = Filename.open_temp_file "stubs" "" in
+  output_string (same_channel out) "12345";
+  flush out;
+  let before = position_of (same_channel out) in
+  close_out (same_channel out);
+  Printf.fprintf (same_channel stdout) "%d %d\n" before (position_of out);
+  Sys.remove name

@@ -18,7 +18,7 @@ impl Instantiator<'_> {
     pub(super) fn type_in_c(&mut self, external: &External, ty: Ground) -> Ground {
         let Calling::Stub(stub) = &external.calling else { return ty };
         let ground = |passing: &Passing| match *passing {
-            Passing::Value => Grounds::UNIFORM,
+            Passing::Value | Passing::Channel => Grounds::UNIFORM,
             Passing::Raw(number) => self.grounds.intern(Form::Primitive(number)),
         };
         let places: Vec<_> = stub.passing.iter().map(ground).collect();

@@ -3,52 +3,52 @@
 //! A mark on the declaration decides. So, failing that, does the file that defines the symbol, and
 //! last a declaration that makes sense only in OCaml's convention.
 
+use super::externals::Convention;
 use crate::core::{Calling, External, IMPLICIT_PREFIX, Passing, Primitive, Stub};
+use crate::source::Span;
 use crate::syntax::ast;
 use crate::typing::Definer;
 use crate::typing::checker::Checker;
+use crate::typing::env::Namespace;
 use crate::typing::errors::Result;
 use crate::typing::types::Type;
 
-/// What a declaration says about calling it as a stub.
-pub(super) struct Declared {
-    pub stub: Stub,
-    /// Whether it names one symbol for bytecode, and another for native code.
-    pub has_two_symbols: bool,
-}
-
 impl Checker<'_> {
+    /// `places` has the type of each parameter and of the result.
     pub(super) fn calling(
         &mut self,
         external: &ast::External,
         symbol: &str,
-        Declared { stub, has_two_symbols }: Declared,
+        convention: &Convention,
+        places: &[(Type, Span)],
     ) -> Calling {
         let is_ours = self.is_library(external.name.span)
             || symbol.starts_with('%')
             || symbol.starts_with(IMPLICIT_PREFIX);
-        if external.attributes.has("stub") {
-            return Calling::Stub(stub);
-        } else if external.attributes.has("plain_c") || is_ours {
-            return Calling::Plain;
-        }
-        let is_for_ocaml = has_two_symbols || symbol.starts_with("caml_");
+        let is_for_ocaml = convention.has_two_symbols || symbol.starts_with("caml_");
         let is_in_project = self.sources.file(external.name.span.file).compilation.is_some();
         match self.loader.definer(symbol) {
-            _ if is_in_project => Calling::Stub(stub),
-            Some(Definer::Stubs) => Calling::Stub(stub),
-            Some(Definer::PlainSource) => Calling::Plain,
-            _ if is_for_ocaml => Calling::Stub(stub),
-            Some(Definer::Unclear(_)) if stub.is_noalloc => Calling::Stub(stub),
-            Some(Definer::Unclear(file)) => Calling::Unknown(file),
-            None => Calling::Plain,
+            _ if external.attributes.has("stub") => {}
+            _ if external.attributes.has("plain_c") || is_ours => return Calling::Plain,
+            _ if is_in_project => {}
+            Some(Definer::PlainSource) => return Calling::Plain,
+            Some(Definer::Unclear(file)) if !is_for_ocaml && !convention.is_noalloc => {
+                return Calling::Unknown(file);
+            }
+            None if !is_for_ocaml => return Calling::PresumedPlain,
+            _ => {}
         }
+        let raw = places.iter().zip(&convention.raw);
+        let passing = raw.map(|(&(ty, _), raw)| self.passing(ty, raw.as_deref())).collect();
+        Calling::Stub(Stub { is_noalloc: convention.is_noalloc, passing })
     }
 
     /// How a stub gets or gives a value of this type, which may have an `attribute`.
-    pub(super) fn passing(&mut self, ty: Type, attribute: Option<&str>) -> Passing {
-        let Some(attribute) = attribute else { return Passing::Value };
+    fn passing(&mut self, ty: Type, attribute: Option<&str>) -> Passing {
         let ty = self.expand_private(ty);
+        let Some(attribute) = attribute else {
+            return if self.is_channel(ty) { Passing::Channel } else { Passing::Value };
+        };
         let integers = [
             ("int32", Primitive::Int32),
             ("int64", Primitive::Int64),
@@ -60,6 +60,13 @@ impl Checker<'_> {
             None if attribute == "untagged" => Passing::Raw(Primitive::Int),
             None => Passing::Raw(Primitive::Float),
         }
+    }
+
+    fn is_channel(&mut self, ty: Type) -> bool {
+        let (env, Some(head)) = (self.initial_env(), self.types.head(ty)) else { return false };
+        ["in_channel", "out_channel"].into_iter().any(|name| {
+            self.find(&env, Namespace::Type, &name.into()).and_then(|it| it.path()) == Some(head)
+        })
     }
 
     /// Notes that `external` has no stand-in, and so is called in C.

@@ -1,8 +1,7 @@
 //! Declarations of primitives and C functions.
 
-use super::calling::Declared;
 use super::stand_ins::is_built_in;
-use crate::core::{External, Purity, Stub};
+use crate::core::{External, Purity};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Attribute, TypeKind};
 use crate::typing::checker::Checker;
@@ -18,9 +17,10 @@ use std::rc::Rc;
 #[derive(PartialEq)]
 pub struct Convention {
     bytecode_symbol: Name,
-    is_noalloc: bool,
+    pub(super) has_two_symbols: bool,
+    pub(super) is_noalloc: bool,
     /// For each parameter and then the result, whether it is `[@unboxed]` or `[@untagged]`.
-    raw: Vec<Option<Name>>,
+    pub(super) raw: Vec<Option<Name>>,
 }
 
 /// What the strings after the `=` say: `"bytecode" "noalloc" "native" "float"`. All but the first
@@ -53,11 +53,7 @@ impl Checker<'_> {
             return Err(DeclarationProblem::ExternalIsNoFunction.at(external.ty.body.span));
         }
         let convention = self.convention(external, &strings, &places)?;
-        let raw = places.iter().zip(&convention.raw);
-        let passing = raw.map(|(&(ty, _), raw)| self.passing(ty, raw.as_deref())).collect();
-        let stub = Stub { is_noalloc: convention.is_noalloc, passing };
-        let has_two_symbols = strings.native.is_some();
-        let calling = self.calling(external, &symbol, Declared { stub, has_two_symbols });
+        let calling = self.calling(external, &symbol, &convention, &places);
         if !self.is_library(span) {
             self.conventions.insert(span, convention);
         }
@@ -138,7 +134,9 @@ impl Checker<'_> {
             raw.fill(Some("unboxed".into()));
         }
         let is_noalloc = is_noalloc || strings.is_noalloc || strings.is_float;
-        Ok(Convention { bytecode_symbol: strings.bytecode.clone(), is_noalloc, raw })
+        let (bytecode_symbol, has_two_symbols) =
+            (strings.bytecode.clone(), strings.native.is_some());
+        Ok(Convention { bytecode_symbol, has_two_symbols, is_noalloc, raw })
     }
 
     /// Why `ty` cannot have the `attribute`.
