@@ -230,6 +230,8 @@ pub struct Program {
     pub has_tagged_ints: bool,
     /// Whether the fields of an extension may be read as those of a uniform block.
     pub exposes_extensions: bool,
+    /// The recursive functions that have been inlined into themselves.
+    pub unfolded: rustc_hash::FxHashSet<FunctionId>,
     uniforms: uniform::Uniforms,
     knotted: rustc_hash::FxHashSet<ShapeId>,
     interned: FxHashMap<Static, StaticId>,

@@ -21,6 +21,10 @@ pub enum Op {
     Bits(Kind),
     /// A condition, the value if it holds, and the value if not.
     Select,
+    /// A condition, to be returned as it is. Choices on it are to take as few branches as they can.
+    Unpredictable,
+    /// A condition, to be returned as it is, which nearly always has this value.
+    Usually(bool),
     /// A value, to be returned in a way that no optimiser sees through.
     Opaque,
     /// A pointer, whose object the processor may start to bring into its cache.
@@ -190,7 +194,9 @@ impl Op {
             | Self::Compare(_)
             | Self::Convert(_)
             | Self::Bits(_)
-            | Self::Select => true,
+            | Self::Select
+            | Self::Usually(_)
+            | Self::Unpredictable => true,
             Self::Tag | Self::Length(_) | Self::Closure(..) => true,
             Self::IsImmediate | Self::UniformTag | Self::UniformSize => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,

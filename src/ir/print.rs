@@ -256,8 +256,9 @@ impl Printer<'_> {
                 Comparison::Below => " below ",
             }),
             Op::Convert(kind) => format!("{} {all}", kind_name(*kind)),
+            Op::Usually(outcome) => format!("{all}, usually {outcome}"),
             Op::Bits(_) => format!("bits {}", tuple(args)),
-            Op::Select | Op::Opaque | Op::Prefetch | Op::Tag => {
+            Op::Select | Op::Unpredictable | Op::Opaque | Op::Prefetch | Op::Tag => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
             Op::Length(_) => format!("length {all}"),

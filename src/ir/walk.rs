@@ -316,6 +316,15 @@ impl Block {
 }
 
 impl Let {
+    /// Whether this tests that an index is in bounds or a pointer is to an object, as is usual.
+    pub fn is_guard(&self) -> bool {
+        match self.op {
+            Op::Compare(Comparison::Below) => true,
+            Op::Compare(Comparison::LessOrEqual) => self.args[0] == Atom::SMALLEST_ADDRESS,
+            _ => false,
+        }
+    }
+
     pub fn size(&self) -> usize {
         match self.op {
             Op::Call(_) | Op::Apply(_) | Op::Enter(_) | Op::External(_) => 2 + self.args.len() / 2,

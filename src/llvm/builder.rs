@@ -175,13 +175,19 @@ impl<'c> Builder<'c> {
     ) {
         let mut ways = [(usual, 1 << 20), (rare, 1)];
         ways.rotate_left(usize::from(!expected));
-        let [if_true, if_false] = ways.map(|(_, weight)| self.constant(Kind::Int32, weight).into());
-        let weights = self.context.metadata_node(&[
-            self.context.metadata_string("branch_weights").into(),
-            if_true,
-            if_false,
-        ]);
-        self.annotate(self.branch(condition, ways[0].0, ways[1].0), "prof", weights);
+        self.weigh(self.branch(condition, ways[0].0, ways[1].0), ways.map(|(_, weight)| weight));
+    }
+
+    /// Keeps LLVM from making branches of a select, or several branches of one.
+    pub fn mark_unpredictable(&self, choice: InstructionValue<'c>) {
+        self.annotate(choice, "unpredictable", self.context.metadata_node(&[]));
+    }
+
+    /// Says how often a branch goes each way.
+    pub fn weigh(&self, branch: InstructionValue<'c>, weights: [i64; 2]) {
+        let [if_true, if_false] = weights.map(|weight| self.constant(Kind::Int32, weight).into());
+        let name = self.context.metadata_string("branch_weights").into();
+        self.annotate(branch, "prof", self.context.metadata_node(&[name, if_true, if_false]));
     }
 
     pub fn switch(&self, on: Value<'c>, cases: &[(i64, BasicBlock<'c>)], default: BasicBlock<'c>) {

@@ -9,6 +9,8 @@ use super::runtime::Runtime;
 use crate::ir::*;
 use crate::source::Span;
 use inkwell::IntPredicate;
+use inkwell::basic_block::BasicBlock;
+use inkwell::values::{BasicValue, InstructionValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Emitter<'a, 'c> {
@@ -168,13 +170,22 @@ impl<'a, 'c> Emitter<'a, 'c> {
         let args: Vec<_> = binding.args.iter().map(|&arg| self.atom(arg)).collect();
         let kind = || self.program.kind(binding.args[0]);
         let value = match binding.op {
+            Op::Arithmetic(operator) if self.may_divide_narrowly(binding) => {
+                self.divide_narrowly(operator, &args)
+            }
             Op::Arithmetic(operator) => self.arithmetic(operator, kind(), &args),
             Op::Compare(comparison) => self.compare(comparison, kind(), args[0], args[1]),
             Op::Convert(to) => self.convert(args[0], kind(), to),
             Op::Bits(kind) => self.reinterpret(args[0], kind),
             Op::IsImmediate => self.is_immediate(args[0]),
             Op::Entry(function) => self.build.address(self.unit.entry_from_c(function)),
-            Op::Select => self.build.select(args[0], args[1], args[2]),
+            Op::Select => {
+                let chosen = self.build.select(args[0], args[1], args[2]);
+                self.note_predictability(binding.args[0], chosen.as_instruction_value());
+                chosen
+            }
+            Op::Unpredictable => args[0],
+            Op::Usually(outcome) => self.expect(args[0], outcome),
             Op::Opaque => self.opaque(args[0], kind()),
             Op::InUse => return self.note_in_use(args[0], args[1]),
             Op::IsPollRequested => self.is_poll_requested(),
@@ -223,18 +234,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
                 match switch.cases[..] {
                     [(0, _)] if kind == Kind::Bool => {
-                        _ = self.build.branch(on, targets[1], targets[0])
+                        self.two_way_branch(switch.on, on, [targets[1], targets[0]])
                     }
                     [(key, _)] => {
-                        _ = self.build.branch(
-                            self.build.compare(
-                                IntPredicate::EQ,
-                                on,
-                                self.build.constant(kind, key),
-                            ),
-                            targets[0],
-                            targets[1],
-                        )
+                        let key = self.build.constant(kind, key);
+                        let is_key = self.build.compare(IntPredicate::EQ, on, key);
+                        self.two_way_branch(switch.on, is_key, [targets[0], targets[1]])
                     }
                     _ => self.build.switch(
                         on,
@@ -255,17 +260,44 @@ impl<'a, 'c> Emitter<'a, 'c> {
         }
     }
 
+    pub fn definition(&self, atom: Atom) -> Option<&'a Let> {
+        self.definitions.get(&atom.var()?).copied()
+    }
+
+    fn note_predictability(&self, condition: Atom, choice: Option<InstructionValue<'c>>) {
+        if self.definition(condition).is_some_and(|it| it.op == Op::Unpredictable)
+            && let Some(choice) = choice
+        {
+            self.build.mark_unpredictable(choice);
+        }
+    }
+
+    fn two_way_branch(&self, tested: Atom, condition: Value<'c>, ways: [BasicBlock<'c>; 2]) {
+        let [if_true, if_false] = ways;
+        if self.definition(tested).is_some_and(Let::is_guard) {
+            return self.build.branch_rarely(condition, true, if_true, if_false);
+        }
+        let branch = self.build.branch(condition, if_true, if_false);
+        self.note_predictability(tested, Some(branch));
+        // LLVM takes an inner loop to run far more often than an outer one, and gives it all the
+        // registers. But the levels of a recursion are all alike.
+        if self.program.unfolded.contains(&self.id) {
+            self.build.weigh(branch, [1, 1]);
+        }
+    }
+
     /// The load is volatile, since a signal may set the flag between any two instructions.
     fn is_poll_requested(&self) -> Value<'c> {
         let (build, alias) = (self.build, self.unit.alias(super::module::Memory::Control));
         let flag = build.load(Kind::Int32, self.unit.variable(Runtime::POLL_REQUESTED), alias);
         super::builder::instruction(flag).set_volatile(true).expect("it is a load");
         let is_set = build.compare(IntPredicate::NE, flag, build.constant(Kind::Int32, 0));
-        self.intrinsic(
-            "llvm.expect",
-            &[build.ty(Kind::Bool)],
-            &[is_set, build.constant(Kind::Bool, 0)],
-        )
+        self.expect(is_set, false)
+    }
+
+    fn expect(&self, condition: Value<'c>, outcome: bool) -> Value<'c> {
+        let outcome = self.build.constant(Kind::Bool, outcome.into());
+        self.intrinsic("llvm.expect", &[self.build.ty(Kind::Bool)], &[condition, outcome])
     }
 
     /// What some handler may catch at this point.

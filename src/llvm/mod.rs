@@ -9,6 +9,7 @@ mod crash;
 mod debug;
 mod disassemble;
 mod effects;
+mod extremes;
 mod function;
 pub mod jit;
 mod layout;

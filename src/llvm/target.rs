@@ -192,6 +192,10 @@ fn set_llvm_options() {
         c"-ext-tsp-block-placement-max-blocks=1000",
         // Pairing scalars that barely gain from it stalls on the stores before: 5% on a ray tracer.
         c"-slp-threshold=3",
+        // A taken branch costs as much as several instructions, so short loops gain from unrolling,
+        // even those with a second exit: 10 to 40% on an insertion sort and on tables.
+        c"-partial-unrolling-threshold=100",
+        c"-unroll-runtime-multi-exit",
         // Speed then depends less on whatever is linked before the code: 2% on average, 8% on tak.
         c"-align-all-functions=6",
         c"-x86-experimental-pref-innermost-loop-alignment=5",

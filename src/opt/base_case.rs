@@ -12,7 +12,8 @@ use super::analysis::purity;
 use super::loops::count_tail_calls;
 use crate::ir::*;
 
-const LARGEST_TEST: usize = 4;
+/// For the first test, and for each that may follow it.
+const LARGEST_TESTS: [usize; 3] = [4, 2, 2];
 const LARGEST_BASE_CASE: usize = 12;
 /// Of all the base cases of one function together.
 const LARGEST_COPY: usize = 50;
@@ -23,9 +24,8 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     for id in graph.functions().filter(|&id| graph.uses[id].calls <= MOST_CALLS) {
         let body = &mut program.functions[id].body;
-        if body.count_calls(id) > count_tail_calls(id, body)
-            && has_cheap_test(program, &program.functions[id])
-        {
+        let deepens = body.count_calls(id) > count_tail_calls(id, body);
+        if deepens && program.functions[id].inline != Inline::Never {
             split(program, id);
         }
     }
@@ -37,41 +37,72 @@ fn is_base_case(block: &Block) -> bool {
     !calls && !matches!(block.end, End::Unreachable) && block.size() <= LARGEST_BASE_CASE
 }
 
-fn has_cheap_test(program: &Program, function: &Function) -> bool {
-    let Block { statements, end } = &function.body;
+/// Whether a block is a cheap test, from which such tests lead to a base case.
+fn is_test(program: &Program, block: &Block, level: usize) -> bool {
     let is_cheap = |statement: &Statement| matches!(statement, Statement::Let(it) if purity::is_inert(program, &it.op));
-    let copied: usize = end.blocks().filter(|case| is_base_case(case)).map(Block::size).sum();
-    function.inline != Inline::Never
-        && matches!(end, End::Switch(_))
-        && statements.len() <= LARGEST_TEST
-        && statements.iter().all(is_cheap)
-        && (1..=LARGEST_COPY).contains(&copied)
+    matches!(block.end, End::Switch(_))
+        && LARGEST_TESTS.get(level).is_some_and(|&largest| block.statements.len() <= largest)
+        && block.statements.iter().all(is_cheap)
+        && block.end.blocks().any(|case| is_base_case(case) || is_test(program, case, level + 1))
+}
+
+/// Visits the blocks that the cheap tests lead to.
+fn each_case(
+    program: &Program,
+    test: &mut Block,
+    level: usize,
+    visit: &mut impl FnMut(&mut Block),
+) {
+    for case in test.end.blocks_mut() {
+        if !is_base_case(case) && is_test(program, case, level + 1) {
+            each_case(program, case, level + 1, visit);
+        } else {
+            visit(case);
+        }
+    }
 }
 
 fn split(program: &mut Program, id: FunctionId) {
+    let Some(tests) = tests_before(program, id, program.functions.next_idx()) else { return };
     let mut step = program.copy_function(id);
-    step.body
-        .end
-        .blocks_mut()
-        .filter(|case| is_base_case(case))
-        .for_each(|case| *case = Block::default());
-    let (args, span) = (atoms(&program.functions[id].params), step.span);
-    step.inline = Inline::Never;
-    let step = program.functions.push(step);
-    program.functions[id].inline = Inline::Always;
-    program.edit(id, |program, body| {
-        let End::Switch(switch) = &mut body.end else { unreachable!("it has a test") };
-        let mut call =
-            || Builder::new(program, span).block(|builder| End::Return(builder.call(step, &args)));
-        if is_base_case(&switch.default) {
-            switch
-                .cases
-                .iter_mut()
-                .filter(|(_, case)| !is_base_case(case))
-                .for_each(|(_, case)| *case = call());
-        } else {
-            switch.cases.retain(|(_, case)| is_base_case(case));
-            switch.default = call();
+    each_case(program, &mut step.body, 0, &mut |case| {
+        if is_base_case(case) {
+            *case = Block::default();
         }
     });
+    step.inline = Inline::Never;
+    program.functions.push(step);
+    program.functions[id] = tests;
+}
+
+/// A function that does the base cases of `id` itself, and leaves the other cases to `callee`.
+pub fn tests_before(program: &mut Program, id: FunctionId, callee: FunctionId) -> Option<Function> {
+    if !is_test(program, &program.functions[id].body, 0) {
+        return None;
+    }
+    let Function { body: mut tests, params, .. } = program.copy_function(id);
+    let (recurse, mut copied) = (program.new_label(), 0);
+    each_case(program, &mut tests, 0, &mut |case| match is_base_case(case) {
+        true => copied += case.size(),
+        false => *case = End::Jump(recurse, Atoms::new()).into(),
+    });
+    tests.each_block_mut(&mut |test| {
+        let recurses = |case: &Block| matches!(case.end, End::Jump(label, _) if label == recurse);
+        if let End::Switch(switch) = &mut test.end
+            && recurses(&switch.default)
+        {
+            switch.cases.retain(|(_, case)| !recurses(case));
+        }
+    });
+    let function = program.functions[id].clone();
+    let body = Builder::new(program, function.span).block(|builder| {
+        builder.join_at(recurse, &[], tests);
+        End::Return(builder.emit(Op::Call(callee), &atoms(&params), &function.results))
+    });
+    (copied <= LARGEST_COPY).then_some(Function {
+        params,
+        body,
+        inline: Inline::Always,
+        ..function
+    })
 }

@@ -118,6 +118,10 @@ pub fn fold(
             let tag = uniform_tag(program, object(program, value), made_by)?;
             Some(Atom::Constant(Kind::Byte, tag as i64))
         }
+        (Op::Unpredictable | Op::Usually(_), &[condition]) => {
+            condition.is_known().then_some(condition)
+        }
+        (Op::Select, &[_, if_true, if_false]) if if_true == if_false => Some(if_true),
         (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => {
             Some(if holds != 0 { if_true } else { if_false })
         }

@@ -3,10 +3,10 @@
 mod aliases;
 mod analysis;
 mod base_case;
+mod branches;
 mod catches;
 mod cells;
 mod closures;
-mod counted;
 mod dead_code;
 mod destinations;
 mod exits;
@@ -23,6 +23,7 @@ mod parameters;
 mod polls;
 mod prefetch;
 mod ranges;
+mod recursion;
 mod release;
 mod run_ahead;
 mod simplify;
@@ -31,7 +32,6 @@ mod specialise;
 mod speculate;
 mod statics;
 mod tail_constructors;
-mod unroll;
 mod versions;
 
 use crate::ir::{self, CallGraph, Program};
@@ -78,9 +78,8 @@ passes! {
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
     POLLS = "polls", None, polls::run, "Tests for signals and finalisers in loops and recursions, if the program has any";
     PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
-    UNROLL = "unroll", Some(2), unroll::run, "Inlines pure recursion once, so that equal calls are shared";
-    COUNTED = "counted", Some(2), counted::run, "Counts the frames of a recursion in which all are alike";
     EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
+    RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
     BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
     HANDLERS = "handlers", Some(1), handlers::run, "Turns a raise that its own function catches into a jump";
     SINK = "sink", Some(1), sink::run, "Moves pure work into the one branch that needs it";
@@ -88,6 +87,7 @@ passes! {
     RANGES = "ranges", Some(1), ranges::run, "Finds the ranges of ints and array lengths, and drops the checks that they settle";
     EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
     RUN_AHEAD = "run-ahead", Some(2), run_ahead::run, "Does four runs of an inner loop side by side";
+    BRANCHES = "branches", Some(2), branches::run, "Replaces unpredictable branches by selects, and joins chains of tests";
     VERSIONS = "versions", Some(2), versions::run, "Tests a loop's indices once, and runs a copy of it with no bounds checks";
     ALIASES = "aliases", Some(1), aliases::run, "Tells apart arrays of one type that never meet";
     LOCALS = "locals", Some(0), locals::run, "Keeps blocks and short arrays that stay in one function off the heap";
@@ -136,7 +136,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
-        run(&[PREFETCH, UNROLL, COUNTED, EXPLICIT_STACK, BASE_CASE, INLINE]);
+        run(&[PREFETCH, RECURSION, EXPLICIT_STACK, BASE_CASE, INLINE]);
         // A cell that is written under a handler has to stay in memory.
         run(&[HANDLERS, CELLS, SINK, MIXED_LOOPS, SIMPLIFY]);
         // Ranges are sharpest once each copy of a function has its own.
@@ -144,7 +144,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     }
     if options.level > 1 {
         // The loops that run ahead have checks of their own for a second version to drop.
-        run(&[EXITS, RUN_AHEAD, SIMPLIFY, VERSIONS, SIMPLIFY]);
+        run(&[EXITS, RUN_AHEAD, SIMPLIFY, BRANCHES, SIMPLIFY, VERSIONS, SIMPLIFY]);
     }
     // The simplifier would take a cleared global for a constant, so it does not run again.
     run(&[RELEASE, ALIASES, LOCALS]);

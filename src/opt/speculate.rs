@@ -35,21 +35,33 @@ impl Attempt {
         });
     }
 
+    pub fn require_object(self, builder: &mut Builder, pointer: Atom) {
+        self.require(builder, Comparison::LessOrEqual, Atom::SMALLEST_ADDRESS, pointer);
+        if builder.program.has_tagged_ints {
+            let is_int = builder.is_immediate(pointer);
+            self.require(builder, Comparison::Equal, is_int, Atom::bool(false));
+        }
+    }
+
+    pub fn require_index(
+        self,
+        builder: &mut Builder,
+        element: ElementId,
+        array: Atom,
+        index: Atom,
+    ) {
+        let length = builder.length(element, array);
+        self.require(builder, Comparison::Below, index, length);
+    }
+
     /// An operation, after tests of all that it needs of its arguments.
     pub fn protected(self, builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> Atom {
         let reads_header = matches!(op, Op::Length(_) | Op::Tag | Op::UniformTag | Op::UniformSize);
         if reads_header || matches!(op, Op::Load(..) | Op::Get(..)) {
-            self.require(builder, Comparison::LessOrEqual, Atom::SMALLEST_ADDRESS, args[0]);
-            if builder.program.has_tagged_ints {
-                let is_int = builder.is_immediate(args[0]);
-                self.require(builder, Comparison::Equal, is_int, Atom::bool(false));
-            }
+            self.require_object(builder, args[0]);
         }
         match op.plain() {
-            Op::Get(element, _) => {
-                let length = builder.length(element, args[0]);
-                self.require(builder, Comparison::Below, args[1], length);
-            }
+            Op::Get(element, _) => self.require_index(builder, element, args[0], args[1]),
             Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) if kind != Kind::Float => {
                 self.require(builder, Comparison::NotEqual, args[1], Atom::zero(kind));
             }

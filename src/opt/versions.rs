@@ -27,10 +27,14 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let mut flow = Flow::new(program, &graph);
     for id in graph.functions() {
+        // The loops that stand for a search's tail calls seldom run long enough to repay the tests.
+        let is_search = program.unfolded.contains(&id);
+        let writes = |block: &Block| block.lets().any(|it| matches!(it.op, Op::Set(..)));
         program.edit(id, |program, body| {
             body.each_block_mut(&mut |block| {
                 if let End::Loop(repeat) = &block.end
                     && repeat.is_innermost()
+                    && (!is_search || repeat.body.contains(writes))
                     && repeat.body.size() <= LARGEST_LOOP
                     && let Some(versions) =
                         version(&mut speculate::builder(program), &mut flow, repeat)
@@ -205,13 +209,13 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// A test that acts as a check, since the loop is left at once unless it holds.
+    /// A test that acts as a check, since it is a guard, or the loop is left at once unless it holds.
     fn bail_out(&self, switch: &Switch) -> Option<&'a Let> {
         let [(0, Block { statements, end: End::Jump(label, _) })] = &switch.cases[..] else {
             return None;
         };
         let leaves = statements.is_empty() && !self.induction.labels.contains(label);
-        self.foreseeable(switch.on).filter(|_| leaves)
+        self.foreseeable(switch.on).filter(|test| leaves || test.is_guard())
     }
 
     fn tests_counter(&self, tested: Atom) -> bool {

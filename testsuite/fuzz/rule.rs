@@ -8,13 +8,15 @@ use itertools::Itertools;
 
 use crate::types::Type;
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 12] = [
     include_str!("rules/leaves.txt"),
     include_str!("rules/scalars.txt"),
     include_str!("rules/data.txt"),
     include_str!("rules/control.txt"),
     include_str!("rules/functions.txt"),
     include_str!("rules/loops.txt"),
+    include_str!("rules/recursion.txt"),
+    include_str!("rules/branches.txt"),
     include_str!("rules/ranges.txt"),
     include_str!("rules/modules.txt"),
     include_str!("rules/language.txt"),

@@ -54,7 +54,7 @@ impl Range {
         }
     }
 
-    fn within(self, low: i64, high: i64) -> Self {
+    pub fn within(self, low: i64, high: i64) -> Self {
         let others = Self::new(self.others.0.max(low), self.others.1.min(high)).others;
         Self { has_zero: self.has_zero && low <= 0 && 0 <= high, others }
     }

@@ -18,6 +18,9 @@ const BOUNDED_GROWTHS: u32 = 8;
 /// analysis gives up on each component that has too.
 const MOST_READINGS: usize = 40;
 
+const NEAR_ZERO: i64 = 1 << 56;
+const OUT_OF_REACH: i64 = (1 << 62) - (1 << 56);
+
 /// For the result of each `Let`, and for parameters.
 #[derive(Clone, Copy)]
 pub struct Known {
@@ -276,6 +279,34 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// A counter that starts near zero and goes by ones or twos would take decades to wrap around.
+    fn bound_counters(&mut self, repeat: &Loop) {
+        let rounds = repeat.rounds();
+        for (index, (&param, &first)) in repeat.params.iter().zip(&repeat.initial).enumerate() {
+            let step = |values: &&Atoms| match self.definitions.get(&values[index].var()?) {
+                _ if values[index] == Atom::Var(param) => Some(0),
+                Some(Let { op, args, .. })
+                    if op.plain() == Op::Arithmetic(Arithmetic::Add)
+                        && args[0] == Atom::Var(param) =>
+                {
+                    args[1].constant()
+                }
+                _ => None,
+            };
+            let is_slow =
+                rounds.iter().map(step).all(|it| it.is_some_and(|it| (-2..=2).contains(&it)));
+            let start = self.range(first);
+            if is_slow
+                && self.program.kind(first) == Kind::Int
+                && -NEAR_ZERO <= start.low()
+                && start.high() <= NEAR_ZERO
+            {
+                let range = &mut self.known[param].range;
+                *range = range.within(-OUT_OF_REACH, OUT_OF_REACH);
+            }
+        }
+    }
+
     fn block(&mut self, block: &'a Block) {
         for statement in &block.statements {
             match statement {
@@ -301,6 +332,7 @@ impl<'a> Solver<'a> {
                 self.labels.insert(repeat.label, (&repeat.params, true));
                 self.pass(&repeat.initial, &repeat.params, false);
                 self.arrive(&repeat.params);
+                self.bound_counters(repeat);
                 self.block(&repeat.body);
             }
             End::Switch(switch) => {
