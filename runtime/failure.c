@@ -30,6 +30,7 @@ void mlc_raise_uncaught(mlc_object *exception, const char *position) {
   bool is_noted = exception == mlc_noted_exception;
   uncaught_position = !position && is_noted ? noted_position : position;
   mlc_uncaught_exception = exception;
+  mlc_trace_uncaught(exception);
   mlc_restart(call_uncaught);
 }
 
@@ -37,7 +38,7 @@ void mlc_raise_out_of_memory(void) { mlc_raise_uncaught(mlc_running_program->out
 
 static _Noreturn void report(const char *exception_text, const char *position) {
   fprintf(stderr, "Fatal error: exception %s\n", exception_text);
-  if (position) fprintf(stderr, "Raised at %s\n", position);
+  if (!mlc_trace_print_final(stderr) && position) fprintf(stderr, "Raised at %s\n", position);
   mlc_exit(UNCAUGHT_STATUS);
 }
 

@@ -51,4 +51,11 @@
 /* In the table of stack maps: a frame with no slot, or the size of the outermost. */
 #define MLC_NO_SLOT 0xFFFFFFFF
 
+/* The kinds of site that a backtrace tells from calls, which are 0. */
+#define MLC_SITE_RAISE 1
+#define MLC_SITE_RERAISE 2
+#define MLC_SITE_UNTRACED_RAISE 3
+/* The stack of sites has this many places, a power of two, and then a ring of as many. */
+#define MLC_TRACE_DEPTH 0x100000
+
 #endif

@@ -148,6 +148,15 @@ _Noreturn void mlc_exit_uncaught(const mlc_string *text);
 /* Makes mlc_run return this status. */
 _Noreturn void mlc_exit(int64_t status);
 
+/* ---- Backtraces, with -g; trace.c explains them ---- */
+
+extern uint32_t *mlc_trace_stack;
+extern uint64_t mlc_trace_depth;
+
+/* At each raise, once its site is on that stack, and at the start of each handler. */
+void mlc_trace_raise(mlc_object *exception, int64_t site);
+void mlc_trace_catch(mlc_object *exception, int64_t depth, int64_t site);
+
 /* ---- Strings, for derived comparisons and hashes ---- */
 
 /* -1, 0 or 1. */

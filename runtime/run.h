@@ -3,6 +3,7 @@
 #define MLC_RUN_H
 
 #include "mlc.h"
+#include <stdio.h>
 
 /* ---- run.c ---- */
 
@@ -57,6 +58,17 @@ bool mlc_signal_is_pending(int number);
 
 /* Follows a change of mask, which may let a pending signal's handler run. */
 void mlc_signal_review(void);
+
+/* ---- trace.c ---- */
+
+/* The exception of the latest backtrace, which is a weak root. */
+extern mlc_object *mlc_traced_exception;
+
+/* Finishes the backtrace of the exception that ends the program, and keeps it from at_exit's own. */
+void mlc_trace_uncaught(mlc_object *exception);
+
+/* Returns false if that backtrace is empty. */
+bool mlc_trace_print_final(FILE *out);
 
 /* ---- failure.c ---- */
 

@@ -21,11 +21,13 @@ pub struct Span {
     pub file: FileId,
     pub start: u32,
     pub end: u32,
+    /// In the IR under -g, the number of what a backtrace shows here. Otherwise 0.
+    pub site: u32,
 }
 
 impl Span {
     pub fn start_of(file: FileId) -> Span {
-        Span { file, start: 0, end: 0 }
+        Span { file, start: 0, end: 0, site: 0 }
     }
 
     pub fn range(self) -> Range<usize> {

@@ -141,4 +141,5 @@ void mlc_visit_roots(run_visitor *visit) {
 
 void mlc_visit_weak_roots(run_visitor *visit) {
   visit((word *)&mlc_noted_exception, (word *)&mlc_noted_exception + 1);
+  visit((word *)&mlc_traced_exception, (word *)&mlc_traced_exception + 1);
 }

@@ -24,4 +24,7 @@ let protect ~(finally : unit -> unit) (work : unit -> 'a) : 'a =
   let finish () = try finally () with failure -> raise (Finally_raised failure) in
   match work () with
   | result -> finish (); result
-  | exception failure -> finish (); raise failure
+  | exception failure ->
+    let trace = Mlc_trace.latest () in
+    finish ();
+    Mlc_trace.raise_with failure trace

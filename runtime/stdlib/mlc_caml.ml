@@ -427,3 +427,23 @@ let caml_input_value = Marshal.from_channel
 let caml_input_value_from_bytes = Marshal.from_bytes
 let caml_marshal_data_size = Marshal.data_size
 let caml_zstd_initialize = load_zstd
+
+(* ---- Backtraces ---- *)
+
+let caml_record_backtrace = Printexc.record_backtrace
+let caml_backtrace_status = Printexc.backtrace_status
+let caml_get_exception_raw_backtrace = Printexc.get_raw_backtrace
+let caml_get_current_callstack = Printexc.get_callstack
+let caml_raw_backtrace_length = Printexc.raw_backtrace_length
+let caml_raw_backtrace_slot = Printexc.get_raw_backtrace_slot
+let caml_raw_backtrace_next_slot = Printexc.get_raw_backtrace_next_slot
+let caml_convert_raw_backtrace_slot = Printexc.convert_raw_backtrace_slot
+
+let caml_convert_raw_backtrace (trace : Printexc.raw_backtrace) : Printexc.backtrace_slot array =
+  Option.value (Printexc.backtrace_slots trace) ~default:[||]
+
+let caml_get_exception_backtrace () : Printexc.backtrace_slot array option =
+  Printexc.backtrace_slots (Printexc.get_raw_backtrace ())
+
+let caml_restore_raw_backtrace = Mlc_trace.restore
+let caml_ml_debug_info_status () : int = 0

@@ -7,6 +7,7 @@ open Mlc_types
 
 type 'a t = 'a lazy_t
 
+external raise_again : exn -> 'a = "%reraise"
 external unset : unit -> 'a = "%unset"
 external is_uniform : 'a -> bool = "%is_uniform"
 external cast : 'a -> 'b = "%identity"
@@ -38,7 +39,7 @@ let evaluate (suspension : 'a t) : unit =
           suspension.value <- value;
           suspension.progress <- Forced
       | exception failure ->
-          suspension.progress <- Delayed (fun () -> raise failure);
+          suspension.progress <- Delayed (fun () -> raise_again failure);
           raise failure)
 
 let[@inline] force_block (suspension : 'a t) : 'a =

@@ -4,7 +4,7 @@
 (* ---- Exceptions ---- *)
 
 external raise : exn -> 'a = "%raise"
-external raise_notrace : exn -> 'a = "%raise"
+external raise_notrace : exn -> 'a = "%raise_notrace"
 
 exception Exit
 

@@ -34,6 +34,7 @@ impl Origins {
             original.iter().zip(text).take_while(|(old, new)| is_kept(**old, **new)).count();
         let first_line = memchr::memchr(b'\n', text).unwrap_or(text.len());
         (length >= first_line).then_some(Span {
+            site: 0,
             file,
             start: start as u32,
             end: (start + length) as u32,

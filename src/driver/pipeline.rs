@@ -99,6 +99,7 @@ impl Pipeline<'_> {
             return self.write_text(&self.show(&program), &inputs);
         }
 
+        opt::add_backtrace_table(&mut program, &self.sources);
         let context = ManuallyDrop::new(Context::create());
         let module = ManuallyDrop::new(self.translate(&context, &program, &target));
         self.phases.enter("machine code");
@@ -161,6 +162,7 @@ impl Pipeline<'_> {
         let options = lower::Options {
             is_open_world: self.options.uniform,
             bounds_checks: !self.options.unchecked,
+            is_traced: self.options.debug,
             watches: self.options.debug && self.options.level == 0,
         };
         let program = lower::lower(specialised, &self.sources, &options)?;

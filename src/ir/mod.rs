@@ -13,6 +13,7 @@ mod exceptions;
 mod fibers;
 mod op;
 mod print;
+mod sites;
 mod uniform;
 mod verify;
 mod walk;
@@ -24,6 +25,7 @@ pub use exceptions::{ExceptionSet, Raises};
 pub use op::{
     Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
 };
+pub use sites::{Site, SiteKind, Sites};
 pub use uniform::{Boxed, Slots};
 pub use verify::verify;
 pub use walk::Renamer;
@@ -232,6 +234,9 @@ pub struct Program {
     pub exposes_extensions: bool,
     /// The recursive functions that have been inlined into themselves.
     pub unfolded: rustc_hash::FxHashSet<FunctionId>,
+    /// Whether it can record backtraces.
+    pub is_traced: bool,
+    pub sites: Sites,
     uniforms: uniform::Uniforms,
     knotted: rustc_hash::FxHashSet<ShapeId>,
     interned: FxHashMap<Static, StaticId>,

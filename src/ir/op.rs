@@ -177,6 +177,13 @@ pub struct External {
     pub raises: bool,
 }
 
+impl External {
+    /// Whether it may run ML code, fail or ask for the stack, so that a backtrace can show its call.
+    pub fn may_see_frames(&self) -> bool {
+        self.raises || self.allocates
+    }
+}
+
 impl Op {
     /// An operation with the same result, and no promise attached.
     pub fn plain(&self) -> Self {
@@ -223,6 +230,18 @@ pub fn atom_count(groups: &[u8]) -> usize {
 }
 
 impl Program {
+    /// Declares a function of the runtime that takes no uniform value and does not allocate.
+    pub fn runtime_function(&mut self, symbol: &str) -> ExternalId {
+        self.externals.push(External {
+            symbol: symbol.into(),
+            purity: Purity::Impure,
+            is_runtime: true,
+            takes_values: false,
+            allocates: false,
+            raises: false,
+        })
+    }
+
     pub fn calls_c(&self, binding: &super::Let, symbol: &str) -> bool {
         matches!(binding.op, Op::External(id) if self.externals[id].symbol == symbol)
     }

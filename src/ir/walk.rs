@@ -177,6 +177,15 @@ impl Block {
         self.each_block(&mut |block| block.lets().for_each(&mut *visit));
     }
 
+    pub fn each_span_mut(&mut self, visit: &mut impl FnMut(&mut crate::source::Span)) {
+        self.each_let_mut(&mut |binding| visit(&mut binding.span));
+        self.each_block_mut(&mut |block| {
+            if let End::Raise(_, span) = &mut block.end {
+                visit(span);
+            }
+        });
+    }
+
     pub fn each_let_mut(&mut self, visit: &mut impl FnMut(&mut Let)) {
         self.each_block_mut(&mut |block| {
             for statement in &mut block.statements {

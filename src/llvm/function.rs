@@ -37,6 +37,7 @@ pub struct Emitter<'a, 'c> {
     pub fresh: FxHashSet<Var>,
     pub loop_depth: u32,
     pub callers_position: Option<Value<'c>>,
+    pub trace_depth: Option<Value<'c>>,
     /// The exceptions that handlers received. Raising one again keeps its first position.
     received: FxHashSet<Atom>,
 }
@@ -64,11 +65,13 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         fresh,
         loop_depth: 0,
         callers_position: None,
+        trace_depth: None,
         received: FxHashSet::default(),
     };
     let params = emitter.receive(&convention.params, value.get_params());
     emitter.arrive(&function.params, params);
     emitter.receive_position();
+    emitter.receive_trace_depth();
     if emitter.effects.tests_stack {
         let limit = unit.build.load(Kind::Pointer, unit.variable(Runtime::STACK_LIMIT), None);
         let has_room = unit.build.compare(
@@ -147,6 +150,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 }
                 Statement::Let(binding) => {
                     self.unit.debug.iter().for_each(|debug| debug.locate(self.build, binding.span));
+                    if self.trace_operation(binding) {
+                        continue;
+                    }
                     let rest = &block.statements[index + 1..];
                     if let Op::Enter(groups) = binding.op {
                         return self.enter_closure(groups, &binding.args);
@@ -217,6 +223,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.unit.debug.iter().for_each(|debug| debug.locate(self.build, span));
                 let set = self.unit.raises.of_value(self.program, exception);
                 let has_position = self.unit.options.debug && !self.received.contains(&exception);
+                self.trace_raise(self.atom(exception), span.site);
                 self.raise(self.atom(exception), &set, has_position.then_some(span));
             }
             End::Unreachable => self.build.unreachable(),
@@ -310,11 +317,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     pub fn raise_static(&mut self, exception: StaticId, position: Option<Span>) {
-        self.raise(
-            self.atom(Atom::Static(exception)),
-            &self.program.exception_set(exception),
-            position,
-        );
+        let value = self.atom(Atom::Static(exception));
+        self.trace_raise(value, position.map_or(0, |span| span.site));
+        self.raise(value, &self.program.exception_set(exception), position);
     }
 
     /// Goes on if `condition` is as expected, and otherwise takes the rare way out that `leave` writes.

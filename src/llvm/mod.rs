@@ -24,6 +24,7 @@ mod statics;
 mod stubs;
 pub mod target;
 mod thread_state;
+mod trace;
 
 pub use crash::on_crash;
 pub use inkwell::{context::Context, module::Module};

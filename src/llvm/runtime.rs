@@ -24,6 +24,8 @@ impl Runtime {
     pub const HEAP_TOP: &'static str = "mlc_heap_top";
     pub const STACK_LIMIT: &'static str = "mlc_stack_limit";
     pub const POLL_REQUESTED: &'static str = "mlc_poll_requested";
+    pub const TRACE_STACK: &'static str = "mlc_trace_stack";
+    pub const TRACE_DEPTH: &'static str = "mlc_trace_depth";
     const HEAP_LIMIT: &'static str = "mlc_heap_limit";
     const LAST_FRAME: [&'static str; 2] = ["mlc_last_return", "mlc_last_frame"];
     const FRESH_RANGE: [&'static str; 2] = ["mlc_fresh_start", "mlc_fresh_size"];
@@ -35,6 +37,8 @@ impl Runtime {
         Self("mlc_array_blit", &[Pointer, Int64, Pointer, Int64, Int64], &[]);
     pub const NOTE_POSITION: Self = Self("mlc_note_position", &[Pointer, Pointer], &[]);
     pub const RAISE_UNCAUGHT: Self = Self("mlc_raise_uncaught", &[Pointer, Pointer], &[]);
+    pub const TRACE_RAISE: Self = Self("mlc_trace_raise", &[Pointer, Int64], &[]);
+    pub const TRACE_CATCH: Self = Self("mlc_trace_catch", &[Pointer, Int64, Int64], &[]);
     const REFILL: Self = Self("mlc_refill", &[TOP, Int64], &[TOP]);
     const REMEMBER: Self = Self("mlc_remember", &[Pointer], &[]);
 }

@@ -42,6 +42,8 @@ pub struct Options {
     pub bounds_checks: bool,
     /// Whether to keep the user's variables and lines for a debugger.
     pub watches: bool,
+    /// Whether the program can record backtraces.
+    pub is_traced: bool,
     /// Whether code that is compiled later may call, and be called by, this program's closures.
     pub is_open_world: bool,
 }
@@ -72,6 +74,7 @@ pub fn lower(
         error: None,
     };
     lowerer.program.open_world = options.is_open_world;
+    lowerer.program.is_traced = options.is_traced;
     lowerer.entry_points();
     lowerer.define_callback();
     lowerer.define_all_derived();

@@ -3,7 +3,9 @@
 use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
 use crate::core::External;
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Slots};
+use crate::ir::{
+    Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, SiteKind, Slots,
+};
 use crate::specialise::{Ground, our_name};
 use smallvec::smallvec;
 
@@ -97,9 +99,13 @@ impl Lowerer<'_> {
             }
             ("%unset", [_]) => return self.fillers(result),
             ("%unreachable", [_]) => return self.join(&results, |_, _| End::Unreachable),
-            ("%raise", [_]) => {
-                return self.join(&results, |this, _| End::Raise(operands[0], this.cursor.span));
+            ("%raise", [_]) | ("%raise_with_backtrace", [_, _]) => {
+                return self.join(&results, |this, _| this.raise(&external.symbol, &operands));
             }
+            ("%latest_backtrace", [_]) if self.program.is_traced => {
+                self.call_runtime("mlc_trace_latest", Purity::Impure, &[], &results)[0]
+            }
+            ("%latest_backtrace", [_]) => self.string(""),
             _ if symbol.starts_with("%obj_")
                 && let Some(value) = self.block_primitive(symbol, &operands) =>
             {
@@ -118,6 +124,20 @@ impl Lowerer<'_> {
             }
         };
         smallvec![single]
+    }
+
+    /// The operands are the exception, and perhaps a backtrace to go on from.
+    fn raise(&mut self, symbol: &str, operands: &[Atom]) -> End {
+        let (exception, span) = (operands[0], self.cursor.span);
+        if symbol == "%raise" || !self.program.is_traced {
+            return End::Raise(exception, span);
+        }
+        if operands.len() > 1 {
+            self.call_runtime("mlc_trace_restore", Purity::Impure, operands, &[]);
+        }
+        let is_untraced = symbol == "%raise_notrace";
+        let kind = if is_untraced { SiteKind::UntracedRaise } else { SiteKind::Reraise };
+        End::Raise(exception, self.program.sites.mark(span, kind))
     }
 
     fn number_operation(&mut self, operator: Arithmetic, operands: &[Atom]) -> Atom {

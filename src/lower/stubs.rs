@@ -55,7 +55,11 @@ impl Lowerer<'_> {
         let mut values = self.emit(Op::External(id), args, &results);
         let failure = values.remove(0);
         let has_raised = self.compare(Comparison::NotEqual, failure, Atom::zero(Kind::Pointer));
-        self.exit_if(has_raised, |this| End::Raise(failure, this.cursor.span));
+        let mut span = self.cursor.span;
+        if self.program.is_traced {
+            span = self.program.sites.mark(span, crate::ir::SiteKind::Operation);
+        }
+        self.exit_if(has_raised, |_| End::Raise(failure, span));
         values
     }
 

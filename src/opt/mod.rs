@@ -2,6 +2,7 @@
 
 mod aliases;
 mod analysis;
+mod backtraces;
 mod base_case;
 mod branches;
 mod catches;
@@ -33,6 +34,8 @@ mod speculate;
 mod statics;
 mod tail_constructors;
 mod versions;
+
+pub use backtraces::add_table as add_backtrace_table;
 
 use crate::ir::{self, CallGraph, Program};
 
@@ -66,6 +69,7 @@ passes! {
     CATCHES = "catches", None, catches::run, "Tells `read_int` whether a handler could catch its failure";
     IDENTITIES = "identities", None, identities::run, "Keeps apart the closures that `==` may compare";
     FRAMES = "frames", None, frames::run, "Marks the calls that must not become tail calls";
+    BACKTRACES = "backtraces", None, backtraces::run, "With -g, numbers the calls and raises that a backtrace may show";
     SIMPLIFY = "simplify", Some(0), simplify::run, "Folds constants, makes known calls direct and removes dead code";
     DESTINATIONS = "destinations", Some(0), destinations::run, "Makes tail calls of those that `[@tail_mod_cons]` asks for";
     TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
@@ -94,6 +98,9 @@ passes! {
     RELEASE = "release", Some(0), release::run, "Clears the pointers in globals after their last use";
 }
 
+/// These lose frames or raises that a backtrace would show, and so do not run with -g.
+const HIDING_FRAMES: &[Pass] = &[RECURSION, EXPLICIT_STACK, BASE_CASE, HANDLERS];
+
 /// A moment at which the driver may look at the program.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Moment {
@@ -108,7 +115,7 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     program.find_tagged_ints();
     program.find_knots();
     // These protect what the program means as it is written.
-    run(&[CATCHES, IDENTITIES, FRAMES], program, options, observer);
+    run(&[CATCHES, IDENTITIES, FRAMES, BACKTRACES], program, options, observer);
     // Until calls are direct, nothing else can see which function calls which.
     run(&[OVERWRITES, SIMPLIFY, DESTINATIONS], program, options, observer);
     let mut last_size = None;
@@ -151,10 +158,12 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
 }
 
 fn run(passes: &[Pass], program: &mut Program, options: &Options, observer: Observer) {
+    let skipped = if program.is_traced { HIDING_FRAMES } else { &[] };
     let is_wanted = |pass: &&Pass| {
-        pass.level.is_none_or(|level| {
-            level <= options.level && !options.disabled.iter().any(|it| it == pass.name)
-        })
+        skipped.iter().all(|it| it.name != pass.name)
+            && pass.level.is_none_or(|level| {
+                level <= options.level && !options.disabled.iter().any(|it| it == pass.name)
+            })
     };
     for pass in passes.iter().filter(is_wanted) {
         observer(Moment::Before, pass.name, program);

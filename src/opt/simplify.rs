@@ -84,7 +84,8 @@ struct Source {
 impl Source {
     /// The user's closures keep their places, even once they are part of a library function.
     fn place(&self, span: Span) -> Span {
-        self.library_call.filter(|(file, _)| *file == span.file).map_or(span, |(_, call)| call)
+        let call = self.library_call.filter(|(file, _)| *file == span.file);
+        call.map_or(span, |(_, call)| Span { site: span.site, ..call })
     }
 }
 
@@ -449,12 +450,20 @@ impl Simplifier<'_, '_> {
     fn inline(&mut self, callee: FunctionId, args: &[Atom], results: Vars) -> Outcome {
         let exit = self.builder.program.new_label();
         let function = &self.builder.program.functions[callee];
-        let (body, values) = (
+        let (mut body, values) = (
             function.body.clone(),
             function.params.iter().copied().zip(args.iter().copied()).collect(),
         );
         let library_call = (function.role == Role::Library)
             .then_some((function.span.file, self.builder.cursor.span));
+        if self.builder.program.is_traced {
+            let (call, is_requested) =
+                (self.builder.cursor.span.site, function.inline == Inline::Always);
+            let sites = &mut self.builder.program.sites;
+            body.each_span_mut(&mut |span| {
+                span.site = sites.inlined(span.site, call, is_requested)
+            });
+        }
         let caller = std::mem::replace(
             &mut self.source,
             Source { values, labels: Default::default(), exit: Some(exit), library_call },

@@ -32,7 +32,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn span(&self, start: u32, end: u32) -> Span {
-        Span { file: self.file, start, end }
+        Span { file: self.file, start, end, site: 0 }
     }
 
     fn bytes(&self, span: Span) -> &'a [u8] {

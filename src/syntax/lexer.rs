@@ -230,7 +230,7 @@ impl Lexer<'_> {
 
     fn span(&self) -> Span {
         let range = self.patterns.span();
-        Span { file: self.file, start: range.start as u32, end: range.end as u32 }
+        Span { file: self.file, start: range.start as u32, end: range.end as u32, site: 0 }
     }
 
     fn unclosed(&self, what: &str) -> Diagnostic {

@@ -10,6 +10,7 @@ mod lexer;
 mod literal;
 mod operators;
 mod print;
+mod scopes;
 mod sugar;
 mod token;
 pub mod unsupported;
@@ -24,6 +25,7 @@ pub use directives::Request;
 pub use keywords::Keywords;
 pub use lexer::{line_directives, requests};
 pub use print::print_structure;
+pub use scopes::Scopes;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Span};

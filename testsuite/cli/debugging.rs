@@ -86,8 +86,7 @@ fn an_exception_from_the_library_is_placed_at_the_call() {
           | _ -> ignore (protect "2")"#;
     let sandbox = Sandbox::with(&[("main.ml", source)]);
     let cases = [("find", 2), ("parse", 3), ("search", 4), ("protect", 2)];
-    // Optimised, a raise that its handler can see is a jump, which leaves only the second raise.
-    for (level, cases) in [("-O0", &cases[..]), ("-O2", &cases[..3])] {
+    for level in ["-O0", "-O2"] {
         sandbox.mlc(&format!("{level} -g main.ml")).success();
         for (case, line) in cases {
             let report = sandbox.shell(&format!("./main {case}")).stderr;
@@ -101,4 +100,23 @@ fn a_bad_index_in_an_inlined_closure_keeps_its_place() {
     let source = "let cells = [| 1 |]\nlet () = List.iter (fun i ->\n  print_int cells.(i)) [0; 1]";
     let outcome = Sandbox::with(&[("main.ml", source)]).mlc("--jit main.ml");
     assert_contains(&outcome.stderr, &["index out of bounds", "main.ml:3:"]);
+}
+
+/// The expected text is OCaml's, from `ocamlopt -g -inline 0`.
+#[test]
+fn backtraces_show_the_frames_of_the_source() {
+    let sandbox = Sandbox::with(&[("traces.ml", include_str!("traces/traces.ml"))]);
+    for run in ["mlc -O0 -g -w -a traces.ml && ./traces", "mlc -g -w -a --verify-ir --jit traces.ml"] {
+        let outcome = sandbox.shell(&format!("export OCAMLRUNPARAM=b; {run} 2>&1"));
+        assert_eq!(outcome.status.code(), Some(2));
+        assert_eq!(String::from_utf8_lossy(&outcome.stdout), include_str!("traces/traces.txt"));
+    }
+}
+
+#[test]
+fn a_function_that_asks_to_be_inlined_is_marked_in_a_backtrace() {
+    let source = "let[@inline] stop () = raise Exit\nlet () = stop ()";
+    let outcome = Sandbox::with(&[("a.ml", source)]).shell("OCAMLRUNPARAM=b mlc -g --jit a.ml");
+    let frame = r#"Raised at A.stop in file "a.ml" (inlined), line 1, characters 23-33"#;
+    assert_contains(&outcome.stderr, &[frame]);
 }

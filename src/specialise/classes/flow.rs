@@ -217,7 +217,9 @@ impl Graph {
         let mut parameters: Vec<_> = parameters.into_iter().map(|it| self.fresh(it)).collect();
         let mut result = self.fresh(own_result);
         match (symbol, &mut parameters[..]) {
-            ("%raise" | "%unset" | "%unreachable", _) => result = expected,
+            ("%raise" | "%raise_with_backtrace" | "%unset" | "%unreachable", _) => {
+                result = expected
+            }
             (RETYPE, [original, rebuilt]) => {
                 (*rebuilt, result) = (expected, expected);
                 self.note_retyping(*original, expected);
