@@ -82,8 +82,10 @@ bool mlc_finaliser_is_due(void) { return !is_running && next_due < count_of(&due
 bool mlc_finaliser_take(void) {
   /* A finaliser that prints would spoil the text that is being put together. */
   if (mlc_text.length > 0) return false;
-  mlc_poll_requested = false;
-  mlc_signal_review();
+  if (mlc_poll_requested) {
+    mlc_poll_requested = false;
+    mlc_signal_review();
+  }
   if (!mlc_finaliser_is_due()) return false;
   return is_running = true;
 }
@@ -100,7 +102,9 @@ word mlc_value_finaliser_argument(void) {
   return object;
 }
 
-/* Lets the next finaliser start. */
+void mlc_finaliser_finish(void) { is_running = false; }
+
+/* Lets the next finaliser start at the next poll. */
 void mlc_finaliser_release(void) {
   is_running = false;
   if (mlc_finaliser_is_due()) mlc_poll_requested = true;
@@ -127,14 +131,33 @@ static void visit_due(run_visitor *visit) {
   }
 }
 
-static int latest_first(const void *left, const void *right) {
-  return ((const watch *)left)->number < ((const watch *)right)->number ? 1 : -1;
+static int earliest_first(const void *left, const void *right) {
+  return ((const watch *)left)->number < ((const watch *)right)->number ? -1 : 1;
+}
+
+/* Watches are in order already, unless some stayed young for longer than later ones. */
+static void sort(watch *first, watch *end) {
+  for (watch *entry = first + 1; entry < end; entry++)
+    if (entry->number < entry[-1].number) {
+      qsort(first, end - first, sizeof(watch), earliest_first);
+      return;
+    }
+}
+
+static void reverse(watch *first, watch *end) {
+  for (watch *last = end - 1; first < last; first++, last--) {
+    watch other = *first;
+    *first = *last;
+    *last = other;
+  }
 }
 
 /* Those that become due together run in the reverse of the order in which they were added. */
 static void schedule_from(size_t first) {
-  if (count_of(&due) > first)
-    qsort(first_of(&due) + first, count_of(&due) - first, sizeof(watch), latest_first);
+  if (count_of(&due) > first) {
+    sort(first_of(&due) + first, end_of(&due));
+    reverse(first_of(&due) + first, end_of(&due));
+  }
   if (mlc_finaliser_is_due()) mlc_poll_requested = true;
 }
 
@@ -198,8 +221,8 @@ static bool needs_no_reviving(watch *entry) {
 
 static inline void retain_in_both(bool (*stays)(watch *)) {
   size_t first = count_of(&due);
-  retain(&young, stays);
   retain(&old, stays);
+  retain(&young, stays);
   schedule_from(first);
 }
 

@@ -4,6 +4,7 @@
 open struct
   external watch : Mlc_weak.word -> Mlc_weak.word -> bool -> bool = "mlc_value_finaliser_add"
   external take : unit -> bool = "mlc_finaliser_take"
+  external finish : unit -> unit = "mlc_finaliser_finish"
   external next_closure : unit -> Mlc_weak.word = "mlc_value_finaliser_closure"
   external next_argument : unit -> Mlc_weak.word = "mlc_value_finaliser_argument"
   external of_closure : (Mlc_weak.word -> unit) -> Mlc_weak.word = "%identity"
@@ -18,7 +19,7 @@ let[@inline never] run_due () : unit =
     let closure : Mlc_weak.word -> unit = to_any (next_closure ()) in
     let argument = next_argument () in
     match closure argument with
-    | () -> release ()
+    | () -> finish ()
     | exception failure ->
       release ();
       raise failure

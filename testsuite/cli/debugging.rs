@@ -106,7 +106,9 @@ fn a_bad_index_in_an_inlined_closure_keeps_its_place() {
 #[test]
 fn backtraces_show_the_frames_of_the_source() {
     let sandbox = Sandbox::with(&[("traces.ml", include_str!("traces/traces.ml"))]);
-    for run in ["mlc -O0 -g -w -a traces.ml && ./traces", "mlc -g -w -a --verify-ir --jit traces.ml"] {
+    for run in
+        ["mlc -O0 -g -w -a traces.ml && ./traces", "mlc -g -w -a --verify-ir --jit traces.ml"]
+    {
         let outcome = sandbox.shell(&format!("export OCAMLRUNPARAM=b; {run} 2>&1"));
         assert_eq!(outcome.status.code(), Some(2));
         assert_eq!(String::from_utf8_lossy(&outcome.stdout), include_str!("traces/traces.txt"));
