@@ -41,6 +41,12 @@ typedef struct {
   int64_t count;
 } mlc_root_range;
 
+/* Stack maps, which gc/frames.c reads, and the functions that they refer to by number. */
+typedef struct {
+  const char *const *functions;
+  const uint32_t *maps;
+} mlc_frame_table;
+
 /* What generated code exports, under the name mlc_compiled_program. */
 typedef struct {
   void (*main)(void);
@@ -50,9 +56,9 @@ typedef struct {
   mlc_object *out_of_memory;
   const mlc_root_range *roots;
   int64_t root_count;
-  /* The stack maps, which gc/frames.c reads, and the functions that they refer to by number. */
-  const char *const *functions;
-  const uint32_t *maps;
+  /* One for each part that the program was compiled in. */
+  const mlc_frame_table *const *frame_tables;
+  int64_t part_count;
   /* Applies a function to `count` values, a tagged int from 1 to 3. It is NULL unless the program
      has stubs that may call back. */
   intptr_t (*callback)(intptr_t count, intptr_t function, intptr_t a, intptr_t b, intptr_t c);

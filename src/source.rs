@@ -59,8 +59,8 @@ pub struct SourceFile {
     pub is_library: bool,
     /// Present for a file of a dune project or of a package.
     pub compilation: Option<Compilation>,
-    line_starts: std::cell::OnceCell<Vec<u32>>,
-    directives: std::cell::OnceCell<Vec<LineDirective>>,
+    line_starts: std::sync::OnceLock<Vec<u32>>,
+    directives: std::sync::OnceLock<Vec<LineDirective>>,
 }
 
 /// How another build system gives a file to ocamlopt.

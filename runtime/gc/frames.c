@@ -12,41 +12,48 @@ typedef struct {
 
 uintptr_t *mlc_last_return, *mlc_last_frame;
 
+typedef struct {
+  word return_address;
+  const frame_layout *layout;
+} entry;
+
 /* A hash table of the calls, by return address. It is built for the first collection. */
-static const call **calls;
+static entry *calls;
 static int table_bits;
 
-static word return_address(const call *site) {
-  return (word)mlc_running_program->functions[site->function] + site->return_offset;
-}
-
 /* The entry that has this address, or the empty one where it belongs. */
-static const call **entry_for(word address) {
+static entry *entry_for(word address) {
   size_t index = address * 0x9E3779B97F4A7C15 >> (64 - table_bits);
-  while (calls[index] && return_address(calls[index]) != address)
+  while (calls[index].return_address && calls[index].return_address != address)
     index = (index + 1) & (((size_t)1 << table_bits) - 1);
   return &calls[index];
 }
 
+static void add_calls(const mlc_frame_table *table) {
+  const call *first = (const call *)(table->maps + 1);
+  for (const call *site = first; site < first + table->maps[0]; site++) {
+    word address = (word)table->functions[site->function] + site->return_offset;
+    *entry_for(address) = (entry){address, (const void *)(table->maps + site->layout_start)};
+  }
+}
+
 static void build_table(void) {
-  const uint32_t *maps = mlc_running_program->maps;
-  size_t count = maps[0];
-  table_bits = 64 - __builtin_clzll(2 * count + 1);
+  const mlc_program *program = mlc_running_program;
+  size_t count = 0;
+  for (int64_t i = 0; i < program->part_count; i++) count += program->frame_tables[i]->maps[0];
+  table_bits = 64 - __builtin_clzll(count + count / 2 + 1);
   calls = calloc((size_t)1 << table_bits, sizeof *calls);
   if (!calls) mlc_exit_fatally("Out_of_memory");
-  const call *first = (const call *)(maps + 1);
-  for (const call *site = first; site < first + count; site++)
-    *entry_for(return_address(site)) = site;
+  for (int64_t i = 0; i < program->part_count; i++) add_calls(program->frame_tables[i]);
 }
 
 static const frame_layout *layout_at(word address) {
-  const call *site = *entry_for(address);
-  if (!site) {
+  const frame_layout *layout = entry_for(address)->layout;
+  if (!layout) {
     fprintf(stderr, "Internal error in the stack: the call before %p has no map.\n",
             (void *)address);
     abort();
   }
-  const frame_layout *layout = (const void *)(mlc_running_program->maps + site->layout_start);
   return layout->size == MLC_NO_SLOT ? NULL : layout;
 }
 

@@ -15,13 +15,13 @@ const LOADED_LIBRARIES: [&str; 5] = ["c", "m", "dl", "rt", "pthread"];
 
 /// Returns a JIT in which the program is ready to run.
 pub fn load(
-    object: &[u8],
+    parts: &[Vec<u8>],
     externals: Externals,
     inputs: &Inputs,
     options: &Options,
 ) -> Result<Jit> {
     let mut jit = Jit::new()?;
-    jit.add_object(object, "program")?;
+    jit.add_program(parts)?;
     for file in &inputs.native {
         add_file(&mut jit, file)?;
     }

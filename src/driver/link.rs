@@ -33,10 +33,10 @@ impl<'a> Linker<'a> {
         Ok(Self { program, target, options })
     }
 
-    /// Links the compiled program, if there is one, with `native` files and the runtime.
+    /// Links the parts of the compiled program, if there is one, with `native` files and the runtime.
     pub fn link(
         &self,
-        object: Option<&[u8]>,
+        parts: &[Vec<u8>],
         externals: Externals,
         native: &[PathBuf],
         output: &Output,
@@ -44,11 +44,7 @@ impl<'a> Linker<'a> {
         output.create(|executable, scratch| {
             let mut command = self.compiler(scratch);
             command.arg("-o").arg(executable);
-            if let Some(object) = object {
-                let path = scratch.join("program.o");
-                fs::write(&path, object).map_err(cannot("write", &path))?;
-                command.arg(path);
-            }
+            add_parts(&mut command, parts, scratch)?;
             self.add_native_files(&mut command, native, scratch)?;
             let runtime = runtime::compiled(self, self.options.runtime.as_deref(), scratch)?;
             self.add_runtime(&mut command, &runtime, externals);
@@ -56,6 +52,19 @@ impl<'a> Linker<'a> {
             // The libraries may hold stubs, which need more of the runtime.
             command.arg(&runtime).arg("-lm");
             self.run(&mut command).map_err(|message| externals.explain(message))
+        })
+    }
+
+    /// Makes one object file of a program's parts, and appends `note`.
+    pub fn join(&self, parts: &[Vec<u8>], note: &str, output: &Output) -> Result<()> {
+        output.create(|object, scratch| {
+            let mut command = self.command(scratch);
+            command.args(["-r", "-nostdlib", "-o"]).arg(object);
+            add_parts(&mut command, parts, scratch)?;
+            self.run(&mut command)?;
+            let joined = fs::read(object).map_err(cannot("read", object))?;
+            let noted = [&joined, note.as_bytes()].concat();
+            Ok(fs::write(object, noted).map_err(cannot("write", object))?)
         })
     }
 
@@ -165,6 +174,15 @@ impl<'a> Linker<'a> {
             self.program.display()
         )
     }
+}
+
+fn add_parts(command: &mut Command, parts: &[Vec<u8>], scratch: &Path) -> Result<()> {
+    for (number, part) in parts.iter().enumerate() {
+        let path = scratch.join(format!("program{number}.o"));
+        fs::write(&path, part).map_err(cannot("write", &path))?;
+        command.arg(path);
+    }
+    Ok(())
 }
 
 /// A program that was assembled from `--emit=asm` still has LLVM's own stack maps.

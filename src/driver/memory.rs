@@ -33,6 +33,10 @@ pub fn stack_size() -> u64 {
     (cap().saturating_sub(FOOTPRINT) / 4).clamp(SMALLEST_STACK, LARGEST_STACK)
 }
 
+pub fn is_capped() -> bool {
+    cap() != rlimit::INFINITY
+}
+
 fn cap() -> u64 {
     let caps = [Resource::AS, Resource::DATA].into_iter().filter_map(|cap| cap.get_soft().ok());
     caps.fold(rlimit::INFINITY, u64::min)

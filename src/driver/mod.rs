@@ -1,5 +1,6 @@
 //! The pipeline from source files to a result, and all of the compiler's input and output.
 
+mod cores;
 mod dependencies;
 mod error;
 mod externals;

@@ -170,6 +170,9 @@ pub struct Options {
     /// Check the IR after each pass
     #[arg(long, help_heading = "Working on mlc")]
     pub verify_ir: bool,
+    /// Compile as a large program is compiled: sparingly, and in many parts
+    #[arg(long, help_heading = "Working on mlc")]
+    pub as_large: bool,
     /// Check the unused functions of library modules too
     #[arg(long, help_heading = "Working on mlc")]
     pub check_library: bool,

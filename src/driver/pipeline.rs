@@ -6,9 +6,9 @@ use super::link::Linker;
 use super::options::Emit;
 use super::origins::Origins;
 use super::output::{self, Output};
-use super::{Error, Options, Phases, Result, dependencies, jit, progress};
+use super::{Error, Options, Phases, Result, cores, dependencies, jit, progress};
 use crate::diagnostic::{Diagnostic, Format, Severity, render};
-use crate::llvm::{Context, Module, target::Target};
+use crate::llvm::{Backend, Code, target::Target};
 use crate::source::Sources;
 use crate::{core, ir, llvm, lower, opt, specialise, syntax, typing};
 use std::mem::ManuallyDrop;
@@ -34,20 +34,13 @@ pub struct Pipeline<'a> {
     pub phases: Phases,
 }
 
-/// A program that is ready for LLVM's code generator.
-struct Compiled<'a, 'c> {
-    module: &'a Module<'c>,
-    externals: Externals<'a>,
-    target: Target,
-}
-
 impl Pipeline<'_> {
     /// Returns the exit status.
     pub fn run(&mut self) -> Result<i32> {
         let (options, emit) = (self.options, self.options.emit());
         self.check_pass_names()?;
         let cpu = options.cpu.as_deref().or(options.jit.then_some("native"));
-        let target = Target::new(options.target.as_deref(), cpu, options.level)?;
+        let target = Target::new(options.target.as_deref(), cpu)?;
         let mut inputs = Inputs::new(options)?;
         if !inputs.has_source() {
             return self.link_objects(&target, &mut inputs);
@@ -100,17 +93,14 @@ impl Pipeline<'_> {
         }
 
         opt::add_backtrace_table(&mut program, &self.sources);
-        let context = ManuallyDrop::new(Context::create());
-        let module = ManuallyDrop::new(self.translate(&context, &program, &target));
-        self.phases.enter("machine code");
-        let compiled =
-            Compiled { module: &module, externals: Externals(&checked.externals), target };
-        match emit {
-            Some(Emit::Llvm) => self.write_text(&module.to_string(), &inputs),
-            Some(Emit::Asm) => self.write_text(&compiled.target.assembly(&module), &inputs),
-            _ if options.jit => self.execute(compiled, &inputs),
-            _ => self.build(compiled, &inputs),
-        }
+        let externals = Externals(&checked.externals);
+        let text = match emit {
+            Some(Emit::Llvm) => self.translate(&program, &target, |code| code.listing()),
+            Some(Emit::Asm) => self.translate(&program, &target, |code| code.assembly()),
+            _ if options.jit => return self.execute(&program, &target, externals, &inputs),
+            _ => return self.build(&program, &target, externals, &inputs),
+        };
+        self.write_text(&text.concat(), &inputs)
     }
 
     fn check_pass_names(&self) -> Result<()> {
@@ -181,6 +171,7 @@ impl Pipeline<'_> {
             iterations: self.options.iterations,
             disabled: self.options.disable_pass.clone(),
             verify: self.options.verify_ir,
+            as_large: self.options.as_large,
         };
         passes(program, &options, &mut |moment, pass, program| match moment {
             opt::Moment::Before => self.phases.enter(pass),
@@ -199,43 +190,58 @@ impl Pipeline<'_> {
         program.show(|function| wanted.is_empty() || wanted.iter().any(|it| *it == function.name))
     }
 
-    fn translate<'c>(
+    /// Returns what `finish` makes of each part of the program.
+    fn translate<T: Send>(
         &mut self,
-        context: &'c Context,
         program: &ir::Program,
         target: &Target,
-    ) -> Module<'c> {
+        finish: impl Fn(&Code) -> T + Sync,
+    ) -> Vec<T> {
+        let is_listed = matches!(self.options.emit(), Some(Emit::Llvm | Emit::Asm))
+            || self.options.keep_assembly
+            || self.options.dump_code;
+        // It takes a linker to make one object file of several.
+        let cannot_join = self.options.emit() == Some(Emit::Obj) && !target.is_host();
         let options = llvm::Options {
             level: self.options.level,
             debug: self.options.debug,
             is_jit: self.options.jit,
+            is_one_part: is_listed || cannot_join,
+            as_large: self.options.as_large,
+            verify: self.options.verify_ir,
         };
         self.phases.enter("emit LLVM IR");
-        let module = llvm::emit(context, program, &self.sources, target, &options);
-        if self.options.verify_ir {
-            module.verify().unwrap_or_else(|fault| panic!("{}", fault.to_string()));
-        }
-        self.phases.enter("LLVM's optimiser");
-        llvm::optimise(context, &module, target, options.level);
-        module
+        let backend = ManuallyDrop::new(Backend::new(program, &self.sources, target, options));
+        cores::translate(&backend, &mut self.phases, finish)
     }
 
     /// Writes an object file or an executable.
-    fn build(&mut self, compiled: Compiled, inputs: &Inputs) -> Result<i32> {
-        let Compiled { module, externals, target } = compiled;
+    fn build(
+        &mut self,
+        program: &ir::Program,
+        target: &Target,
+        externals: Externals,
+        inputs: &Inputs,
+    ) -> Result<i32> {
         let is_object = self.options.emit() == Some(Emit::Obj);
         let output = self.output(if is_object { "o" } else { "" }, inputs)?;
-        if self.options.keep_assembly {
-            let assembly = Output::new(inputs.default_output("s"), inputs)?;
-            assembly.write(target.assembly(module).as_bytes())?;
+        let keeps_assembly = self.options.keep_assembly;
+        let parts = self.translate(program, target, |code| {
+            (keeps_assembly.then(|| code.assembly()), code.object())
+        });
+        let (listings, objects): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        if let Some(listing) = &listings[0] {
+            Output::new(inputs.default_output("s"), inputs)?.write(listing.as_bytes())?;
         }
-        let object = target.object(module);
-        if is_object {
-            output.write(&[&object, externals.note_for_link().as_bytes()].concat())?;
-        } else {
-            self.phases.enter("link");
-            let linker = Linker::new(&target, &inputs.options)?;
-            linker.link(Some(&object), externals, &inputs.native, &output)?;
+        let note = externals.note_for_link();
+        if let ([object], true) = (&objects[..], is_object) {
+            return output.write(&[object, note.as_bytes()].concat()).map(|()| 0);
+        }
+        self.phases.enter("link");
+        let linker = Linker::new(target, &inputs.options)?;
+        match is_object {
+            true => linker.join(&objects, &note, &output)?,
+            false => linker.link(&objects, externals, &inputs.native, &output)?,
         }
         Ok(0)
     }
@@ -253,18 +259,26 @@ impl Pipeline<'_> {
         let (linker, output) = (Linker::new(target, self.options)?, self.output("", inputs)?);
         inputs.read_native(self.options, target)?;
         inputs.native.iter().try_for_each(|file| externals::check_presumptions(file, inputs))?;
-        linker.link(None, Externals::default(), &inputs.native, &output)?;
+        linker.link(&[], Externals::default(), &inputs.native, &output)?;
         Ok(0)
     }
 
-    fn execute(&mut self, compiled: Compiled, inputs: &Inputs) -> Result<i32> {
-        let Compiled { module, externals, target } = compiled;
-        let listed = self.options.dump_code.then(|| llvm::jit::export_functions(module));
-        let object = target.object(module);
+    fn execute(
+        &mut self,
+        program: &ir::Program,
+        target: &Target,
+        externals: Externals,
+        inputs: &Inputs,
+    ) -> Result<i32> {
+        let dumps_code = self.options.dump_code;
+        let parts = self.translate(program, target, |code| {
+            (dumps_code.then(|| code.export_functions()), code.object())
+        });
+        let (listed, objects): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         self.phases.enter("load");
-        let loaded = jit::load(&object, externals, inputs, &inputs.options)?;
-        if let Some(functions) = listed {
-            output::report(&loaded.list_code(&object, &functions)?);
+        let loaded = jit::load(&objects, externals, inputs, &inputs.options)?;
+        if let Some(functions) = &listed[0] {
+            output::report(&loaded.list_code(&objects[0], functions)?);
         }
         progress::finish();
         self.phases.enter("run");

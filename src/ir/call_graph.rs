@@ -25,7 +25,7 @@ pub struct Uses {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
+pub enum Node {
     Function(FunctionId),
     Static(StaticId),
 }
@@ -41,11 +41,16 @@ impl CallGraph {
         nodes.extend([Program::STACK_OVERFLOW, Program::OUT_OF_MEMORY].map(Node::Static));
 
         let mut graph = DiGraph::<(), ()>::new();
-        let mut edges = Vec::new();
+        let (mut edges, mut last_mentioned_by) = (Vec::new(), Vec::new());
         while let Some(&node) = nodes.get_index(graph.node_count()) {
             let from = graph.add_node(());
-            let targets = mentions(program, node, &mut uses).into_iter().unique();
-            edges.extend(targets.map(|target| (from, NodeIndex::new(nodes.insert_full(target).0))));
+            for target in mentions(program, node, &mut uses) {
+                let to = nodes.insert_full(target).0;
+                last_mentioned_by.resize(nodes.len(), None);
+                if last_mentioned_by[to].replace(from) != Some(from) {
+                    edges.push((from, NodeIndex::new(to)));
+                }
+            }
         }
         let as_indirect = |&node| match node {
             Node::Function(id) => (program.functions[id].role == Role::Gate).then_some(id),
@@ -80,6 +85,12 @@ impl CallGraph {
             }
         }
         Self { components, statics, uses, indirect }
+    }
+
+    /// The functions and objects that these name themselves, each once.
+    pub fn mentions(program: &Program, nodes: impl Iterator<Item = Node>) -> Vec<Node> {
+        let mut uses = index_vec::index_vec![Uses::default(); program.functions.len()];
+        nodes.flat_map(|node| mentions(program, node, &mut uses)).unique().collect()
     }
 
     /// Any call through a code pointer may reach any such code. These edges say so in few words.
@@ -125,20 +136,27 @@ fn mentions(program: &Program, node: Node, uses: &mut IndexVec<FunctionId, Uses>
             }
         }
         Node::Function(id) => {
-            let body = &program.functions[id].body;
-            body.each_use(&mut |atom| found.extend(as_node(atom)));
-            body.each_let(&mut |binding| match binding.op {
-                Op::Call(function) => {
-                    uses[function].calls += 1;
-                    found.push(Node::Function(function));
+            // One walk finds both, but the objects that are operands come first.
+            let mut others = Vec::new();
+            program.functions[id].body.each_block(&mut |block| {
+                for binding in block.lets() {
+                    found.extend(binding.args.iter().copied().filter_map(as_node));
+                    match binding.op {
+                        Op::Call(function) => {
+                            uses[function].calls += 1;
+                            others.push(Node::Function(function));
+                        }
+                        Op::Closure(function, _) | Op::Entry(function) => {
+                            uses[function].escapes = true;
+                            others.push(Node::Function(function));
+                        }
+                        Op::Check(exception) => others.push(Node::Static(exception)),
+                        _ => {}
+                    }
                 }
-                Op::Closure(function, _) | Op::Entry(function) => {
-                    uses[function].escapes = true;
-                    found.push(Node::Function(function));
-                }
-                Op::Check(exception) => found.push(Node::Static(exception)),
-                _ => {}
+                found.extend(block.end.operands().iter().copied().filter_map(as_node));
             });
+            found.append(&mut others);
         }
     }
     found

@@ -3,7 +3,7 @@
 use super::{Atom, Atoms, FunctionId, Groups, Kind, Kinds, Program};
 use super::{Boxed, Slots};
 use crate::source::Name;
-use std::rc::Rc;
+use std::sync::Arc;
 
 index_vec::define_index_type! { pub struct ShapeId = u32; }
 index_vec::define_index_type! { pub struct ElementId = u32; }
@@ -82,7 +82,7 @@ pub enum Static {
     Array(ElementId, i64),
     /// An array that never changes: its length, and the atoms of each element in turn.
     Table(ElementId, i64, Vec<Atom>),
-    String(Rc<[u8]>),
+    String(Arc<[u8]>),
     /// The value of [`super::Op::Closure`] on constants.
     Closure(FunctionId, Groups, Atoms),
     /// No object, but a function's address. It is odd, so that the collector takes it for an int.
@@ -115,6 +115,11 @@ impl Program {
         Atom::Static(
             *self.interned.entry(object).or_insert_with_key(|key| statics.push(key.clone())),
         )
+    }
+
+    /// Whether an object came from [`Self::intern`], so that any equal one will do in its place.
+    pub fn is_interned(&self, id: StaticId) -> bool {
+        self.interned.get(&self.statics[id]) == Some(&id)
     }
 
     /// Makes a static object into one that may change, and so is no longer shared with its equals.

@@ -30,6 +30,10 @@ impl Program {
         }
     }
 
+    pub fn is_knotted(&self, shape: ShapeId) -> bool {
+        self.knotted.contains(&shape)
+    }
+
     /// Some calls of a function by itself, of which no chain is endless. They include its last one.
     pub fn descents(&self, id: FunctionId) -> Vec<&Let> {
         let (function, mut calls) = (&self.functions[id], Vec::new());
@@ -91,7 +95,7 @@ impl Walk<'_> {
     fn step(&self, Let { op, args, .. }: &Let) -> Option<Measure> {
         let direction = match (op, args.get(1).and_then(|amount| amount.constant())) {
             (Op::Load(shape, _), _)
-                if op.is_repeatable(self.program) && !self.program.knotted.contains(shape) =>
+                if op.is_repeatable(self.program) && !self.program.is_knotted(*shape) =>
             {
                 Direction::Inwards
             }

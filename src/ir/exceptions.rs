@@ -12,7 +12,7 @@ use super::*;
 use itertools::{EitherOrBoth, Itertools};
 
 /// A superset of some exceptions, by their tags.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ExceptionSet {
     is_all: bool,
     /// A bit for each tag.

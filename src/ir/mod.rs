@@ -19,7 +19,7 @@ mod verify;
 mod walk;
 
 pub use build::{Build, Builder, Cursor};
-pub use call_graph::CallGraph;
+pub use call_graph::{CallGraph, Node};
 pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, StaticId};
 pub use exceptions::{ExceptionSet, Raises};
 pub use op::{
@@ -237,6 +237,11 @@ pub struct Program {
     /// Whether it can record backtraces.
     pub is_traced: bool,
     pub sites: Sites,
+    /// Whether there is so much code that passes should be sparing with copies of it.
+    pub is_large: bool,
+    /// How each function looked when the simplifier, and the inliner, last began on it.
+    pub last_simplified: FxHashMap<FunctionId, u64>,
+    pub last_inlined: FxHashMap<FunctionId, u64>,
     uniforms: uniform::Uniforms,
     knotted: rustc_hash::FxHashSet<ShapeId>,
     interned: FxHashMap<Static, StaticId>,

@@ -146,8 +146,12 @@ impl Block {
     /// Visits this block and then each one inside it.
     pub fn each_block<'a>(&'a self, visit: &mut impl FnMut(&'a Block)) {
         visit(self);
-        self.joins().for_each(|join| join.body.each_block(visit));
-        self.end.blocks().for_each(|block| block.each_block(visit));
+        for join in self.joins() {
+            join.body.each_block(visit);
+        }
+        for block in self.end.blocks() {
+            block.each_block(visit);
+        }
     }
 
     /// Visits the blocks inside this one and then this one, so it does not see code that it adds.
@@ -238,8 +242,14 @@ impl Block {
     }
 
     pub fn each_use_mut(&mut self, visit: &mut impl FnMut(&mut Atom)) {
-        self.each_let_mut(&mut |binding| binding.args.iter_mut().for_each(&mut *visit));
-        self.each_block_mut(&mut |block| block.end.operands_mut().iter_mut().for_each(&mut *visit));
+        self.each_block_mut(&mut |block| {
+            for statement in &mut block.statements {
+                if let Statement::Let(binding) = statement {
+                    binding.args.iter_mut().for_each(&mut *visit);
+                }
+            }
+            block.end.operands_mut().iter_mut().for_each(&mut *visit);
+        });
     }
 
     pub fn each_bound(&self, visit: &mut impl FnMut(Var)) {

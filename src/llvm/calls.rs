@@ -41,7 +41,17 @@ impl<'c> Emitter<'_, 'c> {
         let flag =
             self.effects.has_flag.then(|| self.build.constant(Kind::Bool, has_raised.into()));
         let values = self.top.into_iter().chain(flag).chain(results).collect();
-        self.build.ret(&self.send(&self.unit.functions[&self.id].1.results, values));
+        let direct = self.send(&self.unit.functions[&self.id].1.results, values);
+        match &self.exit {
+            Some(exit) => self.build.jump(exit, &direct),
+            None => self.build.ret(&direct),
+        }
+    }
+
+    /// Returns with the flag set.
+    pub(super) fn give_back_failure(&self) {
+        let results = &self.program.functions[self.id].results;
+        self.give_back(results.iter().map(|&kind| self.build.poison(kind)).collect(), true);
     }
 
     fn enter(&mut self, callee: FunctionId, args: &[Atom]) -> CallSiteValue<'c> {
@@ -70,12 +80,20 @@ impl<'c> Emitter<'_, 'c> {
         }
         if effects.has_flag {
             self.leave_unless(results.remove(0), false, |this| {
+                let raised = this.unit.raises.of_function(callee);
+                if this.handlers.is_empty()
+                    && raised.meets(&this.effects.awaited)
+                    && !this.unit.options.debug
+                {
+                    // The exception is already where our caller will look for it.
+                    return this.give_back_failure();
+                }
                 let exception = this.build.load_once(
                     Kind::Pointer,
                     this.unit.pending_exception(),
                     this.unit.alias(Memory::Control),
                 );
-                this.raise(exception, this.unit.raises.of_function(callee), None);
+                this.raise(exception, raised, None);
             });
         }
         results
@@ -87,11 +105,12 @@ impl<'c> Emitter<'_, 'c> {
         let (theirs, ours) = (&self.unit.effects[callee], self.effects);
         let is_alike = (theirs.allocates, theirs.has_flag) == (ours.allocates, ours.has_flag)
             && self.unit.functions[&callee].1.results == self.unit.functions[&self.id].1.results;
-        if !self.handlers.is_empty() || !is_alike {
+        let is_in_cycle = ours.tail_cycle.is_some() && ours.tail_cycle == theirs.tail_cycle;
+        if !self.handlers.is_empty() || !is_alike || self.exit.is_some() && !is_in_cycle {
             return false;
         }
         let call = self.enter(callee, args);
-        if ours.tail_cycle.is_some() && ours.tail_cycle == theirs.tail_cycle {
+        if is_in_cycle {
             call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindMustTail);
         }
         self.build.ret(call.try_as_basic_value().basic().as_slice());

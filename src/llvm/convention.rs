@@ -52,6 +52,12 @@ impl Convention {
         Self::of_kinds(&program.var_kinds(&function.params), &function.results, effects)
     }
 
+    /// How many slots of the global area a call needs.
+    pub fn spilled(&self) -> usize {
+        let count = |passing: &Passing| passing.0.len() - passing.direct_kinds().len();
+        count(&self.params).max(count(&self.results))
+    }
+
     pub fn of_kinds(params: &[Kind], returned: &[Kind], effects: &Effects) -> Self {
         let (id, arguments, results) = match effects.tail_cycle {
             Some(_) => (SWIFT_TAIL, ARGUMENT_REGISTERS, RESULT_REGISTERS),

@@ -5,6 +5,7 @@ use super::builder::{Builder, Landing, Value};
 use super::convention::TOP;
 use super::effects::Effects;
 use super::module::{Unit, is_too_large};
+use super::parts::Effort;
 use super::runtime::Runtime;
 use crate::ir::*;
 use crate::source::Span;
@@ -36,6 +37,8 @@ pub struct Emitter<'a, 'c> {
     /// Objects made since the last point where a collection could happen, which need no barrier.
     pub fresh: FxHashSet<Var>,
     pub loop_depth: u32,
+    /// The one block that returns, where LLVM would not merge the returns of several values itself.
+    pub exit: Option<Landing<'c>>,
     pub callers_position: Option<Value<'c>>,
     pub trace_depth: Option<Value<'c>>,
     /// The exceptions that handlers received. Raising one again keeps its first position.
@@ -64,6 +67,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         reserved: 0,
         fresh,
         loop_depth: 0,
+        exit: None,
         callers_position: None,
         trace_depth: None,
         received: FxHashSet::default(),
@@ -72,6 +76,10 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
     emitter.arrive(&function.params, params);
     emitter.receive_position();
     emitter.receive_trace_depth();
+    let returned = convention.results.direct_kinds();
+    if unit.effort() != Effort::Full && returned.len() > 1 {
+        emitter.exit = Some(unit.build.new_landing(&returned));
+    }
     if emitter.effects.tests_stack {
         let limit = unit.build.load(Kind::Pointer, unit.variable(Runtime::STACK_LIMIT), None);
         let has_room = unit.build.compare(
@@ -82,6 +90,9 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         emitter.check(has_room, Program::STACK_OVERFLOW, None);
     }
     emitter.block(&function.body);
+    if let Some(exit) = &emitter.exit {
+        unit.build.ret(&unit.build.land(exit));
+    }
 }
 
 impl<'a, 'c> Emitter<'a, 'c> {
@@ -98,7 +109,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
         for (&var, &value) in vars.iter().zip(values) {
             self.values.insert(var, value);
             let variable = &self.program.variables[var];
-            if !variable.name.is_empty() && value.get_name().is_empty() {
+            if self.unit.is_whole() && !variable.name.is_empty() && value.get_name().is_empty() {
                 value.set_name(&variable.name);
             }
         }
@@ -358,7 +369,6 @@ impl<'a, 'c> Emitter<'a, 'c> {
             exception,
             self.unit.alias(super::module::Memory::Control),
         );
-        let results = &self.program.functions[self.id].results;
-        self.give_back(results.iter().map(|&kind| self.build.poison(kind)).collect(), true);
+        self.give_back_failure();
     }
 }

@@ -90,9 +90,15 @@ impl Jit {
         }
     }
 
-    /// The program comes first.
+    /// This comes first.
+    pub fn add_program(&mut self, parts: &[Vec<u8>]) -> Result<(), String> {
+        parts.iter().try_for_each(|part| self.add_object(part, "program"))?;
+        self.has_c_code = false;
+        Ok(())
+    }
+
     pub fn add_object(&mut self, bytes: &[u8], name: &str) -> Result<(), String> {
-        self.has_c_code |= self.machine.is_some();
+        self.has_c_code = true;
         // ORC would load this without a word, and the program would go wrong.
         if let Some(machine) = bytes.get(ELF_MACHINE).filter(|_| bytes.starts_with(b"\x7fELF"))
             && machine != self.machine.get_or_insert(machine.into())

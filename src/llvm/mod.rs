@@ -1,6 +1,7 @@
-//! Everything that uses LLVM: from first-order IR to an optimised module, and on to machine code.
+//! Everything that uses LLVM: from first-order IR to optimised modules, and on to machine code.
 
 mod allocation;
+mod backend;
 mod builder;
 mod calls;
 mod constructors;
@@ -11,12 +12,15 @@ mod disassemble;
 mod effects;
 mod extremes;
 mod function;
+mod heat;
 pub mod jit;
 mod layout;
+mod linkage;
 mod memory;
 mod module;
 mod numbers;
 mod optimise;
+mod parts;
 mod position;
 mod roots;
 mod runtime;
@@ -26,18 +30,22 @@ pub mod target;
 mod thread_state;
 mod trace;
 
+pub use backend::{Backend, Code};
 pub use crash::on_crash;
-pub use inkwell::{context::Context, module::Module};
-pub use module::emit;
-pub use optimise::optimise;
 pub use roots::pack as pack_stack_maps;
 
 /// The table through which the runtime enters a program.
 pub const PROGRAM_SYMBOL: &str = "mlc_compiled_program";
 
+#[derive(Clone, Copy)]
 pub struct Options {
     pub level: u8,
     pub debug: bool,
     /// Whether the runtime may be loaded too far from the code for a 32-bit offset to reach it.
     pub is_jit: bool,
+    /// Whether the result must be one module, however long that takes.
+    pub is_one_part: bool,
+    /// Whether to cut up even a small program, to test that.
+    pub as_large: bool,
+    pub verify: bool,
 }

@@ -1,23 +1,25 @@
-//! The LLVM module as a whole: its declarations, and the table through which the runtime enters it.
+//! The LLVM module of one part: its declarations, and the table through which the runtime enters it.
 
+use super::backend::Backend;
 use super::builder::{Builder, Value};
 use super::convention::{Convention, TOP};
 use super::debug::DebugInfo;
-use super::effects::{self, Effects};
+use super::effects::Effects;
 use super::layout::{ArrayLayout, BlockLayout, WORD};
 use super::roots::{self, Collects};
 use super::runtime::Runtime;
 use super::target::Target;
 use super::{Options, function};
 use crate::ir::{
-    Atom, CallGraph, ElementId, Function, FunctionId, Inline, Kind, Let, Op, Placement, Program,
-    Raises, ShapeId, StaticId,
+    Atom, ElementId, Function, FunctionId, Inline, Kind, Let, Op, Placement, Program, Raises,
+    ShapeId, StaticId,
 };
 use crate::source::Sources;
 use index_vec::IndexVec;
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
+use inkwell::targets::TargetMachine;
 use inkwell::values::{FunctionValue, GlobalValue, MetadataValue};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -38,38 +40,47 @@ fn has_local_objects(function: &Function) -> bool {
 
 pub fn emit<'c>(
     context: &'c Context,
-    program: &Program,
-    sources: &Sources,
-    target: &Target,
+    backend: &Backend,
+    part: usize,
+    machine: &TargetMachine,
     options: &Options,
 ) -> Module<'c> {
+    let Backend { program, sources, target, graph, .. } = backend;
     let module = context.create_module("program");
-    module.set_triple(&target.machine.get_triple());
-    module.set_data_layout(&target.machine.get_target_data().get_data_layout());
-    let graph = CallGraph::new(program);
-    let raises = Raises::new(program, &graph);
+    module.set_triple(&machine.get_triple());
+    module.set_data_layout(&machine.get_target_data().get_data_layout());
     let mut unit = Unit {
         build: Builder::new(context),
         debug: options.debug.then(|| DebugInfo::new(context, &module, sources, options.level)),
         module: &module,
+        backend,
+        part,
         program,
         sources,
         target,
         options,
-        effects: effects::analyse(program, &graph, &raises),
-        raises,
-        blocks: program.shapes.iter().map(BlockLayout::new).collect(),
-        elements: program.elements.iter().map(ArrayLayout::new).collect(),
+        effects: &backend.effects,
+        raises: &backend.raises,
+        blocks: &backend.blocks,
+        elements: &backend.elements,
         functions: Default::default(),
         statics: Default::default(),
         aliases: Default::default(),
     };
-    unit.functions =
-        graph.functions().map(|id| (id, unit.declare(id, graph.uses[id].component))).collect();
+    let own = &backend.parts[part].functions;
+    own.iter().for_each(|&id| unit.declare_once(id));
+    if !unit.is_whole() {
+        unit.declare_those_of_other_parts();
+    }
     unit.declare_own_globals();
-    unit.define_statics(&graph.statics);
-    graph.functions().for_each(|id| function::define(&unit, id));
-    unit.define_entry_table(&graph.statics);
+    if unit.holds_data() {
+        unit.define_statics(&graph.statics);
+    }
+    own.iter().for_each(|&id| function::define(&unit, id));
+    unit.define_frame_table();
+    if unit.holds_data() {
+        unit.define_entry_table(&graph.statics);
+    }
     unit.debug.iter().for_each(DebugInfo::finish);
     drop(unit);
     module
@@ -78,15 +89,19 @@ pub fn emit<'c>(
 pub struct Unit<'a, 'c> {
     pub build: Builder<'c>,
     pub module: &'a Module<'c>,
+    pub backend: &'a Backend<'a>,
+    pub part: usize,
     pub program: &'a Program,
     pub sources: &'a Sources,
     pub target: &'a Target,
+    /// With the level of this part.
     pub options: &'a Options,
     pub debug: Option<DebugInfo<'a, 'c>>,
-    pub effects: IndexVec<FunctionId, Effects>,
-    pub raises: Raises,
-    pub blocks: IndexVec<ShapeId, BlockLayout>,
-    pub elements: IndexVec<ElementId, ArrayLayout>,
+    pub effects: &'a IndexVec<FunctionId, Effects>,
+    pub raises: &'a Raises,
+    pub blocks: &'a IndexVec<ShapeId, BlockLayout>,
+    pub elements: &'a IndexVec<ElementId, ArrayLayout>,
+    /// These two have what the part defines or mentions.
     pub functions: FxHashMap<FunctionId, (FunctionValue<'c>, Convention)>,
     pub statics: FxHashMap<StaticId, Value<'c>>,
     aliases: RefCell<FxHashMap<Memory, MetadataValue<'c>>>,
@@ -108,20 +123,23 @@ pub enum Memory {
 
 impl<'c> Unit<'_, 'c> {
     /// Named like `List.map`, which reads well in a profile and clashes with no C symbol.
-    fn declare(&self, id: FunctionId, component: usize) -> (FunctionValue<'c>, Convention) {
+    fn declare(&self, id: FunctionId) -> (FunctionValue<'c>, Convention) {
         let function = &self.program.functions[id];
-        let convention = Convention::new(self.program, function, &self.effects[id]);
+        let convention = self.backend.convention(id);
         let ty = self
             .build
             .function_type(&convention.params.direct_kinds(), &convention.results.direct_kinds());
         let file = std::path::Path::new(&self.sources.file(function.span.file).name);
         let mut owner = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         owner.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        let value = self.module.add_function(
-            &format!("{owner}.{}", function.name),
-            ty,
-            Some(Linkage::Internal),
-        );
+        let name = self.unique_name(format!("{owner}.{}", function.name), id.index());
+        let value = self.module.add_function(&name, ty, None);
+        self.share(value.as_global_value());
+        if self.backend.graph.indirect.contains(&id) {
+            // A code pointer is its address plus one.
+            value.as_global_value().set_alignment(16);
+        }
+        let component = self.effects[id].component;
         value.set_call_conventions(convention.id);
         self.prepare(value, self.effects[id].allocates.then_some(Collects::Within(component)));
         if is_too_large(function) {
@@ -135,6 +153,12 @@ impl<'c> Unit<'_, 'c> {
             roots::forbid_homes(self.build.context, value);
         }
         (value, convention)
+    }
+
+    pub(super) fn declare_once(&mut self, id: FunctionId) {
+        if !self.functions.contains_key(&id) {
+            self.functions.insert(id, self.declare(id));
+        }
     }
 
     /// Gives a function that we define the attributes that they all have.
@@ -178,22 +202,11 @@ impl<'c> Unit<'_, 'c> {
     }
 
     fn declare_own_globals(&self) {
-        let conventions = self
-            .functions
-            .values()
-            .flat_map(|(_, convention)| [&convention.params, &convention.results]);
-        let slots = conventions
-            .map(|passing| passing.0.len() - passing.direct_kinds().len())
-            .max()
-            .unwrap_or(0);
-        self.private_global(
-            "mlc.spill",
-            self.build.context.i64_type().array_type(slots as u32).const_zero().into(),
-            false,
-        );
-        self.private_global("mlc.exception", self.build.constant(Kind::Pointer, 0), false);
+        let spill = self.build.context.i64_type().array_type(self.backend.spill_slots as u32);
+        self.shared_global("mlc.spill", spill.const_zero().into());
+        self.shared_global("mlc.exception", self.build.constant(Kind::Pointer, 0));
         if self.options.debug {
-            self.private_global("mlc.position", self.build.constant(Kind::Pointer, 0), false);
+            self.shared_global("mlc.position", self.build.constant(Kind::Pointer, 0));
         }
     }
 
@@ -289,7 +302,7 @@ impl<'c> Unit<'_, 'c> {
     /// Defines `mlc_compiled_program`, as `mlc_program` in runtime/mlc.h describes it.
     fn define_entry_table(&self, statics: &[StaticId]) {
         let (roots, root_count) = self.root_table(statics);
-        let [functions, maps] = roots::declare_tables(self.build.context, self.module);
+        let (frame_tables, part_count) = self.frame_tables();
         let callback = self.program.callback.map(|id| self.wrapper("mlc.callback", id, |_| {}));
         let fields = [
             self.wrapper("mlc.main", Program::MAIN, |it| self.write_array_headers(it, statics)),
@@ -298,8 +311,8 @@ impl<'c> Unit<'_, 'c> {
             self.constant(Atom::Static(Program::OUT_OF_MEMORY)),
             roots,
             root_count,
-            functions.as_pointer_value().into(),
-            maps.as_pointer_value().into(),
+            frame_tables,
+            part_count,
             callback.unwrap_or(self.build.constant(Kind::Pointer, 0)),
         ];
         let table = self.private_global(

@@ -1,19 +1,34 @@
 //! LLVM's optimiser.
 
 use super::builder::Builder;
-use super::target::Target;
-use super::{extremes, roots};
+use super::extremes;
+use super::parts::Effort;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::TargetMachine;
 
-pub fn optimise<'c>(context: &'c Context, module: &Module<'c>, target: &Target, level: u8) {
-    if level > 0 {
-        let options = PassBuilderOptions::create();
+/// A tenth of the cost of the whole pipeline. Code that is not arithmetic in loops needs little else.
+const LIGHT: &str = "function(simplifycfg<sink-common-insts>,sroa,early-cse,instsimplify,adce,\
+                     simplifycfg<sink-common-insts>)";
+
+pub fn run<'c>(
+    context: &'c Context,
+    module: &Module<'c>,
+    machine: &TargetMachine,
+    effort: Effort,
+    level: u8,
+) {
+    let passes = match effort {
+        Effort::Least => return,
+        Effort::Light => LIGHT,
+        Effort::Full if level == 1 => "default<O1>",
         // LLVM's O3 also splits loops on invariant tests, which the checks of ML leave many of.
-        let passes = if level == 1 { "default<O1>" } else { "default<O3>" };
-        module.run_passes(passes, &target.machine, options).expect("LLVM knows these passes");
+        Effort::Full => "default<O3>",
+    };
+    let options = PassBuilderOptions::create();
+    module.run_passes(passes, machine, options).expect("LLVM knows these passes");
+    if effort == Effort::Full {
         extremes::reorder(&Builder::new(context), module);
     }
-    roots::record(context, module);
 }

@@ -5,7 +5,7 @@ use super::layout::{ArrayLayout, Fields, HEADER_STATIC, WORD, Word};
 use super::module::Unit;
 use crate::ir::{Atom, Element, Format, Kind, ShapeId, Static, StaticId};
 use inkwell::types::BasicType;
-use inkwell::values::StructValue;
+use inkwell::values::{GlobalValue, StructValue};
 use smallvec::smallvec;
 
 impl<'c> Unit<'_, 'c> {
@@ -14,28 +14,45 @@ impl<'c> Unit<'_, 'c> {
         let mut globals = Vec::new();
         for &id in statics {
             let object = &self.program.statics[id];
-            if let Static::Code(function) = object {
-                let code = self.functions[function].0.as_global_value();
-                code.set_alignment(16);
-                let address = code.as_pointer_value().into();
-                self.statics.insert(id, self.build.constant_offset(address, 1));
+            if let Static::Code(_) = object {
+                self.declare_static(id);
                 continue;
             }
-            let name = match object {
-                Static::Block(shape, _) => format!("static.{}", self.program.shapes[*shape].name),
-                _ => "static.array".into(),
-            };
             let blank =
                 self.initialiser(object, &|atom| self.build.constant(self.program.kind(atom), 0));
-            let global = self.private_global(&name, blank, self.is_read_only(object));
-            global.set_alignment(if matches!(object, Static::Array(..)) { 16 } else { 8 });
-            let start = global.as_pointer_value().into();
-            self.statics.insert(id, self.build.constant_offset(start, self.bytes_before(object)));
+            let global = self.shared_global(&self.static_name(id), blank);
+            self.place_static(id, global);
             globals.push((global, object));
         }
         for (global, object) in globals {
             global.set_initializer(&self.initialiser(object, &|atom| self.constant(atom)));
         }
+    }
+
+    /// Makes known an object that another part defines, or the address of a function.
+    pub(super) fn declare_static(&mut self, id: StaticId) {
+        let Static::Code(function) = self.program.statics[id] else {
+            return self.place_static(id, self.foreign_global(&self.static_name(id)));
+        };
+        self.declare_once(function);
+        let address = self.functions[&function].0.as_global_value().as_pointer_value().into();
+        self.statics.insert(id, self.build.constant_offset(address, 1));
+    }
+
+    fn static_name(&self, id: StaticId) -> String {
+        let name = match self.program.statics[id] {
+            Static::Block(shape, _) => format!("static.{}", self.program.shapes[shape].name),
+            _ => "static.array".into(),
+        };
+        self.unique_name(name, id.index())
+    }
+
+    fn place_static(&mut self, id: StaticId, global: GlobalValue<'c>) {
+        let object = &self.program.statics[id];
+        global.set_constant(self.is_read_only(object));
+        global.set_alignment(if matches!(object, Static::Array(..)) { 16 } else { 8 });
+        let start = global.as_pointer_value().into();
+        self.statics.insert(id, self.build.constant_offset(start, self.bytes_before(object)));
     }
 
     pub(super) fn word(&self, word: &Word) -> Value<'c> {

@@ -2,9 +2,8 @@
 
 use inkwell::OptimizationLevel;
 use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
-use inkwell::module::Module;
 use inkwell::targets::{
-    self, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
+    self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
 };
 use std::ffi::CStr;
 use std::io::Read;
@@ -81,12 +80,13 @@ impl Platform {
 pub struct Target {
     platform: Platform,
     is_host: bool,
-    pub machine: TargetMachine,
+    cpu: String,
+    features: String,
 }
 
 impl Target {
     /// By default, the system that mlc runs on and its baseline CPU.
-    pub fn new(triple: Option<&str>, cpu: Option<&str>, level: u8) -> Result<Self, String> {
+    pub fn new(triple: Option<&str>, cpu: Option<&str>) -> Result<Self, String> {
         let host = env!("MLC_HOST_TRIPLE");
         let triple = triple.unwrap_or(host);
         let platform = Platform::parse(triple).ok_or_else(|| {
@@ -108,38 +108,40 @@ impl Target {
             Some(name) => (name.to_string(), String::new()),
             None => (platform.baseline_cpu().to_string(), platform.baseline_tuning().to_string()),
         };
+
+        let components = InitializationConfig::default();
+        match platform.architecture {
+            Architecture::X86_64 => targets::Target::initialize_x86(&components),
+            Architecture::AArch64 => targets::Target::initialize_aarch64(&components),
+        }
+        let target = Self { platform, is_host, cpu, features };
+        // LLVM's only way to refuse a CPU is to complain on standard error.
+        if is_named && let Ok(mut complaints) = gag::BufferRedirect::stderr() {
+            target.machine(0);
+            if complaints.read_exact(&mut [0]).is_ok() {
+                let (cpu, triple) = (target.cpu, platform.triple());
+                return Err(format!(
+                    "`{cpu}` is not a CPU of {triple}; `llc -mcpu=help` lists them"
+                ));
+            }
+        }
+        Ok(target)
+    }
+
+    /// A code generator, which only one thread may use.
+    pub(super) fn machine(&self, level: u8) -> TargetMachine {
         let level = match level {
             0 => OptimizationLevel::None,
             1 => OptimizationLevel::Less,
             2 => OptimizationLevel::Default,
             _ => OptimizationLevel::Aggressive,
         };
-
-        set_llvm_options();
-        let components = InitializationConfig::default();
-        match platform.architecture {
-            Architecture::X86_64 => targets::Target::initialize_x86(&components),
-            Architecture::AArch64 => targets::Target::initialize_aarch64(&components),
-        }
-        let triple = TargetMachine::normalize_triple(&TargetTriple::create(&platform.triple()));
-        // LLVM's only way to refuse a CPU is to complain on standard error.
-        let complaints = is_named.then(gag::BufferRedirect::stderr).and_then(Result::ok);
-        let machine = targets::Target::from_triple(&triple)
-            .expect("the target was just initialised")
-            .create_target_machine(
-                &triple,
-                &cpu,
-                &features,
-                level,
-                RelocMode::PIC,
-                CodeModel::Small,
-            )
-            .expect("the target has a code generator");
-        if complaints.is_some_and(|mut text| text.read_exact(&mut [0]).is_ok()) {
-            let triple = platform.triple();
-            return Err(format!("`{cpu}` is not a CPU of {triple}; `llc -mcpu=help` lists them"));
-        }
-        Ok(Self { platform, is_host, machine })
+        let triple = TargetMachine::normalize_triple(&TargetTriple::create(&self.triple()));
+        let (cpu, features) = (&self.cpu, &self.features);
+        targets::Target::from_triple(&triple)
+            .expect("the target has been initialised")
+            .create_target_machine(&triple, cpu, features, level, RelocMode::PIC, CodeModel::Small)
+            .expect("the target has a code generator")
     }
 
     /// The triple as the names of cross compilers spell it.
@@ -157,39 +159,22 @@ impl Target {
 
     /// Whether the CPU has no instruction for `floor`.
     pub fn lacks_rounding(&self) -> bool {
-        self.machine.get_cpu().to_bytes() == b"x86-64"
+        self.cpu == "x86-64"
     }
 
     pub fn is_apple(&self) -> bool {
         self.platform.system == System::MacOs
     }
-
-    pub fn object(&self, module: &Module) -> Vec<u8> {
-        let mut object = self.generate(module, FileType::Object);
-        assert!(super::roots::pack(&mut object), "every frame has a map that can be packed");
-        object
-    }
-
-    /// Generating code changes a module, so this works on a copy.
-    pub fn assembly(&self, module: &Module) -> String {
-        String::from_utf8_lossy(&self.generate(&module.clone(), FileType::Assembly)).into()
-    }
-
-    fn generate(&self, module: &Module, kind: FileType) -> Vec<u8> {
-        let buffer = self.machine.write_to_memory_buffer(module, kind);
-        buffer.expect("the target writes both kinds of file").as_slice().to_vec()
-    }
 }
 
 /// Settings that LLVM offers only on its command line.
-fn set_llvm_options() {
+pub(super) fn set_llvm_options(is_large: bool) {
     const OPTIONS: &[&CStr] = &[
         c"mlc",
         // A few comparisons are predicted better than one indirect jump: 19% on a bytecode matcher.
         c"-min-jump-table-entries=16",
         // Lays out branchy loops with fewer jumps, by about 4%. Its time grows fast with a function.
         c"-enable-ext-tsp-block-placement",
-        c"-ext-tsp-block-placement-max-blocks=1000",
         // Pairing scalars that barely gain from it stalls on the stores before: 5% on a ray tracer.
         c"-slp-threshold=3",
         // A taken branch costs as much as several instructions, so short loops gain from unrolling,
@@ -204,9 +189,14 @@ fn set_llvm_options() {
         // This selector writes no stack maps.
         c"-aarch64-enable-global-isel-at-O=-1",
     ];
+    let most_blocks = match is_large {
+        true => c"-ext-tsp-block-placement-max-blocks=150",
+        false => c"-ext-tsp-block-placement-max-blocks=1000",
+    };
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        let arguments: Vec<_> = OPTIONS.iter().map(|option| option.as_ptr()).collect();
+        let arguments: Vec<_> =
+            OPTIONS.iter().chain([&most_blocks]).map(|option| option.as_ptr()).collect();
         // SAFETY: the arguments are that many C strings, and nothing else parses LLVM's options.
         unsafe {
             LLVMParseCommandLineOptions(

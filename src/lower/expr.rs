@@ -58,9 +58,11 @@ impl<'a> Lowerer<'a> {
                 self.construct_tuple(ty, &parts)
             }
             ExprKind::Construct(constructor, fields) => {
-                let (fields, layout) =
-                    (self.evaluate_fields(expr, fields), self.case_layout(ty, *constructor));
-                self.construct(&layout, &fields)
+                let layout = self.case_layout(ty, *constructor);
+                self.wide_update(expr, &layout, fields).unwrap_or_else(|| {
+                    let fields = self.evaluate_fields(expr, fields);
+                    self.construct(&layout, &fields)
+                })
             }
             ExprKind::List(items) => {
                 let cases =
@@ -128,7 +130,7 @@ impl<'a> Lowerer<'a> {
             Constant::Int64(value) => Atom::Constant(Kind::Int64, *value),
             Constant::Char(value) => Atom::Constant(Kind::Byte, (*value).into()),
             Constant::Float(bits) => Atom::Constant(Kind::Float, *bits as i64),
-            Constant::String(bytes) => self.program.intern(Static::String(bytes.clone())),
+            Constant::String(bytes) => self.program.intern(Static::String(bytes[..].into())),
         }
     }
 

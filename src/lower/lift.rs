@@ -19,6 +19,8 @@ type Global = (Atom, ShapeId);
 
 /// A function captures all that its callees do, which would grow quadratically in a long phrase.
 const MOST_CAPTURED_LOCALS: usize = 100;
+/// A local that more functions than this would capture is a global in all but name.
+const MOST_CAPTURERS: usize = 40;
 
 /// `locals` are the variables that an expression binds, and that no structure does.
 pub fn lift(program: &mut Program, pieces: &[FunctionId], locals: &FxHashSet<Var>) {
@@ -95,7 +97,7 @@ fn mortal_locals(
     mortal
 }
 
-/// Leaves out each local that would give some function too many to capture.
+/// Leaves out each local that would give some function too many to capture, or that too many would.
 fn limit_captures(program: &Program, mortal: &mut FxHashSet<Var>) {
     let makers = find_makers(program);
     let mut users = IndexMap::<Var, Vec<FunctionId>>::new();
@@ -108,7 +110,7 @@ fn limit_captures(program: &Program, mortal: &mut FxHashSet<Var>) {
     for (var, mut pending) in users {
         let mut seen = FxHashSet::default();
         while let Some(id) = pending.pop().filter(|_| mortal.contains(&var)) {
-            if counts[id] >= MOST_CAPTURED_LOCALS {
+            if counts[id] >= MOST_CAPTURED_LOCALS || seen.len() >= MOST_CAPTURERS {
                 mortal.remove(&var);
             } else if seen.insert(id) {
                 counts[id] += 1;

@@ -29,6 +29,7 @@ mod tail_mod_cons;
 mod uniform;
 mod watch;
 mod weak;
+mod wide_update;
 
 use crate::core::VariableId;
 use crate::diagnostic::Diagnostic;

@@ -79,6 +79,7 @@ impl Sweeper<'_> {
         self.end(block);
         // From here on, `block` holds the code after the current statement, last statement first.
         block.statements.reverse();
+        block.statements.reserve_exact(statements.len());
         for statement in statements.into_iter().rev() {
             match statement {
                 Statement::Let(binding) => {

@@ -64,6 +64,9 @@ fn keep_frame(span: Span) -> Statement {
 /// that no longer follows a call.
 pub fn pass_on_marks(body: &mut Block) {
     body.each_block_mut(&mut |block| {
+        if block.lets().all(|binding| binding.op != Op::KeepFrame) {
+            return;
+        }
         for statement in std::mem::take(&mut block.statements) {
             match statement {
                 Statement::Let(Let { op: Op::KeepFrame, span, .. }) => mark_last(block, span),

@@ -27,6 +27,8 @@ mod ranges;
 mod recursion;
 mod release;
 mod run_ahead;
+mod settled;
+mod share;
 mod simplify;
 mod sink;
 mod specialise;
@@ -37,7 +39,7 @@ mod versions;
 
 pub use backtraces::add_table as add_backtrace_table;
 
-use crate::ir::{self, CallGraph, Program};
+use crate::ir::{self, CallGraph, FunctionId, Program};
 
 pub struct Options {
     pub level: u8,
@@ -47,6 +49,8 @@ pub struct Options {
     pub iterations: Option<usize>,
     pub disabled: Vec<String>,
     pub verify: bool,
+    /// Whether to treat even a small program as a large one, to test that.
+    pub as_large: bool,
 }
 
 pub struct Pass {
@@ -71,6 +75,7 @@ passes! {
     FRAMES = "frames", None, frames::run, "Marks the calls that must not become tail calls";
     BACKTRACES = "backtraces", None, backtraces::run, "With -g, numbers the calls and raises that a backtrace may show";
     SIMPLIFY = "simplify", Some(0), simplify::run, "Folds constants, makes known calls direct and removes dead code";
+    SHARE = "share", Some(0), share::run, "Merges the copies of a function that are the same, in a large program";
     DESTINATIONS = "destinations", Some(0), destinations::run, "Makes tail calls of those that `[@tail_mod_cons]` asks for";
     TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
     LOOPS = "loops", Some(0), loops::run, "Turns tail recursion into a loop";
@@ -99,7 +104,10 @@ passes! {
 }
 
 /// These lose frames or raises that a backtrace would show, and so do not run with -g.
-const HIDING_FRAMES: &[Pass] = &[RECURSION, EXPLICIT_STACK, BASE_CASE, HANDLERS];
+const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, EXPLICIT_STACK, BASE_CASE, HANDLERS];
+
+/// The size of the largest program for which build time is no concern.
+const LARGEST_SMALL: usize = 8000;
 
 /// A moment at which the driver may look at the program.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,8 +126,11 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     run(&[CATCHES, IDENTITIES, FRAMES, BACKTRACES], program, options, observer);
     // Until calls are direct, nothing else can see which function calls which.
     run(&[OVERWRITES, SIMPLIFY, DESTINATIONS], program, options, observer);
-    let mut last_size = None;
+    let size_in_all: usize = sizes(program).iter().map(|(_, size)| size).sum();
+    program.is_large = options.as_large || options.level < 3 && size_in_all > LARGEST_SMALL;
+    let mut last_sizes = None;
     for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
+        run(&[SHARE], program, options, observer);
         // A loop is easier to specialise and inline than a recursive function.
         run(
             &[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, CELLS, STATICS, SPECIALISE, SIMPLIFY],
@@ -127,14 +138,16 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
             options,
             observer,
         );
-        let size = CallGraph::new(program)
-            .functions()
-            .map(|id| (id, program.functions[id].body.size()))
-            .collect::<Vec<_>>();
-        if last_size.replace(size.clone()) == Some(size) {
+        let sizes = sizes(program);
+        if last_sizes.replace(sizes.clone()) == Some(sizes) {
             break;
         }
     }
+}
+
+fn sizes(program: &Program) -> Vec<(FunctionId, usize)> {
+    let graph = CallGraph::new(program);
+    graph.functions().map(|id| (id, program.functions[id].body.size())).collect()
 }
 
 /// Closure conversion, and the passes that need to know every callee.

@@ -13,7 +13,7 @@
 
 use super::analysis::purity;
 use super::inline::{Inliner, Site};
-use super::{Options, dead_code, fold};
+use super::{Options, dead_code, fold, settled};
 use crate::ir::*;
 use crate::source::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,7 +27,10 @@ pub fn run(program: &mut Program, _: &Options) {
         graph.functions().partition(|&id| program.functions[id].role == Role::TopLevel);
     top_level.sort();
     for id in top_level.into_iter().chain(others) {
-        simplify(program, id, &pure, None);
+        let fingerprint = settled::fingerprint(program, id, &pure);
+        if program.last_simplified.insert(id, fingerprint) != Some(fingerprint) {
+            simplify(program, id, &pure, None);
+        }
     }
 }
 
@@ -37,7 +40,7 @@ pub fn simplify(
     pure: &FxHashSet<FunctionId>,
     inliner: Option<&mut Inliner>,
 ) {
-    let body = program.functions[id].body.clone();
+    let body = std::mem::take(&mut program.functions[id].body);
     let builder = Builder::new(program, program.functions[id].span);
     let (source, definitions, facts, trail, jumps) = Default::default();
     let mut simplifier = Simplifier {

@@ -15,6 +15,7 @@ mod flags;
 mod generators;
 mod inspection;
 mod jit;
+mod large;
 mod limits;
 mod machine_code;
 mod packages;

@@ -21,11 +21,13 @@ pub enum Mode {
     Sanitised,
     /// With no specialisation.
     Uniform,
+    /// With shared code, and in many parts.
+    Large,
 }
 
 impl Mode {
-    pub const ALL: [Self; 6] =
-        [Self::O0, Self::O2, Self::Jit, Self::AArch64, Self::Sanitised, Self::Uniform];
+    pub const ALL: [Self; 7] =
+        [Self::O0, Self::O2, Self::Jit, Self::AArch64, Self::Sanitised, Self::Uniform, Self::Large];
 }
 
 pub fn runs(case: &Case, mode: Mode) {
@@ -41,6 +43,10 @@ pub fn runs(case: &Case, mode: Mode) {
         }
         Mode::Uniform => {
             build("--uniform -O1");
+            command = sandbox.command(sandbox.path("program"));
+        }
+        Mode::Large => {
+            build("--as-large");
             command = sandbox.command(sandbox.path("program"));
         }
         Mode::Jit => {

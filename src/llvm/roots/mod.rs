@@ -91,7 +91,7 @@ impl Collects {
     }
 }
 
-/// The two fields of `mlc_program` that describe frames. [`record`] fills them in.
+/// The two fields of `mlc_frame_table`. [`record`] fills them in.
 pub fn declare_tables<'c>(context: &'c Context, module: &Module<'c>) -> [GlobalValue<'c>; 2] {
     [FUNCTIONS, MAPS].map(|name| module.add_global(context.i8_type(), None, name))
 }
@@ -111,7 +111,7 @@ pub fn record<'c>(context: &'c Context, module: &Module<'c>) {
     table.set_linkage(Linkage::Internal);
     table.set_initializer(&addresses);
     table.set_constant(true);
-    let declared = module.get_global(FUNCTIONS).expect("the program's table refers to it");
+    let declared = module.get_global(FUNCTIONS).expect("the part's table refers to it");
     declared.as_pointer_value().replace_all_uses_with(table.as_pointer_value());
     // SAFETY: nothing refers to the declaration any more.
     unsafe { declared.delete() };

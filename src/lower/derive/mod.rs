@@ -29,6 +29,8 @@ pub enum Derived {
     Forward(Ground, ShapeId),
     /// Stores one value in each element of a new array.
     Fill(ElementId),
+    /// Makes a new block with the same fields, of which the caller then replaces some.
+    Copy(ShapeId),
 }
 
 #[derive(Default)]
@@ -115,6 +117,7 @@ impl Lowerer<'_> {
             Derived::ExceptionArity => {
                 ("exception_arity", vec![Kind::Pointer], smallvec![Kind::Int])
             }
+            Derived::Copy(_) => ("copy", vec![Kind::Pointer], smallvec![Kind::Pointer]),
             Derived::Fill(element) => {
                 let value = &self.program.elements[element].kinds;
                 ("fill", [&[Kind::Pointer, Kind::Int], &value[..]].concat(), smallvec![])
@@ -154,6 +157,7 @@ impl Lowerer<'_> {
                 End::Return(smallvec![Atom::int(case.fields.len() as i64)])
             }),
             Derived::Forward(ty, shape) => self.define_forward(ty, shape, params),
+            Derived::Copy(shape) => self.define_copy(shape, params[0]),
             Derived::Fill(element) => {
                 End::Return(self.fold_indices(params[1], &[], |this, index, _| {
                     this.set(element, params[0], index, &params[2..]);

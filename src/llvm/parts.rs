@@ -1,0 +1,98 @@
+//! Cuts a large program into parts, each of which becomes an LLVM module and then an object file.
+//!
+//! Parts are compiled side by side, and each gets only the effort that its code will repay. The cut
+//! depends on the program alone, so the result is the same on any number of cores.
+//!
+//! ```text
+//! part 0    every static object, and the table through which the runtime enters
+//! Full      the functions that do the most arithmetic for their size, up to a budget
+//! Light     the others that may run often
+//! Least     those that run a few times, and have no loop
+//! ```
+
+use super::Options;
+use super::heat::Heat;
+use crate::ir::{CallGraph, FunctionId, Program};
+use index_vec::IndexVec;
+
+/// How hard LLVM tries. The times are for a thousand operations of the IR.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// The whole optimiser: 120 ms.
+    Full,
+    /// A few quick passes, and a good register allocator: 60 ms.
+    Light,
+    /// As at `-O0`: 15 ms.
+    Least,
+}
+
+/// A program up to this size is one part, so LLVM sees all of it.
+const LARGEST_UNCUT: usize = 10_000;
+/// LLVM inlines only within a part, and each part takes a few milliseconds to set up.
+const PART_SIZE: usize = 10_000;
+/// The code that gets full effort: this much, and this share of the program.
+const FULL_BUDGET: (usize, f64) = (4000, 0.08);
+
+pub struct Part {
+    pub effort: Effort,
+    pub functions: Vec<FunctionId>,
+}
+
+/// The first part is the one that holds the static objects.
+pub fn cut(program: &Program, graph: &CallGraph, options: &Options) -> Vec<Part> {
+    let mut sizes = index_vec::index_vec![0; program.functions.len()];
+    graph.functions().for_each(|id| sizes[id] = program.functions[id].body.size());
+    let most = if options.level == 0 { Effort::Least } else { Effort::Full };
+    // A test shrinks every limit.
+    let scale = if options.as_large { 50 } else { 1 };
+    if options.is_one_part || sizes.iter().sum::<usize>() <= LARGEST_UNCUT / scale {
+        return vec![Part { effort: most, functions: graph.functions().collect() }];
+    }
+    let efforts = match options.level {
+        1 | 2 => choose_efforts(program, graph, &sizes, scale),
+        _ => index_vec::index_vec![most; sizes.len()],
+    };
+
+    let mut parts = vec![Part { effort: Effort::Least, functions: Vec::new() }];
+    // The slowest come first, so that the cores finish together.
+    for effort in [Effort::Full, Effort::Light, Effort::Least] {
+        let mut room = 0;
+        // In this order a function is near those that it calls.
+        for id in graph.functions().filter(|&id| efforts[id] == effort) {
+            if room == 0 {
+                parts.push(Part { effort, functions: Vec::new() });
+                room = PART_SIZE / scale;
+            }
+            room = room.saturating_sub(sizes[id]);
+            parts.last_mut().expect("one was just made").functions.push(id);
+        }
+    }
+    parts
+}
+
+fn choose_efforts(
+    program: &Program,
+    graph: &CallGraph,
+    sizes: &IndexVec<FunctionId, usize>,
+    scale: usize,
+) -> IndexVec<FunctionId, Effort> {
+    let heat = Heat::new(program, graph);
+    let mut efforts = index_vec::index_vec![Effort::Least; sizes.len()];
+    let mut busy: Vec<_> = graph.functions().filter(|&id| !heat.is_idle(id)).collect();
+    // Real programs spend most of their time in small functions that have many callers.
+    let density = |id: FunctionId| {
+        let callers = f64::from(graph.uses[id].calls.max(1));
+        heat.work(id) * callers.sqrt() / (sizes[id] as f64).powf(1.4)
+    };
+    busy.sort_by(|&left, &right| density(right).total_cmp(&density(left)));
+
+    let (least, share) = FULL_BUDGET;
+    let mut budget = least / scale + (share * sizes.iter().sum::<usize>() as f64) as usize;
+    for id in busy {
+        efforts[id] = if sizes[id] <= budget { Effort::Full } else { Effort::Light };
+        if efforts[id] == Effort::Full {
+            budget -= sizes[id];
+        }
+    }
+    efforts
+}
