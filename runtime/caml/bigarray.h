@@ -71,6 +71,9 @@ struct caml_ba_array {
 CAMLextern value caml_ba_alloc(int flags, int rank, void *data, intnat *sizes);
 CAMLextern value caml_ba_alloc_dims(int flags, int rank, void *data, ...);
 
+/* In bytes, for each kind. */
+CAMLextern int caml_ba_element_size[];
+
 CAMLextern uintnat caml_ba_num_elts(struct caml_ba_array *array);
 CAMLextern uintnat caml_ba_byte_size(struct caml_ba_array *array);
 

@@ -52,7 +52,7 @@ int64_t mlc_input_byte(int64_t handle) {
 }
 
 /* Returns how many bytes it read, which is 0 at the end of input. */
-int64_t mlc_input_bytes(int64_t handle, mlc_string *bytes, int64_t start, int64_t length) {
+int64_t mlc_input_raw(int64_t handle, void *place, int64_t length) {
   io_channel *channel = channel_of(handle);
   if (length == 0) return 0;
   if (peek(channel, 0) < 0) {
@@ -61,9 +61,13 @@ int64_t mlc_input_bytes(int64_t handle, mlc_string *bytes, int64_t start, int64_
     return 0;
   }
   size_t count = unread(channel) < (size_t)length ? unread(channel) : (size_t)length;
-  memcpy(bytes->data + start, channel->buffer + channel->start, count);
+  memcpy(place, channel->buffer + channel->start, count);
   channel->start += count;
   return (int64_t)count;
+}
+
+int64_t mlc_input_bytes(int64_t handle, mlc_string *bytes, int64_t start, int64_t length) {
+  return mlc_input_raw(handle, bytes->data + start, length);
 }
 
 /* ---- Lines: first buffer one, which may fail, then take it ---- */

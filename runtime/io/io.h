@@ -78,6 +78,7 @@ bool mlc_channel_flush_all(void);
 
 /* What cannot be written stays in the buffer, unless no one is left to read it. */
 bool mlc_output_flush(int64_t handle);
+int64_t mlc_input_raw(int64_t handle, void *place, int64_t length);
 bool mlc_output_raw(int64_t handle, const void *bytes, size_t length);
 
 /* ---- The pending text (text.c, float.c) ----

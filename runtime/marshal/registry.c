@@ -1,5 +1,5 @@
 /* The kinds of custom block that a message may name. */
-#include "../caml/custom.h"
+#include "../bigarray/bigarray.h"
 #include "marshal.h"
 
 static vector registered;
@@ -14,5 +14,6 @@ struct custom_operations *caml_find_custom_operations(const char *identifier) {
     struct custom_operations *operations = (void *)registered.items[index];
     if (strcmp(operations->identifier, identifier) == 0) return operations;
   }
-  return NULL;
+  bool is_bigarray = strcmp(mlc_bigarray_operations.identifier, identifier) == 0;
+  return is_bigarray ? (void *)&mlc_bigarray_operations : NULL;
 }

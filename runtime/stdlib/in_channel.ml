@@ -86,6 +86,25 @@ let input (channel : t) (bytes : bytes) (start : int) (length : int) : int =
 let really_input (channel : t) (bytes : bytes) (start : int) (length : int) : unit option =
   try Some (really_input channel bytes start length) with End_of_file -> None
 
+let input_bigarray (channel : t)
+    (array : ('a, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t) (start : int)
+    (length : int) : int =
+  Mlc_bigstring.check_range "input_bigarray" array start length;
+  Mlc_bigstring.input channel array start length
+
+let really_input_bigarray (channel : t)
+    (array : ('a, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t) (start : int)
+    (length : int) : unit option =
+  Mlc_bigstring.check_range "really_input_bigarray" array start length;
+  let rec from start length =
+    if length = 0 then Some ()
+    else
+      match Mlc_bigstring.input channel array start length with
+      | 0 -> None
+      | count -> from (start + count) (length - count)
+  in
+  from start length
+
 let really_input_string (channel : t) (length : int) : string option =
   try Some (really_input_string channel length) with End_of_file -> None
 

@@ -1,209 +1,154 @@
-(* How a Bigarray is stored, compared and hashed.
+(* What a Bigarray is whatever its kind: OCaml's custom block, which runtime/bigarray/ makes. It
+   holds the address of the elements, the rank, the kind and layout, and each dimension. *)
 
-   An element has its kind's width. Those of [float64] and [int] sit in a plain array, which takes
-   a word for each even where it is uniform. Every other kind packs them in cells. *)
+type block
 
-(* The fields of an extension keep their layout when it becomes uniform, so these stay unboxed. *)
-type cells = ..
-type cells += Of_bytes of bytes | Of_words of int32 array | Of_long_words of int64 array
+(* No such value is ever built: an array is a block. The field keeps the three types apart when a
+   function is copied for them, so that each copy knows its kind and layout. *)
+type ('a, 'e, 'l) t = Mlc_never of ('a * 'e * 'l) array
 
-let[@inline] bytes_in (cells : cells) : bytes =
-  match cells with Of_bytes bytes -> bytes | _ -> assert false
-
-let[@inline] words_in (cells : cells) : int32 array =
-  match cells with Of_words words -> words | _ -> assert false
-
-let[@inline] long_words_in (cells : cells) : int64 array =
-  match cells with Of_long_words words -> words | _ -> assert false
-
-(* A cell is 1, 4 or 8 bytes. Both functions take the index of an element, and do not check it. *)
-type 'a packing = { cell : int; read : cells -> int -> 'a; write : cells -> int -> 'a -> unit }
-
-(* What the hash takes in: the first 256 packed bytes, or so many elements, one by one. *)
-type 'a hashing = Packed_bytes | Elements of int * (int32 -> 'a -> int32)
-
-type ('a, 'elt) kind = {
-  (* The position of the kind's constructor in OCaml. *)
-  number : int;
-  width : int;
-  zero : 'a;
-  packing : 'a packing option;
-  hashing : 'a hashing;
-}
-
-(* Indices start at 0 and the last varies fastest, or start at 1 and the first does. *)
-type 'layout layout = { origin : int } [@@unboxed]
-
-(* One of [plain] and [packed] is empty. Unused dimensions are 1. *)
-type ('a, 'elt, 'layout) view = {
-  kind : ('a, 'elt) kind;
-  layout : 'layout layout;
-  plain : 'a array;
-  packed : cells;
-  offset : int;
-  dim1 : int;
-  dim2 : int;
-  dim3 : int;
-}
-
-let size (view : ('a, 'e, 'l) view) : int = view.dim1 * view.dim2 * view.dim3
-let dimensions (view : ('a, 'e, 'l) view) : int * int * int = (view.dim1, view.dim2, view.dim3)
-
-let allocate (kind : ('a, 'e) kind) (layout : 'l layout) (dim1 : int) (dim2 : int) (dim3 : int) :
-    ('a, 'e, 'l) view =
-  if dim1 lor dim2 lor dim3 < 0 then invalid_arg "Bigarray.create: negative dimension";
-  let times a b = if b > 0 && a > Sys.max_array_length / b then raise Out_of_memory else a * b in
-  let count = times (times dim1 dim2) dim3 in
-  let plain, packed =
-    match kind.packing with
-    | None -> (Array.make count kind.zero, Of_bytes Bytes.empty)
-    | Some { cell; _ } ->
-      let count = times count (kind.width / cell) in
-      ( [||],
-        if cell = 1 then Of_bytes (Bytes.make count '\000')
-        else if cell = 4 then Of_words (Array.make count 0l)
-        else Of_long_words (Array.make count 0L) )
-  in
-  { kind; layout; plain; packed; offset = 0; dim1; dim2; dim3 }
-
-let[@inline] load (view : ('a, 'e, 'l) view) (position : int) : 'a =
-  match view.kind.packing with
-  | None -> Array.unsafe_get view.plain (view.offset + position)
-  | Some { read; _ } -> read view.packed (view.offset + position)
-
-let[@inline] save (view : ('a, 'e, 'l) view) (position : int) (x : 'a) : unit =
-  match view.kind.packing with
-  | None -> Array.unsafe_set view.plain (view.offset + position) x
-  | Some { write; _ } -> write view.packed (view.offset + position) x
-
-let fill (view : ('a, 'e, 'l) view) (x : 'a) : unit =
-  for position = 0 to size view - 1 do
-    save view position x
-  done
-
-let blit (source : ('a, 'e, 'l) view) (target : ('a, 'e, 'l) view) : unit =
-  if dimensions source <> dimensions target then invalid_arg "Bigarray.blit: dimension mismatch";
-  let copy blit from into ~cells =
-    blit from (cells * source.offset) into (cells * target.offset) (cells * size source)
-  in
-  let { width; packing; _ } = source.kind in
-  match packing with
-  | None -> copy Array.blit source.plain target.plain ~cells:1
-  | Some { cell = 1; _ } ->
-    copy Bytes.blit (bytes_in source.packed) (bytes_in target.packed) ~cells:width
-  | Some { cell = 4; _ } ->
-    copy Array.blit (words_in source.packed) (words_in target.packed) ~cells:(width / 4)
-  | Some _ ->
-    copy Array.blit (long_words_in source.packed) (long_words_in target.packed) ~cells:(width / 8)
-
-(* ---- The packed kinds ---- *)
+external block : ('a, 'e, 'l) t -> block = "%identity"
+external of_block : block -> ('a, 'e, 'l) t = "%identity"
+external is_failure : block -> bool = "%obj_is_int"
 
 open struct
-  let[@inline] get8 (cells : cells) (index : int) : int =
-    Char.code (Bytes.unsafe_get (bytes_in cells) index)
+  type sizes
 
-  let[@inline] set8 (cells : cells) (index : int) (n : int) : unit =
-    Bytes.unsafe_set (bytes_in cells) index (Char.unsafe_chr (n land 0xFF))
-
-  let[@inline] get16 (cells : cells) (index : int) : int =
-    get8 cells (2 * index) lor (get8 cells ((2 * index) + 1) lsl 8)
-
-  let[@inline] set16 (cells : cells) (index : int) (n : int) : unit =
-    set8 cells (2 * index) n;
-    set8 cells ((2 * index) + 1) (n lsr 8)
-
-  let[@inline] in_words (of_bits : int32 -> 'a) (to_bits : 'a -> int32) : 'a packing =
-    { cell = 4;
-      read = (fun cells index -> of_bits (Array.unsafe_get (words_in cells) index));
-      write = (fun cells index x -> Array.unsafe_set (words_in cells) index (to_bits x)) }
-
-  let[@inline] in_long_words (of_bits : int64 -> 'a) (to_bits : 'a -> int64) : 'a packing =
-    { cell = 8;
-      read = (fun cells index -> of_bits (Array.unsafe_get (long_words_in cells) index));
-      write = (fun cells index x -> Array.unsafe_set (long_words_in cells) index (to_bits x)) }
-
-  let[@inline] pairs ({ cell; read; write } : float packing) : Complex.t packing =
-    let read_pair cells index =
-      { Complex.re = read cells (2 * index); im = read cells ((2 * index) + 1) }
-    and write_pair cells index { Complex.re; im } =
-      write cells (2 * index) re;
-      write cells ((2 * index) + 1) im
-    in
-    { cell; read = read_pair; write = write_pair }
-
-  let[@inline] signed ~(sign_bit : int) (unsigned : int) : int = (unsigned lxor sign_bit) - sign_bit
+  external word : block -> int -> int = "%bigarray_word"
+  external as_sizes : int array -> sizes = "%identity"
+  external new_block : int -> sizes -> block = "mlc_value_bigarray_create"
+  external new_view : block -> int -> int -> sizes -> block = "mlc_value_bigarray_view"
+  external copy_elements : block -> block -> unit = "mlc_value_bigarray_blit"
 end
 
-let chars : char packing =
-  { cell = 1;
-    read = (fun cells index -> Bytes.unsafe_get (bytes_in cells) index);
-    write = (fun cells index c -> Bytes.unsafe_set (bytes_in cells) index c) }
+let[@inline] rank (array : ('a, 'e, 'l) t) : int = word (block array) 2
+let[@inline] dimension (array : ('a, 'e, 'l) t) (axis : int) : int = word (block array) (5 + axis)
 
-let unsigned8 : int packing = { cell = 1; read = get8; write = set8 }
-let unsigned16 : int packing = { cell = 1; read = get16; write = set16 }
-let int32s : int32 packing = in_words Fun.id Fun.id
-let int64s : int64 packing = in_long_words Fun.id Fun.id
-let nativeints : nativeint packing = in_long_words Int64.to_nativeint Int64.of_nativeint
-let singles : float packing = in_words Int32.float_of_bits Int32.bits_of_float
+(* The position of the kind's constructor. *)
+let[@inline] kind_number (array : ('a, 'e, 'l) t) : int = word (block array) 3 land 0xFF
 
-let signed8 : int packing =
-  { cell = 1; read = (fun cells index -> signed ~sign_bit:0x80 (get8 cells index)); write = set8 }
+(* The position of the layout's constructor, which is also the first index. With 0, the last index
+   varies fastest in memory; with 1, the first does. *)
+let[@inline] origin (array : ('a, 'e, 'l) t) : int = (word (block array) 3 lsr 8) land 1
 
-let signed16 : int packing =
-  let read cells index = signed ~sign_bit:0x8000 (get16 cells index) in
-  { cell = 1; read; write = set16 }
+let flags ~(kind : int) ~(origin : int) : int = kind lor (origin lsl 8)
+let dimensions (array : ('a, 'e, 'l) t) : int array = Array.init (rank array) (dimension array)
+let product (sizes : int array) : int = Array.fold_left ( * ) 1 sizes
 
-let single_pairs : Complex.t packing = pairs singles
-let double_pairs : Complex.t packing = pairs (in_long_words Int64.float_of_bits Int64.bits_of_float)
+let count (array : ('a, 'e, 'l) t) : int =
+  let count = ref 1 in
+  for axis = 0 to rank array - 1 do count := !count * dimension array axis done;
+  !count
 
-(* ---- Comparison ---- *)
+let most_dimensions : int = 16
 
-let[@compared] compared_kind (kind : ('a, 'e) kind) : int = kind.number
-let[@hashed] hashed_kind (kind : ('a, 'e) kind) : int = kind.number
+let check_sizes (caller : string) (sizes : int array) : unit =
+  if Array.length sizes > most_dimensions then invalid_arg (caller ^ ": bad number of dimensions");
+  if Array.exists (fun size -> size < 0) sizes then invalid_arg (caller ^ ": negative dimension")
 
-(* The dimensions, a few elements, and a view of the rest: comparing never copies a whole array. *)
-let[@compared] compared (view : ('a, 'e, 'l) view) :
-    (int * int * int) * 'a array * ('a, 'e, 'l) view option =
-  let count = min 64 (size view) in
-  let rest =
-    { view with offset = view.offset + count; dim1 = size view - count; dim2 = 1; dim3 = 1 }
+let create (flags : int) (sizes : int array) : ('a, 'e, 'l) t =
+  check_sizes "Bigarray.create" sizes;
+  let made = new_block flags (as_sizes sizes) in
+  if is_failure made then raise Out_of_memory else of_block made
+
+(* The axis that is so many after the one that varies slowest. *)
+let[@inline] axis_from_slowest (array : ('a, 'e, 'l) t) (step : int) : int =
+  if origin array = 0 then step else rank array - 1 - step
+
+(* How many elements come before the one at [indices]. *)
+let position (array : ('a, 'e, 'l) t) (indices : int array) : int =
+  let position = ref 0 in
+  for step = 0 to rank array - 1 do
+    let axis = axis_from_slowest array step in
+    let index = Array.unsafe_get indices axis - origin array and size = dimension array axis in
+    if index < 0 || index >= size then invalid_arg "index out of bounds";
+    position := (!position * size) + index
+  done;
+  !position
+
+(* ---- Arrays that share another's elements ---- *)
+
+open struct
+  let view (array : ('a, 'e, 'l) t) ~(origin : int) ~(first : int) (sizes : int array) :
+      ('a, 'e, 'm) t =
+    of_block (new_view (block array) origin first (as_sizes sizes))
+end
+
+(* Narrows the dimension that varies slowest. *)
+let sub (array : ('a, 'e, 'l) t) (start : int) (length : int) : ('a, 'e, 'l) t =
+  let origin = origin array and sizes = dimensions array and axis = axis_from_slowest array 0 in
+  if rank array = 0 || not (Mlc_slice.fits (start - origin) length sizes.(axis)) then
+    invalid_arg "Bigarray.sub: bad sub-array";
+  sizes.(axis) <- 1;
+  let first = (start - origin) * product sizes in
+  sizes.(axis) <- length;
+  view array ~origin ~first sizes
+
+(* Fixes the indices that vary slowest. As in OCaml, the slice must have a first element. *)
+let slice (array : ('a, 'e, 'l) t) (fixed : int array) : ('a, 'e, 'l) t =
+  let origin = origin array and free = rank array - Array.length fixed in
+  if free < 0 then invalid_arg "Bigarray.slice: too many indices";
+  let others = Array.make free origin in
+  let indices = if origin = 0 then Array.append fixed others else Array.append others fixed in
+  let first_free = if origin = 0 then Array.length fixed else 0 in
+  let sizes = Array.init free (fun axis -> dimension array (first_free + axis)) in
+  view array ~origin ~first:(position array indices) sizes
+
+let reshape (array : ('a, 'e, 'l) t) (sizes : int array) : ('a, 'e, 'l) t =
+  check_sizes "Bigarray.reshape" sizes;
+  (* A product that wraps around must not pass for the right one. *)
+  let times total size = if size > 0 && total > max_int / size then max_int else total * size in
+  if Array.fold_left times 1 sizes <> count array then
+    invalid_arg "Bigarray.reshape: size mismatch";
+  view array ~origin:(origin array) ~first:0 sizes
+
+let change_layout (array : ('a, 'e, 'l) t) (new_origin : int) : ('a, 'e, 'm) t =
+  if new_origin = origin array then of_block (block array)
+  else
+    let reversed = Array.init (rank array) (fun axis -> dimension array (rank array - 1 - axis)) in
+    view array ~origin:new_origin ~first:0 reversed
+
+let blit (source : ('a, 'e, 'l) t) (target : ('a, 'e, 'l) t) : unit =
+  let rec agree_from axis =
+    axis = rank source || (dimension source axis = dimension target axis && agree_from (axis + 1))
   in
-  (dimensions view, Array.init count (load view), if rest.dim1 = 0 then None else Some rest)
+  if rank source = rank target && agree_from 0 then copy_elements (block source) (block target)
+  else invalid_arg "Bigarray.blit: dimension mismatch"
 
-(* ---- Hashing, by the steps of MurmurHash3 ---- *)
+(* ---- Elements, by their positions, unchecked ---- *)
 
-let mix_int32 (hash : int32) (word : int32) : int32 =
-  let rotate n count = Int32.(logor (shift_left n count) (shift_right_logical n (32 - count))) in
-  let word = Int32.mul (rotate (Int32.mul word 0xCC9E2D51l) 15) 0x1B873593l in
-  Int32.add (Int32.mul (rotate (Int32.logxor hash word) 13) 5l) 0xE6546B64l
+external get8 : block -> int -> int64 = "%bigarray_get8"
+external get16 : block -> int -> int64 = "%bigarray_get16"
+external get32 : block -> int -> int64 = "%bigarray_get32"
+external get64 : block -> int -> int64 = "%bigarray_get64"
+external set8 : block -> int -> int64 -> unit = "%bigarray_set8"
+external set16 : block -> int -> int64 -> unit = "%bigarray_set16"
+external set32 : block -> int -> int64 -> unit = "%bigarray_set32"
+external set64 : block -> int -> int64 -> unit = "%bigarray_set64"
 
-let mix_int64 (hash : int32) (n : int64) : int32 =
-  mix_int32 (mix_int32 hash (Int64.to_int32 n)) (Int64.to_int32 (Int64.shift_right n 32))
+open struct
+  external float_of_half : int64 -> float = "mlc_float_of_half" [@@pure]
+  external half_of_float : float -> int64 = "mlc_half_of_float" [@@pure]
+end
 
-(* One word, which is the number itself if that fits in 32 bits. *)
-let mix_folded (hash : int32) (n : int64) : int32 =
-  mix_int32 hash Int64.(to_int32 (logxor n (logxor (shift_right n 32) (shift_right n 63))))
+let[@inline] get_float ~(bits : int) (block : block) (position : int) : float =
+  match bits with
+  | 16 -> float_of_half (get16 block position)
+  | 32 -> Int32.float_of_bits (Int64.to_int32 (get32 block position))
+  | _ -> Int64.float_of_bits (get64 block position)
 
-(* Equal floats hash alike, and so do all NaNs. Adding 0 turns -0 into 0. *)
-let mix_double (hash : int32) (x : float) : int32 =
-  mix_int64 hash (if x = x then Int64.bits_of_float (x +. 0.) else 0x7FF0_0000_0000_0001L)
+let[@inline] set_float ~(bits : int) (block : block) (position : int) (x : float) : unit =
+  match bits with
+  | 16 -> set16 block position (half_of_float x)
+  | 32 -> set32 block position (Int64.of_int32 (Int32.bits_of_float x))
+  | _ -> set64 block position (Int64.bits_of_float x)
 
-let mix_single (hash : int32) (x : float) : int32 =
-  mix_int32 hash (if x = x then Int32.bits_of_float (x +. 0.) else 0x7F80_0001l)
+let[@inline] get_complex ~(bits : int) (block : block) (position : int) : Complex.t =
+  { re = get_float ~bits block (2 * position); im = get_float ~bits block ((2 * position) + 1) }
 
-(* The 32 bits that [Hashtbl.hash] takes in for the whole array. *)
-let[@hashed] hashed (view : ('a, 'e, 'l) view) : int32 =
-  let hash = ref 0l in
-  (match view.kind.hashing with
-  | Elements (most, mix) ->
-    for position = 0 to min most (size view) - 1 do
-      hash := mix !hash (load view position)
-    done
-  | Packed_bytes ->
-    let length = min 256 (view.kind.width * size view) in
-    let padded = Bytes.make (length + 3) '\000' in
-    Bytes.blit (bytes_in view.packed) (view.kind.width * view.offset) padded 0 length;
-    for word = 0 to ((length + 3) / 4) - 1 do
-      hash := mix_int32 !hash (Bytes.get_int32_le padded (4 * word))
-    done);
-  !hash
+let[@inline] set_complex ~(bits : int) (block : block) (position : int) (z : Complex.t) : unit =
+  set_float ~bits block (2 * position) z.re;
+  set_float ~bits block ((2 * position) + 1) z.im
+
+let[@inline] signed ~(bits : int) (unsigned : int64) : int =
+  Int64.(to_int (shift_right (shift_left unsigned (64 - bits)) (64 - bits)))

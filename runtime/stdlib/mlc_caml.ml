@@ -447,3 +447,36 @@ let caml_get_exception_backtrace () : Printexc.backtrace_slot array option =
 
 let caml_restore_raw_backtrace = Mlc_trace.restore
 let caml_ml_debug_info_status () : int = 0
+
+(* ---- Bigarrays ---- *)
+
+let caml_ba_create = Bigarray.Genarray.create
+let caml_ba_get_generic = Bigarray.Genarray.get
+let caml_ba_set_generic = Bigarray.Genarray.set
+let caml_ba_num_dims = Bigarray.Genarray.num_dims
+let caml_ba_dim = Bigarray.Genarray.nth_dim
+let caml_ba_kind = Bigarray.Genarray.kind
+let caml_ba_layout = Bigarray.Genarray.layout
+let caml_ba_change_layout = Bigarray.Genarray.change_layout
+let caml_ba_blit = Bigarray.Genarray.blit
+let caml_ba_fill = Bigarray.Genarray.fill
+let caml_ba_sub = Bigarray.Array1.sub
+let caml_ba_slice = Mlc_bigarray.slice
+let caml_ba_reshape = Bigarray.reshape
+let caml_ba_get_1 = Bigarray.Array1.get
+let caml_ba_set_1 = Bigarray.Array1.set
+let caml_ba_dim_1 = Bigarray.Array3.dim1
+let caml_ba_get_2 = Bigarray.Array2.get
+let caml_ba_set_2 = Bigarray.Array2.set
+let caml_ba_dim_2 = Bigarray.Array3.dim2
+let caml_ba_get_3 = Bigarray.Array3.get
+let caml_ba_set_3 = Bigarray.Array3.set
+let caml_ba_dim_3 = Bigarray.Array3.dim3
+let caml_ba_uint8_get16 = Mlc_bigstring.get16
+let caml_ba_uint8_get32 = Mlc_bigstring.get32
+let caml_ba_uint8_get64 = Mlc_bigstring.get64
+let caml_ba_uint8_set16 = Mlc_bigstring.set16
+let caml_ba_uint8_set32 = Mlc_bigstring.set32
+let caml_ba_uint8_set64 = Mlc_bigstring.set64
+let caml_ml_input_bigarray = Mlc_bigstring.input
+let caml_ml_output_bigarray = Mlc_bigstring.output

@@ -177,3 +177,33 @@ let ostype_cygwin () : bool = Sys.cygwin
 let frame_pointers () : bool = false
 let sys_argv = Sys.argv
 let poll = Sys.poll_actions
+
+(* ---- Bigarrays ---- *)
+
+let caml_ba_ref_1 = Bigarray.Array1.get
+let caml_ba_set_1 = Bigarray.Array1.set
+let caml_ba_unsafe_ref_1 = Bigarray.Array1.unsafe_get
+let caml_ba_unsafe_set_1 = Bigarray.Array1.unsafe_set
+let caml_ba_ref_2 = Bigarray.Array2.get
+let caml_ba_set_2 = Bigarray.Array2.set
+let caml_ba_unsafe_ref_2 = Bigarray.Array2.unsafe_get
+let caml_ba_unsafe_set_2 = Bigarray.Array2.unsafe_set
+let caml_ba_ref_3 = Bigarray.Array3.get
+let caml_ba_set_3 = Bigarray.Array3.set
+let caml_ba_unsafe_ref_3 = Bigarray.Array3.unsafe_get
+let caml_ba_unsafe_set_3 = Bigarray.Array3.unsafe_set
+let caml_ba_dim_1 = Bigarray.Array3.dim1
+let caml_ba_dim_2 = Bigarray.Array3.dim2
+let caml_ba_dim_3 = Bigarray.Array3.dim3
+let caml_bigstring_get16 = Mlc_bigstring.get16
+let caml_bigstring_get16u = Mlc_bigstring.unsafe_get16
+let caml_bigstring_get32 = Mlc_bigstring.get32
+let caml_bigstring_get32u = Mlc_bigstring.unsafe_get32
+let caml_bigstring_get64 = Mlc_bigstring.get64
+let caml_bigstring_get64u = Mlc_bigstring.unsafe_get64
+let caml_bigstring_set16 = Mlc_bigstring.set16
+let caml_bigstring_set16u = Mlc_bigstring.unsafe_set16
+let caml_bigstring_set32 = Mlc_bigstring.set32
+let caml_bigstring_set32u = Mlc_bigstring.unsafe_set32
+let caml_bigstring_set64 = Mlc_bigstring.set64
+let caml_bigstring_set64u = Mlc_bigstring.unsafe_set64

@@ -16,6 +16,8 @@ open struct
   external synchronise : file_descr -> int = "mlc_unix_fsync"
   external read_once : file_descr -> bytes -> int -> int -> int = "mlc_unix_read"
   external write_once : file_descr -> bytes -> int -> int -> int = "mlc_unix_write"
+  external read_outside : file_descr -> 'block -> int -> int -> int = "mlc_value_bigarray_read"
+  external write_outside : file_descr -> 'block -> int -> int -> int = "mlc_value_bigarray_write"
   external require_stream : file_descr -> int = "mlc_unix_require_stream"
   external new_in_channel : file_descr -> bool -> in_channel = "mlc_channel_of_descriptor"
   external new_out_channel : file_descr -> bool -> out_channel = "mlc_channel_of_descriptor"
@@ -47,18 +49,17 @@ external isatty : file_descr -> bool = "mlc_unix_is_terminal"
 (* ---- Reading and writing ---- *)
 
 open struct
-  let write_some (call : string) (file : file_descr) (bytes : bytes) (start : int) (length : int) :
-      int =
-    if length = 0 then 0 else (poll (); checked call (write_once file bytes start length))
+  (* [write] takes a start and a length. *)
+  let write_some (call : string) (write : int -> int -> int) (start : int) (length : int) : int =
+    if length = 0 then 0 else (poll (); checked call (write start length))
 
   (* Stops early only if the descriptor, having taken something, would block. *)
-  let write_all (call : string) (file : file_descr) (bytes : bytes) (start : int) (length : int) :
-      int =
+  let write_all (call : string) (write : int -> int -> int) (start : int) (length : int) : int =
     let rec from written =
       if written = length then written
       else begin
         poll ();
-        let count = write_once file bytes (start + written) (at_most_a_block (length - written)) in
+        let count = write (start + written) (at_most_a_block (length - written)) in
         if count < 0 && written > 0 && error_of_code (-count) = EAGAIN then written
         else from (written + checked call count)
       end
@@ -73,11 +74,11 @@ let read (file : file_descr) (bytes : bytes) (start : int) (length : int) : int 
 
 let write (file : file_descr) (bytes : bytes) (start : int) (length : int) : int =
   check_range "Unix.write" ~size:(Bytes.length bytes) start length;
-  write_all "write" file bytes start length
+  write_all "write" (write_once file bytes) start length
 
 let single_write (file : file_descr) (bytes : bytes) (start : int) (length : int) : int =
   check_range "Unix.single_write" ~size:(Bytes.length bytes) start length;
-  write_some "single_write" file bytes start (at_most_a_block length)
+  write_some "single_write" (write_once file bytes) start (at_most_a_block length)
 
 let write_substring (file : file_descr) (text : string) (start : int) (length : int) : int =
   write file (Bytes.unsafe_of_string text) start length
@@ -85,40 +86,24 @@ let write_substring (file : file_descr) (text : string) (start : int) (length : 
 let single_write_substring (file : file_descr) (text : string) (start : int) (length : int) : int =
   single_write file (Bytes.unsafe_of_string text) start length
 
-open struct
-  (* An element is a [char] or an [int]. *)
-  external code_of_element : 'element -> int = "%identity"
-  external element_of_code : int -> 'element = "%identity"
-
-  let copy_of_range (caller : string) (array : ('a, 'e, 'l) Bigarray.Array1.t) (start : int)
-      (length : int) : bytes =
-    check_range caller ~size:(Bigarray.Array1.dim array) start length;
-    Bytes.init length (fun index ->
-        Char.unsafe_chr (code_of_element (Bigarray.Array1.unsafe_get array (start + index))))
-end
-
 let read_bigarray (file : file_descr)
     (array : ('a, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t) (start : int)
     (length : int) : int =
   check_range "Unix.read_bigarray" ~size:(Bigarray.Array1.dim array) start length;
-  let bytes = Bytes.create length in
   poll ();
-  let count = checked "read_bigarray" (read_once file bytes 0 length) in
-  for index = 0 to count - 1 do
-    Bigarray.Array1.unsafe_set array (start + index) (element_of_code (Bytes.get_uint8 bytes index))
-  done;
-  count
+  checked "read_bigarray" (read_outside file (Mlc_bigarray.block array) start length)
 
 let write_bigarray (file : file_descr)
     (array : ('a, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t) (start : int)
     (length : int) : int =
-  write_all "write_bigarray" file (copy_of_range "Unix.write_bigarray" array start length) 0 length
+  check_range "Unix.write_bigarray" ~size:(Bigarray.Array1.dim array) start length;
+  write_all "write_bigarray" (write_outside file (Mlc_bigarray.block array)) start length
 
 let single_write_bigarray (file : file_descr)
     (array : ('a, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t) (start : int)
     (length : int) : int =
-  let bytes = copy_of_range "Unix.single_write_bigarray" array start length in
-  write_some "write_bigarray" file bytes 0 length
+  check_range "Unix.single_write_bigarray" ~size:(Bigarray.Array1.dim array) start length;
+  write_some "write_bigarray" (write_outside file (Mlc_bigarray.block array)) start length
 
 (* ---- Channels ---- *)
 

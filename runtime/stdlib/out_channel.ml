@@ -63,5 +63,11 @@ let output (channel : t) (bytes : bytes) (start : int) (length : int) : unit =
 let output_substring (channel : t) (text : string) (start : int) (length : int) : unit =
   output_substring channel text start length
 
+let output_bigarray (channel : t)
+    (array : ('a, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t) (start : int)
+    (length : int) : unit =
+  Mlc_bigstring.check_range "output_bigarray" array start length;
+  Mlc_bigstring.output channel array start length
+
 let flush (channel : t) : unit = flush channel
 let flush_all () : unit = flush_all ()

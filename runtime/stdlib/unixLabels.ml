@@ -43,6 +43,11 @@ let single_write_bigarray (file : file_descr)
     ~(len : int) : int =
   single_write_bigarray file buf pos len
 
+let map_file (file : file_descr) ?(pos : int64 option) ~(kind : ('a, 'e) Bigarray.kind)
+    ~(layout : 'l Bigarray.layout) ~(shared : bool) ~(dims : int array) :
+    ('a, 'e, 'l) Bigarray.Genarray.t =
+  map_file file ?pos kind layout shared dims
+
 let lseek (file : file_descr) (offset : int) ~(mode : seek_command) : int = lseek file offset mode
 let truncate (path : string) ~(len : int) : unit = truncate path len
 let ftruncate (file : file_descr) ~(len : int) : unit = ftruncate file len

@@ -23,7 +23,7 @@ pub use call_graph::{CallGraph, Node};
 pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, StaticId};
 pub use exceptions::{ExceptionSet, Raises};
 pub use op::{
-    Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
+    Access, Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
 };
 pub use sites::{Site, SiteKind, Sites};
 pub use uniform::{Boxed, Slots};

@@ -70,6 +70,13 @@ pub enum Op {
     /// The source and an index, the destination and an index, and a count.
     Blit(ElementId),
 
+    /// A custom block and the index of a word in it that never changes; gives that word as an int.
+    CustomWord,
+    /// A Bigarray and an index; gives some bytes of its elements, as an unsigned int64.
+    GetOutside(Access),
+    /// A Bigarray, an index and an int64, whose low bytes are stored.
+    SetOutside(Access),
+
     /// The first arguments of the function, which waits for these groups of further ones.
     Closure(FunctionId, Groups),
     /// A closure, and these groups of arguments: fewer, as many or more than it waits for.
@@ -84,6 +91,13 @@ pub enum Op {
     /// An index into an array that C defines; with a second argument, the value to store there.
     /// With none, gives the address of its elements.
     ExternalElement(ExternalId),
+}
+
+/// How many bytes are read or written, and how many each step of the index stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub bytes: u8,
+    pub stride: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -205,7 +219,7 @@ impl Op {
             | Self::Usually(_)
             | Self::Unpredictable => true,
             Self::Tag | Self::Length(_) | Self::Closure(..) => true,
-            Self::IsImmediate | Self::UniformTag | Self::UniformSize => true,
+            Self::IsImmediate | Self::UniformTag | Self::UniformSize | Self::CustomWord => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,
             Self::External(id) => {
                 let external = &program.externals[*id];

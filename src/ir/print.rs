@@ -289,6 +289,9 @@ impl Printer<'_> {
             Op::Set(element, index) => {
                 format!("{}.({}){} <- {}", args[0], args[1], part(*element, *index), args[2])
             }
+            Op::CustomWord => format!("custom word ({all})"),
+            Op::GetOutside(access) => format!("get {} outside ({all})", access.bytes),
+            Op::SetOutside(access) => format!("set {} outside ({all})", access.bytes),
             Op::Blit(_) => format!("blit ({all})"),
             Op::Entry(function) => format!("entry {}", self.closure(*function, &[])),
             Op::Closure(function, _) => self.closure(*function, &binding.args),

@@ -185,6 +185,9 @@ impl Verifier<'_> {
             Op::Length(_) | Op::UniformSize => (smallvec![Pointer], smallvec![Int]),
             Op::Get(element, index) => (smallvec![Pointer, Int], smallvec![part(element, index)]),
             Op::Set(element, index) => (smallvec![Pointer, Int, part(element, index)], smallvec![]),
+            Op::CustomWord => (smallvec![Pointer, Int], smallvec![Int]),
+            Op::GetOutside(_) => (smallvec![Pointer, Int], smallvec![Kind::Int64]),
+            Op::SetOutside(_) => (smallvec![Pointer, Int, Kind::Int64], smallvec![]),
             Op::Blit(_) => (smallvec![Pointer, Int, Pointer, Int, Int], smallvec![]),
             Op::Call(id) => {
                 let callee = &program.functions[id];

@@ -408,6 +408,13 @@ impl<'c> Builder<'c> {
         .into()
     }
 
+    /// `base` plus some bytes, which may lead out of its object.
+    pub fn leap(&self, base: Value<'c>, bytes: Value<'c>) -> Value<'c> {
+        let (base, bytes) = (base.into_pointer_value(), bytes.into_int_value());
+        // SAFETY: there is one index, which steps over bytes and so selects no field.
+        built(unsafe { self.raw.build_gep(self.context.i8_type(), base, &[bytes], "") }).into()
+    }
+
     pub fn offset(&self, base: Value<'c>, bytes: i64) -> Value<'c> {
         if bytes == 0 { base } else { self.step(base, self.word(bytes), 1) }
     }
@@ -436,6 +443,35 @@ impl<'c> Builder<'c> {
         let value = built(self.raw.build_load(self.ty(kind), address.into_pointer_value(), ""));
         alias.inspect(|&alias| self.annotate(instruction(value), "tbaa", alias));
         value
+    }
+
+    /// An integer of any width, at any address.
+    pub fn load_unaligned(
+        &self,
+        ty: Type<'c>,
+        address: Value<'c>,
+        alias: Option<MetadataValue<'c>>,
+    ) -> Value<'c> {
+        let value = built(self.raw.build_load(ty, address.into_pointer_value(), ""));
+        self.mark_unaligned(instruction(value), alias);
+        value
+    }
+
+    pub fn store_unaligned(
+        &self,
+        address: Value<'c>,
+        value: Value<'c>,
+        alias: Option<MetadataValue<'c>>,
+    ) {
+        self.mark_unaligned(
+            built(self.raw.build_store(address.into_pointer_value(), value)),
+            alias,
+        );
+    }
+
+    fn mark_unaligned(&self, access: InstructionValue<'c>, alias: Option<MetadataValue<'c>>) {
+        access.set_alignment(1).expect("it is a load or a store");
+        alias.inspect(|&alias| self.annotate(access, "tbaa", alias));
     }
 
     /// Reads a word that is good only here, so that LLVM must not read it any earlier or later.

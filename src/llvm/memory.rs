@@ -61,6 +61,12 @@ impl<'c> Emitter<'_, 'c> {
                 self.blit(element, args);
                 return None;
             }
+            Op::CustomWord => self.custom_word(args[0], args[1]),
+            Op::GetOutside(access) => self.get_outside(access, args[0], args[1]),
+            Op::SetOutside(access) => {
+                self.set_outside(access, args[0], args[1], args[2]);
+                return None;
+            }
             _ => unreachable!("this is no operation on memory"),
         })
     }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod backend;
+mod bigarrays;
 mod builder;
 mod calls;
 mod constructors;

@@ -115,8 +115,10 @@ pub enum Memory {
     /// One field, or any field, of a uniform block.
     Slot(Kind, u32),
     Slots(Kind),
-    /// With an array's length.
+    /// With an array's length, and a Bigarray's description.
     Header,
+    /// The elements of every Bigarray, since two of any kinds may map one file.
+    Outside,
     /// The runtime's variables, and our own.
     Control,
 }

@@ -177,9 +177,7 @@ impl<'a> Lowerer<'a> {
         }
         if matches!(symbol, "%array_safe_get" | "%array_safe_set") && self.options.bounds_checks {
             let length = self.length_of(ty, operands[0]);
-            let is_inside = self.compare(Comparison::Below, *operands.get(1)?, length);
-            let exception = self.invalid_argument("index out of bounds");
-            self.check(is_inside, exception);
+            self.check_index(*operands.get(1)?, length);
         }
         Some(match (symbol, args) {
             ("%array_length", [_]) => smallvec![self.length_of(ty, operands[0])],
@@ -201,6 +199,14 @@ impl<'a> Lowerer<'a> {
             ("%array_blit", [_, _, _, _, _]) => self.blit(ty, &operands),
             _ => return None,
         })
+    }
+
+    pub(super) fn check_index(&mut self, index: Atom, length: Atom) {
+        if self.options.bounds_checks {
+            let is_inside = self.compare(Comparison::Below, index, length);
+            let exception = self.invalid_argument("index out of bounds");
+            self.check(is_inside, exception);
+        }
     }
 
     fn make_array(&mut self, ty: Ground, length: Atom, value: &[Atom]) -> Atom {

@@ -9,6 +9,7 @@
 //! ```
 
 mod arrays;
+mod bigarrays;
 mod c_arrays;
 mod call;
 mod data;

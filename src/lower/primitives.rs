@@ -106,6 +106,11 @@ impl Lowerer<'_> {
                 self.call_runtime("mlc_trace_latest", Purity::Impure, &[], &results)[0]
             }
             ("%latest_backtrace", [_]) => self.string(""),
+            ("%check_index", [_, _]) => {
+                self.check_index(operands[0], operands[1]);
+                return smallvec![];
+            }
+            _ if let Some(value) = self.bigarray_primitive(symbol, &operands) => return value,
             _ if symbol.starts_with("%obj_")
                 && let Some(value) = self.block_primitive(symbol, &operands) =>
             {

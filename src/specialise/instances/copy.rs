@@ -66,6 +66,11 @@ impl<'a> Instantiator<'a> {
                 exception_cases: self.cases(&matching.exception_cases),
             })),
             ExprKind::Try(body, handlers) => ExprKind::Try(self.boxed(body), self.cases(handlers)),
+            ExprKind::If(condition, if_true, Some(if_false))
+                if let Some(is_same) = self.are_same_types(condition) =>
+            {
+                return self.expr(if is_same { if_true } else { if_false });
+            }
             ExprKind::If(condition, if_true, if_false) => {
                 // Most programs never need the library's code for uniform classes.
                 let is_unwanted = layout_test(condition).is_some() && !self.plan.has_uniform_values;
@@ -149,6 +154,15 @@ impl<'a> Instantiator<'a> {
             ExprKind::AssertFailure => ExprKind::AssertFailure,
         };
         self.node(kind, ty)
+    }
+
+    /// The answer to `%same_type a b`, by which the library picks code for an instance. Only the
+    /// branch that is taken is copied, so the other's casts make nothing uniform.
+    fn are_same_types(&mut self, condition: &Expr) -> Option<bool> {
+        let ExprKind::Apply(function, operands) = &condition.kind else { return None };
+        let [left, right] = &operands[..] else { return None };
+        let is_question = function.external()?.symbol == "%same_type";
+        is_question.then(|| self.ground(left.ty) == self.ground(right.ty))
     }
 
     fn arity(&self, constructor: ConstructorId) -> usize {

@@ -1,0 +1,74 @@
+//! Reading and writing a Bigarray, whose elements lie outside the heap.
+//!
+//! They are freed when the array's block dies. So an element's address is computed as a step from
+//! the block, which then counts as live for as long as the address does:
+//!
+//! ```text
+//! block + (block.data - block) + index * stride
+//! ```
+
+use super::builder::{Type, Value};
+use super::function::Emitter;
+use super::layout::WORD;
+use super::module::Memory;
+use crate::ir::{Access, Kind};
+use inkwell::values::InstructionOpcode::{AShr, Mul, Sub};
+
+/// The address of the elements comes right after the block's operations.
+const DATA_OFFSET: i64 = WORD as i64;
+
+impl<'c> Emitter<'_, 'c> {
+    pub(super) fn custom_word(&self, block: Value<'c>, index: Value<'c>) -> Value<'c> {
+        // The index is doubled already.
+        let address = self.build.step(block, index, WORD / 2);
+        let word = self.build.load(Kind::Int64, address, self.unit.alias(Memory::Header));
+        self.convert(word, Kind::Int64, Kind::Int)
+    }
+
+    pub(super) fn get_outside(
+        &self,
+        access: Access,
+        block: Value<'c>,
+        index: Value<'c>,
+    ) -> Value<'c> {
+        let (address, alias) =
+            (self.outside(access, block, index), self.unit.alias(Memory::Outside));
+        let bits = self.build.load_unaligned(self.accessed_type(access), address, alias);
+        self.build.resize(bits, Kind::Int64, false)
+    }
+
+    pub(super) fn set_outside(
+        &self,
+        access: Access,
+        block: Value<'c>,
+        index: Value<'c>,
+        value: Value<'c>,
+    ) {
+        let (address, alias) =
+            (self.outside(access, block, index), self.unit.alias(Memory::Outside));
+        let narrow = self.accessed_type(access).into_int_type();
+        let bits = self.build.raw.build_int_cast(value.into_int_value(), narrow, "");
+        self.build.store_unaligned(address, bits.expect("it is an integer").into(), alias);
+    }
+
+    fn accessed_type(&self, access: Access) -> Type<'c> {
+        match access.bytes {
+            1 => self.build.ty(Kind::Byte),
+            2 => self.build.context.i16_type().into(),
+            4 => self.build.ty(Kind::Int32),
+            _ => self.build.ty(Kind::Int64),
+        }
+    }
+
+    fn outside(&self, access: Access, block: Value<'c>, index: Value<'c>) -> Value<'c> {
+        let build = self.build;
+        let field = build.offset(block, DATA_OFFSET);
+        let data = build.load(Kind::Int64, field, self.unit.alias(Memory::Header));
+        let first = build.leap(block, build.binary(Sub, data, build.address(block)));
+        let distance = match i64::from(access.stride) {
+            1 => build.halve(AShr, index),
+            stride => build.binary(Mul, index, build.word(stride / 2)),
+        };
+        build.leap(first, distance)
+    }
+}
