@@ -65,6 +65,7 @@ impl Inputs {
         let flags = Rc::new(Flags {
             opens: options.opens.clone(),
             skips_assertions: options.skips_assertions,
+            has_lenient_formats: options.no_strict_formats,
             allows_absent_aliases: false,
             keywords: options.keywords.clone().unwrap_or_default(),
         });

@@ -103,6 +103,9 @@ pub struct Options {
     /// Leave out assertions, except `assert false`
     #[arg(long = "noassert", help_heading = "Code")]
     pub skips_assertions: bool,
+    /// Pass over the flags in a format string that make no sense, as in `%+s`
+    #[arg(long, help_heading = "Code")]
+    pub no_strict_formats: bool,
     /// Compile each function once, for values as OCaml stores them, and assume an open world
     #[arg(long, help_heading = "Code")]
     pub uniform: bool,

@@ -30,6 +30,8 @@ impl Arguments {
                 "-open" => parsed.flags.opens.push(text(value())),
                 "-keywords" => parsed.flags.keywords = text(value()).parse()?,
                 "-noassert" => parsed.flags.skips_assertions = true,
+                "-no-strict-formats" => parsed.flags.has_lenient_formats = true,
+                "-strict-formats" => parsed.flags.has_lenient_formats = false,
                 "-no-alias-deps" => parsed.flags.allows_absent_aliases = true,
                 "-pp" => parsed.preprocessors.filter = Some(OsString::from(value())),
                 "-ppx" => parsed.preprocessors.rewriters.push(value().into()),

@@ -72,6 +72,8 @@ pub struct Flags {
     pub opens: Vec<String>,
     /// `-noassert`.
     pub skips_assertions: bool,
+    /// `-no-strict-formats`.
+    pub has_lenient_formats: bool,
     /// `-no-alias-deps`, under which dune writes aliases for modules that are not being built.
     pub allows_absent_aliases: bool,
     pub keywords: Keywords,

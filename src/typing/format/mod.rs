@@ -17,6 +17,7 @@
 //! inside a format; `runtime/stdlib/mlc_format_value.ml` explains that.
 
 mod build;
+mod flags;
 mod parse;
 mod print;
 mod scan;
@@ -36,8 +37,14 @@ pub enum Usage {
 }
 
 /// The value of type `format6` that a string literal stands for. Each has its own `number`.
-pub fn expand(literal: &[u8], number: usize, span: Span, usage: Usage) -> Result<Expr, Diagnostic> {
-    let pieces = parse::pieces(literal, span)?;
+pub fn expand(
+    literal: &[u8],
+    number: usize,
+    span: Span,
+    usage: Usage,
+    is_lenient: bool,
+) -> Result<Expr, Diagnostic> {
+    let pieces = parse::pieces(literal, span, is_lenient)?;
     let build = Builder { span };
     let source = source(build, literal, number);
     let [mut print, mut scan] = halves(build, &pieces, usage);

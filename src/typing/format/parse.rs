@@ -2,7 +2,6 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use itertools::Itertools;
 
 /// How deep `%{ %}` and `%( %)` may nest. Each level multiplies the code that gives their type.
 const DEEPEST: usize = 6;
@@ -92,10 +91,10 @@ pub enum Kind {
 const INTEGER_LETTERS: &[u8] = b"diuxXo";
 
 /// Why a format is not valid.
-type Fault = String;
+pub type Fault = String;
 
-pub fn pieces(literal: &[u8], span: Span) -> Result<Vec<Piece<'_>>, Diagnostic> {
-    let mut parser = Parser { rest: literal, pieces: Vec::new(), depth: 0 };
+pub fn pieces(literal: &[u8], span: Span, is_lenient: bool) -> Result<Vec<Piece<'_>>, Diagnostic> {
+    let mut parser = Parser { rest: literal, pieces: Vec::new(), depth: 0, is_lenient };
     let invalid = |reason| Diagnostic::error("this format string is not valid", span, reason);
     parser.until(b"").map_err(invalid)?;
     Ok(parser.pieces)
@@ -106,6 +105,7 @@ struct Parser<'a> {
     pieces: Vec<Piece<'a>>,
     /// How many formats surround this one.
     depth: usize,
+    is_lenient: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
             return Err(format!("mlc allows formats inside formats only {DEEPEST} deep"));
         }
         let is_substituted = opening.letter == b'(';
-        let mut inner = Parser { rest: self.rest, pieces: Vec::new(), depth: self.depth + 1 };
+        let mut inner = Parser { pieces: Vec::new(), depth: self.depth + 1, ..*self };
         inner.until(if is_substituted { b"%)" } else { b"%}" })?;
         self.rest = inner.rest;
         self.pieces.push(match opening.is_skipped {
@@ -159,20 +159,34 @@ impl<'a> Parser<'a> {
         if !self.eat(b'%') {
             return Ok(Some(Piece::Text(self.take_while(|byte| byte != b'%' && byte != b'@'))));
         }
+        if self.is_lenient {
+            self.skip_idle_options();
+        }
+        let sign = self.rest;
         Ok(if self.eat(b',') {
             None
         } else if self.eat(b'!') {
             Some(Piece::Flush)
         } else if self.eat(b'%') || self.eat(b'@') {
-            Some(Piece::Text(&start[1..2]))
+            Some(Piece::Text(&sign[..1]))
         } else {
-            let conversion = self.conversion().and_then(Conversion::checked);
+            let settle = if self.is_lenient { Conversion::tidied } else { Conversion::checked };
+            let conversion = self.conversion().and_then(settle);
             let conversion = conversion.map_err(|reason| self.quote_in(&reason, start))?;
             if conversion.kind == Kind::Format {
                 return self.inner_format(&conversion).map(|()| None);
             }
             Some(Piece::Conversion(conversion))
         })
+    }
+
+    /// Moves past the `5` of `%5%`, and the like.
+    fn skip_idle_options(&mut self) {
+        let start = self.rest;
+        self.take_while(|byte| byte.is_ascii_digit() || b"_-+ #.*".contains(&byte));
+        if !matches!(self.rest.first(), Some(b',' | b'!' | b'%' | b'@')) {
+            self.rest = start;
+        }
     }
 
     /// Puts the text that was read from `start` on before a `reason`.
@@ -182,9 +196,15 @@ impl<'a> Parser<'a> {
 
     fn conversion(&mut self) -> Result<Conversion, Fault> {
         let is_skipped = self.eat(b'_');
-        let flags = self.take_while(|byte| b"-0+ #".contains(&byte)).to_vec();
-        let width = self.count()?.or(flags.contains(&b'0').then_some(Count::Given(0)));
+        let mut flags = self.take_while(|byte| b"-0+ #".contains(&byte)).to_vec();
+        let is_zero_a_width = flags.contains(&b'0') && !(self.is_lenient && flags.contains(&b'-'));
+        let width = self.count()?.or(is_zero_a_width.then_some(Count::Given(0)));
         let precision = match self.eat(b'.') {
+            true if self.is_lenient => {
+                let is_negative = !self.eat(b'+') && self.eat(b'-');
+                flags.extend((is_negative && width.is_none()).then_some(b'-'));
+                Some(self.count()?.unwrap_or(Count::Given(0)))
+            }
             true => Some(self.count()?.ok_or("needs a precision after its `.`")?),
             false => None,
         };
@@ -298,7 +318,7 @@ impl<'a> Parser<'a> {
     fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), Fault> {
         let opening = self.since(start);
         let (description, after) = self.rest.split_at(bracketed_length(self.rest).unwrap_or(0));
-        let mut inner = Parser { rest: description, pieces: Vec::new(), depth: self.depth };
+        let mut inner = Parser { rest: description, pieces: Vec::new(), ..*self };
         inner.until(b"")?;
         self.rest = after;
         if inner.pieces.iter().any(|piece| matches!(piece, Piece::At(..) | Piece::Flush)) {
@@ -343,42 +363,6 @@ impl<'a> Parser<'a> {
 
     fn since(&self, start: &'a [u8]) -> &'a [u8] {
         &start[..start.len() - self.rest.len()]
-    }
-}
-
-impl Conversion {
-    /// Refuses the flags that make no sense together or with this letter, as OCaml does.
-    fn checked(self) -> Result<Self, Fault> {
-        let has = |flag| self.flags.contains(&flag);
-        let is_integer = matches!(self.kind, Kind::Integer(_));
-        let is_number = is_integer || self.kind == Kind::Float;
-        let is_signed = self.kind == Kind::Float || is_integer && b"di".contains(&self.letter);
-        // Here the 0 is a width and no flag.
-        let has_zero_width = self.width == Some(Count::Given(0));
-        let takes_width = is_number
-            || matches!(self.kind, Kind::String | Kind::Bool | Kind::Set(_) | Kind::Format)
-            || self.letter == b'c' && has_zero_width;
-        let pads_with_zeros = has(b'0') && !has_zero_width;
-        let faults = [
-            (!self.flags.iter().all_unique(), "repeats a flag"),
-            (has(b'-') && self.width.is_none(), "needs a width to go with its `-`"),
-            (has(b'-') && has(b'0'), "cannot have both `-` and `0`"),
-            (has(b'+') && has(b' '), "cannot have both `+` and a space"),
-            ((has(b'+') || has(b' ')) && !is_signed, "has no sign to show"),
-            (has(b'#') && !is_number, "cannot have the flag `#`"),
-            (self.width.is_some() && !takes_width, "cannot have a width"),
-            (self.precision.is_some() && !is_number, "cannot have a precision"),
-            (pads_with_zeros && !is_number, "cannot be padded with zeros"),
-            (
-                pads_with_zeros && is_integer && self.precision.is_some(),
-                "cannot have both `0` and a precision",
-            ),
-            (self.is_skipped && b"at".contains(&self.letter), "cannot be skipped with `_`"),
-        ];
-        match faults.iter().find(|(applies, _)| *applies) {
-            Some((_, fault)) => Err(Fault::from(*fault)),
-            None => Ok(self),
-        }
     }
 }
 

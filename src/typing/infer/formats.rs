@@ -34,7 +34,9 @@ impl Checker<'_> {
         span: Span,
         expected: Expected,
     ) -> Result<Expr> {
-        let expansion = format::expand(text, self.inference.format_literals, span, usage)?;
+        let (number, is_lenient) =
+            (self.inference.format_literals, self.context.flags.has_lenient_formats);
+        let expansion = format::expand(text, number, span, usage, is_lenient)?;
         self.inference.format_literals += 1;
         let format = self.infer(&self.initial_env(), &expansion)?;
         self.conform(Subject::Format, format, expected)
