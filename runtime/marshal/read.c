@@ -2,7 +2,7 @@
    all of them, and nothing collects while they are incomplete. They fill it downwards.
 
    No number in a message is trusted: each is checked against the bytes or the room that are left. */
-#include "../caml/custom.h"
+#include "../bigarray/bigarray.h"
 #include "../run.h"
 #include "marshal.h"
 #include <setjmp.h>
@@ -307,8 +307,10 @@ static void make_room(const marshal_header *header) {
 static void finish_object(word *object, bool is_kept) {
   if (header_tag(object[HEADER]) == MLC_CUSTOM_TAG) {
     void (*finalise)(value) = ((const struct custom_operations *)object[0])->finalize;
+    bool is_bigarray = Custom_ops_val(object) == &mlc_bigarray_operations;
+    size_t owned = is_bigarray ? caml_ba_byte_size(Caml_ba_array_val(object)) : 0;
     if (!is_kept) finalise((value)object);
-    else mlc_finalise_custom((mlc_object *)object, (void (*)(mlc_object *))(void *)finalise, 0);
+    else mlc_finalise_custom((mlc_object *)object, (void (*)(mlc_object *))(void *)finalise, owned);
   } else if (is_kept && object[1] % 2 == 1 && (int64_t)object[1] > 0) {
     object[1] = tagged(++reader.last_id);
   }
@@ -348,6 +350,8 @@ word mlc_unmarshal(const uint8_t *bytes, size_t available) {
 }
 
 word mlc_value_unmarshal(const mlc_string *source, int64_t start, int64_t last_id) {
+  /* Earlier messages may have left dead Bigarrays. */
+  mlc_expect_outside_bytes(0);
   reader.last_id = last_id;
   return mlc_unmarshal(source->data + start, (size_t)(mlc_length(source) - start));
 }
