@@ -48,7 +48,14 @@ impl Checker<'_> {
         if let Some(pair) = self.located(function, arguments, span) {
             return self.infer(env, &pair);
         }
-        let callee = self.infer(env, function)?;
+        let mut callee = self.infer(env, function)?;
+        // An external that is called at once needs no copy of its type.
+        if let (ast::ExprKind::Variable(_), ExprKind::Cast(inner)) =
+            (&function.kind, &mut callee.kind)
+            && inner.external().is_some()
+        {
+            callee = inner.take();
+        }
         match piped(&callee, arguments).filter(|_| self.is_fully_general(callee.ty)) {
             Some((function, argument))
                 if std::ptr::eq(function, &arguments[1]) && !is_inferred(&function.value) =>

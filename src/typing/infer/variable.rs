@@ -1,5 +1,6 @@
 //! Uses of variables, and the names that mean something only when nothing else binds them.
 
+use super::build::cast;
 use crate::core::{Expr, ExprKind};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Literal, Path};
@@ -17,9 +18,15 @@ impl Checker<'_> {
         span: Span,
         expected: Expected,
     ) -> Result<Expr> {
-        let (expr, subject) = self.any_variable(env, path, span)?;
+        let (mut expr, subject) = self.any_variable(env, path, span)?;
         if self.is_inline_record(expr.ty) {
             return Err(Problem::InlineRecordEscapes.at(span));
+        }
+        // Under `a = int`, unifying could turn `int -> string` into `a -> string`. But the type of an
+        // external says how it is called, so a copy takes its place.
+        if expr.external().is_some_and(|it| it.arity > 0) && !self.context.equations.is_empty() {
+            let copy = self.shielded(expr.ty);
+            expr = cast(expr, copy);
         }
         self.conform(subject, expr, expected)
     }
