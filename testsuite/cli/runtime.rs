@@ -240,3 +240,15 @@ fn mlc_works_under_every_memory_cap() {
     }
     assert_eq!(sandbox.shell("ulimit -v 250000; mlc gcd.ml && ./gcd").success(), "6");
 }
+
+#[test]
+fn damaged_messages_stay_in_bounds() {
+    let sandbox = Sandbox::with(&[("fuzz.c", include_str!("marshal_fuzz.c"))]);
+    let runtime = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("runtime");
+    let sources = ["marshal/read.c", "marshal/header.c", "marshal/contents.c", "gc/vector.c"];
+    let mut compiler = sandbox.command("cc");
+    compiler.args(["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "fuzz.c"]);
+    compiler.args(sources.map(|source| runtime.join(source))).arg("-I").arg(&runtime);
+    crate::run(&mut compiler, b"").success();
+    assert_contains(&sandbox.shell("./a.out 100000").success(), &["of 100000 read"]);
+}
