@@ -66,6 +66,7 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
   type 'a t = (key, 'a) tree
 
   let[@inline] is_empty (map : 'a t) : bool = match map with Empty -> true | Node _ -> false
+  let[@inline] height (map : 'a t) : int = match map with Empty -> 0 | Node root -> root.height
 
   module Tree = Mlc_tree.Make (struct
     type nonrec key = key
@@ -75,6 +76,7 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
     let compare (key : key) ((other, _) : 'a entry) : int = Ord.compare key other
     let empty : 'a t = Empty
     let is_empty = is_empty
+    let height = height
 
     let[@inline] make (left : 'a t) ((key, value) : 'a entry) (right : 'a t) (height : int) : 'a t =
       Node { left; key; value; right; height }

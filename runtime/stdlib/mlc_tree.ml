@@ -17,6 +17,7 @@ module type Nodes = sig
   val compare : key -> 'a entry -> int
   val empty : 'a t
   val is_empty : 'a t -> bool
+  val height : 'a t -> int
   val make : 'a t -> 'a entry -> 'a t -> int -> 'a t
 
   (* For a tree that is not empty. *)
@@ -35,7 +36,6 @@ type ('tree, 'entry) cursor = Finished | At of 'entry * 'tree * ('tree, 'entry) 
 module Make (Nodes : Nodes) = struct
   open Nodes
 
-  let[@inline] height (tree : 'a t) : int = if is_empty tree then 0 else (parts tree).height
   let leaf (entry : 'a entry) : 'a t = make empty entry empty 1
 
   (* ---- Building ---- *)
@@ -66,13 +66,14 @@ module Make (Nodes : Nodes) = struct
   let rec join (left : 'a t) (entry : 'a entry) (right : 'a t) : 'a t =
     (* Beside an empty tree the entry sinks all the way to a leaf. *)
     let towers tall short = tall > if short = 0 then 0 else short + 2 in
-    if towers (height left) (height right) then
+    let left_height = height left and right_height = height right in
+    if towers left_height right_height then
       let l = parts left in
       balance l.left l.entry (join l.right entry right)
-    else if towers (height right) (height left) then
+    else if towers right_height left_height then
       let r = parts right in
       balance (join left entry r.left) r.entry r.right
-    else node left entry right
+    else make left entry right (1 + max left_height right_height)
 
   (* The first entry of a tree that has some, and the tree of the others. *)
   let rec take_first (tree : 'a t) : 'a entry * 'a t =

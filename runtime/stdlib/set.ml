@@ -64,6 +64,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
   type t = elt tree
 
   let[@inline] is_empty (set : t) : bool = match set with Empty -> true | Node _ -> false
+  let[@inline] height (set : t) : int = match set with Empty -> 0 | Node root -> root.height
 
   module Tree = Mlc_tree.Make (struct
     type key = elt
@@ -73,6 +74,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
     let compare (a : elt) (b : elt) : int = Ord.compare a b
     let empty : 'a t = Empty
     let is_empty = is_empty
+    let height = height
 
     let[@inline] make (left : 'a t) (entry : elt) (right : 'a t) (height : int) : 'a t =
       Node { left; entry; right; height }
