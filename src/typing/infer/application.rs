@@ -126,7 +126,7 @@ impl Checker<'_> {
         Ok(self.applied(function, vec![argument], ty, span))
     }
 
-    /// `__LOC_OF__ e` is `(location of e, e)`, and so are its two relatives.
+    /// `__LOC_OF__ e` is `(location of the whole, e)`, and so are its two relatives.
     fn located(
         &self,
         function: &ast::Expr,
@@ -137,7 +137,7 @@ impl Checker<'_> {
             return None;
         };
         let name = format!("{}__", path.last.name.strip_suffix("_OF__")?);
-        let parts = vec![self.location(&name, argument.value.span)?, argument.value.clone()];
+        let parts = vec![self.location(&name, span)?, argument.value.clone()];
         Some(ast::Expr { kind: ast::ExprKind::Tuple(parts), span })
     }
 
