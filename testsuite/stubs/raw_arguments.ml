@@ -34,3 +34,10 @@ let () =
     with Invalid_argument _ -> total := !total -. float (String.length text)
   done;
   Printf.printf "%s %d %.0f\n" (join 1 "b" 3. 4 5 "f" "g") !length !total
+
+(* A signature may repeat the library's externals as OCaml declares them. *)
+module Power : sig
+  external ( ** ) : float -> float -> float = "caml_power_float" "pow" [@@unboxed] [@@noalloc]
+end = Stdlib
+
+let () = Printf.printf "%g\n" Power.(2. ** 10.)

@@ -160,7 +160,8 @@ impl Checker<'_> {
     ) -> std::result::Result<(), Difference> {
         let Some(wanted) = wanted else { return Ok(()) };
         // The library makes its own choice of primitives, and the signature's do the same job.
-        if self.is_library(given.span) && is_built_in(&wanted.symbol) {
+        let for_bytecode = self.conventions.get(&wanted.span).map(|it| &it.bytecode_symbol);
+        if self.is_library(given.span) && is_built_in(for_bytecode.unwrap_or(&wanted.symbol)) {
             return Ok(());
         }
         let given = given.external.as_ref().ok_or(Difference::NotExternal)?;
