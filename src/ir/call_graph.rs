@@ -21,6 +21,7 @@ pub struct Uses {
     /// Whether it is also entered some other way: as a closure, or by the runtime.
     pub escapes: bool,
     pub is_recursive: bool,
+    pub runs_in_lanes: bool,
     pub component: usize,
 }
 
@@ -73,7 +74,13 @@ impl CallGraph {
                 match nodes[member.index()] {
                     Node::Static(id) => statics.push(id),
                     Node::Function(id) => {
-                        uses[id] = Uses { is_recursive, component: components.len(), ..uses[id] };
+                        let runs_in_lanes = program.functions[id].role.runs_in_lanes();
+                        uses[id] = Uses {
+                            is_recursive,
+                            runs_in_lanes,
+                            component: components.len(),
+                            ..uses[id]
+                        };
                         functions.push(id);
                     }
                 }
@@ -110,6 +117,11 @@ impl CallGraph {
             deepens |= !call.is_tail && self.uses[call.callee].component == component
         });
         deepens
+    }
+
+    /// The functions that do not run in lanes, and so may be given any code.
+    pub fn scalar_functions(&self) -> impl DoubleEndedIterator<Item = FunctionId> + '_ {
+        self.functions().filter(|&id| !self.uses[id].runs_in_lanes)
     }
 
     /// Every function, after those that it mentions unless they mention it too.

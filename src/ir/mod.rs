@@ -11,6 +11,7 @@ mod data;
 mod descent;
 mod exceptions;
 mod fibers;
+mod lanes;
 mod op;
 mod print;
 mod sites;
@@ -22,6 +23,7 @@ pub use build::{Build, Builder, Cursor};
 pub use call_graph::{CallGraph, Node};
 pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, StaticId};
 pub use exceptions::{ExceptionSet, Raises};
+pub use lanes::{Costs, Divergence, Lanes};
 pub use op::{
     Access, Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
 };
@@ -202,6 +204,17 @@ pub enum Role {
     Dispatcher,
     /// Calls through a closure's code pointer. It is not inlined, and nothing is inlined into it.
     Gate,
+    /// One call runs it in this many vector lanes, and tells whether all of them got to the end.
+    Lanes(Lanes),
+    /// Lanes call it, and nothing else does.
+    InLanes,
+}
+
+impl Role {
+    /// Only a few operations can run in lanes, so a pass that adds others leaves such code alone.
+    pub fn runs_in_lanes(self) -> bool {
+        matches!(self, Self::Lanes(_) | Self::InLanes)
+    }
 }
 
 #[derive(Clone)]

@@ -36,6 +36,10 @@ pub enum Op {
     InUse,
     /// Gives whether a signal is waiting for its handler to run.
     IsPollRequested,
+    /// In code that runs in lanes: gives the number of this one.
+    Lane,
+    /// In such code: gives whether it has run for less than it is allowed to.
+    HasTime,
     /// A condition; raises this exception unless it holds.
     Check(StaticId),
     /// A number for a debugger to show under the name of the result, which nothing uses.

@@ -268,6 +268,8 @@ impl Printer<'_> {
             Op::UniformSize => format!("uniform size {all}"),
             Op::InUse => "in use".into(),
             Op::IsPollRequested => "poll requested".into(),
+            Op::Lane => "lane".into(),
+            Op::HasTime => "has time".into(),
             Op::KeepFrame => "keep frame".into(),
             Op::Watch(_) => format!("watch {}", tuple(args)),
             Op::Check(exception) => {

@@ -136,6 +136,23 @@ impl Block {
         self.contains(|it| matches!(&it.end, End::Jump(label, _) if labels.contains(label)))
     }
 
+    /// The labels outside this block that it jumps to, and `None` if it returns.
+    pub fn ways_out(&self) -> Vec<Option<Label>> {
+        let (mut inside, mut ways) = (rustc_hash::FxHashSet::default(), Vec::new());
+        self.each_block(&mut |block| {
+            inside.extend(block.joins().map(|join| join.label));
+            match &block.end {
+                End::Loop(repeat) => _ = inside.insert(repeat.label),
+                End::Jump(label, _) if !inside.contains(label) => ways.push(Some(*label)),
+                End::Return(_) => ways.push(None),
+                _ => {}
+            }
+        });
+        ways.sort();
+        ways.dedup();
+        ways
+    }
+
     /// Whether this block or one inside it passes a test.
     pub fn contains(&self, test: impl Fn(&Self) -> bool + Copy) -> bool {
         test(self)

@@ -22,6 +22,8 @@ pub struct Emitter<'a, 'c> {
     pub effects: &'a Effects,
     /// Whether LLVM's optimiser will work on the function.
     pub is_optimised: bool,
+    /// Whether it runs only on processors that have more than the target's least.
+    pub has_wide_vectors: bool,
     pub definitions: FxHashMap<Var, &'a Let>,
     /// The recursive calls that are known to end.
     pub descents: Vec<&'a Let>,
@@ -46,32 +48,17 @@ pub struct Emitter<'a, 'c> {
 }
 
 pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
-    let (function, (value, convention)) = (&unit.program.functions[id], &unit.functions[&id]);
+    let function = &unit.program.functions[id];
+    match function.role {
+        Role::Lanes(lanes) => return super::lanes::define(unit, id, lanes),
+        // Its entry defines it.
+        Role::InLanes => return,
+        _ => {}
+    }
+    let (value, convention) = &unit.functions[&id];
     unit.build.raw.position_at_end(unit.build.context.append_basic_block(*value, ""));
     unit.debug.iter().for_each(|debug| debug.enter_function(&unit.build, *value, function));
-    let (values, labels, handlers, fresh) = Default::default();
-    let mut emitter = Emitter {
-        unit,
-        build: &unit.build,
-        program: unit.program,
-        id,
-        effects: &unit.effects[id],
-        is_optimised: unit.options.level > 0 && !is_too_large(function),
-        definitions: function.body.definitions(),
-        descents: unit.program.descents(id),
-        values,
-        labels,
-
-        handlers,
-        top: None,
-        reserved: 0,
-        fresh,
-        loop_depth: 0,
-        exit: None,
-        callers_position: None,
-        trace_depth: None,
-        received: FxHashSet::default(),
-    };
+    let mut emitter = Emitter::new(unit, id);
     let params = emitter.receive(&convention.params, value.get_params());
     emitter.arrive(&function.params, params);
     emitter.receive_position();
@@ -96,6 +83,33 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
 }
 
 impl<'a, 'c> Emitter<'a, 'c> {
+    pub fn new(unit: &'a Unit<'a, 'c>, id: FunctionId) -> Self {
+        let function = &unit.program.functions[id];
+        let (values, labels, handlers, fresh) = Default::default();
+        Self {
+            unit,
+            build: &unit.build,
+            program: unit.program,
+            id,
+            effects: &unit.effects[id],
+            is_optimised: unit.options.level > 0 && !is_too_large(function),
+            has_wide_vectors: false,
+            definitions: function.body.definitions(),
+            descents: unit.program.descents(id),
+            values,
+            labels,
+            handlers,
+            top: None,
+            reserved: 0,
+            fresh,
+            loop_depth: 0,
+            exit: None,
+            callers_position: None,
+            trace_depth: None,
+            received: FxHashSet::default(),
+        }
+    }
+
     pub fn atom(&self, atom: Atom) -> Value<'c> {
         atom.var().map_or_else(|| self.unit.constant(atom), |var| self.values[&var])
     }
@@ -105,7 +119,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.top.into_iter().chain(atoms.iter().map(|&atom| self.atom(atom))).collect()
     }
 
-    fn bind(&mut self, vars: &[Var], values: &[Value<'c>]) {
+    pub fn bind(&mut self, vars: &[Var], values: &[Value<'c>]) {
         for (&var, &value) in vars.iter().zip(values) {
             self.values.insert(var, value);
             let variable = &self.program.variables[var];
@@ -183,7 +197,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.end(&block.end);
     }
 
-    fn operation(&mut self, binding: &Let, rest: &[Statement]) -> Vec<Value<'c>> {
+    pub fn operation(&mut self, binding: &Let, rest: &[Statement]) -> Vec<Value<'c>> {
         let args: Vec<_> = binding.args.iter().map(|&arg| self.atom(arg)).collect();
         let kind = || self.program.kind(binding.args[0]);
         let value = match binding.op {
@@ -247,28 +261,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.loop_depth -= 1;
             }
             End::Switch(switch) => {
-                let (on, kind) = (self.atom(switch.on), self.program.kind(switch.on));
-                let targets: Vec<_> = end.blocks().map(|_| self.build.new_block()).collect();
-                let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
-                match switch.cases[..] {
-                    [(0, _)] if kind == Kind::Bool => {
-                        self.two_way_branch(switch.on, on, [targets[1], targets[0]])
-                    }
-                    [(key, _)] => {
-                        let key = self.build.constant(kind, key);
-                        let is_key = self.build.compare(IntPredicate::EQ, on, key);
-                        self.two_way_branch(switch.on, is_key, [targets[0], targets[1]])
-                    }
-                    _ => self.build.switch(
-                        on,
-                        &keys.zip(targets.iter().copied()).collect::<Vec<_>>(),
-                        targets[switch.cases.len()],
-                    ),
-                }
                 let top = self.top;
-                let mut cases: Vec<_> = end.blocks().zip(targets).collect();
-                cases.rotate_right(usize::from(kind == Kind::Bool));
-                for (case, target) in cases {
+                for (case, target) in self.branch_to_cases(switch) {
                     self.build.resume(target);
                     self.top = top;
                     self.fresh.clear();
@@ -276,6 +270,32 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 }
             }
         }
+    }
+
+    /// Gives each case with the basic block that is to hold its code, in the order of the source.
+    pub fn branch_to_cases(&self, switch: &'a Switch) -> Vec<(&'a Block, BasicBlock<'c>)> {
+        let (on, kind) = (self.atom(switch.on), self.program.kind(switch.on));
+        let targets: Vec<_> = (0..=switch.cases.len()).map(|_| self.build.new_block()).collect();
+        let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
+        match switch.cases[..] {
+            [(0, _)] if kind == Kind::Bool => {
+                self.two_way_branch(switch.on, on, [targets[1], targets[0]])
+            }
+            [(key, _)] => {
+                let key = self.build.constant(kind, key);
+                let is_key = self.build.compare(IntPredicate::EQ, on, key);
+                self.two_way_branch(switch.on, is_key, [targets[0], targets[1]])
+            }
+            _ => self.build.switch(
+                on,
+                &keys.zip(targets.iter().copied()).collect::<Vec<_>>(),
+                targets[switch.cases.len()],
+            ),
+        }
+        let blocks = switch.cases.iter().map(|(_, case)| case).chain([&switch.default]);
+        let mut cases: Vec<_> = blocks.zip(targets).collect();
+        cases.rotate_right(usize::from(kind == Kind::Bool));
+        cases
     }
 
     pub fn definition(&self, atom: Atom) -> Option<&'a Let> {

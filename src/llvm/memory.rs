@@ -113,7 +113,7 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
-    fn first_element(&self, element: ElementId, array: Value<'c>) -> Value<'c> {
+    pub(super) fn first_element(&self, element: ElementId, array: Value<'c>) -> Value<'c> {
         self.build.offset(array, self.unit.elements[element].first_element() as i64)
     }
 

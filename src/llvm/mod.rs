@@ -15,6 +15,7 @@ mod extremes;
 mod function;
 mod heat;
 pub mod jit;
+mod lanes;
 mod layout;
 mod linkage;
 mod memory;

@@ -8,10 +8,10 @@ use super::effects::Effects;
 use super::layout::{ArrayLayout, BlockLayout, WORD};
 use super::roots::{self, Collects};
 use super::runtime::Runtime;
-use super::target::Target;
+use super::target::{Target, VectorSet};
 use super::{Options, function};
 use crate::ir::{
-    Atom, ElementId, Function, FunctionId, Inline, Kind, Let, Op, Placement, Program, Raises,
+    Atom, ElementId, Function, FunctionId, Inline, Kind, Let, Op, Placement, Program, Raises, Role,
     ShapeId, StaticId,
 };
 use crate::source::Sources;
@@ -124,18 +124,22 @@ pub enum Memory {
 }
 
 impl<'c> Unit<'_, 'c> {
-    /// Named like `List.map`, which reads well in a profile and clashes with no C symbol.
+    /// A name like `List.map`, which reads well in a profile and clashes with no C symbol.
+    pub fn symbol(&self, id: FunctionId) -> String {
+        let function = &self.program.functions[id];
+        let file = std::path::Path::new(&self.sources.file(function.span.file).name);
+        let mut owner = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        owner.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        self.unique_name(format!("{owner}.{}", function.name), id.index())
+    }
+
     fn declare(&self, id: FunctionId) -> (FunctionValue<'c>, Convention) {
         let function = &self.program.functions[id];
         let convention = self.backend.convention(id);
         let ty = self
             .build
             .function_type(&convention.params.direct_kinds(), &convention.results.direct_kinds());
-        let file = std::path::Path::new(&self.sources.file(function.span.file).name);
-        let mut owner = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        owner.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        let name = self.unique_name(format!("{owner}.{}", function.name), id.index());
-        let value = self.module.add_function(&name, ty, None);
+        let value = self.module.add_function(&self.symbol(id), ty, None);
         self.share(value.as_global_value());
         if self.backend.graph.indirect.contains(&id) {
             // A code pointer is its address plus one.
@@ -158,7 +162,7 @@ impl<'c> Unit<'_, 'c> {
     }
 
     pub(super) fn declare_once(&mut self, id: FunctionId) {
-        if !self.functions.contains_key(&id) {
+        if !self.functions.contains_key(&id) && self.program.functions[id].role != Role::InLanes {
             self.functions.insert(id, self.declare(id));
         }
     }
@@ -181,6 +185,12 @@ impl<'c> Unit<'_, 'c> {
                 add("frame-pointer", "non-leaf");
             }
         }
+    }
+
+    pub fn allow_vectors(&self, function: FunctionValue<'c>, set: VectorSet) {
+        let features = self.target.features_with(set);
+        let attribute = self.build.context.create_string_attribute("target-features", &features);
+        function.add_attribute(AttributeLoc::Function, attribute);
     }
 
     /// Starts writing a small function that has no source.

@@ -37,10 +37,10 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn float_intrinsic(&self, name: &str, args: &[Value<'c>]) -> Value<'c> {
-        self.intrinsic(name, &[self.build.ty(Kind::Float)], args)
+        self.intrinsic(name, &[args[0].get_type()], args)
     }
 
-    fn float(&self, value: f64) -> Value<'c> {
+    pub(super) fn float(&self, value: f64) -> Value<'c> {
         self.build.constant(Kind::Float, value.to_bits() as i64)
     }
 
@@ -60,7 +60,11 @@ impl<'c> Emitter<'_, 'c> {
             (Arithmetic::Negate, _) => build.negate(args[0]),
             (Arithmetic::Sqrt, _) => self.float_intrinsic("llvm.sqrt", args),
             (Arithmetic::Abs, _) => self.float_intrinsic("llvm.fabs", args),
-            (Arithmetic::Floor, _) if self.unit.target.lacks_rounding() => self.floor(args[0]),
+            (Arithmetic::Floor, _)
+                if self.unit.target.lacks_rounding() && !self.has_wide_vectors =>
+            {
+                self.floor(args[0])
+            }
             (Arithmetic::Floor, _) => self.float_intrinsic("llvm.floor", args),
             (Arithmetic::Ceil, _) => self.float_intrinsic("llvm.ceil", args),
             (Arithmetic::Trunc, _) => self.float_intrinsic("llvm.trunc", args),

@@ -12,7 +12,7 @@
 
 use super::Options;
 use super::heat::Heat;
-use crate::ir::{CallGraph, FunctionId, Program};
+use crate::ir::{CallGraph, FunctionId, Program, Role};
 use index_vec::IndexVec;
 
 /// How hard LLVM tries. The times are for a thousand operations of the IR.
@@ -63,7 +63,10 @@ pub fn cut(program: &Program, graph: &CallGraph, options: &Options) -> Vec<Part>
                 parts.push(Part { effort, functions: Vec::new() });
                 room = PART_SIZE / scale;
             }
-            room = room.saturating_sub(sizes[id]);
+            // Vector code has to be in one part with its entry, which comes after it.
+            if program.functions[id].role != Role::InLanes {
+                room = room.saturating_sub(sizes[id]);
+            }
             parts.last_mut().expect("one was just made").functions.push(id);
         }
     }
@@ -94,5 +97,9 @@ fn choose_efforts(
             budget -= sizes[id];
         }
     }
+    graph
+        .functions()
+        .filter(|&id| graph.uses[id].runs_in_lanes)
+        .for_each(|id| efforts[id] = Effort::Full);
     efforts
 }

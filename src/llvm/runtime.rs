@@ -39,6 +39,8 @@ impl Runtime {
     pub const RAISE_UNCAUGHT: Self = Self("mlc_raise_uncaught", &[Pointer, Pointer], &[]);
     pub const TRACE_RAISE: Self = Self("mlc_trace_raise", &[Pointer, Int64], &[]);
     pub const TRACE_CATCH: Self = Self("mlc_trace_catch", &[Pointer, Int64, Int64], &[]);
+    pub const LANES_LEVEL: Self = Self("mlc_lanes_level", &[Pointer], &[Int64]);
+    pub const LANES_REPORT: Self = Self("mlc_lanes_report", &[Pointer, Int64], &[]);
     const REFILL: Self = Self("mlc_refill", &[TOP, Int64], &[TOP]);
     const REMEMBER: Self = Self("mlc_remember", &[Pointer], &[]);
 }

@@ -5,6 +5,7 @@ use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 use inkwell::targets::{
     self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
 };
+use itertools::Itertools;
 use std::ffi::CStr;
 use std::io::Read;
 use std::sync::Once;
@@ -73,6 +74,29 @@ impl Platform {
         match self.architecture {
             Architecture::X86_64 => "-idivq-to-divl,-slow-3ops-lea",
             Architecture::AArch64 => "",
+        }
+    }
+}
+
+/// The vector instructions that one copy of a function uses.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum VectorSet {
+    Neon,
+    Avx2,
+    Avx512,
+}
+
+impl VectorSet {
+    /// The least that `mlc_vector_level` must say for such code to run.
+    pub fn level(self) -> i64 {
+        if self == Self::Avx512 { 2 } else { 1 }
+    }
+
+    pub fn words_in_a_register(self) -> u32 {
+        match self {
+            Self::Neon => 2,
+            Self::Avx2 => 4,
+            Self::Avx512 => 8,
         }
     }
 }
@@ -160,6 +184,32 @@ impl Target {
     /// Whether the CPU has no instruction for `floor`.
     pub fn lacks_rounding(&self) -> bool {
         self.cpu == "x86-64"
+    }
+
+    /// The copies that vector code needs, widest first. `--cpu native` says which one will run.
+    pub fn vector_sets(&self) -> &'static [VectorSet] {
+        let features = &self.features;
+        if !self.is_x86() {
+            &[VectorSet::Neon]
+        } else if features.contains("+avx512vbmi2") {
+            &[VectorSet::Avx512]
+        } else if features.contains("-avx512vbmi2") {
+            &[VectorSet::Avx2]
+        } else {
+            &[VectorSet::Avx512, VectorSet::Avx2]
+        }
+    }
+
+    /// LLVM's `target-features` for a function that may use a set.
+    pub fn features_with(&self, set: VectorSet) -> String {
+        const AVX2: &str = "+avx2,+bmi,+bmi2,+popcnt";
+        let more: &[_] = match set {
+            VectorSet::Neon => &["+neon"],
+            VectorSet::Avx2 => &[AVX2],
+            VectorSet::Avx512 => &[AVX2, "+avx512bw,+avx512dq,+avx512vl"],
+        };
+        let usual = &self.features;
+        [usual.as_str()].iter().chain(more).filter(|it| !it.is_empty()).join(",")
     }
 
     pub fn is_apple(&self) -> bool {

@@ -22,7 +22,7 @@ const MOST_CALLS: u32 = 20;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    for id in graph.functions().filter(|&id| graph.uses[id].calls <= MOST_CALLS) {
+    for id in graph.scalar_functions().filter(|&id| graph.uses[id].calls <= MOST_CALLS) {
         let body = &mut program.functions[id].body;
         let deepens = body.count_calls(id) > count_tail_calls(id, body);
         if deepens && program.functions[id].inline != Inline::Never {

@@ -32,8 +32,8 @@ pub fn run(program: &mut Program, _: &Options) {
 pub fn linear_recursions(program: &mut Program) -> Vec<FunctionId> {
     let components = CallGraph::new(program).components;
     let is_linear = |&id: &FunctionId| {
-        let body = &mut program.functions[id].body;
-        body.count_calls(id) == count_tail_calls(id, body) + 1
+        let Function { body, role, .. } = &mut program.functions[id];
+        !role.runs_in_lanes() && body.count_calls(id) == count_tail_calls(id, body) + 1
     };
     components.iter().filter(|it| it.len() == 1).map(|it| it[0]).filter(is_linear).collect()
 }

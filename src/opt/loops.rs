@@ -22,7 +22,7 @@ pub fn run_on_mixed(program: &mut Program, _: &Options) {
 
 fn convert(program: &mut Program, is_wanted: fn(usize, usize) -> bool) {
     let graph = CallGraph::new(program);
-    for id in graph.functions().filter(|&id| graph.uses[id].is_recursive) {
+    for id in graph.scalar_functions().filter(|&id| graph.uses[id].is_recursive) {
         let body = &mut program.functions[id].body;
         let tail_calls = count_tail_calls(id, body);
         if tail_calls > 0 && is_wanted(tail_calls, body.count_calls(id)) {

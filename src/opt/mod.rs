@@ -17,6 +17,7 @@ mod frames;
 mod handlers;
 mod identities;
 mod inline;
+mod lanes;
 mod locals;
 mod loops;
 mod overwrites;
@@ -26,7 +27,6 @@ mod prefetch;
 mod ranges;
 mod recursion;
 mod release;
-mod run_ahead;
 mod settled;
 mod share;
 mod simplify;
@@ -35,6 +35,7 @@ mod specialise;
 mod speculate;
 mod statics;
 mod tail_constructors;
+mod unbox;
 mod versions;
 
 pub use backtraces::add_table as add_backtrace_table;
@@ -86,6 +87,8 @@ passes! {
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
     POLLS = "polls", None, polls::run, "Tests for signals and finalisers in loops and recursions, if the program has any";
+    UNBOX = "unbox", Some(2), unbox::run, "Passes the fields of a block in its place, if it stays in one function";
+    LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
     EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
     RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
@@ -95,7 +98,6 @@ passes! {
     MIXED_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
     RANGES = "ranges", Some(1), ranges::run, "Finds the ranges of ints and array lengths, and drops the checks that they settle";
     EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
-    RUN_AHEAD = "run-ahead", Some(2), run_ahead::run, "Does four runs of an inner loop side by side";
     BRANCHES = "branches", Some(2), branches::run, "Replaces unpredictable branches by selects, and joins chains of tests";
     VERSIONS = "versions", Some(2), versions::run, "Tests a loop's indices once, and runs a copy of it with no bounds checks";
     ALIASES = "aliases", Some(1), aliases::run, "Tells apart arrays of one type that never meet";
@@ -104,7 +106,7 @@ passes! {
 }
 
 /// These lose frames or raises that a backtrace would show, and so do not run with -g.
-const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, EXPLICIT_STACK, BASE_CASE, HANDLERS];
+const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, EXPLICIT_STACK, BASE_CASE, HANDLERS, LANES];
 
 /// The size of the largest program for which build time is no concern.
 const LARGEST_SMALL: usize = 8000;
@@ -154,6 +156,10 @@ fn sizes(program: &Program) -> Vec<(FunctionId, usize)> {
 pub fn convert_closures(program: &mut Program, options: &Options, observer: Observer) {
     let mut run = |passes: &[Pass]| run(passes, program, options, observer);
     run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
+    if options.level > 1 {
+        // Lanes need a loop as it was written: with all its checks, and its recursions as calls.
+        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, EXITS, LANES]);
+    }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
         run(&[PREFETCH, RECURSION, EXPLICIT_STACK, BASE_CASE, INLINE]);
@@ -163,8 +169,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
         run(&[RANGES, SIMPLIFY]);
     }
     if options.level > 1 {
-        // The loops that run ahead have checks of their own for a second version to drop.
-        run(&[EXITS, RUN_AHEAD, SIMPLIFY, BRANCHES, SIMPLIFY, VERSIONS, SIMPLIFY]);
+        run(&[EXITS, SIMPLIFY, BRANCHES, SIMPLIFY, VERSIONS, SIMPLIFY]);
     }
     // The simplifier would take a cleared global for a constant, so it does not run again.
     run(&[RELEASE, ALIASES, LOCALS]);

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 pub fn run(program: &mut Program, _: &Options) {
-    for id in CallGraph::new(program).functions() {
+    for id in CallGraph::new(program).scalar_functions() {
         let mut children = children(id, &program.functions[id]);
         children.retain(|&child| program.variables[child].kind == Kind::Pointer);
         if children.is_empty() {

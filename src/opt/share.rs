@@ -125,7 +125,11 @@ fn key(program: &Program, graph: &CallGraph, component: &[FunctionId]) -> Option
         // `==` tells apart the closures of two definitions, even if they do the same.
         let may_be_compared = program.compares_closures && graph.uses[id].escapes;
         key.add(may_be_compared.then_some(function.span));
-        key.add((function.role as u8, function.inline as u8, function.is_tail_mod_cons));
+        key.add((
+            std::mem::discriminant(&function.role),
+            function.inline as u8,
+            function.is_tail_mod_cons,
+        ));
         key.add(&function.results);
         key.bind(&function.params);
         key.block(&function.body);

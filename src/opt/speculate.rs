@@ -7,18 +7,26 @@ use indexmap::IndexMap;
 
 pub const FIRST_ROUND: Atom = Atom::int(0);
 
-/// A builder for code that has no place of its own in the source.
-pub fn builder(program: &mut Program) -> Builder<'_> {
-    Builder::new(program, program.functions[Program::UNCAUGHT].span)
+/// The span of code that has no place of its own in the source.
+pub fn no_place(program: &Program) -> crate::source::Span {
+    program.functions[Program::UNCAUGHT].span
 }
 
-/// Code that is being written, and where it goes to give up.
+pub fn builder(program: &mut Program) -> Builder<'_> {
+    Builder::new(program, no_place(program))
+}
+
+/// Code that is being written, and how it gives up.
 #[derive(Clone, Copy)]
-pub struct Attempt(Label);
+pub enum Attempt {
+    Jumps(Label),
+    /// By failing a check, under a handler that does not ask which.
+    Checks,
+}
 
 /// Writes code that leaves by its own end, unless it gives up.
 pub fn attempt(builder: &mut Builder, write: impl FnOnce(&mut Builder, Attempt) -> End) {
-    builder.join(&[], |builder, given_up| write(builder, Attempt(given_up)));
+    builder.join(&[], |builder, given_up| write(builder, Attempt::Jumps(given_up)));
 }
 
 impl Attempt {
@@ -28,9 +36,12 @@ impl Attempt {
     }
 
     pub fn give_up_unless(self, builder: &mut Builder, condition: Atom) {
+        let Self::Jumps(given_up) = self else {
+            return builder.effect(Op::Check(Program::STACK_OVERFLOW), &[condition]);
+        };
         builder.join(&[], |_, next| {
             let [go_on, give_up] =
-                [next, self.0].map(|label| End::Jump(label, Atoms::new()).into());
+                [next, given_up].map(|label| End::Jump(label, Atoms::new()).into());
             End::branch(condition, go_on, give_up)
         });
     }
@@ -54,19 +65,27 @@ impl Attempt {
         self.require(builder, Comparison::Below, index, length);
     }
 
+    /// Tests an operation's index or divisor.
+    pub fn require_operands(self, builder: &mut Builder, op: &Op, args: &[Atom]) {
+        match op.plain() {
+            Op::Get(element, _) => self.require_index(builder, element, args[0], args[1]),
+            Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) => {
+                let kind = builder.program.kind(args[1]);
+                if kind != Kind::Float {
+                    self.require(builder, Comparison::NotEqual, args[1], Atom::zero(kind));
+                }
+            }
+            _ => {}
+        }
+    }
+
     /// An operation, after tests of all that it needs of its arguments.
     pub fn protected(self, builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> Atom {
         let reads_header = matches!(op, Op::Length(_) | Op::Tag | Op::UniformTag | Op::UniformSize);
         if reads_header || matches!(op, Op::Load(..) | Op::Get(..) | Op::CustomWord) {
             self.require_object(builder, args[0]);
         }
-        match op.plain() {
-            Op::Get(element, _) => self.require_index(builder, element, args[0], args[1]),
-            Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder) if kind != Kind::Float => {
-                self.require(builder, Comparison::NotEqual, args[1], Atom::zero(kind));
-            }
-            _ => {}
-        }
+        self.require_operands(builder, op, args);
         builder.value(op.plain(), args, kind)
     }
 }
@@ -75,19 +94,13 @@ impl Attempt {
 pub struct Forecast<'a> {
     induction: &'a Induction<'a>,
     pub attempt: Attempt,
-    /// Whether rounds count from the current one, rather than from before the loop.
-    is_inside: bool,
     /// The values computed so far, each with its round.
     values: IndexMap<(Var, Atom), Atom>,
 }
 
 impl<'a> Forecast<'a> {
     pub fn before(induction: &'a Induction, attempt: Attempt) -> Self {
-        Self { induction, attempt, is_inside: false, values: IndexMap::new() }
-    }
-
-    pub fn inside(induction: &'a Induction, attempt: Attempt) -> Self {
-        Self { is_inside: true, ..Self::before(induction, attempt) }
+        Self { induction, attempt, values: IndexMap::new() }
     }
 
     /// The atom must be predictable.
@@ -100,13 +113,7 @@ impl<'a> Forecast<'a> {
         }
         let value = match (self.induction.counters.get(&var), self.induction.definitions.get(&var))
         {
-            (Some(&(first, _)), _) if round == FIRST_ROUND => {
-                if self.is_inside {
-                    atom
-                } else {
-                    first
-                }
-            }
+            (Some(&(first, _)), _) if round == FIRST_ROUND => first,
             (Some(&(_, step)), _) => {
                 let first = self.value(builder, atom, FIRST_ROUND);
                 let distance = builder.arithmetic(Arithmetic::Multiply, round, step);

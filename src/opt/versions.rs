@@ -26,7 +26,7 @@ const MODERATE: i64 = 1 << 60;
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let mut flow = Flow::new(program, &graph);
-    for id in graph.functions() {
+    for id in graph.scalar_functions() {
         // The loops that stand for a search's tail calls seldom run long enough to repay the tests.
         let is_search = program.unfolded.contains(&id);
         let writes = |block: &Block| block.lets().any(|it| matches!(it.op, Op::Set(..)));

@@ -168,6 +168,20 @@ impl Flow {
         Some(self.find(class))
     }
 
+    /// Puts a variable of copied code in the class of its original.
+    pub fn note_copy(&mut self, copy: Var, original: Var) {
+        if let Some(&class) = self.places.get(&Place::Var(original)) {
+            self.places.insert(Place::Var(copy), class);
+        }
+    }
+
+    /// Puts a new variable in the class of one part of an object.
+    pub fn note_part(&mut self, var: Var, object: Var, part: Part) {
+        let object = self.place(Place::Var(object));
+        let class = self.child(object, part);
+        self.places.insert(Place::Var(var), class);
+    }
+
     pub fn outside(&mut self) -> Class {
         let class = self.place(Place::Outside);
         self.find(class)

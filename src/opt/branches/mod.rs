@@ -18,7 +18,7 @@ use guess::Guesses;
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let mut flow = Flow::new(program, &graph);
-    for id in graph.functions() {
+    for id in graph.scalar_functions() {
         program.edit(id, |program, body| {
             let guesses = Guesses::new(program, body);
             if guesses.has_unpredictable() {

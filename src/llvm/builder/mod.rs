@@ -1,5 +1,9 @@
 //! inkwell's builder in our own vocabulary, with one type for values and no `Result`s.
 
+mod vectors;
+
+pub use vectors::vector_type;
+
 use crate::ir::Kind;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::basic_block::BasicBlock;
@@ -13,6 +17,7 @@ use inkwell::values::{
     MetadataValue, PhiValue,
 };
 use inkwell::{AddressSpace, FloatPredicate, IntPredicate};
+use vectors::shaped_like;
 
 pub type Value<'c> = BasicValueEnum<'c>;
 pub type Type<'c> = BasicTypeEnum<'c>;
@@ -139,7 +144,11 @@ impl<'c> Builder<'c> {
 
     pub fn jump(&self, landing: &Landing<'c>, values: &[Value<'c>]) {
         self.pass(landing, values);
-        built(self.raw.build_unconditional_branch(landing.block));
+        self.go_to(landing.block);
+    }
+
+    pub fn go_to(&self, block: BasicBlock<'c>) {
+        built(self.raw.build_unconditional_branch(block));
     }
 
     pub fn land(&self, landing: &Landing<'c>) -> Vec<Value<'c>> {
@@ -257,8 +266,18 @@ impl<'c> Builder<'c> {
         types: &[Type<'c>],
         args: &[Value<'c>],
     ) -> Vec<Value<'c>> {
+        self.results(self.call_intrinsic(module, name, types, args))
+    }
+
+    pub fn call_intrinsic(
+        &self,
+        module: &Module<'c>,
+        name: &str,
+        types: &[Type<'c>],
+        args: &[Value<'c>],
+    ) -> CallSiteValue<'c> {
         let function = Intrinsic::find(name).and_then(|it| it.get_declaration(module, types));
-        self.results(self.call(function.expect("LLVM has this intrinsic"), args))
+        self.call(function.expect("LLVM has this intrinsic"), args)
     }
 
     pub fn results(&self, call: CallSiteValue<'c>) -> Vec<Value<'c>> {
@@ -301,6 +320,7 @@ impl<'c> Builder<'c> {
         left: Value<'c>,
         right: Value<'c>,
     ) -> Value<'c> {
+        let (left, right) = self.alike(left, right);
         built(self.raw.build_binop(opcode, left, right, ""))
     }
 
@@ -322,11 +342,17 @@ impl<'c> Builder<'c> {
     }
 
     pub fn negate(&self, value: Value<'c>) -> Value<'c> {
-        built(self.raw.build_float_neg(value.into_float_value(), "")).into()
+        match value {
+            Value::VectorValue(value) => built(self.raw.build_float_neg(value, "")).into(),
+            _ => built(self.raw.build_float_neg(value.into_float_value(), "")).into(),
+        }
     }
 
     pub fn compare(&self, predicate: IntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        built(match (left, right) {
+        built(match self.alike(left, right) {
+            (Value::VectorValue(left), Value::VectorValue(right)) => {
+                return built(self.raw.build_int_compare(predicate, left, right, "")).into();
+            }
             (Value::PointerValue(left), Value::PointerValue(right)) => {
                 self.raw.build_int_compare(predicate, left, right, "")
             }
@@ -346,6 +372,9 @@ impl<'c> Builder<'c> {
         left: Value<'c>,
         right: Value<'c>,
     ) -> Value<'c> {
+        if let (Value::VectorValue(left), Value::VectorValue(right)) = self.alike(left, right) {
+            return built(self.raw.build_float_compare(predicate, left, right, "")).into();
+        }
         built(self.raw.build_float_compare(
             predicate,
             left.into_float_value(),
@@ -361,14 +390,22 @@ impl<'c> Builder<'c> {
         if_true: Value<'c>,
         if_false: Value<'c>,
     ) -> Value<'c> {
-        built(self.raw.build_select(condition.into_int_value(), if_true, if_false, ""))
+        let Value::VectorValue(bits) = condition else {
+            return built(self.raw.build_select(condition.into_int_value(), if_true, if_false, ""));
+        };
+        let [if_true, if_false] = [if_true, if_false].map(|it| self.alike(condition, it).1);
+        built(self.raw.build_select(bits, if_true, if_false, ""))
     }
 
     pub fn cast(&self, opcode: InstructionOpcode, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
-        built(self.raw.build_cast(opcode, value, ty, ""))
+        built(self.raw.build_cast(opcode, value, shaped_like(value, ty), ""))
     }
 
     pub fn resize(&self, value: Value<'c>, kind: Kind, is_signed: bool) -> Value<'c> {
+        if let Value::VectorValue(vector) = value {
+            let ty = shaped_like(value, self.ty(kind)).into_vector_type();
+            return built(self.raw.build_int_cast_sign_flag(vector, ty, is_signed, "")).into();
+        }
         built(self.raw.build_int_cast_sign_flag(
             value.into_int_value(),
             self.ty(kind).into_int_type(),
@@ -384,13 +421,14 @@ impl<'c> Builder<'c> {
 
     /// A vector of two floats, of which only the first matters.
     pub fn pair_with(&self, value: Value<'c>) -> Value<'c> {
-        built(self.raw.build_insert_element(
-            self.context.f64_type().vec_type(2).get_poison(),
-            value,
-            self.word(0).into_int_value(),
-            "",
-        ))
-        .into()
+        self.insert(self.context.f64_type().vec_type(2).get_poison().into(), self.word(0), value)
+    }
+
+    /// `base` plus some bytes, which need not lie in the same object.
+    pub fn displace(&self, base: Value<'c>, bytes: Value<'c>) -> Value<'c> {
+        let (base, bytes) = (base.into_pointer_value(), bytes.into_int_value());
+        // SAFETY: there is one index, which steps over bytes and so selects no field.
+        built(unsafe { self.raw.build_gep(self.context.i8_type(), base, &[bytes], "") }).into()
     }
 
     /// `base` plus `count` times `stride` bytes, within the object that `base` points to.
@@ -515,6 +553,25 @@ impl<'c> Builder<'c> {
 
     /// Room in the frame of the current function.
     pub fn local(&self, bytes: u64) -> Value<'c> {
+        self.local_of(self.context.i64_type().array_type(bytes.div_ceil(8) as u32).into())
+    }
+
+    /// A local that starts with this value, and that [`Self::read`] and [`Self::assign`] work on.
+    pub fn variable(&self, value: Value<'c>) -> Value<'c> {
+        let place = self.local_of(value.get_type());
+        self.assign(place, value);
+        place
+    }
+
+    pub fn read(&self, ty: Type<'c>, place: Value<'c>) -> Value<'c> {
+        built(self.raw.build_load(ty, place.into_pointer_value(), ""))
+    }
+
+    pub fn assign(&self, place: Value<'c>, value: Value<'c>) {
+        built(self.raw.build_store(place.into_pointer_value(), value));
+    }
+
+    pub fn local_of(&self, ty: Type<'c>) -> Value<'c> {
         let entry = self
             .current()
             .get_parent()
@@ -525,10 +582,7 @@ impl<'c> Builder<'c> {
             Some(first) => at_entry.position_before(&first),
             None => at_entry.position_at_end(entry),
         }
-        built(
-            at_entry.build_alloca(self.context.i64_type().array_type(bytes.div_ceil(8) as u32), ""),
-        )
-        .into()
+        built(at_entry.build_alloca(ty, "")).into()
     }
 }
 
