@@ -6,6 +6,9 @@ use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// The runtime's variables that have an address for each thread, so that no table can hold one.
+const THREAD_LOCALS: [&str; 4] = ["caml_state", "mlc_text", "mlc_this_thread", "mlc_marshal_last"];
+
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=runtime");
     println!("cargo::rerun-if-changed=src/syntax/grammar.lalrpop");
@@ -50,8 +53,7 @@ fn symbol_table(archive: &Path) -> Result<String> {
         // Mach-O starts every C name with an underscore.
         let name = symbol.strip_prefix('_').unwrap_or(symbol);
         let is_public = name.starts_with("mlc_") || name.starts_with("caml_");
-        // `caml_state` has an address for each thread.
-        if is_public && name != "caml_state" && !name.ends_with(':') {
+        if is_public && !THREAD_LOCALS.contains(&name) && !name.ends_with(':') {
             declarations += &format!("static {name}: u8;\n");
             entries += &format!("(c\"{name}\", &raw const {name}),\n");
         }

@@ -2,13 +2,15 @@
 #include "gc/heap.h"
 #include "run.h"
 
-/* A larger object goes straight to the old space, which saves copying it. */
-#define LARGEST_YOUNG_WORDS WORDS(32 * KIB)
 /* More than any heap holds, yet too few for a size in bytes to overflow. */
 #define TOO_MANY_ELEMENTS ((uint64_t)1 << 48)
 
-word *mlc_allocate(size_t words) {
+word *mlc_allocate_alone(size_t words) {
   return words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
+}
+
+word *mlc_allocate(size_t words) {
+  return unlikely(mlc_threads) ? mlc_threads->allocate(words) : mlc_allocate_alone(words);
 }
 
 void mlc_give_back_below(word *start, word *first_used) {
@@ -34,7 +36,7 @@ static word *create_string(size_t length) {
 /* A block with no field has no address of its own to point to, so it stays out of the heap. */
 static word *empty_block(uint8_t tag) {
   static word headers[256];
-  headers[tag] = tag | MLC_HEADER_STATIC;
+  __atomic_store_n(&headers[tag], tag | MLC_HEADER_STATIC, __ATOMIC_RELAXED);
   return &headers[tag] + 1;
 }
 
@@ -69,14 +71,26 @@ mlc_string *mlc_string_create(int64_t length) {
 
 static void remember_young(word *first, word *end) {
   for (word *field = first; field < end; field++)
-    if (is_young(*field)) mlc_remember((mlc_object **)field);
+    if (is_young(__atomic_load_n(field, __ATOMIC_RELAXED))) mlc_remember((mlc_object **)field);
+}
+
+/* Another domain must never see half of a pointer, nor a pointer before its object. */
+static void move_whole_words(word *to, const word *from, size_t count) {
+  for (size_t done = 0; done < count; done++) {
+    size_t index = to < from ? done : count - 1 - done;
+    __atomic_store_n(to + index, __atomic_load_n(from + index, __ATOMIC_RELAXED), __ATOMIC_RELEASE);
+  }
 }
 
 void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_t to_index,
                     int64_t count) {
   elements source = object_elements((word *)from), target = object_elements((word *)to);
-  memmove(target.first + to_index * target.stride, source.first + from_index * target.stride,
-          count * target.stride * sizeof(word));
+  word *place = target.first + to_index * target.stride;
+  const word *first = source.first + from_index * target.stride;
+  if (unlikely(mlc_threads))
+    move_whole_words(place, first, count * target.stride);
+  else
+    memmove(place, first, count * target.stride * sizeof(word));
   if (!is_young((word)to)) visit_elements(target, to_index, count, remember_young);
 }
 

@@ -2,7 +2,7 @@
 #include "io/io.h"
 
 /* An overflow may have interrupted a conversion, so the pending text need not be empty. */
-static size_t text_start, argument_count;
+static _Thread_local size_t text_start, argument_count;
 
 void mlc_describe_name(const mlc_string *name) {
   text_start = mlc_text.length;

@@ -58,4 +58,15 @@
 /* The stack of sites has this many places, a power of two, and then a ring of as many. */
 #define MLC_TRACE_DEPTH 0x100000
 
+/* Offsets in mlc_thread_state, and the number of words that the program has there for itself. */
+#define MLC_THREAD_HEAP_TOP 0
+#define MLC_THREAD_HEAP_LIMIT 8
+#define MLC_THREAD_STACK_LIMIT 16
+#define MLC_THREAD_LAST_RETURN 24
+#define MLC_THREAD_LAST_FRAME 32
+#define MLC_THREAD_TRACE_STACK 40
+#define MLC_THREAD_TRACE_DEPTH 48
+#define MLC_THREAD_OWN 56
+#define MLC_THREAD_OWN_WORDS 2048
+
 #endif

@@ -62,6 +62,8 @@ typedef struct {
   /* Applies a function to `count` values, a tagged int from 1 to 3. It is NULL unless the program
      has stubs that may call back. */
   intptr_t (*callback)(intptr_t count, intptr_t function, intptr_t a, intptr_t b, intptr_t c);
+  /* mlc_threads_start, in a program that can start a thread or a domain. */
+  void (*start_threads)(void);
 } mlc_program;
 
 /* A function of the program at which a fiber or a thread starts. It takes a uniform value. */
@@ -126,7 +128,29 @@ void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_
 
 /* Set when a signal arrives or a finaliser is due. A program that can have either tests it in each
    loop and recursion. */
-extern volatile int32_t mlc_poll_requested;
+extern _Atomic int32_t mlc_poll_requested;
+
+/* ---- Threads ----
+   A program that has threads or domains uses these in place of the variables with the same names.
+   Each thread's lie mlc_thread_offset bytes from its thread pointer. */
+typedef struct {
+  char *heap_top, *heap_limit, *stack_limit;
+  uintptr_t *last_return, *last_frame;
+  uint32_t *trace_stack;
+  uint64_t trace_depth;
+  uintptr_t own[MLC_THREAD_OWN_WORDS];
+} mlc_thread_state;
+
+extern intptr_t mlc_thread_offset;
+mlc_thread_state *mlc_own_state(void);
+
+void mlc_threads_start(void);
+
+/* Such a program puts these around a call of the runtime, and calls the third for mlc_refill. The
+   first may wait for another thread to collect. */
+void mlc_runtime_enter(void);
+void mlc_runtime_leave(void);
+char *mlc_shared_refill(char *top, int64_t bytes);
 
 /* ---- Failures ---- */
 

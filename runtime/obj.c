@@ -27,6 +27,7 @@ int64_t mlc_value_reachable_words(word value) {
   size_t words = 0;
   mlc_stack_require_room();
   mlc_seen_forget();
+  begin_walk();
   push_objects(&value, &value + 1);
   while (pending.length > 0) {
     word *object = (word *)vector_pop(&pending);

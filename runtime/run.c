@@ -3,10 +3,12 @@
 #include "run.h"
 #include "gc/heap.h"
 #include "io/io.h"
+#include <stdlib.h>
 #include <ucontext.h>
 
 const mlc_program *mlc_running_program;
-volatile int32_t mlc_poll_requested;
+_Atomic int32_t mlc_poll_requested;
+const thread_hooks *mlc_threads;
 size_t mlc_spare_bytes;
 int mlc_argc;
 char **mlc_argv;
@@ -17,6 +19,8 @@ static char *stack_end;
 static int exit_status;
 
 static void run_main(void) {
+  if (mlc_running_program->start_threads) mlc_running_program->start_threads();
+  leave_runtime();
   mlc_running_program->main();
   mlc_exit(0);
 }
@@ -68,6 +72,12 @@ void mlc_restart(void (*entry)(void)) {
 }
 
 void mlc_exit(int64_t status) {
+  /* Any thread may end the program, and the others may still be running its code. */
+  if (mlc_running_program->start_threads) {
+    if (mlc_threads) mlc_threads->come_back(0, NULL, NULL);
+    mlc_statistics_report();
+    exit((int)status);
+  }
   exit_status = (int)status;
   setcontext(&host_context);
   __builtin_trap();

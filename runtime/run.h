@@ -3,6 +3,7 @@
 #define MLC_RUN_H
 
 #include "mlc.h"
+#include "threads/hooks.h"
 #include <stdio.h>
 
 /* ---- run.c ---- */
@@ -20,6 +21,9 @@ extern size_t mlc_spare_bytes;
 _Noreturn void mlc_restart(void (*entry)(void));
 
 /* ---- stack.c ---- */
+
+/* The room below a stack's limit, in which the runtime can still work. */
+#define STACK_MARGIN_BYTES ((size_t)256 << 10)
 
 /* The stack grows down from here. */
 extern char *mlc_stack_base;
@@ -61,8 +65,8 @@ void mlc_signal_review(void);
 
 /* ---- trace.c ---- */
 
-/* The exception of the latest backtrace, which is a weak root. */
-extern mlc_object *mlc_traced_exception;
+/* A stack of sites for a thread or a fiber, to be freed. Without -g it is NULL. */
+uint32_t *mlc_trace_create_stack(void);
 
 /* Finishes the backtrace of the exception that ends the program, and keeps it from at_exit's own. */
 void mlc_trace_uncaught(mlc_object *exception);
@@ -72,9 +76,16 @@ bool mlc_trace_print_final(FILE *out);
 
 /* ---- failure.c ---- */
 
-/* The exception that is ending the program, which is a root, and the last one given to
-   mlc_note_position, which is a weak root. */
-extern mlc_object *mlc_uncaught_exception, *mlc_noted_exception;
+/* The exception that is ending the program, which is a root. */
+extern mlc_object *mlc_uncaught_exception;
+
+/* Weak roots: the last exception given to mlc_note_position, and that of the latest backtrace. */
+typedef struct {
+  mlc_object *noted, *traced;
+} exception_notes;
+
+/* The calling thread's. */
+exception_notes *mlc_exception_notes(void);
 
 _Noreturn void mlc_raise_out_of_memory(void);
 

@@ -4,9 +4,9 @@
 #include "run.h"
 #include <signal.h>
 
-static volatile sig_atomic_t is_pending[NSIG];
+static _Atomic bool is_pending[NSIG];
 /* As in OCaml, a signal is blocked while its handler runs, and the mask is then put back. */
-static sigset_t mask_outside_handler[NSIG];
+static _Thread_local sigset_t mask_outside_handler[NSIG];
 
 /* OCaml numbers the signals that it knows from -1 downwards. */
 static const int known[] = {SIGABRT, SIGALRM, SIGFPE,  SIGHUP,  SIGILL,  SIGINT,    SIGKILL,

@@ -11,7 +11,6 @@
 #define DEFAULT_BYTES GIB
 #define LARGEST_BYTES (1024 * GIB)
 #define GUARD_BYTES (256 * KIB)
-#define MARGIN_BYTES (256 * KIB)
 #define RUNTIME_FRAMES_BYTES (32 * KIB)
 /* Only a recursion deeper than this pays for a huge page. */
 #define SMALL_PAGED_BYTES (512 * KIB)
@@ -50,7 +49,7 @@ size_t mlc_stack_wanted_bytes(void) {
 }
 
 static size_t with_guard(size_t bytes) {
-  return GUARD_BYTES + MARGIN_BYTES + round_up(bytes + 1, PAGE_BYTES);
+  return GUARD_BYTES + STACK_MARGIN_BYTES + round_up(bytes + 1, PAGE_BYTES);
 }
 
 char *mlc_stack_create(size_t bytes) {
@@ -61,7 +60,7 @@ char *mlc_stack_create(size_t bytes) {
       mlc_pages_reserve(huge_paged + SMALL_PAGED_BYTES) + huge_paged + SMALL_PAGED_BYTES;
   char *guard = mlc_stack_base - total;
   if (mprotect(guard, GUARD_BYTES, PROT_NONE) != 0) mlc_exit_fatally("Out_of_memory");
-  mlc_stack_limit = guard + GUARD_BYTES + MARGIN_BYTES;
+  mlc_stack_limit = guard + GUARD_BYTES + STACK_MARGIN_BYTES;
   mlc_pages_prefer_huge(guard + GUARD_BYTES, mlc_stack_base - SMALL_PAGED_BYTES);
   return guard + GUARD_BYTES;
 }
@@ -71,23 +70,24 @@ stack_range mlc_stack_map(size_t bytes) {
   char *guard = mlc_pages_map(total);
   if (!guard || mprotect(guard, GUARD_BYTES, PROT_NONE) != 0) return (stack_range){0};
   mlc_pages_prefer_small(guard + GUARD_BYTES, guard + total);
-  return (stack_range){guard + total, guard + GUARD_BYTES + MARGIN_BYTES};
+  return (stack_range){guard + total, guard + GUARD_BYTES + STACK_MARGIN_BYTES};
 }
 
-/* That of the stack which is in use. */
-static char *guard(void) { return mlc_stack_limit - MARGIN_BYTES - GUARD_BYTES; }
+static char *guard_below(char *limit) { return limit - STACK_MARGIN_BYTES - GUARD_BYTES; }
 
 static _Noreturn void overflow(void) {
   mlc_raise_uncaught(mlc_running_program->stack_overflow, NULL);
 }
 
 void mlc_stack_require_room(void) {
-  if ((char *)__builtin_frame_address(0) < guard() + GUARD_BYTES + RUNTIME_FRAMES_BYTES) overflow();
+  char *lowest = guard_below(mlc_stack_limit) + GUARD_BYTES + RUNTIME_FRAMES_BYTES;
+  if ((char *)__builtin_frame_address(0) < lowest) overflow();
 }
 
 static void on_fault(int number, siginfo_t *fault, void *context) {
   (void)context;
-  if ((uintptr_t)fault->si_addr - (uintptr_t)guard() < GUARD_BYTES) overflow();
+  char *guard = guard_below(state_in_ml() ? state_in_ml()->stack_limit : mlc_stack_limit);
+  if ((uintptr_t)fault->si_addr - (uintptr_t)guard < GUARD_BYTES) overflow();
   signal(number, SIG_DFL);
   raise(number);
 }

@@ -54,7 +54,7 @@ mlc_string *mlc_system_variable(const mlc_string *name) { return ml_string(geten
 int64_t mlc_system_command(const mlc_string *command) {
   bool is_whole = mlc_io_is_path(command);
   errno = EINVAL;
-  int status = is_whole ? system(c_string(command)) : -1;
+  int status = is_whole ? BLOCKING(system(c_string(command))) : -1;
   if (status != -1) return WIFEXITED(status) ? WEXITSTATUS(status) : 255;
   mlc_io_fail_on(command);
   return -1;

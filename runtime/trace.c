@@ -4,9 +4,10 @@
    number of that site at its own depth in mlc_trace_stack. Returning pops nothing. So when a handler
    gets an exception, the sites above its depth are the way that the exception came.
 
-   A site is one frame of the source. It names the next one out, if it was inlined there. */
-#include "gc/heap.h"
-#include "run.h"
+   A site is one frame of the source. It names the next one out, if it was inlined there.
+
+   Each thread and each fiber has a stack of sites of its own, whose depths start at 0. */
+#include "fibers/fiber.h"
 #include <stdlib.h>
 
 enum { LONGEST_TRACE = 1024 };
@@ -26,15 +27,21 @@ typedef struct {
 
 uint32_t *mlc_trace_stack;
 uint64_t mlc_trace_depth;
-mlc_object *mlc_traced_exception;
 
 static const site *sites;
-static uint32_t latest_sites[LONGEST_TRACE], final_sites[LONGEST_TRACE];
-static trace latest = {latest_sites, 0, LONGEST_TRACE}, final = {final_sites, 0, LONGEST_TRACE};
+static uint32_t final_sites[LONGEST_TRACE];
+static trace final = {final_sites, 0, LONGEST_TRACE};
 
-static enum { UNDECIDED, OFF, ON } recording;
+static _Atomic enum { UNDECIDED, OFF, ON } recording;
 /* How the exception that is on its way was raised. One from C or the stack's guard says nothing. */
-static enum { UNANNOUNCED, TRACED, UNTRACED } flight;
+static _Thread_local enum { UNANNOUNCED, TRACED, UNTRACED } flight;
+
+static trace *latest(void) {
+  static _Thread_local uint32_t own_sites[LONGEST_TRACE];
+  static _Thread_local trace own = {.limit = LONGEST_TRACE};
+  own.sites = own_sites;
+  return &own;
+}
 
 bool mlc_trace_is_recording(void) {
   if (recording != UNDECIDED) return recording == ON;
@@ -47,29 +54,37 @@ bool mlc_trace_is_recording(void) {
 }
 
 void mlc_trace_record(bool is_wanted) {
-  if (is_wanted != mlc_trace_is_recording()) latest.length = 0;
+  if (is_wanted != mlc_trace_is_recording()) latest()->length = 0;
   recording = is_wanted ? ON : OFF;
+}
+
+uint32_t *mlc_trace_create_stack(void) {
+  if (!sites) return NULL;
+  uint32_t *stack = calloc(2 * MLC_TRACE_DEPTH, sizeof *stack);
+  if (!stack) mlc_exit_fatally("Out_of_memory");
+  return stack;
 }
 
 void mlc_trace_start(const site *table) {
   sites = table;
-  mlc_trace_stack = calloc(2 * MLC_TRACE_DEPTH, sizeof *mlc_trace_stack);
-  if (!mlc_trace_stack) mlc_exit_fatally("Out_of_memory");
+  mlc_trace_stack = mlc_main_fiber.sites = mlc_trace_create_stack();
+  if (state_in_ml()) state_in_ml()->trace_stack = mlc_trace_stack;
   mlc_trace_is_recording();
 }
 
 /* ---- Recording ---- */
 
 /* The outermost frames have a place each, and deeper ones share a ring. */
-static uint32_t site_at_depth(size_t depth) {
-  return mlc_trace_stack[smaller(depth, MLC_TRACE_DEPTH + depth % MLC_TRACE_DEPTH)];
+static uint32_t site_at_depth(const uint32_t *stack, size_t depth) {
+  return stack[smaller(depth, MLC_TRACE_DEPTH + depth % MLC_TRACE_DEPTH)];
 }
 
-/* Adds the frames of the stack, innermost first, down to `end` at the depth `floor`. */
-static void add_frames(trace *trace, size_t floor, uint32_t end) {
-  for (size_t depth = mlc_trace_depth; depth-- > floor && trace->length < trace->limit;) {
+/* Adds the frames of a stack, innermost first, down to `end` at the depth `floor`. */
+static void add_frames(trace *trace, const uint32_t *stack, size_t depth, size_t floor,
+                       uint32_t end) {
+  while (depth-- > floor && trace->length < trace->limit) {
     uint32_t last = depth == floor ? end : 0;
-    for (uint32_t id = site_at_depth(depth); id && id != last; id = sites[id].outer)
+    for (uint32_t id = site_at_depth(stack, depth); id && id != last; id = sites[id].outer)
       if (sites[id].file && trace->length < trace->limit) trace->sites[trace->length++] = id;
   }
 }
@@ -78,22 +93,27 @@ void mlc_trace_raise(mlc_object *exception, int64_t id) {
   if (recording != ON) return;
   flight = sites[id].kind == MLC_SITE_UNTRACED_RAISE ? UNTRACED : TRACED;
   if (flight == UNTRACED) return;
-  if (sites[id].kind != MLC_SITE_RERAISE || exception != mlc_traced_exception) latest.length = 0;
-  mlc_traced_exception = exception;
+  bool is_same = exception == mlc_exception_notes()->traced;
+  if (sites[id].kind != MLC_SITE_RERAISE || !is_same) latest()->length = 0;
+  mlc_exception_notes()->traced = exception;
 }
 
 void mlc_trace_catch(mlc_object *exception, int64_t depth, int64_t handler) {
   if (recording != ON) return;
   if (flight == UNANNOUNCED) mlc_trace_raise(exception, 0);
-  if (flight == TRACED) add_frames(&latest, depth, sites[handler].outer);
+  const mlc_thread_state *own = state_in_ml();
+  if (flight == TRACED)
+    add_frames(latest(), own ? own->trace_stack : mlc_trace_stack,
+               own ? own->trace_depth : mlc_trace_depth, depth, sites[handler].outer);
   flight = UNANNOUNCED;
 }
 
 void mlc_trace_uncaught(mlc_object *exception) {
   if (!sites) return;
   mlc_trace_catch(exception, 0, 0);
-  final.length = latest.length;
-  memcpy(final.sites, latest.sites, latest.length * sizeof *latest.sites);
+  final.length = latest()->length;
+  memcpy(final.sites, latest()->sites, latest()->length * sizeof *latest()->sites);
+  mlc_trace_stack = mlc_main_fiber.sites;
   mlc_trace_depth = 0;
 }
 
@@ -109,25 +129,36 @@ static mlc_string *string_of_trace(const trace *trace) {
   return string_of_bytes(trace->sites, trace->length * sizeof *trace->sites);
 }
 
-mlc_string *mlc_trace_latest(void) { return string_of_trace(&latest); }
+mlc_string *mlc_trace_latest(void) { return string_of_trace(latest()); }
 mlc_string *mlc_trace_final(void) { return string_of_trace(&final); }
 
-mlc_string *mlc_trace_callstack(int64_t most) {
+/* The frames of a fiber, and if it is running those of its parents. */
+static mlc_string *callstack(const fiber *innermost, int64_t most) {
   if (!sites || most <= 0) return mlc_string_create(0);
   for (size_t limit = LONGEST_TRACE;; limit *= 2) {
     trace stack = {malloc(limit * sizeof *stack.sites), 0, smaller(limit, most)};
     if (!stack.sites) mlc_raise_out_of_memory();
-    add_frames(&stack, 0, 0);
+    for (const fiber *each = innermost; each; each = innermost->is_running ? each->parent : NULL)
+      add_frames(&stack, each->sites, each->trace_depth, 0, 0);
     mlc_string *whole = stack.length < limit ? string_of_trace(&stack) : NULL;
     free(stack.sites);
     if (whole) return whole;
   }
 }
 
+mlc_string *mlc_trace_callstack(int64_t most) {
+  mlc_running_fiber->trace_depth = mlc_trace_depth;
+  return callstack(mlc_running_fiber, most);
+}
+
+mlc_string *mlc_value_fiber_callstack(word *handle, int64_t most) {
+  return callstack(fiber_of(handle), most);
+}
+
 void mlc_trace_restore(mlc_object *exception, const mlc_string *saved) {
-  mlc_traced_exception = exception;
-  latest.length = smaller(mlc_length(saved) / sizeof *latest.sites, LONGEST_TRACE);
-  memcpy(latest.sites, saved->data, latest.length * sizeof *latest.sites);
+  mlc_exception_notes()->traced = exception;
+  latest()->length = smaller(mlc_length(saved) / sizeof *latest()->sites, LONGEST_TRACE);
+  memcpy(latest()->sites, saved->data, latest()->length * sizeof *latest()->sites);
 }
 
 /* ---- Showing ---- */

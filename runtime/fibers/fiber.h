@@ -3,6 +3,7 @@
 #ifndef MLC_FIBER_H
 #define MLC_FIBER_H
 
+#include "../gc/c_roots.h"
 #include "../gc/heap.h"
 #include "../run.h"
 
@@ -12,6 +13,7 @@ typedef struct fiber fiber;
 typedef struct {
   word *base;
   char *limit;
+  uint32_t *sites;
   fiber *tenant;
 } pooled_stack;
 
@@ -20,9 +22,15 @@ struct fiber {
   word *top, *base;
   /* What mlc_last_return and mlc_last_frame were when it last left ML. */
   word *last_return, *last_frame;
+  /* The same for mlc_c_state. With a stub among its frames, it can neither suspend nor move. */
+  const callback *callbacks;
+  struct caml__roots_block *local_roots;
   /* For mlc_stack_limit. It is NULL while the fiber has no stack. */
   char *limit;
   pooled_stack *stack;
+  /* With -g, its mlc_trace_stack, which is that of its stack or else a copy, and its depth there. */
+  uint32_t *sites;
+  size_t trace_depth;
   /* The fiber that resumed it, and the object that it was resumed by. */
   fiber *parent;
   word *handle;
@@ -31,12 +39,28 @@ struct fiber {
   size_t counted_words;
   pin_list pins;
   bool is_in_use, is_running, is_marked;
+  /* Whether it is the one that a thread started as. */
+  bool is_root;
   /* Whether it is in each of the collector's two lists. */
   bool has_run, has_pins;
 };
 
 /* ML holds a fiber by an array of one word, which is its address until it finishes. */
 static inline fiber *fiber_of(const word *handle) { return (fiber *)handle[1]; }
+
+static inline void mlc_fiber_save_calls(fiber *saved) {
+  saved->last_return = mlc_last_return;
+  saved->last_frame = mlc_last_frame;
+  saved->callbacks = mlc_c_state.callbacks;
+  saved->local_roots = mlc_c_state.ocaml.local_roots;
+}
+
+static inline void mlc_fiber_load_calls(const fiber *saved) {
+  mlc_last_return = saved->last_return;
+  mlc_last_frame = saved->last_frame;
+  mlc_c_state.callbacks = saved->callbacks;
+  mlc_c_state.ocaml.local_roots = saved->local_roots;
+}
 
 /* ---- stacks.c ---- */
 

@@ -30,7 +30,7 @@ static pooled_stack *create_stack(void) {
   stack_range room = mlc_stack_map(smaller(mlc_stack_bytes, mlc_spare_bytes / 32) + stagger);
   pooled_stack *stack = room.base ? malloc(sizeof *stack) : NULL;
   if (!stack) return NULL;
-  *stack = (pooled_stack){.base = (word *)(room.base - stagger), .limit = room.limit};
+  *stack = (pooled_stack){(word *)(room.base - stagger), room.limit, mlc_trace_create_stack(), NULL};
   vector_push(&all_stacks, (word)stack);
   return stack;
 }
@@ -46,10 +46,21 @@ static void move_frames(fiber *guest, word *base) {
   mlc_fiber_relink(guest, distance);
 }
 
+static size_t site_bytes(const fiber *guest) {
+  return smaller(guest->trace_depth, 2 * MLC_TRACE_DEPTH) * sizeof *guest->sites;
+}
+
+static void move_sites(fiber *guest, uint32_t *sites) {
+  if (guest->sites) memcpy(sites, guest->sites, site_bytes(guest));
+  guest->sites = sites;
+}
+
+/* The copy holds its frames, and then its sites. */
 static void evict(fiber *guest) {
-  word *copy = malloc(depth(guest) * sizeof(word));
+  word *copy = malloc(depth(guest) * sizeof(word) + site_bytes(guest));
   if (!copy) mlc_exit_fatally("Out_of_memory");
   move_frames(guest, copy + depth(guest));
+  if (guest->sites) move_sites(guest, (uint32_t *)guest->base);
   guest->stack = NULL;
   guest->limit = NULL;
 }
@@ -60,8 +71,9 @@ static pooled_stack *take_from_tenant(size_t attempts, size_t deepest) {
   while (attempts-- > 0) {
     if (++next >= all_stacks.length) next = 0;
     pooled_stack *stack = (pooled_stack *)all_stacks.items[next];
-    if (stack->tenant->is_running || depth(stack->tenant) > deepest) continue;
-    evict(stack->tenant);
+    fiber *tenant = stack->tenant;
+    if (tenant->is_running || tenant->callbacks || depth(tenant) > deepest) continue;
+    evict(tenant);
     return stack;
   }
   return NULL;
@@ -83,6 +95,7 @@ void mlc_fiber_lodge(fiber *guest) {
   stack->tenant = guest;
   guest->stack = stack;
   guest->limit = stack->limit;
+  move_sites(guest, stack->sites);
   word *copy = guest->top;
   if (copy) {
     move_frames(guest, stack->base);

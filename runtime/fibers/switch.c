@@ -64,7 +64,9 @@ void mlc_fiber_relink(fiber *moved, word distance) {
 
 /* The library ends a fiber with a switch, so this never returns. */
 static void begin(word task) {
-  mlc_running_fiber->entry(task);
+  mlc_entry *entry = mlc_running_fiber->entry;
+  leave_runtime();
+  entry(task);
   __builtin_trap();
 }
 
@@ -87,7 +89,8 @@ static inline void leave(fiber *from, word *top) {
   from->last_frame = top + FRAME_WORDS;
 }
 
-/* A fiber that has no parent to go to carries on, with `otherwise` for its result. */
+/* A fiber that has no parent, or that a stub has called back, carries on, with `otherwise` for its
+   result. */
 __attribute__((used)) arrival mlc_fiber_choose(word target, word message, word otherwise,
                                                word *top) {
   fiber *from = mlc_running_fiber, *to;
@@ -97,14 +100,23 @@ __attribute__((used)) arrival mlc_fiber_choose(word target, word message, word o
     to->handle = (word *)target;
   } else {
     to = from->parent;
-    if (unlikely(!to)) return (arrival){top, otherwise};
+    if (unlikely(!to || mlc_c_state.callbacks)) return (arrival){top, otherwise};
     size_t words = from->base - top;
     mlc_fiber_words += words - from->counted_words;
     from->counted_words = words;
   }
+  if (unlikely(mlc_running_program->callback)) {
+    mlc_fiber_save_calls(from);
+    mlc_fiber_load_calls(to);
+  }
   leave(from, top);
   /* This code still runs on the stack of `from`, so that must not be handed out yet. */
   if (unlikely(!to->limit)) mlc_fiber_lodge(to);
+  if (unlikely(to->sites)) {
+    from->trace_depth = mlc_trace_depth;
+    mlc_trace_stack = to->sites;
+    mlc_trace_depth = to->trace_depth;
+  }
   from->is_running = false;
   if (unlikely(target == FINISH)) {
     from->handle[1] = 0;
@@ -122,7 +134,6 @@ __attribute__((used)) arrival mlc_fiber_choose(word target, word message, word o
 
 /* The first message that the fiber is sent becomes the argument of `entry`. */
 word *mlc_value_fiber_create(mlc_entry *entry) {
-  if (unlikely(!mlc_main_fiber.limit)) mlc_main_fiber.limit = mlc_stack_limit;
   if (mlc_have_fibers_grown()) mlc_collect(COLLECT_MAJOR);
   word *handle = mlc_nursery_allocate(3) + 1;
   fiber *beginner = mlc_fiber_allocate();

@@ -90,10 +90,16 @@ void caml_remove_generational_global_root(value *root) {
 
 /* ---- What the collector calls ---- */
 
-static void visit_changeable(run_visitor *visit) {
-  for (struct caml__roots_block *roots = mlc_c_state.ocaml.local_roots; roots; roots = roots->next)
+void mlc_visit_local_roots(const struct caml__roots_block *innermost, run_visitor *visit) {
+  for (const struct caml__roots_block *roots = innermost; roots; roots = roots->next)
     for (intnat i = 0; i < roots->ntables; i++)
       visit((word *)roots->tables[i], (word *)roots->tables[i] + roots->nitems);
+}
+
+static void visit_changeable(run_visitor *visit) {
+  mlc_visit_local_roots(mlc_c_state.ocaml.local_roots, visit);
+  if (mlc_running_program->callback) mlc_fibers_visit_stubs(visit);
+  visit((word *)&mlc_c_state.raised, (word *)&mlc_c_state.raised + 1);
   visit_set(&ordinary, visit);
 }
 

@@ -12,7 +12,7 @@ typedef struct callback {
   const struct callback *outer;
 } callback;
 
-/* All that stubs keep for one thread. Caml_state points to its start. */
+/* All that stubs keep for the running fiber. Caml_state points to its start. */
 typedef struct {
   caml_domain_state ocaml;
   /* The innermost first. */
@@ -22,5 +22,7 @@ typedef struct {
 } c_state;
 
 extern c_state mlc_c_state;
+
+void mlc_visit_local_roots(const struct caml__roots_block *innermost, run_visitor *visit);
 
 #endif

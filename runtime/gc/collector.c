@@ -41,6 +41,9 @@ static size_t idle_factor = IDLE_FACTOR, allocated_at_last_major;
 
 static size_t old_capacity(void) { return mlc_heap.old.end - mlc_heap.old.start; }
 
+static size_t count_domains(void) { return mlc_threads ? mlc_threads->count_domains() : 1; }
+
+/* For all domains together. */
 static size_t largest_budget(void) { return old_capacity() / 16; }
 
 /* The rest of the old space is kept for one minor collection's survivors, and for fragmentation. */
@@ -94,13 +97,13 @@ static size_t stress_budget(void) {
   size_t checked = mlc_stack_words() + mlc_heap.young.used_words + mlc_heap.old.used_words;
   if (count < STRESS_EAGER_COLLECTIONS && checked < STRESS_SMALL_HEAP_WORDS) return 1;
   size_t budget = 1 + count * count / 32768 + smaller(checked, checked * count / 4096);
-  return smaller(budget, largest_budget());
+  return smaller(budget, largest_budget() / count_domains());
 }
 
 /* Growing with what the stack pins keeps a deep recursion linear. */
 static size_t next_budget(void) {
   if (stressed) return stress_budget();
-  return smaller(larger(nursery_words, rescanned_words()), largest_budget());
+  return smaller(larger(nursery_words, rescanned_words()), largest_budget() / count_domains());
 }
 
 void mlc_collector_start(void) {
@@ -108,7 +111,8 @@ void mlc_collector_start(void) {
   physical_words = WORDS(mlc_pages_physical_bytes());
   mlc_statistics_start();
   set_old_limit(true);
-  mlc_nursery_open(next_budget());
+  mlc_fibers_start();
+  mlc_nursery_open(next_budget(), 0);
 }
 
 static bool is_idle_major_due(void) {
@@ -137,7 +141,7 @@ static void collect_old(collection kind) {
   if (idle) idle_factor = is_wasted ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();
 
-  size_t budget = next_budget();
+  size_t budget = next_budget() * count_domains();
   bool release_all = kind == COLLECT_AND_COMPACT;
   resident_words = larger(old_limit, idle || release_all ? 0 : resident_words - resident_words / 4);
   mlc_space_release(&mlc_heap.old,
@@ -155,13 +159,14 @@ static bool is_settling_due(void) {
 
 static void collect(collection kind) {
   mlc_statistics_begin_pause();
+  if (mlc_threads) mlc_threads->stop_world();
   mlc_fibers_pause();
   mlc_nursery_close();
   size_t promoted_before = mlc_statistics.promoted_words;
   mlc_minor_collect();
   if (is_settling_due()) mlc_settle_pinned();
   size_t promoted = mlc_statistics.promoted_words - promoted_before;
-  adapt_nursery(promoted, rescanned_words());
+  adapt_nursery(promoted / count_domains(), rescanned_words());
 
   if (kind != COLLECT_MINOR || mlc_heap.old.used_words > old_limit || is_idle_major_due() ||
       mlc_has_outside_memory_grown() ||
@@ -171,7 +176,10 @@ static void collect(collection kind) {
     mlc_stress_poison_holes(&mlc_heap.young);
     mlc_stress_verify_heap();
   }
-  mlc_nursery_open(next_budget());
+  if (mlc_threads)
+    mlc_threads->restart_world(next_budget());
+  else
+    mlc_nursery_open(next_budget(), 0);
   mlc_fibers_go_on();
   mlc_statistics_end_pause();
 }

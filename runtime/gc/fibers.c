@@ -14,7 +14,7 @@
 #define SMALLEST_GROWTH WORDS(8 * MIB)
 
 /* It counts as having run, which keeps it out of the list of those that have. */
-fiber mlc_main_fiber = {.has_run = true};
+fiber mlc_main_fiber = {.has_run = true, .is_running = true};
 fiber *mlc_running_fiber = &mlc_main_fiber;
 vector mlc_fibers_that_ran;
 size_t mlc_fiber_words;
@@ -49,26 +49,38 @@ void mlc_fiber_free(fiber *dead) {
 }
 
 static frame innermost_frame(const fiber *owner) {
-  return mlc_frame_at(owner->last_return, owner->last_frame);
+  return mlc_frame_at(owner->last_return, owner->last_frame, owner->callbacks);
 }
 
 /* ---- Around a collection ---- */
 
-static void swap_last_call(fiber *saved, const fiber *restored) {
-  saved->last_return = mlc_last_return;
-  saved->last_frame = mlc_last_frame;
-  mlc_last_return = restored->last_return;
-  mlc_last_frame = restored->last_frame;
+void mlc_fibers_start(void) { mlc_main_fiber.limit = mlc_stack_limit; }
+
+void mlc_fibers_pause(void) {
+  mlc_fiber_save_calls(mlc_running_fiber);
+  mlc_fiber_load_calls(&mlc_main_fiber);
 }
 
-void mlc_fibers_pause(void) { swap_last_call(mlc_running_fiber, &mlc_main_fiber); }
-
-void mlc_fibers_go_on(void) { swap_last_call(&mlc_main_fiber, mlc_running_fiber); }
+void mlc_fibers_go_on(void) { mlc_fiber_load_calls(mlc_running_fiber); }
 
 void mlc_fibers_abandon(void) {
-  mlc_running_fiber->last_frame = NULL;
+  /* The frames of stubs are lost, and with them the way to those beyond. */
+  for (fiber *active = mlc_running_fiber; active; active = active->parent) {
+    active->last_frame = NULL;
+    active->local_roots = NULL;
+    active->is_running = false;
+  }
+  mlc_main_fiber.is_running = true;
   mlc_running_fiber = &mlc_main_fiber;
-  if (mlc_main_fiber.limit) mlc_stack_limit = mlc_main_fiber.limit;
+  mlc_stack_limit = mlc_main_fiber.limit;
+}
+
+void mlc_fibers_visit_stubs(run_visitor *visit) {
+  for (size_t i = 0; i < mlc_fibers_that_ran.length; i++) {
+    const fiber *active = fiber_at(&mlc_fibers_that_ran, i);
+    if (!active->is_running) continue;
+    for (; active; active = active->parent) mlc_visit_local_roots(active->local_roots, visit);
+  }
 }
 
 /* ---- Minor collections ---- */
@@ -115,11 +127,19 @@ bool mlc_have_fibers_grown(void) {
   return mlc_fiber_words > words_after_major + allowance;
 }
 
-void mlc_fiber_reach(word *handle, run_visitor *visit) {
-  fiber *reached = fiber_of(handle);
-  if (!reached) return;
+static void reach(fiber *reached, run_visitor *visit) {
   reached->is_marked = true;
   mlc_visit_frames(innermost_frame(reached), visit);
+}
+
+void mlc_fiber_reach(word *handle, run_visitor *visit) {
+  if (fiber_of(handle)) reach(fiber_of(handle), visit);
+}
+
+void mlc_fibers_reach_threads(run_visitor *visit) {
+  if (!mlc_threads) return;
+  for (size_t i = 0; i < all.length; i++)
+    if (fiber_at(&all, i)->is_root) reach(fiber_at(&all, i), visit);
 }
 
 void mlc_fibers_sweep(void) {

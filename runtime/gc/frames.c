@@ -57,16 +57,14 @@ static const frame_layout *layout_at(word address) {
   return layout->size == MLC_NO_SLOT ? NULL : layout;
 }
 
-frame mlc_frame_at(word *last_return, word *last_frame) {
+frame mlc_frame_at(word *last_return, word *last_frame, const callback *callback) {
   if (!last_frame) return (frame){0};
   if (!calls) build_table();
-  return (frame){layout_at(*last_return), last_frame, last_return, NULL};
+  return (frame){layout_at(*last_return), last_frame, last_return, callback};
 }
 
 frame mlc_frame_innermost(void) {
-  frame innermost = mlc_frame_at(mlc_last_return, mlc_last_frame);
-  innermost.callback = mlc_c_state.callbacks;
-  return innermost;
+  return mlc_frame_at(mlc_last_return, mlc_last_frame, mlc_c_state.callbacks);
 }
 
 /* From the outermost frame of a callback to the frame that called its stub. */

@@ -54,7 +54,10 @@ static void advance_frontier(space *space, size_t frontier) {
 }
 
 range mlc_space_take(space *space, size_t least, size_t most) {
-  size_t *cursor = &space->cursors[63 - __builtin_clzll(least)];
+  return mlc_space_take_from(space, &space->cursors[63 - __builtin_clzll(least)], least, most);
+}
+
+range mlc_space_take_from(space *space, size_t *cursor, size_t least, size_t most) {
   range hole = {*cursor, *cursor};
   do {
     hole.start = bitmap_find(mlc_heap.used, hole.end, space->end, false);

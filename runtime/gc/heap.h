@@ -9,6 +9,7 @@
 #include "bitmap.h"
 #include "../mlc.h"
 #include "../pages.h"
+#include "../threads/hooks.h"
 #include "vector.h"
 
 #define WORDS(bytes) ((bytes) / sizeof(word))
@@ -79,6 +80,8 @@ void mlc_heap_create(size_t bytes);
 
 /* Takes up to `most` words of the next hole that has `least`. The range is empty if none has. */
 range mlc_space_take(space *space, size_t least, size_t most);
+/* The same, for a caller that keeps its own place in the search. */
+range mlc_space_take_from(space *space, size_t *cursor, size_t least, size_t most);
 void mlc_space_give_back(space *space, range unused);
 
 /* Frees everything; the caller then marks what survives as used. */
@@ -97,14 +100,30 @@ void mlc_space_release(space *space, size_t kept_words);
 
 /* ---- nursery.c ---- */
 
-/* Allows about this much allocation before the next collection. */
-void mlc_nursery_open(size_t budget_words);
+/* Where one domain is allocating. */
+typedef struct {
+  char *top;
+  range hole;
+  /* What it may still take from other holes before the next collection, and where it will look. */
+  size_t budget, cursor;
+} nursery;
+
+/* Allows about this much allocation before the next collection, from this far into the space. */
+void mlc_nursery_open(size_t budget_words, size_t offset);
+
+/* The other functions here work on the nursery that was loaded last. */
+void mlc_nursery_prepare(nursery *fresh);
+void mlc_nursery_save(nursery *saved);
+void mlc_nursery_load(const nursery *saved);
 
 /* Stops allocation, so that the nursery can be walked. */
 void mlc_nursery_close(void);
 
 /* The start of room for an object. May collect. */
 word *mlc_nursery_allocate(size_t words);
+
+/* A larger object goes straight to the old space, which saves copying it. */
+#define LARGEST_YOUNG_WORDS WORDS(32 * KIB)
 
 /* Since the program started. */
 size_t mlc_nursery_allocated_words(void);
@@ -133,7 +152,7 @@ typedef struct {
 } frame;
 
 /* The frame that called C, given what it left in mlc_last_return and mlc_last_frame. */
-frame mlc_frame_at(word *last_return, word *last_frame);
+frame mlc_frame_at(word *last_return, word *last_frame, const struct callback *callback);
 frame mlc_frame_innermost(void);
 void mlc_frame_step_out(frame *frame);
 
@@ -188,6 +207,8 @@ void mlc_visit_weak_roots(run_visitor *visit);
 /* What all fibers take outside the heap. */
 extern size_t mlc_fiber_words;
 
+void mlc_fibers_start(void);
+
 /* Between these two, mlc_last_frame is that of the main stack, whichever fiber is running. */
 void mlc_fibers_pause(void);
 void mlc_fibers_go_on(void);
@@ -205,7 +226,11 @@ bool mlc_have_fibers_grown(void);
 
 /* Takes the place of scanning a marked handle. The sweep frees the fibers that were not reached. */
 void mlc_fiber_reach(word *handle, run_visitor *visit);
+void mlc_fibers_reach_threads(run_visitor *visit);
 void mlc_fibers_sweep(void);
+
+/* The variables of the stubs that other fibers than the main one are in. */
+void mlc_fibers_visit_stubs(run_visitor *visit);
 
 /* Like mlc_visit_stack, for every fiber. */
 void mlc_fibers_visit(run_visitor *visit);
@@ -239,6 +264,8 @@ void mlc_settled_sweep(void);
 
 /* ---- remembered.c: old fields that may point to young objects ---- */
 
+/* mlc_remember, for when no other thread is running. */
+void mlc_remember_alone(word *field);
 void mlc_remember_run(word *first, word *end);
 
 /* Empties the set, visiting its fields. The visitor may remember them again. */
@@ -322,6 +349,8 @@ word *mlc_allocate_large(size_t words);
 
 /* The start of room for objects, in whichever space suits its size, or NULL. May collect. */
 word *mlc_allocate(size_t words);
+/* The same, for a caller that has the runtime to itself. */
+word *mlc_allocate_alone(size_t words);
 
 /* Gives back the low end of the room that was allocated last. */
 void mlc_give_back_below(word *start, word *first_used);

@@ -158,6 +158,7 @@ void mlc_major_collect(void) {
   mlc_finalisers_visit_roots(push_fields);
   mlc_visit_c_roots(push_fields);
   mlc_visit_stack(push_fields);
+  mlc_fibers_reach_threads(push_fields);
   mark_all_reachable();
   mlc_finalisers_revive(push_fields);
   mark_all_reachable();

@@ -2,48 +2,66 @@
 #include "heap.h"
 #include "../run.h"
 
-/* Asking for one size keeps one cursor, which passes the gaps between pinned objects once. */
+/* A smaller gap between pinned objects is not worth a call. */
 #define SMALLEST_HOLE_WORDS 16
 
 char *mlc_heap_top, *mlc_heap_limit;
 
-static range hole;
-/* What may still be taken from other holes before the next collection. */
-static size_t budget;
+/* Its top and limit are those two. */
+static nursery own;
+/* What each domain was last given. */
+static size_t full_budget;
 /* Allocated in earlier holes. */
 static size_t allocated_words;
 
 /* The top and the limit both lie one word, a header's, above the ends of the free room. */
+static char *above(size_t index) { return (char *)(mlc_heap.base + index + 1); }
 static size_t top_index(void) { return heap_index((word *)mlc_heap_top) - 1; }
 
 static void open_hole(range taken) {
-  hole = taken;
-  mlc_heap_limit = (char *)(mlc_heap.base + hole.start + 1);
-  mlc_heap_top = (char *)(mlc_heap.base + hole.end + 1);
+  own.hole = taken;
+  mlc_heap_limit = above(taken.start);
+  mlc_heap_top = above(taken.end);
 }
 
-void mlc_nursery_open(size_t budget_words) {
-  budget = budget_words;
+void mlc_nursery_open(size_t budget_words, size_t offset) {
+  own.budget = full_budget = budget_words;
+  own.cursor = mlc_heap.young.start + offset;
   open_hole((range){0, 0});
 }
 
-size_t mlc_nursery_allocated_words(void) { return allocated_words + (hole.end - top_index()); }
+void mlc_nursery_prepare(nursery *fresh) {
+  *fresh = (nursery){.top = above(0), .budget = full_budget, .cursor = mlc_heap.young.start};
+}
 
-size_t mlc_nursery_free_words(void) { return budget + (top_index() - hole.start); }
+void mlc_nursery_save(nursery *saved) {
+  own.top = mlc_heap_top;
+  *saved = own;
+}
+
+void mlc_nursery_load(const nursery *saved) {
+  own = *saved;
+  mlc_heap_top = own.top;
+  mlc_heap_limit = above(own.hole.start);
+}
+
+size_t mlc_nursery_allocated_words(void) { return allocated_words + (own.hole.end - top_index()); }
+
+size_t mlc_nursery_free_words(void) { return own.budget + (top_index() - own.hole.start); }
 
 void mlc_nursery_close(void) {
   allocated_words = mlc_nursery_allocated_words();
-  mlc_space_give_back(&mlc_heap.young, (range){hole.start, top_index()});
-  mlc_nursery_open(budget);
+  mlc_space_give_back(&mlc_heap.young, (range){own.hole.start, top_index()});
+  open_hole((range){0, 0});
 }
 
 static bool take_hole(size_t words) {
   mlc_nursery_close();
-  if (budget == 0) return false;
-  size_t least = larger(words, smaller(budget, SMALLEST_HOLE_WORDS));
-  open_hole(mlc_space_take(&mlc_heap.young, least, larger(least, budget)));
-  budget -= smaller(budget, hole.end - hole.start);
-  return hole.end > hole.start;
+  if (own.budget == 0) return false;
+  size_t least = larger(words, smaller(own.budget, SMALLEST_HOLE_WORDS));
+  open_hole(mlc_space_take_from(&mlc_heap.young, &own.cursor, least, larger(least, own.budget)));
+  own.budget -= smaller(own.budget, own.hole.end - own.hole.start);
+  return own.hole.end > own.hole.start;
 }
 
 char *mlc_refill(char *top, int64_t bytes) {

@@ -77,9 +77,16 @@ __attribute__((noinline)) static void remember_when_full(word *field) {
   remember(field, 1);
 }
 
-void mlc_remember(mlc_object **field) {
+void mlc_remember_alone(word *field) {
   if (unlikely(entries.length == entries.capacity))
-    remember_when_full((word *)field);
+    remember_when_full(field);
   else
-    remember((word *)field, 1);
+    remember(field, 1);
+}
+
+void mlc_remember(mlc_object **field) {
+  if (unlikely(mlc_threads))
+    mlc_threads->remember((word *)field);
+  else
+    mlc_remember_alone((word *)field);
 }

@@ -137,9 +137,10 @@ void mlc_visit_roots(run_visitor *visit) {
     visit(first, first + program->roots[i].count);
   }
   visit((word *)&mlc_uncaught_exception, (word *)&mlc_uncaught_exception + 1);
+  if (mlc_threads) mlc_threads->visit_roots(visit);
 }
 
 void mlc_visit_weak_roots(run_visitor *visit) {
-  visit((word *)&mlc_noted_exception, (word *)&mlc_noted_exception + 1);
-  visit((word *)&mlc_traced_exception, (word *)&mlc_traced_exception + 1);
+  visit((word *)mlc_exception_notes(), (word *)(mlc_exception_notes() + 1));
+  if (mlc_threads) mlc_threads->visit_weak_roots(visit);
 }

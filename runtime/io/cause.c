@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static io_cause cause;
-static int error_number;
+static _Thread_local io_cause cause;
+static _Thread_local int error_number;
 /* "PATH: " or nothing. A path may hold zero bytes. */
-static char *subject;
-static size_t subject_length;
+static _Thread_local char *subject;
+static _Thread_local size_t subject_length;
 
 static bool fail_with(io_cause new_cause) {
   cause = new_cause;

@@ -23,17 +23,20 @@ void mlc_channel_start(void) {
     mlc_standard_channels[descriptor].offset = lseek(descriptor, 0, SEEK_CUR);
 }
 
-static io_channel *opened;
+/* Each has a block of its own, since a thread may be waiting on one when the table grows. */
+static io_channel **opened;
 static size_t opened_count, opened_capacity;
 /* The vacant places form a list through their offsets. */
 static int64_t first_vacant = -1;
 
 io_channel *(*mlc_channel_behind_alias)(int64_t handle);
 
+static size_t place_of(int64_t handle) { return handle & ((1 << PLACE_BITS) - 1); }
+
 io_channel *mlc_opened_channel(int64_t handle) {
   static io_channel closed = {.descriptor = -1};
-  size_t place = handle & ((1 << PLACE_BITS) - 1);
-  if (place < opened_count && opened[place].handle == handle) return &opened[place];
+  size_t place = place_of(handle);
+  if (place < opened_count && opened[place]->handle == handle) return opened[place];
   io_channel *aliased = mlc_channel_behind_alias ? mlc_channel_behind_alias(handle) : NULL;
   return aliased ? aliased : &closed;
 }
@@ -41,7 +44,7 @@ io_channel *mlc_opened_channel(int64_t handle) {
 static int64_t take_place(void) {
   int64_t place = first_vacant;
   if (place >= 0) {
-    first_vacant = opened[place].offset;
+    first_vacant = opened[place]->offset;
     return place;
   }
   if (opened_count == 1 << PLACE_BITS) mlc_exit_fatally("Out_of_memory");
@@ -49,6 +52,7 @@ static int64_t take_place(void) {
     opened_capacity = 2 * opened_capacity + 8;
     opened = mlc_io_resize(opened, opened_capacity * sizeof *opened);
   }
+  opened[opened_count] = mlc_io_resize(NULL, sizeof(io_channel));
   return (int64_t)opened_count++;
 }
 
@@ -64,7 +68,7 @@ static void supersede(const io_channel *newer) {
   }
   io_channel *older = latest[index] ? mlc_opened_channel(latest[index]) : NULL;
   latest[index] = newer->handle;
-  if (!older || older->start < older->end) return;
+  if (!older || older->is_busy || older->start < older->end) return;
   free(older->buffer);
   older->buffer = NULL;
   older->start = older->end = older->capacity = 0;
@@ -73,16 +77,16 @@ static void supersede(const io_channel *newer) {
 int64_t mlc_channel_of_descriptor(int64_t descriptor, bool is_output) {
   static int64_t serial;
   int64_t place = take_place();
-  opened[place] = (io_channel){.handle = ++serial << PLACE_BITS | place,
-                               .descriptor = (int)descriptor,
-                               .offset = lseek((int)descriptor, 0, SEEK_CUR),
-                               .is_output = is_output};
-  supersede(&opened[place]);
-  return opened[place].handle;
+  *opened[place] = (io_channel){.handle = ++serial << PLACE_BITS | place,
+                                .descriptor = (int)descriptor,
+                                .offset = lseek((int)descriptor, 0, SEEK_CUR),
+                                .is_output = is_output};
+  supersede(opened[place]);
+  return opened[place]->handle;
 }
 
 int64_t mlc_channel_descriptor(int64_t handle) {
-  int descriptor = channel_of(handle)->descriptor;
+  int descriptor = find_channel(handle)->descriptor;
   errno = EBADF;
   if (descriptor < 0) mlc_io_fail();
   return descriptor;
@@ -96,8 +100,8 @@ int64_t mlc_channel_open(const mlc_string *path, int64_t flags, int64_t permissi
   int mode = O_CLOEXEC;
   for (size_t bit = 0; bit < sizeof meanings / sizeof *meanings; bit++)
     if (flags >> bit & 1) mode |= meanings[bit];
-  int descriptor =
-      mlc_io_is_path(path) ? open((const char *)path->data, mode, (mode_t)permissions) : -1;
+  const char *name = (const char *)path->data;
+  int descriptor = mlc_io_is_path(path) ? BLOCKING(open(name, mode, (mode_t)permissions)) : -1;
   if (descriptor >= 0) return mlc_channel_of_descriptor(descriptor, is_output);
   mlc_io_fail_on(path);
   return -1;
@@ -111,9 +115,27 @@ bool mlc_channel_close(int64_t handle) {
   *channel = (io_channel){.descriptor = -1};
   if (descriptor >= 0 && handle >= STANDARD_CHANNELS) {
     channel->offset = first_vacant;
-    first_vacant = channel - opened;
+    first_vacant = place_of(handle);
   }
   return descriptor < 0 || close(descriptor) == 0 || mlc_io_fail();
+}
+
+/* ---- Sharing between threads ---- */
+
+io_channel *mlc_await_channel(int64_t handle) {
+  while (mlc_threads && find_channel(handle)->is_busy) mlc_threads->await(find_channel(handle));
+  return find_channel(handle);
+}
+
+ptrdiff_t mlc_channel_transfer(io_channel *channel, size_t start, size_t count) {
+  if (mlc_io_must_yield()) return -1;
+  unsigned char *bytes = channel->buffer + start;
+  channel->is_busy = true;
+  ssize_t done = BLOCKING(channel->is_output ? write(channel->descriptor, bytes, count)
+                                             : read(channel->descriptor, bytes, count));
+  channel->is_busy = false;
+  if (mlc_threads) mlc_threads->wake_all(channel);
+  return done;
 }
 
 /* ---- Positions ---- */
@@ -168,7 +190,7 @@ static bool flush_or_give_up(int64_t handle) {
 static int64_t next_to_flush(int64_t handle) {
   int64_t newest = 0;
   for (size_t index = 0; index < opened_count; index++) {
-    const io_channel *channel = &opened[index];
+    const io_channel *channel = opened[index];
     bool is_waiting = channel->is_output && channel->end > 0;
     if (is_waiting && newest < channel->handle && channel->handle < handle) newest = channel->handle;
   }

@@ -26,8 +26,7 @@ static bool read_more(io_channel *channel) {
     channel->capacity += CHANNEL_BUFFER_SIZE + kept;
     channel->buffer = mlc_io_resize(channel->buffer, channel->capacity);
   }
-  if (mlc_io_must_yield()) return mlc_io_fail_transfer();
-  ssize_t count = read(channel->descriptor, channel->buffer + kept, channel->capacity - kept);
+  ssize_t count = mlc_channel_transfer(channel, kept, channel->capacity - kept);
   if (count < 0) return mlc_io_fail_transfer();
   if (count == 0) return mlc_io_fail_at_end();
   channel->start = 0;
@@ -90,9 +89,15 @@ int64_t mlc_input_buffer_line(int64_t handle) {
 
 int64_t mlc_input_unread(int64_t handle) { return (int64_t)unread(channel_of(handle)); }
 
+/* Another domain may have taken some of the bytes that were buffered. */
+static int64_t still_unread(const io_channel *channel, int64_t length) {
+  return (size_t)length < unread(channel) ? length : (int64_t)unread(channel);
+}
+
 /* Takes `length` buffered bytes, and drops the newline after them if there is one. */
 mlc_string *mlc_input_take(int64_t handle, int64_t length) {
   io_channel *channel = channel_of(handle);
+  length = still_unread(channel, length);
   mlc_string *line = mlc_io_string(channel->buffer + channel->start, (size_t)length);
   channel->start += (size_t)length;
   if (unread(channel) > 0) channel->start++;
@@ -105,8 +110,8 @@ static bool is_blank(int byte) { return byte == ' ' || (byte >= '\t' && byte <= 
 
 /* Flushes standard output, skips blanks, and returns the length of the word after them. */
 int64_t mlc_input_buffer_word(void) {
-  io_channel *channel = &mlc_standard_channels[STANDARD_INPUT];
   if (!mlc_output_flush(STANDARD_OUTPUT)) return -1;
+  io_channel *channel = channel_of(STANDARD_INPUT);
   int byte;
   while (is_blank(byte = peek(channel, 0))) channel->start++;
   if (byte < 0) return -1;
@@ -123,14 +128,16 @@ static void drop_word(io_channel *channel, int64_t length) {
 }
 
 int64_t mlc_input_take_int(int64_t length) {
-  io_channel *channel = &mlc_standard_channels[STANDARD_INPUT];
+  io_channel *channel = channel_of(STANDARD_INPUT);
+  length = still_unread(channel, length);
   int64_t number = mlc_parse_integer_bytes(channel->buffer + channel->start, (size_t)length, 63);
   drop_word(channel, length);
   return number;
 }
 
 double mlc_input_take_float(int64_t length) {
-  io_channel *channel = &mlc_standard_channels[STANDARD_INPUT];
+  io_channel *channel = channel_of(STANDARD_INPUT);
+  length = still_unread(channel, length);
   double number = mlc_parse_float_bytes(channel->buffer + channel->start, (size_t)length);
   drop_word(channel, length);
   return number;

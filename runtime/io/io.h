@@ -9,6 +9,7 @@
 #define MLC_IO_H
 
 #include "../mlc.h"
+#include "../threads/hooks.h"
 
 typedef unsigned __int128 uint128;
 
@@ -54,6 +55,8 @@ typedef struct {
   /* -1 once closed. */
   int descriptor;
   bool is_output, is_unbuffered;
+  /* Set while a thread waits for the system to fill or empty the buffer. */
+  bool is_busy;
 } io_channel;
 
 extern io_channel mlc_standard_channels[STANDARD_CHANNELS];
@@ -64,9 +67,19 @@ io_channel *mlc_opened_channel(int64_t handle);
 extern io_channel *(*mlc_channel_behind_alias)(int64_t handle);
 
 /* ML holds a channel as an integer handle. */
-static inline io_channel *channel_of(int64_t handle) {
+static inline io_channel *find_channel(int64_t handle) {
   return handle < STANDARD_CHANNELS ? &mlc_standard_channels[handle] : mlc_opened_channel(handle);
 }
+
+/* Each operation starts with this, and then has the channel to itself. */
+io_channel *mlc_await_channel(int64_t handle);
+static inline io_channel *channel_of(int64_t handle) {
+  io_channel *channel = find_channel(handle);
+  return unlikely(channel->is_busy) ? mlc_await_channel(handle) : channel;
+}
+
+/* Reads into the buffer or writes from it, while other threads run. */
+ptrdiff_t mlc_channel_transfer(io_channel *channel, size_t start, size_t count);
 
 /* Finds where the standard channels are in their files. */
 void mlc_channel_start(void);
@@ -90,7 +103,7 @@ typedef struct {
   size_t length, capacity;
 } io_text;
 
-extern io_text mlc_text;
+extern _Thread_local io_text mlc_text;
 void mlc_text_grow(size_t extra);
 
 /* The end of the text, with room for `extra` more bytes after it. */

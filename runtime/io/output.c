@@ -7,9 +7,9 @@
 /* ---- A write that a signal interrupts ----
    The library takes what the buffer has not yet accepted, runs the handler, and then writes that. */
 
-static int64_t interrupted_handle = -1;
-static unsigned char *leftover;
-static size_t leftover_length;
+static _Thread_local int64_t interrupted_handle = -1;
+static _Thread_local unsigned char *leftover;
+static _Thread_local size_t leftover_length;
 
 /* Returns false, as the failing caller does. */
 static bool leave_over(const void *bytes, size_t length) {
@@ -35,15 +35,11 @@ mlc_string *mlc_output_take_leftover(void) {
 
 /* ---- Writing ---- */
 
-static ssize_t write_first(io_channel *channel, size_t count) {
-  return mlc_io_must_yield() ? -1 : write(channel->descriptor, channel->buffer, count);
-}
-
 /* Makes one attempt to write the buffer, and keeps the rest. */
 static bool write_some(io_channel *channel) {
-  ssize_t written = write_first(channel, channel->end);
+  ssize_t written = mlc_channel_transfer(channel, 0, channel->end);
   /* A pipe takes a short write whole or not at all, so it may still have room for less. */
-  if (written < 0 && errno == EAGAIN) written = write_first(channel, 1);
+  if (written < 0 && errno == EAGAIN) written = mlc_channel_transfer(channel, 0, 1);
   if (written < 0) {
     if (errno == EBADF || errno == EPIPE || errno == ECONNRESET) channel->end = 0;
     if (errno == EINTR) interrupted_handle = channel->handle;

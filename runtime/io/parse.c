@@ -10,7 +10,7 @@ const uint64_t mlc_powers_of_five[LARGEST_POWER_OF_FIVE + 1] = {
     298023223876953125, 1490116119384765625, 7450580596923828125,
 };
 
-static bool succeeded;
+static _Thread_local bool succeeded;
 
 bool mlc_parse_succeeded(void) { return succeeded; }
 

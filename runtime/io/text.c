@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-io_text mlc_text;
+_Thread_local io_text mlc_text;
 
 void mlc_text_grow(size_t extra) {
   mlc_text.capacity = 2 * mlc_text.length + extra + 256;

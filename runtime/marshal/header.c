@@ -19,23 +19,22 @@ enum { LARGE_HEADER_LENGTH = 32, SHORTEST_COMPRESSED_HEADER = 10 };
 /* No string is this long, and sums of such lengths cannot overflow. */
 #define TOO_LONG ((uint64_t)1 << 56)
 
-marshal_outcome mlc_marshal_last_outcome;
-char mlc_marshal_last_reason[256];
+_Thread_local marshal_result mlc_marshal_last;
 marshal_codec mlc_marshal_codec;
 
 bool mlc_marshal_fail(marshal_outcome outcome, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(mlc_marshal_last_reason, sizeof mlc_marshal_last_reason, format, arguments);
+  vsnprintf(mlc_marshal_last.reason, sizeof mlc_marshal_last.reason, format, arguments);
   va_end(arguments);
-  mlc_marshal_last_outcome = outcome;
+  mlc_marshal_last.outcome = outcome;
   return false;
 }
 
-int64_t mlc_marshal_outcome(void) { return mlc_marshal_last_outcome; }
+int64_t mlc_marshal_outcome(void) { return mlc_marshal_last.outcome; }
 
 mlc_string *mlc_marshal_reason(void) {
-  return mlc_io_string(mlc_marshal_last_reason, strlen(mlc_marshal_last_reason));
+  return mlc_io_string(mlc_marshal_last.reason, strlen(mlc_marshal_last.reason));
 }
 
 /* A closure may hold the address of its code, so the token is made of addresses. */

@@ -89,8 +89,12 @@ typedef enum {
   MARSHAL_NO_ROOM,
 } marshal_outcome;
 
-extern marshal_outcome mlc_marshal_last_outcome;
-extern char mlc_marshal_last_reason[256];
+typedef struct {
+  marshal_outcome outcome;
+  char reason[256];
+} marshal_result;
+
+extern _Thread_local marshal_result mlc_marshal_last;
 
 /* Returns false. */
 bool mlc_marshal_fail(marshal_outcome outcome, const char *format, ...);

@@ -330,7 +330,7 @@ static void finish(bool is_kept) {
 word mlc_unmarshal(const uint8_t *bytes, size_t available) {
   marshal_header header;
   word root;
-  mlc_marshal_last_outcome = MARSHAL_DONE;
+  mlc_marshal_last.outcome = MARSHAL_DONE;
   if (!mlc_marshal_read_header(&header, bytes, available)) return tagged(0);
   reader.next = bytes + header.length;
   reader.floor = reader.top = reader.ceiling = NULL;

@@ -26,6 +26,11 @@ void mlc_seen_insert(const word *object, size_t number);
 /* Puts the headers back and borrows no more, so that other code may run during the walk. */
 void mlc_seen_spare_headers(void);
 
+/* Another domain may be reading headers, so then the walk borrows none. */
+static inline void begin_walk(void) {
+  if (mlc_threads && mlc_threads->count_domains() > 1) mlc_seen_spare_headers();
+}
+
 /* Ends the walk. */
 void mlc_seen_forget(void);
 

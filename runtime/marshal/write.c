@@ -266,6 +266,7 @@ int64_t mlc_value_marshal(word root, int64_t flags, bool has_exposed_exceptions)
   /* An overflow in the middle would leave headers borrowed. */
   mlc_stack_require_room();
   if (mlc_seen.spares_headers) mlc_seen_forget();
+  begin_walk();
   writer.flags = flags;
   writer.has_exposed_exceptions = has_exposed_exceptions;
   writer.header =

@@ -7,6 +7,7 @@ module Mlc_representation = struct
 end
 
 open Mlc_representation
+open Mlc_racy
 
 type t = Mlc_representation.t
 

@@ -1,14 +1,36 @@
-(* Condition variables. There is one thread, so no other is ever waiting. *)
+(* Condition variables. *)
 
-type t = Mlc_lock.condition
+open Mlc_shared
+open Mlc_lock
 
-let create () : t = Condition (Mlc_lock.new_serial ())
-let signal (_ : t) : unit = ()
-let broadcast (_ : t) : unit = ()
+type t = condition
 
-(* Returns after any signal that has a handler, since a wait may always end early. *)
-let wait (_ : t) (mutex : Mutex.t) : unit =
-  Mlc_lock.unlock "Condition.wait" mutex;
-  match Mlc_lock.wait () with
-  | () -> Mutex.lock mutex
-  | exception failure -> Mutex.lock mutex; raise failure
+let create () : t = { number = new_serial (); waiters = Atomic.make 0 }
+
+open struct
+  external await_signal : unit -> unit = "mlc_system_await_signal"
+
+  let notify (condition : t) ~(all : bool) : unit =
+    if has_threads () && Atomic.get condition.waiters > 0 then wake condition.number ~all
+
+  (* With no other thread, only a signal's handler can change what the caller is waiting for. *)
+  let wait_alone (mutex : Mutex.t) : unit =
+    release mutex;
+    match await_signal (); Mlc_io.poll () with
+    | () -> Mutex.lock mutex
+    | exception failure -> Mutex.lock mutex; raise failure
+end
+
+let signal (condition : t) : unit = notify condition ~all:false
+let broadcast (condition : t) : unit = notify condition ~all:true
+
+let wait (condition : t) (mutex : Mutex.t) : unit =
+  require_owner "Condition.wait" mutex;
+  if has_threads () then (
+    Atomic.incr condition.waiters;
+    prepare_to_wait condition.number;
+    release mutex;
+    wait ();
+    Atomic.decr condition.waiters;
+    Mutex.lock mutex)
+  else wait_alone mutex

@@ -6,6 +6,7 @@ module Mlc_representation = struct
 end
 
 open Mlc_representation
+open Mlc_racy
 
 type 'a t = 'a Mlc_representation.t
 

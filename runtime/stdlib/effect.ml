@@ -33,8 +33,7 @@ module Mlc_handlers = struct
     else handler.mlc_on_effect stop { mlc_is_used = false; mlc_handler = handler }
 
   let[@inline] take (k : ('a, 'b) continuation) : 'b mlc_handler =
-    if k.mlc_is_used then raise Continuation_already_resumed;
-    k.mlc_is_used <- true;
+    if not (Mlc_shared.swap k.mlc_is_used false true) then raise Continuation_already_resumed;
     k.mlc_handler
 
   let[@inline] continue (k : ('a, 'b) continuation) (answer : 'a) : 'b =
@@ -77,7 +76,8 @@ module Deep = struct
   let discontinue : ('a, 'b) continuation -> exn -> 'b = Mlc_handlers.discontinue
 
   let discontinue_with_backtrace (k : ('a, 'b) continuation) (failure : exn)
-      (_ : Printexc.raw_backtrace) : 'b =
+      (trace : Printexc.raw_backtrace) : 'b =
+    Mlc_trace.restore failure trace;
     discontinue k failure
 
   let match_with (f : 'c -> 'a) (argument : 'c) (handler : ('a, 'b) handler) : 'b =
@@ -91,10 +91,10 @@ module Deep = struct
   type 'a effect_handler = { effc : 'b. 'b t -> (('b, 'a) continuation -> 'a) option }
 
   let try_with (f : 'b -> 'a) (argument : 'b) (handler : 'a effect_handler) : 'a =
-    match_with f argument { retc = Fun.id; exnc = raise; effc = handler.effc }
+    match_with f argument { retc = Fun.id; exnc = Mlc_fiber.raise_again; effc = handler.effc }
 
-  let get_callstack (_ : ('a, 'b) continuation) (_ : int) : Printexc.raw_backtrace =
-    Printexc.get_callstack 0
+  let get_callstack (k : ('a, 'b) continuation) (most : int) : Printexc.raw_backtrace =
+    Mlc_fiber.callstack k.mlc_handler.mlc_fiber (if k.mlc_is_used then 0 else most)
 end
 
 module Shallow = struct
@@ -118,8 +118,7 @@ module Shallow = struct
     type _ eff += Argument : 'a eff
 
     let take (k : ('a, 'b) continuation) : 'b computation =
-      if k.is_used then raise Continuation_already_resumed;
-      k.is_used <- true;
+      if not (Mlc_shared.swap k.is_used false true) then raise Continuation_already_resumed;
       k.computation
 
     let rec react (computation : 'a computation) (handler : ('a, 'b) handler) (stop : mlc_any eff) :
@@ -159,9 +158,10 @@ module Shallow = struct
     react computation handler (Mlc_fiber.fail computation.fiber failure)
 
   let discontinue_with_backtrace (k : ('a, 'b) continuation) (failure : exn)
-      (_ : Printexc.raw_backtrace) (handler : ('b, 'c) handler) : 'c =
+      (trace : Printexc.raw_backtrace) (handler : ('b, 'c) handler) : 'c =
+    Mlc_trace.restore failure trace;
     discontinue_with k failure handler
 
-  let get_callstack (_ : ('a, 'b) continuation) (_ : int) : Printexc.raw_backtrace =
-    Printexc.get_callstack 0
+  let get_callstack (k : ('a, 'b) continuation) (most : int) : Printexc.raw_backtrace =
+    Mlc_fiber.callstack k.computation.fiber (if k.is_used then 0 else most)
 end

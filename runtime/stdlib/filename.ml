@@ -80,7 +80,9 @@ let quote_command (program : string) ?(stdin : string option) ?(stdout : string 
 open struct
   external entropy : unit -> int = "mlc_system_entropy"
 
-  let temporary_folder : string ref = ref (Option.value (Sys.getenv_opt "TMPDIR") ~default:"/tmp")
+  let temporary_folder : string Domain.DLS.key =
+    let initial = Option.value (Sys.getenv_opt "TMPDIR") ~default:"/tmp" in
+    Domain.DLS.new_key ~split_from_parent:Fun.id (fun () -> initial)
 
   (* [create] fails if the name is taken, and then gets another. *)
   let with_fresh_name (folder : string) (prefix : string) (suffix : string)
@@ -94,11 +96,11 @@ open struct
     attempt 20
 end
 
-let get_temp_dir_name () : string = !temporary_folder
-let set_temp_dir_name (folder : string) : unit = temporary_folder := folder
+let get_temp_dir_name () : string = Domain.DLS.get temporary_folder
+let set_temp_dir_name (folder : string) : unit = Domain.DLS.set temporary_folder folder
 
 let open_temp_file ?(mode : open_flag list = []) ?(perms : int = 0o600)
-    ?(temp_dir : string = !temporary_folder) (prefix : string) (suffix : string) :
+    ?(temp_dir : string = get_temp_dir_name ()) (prefix : string) (suffix : string) :
     string * out_channel =
   with_fresh_name temp_dir prefix suffix
     (open_out_gen (Open_wronly :: Open_creat :: Open_excl :: mode) perms)
@@ -108,6 +110,6 @@ let temp_file ?(temp_dir : string option) (prefix : string) (suffix : string) : 
   close_out channel;
   path
 
-let temp_dir ?(temp_dir : string = !temporary_folder) ?(perms : int = 0o700) (prefix : string)
+let temp_dir ?(temp_dir : string = get_temp_dir_name ()) ?(perms : int = 0o700) (prefix : string)
     (suffix : string) : string =
   fst (with_fresh_name temp_dir prefix suffix (fun path -> Sys.mkdir path perms))

@@ -230,16 +230,20 @@ let make_formatter (out_string : string -> int -> int -> unit) (out_flush : unit
 let formatter_of_out_channel (channel : out_channel) : formatter =
   make_formatter (output_substring channel) (fun () -> flush channel)
 
+open struct
+  let synchronized (out_string : string -> int -> int -> unit) (out_flush : unit -> unit) : formatter =
+    let held = Buffer.create 512 in
+    let release () =
+      out_string (Buffer.contents held) 0 (Buffer.length held);
+      Buffer.clear held;
+      out_flush ()
+    in
+    make_formatter (Buffer.add_substring held) release
+end
+
 let make_synchronized_formatter (out_string : string -> int -> int -> unit)
     (out_flush : unit -> unit) : formatter Domain.DLS.key =
-  Domain.DLS.new_key (fun () ->
-      let held = Buffer.create 512 in
-      let release () =
-        out_string (Buffer.contents held) 0 (Buffer.length held);
-        Buffer.clear held;
-        out_flush ()
-      in
-      make_formatter (Buffer.add_substring held) release)
+  Domain.DLS.new_key (fun () -> synchronized out_string out_flush)
 
 let synchronized_formatter_of_out_channel (channel : out_channel) : formatter Domain.DLS.key =
   make_synchronized_formatter (output_substring channel) (fun () -> flush channel)
@@ -264,11 +268,27 @@ let err_formatter : formatter = flushed_at_exit stderr
 let std_formatter : formatter = flushed_at_exit stdout
 let stdbuf : Buffer.t = Buffer.create 512
 let str_formatter : formatter = formatter_of_buffer stdbuf
-let get_std_formatter () : formatter = std_formatter
-let get_err_formatter () : formatter = err_formatter
-let get_stdbuf () : Buffer.t = stdbuf
-let get_str_formatter () : formatter = str_formatter
-let flush_str_formatter () : string = drain str_formatter stdbuf
+
+(* Each other domain has its own, and holds back its text until that is flushed. *)
+open struct
+  let of_another_domain (channel : out_channel) : formatter =
+    let ppf = synchronized (output_substring channel) (fun () -> flush channel) in
+    Domain.at_exit (pp_print_flush ppf);
+    ppf
+
+  let std_formatters : formatter Mlc_local.key = Mlc_local.new_key (fun () -> of_another_domain stdout)
+  let err_formatters : formatter Mlc_local.key = Mlc_local.new_key (fun () -> of_another_domain stderr)
+  let stdbufs : Buffer.t Mlc_local.key = Mlc_local.new_key (fun () -> Buffer.create 512)
+
+  let str_formatters : formatter Mlc_local.key =
+    Mlc_local.new_key (fun () -> formatter_of_buffer (Mlc_local.get stdbufs))
+end
+
+let get_std_formatter () : formatter = Mlc_local.or_else std_formatter std_formatters
+let get_err_formatter () : formatter = Mlc_local.or_else err_formatter err_formatters
+let get_stdbuf () : Buffer.t = Mlc_local.or_else stdbuf stdbufs
+let get_str_formatter () : formatter = Mlc_local.or_else str_formatter str_formatters
+let flush_str_formatter () : string = drain (get_str_formatter ()) (get_stdbuf ())
 
 type symbolic_output_item =
   | Output_flush
@@ -435,8 +455,8 @@ let fprintf (ppf : formatter) (format : ('a, formatter, unit) format) : 'a =
 let ifprintf (ppf : formatter) (format : ('a, formatter, unit) format) : 'a =
   ikfprintf ignore ppf format
 
-let printf (format : ('a, formatter, unit) format) : 'a = fprintf std_formatter format
-let eprintf (format : ('a, formatter, unit) format) : 'a = fprintf err_formatter format
+let printf (format : ('a, formatter, unit) format) : 'a = fprintf (get_std_formatter ()) format
+let eprintf (format : ('a, formatter, unit) format) : 'a = fprintf (get_err_formatter ()) format
 let sprintf (format : ('a, unit, string) format) : 'a = ksprintf (fun text -> text) format
 
 let asprintf (format : ('a, formatter, unit, string) format4) : 'a =
@@ -447,82 +467,85 @@ let dprintf (format : ('a, formatter, unit, formatter -> unit) format4) : 'a =
 
 (* ---- The same, on standard output ---- *)
 
-let print_as (size : int) (text : string) : unit = pp_print_as std_formatter size text
-let print_string (text : string) : unit = pp_print_string std_formatter text
+let print_as (size : int) (text : string) : unit = pp_print_as (get_std_formatter ()) size text
+let print_string (text : string) : unit = pp_print_string (get_std_formatter ()) text
 
 let print_substring_as ~(pos : int) ~(len : int) (size : int) (text : string) : unit =
-  pp_print_substring_as ~pos ~len std_formatter size text
+  pp_print_substring_as ~pos ~len (get_std_formatter ()) size text
 
 let print_substring ~(pos : int) ~(len : int) (text : string) : unit =
-  pp_print_substring ~pos ~len std_formatter text
+  pp_print_substring ~pos ~len (get_std_formatter ()) text
 
-let print_bytes (bytes : bytes) : unit = pp_print_bytes std_formatter bytes
-let print_int (number : int) : unit = pp_print_int std_formatter number
-let print_float (number : float) : unit = pp_print_float std_formatter number
-let print_char (char : char) : unit = pp_print_char std_formatter char
-let print_bool (truth : bool) : unit = pp_print_bool std_formatter truth
-let open_box (indent : int) : unit = pp_open_box std_formatter indent
-let open_hbox () : unit = pp_open_hbox std_formatter ()
-let open_vbox (indent : int) : unit = pp_open_vbox std_formatter indent
-let open_hvbox (indent : int) : unit = pp_open_hvbox std_formatter indent
-let open_hovbox (indent : int) : unit = pp_open_hovbox std_formatter indent
-let close_box () : unit = pp_close_box std_formatter ()
-let print_break (spaces : int) (offset : int) : unit = pp_print_break std_formatter spaces offset
-let print_space () : unit = pp_print_space std_formatter ()
-let print_cut () : unit = pp_print_cut std_formatter ()
-let force_newline () : unit = pp_force_newline std_formatter ()
-let print_if_newline () : unit = pp_print_if_newline std_formatter ()
-let print_flush () : unit = pp_print_flush std_formatter ()
-let print_newline () : unit = pp_print_newline std_formatter ()
-let open_tbox () : unit = pp_open_tbox std_formatter ()
-let close_tbox () : unit = pp_close_tbox std_formatter ()
-let set_tab () : unit = pp_set_tab std_formatter ()
-let print_tbreak (spaces : int) (offset : int) : unit = pp_print_tbreak std_formatter spaces offset
-let print_tab () : unit = pp_print_tab std_formatter ()
-let get_margin () : int = pp_get_margin std_formatter ()
-let get_max_indent () : int = pp_get_max_indent std_formatter ()
-let set_max_indent (indent : int) : unit = pp_set_max_indent std_formatter indent
-let set_margin (margin : int) : unit = pp_set_margin std_formatter margin
-let get_geometry () : geometry = pp_get_geometry std_formatter ()
+let print_bytes (bytes : bytes) : unit = pp_print_bytes (get_std_formatter ()) bytes
+let print_int (number : int) : unit = pp_print_int (get_std_formatter ()) number
+let print_float (number : float) : unit = pp_print_float (get_std_formatter ()) number
+let print_char (char : char) : unit = pp_print_char (get_std_formatter ()) char
+let print_bool (truth : bool) : unit = pp_print_bool (get_std_formatter ()) truth
+let open_box (indent : int) : unit = pp_open_box (get_std_formatter ()) indent
+let open_hbox () : unit = pp_open_hbox (get_std_formatter ()) ()
+let open_vbox (indent : int) : unit = pp_open_vbox (get_std_formatter ()) indent
+let open_hvbox (indent : int) : unit = pp_open_hvbox (get_std_formatter ()) indent
+let open_hovbox (indent : int) : unit = pp_open_hovbox (get_std_formatter ()) indent
+let close_box () : unit = pp_close_box (get_std_formatter ()) ()
+let print_break (spaces : int) (offset : int) : unit =
+  pp_print_break (get_std_formatter ()) spaces offset
+let print_space () : unit = pp_print_space (get_std_formatter ()) ()
+let print_cut () : unit = pp_print_cut (get_std_formatter ()) ()
+let force_newline () : unit = pp_force_newline (get_std_formatter ()) ()
+let print_if_newline () : unit = pp_print_if_newline (get_std_formatter ()) ()
+let print_flush () : unit = pp_print_flush (get_std_formatter ()) ()
+let print_newline () : unit = pp_print_newline (get_std_formatter ()) ()
+let open_tbox () : unit = pp_open_tbox (get_std_formatter ()) ()
+let close_tbox () : unit = pp_close_tbox (get_std_formatter ()) ()
+let set_tab () : unit = pp_set_tab (get_std_formatter ()) ()
+let print_tbreak (spaces : int) (offset : int) : unit =
+  pp_print_tbreak (get_std_formatter ()) spaces offset
+let print_tab () : unit = pp_print_tab (get_std_formatter ()) ()
+let get_margin () : int = pp_get_margin (get_std_formatter ()) ()
+let get_max_indent () : int = pp_get_max_indent (get_std_formatter ()) ()
+let set_max_indent (indent : int) : unit = pp_set_max_indent (get_std_formatter ()) indent
+let set_margin (margin : int) : unit = pp_set_margin (get_std_formatter ()) margin
+let get_geometry () : geometry = pp_get_geometry (get_std_formatter ()) ()
 
 let set_geometry ~(max_indent : int) ~(margin : int) : unit =
-  pp_set_geometry std_formatter ~max_indent ~margin
+  pp_set_geometry (get_std_formatter ()) ~max_indent ~margin
 
 let safe_set_geometry ~(max_indent : int) ~(margin : int) : unit =
-  pp_safe_set_geometry std_formatter ~max_indent ~margin
+  pp_safe_set_geometry (get_std_formatter ()) ~max_indent ~margin
 
-let update_geometry (update : geometry -> geometry) : unit = pp_update_geometry std_formatter update
-let set_max_boxes (count : int) : unit = pp_set_max_boxes std_formatter count
-let get_max_boxes () : int = pp_get_max_boxes std_formatter ()
-let over_max_boxes () : bool = pp_over_max_boxes std_formatter ()
-let set_ellipsis_text (text : string) : unit = pp_set_ellipsis_text std_formatter text
-let get_ellipsis_text () : string = pp_get_ellipsis_text std_formatter ()
-let open_stag (tag : stag) : unit = pp_open_stag std_formatter tag
-let close_stag () : unit = pp_close_stag std_formatter ()
-let set_print_tags (enabled : bool) : unit = pp_set_print_tags std_formatter enabled
-let set_mark_tags (enabled : bool) : unit = pp_set_mark_tags std_formatter enabled
-let get_print_tags () : bool = pp_get_print_tags std_formatter ()
-let get_mark_tags () : bool = pp_get_mark_tags std_formatter ()
-let set_tags (enabled : bool) : unit = pp_set_tags std_formatter enabled
+let update_geometry (update : geometry -> geometry) : unit =
+  pp_update_geometry (get_std_formatter ()) update
+let set_max_boxes (count : int) : unit = pp_set_max_boxes (get_std_formatter ()) count
+let get_max_boxes () : int = pp_get_max_boxes (get_std_formatter ()) ()
+let over_max_boxes () : bool = pp_over_max_boxes (get_std_formatter ()) ()
+let set_ellipsis_text (text : string) : unit = pp_set_ellipsis_text (get_std_formatter ()) text
+let get_ellipsis_text () : string = pp_get_ellipsis_text (get_std_formatter ()) ()
+let open_stag (tag : stag) : unit = pp_open_stag (get_std_formatter ()) tag
+let close_stag () : unit = pp_close_stag (get_std_formatter ()) ()
+let set_print_tags (enabled : bool) : unit = pp_set_print_tags (get_std_formatter ()) enabled
+let set_mark_tags (enabled : bool) : unit = pp_set_mark_tags (get_std_formatter ()) enabled
+let get_print_tags () : bool = pp_get_print_tags (get_std_formatter ()) ()
+let get_mark_tags () : bool = pp_get_mark_tags (get_std_formatter ()) ()
+let set_tags (enabled : bool) : unit = pp_set_tags (get_std_formatter ()) enabled
 
 let set_formatter_stag_functions (tags : formatter_stag_functions) : unit =
-  pp_set_formatter_stag_functions std_formatter tags
+  pp_set_formatter_stag_functions (get_std_formatter ()) tags
 
 let get_formatter_stag_functions () : formatter_stag_functions =
-  pp_get_formatter_stag_functions std_formatter ()
+  pp_get_formatter_stag_functions (get_std_formatter ()) ()
 
 let set_formatter_out_functions (out : formatter_out_functions) : unit =
-  pp_set_formatter_out_functions std_formatter out
+  pp_set_formatter_out_functions (get_std_formatter ()) out
 
 let get_formatter_out_functions () : formatter_out_functions =
-  pp_get_formatter_out_functions std_formatter ()
+  pp_get_formatter_out_functions (get_std_formatter ()) ()
 
 let set_formatter_output_functions (out_string : string -> int -> int -> unit)
     (out_flush : unit -> unit) : unit =
-  pp_set_formatter_output_functions std_formatter out_string out_flush
+  pp_set_formatter_output_functions (get_std_formatter ()) out_string out_flush
 
 let get_formatter_output_functions () : (string -> int -> int -> unit) * (unit -> unit) =
-  pp_get_formatter_output_functions std_formatter ()
+  pp_get_formatter_output_functions (get_std_formatter ()) ()
 
 let set_formatter_out_channel (channel : out_channel) : unit =
-  pp_set_formatter_out_channel std_formatter channel
+  pp_set_formatter_out_channel (get_std_formatter ()) channel

@@ -25,6 +25,9 @@ open struct
   let failure_follows : mlc_any = uniform (ref ())
 end
 
+external raise_again : exn -> 'a = "%reraise"
+external callstack : t -> int -> Mlc_trace.t = "mlc_value_fiber_callstack"
+
 let create () : t = create Mlc_entry.address
 let is_finished (outcome : 'a eff) : bool = is_same outcome Finished
 
@@ -43,5 +46,5 @@ let fail (fiber : t) (failure : exn) : 'a eff =
 let[@inline] suspend (performed : 'a eff) ~(if_orphan : 'a eff -> exn) : 'a =
   let answer = send_effect to_suspend performed failure_follows in
   if is_same answer failure_follows then
-    raise (ask_for_failure to_suspend performed (if_orphan performed))
+    raise_again (ask_for_failure to_suspend performed (if_orphan performed))
   else typed answer

@@ -392,13 +392,17 @@ and[@inline never] tree_of (make : maker) (source : Mlc_types.source) : tree =
   | Tree tree -> retype tree
   | Joined (first, second) -> append (tree_of make first) (tree_of make second)
   | Literal (number, text) -> (
-      if number >= Array.length !literals then
-        literals := Array.append !literals (Array.make (number + 1) None);
-      match !literals.(number) with
+      let known = !literals in
+      let known =
+        if number < Array.length known then known
+        else Array.append known (Array.make (number + 1) None)
+      in
+      literals := known;
+      match known.(number) with
       | Some tree -> tree
       | None ->
           let tree = parse make ~is_strict:false text in
-          !literals.(number) <- Some tree;
+          known.(number) <- Some tree;
           tree)
 
 and[@inline never] signature_of (make : maker) (tree : tree) : signature =

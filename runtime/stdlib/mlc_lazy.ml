@@ -23,21 +23,28 @@ let lazy_tag : int = 246
 let is_bare (value : 'a t) : bool = is_immediate value || stored_tag value <> lazy_tag
 
 let is_forced (suspension : 'a t) : bool =
-  match suspension.progress with Forced -> true | Forcing | Delayed _ -> false
+  match suspension.progress with
+  | Forced -> Mlc_shared.fence (); true
+  | Forcing | Delayed _ -> false
 
 let is_val (value : 'a t) : bool =
   if is_uniform value then is_bare value || is_forced value else is_forced value
 
+(* Fails if another domain has changed the progress first. *)
+let[@inline] advance (suspension : 'a t) ~(from : 'a progress) (next : 'a progress) : bool =
+  if Mlc_shared.has_domains () then Mlc_shared.swap suspension.progress from next
+  else (suspension.progress <- next; true)
+
 let evaluate (suspension : 'a t) : unit =
   match suspension.progress with
-  | Forced -> ()
+  | Forced -> Mlc_shared.fence ()
   | Forcing -> raise Undefined
-  | Delayed compute -> (
-      suspension.progress <- Forcing;
+  | Delayed compute as delayed -> (
+      if not (advance suspension ~from:delayed Forcing) then raise Undefined;
       match compute () with
       | value ->
           suspension.value <- value;
-          suspension.progress <- Forced
+          ignore (advance suspension ~from:Forcing Forced)
       | exception failure ->
           suspension.progress <- Delayed (fun () -> raise_again failure);
           raise failure)

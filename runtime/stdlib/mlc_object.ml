@@ -18,8 +18,7 @@ let object_tag : int = 248
 let last_id : int ref = Mlc_marshal.last_id
 
 let[@inline] with_new_id (self : value) : value =
-  incr last_id;
-  set self 1 (cast !last_id);
+  set self 1 (cast (Mlc_shared.add last_id 1));
   self
 
 let[@inline] create (table : value) (size : int) : value =

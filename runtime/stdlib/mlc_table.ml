@@ -7,7 +7,7 @@
    A slot is an index into [entries] plus one, and slot 0 ends a chain.
 
      bucket:  | 32 bits: a bit for each hash in the chain | 31 bits: the newest slot |
-     link:    | removed | 30 bits: the hash               | 32 bits: the next slot   |
+     link:    | removed | 30 bits: the hash     | emptied | 31 bits: the next slot   |
 
    The bucket's upper bits answer most searches for an absent key without a look at the chain.
 
@@ -16,6 +16,8 @@
    way. Until then a vacant entry keeps its contents, as a cell that OCaml has unlinked does.
 
    A uniform table, which Obj or Marshal may see, is one of Mlc_chains instead. *)
+
+open Mlc_racy
 
 (* A table gets a new store whenever OCaml's gets a new array of buckets. A traversal stays with
    the store that it began on. *)
@@ -42,6 +44,7 @@ external chained : ('k, 'v) t -> ('k, 'v) Mlc_chains.t = "%identity"
 external of_chained : ('k, 'v) Mlc_chains.t -> ('k, 'v) t = "%identity"
 
 let slot_mask : int = 0x7FFF_FFFF
+let emptied_bit : int = 0x8000_0000
 let hash_mask : int = 0x3FFF_FFFF
 let most_buckets : int = 0x4000_0000
 
@@ -66,12 +69,19 @@ let bucket_index (store : ('k, 'v) store) (hash : int) : int =
 let entry (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
   Array.unsafe_get store.entries (slot - 1)
 
+(* The entry of a slot that a chain led to. Only a race can have emptied it since. *)
+let[@inline] binding (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
+  let ((link, _, _) as found) = entry store slot in
+  if Mlc_shared.has_threads () && link land emptied_bit <> 0 then
+    invalid_arg "Hashtbl: unsynchronized concurrent change";
+  found
+
 let set_entry (store : ('k, 'v) store) (slot : int) (entry : int * 'k * 'v) : unit =
   Array.unsafe_set store.entries (slot - 1) entry
 
 (* It keeps its place in the chain, for a sequence that was about to visit it. *)
 let vacant ~(next : int) : int * 'k * 'v =
-  (min_int lor next, Mlc_slice.unset (), Mlc_slice.unset ())
+  (min_int lor emptied_bit lor next, Mlc_slice.unset (), Mlc_slice.unset ())
 
 let vacant_entries (capacity : int) : (int * 'k * 'v) array =
   if capacity > slot_mask then raise Out_of_memory else Mlc_slice.make_room capacity (vacant ~next:0)
@@ -224,13 +234,21 @@ let fold_bucket (f : int -> 'k -> 'v -> 'acc -> 'acc) (store : ('k, 'v) store) (
   let rec from slot acc =
     if slot = 0 then acc
     else
-      let link, key, value = entry store slot in
+      let link, key, value = binding store slot in
       from (slot_of link) (f slot key value acc)
   in
   from (slot_of bucket) init
 
+(* Several domains may traverse a table that none of them changes. *)
+let[@inline] count_traversals (table : ('k, 'v) t) (change : int) : unit =
+  let rec attempt () =
+    let seen = table.traversals in
+    if not (Mlc_shared.swap table.traversals seen (seen + change)) then attempt ()
+  in
+  if Mlc_shared.has_domains () then attempt () else table.traversals <- table.traversals + change
+
 let end_traversal (table : ('k, 'v) t) : unit =
-  table.traversals <- table.traversals - 1;
+  count_traversals table (-1);
   if table.traversals = 0 && table.lingering <> [] then (
     List.iter (vacate table) table.lingering;
     table.lingering <- [];
@@ -239,7 +257,7 @@ let end_traversal (table : ('k, 'v) t) : unit =
 let[@inline] traverse (f : int -> 'k -> 'v -> 'acc -> 'acc) (table : ('k, 'v) t) (init : 'acc) :
     'acc =
   let store = table.store in
-  table.traversals <- table.traversals + 1;
+  count_traversals table 1;
   match Array.fold_left (fun acc bucket -> fold_bucket f store bucket acc) init store.buckets with
   | result ->
     end_traversal table;
@@ -349,7 +367,7 @@ module Keyed (Key : Mlc_chains.Key) = struct
       match locate table (hash table key) key with
       | 0 -> None
       | slot ->
-        let _, _, value = entry table.store slot in
+        let _, _, value = binding table.store slot in
         Some value
 
   let find (table : ('k Key.key, 'v) t) (key : 'k Key.key) : 'v =
@@ -362,7 +380,7 @@ module Keyed (Key : Mlc_chains.Key) = struct
       let rec from slot =
         if slot = 0 then []
         else
-          let link, _, value = entry table.store slot in
+          let link, _, value = binding table.store slot in
           value :: from (search table hash key (slot_of link))
       in
       from (locate table hash key)

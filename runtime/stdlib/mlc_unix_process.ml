@@ -14,6 +14,7 @@ open struct
   external variable : string -> reply = "mlc_unix_getenv"
   external bind_variable : string -> int = "mlc_unix_putenv"
   external new_session : unit -> int = "mlc_unix_setsid"
+  external has_spawned_domains : unit -> bool = "mlc_domain_was_spawned"
   external split_process : unit -> int = "mlc_unix_fork"
   external stop : int -> unit = "mlc_unix_exit"
   external add_niceness : int -> reply = "mlc_unix_nice"
@@ -48,7 +49,12 @@ external getppid : unit -> int = "mlc_unix_getppid"
 
 let setsid () : int = checked "setsid" (new_session ())
 let nice (increment : int) : int = number (answer "nice" (add_niceness increment)) 0
-let fork () : int = checked "fork" (split_process ())
+
+let fork () : int =
+  if Mlc_shared.has_domains () && has_spawned_domains () then
+    failwith "Unix.fork may not be called after any domain has been spawned";
+  checked "fork" (split_process ())
+
 let _exit (status : int) : 'a = stop status; raise Exit (* Not reached. *)
 
 (* ---- Other programs ---- *)

@@ -44,9 +44,10 @@ let rec use_printers (failure : exn) : string option =
 and to_string (failure : exn) : string =
   match use_printers failure with Some text -> text | None -> to_string_default failure
 
-let register_printer (printer : exn -> string option) : unit =
-  printers := printer :: !printers;
-  registered := first_text !printers;
+let rec register_printer (printer : exn -> string option) : unit =
+  let older = !printers in
+  if not (Mlc_shared.swap printers.contents older (printer :: older)) then register_printer printer;
+  registered := (fun failure -> first_text !printers failure);
   Mlc_exit.describe := to_string
 
 open struct

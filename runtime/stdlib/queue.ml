@@ -64,9 +64,9 @@ let drop (queue : 'a t) : unit = ignore (take queue)
 
 let fold (f : 'acc -> 'a -> 'acc) (init : 'acc) (queue : 'a t) : 'acc =
   let rec from acc = function End -> acc | Cell { item; newer } -> from (f acc item) newer in
-  incr traversals;
+  ignore (Mlc_shared.add traversals 1);
   let result = from init queue.oldest in
-  decr traversals;
+  ignore (Mlc_shared.add traversals (-1));
   result
 
 let iter (f : 'a -> unit) (queue : 'a t) : unit = fold (fun () item -> f item) () queue
@@ -77,7 +77,7 @@ let copy (queue : 'a t) : 'a t =
   duplicate
 
 let to_seq (queue : 'a t) : 'a Seq.t =
-  incr traversals;
+  ignore (Mlc_shared.add traversals 1);
   Seq.unfold (function End -> None | Cell { item; newer } -> Some (item, newer)) queue.oldest
 
 let add_seq (queue : 'a t) (seq : 'a Seq.t) : unit = Seq.iter (fun item -> add item queue) seq

@@ -146,35 +146,43 @@ module State = struct
 end
 
 open struct
-  let shared : State.t = State.make [| 314159265 |]
+  let initial () : State.t = State.make [| 314159265 |]
+  let main : State.t = initial ()
+  let others : State.t Mlc_local.key = Mlc_local.new_key initial
+
+  let others : State.t Mlc_local.key =
+    Mlc_local.inherit_from (fun () -> State.split (Mlc_local.or_else main others)) others
+
+  let[@inline] own () : State.t = Mlc_local.or_else main others
 end
 
-let get_state () : State.t = State.copy shared
+let get_state () : State.t = State.copy (own ())
 
 let set_state (state : State.t) : unit =
-  shared.increment <- state.increment;
-  shared.linear <- state.linear;
-  shared.low <- state.low;
-  shared.high <- state.high
+  let own = own () in
+  own.increment <- state.increment;
+  own.linear <- state.linear;
+  own.low <- state.low;
+  own.high <- state.high
 
 let full_init (seed : int array) : unit = set_state (State.make seed)
 let init (seed : int) : unit = full_init [| seed |]
 let self_init () : unit = set_state (State.make_self_init ())
-let split () : State.t = State.split shared
-let bits () : int = State.bits shared
-let bits32 () : int32 = State.bits32 shared
-let bits64 () : int64 = State.bits64 shared
-let nativebits () : nativeint = State.nativebits shared
-let bool () : bool = State.bool shared
-let float (bound : float) : float = State.float shared bound
-let full_int (bound : int) : int = State.full_int shared bound
-let int (bound : int) : int = State.int shared bound
-let int_in_range ~(min : int) ~(max : int) : int = State.int_in_range shared ~min ~max
-let int32 (bound : int32) : int32 = State.int32 shared bound
-let int32_in_range ~(min : int32) ~(max : int32) : int32 = State.int32_in_range shared ~min ~max
-let int64 (bound : int64) : int64 = State.int64 shared bound
-let int64_in_range ~(min : int64) ~(max : int64) : int64 = State.int64_in_range shared ~min ~max
-let nativeint (bound : nativeint) : nativeint = State.nativeint shared bound
+let split () : State.t = State.split (own ())
+let bits () : int = State.bits (own ())
+let bits32 () : int32 = State.bits32 (own ())
+let bits64 () : int64 = State.bits64 (own ())
+let nativebits () : nativeint = State.nativebits (own ())
+let bool () : bool = State.bool (own ())
+let float (bound : float) : float = State.float (own ()) bound
+let full_int (bound : int) : int = State.full_int (own ()) bound
+let int (bound : int) : int = State.int (own ()) bound
+let int_in_range ~(min : int) ~(max : int) : int = State.int_in_range (own ()) ~min ~max
+let int32 (bound : int32) : int32 = State.int32 (own ()) bound
+let int32_in_range ~(min : int32) ~(max : int32) : int32 = State.int32_in_range (own ()) ~min ~max
+let int64 (bound : int64) : int64 = State.int64 (own ()) bound
+let int64_in_range ~(min : int64) ~(max : int64) : int64 = State.int64_in_range (own ()) ~min ~max
+let nativeint (bound : nativeint) : nativeint = State.nativeint (own ()) bound
 
 let nativeint_in_range ~(min : nativeint) ~(max : nativeint) : nativeint =
-  State.nativeint_in_range shared ~min ~max
+  State.nativeint_in_range (own ()) ~min ~max

@@ -1,16 +1,24 @@
-(* Semaphores, for a program that has one thread. *)
+(* Semaphores. *)
 
 open struct
-  (* The serial number makes two semaphores differ, as they do in OCaml. *)
-  type semaphore = { serial : int; mutable permits : int }
+  type semaphore = { lock : Mutex.t; has_permits : Condition.t; mutable permits : int }
 
-  let create (permits : int) : semaphore = { serial = Mlc_lock.new_serial (); permits }
+  let create (permits : int) : semaphore =
+    { lock = Mutex.create (); has_permits = Condition.create (); permits }
 
   let take_if_free (semaphore : semaphore) : bool =
-    semaphore.permits > 0 && (semaphore.permits <- semaphore.permits - 1; true)
+    Mutex.protect semaphore.lock (fun () ->
+        semaphore.permits > 0 && (semaphore.permits <- semaphore.permits - 1; true))
 
   let take (semaphore : semaphore) : unit =
-    while not (take_if_free semaphore) do Mlc_lock.wait () done
+    Mutex.protect semaphore.lock (fun () ->
+        while semaphore.permits = 0 do Condition.wait semaphore.has_permits semaphore.lock done;
+        semaphore.permits <- semaphore.permits - 1)
+
+  let give (semaphore : semaphore) (raised : int -> int) : unit =
+    Mutex.protect semaphore.lock (fun () ->
+        semaphore.permits <- raised semaphore.permits;
+        Condition.signal semaphore.has_permits)
 end
 
 module Counting : sig
@@ -29,8 +37,9 @@ end = struct
     create permits
 
   let release (semaphore : t) : unit =
-    if semaphore.permits = max_int then raise (Sys_error "Semaphore.Counting.release: overflow");
-    semaphore.permits <- semaphore.permits + 1
+    give semaphore (fun permits ->
+        if permits = max_int then raise (Sys_error "Semaphore.Counting.release: overflow");
+        permits + 1)
 
   let acquire (semaphore : t) : unit = take semaphore
   let try_acquire (semaphore : t) : bool = take_if_free semaphore
@@ -48,7 +57,7 @@ end = struct
   type t = semaphore
 
   let make (is_free : bool) : t = create (Bool.to_int is_free)
-  let release (semaphore : t) : unit = semaphore.permits <- 1
+  let release (semaphore : t) : unit = give semaphore (fun _ -> 1)
   let acquire (semaphore : t) : unit = take semaphore
   let try_acquire (semaphore : t) : bool = take_if_free semaphore
 end

@@ -257,6 +257,23 @@ type open_flag =
   | Open_text
   | Open_nonblock
 
+(* What the library needs to share its state between threads. docs/primitives.md explains these. *)
+module Mlc_shared = struct
+  external has_threads : unit -> bool = "%has_threads"
+  external has_domains : unit -> bool = "%has_domains"
+  external fence : unit -> unit = "%fence"
+  external swap : 'a -> 'a -> 'a -> bool = "%swap"
+
+  (* Adds to a counter that any domain may change, and gives the sum. *)
+  let[@inline] add (counter : int ref) (amount : int) : int =
+    let rec attempt () =
+      let seen = counter.contents in
+      if swap counter.contents seen (seen + amount) then seen + amount else attempt ()
+    in
+    if has_domains () then attempt ()
+    else (counter.contents <- counter.contents + amount; counter.contents)
+end
+
 (* What other library modules share with this one. *)
 module Mlc_io = struct
   (* 0 for the end of input, 1 if the call would have blocked, 2 for an error, 3 for a signal. *)
@@ -548,9 +565,11 @@ module Mlc_marshal = struct
     if length < 0 then fail "output_value" else length
 
   let[@inline] decode (caller : string) (source : bytes) (start : int) : 'a =
-    let value = read source start !last_id in
+    (* Where another domain may want ids too, this reserves one for each byte. *)
+    let reserved = if Mlc_shared.has_domains () then string_length (as_string source) else 0 in
+    let value = read source start (Mlc_shared.add last_id reserved - reserved) in
     if outcome () <> 0 then fail caller;
-    last_id := last_id_read ();
+    if reserved = 0 then last_id := last_id_read ();
     cast value
 
   let output (out : out_channel) (value : 'a) (flags : int) : unit =
@@ -592,13 +611,15 @@ let do_domain_local_at_exit : (unit -> unit) ref =
   exit_action := run_all_actions;
   domain_actions
 
-let at_exit (action : unit -> unit) : unit =
+let rec at_exit (action : unit -> unit) : unit =
   let earlier = !program_actions and is_due = ref true in
+  let run () =
+    if Mlc_shared.swap is_due.contents true false then action ();
+    earlier ()
+  in
   exit_action := run_all_actions;
-  program_actions :=
-    fun () ->
-      if !is_due then (is_due := false; action ());
-      earlier ()
+  if not (Mlc_shared.has_domains ()) then program_actions := run
+  else if not (Mlc_shared.swap program_actions.contents earlier run) then at_exit action
 
 let exit (status : int) : 'a =
   do_at_exit ();

@@ -31,21 +31,23 @@ let regexp_string_case_fold (text : string) : regexp = regexp_case_fold (quote t
 
 open struct
   (* The start and end of each group in the last match; empty if that failed. *)
-  let marks : int array ref = ref [||]
+  let main_marks : int array ref = ref [||]
+  let other_marks : int array ref Mlc_local.key = Mlc_local.new_key (fun () -> ref [||])
+  let[@inline] marks () : int array ref = Mlc_local.or_else main_marks other_marks
 
   let finds ?(is_partial : bool = false) (name : string) (regexp : regexp) (text : string)
       (first : int) (last : int) : bool =
     if first < 0 || first > String.length text then invalid_arg name;
-    marks := Mlc_regexp.search regexp text ~is_partial first last;
-    Array.length !marks > 0
+    marks () := Mlc_regexp.search regexp text ~is_partial first last;
+    Array.length !(marks ()) > 0
 
   let finds_from (regexp : regexp) (text : string) (first : int) : bool =
     finds "Str.search_forward" regexp text first (String.length text)
 
   let mark (name : string) (group : int) (side : int) : int =
-    if group < 0 || 2 * group >= Array.length !marks then invalid_arg name
-    else if !marks.((2 * group) + 1) < 0 then raise Not_found
-    else !marks.((2 * group) + side)
+    if group < 0 || 2 * group >= Array.length !(marks ()) then invalid_arg name
+    else if !(marks ()).((2 * group) + 1) < 0 then raise Not_found
+    else !(marks ()).((2 * group) + side)
 
   let between (text : string) (start : int) (stop : int) : string =
     String.sub text start (stop - start)
@@ -88,7 +90,7 @@ let replace_matched (template : string) (text : string) : string =
       | '\\' -> Buffer.add_char result '\\'
       | '0' .. '9' as digit ->
           let group = Char.code digit - Char.code '0' in
-          if 2 * group >= Array.length !marks || !marks.((2 * group) + 1) < 0 then
+          if 2 * group >= Array.length !(marks ()) || !(marks ()).((2 * group) + 1) < 0 then
             failwith "Str.replace: reference to unmatched group";
           Buffer.add_string result (matched_group group text)
       | _ -> Buffer.add_substring result template index 2);

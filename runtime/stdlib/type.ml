@@ -14,12 +14,8 @@ end = struct
   (* Each number is given once, to one type. *)
   external assume : ('a, 'a) eq -> ('a, 'b) eq = "%identity"
 
-  let count : int ref = ref 0
-
-  let make () : 'a t =
-    incr count;
-    { uid = !count }
-
+  let next : int Atomic.t = Atomic.make 1
+  let make () : 'a t = { uid = Atomic.fetch_and_add next 1 }
   let uid (id : 'a t) : int = id.uid
 
   let provably_equal (first : 'a t) (second : 'b t) : ('a, 'b) eq option =

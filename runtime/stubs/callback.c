@@ -11,7 +11,10 @@ static inline value apply(int count, value function, value a, value b, value c) 
   c_state *state = &mlc_c_state;
   callback link = {mlc_last_return, mlc_last_frame, state->ocaml.local_roots, state->callbacks};
   state->callbacks = &link;
+  leave_runtime();
   value result = mlc_running_program->callback(Val_int(count), function, a, b, c);
+  if (unlikely(mlc_threads))
+    result = mlc_threads->come_back(result, link.last_return, link.last_frame);
   state->callbacks = link.outer;
   mlc_last_return = link.last_return;
   mlc_last_frame = link.last_frame;

@@ -18,10 +18,12 @@ __attribute__((noinline)) static _Noreturn void leave_stub(value exception) {
   __asan_unpoison_memory_region(dropped, (char *)mlc_last_frame - dropped);
 #endif
   word frame_pointer = mlc_last_return[-1], address = mlc_last_return[0];
+  word *frame = mlc_last_frame;
+  leave_runtime();
 #ifdef __x86_64__
   __asm__ volatile("mov %%rsi, %%rbp; mov %%rdi, %%rsp; xor %%edx, %%edx; jmp *%%rcx"
                    :
-                   : "a"(exception), "S"(frame_pointer), "D"(mlc_last_frame), "c"(address)
+                   : "a"(exception), "S"(frame_pointer), "D"(frame), "c"(address)
                    : "memory");
 #else
   register value first_result __asm__("x0") = exception;
@@ -30,7 +32,7 @@ __attribute__((noinline)) static _Noreturn void leave_stub(value exception) {
   __asm__ volatile("mov sp, %4; mov x29, %3; br %2"
                    :
                    : "r"(first_result), "r"(second_result), "r"(target), "r"(frame_pointer),
-                     "r"(mlc_last_frame)
+                     "r"(frame)
                    : "memory");
 #endif
   __builtin_unreachable();

@@ -4,8 +4,8 @@
 #include "stubs.h"
 
 static void raise_if_failed(const char *caller) {
-  const char *reason = mlc_marshal_last_reason;
-  switch (mlc_marshal_last_outcome) {
+  const char *reason = mlc_marshal_last.reason;
+  switch (mlc_marshal_last.outcome) {
   case MARSHAL_DONE: return;
   case MARSHAL_REFUSED: caml_failwith_value(caml_alloc_sprintf("%s: %s", caller, reason));
   case MARSHAL_FAILED: caml_failwith(reason);

@@ -44,8 +44,15 @@ void caml_process_pending_actions(void) {
 }
 
 /* Stubs test Caml_state_opt to learn whether they are in one. */
-void caml_enter_blocking_section_no_pending(void) { caml_state = NULL; }
-void caml_leave_blocking_section(void) { caml_state = &mlc_c_state.ocaml; }
+void caml_enter_blocking_section_no_pending(void) {
+  caml_state = NULL;
+  begin_blocking();
+}
+
+void caml_leave_blocking_section(void) {
+  end_blocking();
+  caml_state = &mlc_c_state.ocaml;
+}
 
 void caml_enter_blocking_section(void) {
   caml_process_pending_actions();

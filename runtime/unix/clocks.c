@@ -15,7 +15,7 @@ double mlc_unix_time_of_day(void) {
 double mlc_unix_sleep(double duration) {
   if (!(duration > 0)) return 0;
   struct timespec left = {(time_t)fmin(duration, 1e18), (long)(fmod(duration, 1) * 1e9)};
-  if (nanosleep(&left, &left) == 0 || errno != EINTR) return 0;
+  if (BLOCKING(nanosleep(&left, &left)) == 0 || errno != EINTR) return 0;
   return (double)left.tv_sec + (double)left.tv_nsec / 1e9;
 }
 

@@ -12,19 +12,19 @@ int64_t mlc_unix_open(const mlc_string *path, int64_t flags, int64_t permissions
   static const int meanings[] = {O_RDONLY, O_WRONLY, O_RDWR,       O_NONBLOCK, O_APPEND,
                                  O_CREAT,  O_TRUNC,  O_EXCL,       O_NOCTTY,   O_DSYNC,
                                  O_SYNC,   O_RSYNC,  SHARE_DELETE, O_CLOEXEC,  KEEP_ON_EXEC};
-  return or_error(open(c_string(path), flags_of(flags, meanings), (mode_t)permissions));
+  return or_error(BLOCKING(open(c_string(path), flags_of(flags, meanings), (mode_t)permissions)));
 }
 
-int64_t mlc_unix_close(int64_t descriptor) { return or_error(close(descriptor)); }
+int64_t mlc_unix_close(int64_t descriptor) { return or_error(BLOCKING(close(descriptor))); }
 
-int64_t mlc_unix_fsync(int64_t descriptor) { return or_error(fsync(descriptor)); }
+int64_t mlc_unix_fsync(int64_t descriptor) { return or_error(BLOCKING(fsync(descriptor))); }
 
 int64_t mlc_unix_read(int64_t descriptor, mlc_string *bytes, int64_t start, int64_t length) {
-  return or_error(read(descriptor, bytes->data + start, length));
+  return or_error(BLOCKING(read(descriptor, bytes->data + start, length)));
 }
 
 int64_t mlc_unix_write(int64_t descriptor, const mlc_string *bytes, int64_t start, int64_t length) {
-  return or_error(write(descriptor, bytes->data + start, length));
+  return or_error(BLOCKING(write(descriptor, bytes->data + start, length)));
 }
 
 int64_t mlc_unix_seek(int64_t descriptor, int64_t offset, int64_t origin) {
@@ -83,7 +83,7 @@ int64_t mlc_unix_select(int64_t limit, mlc_string *sets, double timeout) {
   _Static_assert(sizeof(fd_set) == 128, "the library makes sets of this size");
   fd_set *set = (fd_set *)sets->data;
   struct timeval wait = timeval_of(timeout);
-  return or_error(select(limit, &set[0], &set[1], &set[2], timeout < 0 ? NULL : &wait));
+  return or_error(BLOCKING(select(limit, &set[0], &set[1], &set[2], timeout < 0 ? NULL : &wait)));
 }
 
 /* The region starts at the current position, or ends there if its length is negative. */
@@ -94,6 +94,6 @@ int64_t mlc_unix_lock(int64_t descriptor, int64_t command, int64_t length) {
   } commands[] = {{F_UNLCK, F_SETLK}, {F_WRLCK, F_SETLKW}, {F_WRLCK, F_SETLK},
                   {F_WRLCK, F_GETLK}, {F_RDLCK, F_SETLKW}, {F_RDLCK, F_SETLK}};
   struct flock region = {.l_type = commands[command].type, .l_whence = SEEK_CUR, .l_len = length};
-  if (fcntl(descriptor, commands[command].request, &region) < 0) return -errno;
+  if (BLOCKING(fcntl(descriptor, commands[command].request, &region)) < 0) return -errno;
   return commands[command].request == F_GETLK && region.l_type != F_UNLCK ? -EACCES : 0;
 }

@@ -45,5 +45,12 @@ mlc_string *mlc_unix_pending_signals(void) {
 
 void mlc_unix_suspend(const mlc_array *signals) {
   sigset_t set = set_of(signals);
-  sigsuspend(&set);
+  BLOCKING(sigsuspend(&set));
+}
+
+int64_t mlc_unix_await_signal(const mlc_array *signals) {
+  sigset_t set = set_of(signals);
+  int number = 0;
+  BLOCKING(sigwait(&set, &number));
+  return mlc_signal_from_system(number);
 }

@@ -128,7 +128,7 @@ mlc_string *mlc_unix_wait(int64_t flags, int64_t wanted) {
   static const int meanings[] = {WNOHANG, WUNTRACED};
   enum { EXITED, SIGNALED, STOPPED };
   int status = 0;
-  pid_t child = waitpid(wanted, &status, flags_of(flags, meanings));
+  pid_t child = BLOCKING(waitpid(wanted, &status, flags_of(flags, meanings)));
   if (child < 0) return mlc_reply_failure();
   int how = WIFEXITED(status) ? EXITED : WIFSTOPPED(status) ? STOPPED : SIGNALED;
   int signal = how == STOPPED ? WSTOPSIG(status) : WTERMSIG(status);

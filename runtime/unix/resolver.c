@@ -83,7 +83,8 @@ mlc_string *mlc_unix_find_addresses(const mlc_string *host, const mlc_string *se
                            .ai_protocol = protocol,
                            .ai_flags = flags_of(flags, meanings)};
   struct addrinfo *answers;
-  if (getaddrinfo(unless_empty(host), unless_empty(service), &hints, &answers)) return mlc_reply();
+  if (BLOCKING(getaddrinfo(unless_empty(host), unless_empty(service), &hints, &answers)))
+    return mlc_reply();
   for (const struct addrinfo *answer = answers; answer; answer = answer->ai_next) {
     reply_position(mlc_unix_domains, COUNT(mlc_unix_domains), answer->ai_family);
     reply_position(mlc_unix_socket_types, COUNT(mlc_unix_socket_types), answer->ai_socktype);
@@ -99,8 +100,8 @@ mlc_string *mlc_unix_find_names(const mlc_string *place, int64_t port, int64_t f
   static const int meanings[] = {NI_NOFQDN, NI_NUMERICHOST, NI_NAMEREQD, NI_NUMERICSERV, NI_DGRAM};
   unix_address address = mlc_unix_address(place, port);
   char host[NI_MAXHOST], service[NI_MAXHOST];
-  if (getnameinfo(generic(&address), address.length, host, sizeof host, service, sizeof service,
-                  flags_of(flags, meanings)) == 0) {
+  if (BLOCKING(getnameinfo(generic(&address), address.length, host, sizeof host, service,
+                           sizeof service, flags_of(flags, meanings))) == 0) {
     mlc_reply_string(host);
     mlc_reply_string(service);
   }

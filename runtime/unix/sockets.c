@@ -35,7 +35,7 @@ int64_t mlc_unix_bind(int64_t socket, const mlc_string *place, int64_t port) {
 
 int64_t mlc_unix_connect(int64_t socket, const mlc_string *place, int64_t port) {
   unix_address address = mlc_unix_address(place, port);
-  return or_error(connect(socket, generic(&address), address.length));
+  return or_error(BLOCKING(connect(socket, generic(&address), address.length)));
 }
 
 int64_t mlc_unix_listen(int64_t socket, int64_t backlog) {
@@ -44,8 +44,8 @@ int64_t mlc_unix_listen(int64_t socket, int64_t backlog) {
 
 mlc_string *mlc_unix_accept(int64_t socket, bool closes_on_exec) {
   unix_address peer = ROOM_FOR_ADDRESS;
-  int accepted = closing_on_exec(accept(socket, generic(&peer), &peer.length), closes_on_exec);
-  return reply_result_and_address(accepted, &peer);
+  int accepted = BLOCKING(accept(socket, generic(&peer), &peer.length));
+  return reply_result_and_address(closing_on_exec(accepted, closes_on_exec), &peer);
 }
 
 int64_t mlc_unix_shutdown(int64_t socket, int64_t direction) {
@@ -69,27 +69,27 @@ static int message_flags(int64_t bits) {
 
 int64_t mlc_unix_receive(int64_t socket, mlc_string *bytes, int64_t start, int64_t length,
                          int64_t flags) {
-  return or_error(recv(socket, bytes->data + start, length, message_flags(flags)));
+  return or_error(BLOCKING(recv(socket, bytes->data + start, length, message_flags(flags))));
 }
 
 mlc_string *mlc_unix_receive_from(int64_t socket, mlc_string *bytes, int64_t start, int64_t length,
                                   int64_t flags) {
   unix_address sender = ROOM_FOR_ADDRESS;
-  ssize_t count = recvfrom(socket, bytes->data + start, length, message_flags(flags),
-                           generic(&sender), &sender.length);
+  ssize_t count = BLOCKING(recvfrom(socket, bytes->data + start, length, message_flags(flags),
+                           generic(&sender), &sender.length));
   return reply_result_and_address(count, &sender);
 }
 
 int64_t mlc_unix_send(int64_t socket, const mlc_string *bytes, int64_t start, int64_t length,
                       int64_t flags) {
-  return or_error(send(socket, bytes->data + start, length, message_flags(flags)));
+  return or_error(BLOCKING(send(socket, bytes->data + start, length, message_flags(flags))));
 }
 
 int64_t mlc_unix_send_to(int64_t socket, const mlc_string *bytes, int64_t start, int64_t length,
                          int64_t flags, const mlc_string *place, int64_t port) {
   unix_address target = mlc_unix_address(place, port);
-  return or_error(sendto(socket, bytes->data + start, length, message_flags(flags),
-                         generic(&target), target.length));
+  return or_error(BLOCKING(sendto(socket, bytes->data + start, length, message_flags(flags),
+                         generic(&target), target.length)));
 }
 
 /* ---- Options ---- */

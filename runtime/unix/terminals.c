@@ -114,7 +114,7 @@ int64_t mlc_unix_send_break(int64_t descriptor, int64_t duration) {
   return or_error(tcsendbreak(descriptor, duration));
 }
 
-int64_t mlc_unix_drain(int64_t descriptor) { return or_error(tcdrain(descriptor)); }
+int64_t mlc_unix_drain(int64_t descriptor) { return or_error(BLOCKING(tcdrain(descriptor))); }
 
 int64_t mlc_unix_discard(int64_t descriptor, int64_t queue) {
   static const int queues[] = {TCIFLUSH, TCOFLUSH, TCIOFLUSH};

@@ -205,6 +205,26 @@ pub enum Passing {
     Channel,
 }
 
+/// What a program can start. One that has domains may have threads too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concurrency {
+    #[default]
+    None,
+    /// They take turns, and change only at a poll or in a call of the runtime.
+    Threads,
+    Domains,
+}
+
+impl Concurrency {
+    pub fn started_by(symbol: &str) -> Self {
+        match symbol {
+            "mlc_value_thread_start" => Self::Threads,
+            "mlc_value_domain_start" => Self::Domains,
+            _ => Self::None,
+        }
+    }
+}
+
 /// What a C function does besides returning a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purity {

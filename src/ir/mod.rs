@@ -37,7 +37,7 @@ pub mod contract {
     include!(concat!(env!("OUT_DIR"), "/layout.rs"));
 }
 
-pub use crate::core::{Inline, Purity};
+pub use crate::core::{Concurrency, Inline, Purity};
 use crate::source::{Name, Span};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -235,6 +235,8 @@ pub struct Program {
     pub externals: IndexVec<ExternalId, External>,
     /// The function through which stubs call back, if there are any. It takes and gives uniform values.
     pub callback: Option<FunctionId>,
+    /// Unless this is `None`, mutable memory may change at any point.
+    pub concurrency: Concurrency,
     /// Whether `==` may see closures, so that two which capture the same values must stay two.
     pub compares_closures: bool,
     /// Whether a weak pointer or a finaliser may tell when an object dies.

@@ -59,6 +59,11 @@ pub enum Op {
     Load(ShapeId, u32),
     /// A block and a value.
     Store(ShapeId, u32),
+    /// A block, the value that it must hold, and another. Gives whether it stored that one. To other
+    /// domains this is one step, and orders all accesses.
+    Swap(ShapeId, u32),
+    /// Keeps later accesses after the loads that come before it.
+    Fence,
 
     /// A length, and for uniform values perhaps a tag as an int. Those start as `()`, other
     /// pointers start as 0, and other contents are unspecified.
@@ -195,10 +200,23 @@ pub struct External {
     pub raises: bool,
 }
 
+/// The runtime's functions whose names start with these touch only what belongs to their thread.
+const UNLOCKED: [&str; 6] =
+    ["mlc_own_", "mlc_text_", "mlc_parse_", "mlc_string_of_", "mlc_ints_", "mlc_io_cause"];
+
 impl External {
     /// Whether it may run ML code, fail or ask for the stack, so that a backtrace can show its call.
     pub fn may_see_frames(&self) -> bool {
         self.raises || self.allocates
+    }
+
+    /// Whether a call needs the runtime's lock, in a program that has threads. If so, another thread
+    /// may collect during it.
+    pub fn needs_lock(&self) -> bool {
+        let is_unlocked = UNLOCKED.iter().any(|prefix| self.symbol.starts_with(prefix))
+            && self.symbol != "mlc_text_send";
+        self.raises
+            || self.is_runtime && (self.allocates || self.purity == Purity::Impure) && !is_unlocked
     }
 }
 

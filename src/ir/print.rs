@@ -270,6 +270,10 @@ impl Printer<'_> {
             Op::IsPollRequested => "poll requested".into(),
             Op::Lane => "lane".into(),
             Op::HasTime => "has time".into(),
+            Op::Fence => "fence".into(),
+            Op::Swap(_, field) => {
+                format!("swap {}.{field} from {} to {}", args[0], args[1], args[2])
+            }
             Op::KeepFrame => "keep frame".into(),
             Op::Watch(_) => format!("watch {}", tuple(args)),
             Op::Check(exception) => {

@@ -169,7 +169,10 @@ impl Verifier<'_> {
             Op::Entry(_) => (smallvec![], smallvec![Kind::Int64]),
             Op::IsPollRequested | Op::HasTime => (smallvec![], smallvec![Bool]),
             Op::Lane => (smallvec![], smallvec![Int]),
-            Op::KeepFrame => (smallvec![], smallvec![]),
+            Op::Swap(shape, index) => {
+                (smallvec![Pointer, field(shape, index), field(shape, index)], smallvec![Bool])
+            }
+            Op::KeepFrame | Op::Fence => (smallvec![], smallvec![]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),
             Op::Tag => (smallvec![Pointer], smallvec![Int32]),
             Op::Load(shape, index) => (smallvec![Pointer], smallvec![field(shape, index)]),

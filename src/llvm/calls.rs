@@ -7,8 +7,9 @@ use super::layout::WORD;
 use super::module::Memory;
 use super::roots::Collects;
 use super::runtime::Runtime;
+use super::threads::Own;
 use crate::ir::{Atom, ExternalId, FunctionId, Kind, Let};
-use inkwell::values::{CallSiteValue, LLVMTailCallKind};
+use inkwell::values::{CallSiteValue, FunctionValue, LLVMTailCallKind};
 
 impl<'c> Emitter<'_, 'c> {
     /// Stores the values that go through memory, and returns the others.
@@ -16,7 +17,7 @@ impl<'c> Emitter<'_, 'c> {
         let (spilled, direct): (Vec<_>, Vec<_>) =
             values.into_iter().zip(&passing.0).partition(|(_, (_, is_spilled))| *is_spilled);
         for (slot, (value, _)) in spilled.into_iter().enumerate() {
-            self.build.store(self.unit.spill_slot(slot), value, self.unit.alias(Memory::Control));
+            self.build.store(self.own(Own::Spill(slot)), value, self.unit.alias(Memory::Control));
         }
         direct.into_iter().map(|(value, _)| value).collect()
     }
@@ -26,7 +27,7 @@ impl<'c> Emitter<'_, 'c> {
         let next = |&(kind, is_spilled): &(Kind, bool)| match is_spilled {
             true => slots.next().map(|slot| {
                 let (address, alias) =
-                    (self.unit.spill_slot(slot), self.unit.alias(Memory::Control));
+                    (self.own(Own::Spill(slot)), self.unit.alias(Memory::Control));
                 match kind {
                     Kind::Pointer => self.build.load_once(kind, address, alias),
                     _ => self.build.load(kind, address, alias),
@@ -90,7 +91,7 @@ impl<'c> Emitter<'_, 'c> {
                 }
                 let exception = this.build.load_once(
                     Kind::Pointer,
-                    this.unit.pending_exception(),
+                    this.own(Own::Exception),
                     this.unit.alias(Memory::Control),
                 );
                 this.raise(exception, raised, None);
@@ -134,11 +135,10 @@ impl<'c> Emitter<'_, 'c> {
 
     /// Runs C code that may allocate, and so needs to see the heap's top.
     pub(super) fn sharing_top<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (variable, alias) =
-            (self.unit.variable(Runtime::HEAP_TOP), self.unit.alias(Memory::Control));
-        self.build.store(variable, self.top.expect("the function allocates"), alias);
+        let alias = self.unit.alias(Memory::Control);
+        self.build.store(self.own(Own::HeapTop), self.top.expect("the function allocates"), alias);
         let result = work(self);
-        self.top = Some(self.build.load(TOP, variable, alias));
+        self.top = Some(self.build.load(TOP, self.own(Own::HeapTop), alias));
         self.fresh.clear();
         result
     }
@@ -162,14 +162,16 @@ impl<'c> Emitter<'_, 'c> {
         let args: Vec<_> = binding.args.iter().map(|&arg| self.c_value(arg)).collect();
         let function = || self.unit.external(external, &params, &results);
         let call = if external.switches_fibers() {
-            // It finds its caller's frame by itself.
             let function = function();
-            Collects::InC.mark(self.build.context, function);
-            self.sharing_top(|this| this.build.call(function, &args))
+            self.sharing_top(|this| this.switch_fibers(function, &args))
         } else if external.allocates {
             let entry = match external.raises {
                 true => self.unit.stub_entry(&external.symbol, &params, &results),
-                false => self.unit.collecting_entry(function(), &params, &results),
+                false => self.unit.collecting_entry(
+                    function(),
+                    (&params, &results),
+                    external.needs_lock(),
+                ),
             };
             self.sharing_top(|this| this.build.call(entry, &args))
         } else {
@@ -181,6 +183,19 @@ impl<'c> Emitter<'_, 'c> {
             .zip(results)
             .map(|(value, kind)| self.ml_value(value, kind))
             .collect()
+    }
+
+    /// The switch finds its caller's frame by itself, so no other frame may stand between them.
+    fn switch_fibers(&self, switch: FunctionValue<'c>, args: &[Value<'c>]) -> CallSiteValue<'c> {
+        let (unit, build) = (self.unit, self.build);
+        Collects::InC.mark(build.context, switch);
+        if !unit.has_threads() {
+            return build.call(switch, args);
+        }
+        build.call(unit.allocating(Runtime::ENTER), &[]);
+        let call = build.call(switch, args);
+        build.call(unit.runtime(Runtime::LEAVE), &[]);
+        call
     }
 
     pub(super) fn access_c_array(&mut self, id: ExternalId, binding: &Let) -> Vec<Value<'c>> {

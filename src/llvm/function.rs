@@ -7,11 +7,12 @@ use super::effects::Effects;
 use super::module::{Unit, is_too_large};
 use super::parts::Effort;
 use super::runtime::Runtime;
+use super::threads::Own;
 use crate::ir::*;
 use crate::source::Span;
-use inkwell::IntPredicate;
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{BasicValue, InstructionValue};
+use inkwell::{AtomicOrdering, IntPredicate};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Emitter<'a, 'c> {
@@ -68,7 +69,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
         emitter.exit = Some(unit.build.new_landing(&returned));
     }
     if emitter.effects.tests_stack {
-        let limit = unit.build.load(Kind::Pointer, unit.variable(Runtime::STACK_LIMIT), None);
+        let limit = unit.build.load(Kind::Pointer, emitter.own(Own::StackLimit), None);
         let has_room = unit.build.compare(
             IntPredicate::UGE,
             emitter.intrinsic("llvm.stacksave", &[unit.build.ty(Kind::Pointer)], &[]),
@@ -220,6 +221,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Opaque => self.opaque(args[0], kind()),
             Op::InUse => return self.note_in_use(args[0], args[1]),
             Op::IsPollRequested => self.is_poll_requested(),
+            Op::Fence => return self.fence(AtomicOrdering::Acquire),
             Op::KeepFrame => return Vec::new(),
             Op::Prefetch => return self.prefetch(args[0]),
             Op::Check(exception) => {
@@ -385,7 +387,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             );
         }
         self.build.store(
-            self.unit.pending_exception(),
+            self.own(Own::Exception),
             exception,
             self.unit.alias(super::module::Memory::Control),
         );

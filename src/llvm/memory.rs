@@ -6,7 +6,7 @@ use super::layout::{ArrayForm, FIELDS_SHIFT, HEADER_OFFSET, HEADER_SPECIALISED, 
 use super::layout::{SIZE_SHIFT, STRING_LENGTH_OFFSET, TAG_SHIFT};
 use super::module::Memory;
 use super::runtime::Runtime;
-use crate::ir::{ElementId, Kind, Let, Op, Placement, Role, ShapeId, Statement};
+use crate::ir::{ElementId, Kind, Let, Op, Placement, Role, ShapeId, Statement, Var};
 use inkwell::IntPredicate;
 use inkwell::values::InstructionOpcode::{AShr, And, LShr, Mul, Sub};
 
@@ -42,9 +42,23 @@ impl<'c> Emitter<'_, 'c> {
             Op::UniformSize => self.uniform_size(args[0]),
             Op::Length(element) => self.length(element, args[0]),
             Op::FirstElement(element) => self.first_element(element, args[0]),
-            Op::Load(shape, index) => read(field(shape, index), unit.field_memory(shape, index)),
+            Op::Load(shape, index) => {
+                let value = read(field(shape, index), unit.field_memory(shape, index));
+                if self.program.shapes[shape].fields[index as usize].mutable {
+                    self.read_once(value, binding);
+                }
+                value
+            }
             Op::Get(element, part) => {
-                read(self.part(element, part, args[0], args[1]), unit.element_memory(element, part))
+                let address = self.part(element, part, args[0], args[1]);
+                let value = read(address, unit.element_memory(element, part));
+                self.read_once(value, binding);
+                value
+            }
+            Op::Swap(shape, index) => {
+                let address = field(shape, index);
+                self.prepare_write(binding, address, false);
+                self.swap(address, args[1], args[2])
             }
             Op::Store(shape, index) => {
                 let is_filling_in = !self.program.shapes[shape].fields[index as usize].mutable;
@@ -139,17 +153,27 @@ impl<'c> Emitter<'_, 'c> {
 
     /// Stores the last argument of `binding` in its first, behind the write barrier if it needs one.
     fn write(&self, binding: &Let, address: Value<'c>, memory: Memory, is_filling_in: bool) {
+        self.prepare_write(binding, address, is_filling_in);
+        let value = self.atom(binding.args[binding.args.len() - 1]);
+        self.build.store(address, value, self.unit.alias(memory));
+        let is_unseen = binding.args[0].var().is_some_and(|it| self.is_local(it));
+        if value.is_pointer_value() && !is_filling_in && !is_unseen {
+            self.publish();
+        }
+    }
+
+    fn is_local(&self, object: Var) -> bool {
+        let made_by = self.definitions.get(&object).map(|binding| &binding.op);
+        matches!(made_by, Some(Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack)))
+    }
+
+    /// The write barrier for the last argument of `binding`, unless it needs none.
+    fn prepare_write(&self, binding: &Let, address: Value<'c>, is_filling_in: bool) {
         let (unit, build, stored) = (self.unit, self.build, binding.args[binding.args.len() - 1]);
         let made_by = |var| self.definitions.get(&var).map(|binding| &binding.op);
-        let is_local = |var| {
-            matches!(
-                made_by(var),
-                Some(Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack))
-            )
-        };
         let may_be_old = binding.args[0]
             .var()
-            .is_some_and(|object| !self.fresh.contains(&object) && !is_local(object));
+            .is_some_and(|object| !self.fresh.contains(&object) && !self.is_local(object));
         let value = self.atom(stored);
         let may_be_young = value.is_pointer_value()
             && stored.var().is_some_and(|var| !matches!(made_by(var), Some(Op::Convert(_))));
@@ -159,6 +183,5 @@ impl<'c> Emitter<'_, 'c> {
                 false => _ = build.call(unit.barrier_function(), &[address, value]),
             }
         }
-        build.store(address, value, unit.alias(memory));
     }
 }

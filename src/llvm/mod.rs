@@ -30,6 +30,7 @@ mod statics;
 mod stubs;
 pub mod target;
 mod thread_state;
+mod threads;
 mod trace;
 
 pub use backend::{Backend, Code};

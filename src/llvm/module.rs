@@ -5,10 +5,11 @@ use super::builder::{Builder, Value};
 use super::convention::{Convention, TOP};
 use super::debug::DebugInfo;
 use super::effects::Effects;
-use super::layout::{ArrayLayout, BlockLayout, WORD};
+use super::layout::{ArrayLayout, BlockLayout};
 use super::roots::{self, Collects};
 use super::runtime::Runtime;
 use super::target::{Target, VectorSet};
+use super::threads::Own;
 use super::{Options, function};
 use crate::ir::{
     Atom, ElementId, Function, FunctionId, Inline, Kind, Let, Op, Placement, Program, Raises, Role,
@@ -222,21 +223,8 @@ impl<'c> Unit<'_, 'c> {
         }
     }
 
-    fn own_global(&self, name: &str) -> Value<'c> {
+    pub fn own_global(&self, name: &str) -> Value<'c> {
         self.module.get_global(name).expect("it was declared first").as_pointer_value().into()
-    }
-
-    pub fn spill_slot(&self, slot: usize) -> Value<'c> {
-        self.build.offset(self.own_global("mlc.spill"), (slot as u64 * WORD) as i64)
-    }
-
-    pub fn callers_position(&self) -> Value<'c> {
-        self.own_global("mlc.position")
-    }
-
-    /// Holds the exception while functions return their flags.
-    pub fn pending_exception(&self) -> Value<'c> {
-        self.own_global("mlc.exception")
     }
 
     pub fn constant(&self, atom: Atom) -> Value<'c> {
@@ -293,7 +281,7 @@ impl<'c> Unit<'_, 'c> {
         begin(&build);
         let top = self.effects[id]
             .allocates
-            .then(|| build.load(TOP, self.variable(Runtime::HEAP_TOP), None));
+            .then(|| build.load(TOP, self.own(&build, Own::HeapTop), None));
         let call = build.call(
             self.functions[&id].0,
             &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>(),
@@ -301,7 +289,7 @@ impl<'c> Unit<'_, 'c> {
         call.add_attribute(AttributeLoc::Function, build.attribute("noinline", 0));
         let mut results = build.results(call);
         if top.is_some() {
-            build.store(self.variable(Runtime::HEAP_TOP), results.remove(0), None);
+            build.store(self.own(&build, Own::HeapTop), results.remove(0), None);
         }
         build.ret(&results);
         wrapper.as_global_value().as_pointer_value().into()
@@ -316,6 +304,8 @@ impl<'c> Unit<'_, 'c> {
         let (roots, root_count) = self.root_table(statics);
         let (frame_tables, part_count) = self.frame_tables();
         let callback = self.program.callback.map(|id| self.wrapper("mlc.callback", id, |_| {}));
+        let start_threads = self.has_threads().then(|| self.runtime(Runtime::START_THREADS));
+        let null = self.build.constant(Kind::Pointer, 0);
         let fields = [
             self.wrapper("mlc.main", Program::MAIN, |it| self.write_array_headers(it, statics)),
             self.wrapper("mlc.uncaught", Program::UNCAUGHT, |_| {}),
@@ -325,7 +315,8 @@ impl<'c> Unit<'_, 'c> {
             root_count,
             frame_tables,
             part_count,
-            callback.unwrap_or(self.build.constant(Kind::Pointer, 0)),
+            callback.unwrap_or(null),
+            start_threads.map_or(null, |it| it.as_global_value().as_pointer_value().into()),
         ];
         let table = self.private_global(
             super::PROGRAM_SYMBOL,

@@ -6,6 +6,7 @@
 use super::builder::Value;
 use super::function::Emitter;
 use super::module::Memory;
+use super::threads::Own;
 use crate::ir::{FunctionId, Kind, Role};
 use crate::source::Span;
 use inkwell::module::Linkage;
@@ -19,7 +20,7 @@ impl<'c> Emitter<'_, 'c> {
     pub(super) fn receive_position(&mut self) {
         self.callers_position = self.takes_position(self.id).then(|| {
             let alias = self.unit.alias(Memory::Control);
-            self.build.load(Kind::Pointer, self.unit.callers_position(), alias)
+            self.build.load(Kind::Pointer, self.own(Own::Position), alias)
         });
     }
 
@@ -27,7 +28,7 @@ impl<'c> Emitter<'_, 'c> {
         if self.takes_position(callee) {
             let position = self.position(call).unwrap_or(self.build.constant(Kind::Pointer, 0));
             let alias = self.unit.alias(Memory::Control);
-            self.build.store(self.unit.callers_position(), position, alias);
+            self.build.store(self.own(Own::Position), position, alias);
         }
     }
 

@@ -4,6 +4,7 @@ use super::builder::{Builder, Value};
 use super::convention::{PRESERVE_MOST, TOP};
 use super::module::{Memory, Unit};
 use super::roots::Collects;
+use super::threads::Own;
 use crate::ir::Kind::{self, Int64, Pointer};
 use crate::ir::{External, Purity};
 use inkwell::attributes::AttributeLoc;
@@ -21,13 +22,8 @@ const CHANGES_HIDDEN: u64 = 0b1100;
 pub struct Runtime(&'static str, &'static [Kind], &'static [Kind]);
 
 impl Runtime {
-    pub const HEAP_TOP: &'static str = "mlc_heap_top";
-    pub const STACK_LIMIT: &'static str = "mlc_stack_limit";
+    pub const THREAD_OFFSET: &'static str = "mlc_thread_offset";
     pub const POLL_REQUESTED: &'static str = "mlc_poll_requested";
-    pub const TRACE_STACK: &'static str = "mlc_trace_stack";
-    pub const TRACE_DEPTH: &'static str = "mlc_trace_depth";
-    const HEAP_LIMIT: &'static str = "mlc_heap_limit";
-    const LAST_FRAME: [&'static str; 2] = ["mlc_last_return", "mlc_last_frame"];
     const FRESH_RANGE: [&'static str; 2] = ["mlc_fresh_start", "mlc_fresh_size"];
     const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];
 
@@ -42,6 +38,11 @@ impl Runtime {
     pub const LANES_LEVEL: Self = Self("mlc_lanes_level", &[Pointer], &[Int64]);
     pub const LANES_REPORT: Self = Self("mlc_lanes_report", &[Pointer, Int64], &[]);
     const REFILL: Self = Self("mlc_refill", &[TOP, Int64], &[TOP]);
+    const SHARED_REFILL: Self = Self("mlc_shared_refill", &[TOP, Int64], &[TOP]);
+    pub const START_THREADS: Self = Self("mlc_threads_start", &[], &[]);
+    pub const OWN_STATE: Self = Self("mlc_own_state", &[], &[Pointer]);
+    pub const ENTER: Self = Self("mlc_runtime_enter", &[], &[]);
+    pub const LEAVE: Self = Self("mlc_runtime_leave", &[], &[]);
     const REMEMBER: Self = Self("mlc_remember", &[Pointer], &[]);
 }
 
@@ -56,7 +57,9 @@ impl<'c> Unit<'_, 'c> {
                 self.build.context.i64_type().array_type(0).into()
             };
             let global = self.module.add_global(ty, None, name);
-            global.set_constant(Runtime::YOUNG_RANGE.contains(&name));
+            global.set_constant(
+                Runtime::YOUNG_RANGE.contains(&name) || name == Runtime::THREAD_OFFSET,
+            );
             if is_runtime && !self.options.is_jit {
                 global.set_visibility(GlobalVisibility::Hidden);
             }
@@ -103,15 +106,15 @@ impl<'c> Unit<'_, 'c> {
 
     /// [`Self::collecting_entry`] for a function of the runtime.
     pub fn allocating(&self, function: Runtime) -> FunctionValue<'c> {
-        self.collecting_entry(self.runtime(function), function.1, function.2)
+        self.collecting_entry(self.runtime(function), (function.1, function.2), false)
     }
 
     /// The way into a C function that may collect.
     pub fn collecting_entry(
         &self,
         function: FunctionValue<'c>,
-        params: &[Kind],
-        results: &[Kind],
+        (params, results): (&[Kind], &[Kind]),
+        needs_lock: bool,
     ) -> FunctionValue<'c> {
         let name = format!("mlc.enter.{}", function.get_name().to_string_lossy());
         let ty = self.build.function_type(params, results);
@@ -120,7 +123,8 @@ impl<'c> Unit<'_, 'c> {
             self.prepare(entry, Some(Collects::InC));
             self.build.add_attributes(entry, &["noinline"]);
             let build = self.start(entry);
-            build.ret(&self.leave_ml(&build, function, (params, results), &entry.get_params()));
+            let args = entry.get_params();
+            build.ret(&self.leave_ml(&build, function, (params, results), &args, needs_lock));
             entry
         })
     }
@@ -132,16 +136,24 @@ impl<'c> Unit<'_, 'c> {
         function: FunctionValue<'c>,
         kinds: (&[Kind], &[Kind]),
         args: &[Value<'c>],
+        needs_lock: bool,
     ) -> Vec<Value<'c>> {
         let address = |name| build.intrinsic(self.module, name, &[build.ty(Pointer)], &[])[0];
         let link = address("llvm.addressofreturnaddress");
         let frame =
             if self.target.is_x86() { build.offset(link, 8) } else { address("llvm.sponentry") };
-        for (name, value) in Runtime::LAST_FRAME.into_iter().zip([link, frame]) {
-            build.store(self.variable(name), value, None);
+        for (variable, value) in [(Own::LastReturn, link), (Own::LastFrame, frame)] {
+            build.store(self.own(build, variable), value, None);
         }
+        let if_locking = |step| {
+            if needs_lock && self.has_threads() {
+                build.call(self.runtime(step), &[]);
+            }
+        };
+        if_locking(Runtime::ENTER);
         let call = build.call_c(function, kinds, args);
         call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindNoTail);
+        if_locking(Runtime::LEAVE);
         build.results(call)
     }
 
@@ -182,14 +194,15 @@ impl<'c> Unit<'_, 'c> {
             Runtime("mlc.refill", &[TOP, Int64], &[TOP]),
             Some(Collects::Allocator),
             |build, params| {
-                let Runtime(_, takes, gives) = Runtime::REFILL;
-                let refill = self.runtime(Runtime::REFILL);
-                build.ret(&self.leave_ml(build, refill, (takes, gives), params));
+                let refill =
+                    if self.has_threads() { Runtime::SHARED_REFILL } else { Runtime::REFILL };
+                let kinds = (refill.1, refill.2);
+                build.ret(&self.leave_ml(build, self.runtime(refill), kinds, params, false));
             },
         );
         let top = build.binary(InstructionOpcode::Sub, top, bytes);
         let limit =
-            build.load_once(TOP, self.variable(Runtime::HEAP_LIMIT), self.alias(Memory::Control));
+            build.load_once(TOP, self.own(build, Own::HeapLimit), self.alias(Memory::Control));
         let (done, slow) = (build.new_landing(&[TOP]), build.new_block());
         build.pass(&done, &[top]);
         build.branch_rarely(build.compare(IntPredicate::ULT, top, limit), false, done.block, slow);

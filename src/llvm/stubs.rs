@@ -35,7 +35,7 @@ impl<'c> Unit<'_, 'c> {
 
         let (build, kinds) = (self.start(entry), (params, &results[1..]));
         let stub = self.import(symbol, kinds.0, kinds.1);
-        let mut values = self.leave_ml(&build, stub, kinds, &entry.get_params());
+        let mut values = self.leave_ml(&build, stub, kinds, &entry.get_params(), true);
         // LLVM must not learn that it is always null.
         let hide = build.function_type(&results[..1], &results[..1]);
         let null = build.empty_assembly(hide, "=r,0", true, &[build.constant(Kind::Pointer, 0)]);

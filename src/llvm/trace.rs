@@ -5,18 +5,19 @@ use super::builder::Value;
 use super::function::Emitter;
 use super::module::Memory;
 use super::runtime::Runtime;
+use super::threads::Own;
 use crate::ir::contract::TRACE_DEPTH;
 use crate::ir::{Kind, Let, Op, Sites};
 use inkwell::IntPredicate;
 use inkwell::values::InstructionOpcode::{Add, And, Or};
 
 impl<'c> Emitter<'_, 'c> {
-    fn load_from_runtime(&self, kind: Kind, name: &str) -> Value<'c> {
-        self.build.load_once(kind, self.unit.variable(name), self.unit.alias(Memory::Control))
+    fn load_from_runtime(&self, kind: Kind, variable: Own) -> Value<'c> {
+        self.build.load_once(kind, self.own(variable), self.unit.alias(Memory::Control))
     }
 
     pub(super) fn receive_trace_depth(&mut self) {
-        let load = || self.load_from_runtime(Kind::Int64, Runtime::TRACE_DEPTH);
+        let load = || self.load_from_runtime(Kind::Int64, Own::TraceDepth);
         self.trace_depth = self.program.is_traced.then(load);
     }
 
@@ -53,11 +54,11 @@ impl<'c> Emitter<'_, 'c> {
             let in_ring = build.binary(And, depth, build.word(TRACE_DEPTH as i64 - 1));
             let is_exact = build.compare(IntPredicate::ULT, depth, exact);
             let index = build.select(is_exact, depth, build.binary(Or, in_ring, exact));
-            let stack = self.load_from_runtime(Kind::Pointer, Runtime::TRACE_STACK);
+            let stack = self.load_from_runtime(Kind::Pointer, Own::TraceStack);
             let place = build.step(stack, index, Kind::Int32.size());
             build.store(place, build.constant(Kind::Int32, site.into()), alias);
         }
         let next = build.binary(Add, depth, build.word((site != 0).into()));
-        build.store(self.unit.variable(Runtime::TRACE_DEPTH), next, alias);
+        build.store(self.own(Own::TraceDepth), next, alias);
     }
 }

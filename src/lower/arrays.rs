@@ -116,6 +116,7 @@ impl<'a> Lowerer<'a> {
         let kinds = self.kinds(item);
         self.access(ty, array, &kinds, |this, storage| {
             let value = this.get(storage.element, array, index);
+            let value = this.unpack(storage.ty, value);
             this.cast(storage.ty, item, &value)
         })
     }
@@ -123,10 +124,16 @@ impl<'a> Lowerer<'a> {
     pub(super) fn write(&mut self, ty: Ground, array: Atom, index: Atom, value: &[Atom]) {
         let item = self.grounds.part(ty, Part::Element);
         self.access(ty, array, &[], |this, storage| {
-            let value = this.cast(item, storage.ty, value);
+            let value = this.as_element(item, storage.ty, value);
             this.set(storage.element, array, index, &value);
             smallvec![]
         });
+    }
+
+    /// What an array that keeps its elements as `kept` holds for an item.
+    fn as_element(&mut self, item: Ground, kept: Ground, value: &[Atom]) -> Atoms {
+        let value = self.cast(item, kept, value);
+        self.pack(kept, value)
     }
 
     /// A byte of a string, or the zero that ends it.
@@ -215,7 +222,8 @@ impl<'a> Lowerer<'a> {
         self.check(is_possible, exception);
         let item = self.grounds.part(ty, Part::Element);
         self.create_for(ty, value, |this, Storage { element, ty }| {
-            let (array, value) = (this.new_array(element, length), this.cast(item, ty, value));
+            let (array, value) =
+                (this.new_array(element, length), this.as_element(item, ty, value));
             if let Some(count @ 0..=4) = length.constant() {
                 (0..count).for_each(|index| this.set(element, array, Atom::int(index), &value));
             } else {
@@ -272,7 +280,8 @@ impl<'a> Lowerer<'a> {
         }
         let (values, item) = (self.evaluate_all(items), self.grounds.part(ty, Part::Element));
         self.create_for(ty, &values[0], |this, Storage { element, ty }| {
-            let values: Vec<_> = values.iter().map(|value| this.cast(item, ty, value)).collect();
+            let values: Vec<_> =
+                values.iter().map(|value| this.as_element(item, ty, value)).collect();
             let array = this.new_array(element, Atom::int(items.len() as i64));
             (0..)
                 .zip(&values)
@@ -288,7 +297,8 @@ impl<'a> Lowerer<'a> {
         let (mut table, mut has_constants) = (Vec::new(), false);
         let (stores, ()) = self.aside(|this| {
             for (index, item) in items.iter().enumerate().rev() {
-                let mut value = this.evaluate(item);
+                let value = this.evaluate(item);
+                let mut value = this.pack(item.ty, value);
                 if value.iter().all(|atom| atom.is_known()) {
                     has_constants = true;
                 } else {

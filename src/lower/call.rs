@@ -96,6 +96,9 @@ impl<'a> Lowerer<'a> {
         if let Some(value) = self.access_c_array_by_name(function, args, result) {
             return value;
         }
+        if function.external().is_some_and(|it| it.symbol == "%swap") {
+            return self.swap(args);
+        }
         let values = self.evaluate_all(args);
         self.apply_to_values(function, &values, result)
     }

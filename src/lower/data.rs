@@ -22,8 +22,9 @@ impl Lowerer<'_> {
             &Storage::Block(shape) => {
                 let mut parts: Vec<_> =
                     self.program.shapes[shape].kinds().into_iter().map(Atom::zero).collect();
-                for ((_, range), field) in layout.fields.iter().zip(fields) {
-                    parts[range.clone()].copy_from_slice(field);
+                for (index, ((_, range), field)) in layout.fields.iter().zip(fields).enumerate() {
+                    let stored = self.pack_field(layout, index, field.clone());
+                    parts[range.clone()].copy_from_slice(&stored);
                 }
                 layout.marks.iter().for_each(|&(place, mark)| parts[place] = mark);
                 if self.holds_slot(layout.case) {
@@ -38,7 +39,10 @@ impl Lowerer<'_> {
         let range = layout.fields[field].1.clone();
         match &layout.storage {
             Storage::Flat(_, places) => places[range].iter().map(|&place| value[place]).collect(),
-            &Storage::Block(shape) => self.load(shape, range, value[0]),
+            &Storage::Block(shape) => {
+                let stored = self.load(shape, range, value[0]);
+                self.unpack_field(layout, field, stored)
+            }
         }
     }
 

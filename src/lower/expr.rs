@@ -91,6 +91,7 @@ impl<'a> Lowerer<'a> {
                 let Storage::Block(shape) = layout.storage else {
                     unreachable!("mutable data is boxed")
                 };
+                let value = self.pack_field(&layout, *field, value);
                 self.store(shape, layout.fields[*field].1.start, block[0], &value);
                 smallvec![]
             }

@@ -14,7 +14,7 @@ use super::Lowerer;
 use super::layout::{CaseLayout, Storage};
 use crate::core::ConstructorId;
 use crate::ir::contract::{EXTENSION_TAG, OBJECT_TAG};
-use crate::ir::{self, Arithmetic, Atom, Build, End, Kind, Static};
+use crate::ir::{self, Arithmetic, Atom, Build, End, Kind, Purity, Static};
 use crate::specialise::{Exposure, Grounds, Sort};
 use smallvec::smallvec;
 
@@ -65,13 +65,22 @@ impl Lowerer<'_> {
         self.new_slot(case, Atom::tagged(id))
     }
 
-    /// Runs `let exception`.
-    pub(super) fn declare_local_extension(&mut self, case: ConstructorId) {
+    /// How many times `let exception` has run, this time included.
+    fn count_local_extension(&mut self) -> Atom {
+        if self.has_domains() {
+            return self.call_runtime("mlc_own_new_stamp", Purity::Impure, &[], &[Kind::Int])[0];
+        }
         let new_counter = || self.program.new_global("slots".into(), Kind::Int, true);
         let (counter, shape) = *self.scope.slot_counter.get_or_insert_with(new_counter);
         let earlier = self.load_all(shape, counter)[0];
         let count = self.arithmetic(Arithmetic::Add, earlier, Atom::int(1));
         self.store(shape, 0, counter, &[count]);
+        count
+    }
+
+    /// Runs `let exception`.
+    pub(super) fn declare_local_extension(&mut self, case: ConstructorId) {
+        let count = self.count_local_extension();
         let static_ids = Atom::int(self.grounds.case_count() as i64);
         let id = self.arithmetic(Arithmetic::Add, count, static_ids);
         let id = self.tag_int(id);

@@ -20,14 +20,17 @@ impl<'a> Lowerer<'a> {
             let is_runtime = symbol.starts_with("mlc_");
             let allocates =
                 is_runtime && (results.contains(&Kind::Pointer) || symbol.starts_with("mlc_gc_"));
-            self.program.externals.push(ir::External {
+            let mut external = ir::External {
                 symbol: symbol.into(),
                 purity,
                 is_runtime,
                 takes_values: symbol.starts_with("mlc_value_"),
                 allocates,
                 raises: false,
-            })
+            };
+            external.allocates |=
+                self.program.concurrency != ir::Concurrency::None && external.needs_lock();
+            self.program.externals.push(external)
         })
     }
 

@@ -74,6 +74,8 @@ pub struct Layouts {
     /// The extensions that the program mentions, in the order of their tags.
     extensions: Vec<Rc<CaseLayout>>,
     elements: FxHashMap<Kinds, ElementId>,
+    /// What holds several words in mutable memory, in a program that has domains.
+    pub boxes: FxHashMap<Kinds, ShapeId>,
 }
 
 fn fits_flat(kinds: &[Kind]) -> bool {
@@ -109,7 +111,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn element(&mut self, ty: Ground) -> ElementId {
-        let kinds = self.kinds(ty);
+        let kinds = self.stored_kinds(ty);
         let elements = &mut self.program.elements;
         *self
             .layouts
@@ -232,7 +234,8 @@ impl Lowerer<'_> {
             .extend(self.holds_slot(case).then_some(Field { kind: Kind::Pointer, mutable: false }));
         for (position, field) in self.grounds.fields(ty, case).into_iter().enumerate() {
             let mutable = self.grounds.case(case).is_mutable[position];
-            let (start, kinds) = (parts.len(), self.kinds(field));
+            let kinds = if mutable { self.stored_kinds(field) } else { self.kinds(field) };
+            let start = parts.len();
             parts.extend(kinds.iter().map(|&kind| Field { kind, mutable }));
             // A mutable block has an identity even if it holds nothing, as `ref ()` does.
             parts.extend(

@@ -24,6 +24,7 @@ mod matching;
 mod pieces;
 mod primitives;
 mod recursive_values;
+mod shared;
 mod statements;
 mod stubs;
 mod tail_mod_cons;
@@ -77,6 +78,7 @@ pub fn lower(
     };
     lowerer.program.open_world = options.is_open_world;
     lowerer.program.is_traced = options.is_traced;
+    lowerer.program.concurrency = source.concurrency;
     lowerer.entry_points();
     lowerer.define_callback();
     lowerer.define_all_derived();

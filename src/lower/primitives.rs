@@ -2,7 +2,7 @@
 
 use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
-use crate::core::External;
+use crate::core::{Concurrency, External};
 use crate::ir::{
     Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, SiteKind, Slots,
 };
@@ -70,6 +70,14 @@ impl Lowerer<'_> {
             ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), &operands)[0],
             ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
             ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
+            ("%has_threads", [_]) => Atom::bool(self.program.concurrency != Concurrency::None),
+            ("%has_domains", [_]) => Atom::bool(self.has_domains()),
+            ("%fence", [_]) => {
+                if self.has_domains() {
+                    self.effect(Op::Fence, &[]);
+                }
+                return smallvec![];
+            }
             ("%entry", [_]) => self.entry(types[0], operands[0]),
             ("%exception_slot", [_]) => self.call_derived(Derived::ExceptionSlot, &operands)[0],
             ("%exception_arity", [_]) => self.call_derived(Derived::ExceptionArity, &operands)[0],

@@ -87,6 +87,7 @@ passes! {
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
     POLLS = "polls", None, polls::run, "Tests for signals and finalisers in loops and recursions, if the program has any";
+    SAFEPOINTS = "safepoints", None, polls::run_for_threads, "Tests in loops and recursions whether another thread is waiting, if there can be any";
     UNBOX = "unbox", Some(2), unbox::run, "Passes the fields of a block in its place, if it stays in one function";
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
@@ -171,6 +172,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     if options.level > 1 {
         run(&[EXITS, SIMPLIFY, BRANCHES, SIMPLIFY, VERSIONS, SIMPLIFY]);
     }
+    run(&[SAFEPOINTS]);
     // The simplifier would take a cleared global for a constant, so it does not run again.
     run(&[RELEASE, ALIASES, LOCALS]);
 }

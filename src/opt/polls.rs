@@ -1,6 +1,7 @@
 //! Lets signal handlers and finalisers run. The runtime only sets a flag, which each loop and each
 //! recursion then tests. The test leads to an ordinary call, so every later pass knows what a handler
-//! may read, write and raise. A program that has neither gets no tests.
+//! may read, write and raise. Threads use the same tests as safepoints. A program that has none of
+//! these gets no tests.
 //!
 //! ```text
 //! loop again (i)                 loop again (i)
@@ -21,28 +22,76 @@ const POLL: &str = "mlc_poll";
 /// It asks with this whether the program has any.
 const CAN_POLL: &str = "mlc_can_poll";
 
+/// The runtime's function that lets another thread collect, or have its turn.
+const THREAD_POLL: &str = "mlc_thread_poll";
+
+/// What a test leads to.
+struct Actions {
+    runners: Vec<FunctionId>,
+    thread_poll: Option<ExternalId>,
+}
+
+impl Actions {
+    fn new(program: &mut Program, graph: &CallGraph) -> Self {
+        let runner_for = |take| graph.functions().find(|&id| calls(program, id, take));
+        let runners = TAKES.into_iter().filter_map(runner_for).collect();
+        let thread_poll = (program.concurrency != Concurrency::None).then(|| {
+            program.externals.push(External {
+                symbol: THREAD_POLL.into(),
+                purity: Purity::Impure,
+                is_runtime: true,
+                takes_values: false,
+                allocates: true,
+                raises: false,
+            })
+        });
+        Self { runners, thread_poll }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.runners.is_empty() && self.thread_poll.is_none()
+    }
+}
+
+fn calls(program: &Program, id: FunctionId, symbol: &str) -> bool {
+    let body = &program.functions[id].body;
+    body.contains(|block| block.lets().any(|it| program.calls_c(it, symbol)))
+}
+
+fn add_all_polls(program: &mut Program, graph: &CallGraph, actions: &Actions) {
+    let mut flow = Flow::new(program, graph);
+    for id in graph.functions().filter(|id| !actions.runners.contains(id)) {
+        add_polls(program, &mut flow, id, graph.uses[id].is_recursive, actions);
+    }
+}
+
+/// No pass may assume that another thread leaves memory alone, with a test or without one. So tests
+/// that serve only threads come last, where they hinder none.
+pub fn run_for_threads(program: &mut Program, _: &Options) {
+    if program.concurrency == Concurrency::None {
+        return;
+    }
+    let graph = CallGraph::new(program);
+    let actions = Actions::new(program, &graph);
+    if actions.runners.is_empty() {
+        add_all_polls(program, &graph, &actions);
+    }
+}
+
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    let calls = |program: &Program, id: FunctionId, symbol| {
-        let body = &program.functions[id].body;
-        body.contains(|block| block.lets().any(|it| program.calls_c(it, symbol)))
-    };
-    let runner_for = |take| graph.functions().find(|&id| calls(program, id, take));
-    let runners: Vec<_> = TAKES.into_iter().filter_map(runner_for).collect();
-    if !runners.is_empty() {
-        let mut flow = Flow::new(program, &graph);
-        for id in graph.functions().filter(|id| !runners.contains(id)) {
-            add_polls(program, &mut flow, id, graph.uses[id].is_recursive, &runners);
-        }
+    let actions = Actions::new(program, &graph);
+    if !actions.runners.is_empty() {
+        add_all_polls(program, &graph, &actions);
     }
     for id in graph.functions() {
         if calls(program, id, POLL) || calls(program, id, CAN_POLL) {
             program.edit(id, |program, body| {
                 body.replace_lets(program, |builder, binding| {
                     if builder.program.calls_c(&binding, POLL) {
-                        poll(builder, &runners);
+                        poll(builder, &actions);
                     } else if builder.program.calls_c(&binding, CAN_POLL) {
-                        builder.bind(binding.results, smallvec![Atom::bool(!runners.is_empty())]);
+                        builder.bind(binding.results, smallvec![Atom::bool(!actions.is_empty())]);
                     } else {
                         return Some(binding);
                     }
@@ -58,12 +107,12 @@ fn add_polls(
     flow: &mut Flow,
     id: FunctionId,
     is_recursive: bool,
-    runners: &[FunctionId],
+    actions: &Actions,
 ) {
     let span = program.functions[id].span;
     let start_with_poll = |program: &mut Program, block: &mut Block| {
         let mut builder = Builder::new(program, span);
-        poll(&mut builder, runners);
+        poll(&mut builder, actions);
         block.statements.splice(0..0, builder.cursor.statements);
     };
     program.edit(id, |program, body| {
@@ -80,14 +129,18 @@ fn add_polls(
     });
 }
 
-fn poll(builder: &mut Builder, runners: &[FunctionId]) {
-    if runners.is_empty() {
+fn poll(builder: &mut Builder, actions: &Actions) {
+    if actions.is_empty() {
         return;
     }
     let is_requested = builder.value(Op::IsPollRequested, &[], Kind::Bool);
     builder.join(&[], |builder, next| {
         let run = |builder: &mut Builder| {
-            for &runner in runners {
+            if let Some(thread_poll) = actions.thread_poll {
+                let clears_flag = Atom::bool(actions.runners.is_empty());
+                builder.effect(Op::External(thread_poll), &[clears_flag]);
+            }
+            for &runner in &actions.runners {
                 let params = builder.program.var_kinds(&builder.program.functions[runner].params);
                 let unit: Atoms = params.into_iter().map(Atom::zero).collect();
                 builder.call(runner, &unit);

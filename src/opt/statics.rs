@@ -22,7 +22,7 @@ pub fn run(program: &mut Program, _: &Options) {
     let mut read = FxHashSet::default();
     for id in graph.functions() {
         program.functions[id].body.each_let(&mut |binding| {
-            if let Op::Load(shape, field) = binding.op {
+            if let Op::Load(shape, field) | Op::Swap(shape, field) = binding.op {
                 read.insert((shape, field));
             }
         });

@@ -49,6 +49,7 @@ pub struct Program {
     /// The function that gives what `compare` or `hash` sees of each type that has one.
     pub views: IndexMap<(Viewer, Ground), VariableId>,
     pub uniform_views: Vec<UniformView>,
+    pub concurrency: core::Concurrency,
 }
 
 /// A view for uniform values, which have no type to choose it by.

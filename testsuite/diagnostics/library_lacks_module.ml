@@ -1,1 +1,1 @@
-let bytes = Marshal.to_string 1 []
+let () = Dynlink.loadfile "plugin.cmxs"

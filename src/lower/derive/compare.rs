@@ -199,15 +199,12 @@ impl Lowerer<'_> {
                 &[Kind::Int],
             )),
             Form::Array(element_type) => {
-                let (element, lengths) = (
-                    self.element(element_type),
-                    [left[0], right[0]].map(|it| self.length_of(ty, it)),
-                );
+                let lengths = [left[0], right[0]].map(|it| self.length_of(ty, it));
                 let outcome = self.relate_scalars(relation, lengths[0], lengths[1]);
                 self.return_unless_same(relation, outcome);
                 self.fold_indices(lengths[0], &[], |this, index, _| {
                     let (left, right) =
-                        (this.get(element, left[0], index), this.get(element, right[0], index));
+                        (this.read(ty, left[0], index), this.read(ty, right[0], index));
                     let outcome = this.relate_parts(relation, element_type, &left, &right);
                     this.return_unless_same(relation, outcome);
                     smallvec![]

@@ -140,10 +140,10 @@ impl Lowerer<'_> {
     fn hash_children(&mut self, ty: Ground, state: &[Atom], depth: Atom, value: &[Atom]) -> End {
         match self.grounds.form(ty) {
             Form::Array(element_type) if !self.is_float(element_type) => {
-                let (element, length) = (self.element(element_type), self.length_of(ty, value[0]));
+                let length = self.length_of(ty, value[0]);
                 End::Return(self.fold_indices(length, state, |this, index, state| {
                     this.return_if_spent(state);
-                    let item = this.get(element, value[0], index);
+                    let item = this.read(ty, value[0], index);
                     this.hash_level(element_type, state, depth, &item)
                 }))
             }

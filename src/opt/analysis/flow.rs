@@ -52,7 +52,7 @@ impl Part {
     /// What an operation reads or writes in its first argument, if it is a field or an element.
     pub fn of_access(program: &Program, op: &Op) -> Option<Self> {
         match *op {
-            Op::Load(shape, field) | Op::Store(shape, field) => {
+            Op::Load(shape, field) | Op::Store(shape, field) | Op::Swap(shape, field) => {
                 Some(Self::of_field(program, shape, field))
             }
             Op::Get(element, part) | Op::Set(element, part) => {
@@ -485,6 +485,9 @@ impl Flow {
                 }
                 let value = values.first().unwrap_or(&args[args.len() - 1]);
                 self.receive_part(program, object, part, *value)
+            }
+            (&Op::Swap(shape, field), Some(object), _) => {
+                self.receive_part(program, object, Part::of_field(program, shape, field), args[2])
             }
             (&Op::Blit(element), Some(from), _) => {
                 let Some(to) = self.source(program, args[2]) else { return };

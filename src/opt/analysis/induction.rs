@@ -85,11 +85,11 @@ impl<'a> Induction<'a> {
             .any(|test| is_near(test[0], test[1]).or(is_near(test[1], test[0])) == Some(true))
     }
 
-    /// Whether the loop cannot write to what an operation reads.
+    /// Whether neither the loop nor another thread can write to what an operation reads.
     pub fn leaves_unchanged(&self, program: &Program, flow: &mut Flow, binding: &Let) -> bool {
         flow.location(program, binding).is_none_or(|location| {
-            !self.writes.contains_key(&location)
-                && (!self.has_calls || binding.op.is_repeatable(program))
+            let is_alone = !self.has_calls && program.concurrency == Concurrency::None;
+            !self.writes.contains_key(&location) && (is_alone || binding.op.is_repeatable(program))
         })
     }
 
@@ -100,7 +100,9 @@ impl<'a> Induction<'a> {
                     self.writes.entry(location).or_default().push(binding.args[0]);
                 }
             }
-            Op::Call(_) | Op::Blit(_) | Op::ExternalElement(_) => self.has_calls = true,
+            Op::Call(_) | Op::Blit(_) | Op::ExternalElement(_) | Op::Swap(..) => {
+                self.has_calls = true
+            }
             Op::External(id) => self.has_calls |= program.externals[id].purity == Purity::Impure,
             _ => {}
         }

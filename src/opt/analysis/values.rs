@@ -379,6 +379,10 @@ impl<'a> Solver<'a> {
             Op::Store(shape, field) => {
                 return self.store(args[0], Part::of_field(program, shape, field), operands[1]);
             }
+            Op::Swap(shape, field) => {
+                self.store(args[0], Part::of_field(program, shape, field), self.range(args[2]));
+                Range::ANY
+            }
             Op::Set(element, part) => {
                 return self.store(
                     args[0],

@@ -219,7 +219,9 @@ impl Arms<'_, '_, '_, '_> {
             _ => return None,
         };
         let read = Let { op: read_of(&binding.op), ..binding.clone() };
+        // Writing back could undo the write of another domain.
         let can_write_back = is_suitable
+            && program.concurrency != Concurrency::Domains
             && program.kind(*binding.args.last()?) != Kind::Pointer
             && place.flow.can_run_early(program, &read);
         Some(Write {

@@ -190,6 +190,7 @@ impl<'a> Instantiator<'a> {
         mut arguments: Vec<Expr>,
         result: Ground,
     ) -> Expr {
+        self.concurrency = self.concurrency.max(Concurrency::started_by(&external.symbol));
         let (parameters, own_result) = self.grounds.split_arrows(ty, external.arity);
         let function = if arguments.len() < external.arity {
             let variables = self.temporaries(&parameters);

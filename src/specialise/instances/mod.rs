@@ -121,6 +121,7 @@ struct Instantiator<'a> {
     views: views::Views,
     /// The pattern of each variable that `as` binds.
     aliases: FxHashMap<VariableId, &'a core::Pattern>,
+    concurrency: core::Concurrency,
     error: Option<Diagnostic>,
 }
 
@@ -150,6 +151,7 @@ pub fn instantiate(
         types: Default::default(),
         views: Default::default(),
         aliases: Default::default(),
+        concurrency: Default::default(),
         error: None,
     };
     instantiator.program()
@@ -196,6 +198,7 @@ impl<'a> Instantiator<'a> {
             hooks,
             views,
             uniform_views,
+            concurrency: self.concurrency,
         };
         let has_abstract_packages = self.packages.has_abstract;
         Ok((program, Report { origins: self.definitions.origins, has_abstract_packages }))

@@ -15,9 +15,6 @@ const OCAML_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer B
     Printf Queue Random Result Runtime_events Scanf Semaphore Seq Set Stack StdLabels Str String \
     StringLabels Sys Thread Type Uchar Unit Unix UnixLabels Weak";
 
-/// Each line is a module that mlc has, and then names in it that only OCaml has.
-const ABSENT: &str = include_str!("absent.txt");
-
 /// What to write for a name that older versions of OCaml had, or that needs its module.
 const REPLACEMENTS: [(&str, &str); 10] = [
     ("Array.create_matrix", "Array.make_matrix"),
@@ -43,9 +40,7 @@ impl Writer<'_, '_> {
         let is_global_module =
             unbound.namespace == Namespace::Module && unbound.searched.contains(&"Stdlib".into());
         let path = module.map_or(name.to_string(), |module| format!("{module}.{name}"));
-        if (is_global_module && OCAML_MODULES.split(' ').any(|module| module == name))
-            || is_absent(&unbound)
-        {
+        if is_global_module && OCAML_MODULES.split(' ').any(|module| module == name) {
             let message = format!("OCaml has the {noun} `{path}`, but mlc's library does not");
             return Diagnostic::error(message, span, "not available");
         }
@@ -77,14 +72,6 @@ impl Writer<'_, '_> {
         diagnostic
             .with_optional_help(replacement.or_else(|| suggestion(&name, &unbound.known)).or(file))
     }
-}
-
-fn is_absent(unbound: &Unbound) -> bool {
-    let mut lines = ABSENT.lines().map(|line| line.split(' '));
-    lines.any(|mut words| {
-        words.next().is_some_and(|module| unbound.searched.contains(&module.into()))
-            && words.any(|name| name == unbound.name)
-    })
 }
 
 /// The known name that `name` is most likely a misspelling of.

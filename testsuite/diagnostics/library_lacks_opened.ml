@@ -1,3 +1,0 @@
-open Domain
-
-let worker = spawn ignore

@@ -1,1 +1,0 @@
-let () = Gc.finalise ignore (ref 0)
