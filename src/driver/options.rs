@@ -106,6 +106,9 @@ pub struct Options {
     /// Pass over the flags in a format string that make no sense, as in `%+s`
     #[arg(long, help_heading = "Code")]
     pub no_strict_formats: bool,
+    /// Match arguments by position, and take types that differ only in labels to be equal
+    #[arg(long = "nolabels", help_heading = "Code")]
+    pub ignores_labels: bool,
     /// Compile each function once, for values as OCaml stores them, and assume an open world
     #[arg(long, help_heading = "Code")]
     pub uniform: bool,

@@ -74,6 +74,8 @@ pub struct Flags {
     pub skips_assertions: bool,
     /// `-no-strict-formats`.
     pub has_lenient_formats: bool,
+    /// `-nolabels`: only the labels of optional parameters count.
+    pub ignores_labels: bool,
     /// `-no-alias-deps`, under which dune writes aliases for modules that are not being built.
     pub allows_absent_aliases: bool,
     pub keywords: Keywords,

@@ -226,7 +226,7 @@ impl Checker<'_> {
         arguments: &[ast::Argument],
         span: Span,
     ) -> Result<Class> {
-        let ignores_labels = is_total(&function.ty, arguments);
+        let ignores_labels = self.context.flags.ignores_labels || is_total(&function.ty, arguments);
         let mut pending: Vec<&ast::Argument> = arguments.iter().collect();
         let (mut values, mut omitted, mut rest) = (Vec::new(), Vec::new(), &function.ty);
         while let Some(first) = pending.first() {

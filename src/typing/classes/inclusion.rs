@@ -152,7 +152,7 @@ impl Checker<'_> {
                 (
                     ClassType::Arrow(label, given, next),
                     ClassType::Arrow(other, wanted, other_next),
-                ) if label == other => {
+                ) if self.labels_agree(label, other) => {
                     self.instantiates_to(*given, *wanted)
                         .map_err(|_| Difference::Parameter(*given, *wanted))?;
                     rest = (next.expanded(), other_next.expanded());

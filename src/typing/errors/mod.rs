@@ -84,7 +84,6 @@ pub enum Problem {
     RecursivePattern,
     ReservedOperator(Name),
     MisplacedUnpacking,
-    RecursiveUnpacking,
     NotGeneralisable,
     /// The type that a value has, and the polymorphic one that it should have.
     LessGeneral(Type, Expected),

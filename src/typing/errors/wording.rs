@@ -182,10 +182,6 @@ impl<'c, 'a> Writer<'c, 'a> {
                 &format!("the operator `{name}` cannot be defined"),
                 "operators with a second `#` are kept for preprocessors",
             ),
-            Problem::RecursiveUnpacking => {
-                error("unpacking a module in a `let rec` is not supported", "this is unpacked")
-                    .with_help("bind the package to a variable, and unpack that where it is used")
-            }
             Problem::MisplacedUnpacking => error(
                 "a module cannot be unpacked by this `let`",
                 "this is not inside an expression",

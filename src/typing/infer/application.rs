@@ -177,7 +177,7 @@ impl Checker<'_> {
                     (label, ty, result)
                 }
                 // A function that is known only from its calls takes its arguments in their order.
-                Shape::Arrow(label, [ty, result]) if label == next.label => {
+                Shape::Arrow(label, [ty, result]) if self.labels_agree(&label, &next.label) => {
                     position = Some(0);
                     (label, ty, result)
                 }
@@ -210,7 +210,8 @@ impl Checker<'_> {
                 }
             };
             let is_optional = matches!(label, Label::Optional(_));
-            let position = position.or_else(|| match is_positional {
+            let is_next = self.context.flags.ignores_labels && next.label == Label::None;
+            let position = position.or_else(|| match is_positional || is_next {
                 true => (!is_optional).then_some(0),
                 false => given.iter().position(|(_, it)| it.label.name() == label.name()),
             });
@@ -276,7 +277,7 @@ impl Checker<'_> {
         }
         let can_default = !defaults.is_empty()
             && match self.expanded_shape(rest) {
-                Shape::Arrow(Label::None, [_, result]) => {
+                Shape::Arrow(label, [_, result]) if self.labels_agree(&label, &Label::None) => {
                     self.has_no_labels(result) || self.has_no_labels(wanted_result)
                 }
                 Shape::Variable(_) => self.has_no_labels(wanted_result),

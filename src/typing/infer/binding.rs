@@ -1,5 +1,6 @@
 //! `let` and `let rec`, which is where types become polymorphic.
 
+use super::build::block;
 use super::expression::with_type;
 use super::pattern::{Bound, contains, has_tags};
 use crate::core::{Binding, Expr, Pattern, PatternKind, Statement, VariableId};
@@ -121,9 +122,6 @@ impl Checker<'_> {
                 written.iter().map(|it| this.head(env, it, bound)).collect::<Result<_>>()?;
             let mut inner = env.clone();
             if definition.is_recursive {
-                if let Some((name, _)) = bound.modules.first() {
-                    return Err(Problem::RecursiveUnpacking.at(name.span));
-                }
                 written
                     .iter()
                     .zip(&mut heads)
@@ -132,7 +130,12 @@ impl Checker<'_> {
             }
             let mut values = Vec::with_capacity(heads.len());
             for (binding, head) in written.iter().zip(&heads) {
-                values.push(this.bound_value(&inner, binding, head.expected, is_item)?);
+                let (mut inner, mut unpacking) = (inner.clone(), Vec::new());
+                if definition.is_recursive {
+                    this.bind_modules(&mut inner, bound, &mut unpacking)?;
+                }
+                let value = this.bound_value(&inner, binding, head.expected, is_item)?;
+                values.push(block(unpacking, value, binding.value.span));
             }
             Ok((heads, values))
         })?;

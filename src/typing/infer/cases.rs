@@ -241,6 +241,15 @@ impl Checker<'_> {
         output: &mut Vec<Statement>,
     ) -> Result<()> {
         self.bind_variables(env, &bound.variables);
+        self.bind_modules(env, bound, output)
+    }
+
+    pub(super) fn bind_modules(
+        &mut self,
+        env: &mut Env,
+        bound: &Bound,
+        output: &mut Vec<Statement>,
+    ) -> Result<()> {
         for (name, variable) in &bound.modules {
             let package = Expr {
                 ty: self.instance(self.variables[*variable].ty),

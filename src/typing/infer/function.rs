@@ -200,7 +200,7 @@ impl Checker<'_> {
         self.check_binding(&pattern, matched)?;
         let pattern = match default {
             Some(default) => self.defaulted(pattern, default, ty, &mut progress.prologue),
-            None => pattern,
+            None => self.after_unpacking(pattern, &mut progress.prologue),
         };
         progress.parameters.push(pattern);
         let (body, _) = self.in_branch(
@@ -212,6 +212,18 @@ impl Checker<'_> {
             },
         )?;
         Ok((body, arrow))
+    }
+
+    /// A pattern may name an exception of a module that an earlier parameter holds, so it waits for that.
+    fn after_unpacking(&mut self, pattern: Pattern, prologue: &mut Vec<Statement>) -> Pattern {
+        let has_unpacked = prologue.iter().any(|it| matches!(it, Statement::Module(..)));
+        if !has_unpacked || matches!(pattern.kind, PatternKind::Any | PatternKind::Variable(_)) {
+            return pattern;
+        }
+        let span = pattern.span;
+        let argument = self.new_variable("argument", pattern.ty, span);
+        prologue.push(plain_let(pattern, self.read(argument, span), span));
+        self.binder(argument, span)
     }
 
     /// The parameter for `?(pattern = default)`, which is an `option`.

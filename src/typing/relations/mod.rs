@@ -121,7 +121,9 @@ impl Comparison {
     fn relate_heads(&mut self, checker: &mut Checker, left: Type, right: Type) -> Option<Unified> {
         Some(match (checker.types.shape(left).clone(), checker.types.shape(right).clone()) {
             (Shape::Variable(_), Shape::Variable(_)) if self.pair(left, right) => Ok(()),
-            (Shape::Arrow(label, parts), Shape::Arrow(other, others)) if label == other => {
+            (Shape::Arrow(label, parts), Shape::Arrow(other, others))
+                if checker.labels_agree(&label, &other) =>
+            {
                 self.relate_all(checker, &parts, &others)
             }
             (Shape::Tuple(parts), Shape::Tuple(others)) if parts.len() == others.len() => {

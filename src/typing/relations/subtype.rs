@@ -89,7 +89,7 @@ impl Subtyping {
         }
         match shapes {
             (Shape::Arrow(label, [from, to]), Shape::Arrow(other, [other_from, other_to]))
-                if label == other =>
+                if checker.labels_agree(&label, &other) =>
             {
                 self.require(checker, other_from, from);
                 self.require(checker, to, other_to);

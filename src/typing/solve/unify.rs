@@ -157,7 +157,8 @@ impl Checker<'_> {
         }
         match (left, right) {
             (Shape::Arrow(label, parts), Shape::Arrow(other, others))
-                if label == other || (in_pattern && may_be_same_label(&label, &other)) =>
+                if self.labels_agree(&label, &other)
+                    || (in_pattern && may_be_same_label(&label, &other)) =>
             {
                 self.unify_all(&parts, &others)?;
                 if self.types.is_guess(found.head) != self.types.is_guess(expected.head) {
@@ -299,7 +300,7 @@ impl Checker<'_> {
     pub fn split_arrow(&mut self, ty: Type, label: &Label) -> Result<(Type, Type), Clash> {
         let head = self.expand_strictly(ty)?;
         if let Shape::Arrow(other, [parameter, result]) = self.types.shape(head)
-            && other == label
+            && self.labels_agree(other, label)
         {
             return Ok((*parameter, *result));
         }
@@ -312,6 +313,10 @@ impl Checker<'_> {
         }
         self.types.link(head, arrow);
         Ok((parameter, result))
+    }
+
+    pub fn labels_agree(&self, first: &Label, second: &Label) -> bool {
+        first == second || (self.context.flags.ignores_labels && may_be_same_label(first, second))
     }
 
     /// The most general type that a parameter with this `label` can have.
