@@ -35,9 +35,4 @@ static inline int read_sizes(value from, intnat sizes[CAML_BA_MAX_NUM_DIMS]) {
 
 double mlc_float_of_half(int64_t bits);
 
-int mlc_bigarray_compare(value left, value right);
-intnat mlc_bigarray_hash(value block);
-void mlc_bigarray_serialize(value block, uintnat *bytes_on_32_bits, uintnat *bytes_on_64_bits);
-uintnat mlc_bigarray_deserialize(void *data);
-
 #endif

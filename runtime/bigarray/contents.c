@@ -27,6 +27,7 @@ static size_t at_most(size_t count, size_t most) { return count < most ? count :
 
 /* A NaN comes before every other number. */
 static inline int compare_floats(double left, double right) {
+  if (__builtin_expect(left == right, 1)) return 0;
   if (left == left && right == right) return ORDER(left, right);
   mlc_c_state.ocaml.compare_unordered = true;
   return (left == left) - (right == right);
@@ -44,7 +45,7 @@ static int compare_halves(uint16_t left, uint16_t right) {
   }                                                                                                \
   return 0
 
-int mlc_bigarray_compare(value left_block, value right_block) {
+int caml_ba_compare(value left_block, value right_block) {
   bigarray *left = Caml_ba_array_val(left_block), *right = Caml_ba_array_val(right_block);
   int order = ORDER(right->flags & KIND_AND_LAYOUT, left->flags & KIND_AND_LAYOUT);
   if (order == 0) order = ORDER(right->num_dims, left->num_dims);
@@ -95,7 +96,7 @@ static uint32_t hash_bytes(const char *bytes, size_t count) {
   return caml_hash_mix_uint32(hash, word);
 }
 
-intnat mlc_bigarray_hash(value block) {
+intnat caml_ba_hash(value block) {
   bigarray *array = Caml_ba_array_val(block);
   size_t count = number_count(array);
   uint32_t hash = 0;
@@ -129,7 +130,7 @@ static bool needs_64_bits(bigarray *array) {
   return false;
 }
 
-void mlc_bigarray_serialize(value block, uintnat *bytes_on_32_bits, uintnat *bytes_on_64_bits) {
+void caml_ba_serialize(value block, uintnat *bytes_on_32_bits, uintnat *bytes_on_64_bits) {
   bigarray *array = Caml_ba_array_val(block);
   *bytes_on_64_bits = sizeof *array + array->num_dims * sizeof *array->dim;
   *bytes_on_32_bits = *bytes_on_64_bits / 2;
@@ -155,7 +156,7 @@ void mlc_bigarray_serialize(value block, uintnat *bytes_on_32_bits, uintnat *byt
   }
 }
 
-uintnat mlc_bigarray_deserialize(void *data) {
+uintnat caml_ba_deserialize(void *data) {
   /* Reading never returns if the message ends too soon. The next call then frees the elements. */
   static void *unfinished;
   free(unfinished);

@@ -47,7 +47,7 @@ static void release(int flags, char *data, size_t bytes) {
     munmap(data - into_page(data), bytes + into_page(data));
 }
 
-static void finalise(value block) {
+void caml_ba_finalize(value block) {
   bigarray *array = Caml_ba_array_val(block);
   struct caml_ba_proxy *proxy = array->proxy;
   if (!proxy) {
@@ -60,11 +60,11 @@ static void finalise(value block) {
 
 const struct custom_operations mlc_bigarray_operations = {
     .identifier = "_bigarr02",
-    .finalize = finalise,
-    .compare = mlc_bigarray_compare,
-    .hash = mlc_bigarray_hash,
-    .serialize = mlc_bigarray_serialize,
-    .deserialize = mlc_bigarray_deserialize,
+    .finalize = caml_ba_finalize,
+    .compare = caml_ba_compare,
+    .hash = caml_ba_hash,
+    .serialize = caml_ba_serialize,
+    .deserialize = caml_ba_deserialize,
 };
 
 static void run_finaliser(mlc_object *block) { Custom_ops_val(block)->finalize((value)block); }
@@ -127,4 +127,15 @@ value mlc_value_bigarray_view(value whole, int64_t layout, int64_t first, value 
 void mlc_value_bigarray_blit(value from, value to) {
   size_t bytes = caml_ba_byte_size(Caml_ba_array_val(from));
   if (bytes > 0) memmove(Caml_ba_data_val(to), Caml_ba_data_val(from), bytes);
+}
+
+/* Copies the first element to all the others, in runs that double while they stay in the cache. */
+void mlc_value_bigarray_spread(value block) {
+  enum { LONGEST_RUN = 16384 };
+  bigarray *array = Caml_ba_array_val(block);
+  size_t bytes = caml_ba_byte_size(array);
+  for (size_t done = element_bytes(array->flags), run; done < bytes; done += run) {
+    run = done < LONGEST_RUN ? done : LONGEST_RUN;
+    memcpy((char *)array->data + done, array->data, run < bytes - done ? run : bytes - done);
+  }
 }

@@ -77,4 +77,11 @@ CAMLextern int caml_ba_element_size[];
 CAMLextern uintnat caml_ba_num_elts(struct caml_ba_array *array);
 CAMLextern uintnat caml_ba_byte_size(struct caml_ba_array *array);
 
+/* For a stub's own custom operations on arrays. */
+CAMLextern void caml_ba_finalize(value block);
+CAMLextern int caml_ba_compare(value left, value right);
+CAMLextern intnat caml_ba_hash(value block);
+CAMLextern void caml_ba_serialize(value block, uintnat *bytes_on_32_bits, uintnat *bytes_on_64_bits);
+CAMLextern uintnat caml_ba_deserialize(void *data);
+
 #endif

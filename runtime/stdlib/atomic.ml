@@ -2,7 +2,7 @@
    domain these are plain mutable cells. *)
 
 module Mlc_representation = struct
-  type 'a t = { mutable current : 'a }
+  type 'a t = { mutable current : 'a } [@@abstract]
 end
 
 open Mlc_representation

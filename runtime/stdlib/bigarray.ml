@@ -189,7 +189,11 @@ open struct
     let blit (source : ('a, 'e, 'l) t) (target : ('a, 'e, 'l) t) : unit = Raw.blit source target
 
     let fill (array : ('a, 'e, 'l) t) (x : 'a) : unit =
-      for position = 0 to Raw.count array - 1 do save array position x done
+      let count = Raw.count array in
+      if count <= 32 then for position = 0 to count - 1 do save array position x done
+      else (
+        save array 0 x;
+        Raw.spread_first (Raw.block array))
   end
 
   module Layered = struct

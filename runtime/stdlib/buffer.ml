@@ -3,7 +3,7 @@
 module Mlc_representation = struct
   (* These have OCaml's fields, for Marshal. *)
   type room = { store : bytes; capacity : int }
-  type t = { mutable room : room; mutable used : int; first_store : bytes }
+  type t = { mutable room : room; mutable used : int; first_store : bytes } [@@abstract]
 end
 
 open Mlc_representation

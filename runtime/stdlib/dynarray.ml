@@ -2,7 +2,7 @@
 
 module Mlc_representation = struct
   (* The elements of [store] from [used] on are unset. *)
-  type 'a t = { mutable used : int; mutable store : 'a array }
+  type 'a t = { mutable used : int; mutable store : 'a array } [@@abstract]
 end
 
 open Mlc_representation

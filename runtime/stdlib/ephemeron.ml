@@ -1,15 +1,21 @@
 (* Ephemerons, whose data lives only while their keys do. Mlc_ephemeron does the work. *)
 
 module type S = sig
-  include Mlc_ephemeron.Table
+  type key
+  type !'a t
 
   val create : int -> 'a t
+
+  include Mlc_ephemeron.Table with type key := key and type 'a t := 'a t
 end
 
 module type SeededS = sig
-  include Mlc_ephemeron.Table
+  type key
+  type !'a t
 
   val create : ?random:bool -> int -> 'a t
+
+  include Mlc_ephemeron.Table with type key := key and type 'a t := 'a t
 end
 
 open struct

@@ -298,13 +298,13 @@ type symbolic_output_item =
   | Output_indent of int
 
 (* The newest item comes first. *)
-type symbolic_output_buffer = symbolic_output_item list ref
+type symbolic_output_buffer = { mutable symbolic_items : symbolic_output_item list } [@@abstract]
 
-let make_symbolic_output_buffer () : symbolic_output_buffer = ref []
-let clear_symbolic_output_buffer (buffer : symbolic_output_buffer) : unit = buffer := []
+let make_symbolic_output_buffer () : symbolic_output_buffer = { symbolic_items = [] }
+let clear_symbolic_output_buffer (buffer : symbolic_output_buffer) : unit = buffer.symbolic_items <- []
 
 let get_symbolic_output_buffer (buffer : symbolic_output_buffer) : symbolic_output_item list =
-  List.rev !buffer
+  List.rev buffer.symbolic_items
 
 let flush_symbolic_output_buffer (buffer : symbolic_output_buffer) : symbolic_output_item list =
   let items = get_symbolic_output_buffer buffer in
@@ -313,7 +313,7 @@ let flush_symbolic_output_buffer (buffer : symbolic_output_buffer) : symbolic_ou
 
 let add_symbolic_output_item (buffer : symbolic_output_buffer) (item : symbolic_output_item) :
     unit =
-  buffer := item :: !buffer
+  buffer.symbolic_items <- item :: buffer.symbolic_items
 
 let formatter_of_symbolic_output_buffer (buffer : symbolic_output_buffer) : formatter =
   let add item = add_symbolic_output_item buffer item in

@@ -171,16 +171,19 @@ let print_stat (channel : out_channel) : unit =
 (* ---- Finalisers and alarms ---- *)
 
 let finalise (f : 'a -> unit) (value : 'a) : unit =
-  let witness = [||] in
+  Mlc_finaliser.may_watch value;
+  (* With a polymorphic type, each mention would be a witness of its own. *)
+  let witness : 'a Mlc_weak.witness = [||] in
   let action held = f (Mlc_weak.of_word witness held) in
   Mlc_finaliser.add (Mlc_weak.to_word witness value) action ~revives:true
 
 let finalise_last (f : unit -> unit) (value : 'a) : unit =
+  Mlc_finaliser.may_watch value;
   Mlc_finaliser.add (Mlc_weak.to_word [||] value) (fun _ -> f ()) ~revives:false
 
 let finalise_release () : unit = Mlc_finaliser.release ()
 
-type alarm = { mutable is_set : bool }
+type alarm = { mutable is_set : bool } [@@abstract]
 
 open struct
   (* Nothing holds the new block, so the next major collection finalises it. *)
@@ -205,7 +208,7 @@ let eventlog_resume () : unit = ()
 
 (* Allocations cannot be sampled, so only a profile that asks for no samples can start. *)
 module Memprof = struct
-  type t = { mutable is_discarded : bool }
+  type t = { mutable is_discarded : bool } [@@abstract]
   type allocation_source = Normal | Marshal | Custom
 
   type allocation = private {

@@ -101,17 +101,21 @@ module type SeededHashedType = sig
 end
 
 module type S = sig
-  include Mlc_table.S
+  type key
+  type !'a t
 
   val create : int -> 'a t
-  val stats : 'a t -> statistics
+
+  include Mlc_table.S with type key := key and type 'a t := 'a t and type statistics := statistics
 end
 
 module type SeededS = sig
-  include Mlc_table.S
+  type key
+  type !'a t
 
   val create : ?random:bool -> int -> 'a t
-  val stats : 'a t -> statistics
+
+  include Mlc_table.S with type key := key and type 'a t := 'a t and type statistics := statistics
 end
 
 module MakeSeeded (H : SeededHashedType) : SeededS with type key = H.t = struct

@@ -200,10 +200,10 @@ module Make (Shape : Shape) = struct
     ephemeron : Mlc_weak.t;
     keys : ('k, 'l) Shape.witnesses;
     values : 'd Mlc_weak.witness;
-  }
+  } [@@abstract]
 
   let make (key : ('k, 'l) Shape.key) (data : 'd) : ('k, 'l, 'd) t =
-    let keys = Shape.witnesses () and values = [||] in
+    let keys = Shape.witnesses () and values : 'd Raw.witness = [||] in
     { ephemeron = bind keys values key data; keys; values }
 
   let has_key (key : ('k, 'l) Shape.key) (single : ('k, 'l, 'd) t) : bool =

@@ -11,6 +11,7 @@ open struct
   external to_any : Mlc_weak.word -> 'a = "%identity"
 end
 
+external may_watch : 'a -> unit = "%finalised"
 external is_due : unit -> bool = "mlc_finaliser_is_due"
 external release : unit -> unit = "mlc_finaliser_release"
 

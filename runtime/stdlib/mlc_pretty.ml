@@ -77,7 +77,7 @@ type t = {
   mutable marks_tags : bool;
   mutable out : out_functions;
   mutable tags : stag_functions;
-}
+} [@@abstract]
 
 let infinite : int = 1000000010
 let whole (source : string) : token = Text { source; start = 0; count = String.length source }

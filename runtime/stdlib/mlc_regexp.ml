@@ -147,7 +147,7 @@ type step =
 
 and loop = { mutable body : step; exit : step; mutable entered_at : int }
 
-type t = { first : step; group_count : int; starts : set; written : string * bool }
+type t = { first : step; group_count : int; starts : set; written : string * bool } [@@abstract]
 
 (* The graph may have cycles, so a pattern is compared as it was written. *)
 let[@compared] compared (regexp : t) : string * bool = regexp.written

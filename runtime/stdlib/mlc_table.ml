@@ -36,7 +36,7 @@ type ('k, 'v) t = {
   mutable lingering : int list;
   seed : int;
   first_bucket_count : int;
-}
+} [@@abstract]
 
 external is_uniform : ('k, 'v) t -> bool = "%is_uniform"
 external makes_uniform : unit -> bool = "%makes_uniform"
@@ -410,6 +410,7 @@ end
 module type S = sig
   type key
   type !'a t
+  type statistics
 
   val clear : 'a t -> unit
   val reset : 'a t -> unit
@@ -425,6 +426,7 @@ module type S = sig
   val filter_map_inplace : (key -> 'a -> 'a option) -> 'a t -> unit
   val fold : (key -> 'a -> 'acc -> 'acc) -> 'a t -> 'acc -> 'acc
   val length : 'a t -> int
+  val stats : 'a t -> statistics
   val to_seq : 'a t -> (key * 'a) Seq.t
   val to_seq_keys : 'a t -> key Seq.t
   val to_seq_values : 'a t -> 'a Seq.t

@@ -155,5 +155,5 @@ module Mlc_call = struct
   let findable (name : string) : string = if is_c_string name then name else raise Not_found
 
   (* The address of C's [DIR], or 0 once that is closed. *)
-  type directory = { mutable stream : int }
+  type directory = { mutable stream : int } [@@abstract]
 end

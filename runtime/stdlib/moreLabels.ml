@@ -15,7 +15,7 @@ module Hashtbl = struct
   let fold ~(f : key:'a -> data:'b -> 'acc -> 'acc) (table : ('a, 'b) t) ~(init : 'acc) : 'acc =
     fold (fun key data acc -> f ~key ~data acc) table init
 
-  module Mlc_labelled (Table : Mlc_table.S) = struct
+  module Mlc_labelled (Table : Mlc_table.S with type statistics := statistics) = struct
     open Table
 
     let add (table : 'a t) ~(key : key) ~(data : 'a) : unit = add table key data

@@ -34,7 +34,7 @@ module Mlc_representation = struct
     mutable token_value : Obj.t;
     mutable token_start : Lexing.position;
     mutable token_end : Lexing.position;
-  }
+  } [@@abstract]
 end
 
 type parser_env = Mlc_representation.t

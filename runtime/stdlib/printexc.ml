@@ -71,8 +71,8 @@ type raw_backtrace = Mlc_trace.t
 
 (* Each of these is the number of a site. An inlined frame has an entry of its own. *)
 type raw_backtrace_entry = private int
-type raw_backtrace_slot = { raw_site : int } [@@unboxed]
-type backtrace_slot = { slot_site : int } [@@unboxed]
+type raw_backtrace_slot = { raw_site : int } [@@abstract] [@@unboxed]
+type backtrace_slot = { slot_site : int } [@@abstract] [@@unboxed]
 
 type location = {
   filename : string;

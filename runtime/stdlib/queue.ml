@@ -2,7 +2,7 @@
 
 module Mlc_representation = struct
   type 'a chain = End | Cell of { item : 'a; mutable newer : 'a chain }
-  type 'a t = { mutable count : int; mutable oldest : 'a chain; mutable newest : 'a chain }
+  type 'a t = { mutable count : int; mutable oldest : 'a chain; mutable newest : 'a chain } [@@abstract]
 end
 
 open Mlc_representation

@@ -23,7 +23,7 @@ open struct
     mutable linear : int64;
     mutable low : int64;
     mutable high : int64;
-  }
+  } [@@abstract]
 
   let rotate (word : int64) (count : int) : int64 =
     logor (shift_left word count) (shift_right_logical word (64 - count))

@@ -1,7 +1,7 @@
 (* Last-in, first-out stacks. *)
 
 module Mlc_representation = struct
-  type 'a t = { mutable items : 'a list; mutable depth : int }
+  type 'a t = { mutable items : 'a list; mutable depth : int } [@@abstract]
 end
 
 open Mlc_representation

@@ -631,7 +631,7 @@ let exit (status : int) : 'a =
 (* Their representations. Mlc_lazy, Mlc_format and Mlc_scan explain them. *)
 module Mlc_types = struct
   type 'a progress = Forced | Forcing | Delayed of (unit -> 'a)
-  type +'a suspension = { mutable progress : 'a progress; mutable value : 'a } [@@suspension]
+  type +'a suspension = { mutable progress : 'a progress; mutable value : 'a } [@@abstract] [@@suspension]
 
   type directive =
     | Flush_device
@@ -670,7 +670,7 @@ module Mlc_types = struct
     mutable is_exhausted : bool;
     refill : bytes -> int;
     close : unit -> unit;
-  }
+  } [@@abstract]
 
   (* Where the tree of a format comes from, should a program ask. Each literal has its own number. *)
   type source = Literal of int * string | Joined of source * source | Tree : 'tree -> source

@@ -9,7 +9,7 @@ module Id : sig
   val uid : 'a t -> int
   val provably_equal : 'a t -> 'b t -> ('a, 'b) eq option
 end = struct
-  type 'a t = { uid : int }
+  type 'a t = { uid : int } [@@abstract]
 
   (* Each number is given once, to one type. *)
   external assume : ('a, 'a) eq -> ('a, 'b) eq = "%identity"

@@ -16,8 +16,8 @@ include (
     let utf_decode_uchar (decoding : utf_decode) : t = decoding land 0xFFFFFF
   end :
     sig
-      type t
-      type utf_decode
+      type t [@@immediate]
+      type utf_decode [@@immediate]
 
       val unsafe_of_int : int -> t
       val to_int : t -> int

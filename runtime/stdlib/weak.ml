@@ -4,7 +4,7 @@ open struct
   module Raw = Mlc_weak
 end
 
-type !'a t = { slots : Mlc_weak.t; witness : 'a Mlc_weak.witness }
+type !'a t = { slots : Mlc_weak.t; witness : 'a Mlc_weak.witness } [@@abstract]
 
 let create (length : int) : 'a t = { slots = Raw.checked_create "Weak.create" length; witness = [||] }
 let length (array : 'a t) : int = Raw.length array.slots

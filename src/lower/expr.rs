@@ -82,6 +82,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Field(record, constructor, field) => {
                 let (value, owner) = (self.evaluate(record), record.ty);
                 let layout = self.case_layout(owner, *constructor);
+                self.note_read(owner, &value);
                 self.project(&layout, &value, *field)
             }
             ExprKind::SetField(record, constructor, field, value) => {

@@ -37,8 +37,8 @@ use crate::core::VariableId;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Cursor, End, Kind, Label, Role};
 use crate::source::{Name, Sources, Span};
-use crate::specialise::{self, Exposure, Grounds};
-use rustc_hash::FxHashMap;
+use crate::specialise::{self, Exposure, Ground, Grounds};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
 pub struct Options {
@@ -74,6 +74,7 @@ pub fn lower(
         derived: Default::default(),
         plan: Default::default(),
         externals: Default::default(),
+        finalised: Default::default(),
         error: None,
     };
     lowerer.program.open_world = options.is_open_world;
@@ -106,6 +107,8 @@ struct Lowerer<'a> {
     derived: derive::Derivations,
     plan: tail_mod_cons::Plan,
     externals: FxHashMap<(Name, ir::Kinds, ir::Kinds), ir::ExternalId>,
+    /// The types whose values may have a finaliser.
+    finalised: FxHashSet<Ground>,
     c_arrays: c_arrays::CArrays,
     error: Option<Diagnostic>,
 }

@@ -84,6 +84,10 @@ impl Lowerer<'_> {
             ("%expose_exceptions", [_]) => Atom::bool(self.program.exposes_extensions),
 
             ("%identity", [value]) => return self.cast(types[0], result, value),
+            ("%finalised", [_]) => {
+                self.finalised.insert(types[0]);
+                return smallvec![];
+            }
             ("%to_word", [_, value]) => return self.value_as_word(types[1], value),
             ("%of_word", [_, word]) => return self.word_as_value(result, word),
             ("%opaque", [value]) => {

@@ -47,6 +47,13 @@ impl Lowerer<'_> {
         }
     }
 
+    /// A read of a field may be moved or answered early, but must still keep a finaliser from running.
+    pub(super) fn note_read(&mut self, ty: Ground, owner: &[Atom]) {
+        if self.finalised.contains(&ty) && !self.grounds.is_uniform(ty) {
+            self.count_as_use(owner);
+        }
+    }
+
     pub(super) fn value_as_word(&mut self, ty: Ground, value: &[Atom]) -> Atoms {
         match self.number_in(ty) {
             Some(number) => self.cast(number, Grounds::UNIFORM, value),

@@ -30,6 +30,8 @@ pub struct TypeDeclaration {
     pub is_transparent: bool,
     /// `[@@suspension]`, in the library.
     pub is_suspension: bool,
+    /// `[@@abstract]`, on a record of the library's whose fields a program cannot know.
+    pub hides_fields: bool,
     pub nature: Nature,
     /// The binder where it was written. Every copy shares that one's constructors in the core.
     pub original: Id,
@@ -171,6 +173,7 @@ impl TypeDeclaration {
             is_flat: false,
             is_transparent: false,
             is_suspension: false,
+            hides_fields: false,
             nature: Nature::Declared,
             original,
             span,

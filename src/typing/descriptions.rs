@@ -314,6 +314,7 @@ impl Checker<'_> {
         let is_exact =
             |it: &Record| (!is_complete || it.fields.len() == fields.len()) && has_all(it);
         let known = expected.and_then(|ty| self.concrete_declaration(ty));
+        let known = known.filter(|(_, it)| !it.hides_fields || self.is_library(leader.last.span));
         let known = known.and_then(|(path, _)| self.record_of(path));
         let known = known.and_then(|known| self.record_at(known, &place, name));
         let choose = |this: &mut Self, place: &Place, name: &Name| {

@@ -222,6 +222,7 @@ impl<'a> Lowerer<'a> {
         let fields = match (&branch.heads[0], &branch.pattern.kind) {
             (&Head::Case(case), _) => {
                 let layout = self.case_layout(ty, case);
+                self.note_read(ty, value);
                 (0..layout.fields.len()).map(|field| self.project(&layout, value, field)).collect()
             }
             (&Head::Length(length), _) => {

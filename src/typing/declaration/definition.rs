@@ -51,10 +51,11 @@ impl Checker<'_> {
             let mut declaration = TypeDeclaration::opaque(id, parameters, Some(written.name.span));
             declaration.is_private = written.is_private;
             declaration.is_unboxed = is_unboxed(written)?;
-            declaration.is_suspension =
-                written.attributes.has("suspension") && this.is_library(written.span);
-            declaration.is_transparent =
-                written.attributes.has("transparent") && this.is_library(written.span);
+            if this.is_library(written.span) {
+                declaration.is_suspension = written.attributes.has("suspension");
+                declaration.is_transparent = written.attributes.has("transparent");
+                declaration.hides_fields = written.attributes.has("abstract");
+            }
             declaration.kind = this.read_kind(env, &written.definition, id)?;
             if let Kind::Record(fields) = &declaration.kind {
                 declaration.is_flat =

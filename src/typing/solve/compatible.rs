@@ -78,7 +78,9 @@ impl Comparison<'_, '_> {
             return false;
         }
         let declaration = self.checker.type_declaration(path);
-        declaration.is_none_or(|it| it.is_abstract() && !self.checker.is_distinct(path, &it))
+        declaration.is_none_or(|it| {
+            it.hides_fields || it.is_abstract() && !self.checker.is_distinct(path, &it)
+        })
     }
 
     fn named(
@@ -106,6 +108,7 @@ impl Comparison<'_, '_> {
         let is_other_distinct = self.checker.is_distinct(other_path, &other);
         let may_be_alike = declaration.is_unboxed == other.is_unboxed;
         match (&declaration.kind, &other.kind) {
+            _ if declaration.hides_fields || other.hides_fields => true,
             _ if is_distinct && is_other_distinct => false,
             (Kind::Abstract, Kind::Abstract) => true,
             (Kind::Abstract, _) => !is_distinct,

@@ -1,0 +1,2 @@
+let size (queue : int Queue.t) =
+  queue.count
