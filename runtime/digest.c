@@ -1,5 +1,6 @@
 /* MD5 (RFC 1321) for Digest and for seeding Random, and BLAKE2b (RFC 7693) for Digest. Both read
    little-endian words, as every target does. */
+#include "caml/md5.h"
 #include "io/io.h"
 #include <string.h>
 
@@ -141,4 +142,44 @@ void mlc_digest_blake(int64_t size, mlc_string *held, const mlc_string *text, in
     state->total += (uint64_t)count;
     blake_block(state->blake, words, state->total, is_last && done == length);
   } while (done < length);
+}
+
+/* ---- For stubs ---- */
+
+void caml_md5_block(unsigned char result[16], void *bytes, uintnat length) {
+  digest state = {0};
+  md5(&state, bytes, length, true);
+  memcpy(result, state.md5, sizeof state.md5);
+}
+
+void caml_MD5Init(struct MD5Context *context) { *context = (struct MD5Context){0}; }
+
+/* A context's total counts the bytes that wait for a whole block too. */
+static void add_to_context(struct MD5Context *context, const unsigned char *bytes, size_t length,
+                           bool is_last) {
+  digest state;
+  uint64_t total;
+  memcpy(state.md5, context->state, sizeof state.md5);
+  memcpy(&total, context->total, sizeof total);
+  size_t waiting = total % MD5_BLOCK;
+  state.total = total - waiting;
+  total += length;
+  for (size_t part; length > 0; bytes += part, length -= part) {
+    part = length < MD5_BLOCK - waiting ? length : MD5_BLOCK - waiting;
+    memcpy(context->waiting + waiting, bytes, part);
+    waiting = (waiting + part) % MD5_BLOCK;
+    if (waiting == 0) md5(&state, context->waiting, MD5_BLOCK, false);
+  }
+  if (is_last) md5(&state, context->waiting, waiting, true);
+  memcpy(context->state, state.md5, sizeof state.md5);
+  memcpy(context->total, &total, sizeof total);
+}
+
+void caml_MD5Update(struct MD5Context *context, unsigned char *bytes, uintnat length) {
+  add_to_context(context, bytes, length, false);
+}
+
+void caml_MD5Final(unsigned char result[16], struct MD5Context *context) {
+  add_to_context(context, NULL, 0, true);
+  memcpy(result, context->state, sizeof context->state);
 }

@@ -128,6 +128,7 @@ CAMLextern value caml_check_urgent_gc(value kept);
 
 /* These bring the next collection nearer, for the sake of resources outside the heap. */
 CAMLextern void caml_adjust_gc_speed(mlsize_t used, mlsize_t most);
+CAMLextern void caml_adjust_minor_gc_speed(mlsize_t used, mlsize_t most);
 CAMLextern void caml_alloc_dependent_memory(mlsize_t bytes);
 CAMLextern void caml_free_dependent_memory(mlsize_t bytes);
 
@@ -141,6 +142,9 @@ CAMLextern void *caml_stat_alloc_noexc(asize_t bytes);
 CAMLextern void *caml_stat_calloc_noexc(asize_t count, asize_t bytes);
 CAMLextern void *caml_stat_resize(void *memory, asize_t bytes);
 CAMLextern void *caml_stat_resize_noexc(void *memory, asize_t bytes);
+/* Adding `offset` to the result gives a multiple of Page_size. `whole` gets what must be freed. */
+CAMLextern void *caml_stat_alloc_aligned(asize_t bytes, int offset, void **whole);
+CAMLextern void *caml_stat_alloc_aligned_noexc(asize_t bytes, int offset, void **whole);
 CAMLextern void caml_stat_free(void *memory);
 CAMLextern char *caml_stat_strdup(const char *text);
 CAMLextern char *caml_stat_strdup_noexc(const char *text);

@@ -14,6 +14,8 @@
 #endif
 #define CAMLprim
 #define CAMLexport
+#define CAMLDLLIMPORT
+#define CAML_STRINGIFY(words) #words
 #define CAMLweakdef __attribute__((weak))
 #define CAMLnoret __attribute__((noreturn))
 #define CAMLnoreturn_start
@@ -50,6 +52,22 @@ CAMLextern void caml_fatal_error(const char *format, ...) CAMLnoret
 #define caml_stat_strdup_of_os caml_stat_strdup
 #define caml_stat_strdup_os caml_stat_strdup
 #define caml_stat_strdup_to_os caml_stat_strdup
+#define access_os access
+#define chdir_os chdir
+#define chmod_os chmod
+#define fopen_os fopen
+#define getcwd_os getcwd
+#define mkdir_os mkdir
+#define open_os open
+#define rename_os rename
+#define rmdir_os rmdir
+#define stat_os stat
+#define strcmp_os strcmp
+#define strcpy_os strcpy
+#define strlen_os strlen
+#define system_os system
+#define unlink_os unlink
+#define caml_unlink unlink
 #define caml_strdup caml_stat_strdup
 #define caml_strconcat caml_stat_strconcat
 

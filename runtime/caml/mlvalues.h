@@ -59,6 +59,13 @@ CAMLextern value caml_get_public_method(value object, value hash);
 #define Wsize_bsize(bytes) ((bytes) / sizeof(value))
 #define Bhsize_wosize(words) Bsize_wsize(Whsize_wosize(words))
 #define Bosize_val(v) Bsize_wsize(Wosize_val(v))
+#define Bosize_hd(header) Bsize_wsize(Wosize_hd(header))
+#define Whsize_hd(header) Whsize_wosize(Wosize_hd(header))
+#define Bhsize_hd(header) Bsize_wsize(Whsize_hd(header))
+#define Wosize_hp(header) Wosize_hd(Hd_hp(header))
+#define Tag_hp(header) Tag_hd(Hd_hp(header))
+#define Wosize_whsize(words) ((words) - 1)
+#define Num_tags 256
 #define Max_wosize (((mlsize_t)1 << 54) - 1)
 
 /* For a block that C lays out in its own memory. */
@@ -83,6 +90,7 @@ CAMLextern value caml_get_public_method(value object, value hash);
 #define Op_val(v) ((value *)(v))
 #define Val_op(fields) ((value)(fields))
 #define Field(v, index) (((volatile value *)(v))[index])
+#define Class_val(v) Field(v, 0)
 #define Forward_val(v) Field(v, 0)
 #define Oid_val(v) Long_val(Field(v, 1))
 #define Data_abstract_val(v) ((void *)(v))

@@ -8,4 +8,9 @@
 CAMLextern void caml_sys_error(value subject) CAMLnoret;
 #define NO_ARG Val_unit
 
+/* The same, but Sys_blocked_io if the call would have had to wait. */
+CAMLextern void caml_sys_io_error(value subject) CAMLnoret;
+
+CAMLextern char *caml_strerror(int code, char *room, size_t length);
+
 #endif

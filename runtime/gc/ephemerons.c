@@ -17,6 +17,7 @@ enum { KEY_COUNT = 1, DATA, FIRST_KEY };
 static const word empty_block[2] = {MLC_HEADER_STATIC | MLC_ABSTRACT_TAG};
 /* What a key or the data holds when it is not set. */
 #define EMPTY ((word)&empty_block[1])
+word caml_ephe_none = EMPTY;
 
 /* Those that this collection has reached, and those of them whose data it has yet to consider. */
 static vector reached, undecided;

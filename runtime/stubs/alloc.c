@@ -232,5 +232,7 @@ void caml_adjust_gc_speed(mlsize_t used, mlsize_t most) {
   mlc_count_outside_bytes(bytes_worth(used, most));
 }
 
+void caml_adjust_minor_gc_speed(mlsize_t used, mlsize_t most) { caml_adjust_gc_speed(used, most); }
+
 /* The count starts again at each major collection. */
 void caml_free_dependent_memory(mlsize_t bytes) { (void)bytes; }

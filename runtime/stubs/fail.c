@@ -150,3 +150,13 @@ void caml_sys_error(value subject) {
   if (subject == NO_ARG) caml_raise_sys_error(caml_copy_string(reason));
   caml_raise_sys_error(caml_alloc_sprintf("%s: %s", String_val(subject), reason));
 }
+
+void caml_sys_io_error(value subject) {
+  if (errno == EAGAIN || errno == EWOULDBLOCK) caml_raise_sys_blocked_io();
+  caml_sys_error(subject);
+}
+
+char *caml_strerror(int code, char *room, size_t length) {
+  snprintf(room, length, "%s", strerror(code));
+  return room;
+}

@@ -35,6 +35,15 @@ void *caml_stat_resize(void *memory, asize_t bytes) {
   return or_raise(realloc(memory, bytes), bytes);
 }
 
+void *caml_stat_alloc_aligned_noexc(asize_t bytes, int offset, void **whole) {
+  if (bytes > SIZE_MAX - Page_size || !(*whole = malloc(bytes + Page_size))) return NULL;
+  return (char *)*whole + -((uintptr_t)*whole + offset) % Page_size;
+}
+
+void *caml_stat_alloc_aligned(asize_t bytes, int offset, void **whole) {
+  return or_raise(caml_stat_alloc_aligned_noexc(bytes, offset, whole), 1);
+}
+
 char *caml_stat_strconcat(int count, ...) {
   va_list parts;
   size_t length = 0;

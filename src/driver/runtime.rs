@@ -19,6 +19,9 @@ static HOST_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libmlc_ru
 const FLAGS_FILE: &str = "compile_flags.txt";
 const LIBRARY_FOLDER: &str = "stdlib";
 const HEADER_FOLDER: &str = "caml";
+/// Headers of OCaml's that stubs include, but that offer them nothing beyond `memory.h`.
+const BARE_HEADERS: &str = "backtrace_prim compatibility domain finalise gc_ctrl globroots hooks m \
+    major_gc memprof platform roots s shared_heap stack startup sync tsan winsupport";
 
 /// A file of `stdlib/`, from the `replacement` runtime if there is one.
 pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'static, [u8]>> {
@@ -57,7 +60,7 @@ pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> 
 pub fn headers(replacement: Option<&Path>) -> Result<PathBuf> {
     let cache = cache_folder().ok_or("cannot make a folder in $XDG_CACHE_HOME".to_string())?;
     let mut key = DefaultHasher::new();
-    sources(replacement)?.hash(&mut key);
+    (sources(replacement)?, BARE_HEADERS).hash(&mut key);
     let folder = cache.join(format!("include-{:016x}", key.finish()));
     if !folder.is_dir() {
         let workspace = Scratch::new(&cache).map_err(cannot("write", &cache))?;
@@ -76,6 +79,10 @@ pub fn headers(replacement: Option<&Path>) -> Result<PathBuf> {
 pub fn write_headers(replacement: Option<&Path>, folder: &Path) -> Result<()> {
     let mut headers = sources(replacement)?;
     headers.retain(|(name, _)| name.starts_with(HEADER_FOLDER));
+    for name in BARE_HEADERS.split(' ') {
+        let path = Path::new(HEADER_FOLDER).join(name).with_extension("h");
+        headers.push((path, b"#include \"memory.h\"\n".into()));
+    }
     headers.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
 }
 

@@ -1,11 +1,14 @@
 #define CAML_INTERNALS
 #include <caml/alloc.h>
 #include <caml/io.h>
+#include <caml/major_gc.h>
+#include <caml/md5.h>
 #include <caml/memory.h>
 #include <caml/signals.h>
 #include <caml/socketaddr.h>
 #include <caml/threads.h>
 #include <caml/unixsupport.h>
+#include <caml/weak.h>
 #include <signal.h>
 #include <string.h>
 
@@ -66,3 +69,15 @@ value position_of(value out) {
 }
 
 value same_channel(value out) { return out; }
+
+value digest_in_parts(value text, value step) {
+  unsigned char in_parts[16], whole[16];
+  struct MD5Context context;
+  uintnat length = caml_string_length(text), part = Long_val(step);
+  caml_MD5Init(&context);
+  for (uintnat done = 0; done < length; done += part)
+    caml_MD5Update(&context, Bytes_val(text) + done, part < length - done ? part : length - done);
+  caml_MD5Final(in_parts, &context);
+  caml_md5_block(whole, Bytes_val(text), length);
+  return caml_alloc_initialized_string(memcmp(whole, in_parts, 16) ? 0 : 16, (char *)whole);
+}

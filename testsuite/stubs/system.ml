@@ -34,3 +34,10 @@ let () =
   close_out (same_channel out);
   Printf.fprintf (same_channel stdout) "%d %d\n" before (position_of out);
   Sys.remove name
+
+external digest_in_parts : string -> int -> Digest.t = "digest_in_parts"
+
+let () =
+  List.iter
+    (fun (length, step) -> print_endline (Digest.to_hex (digest_in_parts (String.make length 'x') step)))
+    [ (0, 1); (64, 64); (200, 7); (1000, 130) ]
