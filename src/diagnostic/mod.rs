@@ -2,8 +2,10 @@
 
 mod excerpt;
 mod render;
+mod warnings;
 
 pub use render::{Format, render};
+pub use warnings::{Aspect, Policy, Setting, Warning};
 
 use crate::source::Span;
 
@@ -16,6 +18,8 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
+    /// Which warning it is, even if it has been made an error.
+    pub warning: Option<Warning>,
     pub message: String,
     /// The first label is where the problem is reported; the others explain it.
     pub labels: Vec<(Span, String)>,
@@ -42,14 +46,28 @@ impl From<String> for Error {
     }
 }
 
+impl Warning {
+    pub fn at(
+        self,
+        message: impl Into<String>,
+        span: Span,
+        label: impl Into<String>,
+    ) -> Diagnostic {
+        let error = Diagnostic::error(message, span, label);
+        Diagnostic { severity: Severity::Warning, warning: Some(self), ..error }
+    }
+}
+
 impl Diagnostic {
     pub fn error(message: impl Into<String>, span: Span, label: impl Into<String>) -> Self {
         let labels = vec![(span, label.into())];
-        Self { severity: Severity::Error, message: message.into(), labels, help: None }
+        Self { labels, ..Self::unplaced(message) }
     }
 
-    pub fn warning(message: impl Into<String>, span: Span, label: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(message, span, label) }
+    /// An error that has no place in the source.
+    pub fn unplaced(message: impl Into<String>) -> Self {
+        let (severity, message) = (Severity::Error, message.into());
+        Self { severity, warning: None, message, labels: Vec::new(), help: None }
     }
 
     pub fn with_label(mut self, span: Span, label: impl Into<String>) -> Self {

@@ -3,6 +3,7 @@
 use super::excerpt::Excerpts;
 use super::{Diagnostic, Severity};
 use crate::source::{Sources, Span};
+use itertools::Itertools;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan};
 use serde_json::json;
 use std::fmt;
@@ -16,6 +17,8 @@ pub enum Format {
     Short,
     /// One JSON object on one line
     Json,
+    /// As ocamlopt prints it, for editors
+    Ocaml,
 }
 
 /// The text ends with a newline. Only [`Format::Human`] has colour.
@@ -23,6 +26,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, format: Format, colour
     match format {
         Format::Human => human(diagnostic, sources, colour),
         Format::Short => short(diagnostic, sources),
+        Format::Ocaml => as_ocaml(diagnostic, sources),
         Format::Json => format!("{}\n", json(diagnostic, sources)),
     }
 }
@@ -48,8 +52,37 @@ fn short(diagnostic: &Diagnostic, sources: &Sources) -> String {
         let (line, column) = file.line_and_column(span.start as usize);
         format!("{}:{line}:{column}: ", file.name)
     });
-    let message = diagnostic.message.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    let hint = diagnostic.help.as_ref().map_or(String::new(), |help| format!("; help: {help}"));
+    let message = format!("{}{hint}", diagnostic.headline()).lines().map(str::trim).join(" ");
     format!("{place}{}: {message}\n", diagnostic.severity.word())
+}
+
+/// The places after the first are indented, which is how OCaml marks those that only explain.
+fn as_ocaml(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let kind = match (diagnostic.warning, diagnostic.severity) {
+        (None, _) => "Error".into(),
+        (Some(warning), Severity::Warning) => format!("Warning {warning}"),
+        (Some(warning), Severity::Error) => format!("Error (warning {warning})"),
+    };
+    let indented = |text: &str| text.lines().map(|line| format!("  {line}\n")).join("");
+    let mut labels = diagnostic.labels.iter();
+    let (place, label) = labels.next().map_or_else(Default::default, |(span, label)| {
+        (ocaml_place(*span, sources), indented(label))
+    });
+    let hint = diagnostic.help.as_ref().map(|help| indented(&format!("Hint: {help}")));
+    let notes = labels.map(|(span, note)| ocaml_place(*span, sources) + &indented(note)).join("");
+    format!("{place}{kind}: {}\n{label}{}{notes}", diagnostic.message, hint.unwrap_or_default())
+}
+
+fn ocaml_place(span: Span, sources: &Sources) -> String {
+    let (first, last) =
+        (sources.position(span), sources.position(Span { start: span.end, ..span }));
+    let lines = match first.line == last.line {
+        true => format!("line {}", first.line),
+        false => format!("lines {}-{}", first.line, last.line),
+    };
+    let name = &sources.file(span.file).name;
+    format!("File \"{name}\", {lines}, characters {}-{}:\n", first.column, last.column)
 }
 
 fn json(diagnostic: &Diagnostic, sources: &Sources) -> serde_json::Value {
@@ -72,10 +105,21 @@ fn json(diagnostic: &Diagnostic, sources: &Sources) -> serde_json::Value {
     });
     let mut report = diagnostic.labels.first().map_or(json!({}), |(span, _)| place(*span));
     report["severity"] = json!(diagnostic.severity.word());
+    report["warning"] = json!(diagnostic.warning.map(|warning| warning as u8));
     report["message"] = json!(diagnostic.message);
     report["labels"] = labels.collect();
     report["help"] = json!(diagnostic.help);
     report
+}
+
+impl Diagnostic {
+    /// The message, and then what `-w` calls the warning.
+    fn headline(&self) -> String {
+        match self.warning {
+            Some(warning) => format!("{} [{} {}]", self.message, warning as u8, warning.name()),
+            None => self.message.clone(),
+        }
+    }
 }
 
 impl Severity {
@@ -96,7 +140,7 @@ struct Report<'a> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.diagnostic.message)
+        formatter.write_str(&self.diagnostic.headline())
     }
 }
 

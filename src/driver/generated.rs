@@ -40,7 +40,7 @@ impl Inputs {
             false => self.generate_parser(path, &generator, sources)?,
         };
         self.generating.pop();
-        if self.options.shows_warnings() && !generated.remarks.is_empty() {
+        if !self.options.warning_policy().is_silent() && !generated.remarks.is_empty() {
             output::report(&generated.remarks);
         }
         let mut add = |extension, bytes: Vec<u8>| {

@@ -20,6 +20,7 @@ mod progress;
 mod runtime;
 mod search;
 mod spelling;
+mod warnings;
 
 pub use options::Options;
 

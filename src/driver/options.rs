@@ -1,6 +1,7 @@
 //! The command line.
 
 use super::spelling;
+use crate::diagnostic::{Aspect, Policy, Setting};
 use crate::project::generators::Yacc;
 use crate::syntax::Keywords;
 use crate::{diagnostic, llvm};
@@ -147,9 +148,12 @@ pub struct Options {
     /// How to print errors and warnings
     #[arg(long, value_name = "FORMAT", default_value = "human", help_heading = "Reports")]
     pub error_format: diagnostic::Format,
-    /// `-w -a` silences warnings; ocamlopt's other settings are ignored
+    /// Switch warnings on and off by OCaml's numbers or names, as in +27-26 or -a
     #[arg(short, value_name = "SETTING", allow_hyphen_values = true, help_heading = "Reports")]
-    warnings: Option<String>,
+    warnings: Vec<Setting>,
+    /// Make these warnings errors, as in +a-26
+    #[arg(long, value_name = "SETTING", allow_hyphen_values = true, help_heading = "Reports")]
+    warn_error: Vec<Setting>,
     /// Report the time of each phase
     #[arg(long, help_heading = "Reports")]
     pub time: bool,
@@ -236,8 +240,11 @@ impl Options {
         }
     }
 
-    pub fn shows_warnings(&self) -> bool {
-        !matches!(self.warnings.as_deref(), Some("-a" | "a"))
+    pub fn warning_policy(&self) -> Policy {
+        let mut policy = Policy::default();
+        self.warnings.iter().for_each(|setting| policy.apply(Aspect::Enabled, setting));
+        self.warn_error.iter().for_each(|setting| policy.apply(Aspect::Fatal, setting));
+        policy
     }
 }
 

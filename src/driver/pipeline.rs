@@ -7,7 +7,7 @@ use super::options::Emit;
 use super::origins::Origins;
 use super::output::{self, Output};
 use super::{Error, Options, Phases, Result, cores, dependencies, jit, progress};
-use crate::diagnostic::{Diagnostic, Format, Severity, render};
+use crate::diagnostic::{Diagnostic, Format, render};
 use crate::llvm::{Backend, Code, target::Target};
 use crate::source::Sources;
 use crate::{core, ir, llvm, lower, opt, specialise, syntax, typing};
@@ -136,14 +136,7 @@ impl Pipeline<'_> {
         {
             panic!("the typed core is ill-formed: {fault}");
         }
-        if self.options.shows_warnings() {
-            // A project's warnings are for dune to choose, and a package's are not the user's.
-            for warning in &checked.warnings {
-                if self.sources.file(warning.place().file).compilation.is_none() {
-                    self.report(warning);
-                }
-            }
-        }
+        self.report_warnings(&checked.warnings, self.options.warning_policy())?;
         Ok(checked)
     }
 
@@ -306,8 +299,7 @@ impl Pipeline<'_> {
 
     pub fn report_sentence(&mut self, sentence: &str) {
         if self.options.error_format == Format::Json {
-            let (severity, message) = (Severity::Error, sentence.into());
-            self.report(&Diagnostic { severity, message, labels: Vec::new(), help: None });
+            self.report(&Diagnostic::unplaced(sentence));
         } else {
             output::report(&format!("mlc: {sentence}"));
         }

@@ -9,13 +9,13 @@ use std::path::Path;
 const LONG_OPTIONS: &str = "-inline -iter -unsafe -help -version -where -open -noassert -keywords -package \
     -no-strict-formats -nolabels";
 /// Options whose value may look like an option, or like a file.
-const WITH_FREE_VALUE: &str = "-w -pp --pp -ppx --ppx --link-arg";
+const WITH_FREE_VALUE: &str = "-w -warn-error --warn-error -pp --pp -ppx --ppx --link-arg";
 /// Options of ocamlopt and ocamlfind that do not change what a program does.
 const IGNORED: &str = "-absname -annot -bin-annot -bin-annot-occurrences -compact -keep-docs \
     -keep-locs -labels -linkall -linkpkg -linscan -no-alias-deps -no-keep-locs -nodynlink \
     -Oclassic -opaque -principal -safe-string -short-paths -strict-formats -strict-sequence \
     -thread -unbox-closures";
-const IGNORED_WITH_VALUE: &str = "-alert -color -error-style -inline-max-depth -rounds -warn-error";
+const IGNORED_WITH_VALUE: &str = "-alert -color -error-style -inline-max-depth -rounds";
 /// Options of ocamlopt that mlc lacks, and that would pass for `-o` or `-w` with a value.
 const LOOKALIKES: &str = "-output-obj -output-complete-obj -output-complete-exe -warn-help \
     -with-runtime -without-runtime";
@@ -43,7 +43,7 @@ pub fn standardise(arguments: impl IntoIterator<Item = OsString>) -> Result<Vec<
                 standard.extend(words.to_string_lossy().split_whitespace().map(for_linker));
             }
             option if is_among(WITH_FREE_VALUE) => {
-                let dash = if option.starts_with("-p") { "-" } else { "" };
+                let dash = if option.len() > 2 && !option.starts_with("--") { "-" } else { "" };
                 standard.push(format!("{dash}{option}").into());
                 standard.extend(arguments.next());
             }

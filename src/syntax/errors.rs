@@ -4,7 +4,7 @@
 //! before that place tell the rest: which bracket or `let` is still open, and which slip is likely.
 
 use super::token::{Kind, Token};
-use super::unsupported;
+use super::{slips, unsupported};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use itertools::Itertools;
@@ -55,6 +55,7 @@ impl Failure<'_> {
     pub fn explain(&self) -> Diagnostic {
         self.keyword_as_name()
             .or_else(|| unsupported::recognise(self))
+            .or_else(|| slips::recognise(self))
             .or_else(|| self.else_after_semicolon())
             .or_else(|| self.usual_slip())
             .or_else(|| self.unclosed_bracket())
@@ -211,12 +212,12 @@ impl Failure<'_> {
     }
 
     /// The tokens before the failure, last first, less those in brackets that are closed.
-    fn at_this_level(&self) -> impl Iterator<Item = &Token> {
+    pub fn at_this_level(&self) -> impl Iterator<Item = &Token> {
         let mut depth = 0_usize;
         self.before.iter().rev().filter(move |token| {
-            if BRACKETS.iter().any(|pair| pair.closer == token.kind) {
+            if token.kind.closes_pair() {
                 depth += 1;
-            } else if depth > 0 && BRACKETS.iter().any(|pair| pair.openers.contains(&token.kind)) {
+            } else if depth > 0 && token.kind.opens_pair() {
                 depth -= 1;
                 // A `do` is kept, since it also completes a `while` or a `for`.
                 return depth == 0 && token.kind == Kind::Do;
@@ -235,7 +236,7 @@ impl Failure<'_> {
             Kind::Char => "a character".into(),
             _ => format!("`{:.40}`", self.text(found)),
         };
-        let closes = BRACKETS.iter().any(|pair| pair.closer == found.kind);
+        let closes = found.kind.closes_pair();
         let error = self.error(match self.wanted() {
             Some(wanted) => format!("expected {wanted}, but found {what}"),
             None if closes => format!("{what} has nothing to close"),
@@ -309,7 +310,7 @@ impl Failure<'_> {
 }
 
 /// The first of `tokens` that is one of `wanted` and is not paired with earlier `partners`.
-fn first_unmatched<'a>(
+pub fn first_unmatched<'a>(
     mut tokens: impl Iterator<Item = &'a Token>,
     wanted: &[Kind],
     partners: &[Kind],

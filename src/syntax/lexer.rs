@@ -6,6 +6,7 @@
 
 use super::ast::Attribute;
 use super::directives::{self, Request};
+use super::literal;
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::{BYTE_ORDER_MARK, FileId, LineDirective, Name, Span};
@@ -54,7 +55,25 @@ pub fn requests(file: FileId, source: &[u8]) -> Vec<Request> {
     lex_either_way(file, source).requests
 }
 
-fn lex_either_way(file: FileId, source: &[u8]) -> Lexed {
+/// Each backslash in a string that starts no escape.
+pub fn stray_backslashes(file: FileId, source: &[u8]) -> Vec<Span> {
+    let is_stray = |offset: &usize| literal::is_stray_backslash(&source[*offset..]);
+    let mut found = Vec::new();
+    if !memchr::memchr_iter(b'\\', source).any(|offset| is_stray(&offset)) {
+        return found;
+    }
+    for token in lex_either_way(file, source).tokens.iter().filter(|it| it.kind == Kind::String) {
+        let mut offsets = token.span.range();
+        while let Some(offset) = offsets.find(|&offset| source[offset] == b'\\') {
+            let (start, end) = (offset as u32, offset as u32 + 2);
+            found.extend(is_stray(&offset).then_some(Span { start, end, ..token.span }));
+            offsets.next();
+        }
+    }
+    found
+}
+
+pub(super) fn lex_either_way(file: FileId, source: &[u8]) -> Lexed {
     let lexed = lex(file, source, QuotesInComments::StartStrings);
     if lexed.error.is_some() { lex(file, source, QuotesInComments::AreText) } else { lexed }
 }
@@ -236,6 +255,9 @@ impl Lexer<'_> {
     fn unclosed(&self, what: &str) -> Diagnostic {
         let error = unclosed(what, self.span());
         match what {
+            "comment" if self.patterns.remainder().starts_with(b")") => {
+                error.with_help("to name the operator, put spaces around it: `( * )`")
+            }
             "comment" => error.with_help("comments nest, so each `(*` needs its own `*)`"),
             _ => error,
         }

@@ -121,6 +121,11 @@ fn unescape(text: &[u8], span: Span) -> Result<Vec<u8>, Diagnostic> {
     Ok(bytes)
 }
 
+/// Whether the backslash that starts `text` stands for itself.
+pub fn is_stray_backslash(text: &[u8]) -> bool {
+    escape(&text[1..], &mut Vec::new()) == Ok(0)
+}
+
 /// Decodes what follows a backslash. Either result gives the length of the escape.
 fn escape(text: &[u8], bytes: &mut Vec<u8>) -> Result<usize, (usize, &'static str)> {
     let count =

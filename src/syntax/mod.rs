@@ -10,7 +10,9 @@ mod lexer;
 mod literal;
 mod operators;
 mod print;
+mod regions;
 mod scopes;
+mod slips;
 mod sugar;
 mod token;
 pub mod unsupported;
@@ -23,8 +25,9 @@ lalrpop_util::lalrpop_mod!(
 
 pub use directives::Request;
 pub use keywords::Keywords;
-pub use lexer::{line_directives, requests};
+pub use lexer::{line_directives, requests, stray_backslashes};
 pub use print::print_structure;
+pub use regions::warning_regions;
 pub use scopes::Scopes;
 
 use crate::diagnostic::Diagnostic;

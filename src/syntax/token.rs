@@ -179,6 +179,25 @@ impl Kind {
         is_annotation || matches!(self, LeftBracket | LeftAtLeast | LeftAtMost)
     }
 
+    pub fn opens_pair(self) -> bool {
+        use Kind::*;
+        let is_keyword = matches!(self, Begin | Struct | Sig | Object | Do);
+        let is_square = self.opens_bracket() && !matches!(self, Attribute | Extension);
+        is_keyword || is_square || matches!(self, LeftParen | LeftArray | LeftBrace | LeftCopy)
+    }
+
+    pub fn closes_pair(self) -> bool {
+        use Kind::*;
+        matches!(self, RightParen | RightBracket | RightArray | RightBrace | RightCopy | End | Done)
+    }
+
+    /// Whether an expression, a pattern or a type can end with this token.
+    pub fn ends_operand(self) -> bool {
+        use Kind::*;
+        let is_literal = matches!(self, Integer | Float | Char | String | QuotedString | Boolean);
+        is_literal || self.closes_pair() || matches!(self, Lower | Upper | Underscore)
+    }
+
     pub fn starts_item(self) -> bool {
         use Kind::*;
         matches!(self, Class | Exception | External | Include | Let | Module | Open | Type | Val)

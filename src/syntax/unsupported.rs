@@ -20,7 +20,9 @@ pub(super) fn recognise(failure: &Failure) -> Option<Diagnostic> {
             Some(extension(keyword.span.to(found.span)))
         }
         (_, Kind::Hash) if failure.starts_line(found) || failure.expects("if") => {
-            Some(error("toplevel directives", found.span))
+            let help =
+                "a script may use `#require`, `#load` and `#directory`; a comment is `(* .. *)`";
+            Some(error("toplevel directives", found.span).with_help(help))
         }
         _ => None,
     }

@@ -14,9 +14,9 @@ use super::predefined::Predefined;
 use super::signatures::{Meaning, Scheme, Value};
 use super::solve::Solver;
 use super::types::{Binder, GROUND, Id, Level, OUTERMOST, Path, Shape, Storage, Type, Types};
+use super::warnings::Warnings;
 use super::{Flags, Loader, Options};
 use crate::core::{Expr, ExprKind, External, Pattern, PatternKind, Variable, VariableId};
-use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Sources, Span};
 use crate::syntax::ast::Label;
 use index_vec::IndexVec;
@@ -45,7 +45,7 @@ pub struct Checker<'a> {
     pub conventions: FxHashMap<Span, Convention>,
     /// Whether the program calls a stub that may allocate, raise or call back.
     pub has_stubs: bool,
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Warnings,
     /// The variables that are stored at another type than the one that their uses are checked at.
     pub stored_types: Vec<(VariableId, Type)>,
 }
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
             externals: Vec::new(),
             has_stubs: false,
             conventions: FxHashMap::default(),
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
             stored_types: Vec::new(),
         }
     }
@@ -222,10 +222,6 @@ impl<'a> Checker<'a> {
 
     pub fn is_library(&self, span: Span) -> bool {
         self.sources.is_library(span)
-    }
-
-    pub fn should_warn(&self, span: Span) -> bool {
-        !self.is_library(span)
     }
 
     pub fn new_type(&mut self, shape: Shape) -> Type {

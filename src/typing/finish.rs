@@ -21,6 +21,7 @@ impl Checker<'_> {
     fn check_all(&mut self, units: &[Unit]) -> Result<String> {
         self.check_listed(units)?;
         let mut signatures = String::new();
+        self.settle_warnings();
         let implied = self.settle_inference()?;
         self.modules.library.extend(implied);
         self.forget_sizes();
@@ -50,6 +51,7 @@ impl Checker<'_> {
                 _ => predefined_exceptions.extend([(name, self.core_extension(path))]),
             }
         }
+        let warnings = self.take_warnings();
         let (library, statements) = self.take_statements();
         let (types, modules) = self.export_types();
         let program = Program {
@@ -63,7 +65,6 @@ impl Checker<'_> {
             hooks: self.modules.library.hooks,
             views: self.modules.library.views,
         };
-        self.warnings.sort_by_key(|warning| (warning.place().file, warning.place().start));
-        Checked { program, warnings: self.warnings, signatures, externals: self.externals }
+        Checked { program, warnings, signatures, externals: self.externals }
     }
 }

@@ -11,6 +11,7 @@
 //! | `classes` | Objects and classes |
 //! | `modules` | Structures, signatures, functors and files |
 //! | `exhaustiveness`, `let_rec` | Checks on the typed tree |
+//! | `warnings` | Dropped results and unused variables |
 //! | `export`, `finish` | Putting the program together |
 //! | `errors`, `print` | Text for people |
 
@@ -37,6 +38,7 @@ mod signatures;
 mod solve;
 mod types;
 mod variance;
+mod warnings;
 
 use crate::core;
 use crate::diagnostic::{Diagnostic, Error};

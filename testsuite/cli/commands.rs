@@ -91,7 +91,7 @@ fn check_writes_nothing() {
 }
 
 #[test]
-fn errors_come_in_three_formats() {
+fn errors_come_in_four_formats() {
     let sandbox = Sandbox::with(&[("bad.ml", "\nlet x = 1 + true")]);
     let short = sandbox.mlc("--error-format=short bad.ml");
     assert!(short.refusal().starts_with("bad.ml:2:13: ") && short.stderr.lines().count() == 1);
@@ -99,6 +99,9 @@ fn errors_come_in_three_formats() {
     let json: serde_json::Value = serde_json::from_str(json.refusal()).unwrap();
     assert_eq!((&json["severity"], &json["line"]), (&"error".into(), &2.into()));
     assert_contains(sandbox.mlc("bad.ml").refusal(), &["let x = 1 + true"]);
+    let ocaml = sandbox.mlc("--error-format=ocaml bad.ml");
+    let heading = "File \"bad.ml\", line 2, characters 12-16:\nError: ";
+    assert!(ocaml.refusal().starts_with(heading), "{}", ocaml.stderr);
     let absent = sandbox.mlc("--error-format=json absent.ml");
     let absent: serde_json::Value = serde_json::from_str(absent.refusal()).unwrap();
     assert_contains(absent["message"].as_str().unwrap(), &["`absent.ml`"]);
@@ -118,10 +121,35 @@ fn colour_follows_the_terminal_and_no_color() {
 }
 
 #[test]
-fn warnings_can_be_silenced() {
-    let sandbox = Sandbox::with(&[("partial.ml", "let f = function Some x -> x")]);
-    assert_contains(&sandbox.mlc("--check partial.ml").stderr, &["None"]);
-    assert_eq!(sandbox.mlc("--check -w -a partial.ml").stderr, "");
+fn warnings_follow_ocamls_settings() {
+    let source = "let f = function Some x -> x\nlet g a unused = a.(0) = 1; ()";
+    let sandbox = Sandbox::with(&[("slips.ml", source)]);
+    // Each report as its first letter and its number, as ocamlopt gives them.
+    let settings = [
+        ("", "W8 W10"),
+        ("-w -a", ""),
+        ("-w a", ""),
+        ("-w -8 -w +27", "W27 W10"),
+        ("-w -5..9", "W10"),
+        ("-w -non-unit-statement", "W8"),
+        ("-w Zs", "W8 W27"),
+        ("-warn-error +a", "E8 E10"),
+        ("-warn-error +a-8 -w -10", "W8"),
+        ("-w -a@27", "E27"),
+    ];
+    for (setting, expected) in settings {
+        let outcome = sandbox.mlc(&format!("--check --error-format=ocaml {setting} slips.ml"));
+        let headings = outcome.stderr.lines().filter(|line| line.starts_with(['W', 'E']));
+        let brief = |line: &str| {
+            let number = line.split(' ').find(|word| word.parse::<u8>().is_ok()).unwrap();
+            format!("{}{number}", &line[..1])
+        };
+        assert_eq!(headings.map(brief).collect::<Vec<_>>().join(" "), expected, "{setting}");
+        assert_eq!(outcome.status.success(), !expected.contains('E'), "{setting}");
+    }
+    assert_contains(&sandbox.mlc("--check -w 8 slips.ml").stderr, &["invalid value '8'"]);
+    let short = sandbox.mlc("--check --error-format=short slips.ml").stderr;
+    assert_contains(&short, &["slips.ml:2:18: warning: ", "[10 non-unit-statement]; help: `=`"]);
 }
 
 #[test]

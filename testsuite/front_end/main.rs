@@ -4,7 +4,7 @@ mod fuzz;
 mod scale;
 mod verdicts;
 
-use mlc::diagnostic::{Diagnostic, Error, Format, render};
+use mlc::diagnostic::{Diagnostic, Error, Format, Warning, render};
 use mlc::source::{FileId, Name, Sources};
 use mlc::typing::{self, Loader, Unit};
 use std::path::Path;
@@ -20,7 +20,7 @@ const STACK_SIZE: usize = 4 << 30;
 /// Generous, since the machine may be busy. Quadratic time still exceeds it.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-/// The warnings about a program, or the error in it.
+/// The warnings about the cases of a program's matches, or the error in it.
 type Verdict = Result<Vec<Diagnostic>, Diagnostic>;
 
 /// Checks `source` and renders what is said about it. The error is for a panic or a hang.
@@ -36,12 +36,16 @@ fn check(source: Vec<u8>) -> Result<Verdict, &'static str> {
             flags: Default::default(),
         };
         let checked = typing::check(&[unit], &mut sources, &mut Library, Default::default());
-        let verdict = checked.map(|checked| checked.warnings);
+        let mut verdict = checked.map(|checked| checked.warnings);
         for diagnostic in verdict.as_deref().unwrap_or_else(std::slice::from_ref) {
-            for format in [Format::Human, Format::Short, Format::Json] {
+            for format in [Format::Human, Format::Short, Format::Json, Format::Ocaml] {
                 assert!(render(diagnostic, &sources, format, false).contains("main.ml"));
             }
         }
+        let is_about_cases = |it: &Diagnostic| {
+            matches!(it.warning, Some(Warning::PartialMatch | Warning::RedundantCase))
+        };
+        verdict.iter_mut().for_each(|warnings| warnings.retain(is_about_cases));
         sender.send(verdict).ok();
     };
     thread::Builder::new().stack_size(STACK_SIZE).spawn(work).expect("a thread starts");

@@ -8,6 +8,7 @@ use super::class_expr::{Class, Context, Site};
 use super::code::Layout;
 use super::{Ancestor, Body, COPIED, ObjectVariable};
 use crate::core::{Expr, Statement, VariableId};
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, ClassFieldKind as Field, Ident};
 use crate::typing::checker::Checker;
@@ -44,6 +45,11 @@ struct Outline {
 
 fn add(env: &mut Env, name: &Name, meaning: ObjectVariable) {
     env.add(name.clone(), Entry::ObjectVariable(Rc::new(meaning)));
+}
+
+fn overriding(warning: Warning, keyword: &str, Ident { name, span }: &Ident) -> Diagnostic {
+    let warning = warning.at(format!("this overrides `{name}`"), *span, "it is inherited too");
+    warning.with_help(format!("if that is meant, write `{keyword}!`"))
 }
 
 /// `method m : type a. t = e` has the value `fun (type a) -> (e : t)`.
@@ -175,6 +181,9 @@ impl Checker<'_> {
                 let is_inherited =
                     outline.signature.variables.get(&name.name).is_some_and(|it| !it.is_virtual);
                 outline.define(Member::Variable, name, field.overrides && !is_inherited)?;
+                if is_inherited && !field.overrides {
+                    self.warn(overriding(Warning::InstanceVariableOverride, "val", name));
+                }
                 let value = self.infer(&outline.env, value)?;
                 outline.is_nonexpansive &= !is_mutable && self.is_nonexpansive(&value);
                 let ty = value.ty;
@@ -200,6 +209,9 @@ impl Checker<'_> {
                 let is_inherited =
                     outline.signature.methods.get(&name.name).is_some_and(|it| !it.is_virtual);
                 outline.define(Member::Method, name, field.overrides && !is_inherited)?;
+                if is_inherited && !field.overrides {
+                    self.warn(overriding(Warning::MethodOverride, "method", name));
+                }
                 let ty = match annotation {
                     Some(scheme) => self.method_annotation(&outline.env, scheme)?,
                     None => self.fresh_type(),

@@ -63,7 +63,7 @@ impl Checker<'_> {
             _ => Purity::Impure,
         };
         let declared = Rc::new(External { symbol, arity, purity, calling, span });
-        if self.should_warn(span) && !declared.symbol.starts_with('%') {
+        if !self.is_library(span) && !declared.symbol.starts_with('%') {
             self.externals.push(declared.clone());
         }
         Ok(Value { scheme: Scheme::Known(scheme), external: Some(declared), span })

@@ -218,7 +218,7 @@ impl Writer<'_, '_> {
         self.with_origin(diagnostic, part)
     }
 
-    fn head_name(&mut self, ty: Type) -> String {
+    pub(super) fn head_name(&mut self, ty: Type) -> String {
         let ty = self.checker.expand(ty);
         let Some(path) = self.checker.types.head(ty) else { return String::new() };
         let declared = self.checker.type_declaration(path).and_then(|it| it.span);
@@ -286,6 +286,12 @@ impl Writer<'_, '_> {
             }
             ("ref", other, _) if other != "ref" => {
                 Some("to read a reference, put `!` before it".into())
+            }
+            ("bool", "ref", _) if user == Some("!") => {
+                Some("`!` reads a reference; to negate, write `not`".into())
+            }
+            ("array", "string", _) if user.is_some_and(|text| text.ends_with(']')) => {
+                Some("an element of an array is written `a.(i)`".into())
             }
             (other, "ref", _)
                 if other != "ref" && matches!(user, Some(":=" | "!" | "incr" | "decr")) =>

@@ -10,7 +10,7 @@ pub mod patterns;
 mod wording;
 
 pub use clash::clash_note;
-pub use wording::{explain, partial_application};
+pub use wording::{explain, type_in_message};
 
 use super::descriptions::Variant;
 use super::env::Namespace;

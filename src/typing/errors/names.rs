@@ -29,12 +29,32 @@ const REPLACEMENTS: [(&str, &str); 10] = [
     ("sprintf", "Printf.sprintf"),
 ];
 
+/// What to write for the words and operators of other languages.
+const FOREIGN: [(&str, &str); 14] = [
+    ("%", "the remainder is written `a mod b`"),
+    ("//", "`/` divides ints, and a comment is written `(* like this *)`"),
+    ("/* */", "a comment is written `(* like this *)`"),
+    ("elif elsif elseif", "write `else if`"),
+    ("+= -= *= /=", "a reference is changed with `r := !r + 1`"),
+    ("++", "`^` joins strings, `@` joins lists, and `incr r` adds one to a reference"),
+    ("===", "`=` compares values"),
+    ("!==", "`<>` tells whether values differ"),
+    ("<<", "to shift left, write `lsl`"),
+    (">>", "to shift right, write `lsr` or `asr`"),
+    ("return", "a function's result is its last expression, with no `return`"),
+    ("break continue", "to leave a loop, write `raise Exit`, and catch that outside it"),
+    ("null nil", "a value that may be absent is an option: `None` or `Some x`"),
+    ("print", "there is one for each type, such as `print_int` and `print_endline`"),
+];
+
 impl Writer<'_, '_> {
     pub(super) fn unbound(&mut self, mut unbound: Unbound, span: Span) -> Diagnostic {
         let (name, noun) = (unbound.name.clone(), unbound.namespace.noun());
         if name == "set" && unbound.module.and_then(|module| self.text(module)) == Some(".") {
             return Diagnostic::error("a string cannot be changed", span, "this assigns to one")
-                .with_help("keep the text as `bytes`, and write `Bytes.set text index char`");
+                .with_help(
+                    "keep it as `bytes`, and write `Bytes.set`; for an array, write `a.(i) <- x`",
+                );
         }
         let module = unbound.module.and_then(|module| self.text(module));
         let is_global_module =
@@ -69,8 +89,30 @@ impl Writer<'_, '_> {
         });
         let replacement = REPLACEMENTS.iter().find(|(written, _)| *written == path);
         let replacement = replacement.map(|(_, current)| format!("did you mean `{current}`?"));
+        let replacement = replacement.or_else(|| self.habit(&unbound, span));
         diagnostic
             .with_optional_help(replacement.or_else(|| suggestion(&name, &unbound.known)).or(file))
+    }
+
+    /// The hint for a name that would be right in another language.
+    fn habit(&self, unbound: &Unbound, span: Span) -> Option<String> {
+        let name = &unbound.name;
+        let before = &self.checker.sources.file(span.file).bytes[..span.start as usize];
+        let word = before.trim_ascii_end().rsplit(|byte| !byte.is_ascii_alphabetic()).next();
+        match unbound.namespace {
+            _ if unbound.module.is_some() => None,
+            Namespace::Value => {
+                let found = FOREIGN.iter().find(|(words, _)| words.split(' ').any(|it| it == name));
+                found.map(|(_, hint)| hint.to_string())
+            }
+            Namespace::Constructor if matches!(word, Some(b"let" | b"rec" | b"and" | b"fun")) => {
+                Some(format!("a variable starts with a small letter: `{}`", name.to_lowercase()))
+            }
+            Namespace::Field if name == "length" => {
+                Some("write `Array.length a`, `String.length s` or `List.length l`".into())
+            }
+            _ => None,
+        }
     }
 }
 

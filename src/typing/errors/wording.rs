@@ -2,7 +2,7 @@
 
 use super::names::suggestion;
 use super::{Error, Problem, Reason};
-use crate::core::{Expr, IMPLICIT_PREFIX};
+use crate::core::IMPLICIT_PREFIX;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
@@ -32,9 +32,8 @@ pub fn explain(checker: &mut Checker, error: Error) -> Diagnostic {
     }
 }
 
-pub fn partial_application(checker: &mut Checker, call: &Expr) -> Diagnostic {
-    let label = format!("this has type {}", Writer::new(checker).ty(call.ty));
-    Diagnostic::warning("this call is missing arguments, so it does nothing", call.span, label)
+pub fn type_in_message(checker: &mut Checker, ty: Type) -> String {
+    Writer::new(checker).ty(ty)
 }
 
 pub(super) fn count(number: usize, noun: &str) -> String {
@@ -271,6 +270,15 @@ impl<'c, 'a> Writer<'c, 'a> {
 
     /// Why something of type `result` might be followed by an `argument` by mistake.
     fn surplus_hint(&mut self, result: Type, function: Span, argument: Span) -> Option<String> {
+        let is_joined = function.end == argument.start;
+        if is_joined && matches!(self.checker.sources.bytes(argument), [b'[' | b'(', ..]) {
+            match self.head_name(result).as_str() {
+                "array" => return Some("an element of an array is written `a.(i)`".into()),
+                "string" => return Some("a character of a string is written `s.[i]`".into()),
+                "list" => return Some("an element of a list is `List.nth list i`".into()),
+                _ => {}
+            }
+        }
         let line = |span| self.checker.sources.position(span).line;
         let (is_on_later_line, unit) = (line(argument) > line(function), self.checker.unit_type());
         let argument = self.quote(argument, "the argument");

@@ -7,7 +7,9 @@
 use super::Arm;
 use super::example::{Example, Step};
 use super::matrix::{Row, Split, TooLong, Unnamed, Work};
+use crate::source::Span;
 use crate::typing::checker::Checker;
+use rustc_hash::FxHashSet;
 
 const BASE_WORK: usize = 400_000;
 const WORK_PER_ROW: usize = 500;
@@ -20,6 +22,8 @@ pub struct Coverage {
     pub unrefuted: Vec<(usize, Example)>,
     /// One for each case.
     pub is_reachable: Vec<bool>,
+    /// The alternatives of or-patterns that some value is the first to match.
+    pub useful: FxHashSet<Span>,
 }
 
 /// Gives `None` if the search is too long.
@@ -48,6 +52,7 @@ impl Search<'_, '_> {
         let decided = rows.iter().take_while(|row| row.matches_anything()).count();
         for row in rows.drain(..decided) {
             self.coverage.is_reachable[row.case] = true;
+            self.coverage.useful.extend(row.alternatives.iter());
             if self.arms[row.case].is_refutation {
                 let example = self.example(width)?;
                 self.coverage.unrefuted.push((row.case, example));

@@ -3,6 +3,7 @@
 //! it names, and one for all the others.
 
 use crate::core::{Constant, ConstructorId, Definition, Origin, Pattern, PatternKind};
+use crate::source::Span;
 use crate::typing::checker::Checker;
 use crate::typing::types::{self, Shape, Tag, Type};
 use indexmap::IndexMap;
@@ -25,11 +26,13 @@ pub struct Row<'a> {
     pub cells: Vec<Option<&'a Pattern>>,
     pub case: usize,
     pub is_guarded: bool,
+    /// The alternatives of or-patterns that were taken to make this row.
+    pub alternatives: rpds::List<Span>,
 }
 
 impl<'a> Row<'a> {
     pub fn new(case: usize, pattern: &'a Pattern, is_guarded: bool) -> Self {
-        Self { cells: vec![Some(pattern)], case, is_guarded }
+        Self { cells: vec![Some(pattern)], case, is_guarded, alternatives: rpds::List::new() }
     }
 
     pub fn matches_anything(&self) -> bool {
@@ -60,7 +63,7 @@ impl Work {
         let added = parts.iter().rev().map(Some).chain(std::iter::repeat_n(None, wildcards));
         let cells: Vec<_> = row.cells.iter().copied().chain(added).collect();
         self.spend(cells.len() + 1)?;
-        Ok(Row { cells, ..*row })
+        Ok(Row { cells, alternatives: row.alternatives.clone(), ..*row })
     }
 }
 
@@ -135,9 +138,11 @@ impl<'a> Split<'a> {
                 return self.distribute(Some(inner), rest, is_marked, work);
             }
             Some(PatternKind::Or(choices)) => {
-                return choices
-                    .iter()
-                    .try_for_each(|it| self.distribute(Some(it), rest, is_marked, work));
+                let (mut row, taken) = (work.extend(rest, &[], 0)?, &rest.alternatives);
+                return choices.iter().try_for_each(|choice| {
+                    row.alternatives = taken.push_front(choice.span);
+                    self.distribute(Some(choice), &row, is_marked, work)
+                });
             }
             Some(&PatternKind::CharRange(low, high)) => {
                 (self.run_starts.range(low..=high).copied().map(character).collect(), &[])

@@ -11,6 +11,7 @@
 mod closing;
 mod coverage;
 mod example;
+mod guards;
 mod inhabitants;
 mod matrix;
 
@@ -18,10 +19,11 @@ use super::checker::Checker;
 use super::errors::Result;
 use super::types::Type;
 use crate::core::{Pattern, PatternKind};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Warning};
 use crate::source::Span;
 use coverage::{Coverage, cover};
 use inhabitants::SPLITS;
+use rustc_hash::FxHashSet;
 
 /// One misplaced wildcard can hide thousands of cases, and the first few make the point.
 const MAX_UNUSED_CASES: usize = 10;
@@ -31,8 +33,6 @@ pub struct Arm<'a> {
     pub has_guard: bool,
     /// Whether its body is `.`.
     pub is_refutation: bool,
-    /// Whether its body is `.` or `assert false`, which say that it is not meant to be chosen.
-    pub is_unexpected: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,10 +59,10 @@ impl Checker<'_> {
             }
             _ => false,
         };
-        if is_trivial || !self.should_warn(span) {
+        if is_trivial || self.is_library(span) {
             return Ok(());
         }
-        let Some(Coverage { missed, unrefuted, is_reachable }) = cover(self, arms) else {
+        let Some(Coverage { missed, unrefuted, is_reachable, useful }) = cover(self, arms) else {
             return Ok(());
         };
         for (case, example) in unrefuted {
@@ -76,24 +76,46 @@ impl Checker<'_> {
         let splits = if arms.len() == 1 { SPLITS } else { 0 };
         let mut missed = missed.into_iter().filter(|_| matching != Matching::Handler);
         if let Some(example) = missed.find_map(|it| self.inhabitant(it, scrutinee, splits, span)) {
-            self.warnings.push(missed_value(&example.show(self), arms, span, matching));
+            self.warn(missed_value(&example.show(self), arms, span, matching));
         }
-        let unused = arms
-            .iter()
-            .zip(is_reachable)
-            .filter(|(arm, is_reachable)| !is_reachable && !arm.is_unexpected);
-        self.warnings.extend(unused.take(MAX_UNUSED_CASES).map(|(arm, _)| {
-            let label = "the cases before it match all that it does";
-            Diagnostic::warning("this case is never chosen", arm.pattern.span, label)
-        }));
+        let mut unused = Vec::new();
+        for (arm, is_reachable) in arms.iter().zip(is_reachable).filter(|it| !it.0.is_refutation) {
+            if is_reachable {
+                find_unused_alternatives(arm.pattern, &useful, &mut unused);
+            } else {
+                let label = "the cases before it match all that it does";
+                let message = "this case is never chosen";
+                unused.push(Warning::RedundantCase.at(message, arm.pattern.span, label));
+            }
+        }
+        unused.into_iter().take(MAX_UNUSED_CASES).for_each(|warning| self.warn(warning));
         Ok(())
+    }
+}
+
+fn find_unused_alternatives(
+    pattern: &Pattern,
+    useful: &FxHashSet<Span>,
+    found: &mut Vec<Diagnostic>,
+) {
+    for part in pattern.parts() {
+        // The alternatives that `#t` stands for have no places of their own.
+        let is_alternative =
+            matches!(pattern.kind, PatternKind::Or(_)) && part.span != pattern.span;
+        if is_alternative && !useful.contains(&part.span) {
+            let (message, label) = ("this alternative is never chosen", "it is matched before");
+            found.push(Warning::RedundantSubpattern.at(message, part.span, label));
+        } else {
+            find_unused_alternatives(part, useful, found);
+        }
     }
 }
 
 fn missed_value(example: &str, arms: &[Arm], span: Span, matching: Matching) -> Diagnostic {
     if matching == Matching::Binding {
         let label = format!("it does not match `{example}`");
-        return Diagnostic::warning("this pattern can fail", arms[0].pattern.span, label)
+        return Warning::PartialMatch
+            .at("this pattern can fail", arms[0].pattern.span, label)
             .with_help("use `match` to say what happens to the other values");
     }
     let help = match arms.iter().any(|arm| arm.has_guard) {
@@ -101,5 +123,5 @@ fn missed_value(example: &str, arms: &[Arm], span: Span, matching: Matching) -> 
         false => "add a case for it",
     };
     let message = format!("this match has no case for `{example}`");
-    Diagnostic::warning(message, span, "such a value raises `Match_failure`").with_help(help)
+    Warning::PartialMatch.at(message, span, "such a value raises `Match_failure`").with_help(help)
 }

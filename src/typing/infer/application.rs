@@ -9,6 +9,7 @@
 
 use super::build::block;
 use crate::core::{Expr, ExprKind};
+use crate::diagnostic::Warning;
 use crate::source::Span;
 use crate::syntax::ast::{self, Label};
 use crate::typing::checker::Checker;
@@ -48,6 +49,7 @@ impl Checker<'_> {
         if let Some(pair) = self.located(function, arguments, span) {
             return self.infer(env, &pair);
         }
+        let known_types = self.types.count();
         let mut callee = self.infer(env, function)?;
         // An external that is called at once needs no copy of its type.
         if let (ast::ExprKind::Variable(_), ExprKind::Cast(inner)) =
@@ -55,6 +57,9 @@ impl Checker<'_> {
             && inner.external().is_some()
         {
             callee = inner.take();
+        }
+        if self.should_warn(span) && matches!(function.kind, ast::ExprKind::Variable(_)) {
+            self.warn_of_extra_argument(&callee, arguments, known_types);
         }
         match piped(&callee, arguments).filter(|_| self.is_fully_general(callee.ty)) {
             Some((function, argument))
@@ -65,7 +70,38 @@ impl Checker<'_> {
             Some((function, argument)) => {
                 self.application(env, &function.value, std::slice::from_ref(argument), span)
             }
-            None => self.apply_to(env, callee, arguments, span),
+            None => {
+                let is_ignore = callee.external().is_some_and(|it| it.symbol == "%ignore");
+                let call = self.apply_to(env, callee, arguments, span)?;
+                if let (true, [written], ExprKind::Apply(_, checked)) =
+                    (is_ignore, arguments, &call.kind)
+                {
+                    self.drop_value(&written.value, checked[0].ty, false);
+                }
+                Ok(call)
+            }
+        }
+    }
+
+    /// In `raise Exit x`, the result is a variable that only this use has, and that no parameter
+    /// mentions. So the call cannot return, and `x` is never used.
+    fn warn_of_extra_argument(&mut self, callee: &Expr, arguments: &[ast::Argument], known: usize) {
+        let (mut parameters, mut result) = (Vec::new(), callee.ty);
+        while parameters.len() < arguments.len()
+            && let Shape::Arrow(Label::None, [parameter, rest]) = *self.types.shape(result)
+        {
+            parameters.push(parameter);
+            result = self.types.resolve(rest);
+        }
+        if let Some(extra) = arguments.get(parameters.len()).filter(|_| !parameters.is_empty())
+            && self.types.is_variable(result)
+            && result.index() >= known
+            && callee.external().is_none_or(|it| it.symbol != "%identity")
+            && !self.types.reachable(&parameters).contains(&result)
+        {
+            let (message, label) = ("this argument is never used", "the call ends before it");
+            let warning = Warning::IgnoredExtraArgument.at(message, extra.value.span, label);
+            self.warn(warning.with_help("are parentheses or a `;` missing?"));
         }
     }
 
@@ -222,6 +258,15 @@ impl Checker<'_> {
             };
             slots.push(Slot { label, ty, result, argument });
             rest = result;
+        }
+        let named = slots.iter().filter_map(|slot| match &slot.label {
+            Label::Named(name) if is_positional => Some(format!("`~{name}`")),
+            _ => None,
+        });
+        let omitted = named.collect::<Vec<_>>().join(", ");
+        if !omitted.is_empty() {
+            let (message, label) = ("this call leaves out labels", format!("this has {omitted}"));
+            self.warn(Warning::LabelsOmitted.at(message, callee.span, label));
         }
         Ok(slots)
     }

@@ -4,6 +4,7 @@ use super::build::block;
 use super::expression::with_type;
 use super::pattern::{Bound, contains, has_tags};
 use crate::core::{Binding, Expr, Pattern, PatternKind, Statement, VariableId};
+use crate::diagnostic::Warning;
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, qualify};
 use crate::typing::env::Env;
@@ -48,6 +49,7 @@ impl Checker<'_> {
             [only] if only.attributes.0.is_empty() && may_refine(&only.pattern) => {
                 let mut bound = Bound::default();
                 let binding = self.refining_binding(env, only, &mut bound)?;
+                self.watch_case(&binding.pattern);
                 output.push(Statement::Let(Binding { span: definition.span, ..binding }));
                 self.bind_pattern(env, &bound, output)?;
                 return Ok(bound.variables);
@@ -105,7 +107,7 @@ impl Checker<'_> {
 
     /// Warns if the one pattern of a `let` or a parameter can fail.
     pub fn check_binding(&mut self, pattern: &Pattern, ty: Type) -> Result<()> {
-        let arm = Arm { pattern, has_guard: false, is_refutation: false, is_unexpected: false };
+        let arm = Arm { pattern, has_guard: false, is_refutation: false };
         self.check_cases(&[arm], ty, pattern.span, Matching::Binding)
     }
 
@@ -146,6 +148,9 @@ impl Checker<'_> {
             self.generalise_into(head.expected.ty, &mut generics);
         }
         self.generalise_variables(&bound.variables);
+        if definition.is_recursive {
+            self.watch_recursion(&bound.variables, !is_item);
+        }
         let mut bindings = Vec::with_capacity(heads.len());
         for ((Head { pattern, expected, quantified }, value), binding) in
             heads.into_iter().zip(values).zip(written)
@@ -154,6 +159,13 @@ impl Checker<'_> {
                 self.check_generality(&value, expected.ty, &variables, annotation)?;
             }
             self.check_binding(&pattern, expected.ty)?;
+            if !is_item && !definition.is_recursive {
+                self.watch(pattern.variables(), Warning::UnusedVariable);
+            }
+            if matches!(binding.pattern.kind, ast::PatternKind::Any) && binding.annotation.is_none()
+            {
+                self.drop_value(&binding.value, value.ty, false);
+            }
             let generics = match written.len() > 1 && !definition.is_recursive {
                 true => self.generic_variables(expected.ty),
                 false => generics.clone(),

@@ -9,8 +9,7 @@ use crate::source::Span;
 use crate::syntax::ast;
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
-use crate::typing::errors::{self, Expected, Result};
-use crate::typing::types::Shape;
+use crate::typing::errors::{Expected, Result};
 
 impl Checker<'_> {
     pub(super) fn block(
@@ -61,15 +60,13 @@ impl Checker<'_> {
 
     /// An expression whose result is dropped.
     pub(super) fn effect(&mut self, env: &Env, expr: &ast::Expr) -> Result<Expr> {
-        let expr = self.infer(env, expr)?;
-        if matches!(expr.kind, ExprKind::Apply(..))
-            && self.should_warn(expr.span)
-            && let Shape::Arrow(..) = self.peek_shape(expr.ty)
-        {
-            let warning = errors::partial_application(self, &expr);
-            self.warnings.push(warning);
+        // One level deeper, a type that nothing outside has a say in can be told from the others.
+        let checked = self.deeper(|this| this.infer(env, expr))?;
+        if self.types.is_variable(checked.ty) && self.types.level(checked.ty) > self.context.level {
+            self.warn_of_no_return(expr);
         }
-        Ok(expr)
+        self.drop_value(expr, checked.ty, true);
+        Ok(checked)
     }
 
     pub fn bind_variables(&self, env: &mut Env, variables: &[VariableId]) {

@@ -104,6 +104,7 @@ impl Checker<'_> {
             }
             Ok(branches)
         })?;
+        branches.iter().for_each(|branch| self.watch_case(&branch.pattern));
         self.at_level(level + 1, |this| {
             branches.iter().for_each(|it| this.generalise_variables(&it.scope.bound.variables));
         });
@@ -274,6 +275,7 @@ impl Checker<'_> {
             })
         });
         let guard = guard.transpose()?;
+        guard.iter().for_each(|guard| self.check_guard(&branch.pattern, guard));
         let body = self.in_branch(&branch.scope, expected, |this, env, expected, unpacking| {
             let mut env = env.clone();
             this.bind_variables(&mut env, extra);
@@ -309,14 +311,8 @@ impl Checker<'_> {
             [(&cases.values, matched.ty, matching), (&cases.exceptions, raised, Matching::Handler)];
         for ((group, ty, matching), refutations) in groups.into_iter().zip(refutations) {
             let mut arms = Vec::with_capacity(group.len());
-            for (Case { pattern, guard, body }, is_refutation) in group.iter().zip(refutations) {
-                let is_unexpected = matches!(body.kind, ExprKind::AssertFailure);
-                arms.push(Arm {
-                    pattern,
-                    has_guard: guard.is_some(),
-                    is_refutation,
-                    is_unexpected,
-                });
+            for (Case { pattern, guard, .. }, is_refutation) in group.iter().zip(refutations) {
+                arms.push(Arm { pattern, has_guard: guard.is_some(), is_refutation });
             }
             if !arms.is_empty() {
                 self.check_cases(&arms, ty, span, matching)?;

@@ -2,6 +2,7 @@
 
 use super::build::{block, cast};
 use crate::core::{Expr, ExprKind, For, Statement};
+use crate::diagnostic::Warning;
 use crate::source::Span;
 use crate::syntax::ast::{self, Label, Literal};
 use crate::typing::checker::Checker;
@@ -221,6 +222,7 @@ impl Checker<'_> {
         let (mut env, ty) = (env.clone(), self.int_type());
         let index = self.new_variable(name, ty, header.index.span);
         self.bind_variables(&mut env, &[index]);
+        self.watch(vec![index], Warning::UnusedForIndex);
         let (body, is_upward) = (self.effect(&env, &header.body)?, header.is_upward);
         let kind = ExprKind::For(Box::new(For { index, first, last, is_upward, body }));
         self.of_unit_type(kind, span, expected)

@@ -38,8 +38,11 @@ impl Checker<'_> {
             (self.inference.format_literals, self.context.flags.has_lenient_formats);
         let expansion = format::expand(text, number, span, usage, is_lenient)?;
         self.inference.format_literals += 1;
-        let format = self.infer(&self.initial_env(), &expansion)?;
-        self.conform(Subject::Format, format, expected)
+        // The programmer did not write this code, and so gets no warning about it.
+        let warnings = std::mem::take(&mut self.warnings);
+        let format = self.infer(&self.initial_env(), &expansion);
+        self.warnings = warnings;
+        self.conform(Subject::Format, format?, expected)
     }
 
     /// Whether `path` stands for the constructor of a format. In the library it is an ordinary one.

@@ -13,6 +13,7 @@
 use super::build::{block, matching, plain_let, wildcard};
 use super::pattern::may_have_gadts;
 use crate::core::{Case, Expr, ExprKind, Function, Pattern, PatternKind, Statement};
+use crate::diagnostic::Warning;
 use crate::source::Span;
 use crate::syntax::ast::{self, FunctionBody, Label};
 use crate::typing::checker::Checker;
@@ -211,6 +212,9 @@ impl Checker<'_> {
                 this.rest_of_function(env, progress, expected)
             },
         )?;
+        if matches!(label, Label::Optional(_)) && self.should_warn(*span) {
+            self.warn_if_unerasable(parameter, result);
+        }
         Ok((body, arrow))
     }
 
@@ -224,6 +228,19 @@ impl Checker<'_> {
         let argument = self.new_variable("argument", pattern.ty, span);
         prologue.push(plain_let(pattern, self.read(argument, span), span));
         self.binder(argument, span)
+    }
+
+    /// An optional argument counts as left out only once a later one without a label is given.
+    fn warn_if_unerasable(&mut self, parameter: &ast::Parameter, rest: Type) {
+        let (labels, may_have_more) = self.known_labels(rest);
+        if !may_have_more && !labels.contains(&Label::None) {
+            let warning = Warning::UnerasableOptionalArgument.at(
+                "this optional argument can never be left out",
+                parameter.pattern.span,
+                "no parameter without a label follows it",
+            );
+            self.warn(warning.with_help("add a last parameter `()`"));
+        }
     }
 
     /// The parameter for `?(pattern = default)`, which is an `option`.

@@ -48,7 +48,8 @@ impl Checker<'_> {
         self.read(variable, span)
     }
 
-    fn is_predefined(&mut self, ty: Type, name: &'static str) -> bool {
+    pub fn is_predefined(&mut self, ty: Type, name: &'static str) -> bool {
+        let ty = self.shielded(ty);
         let ty = self.expand(ty);
         self.types.head(ty) == Some(self.predefined_path(name))
     }

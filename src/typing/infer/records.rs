@@ -2,6 +2,7 @@
 
 use super::build::{block, plain_let, wildcard};
 use crate::core::{Expr, ExprKind, Pattern, PatternKind};
+use crate::diagnostic::Warning;
 use crate::source::Span;
 use crate::syntax::ast::{self, Path};
 use crate::typing::checker::Checker;
@@ -200,6 +201,8 @@ impl Checker<'_> {
             let (base_span, base) = (base.span, self.retype(base, original));
             let base = self.save("record", base, &mut statements);
             if fields.iter().all(Option::is_some) {
+                let (message, label) = ("this `with` keeps nothing", "every field is given anew");
+                self.warn(Warning::UselessRecordWith.at(message, span, label));
                 // OCaml looks at the record even so, which matters in a `let rec`.
                 let parts = kept.iter().map(|&ty| wildcard(ty, base_span)).collect();
                 let (kind, value) = (PatternKind::Construct(id, parts), self.read(base, base_span));

@@ -41,6 +41,7 @@ impl Checker<'_> {
         let (place, name) = (self.place(env, &path.modules)?, &path.last);
         match self.find_at(&place, Namespace::Value, &name.name) {
             Some(Entry::Value(value, access)) => {
+                self.note_mention(value.span);
                 let mut expr = self.use_value(&name.name, &value, &access, span)?;
                 if name.name == "print_char"
                     && self.is_library(value.span)

@@ -49,11 +49,11 @@ impl Checker<'_> {
             &[detail]
         };
         for &detail in rounds {
-            let warnings = self.warnings.len();
+            let warnings = self.warnings.found.len();
             let types =
                 modules.iter().map(|(_, written)| self.read_module_type(env, written, detail));
             let types = types.collect::<Result<Vec<_>>>()?;
-            self.warnings.truncate(warnings);
+            self.warnings.found.truncate(warnings);
             ids.iter().zip(types).for_each(|(&id, ty)| self.define(id, Meaning::Module(ty)));
             if detail == Detail::Whole {
                 for (&id, (_, written)) in ids.iter().zip(modules) {

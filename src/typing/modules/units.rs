@@ -285,6 +285,7 @@ impl Checker<'_> {
     fn implementation(&mut self, id: Id, unit: &Unit) -> Result<(Code, ModuleType)> {
         let (file, keywords) = (unit.implementation, &unit.flags.keywords);
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes, keywords)?;
+        self.warn_of_backslashes(file);
         let env = self.starting_env(file)?;
         let has_successor = self.modules.units.listed.iter().rev().skip(1).any(|it| it == unit);
         if let ([ast::Item::Eval(expr)], true) = (&*items, has_successor) {

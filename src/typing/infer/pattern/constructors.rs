@@ -9,6 +9,7 @@
 
 use super::{Checked, Outline, Walk};
 use crate::core::{Pattern, PatternKind};
+use crate::diagnostic::Warning;
 use crate::source::{Name, Span};
 use crate::syntax::ast;
 use crate::typing::checker::Checker;
@@ -20,6 +21,10 @@ use crate::typing::errors::{Expected, Problem, Result, Subject};
 use crate::typing::signatures::Meaning;
 use crate::typing::types::{Path, Shape, Type};
 use std::rc::Rc;
+
+/// The predefined exceptions whose arguments OCaml does not promise to keep as they are.
+const HAVE_MESSAGES: [&str; 5] =
+    ["Failure", "Invalid_argument", "Sys_error", "Match_failure", "Assert_failure"];
 
 /// A constructor's types, at one use.
 struct Instance {
@@ -106,6 +111,7 @@ impl Checker<'_> {
         if arguments.len() != arity {
             return Err(Problem::ConstructorArity(variant, arguments.len()).at(span));
         }
+        argument.inspect(|argument| self.warn_of_argument(&variant, argument));
         if variant.is_gadt {
             self.require_head(&variant, span, expected)?;
         }
@@ -129,6 +135,22 @@ impl Checker<'_> {
                 Outline::Variant(variant, record.map_or(outlines, |record| vec![record]))
             };
         Ok((Pattern { kind, ty, span }, outline))
+    }
+
+    fn warn_of_argument(&mut self, variant: &Variant, argument: &ast::Pattern) {
+        let (name, span) = (&variant.name, argument.span);
+        let is_literal = |kind: &_| matches!(kind, ast::PatternKind::Literal(_));
+        if variant.arguments.is_empty() {
+            let message = format!("`{name}` has no argument");
+            self.warn(Warning::WildcardArgumentToConstant.at(message, span, "remove this"));
+        } else if HAVE_MESSAGES.contains(&name.as_str())
+            && self.is_library(variant.span)
+            && super::contains(argument, is_literal)
+        {
+            let message = format!("the argument of `{name}` is only for people to read");
+            let label = "it may change with the library's version";
+            self.warn(Warning::FragileLiteralPattern.at(message, span, label));
+        }
     }
 
     /// An equation can say what a GADT's arguments are, but not that some type is the GADT.

@@ -1,0 +1,2 @@
+let a = [| 0 |]
+let () = print_int (a[0])

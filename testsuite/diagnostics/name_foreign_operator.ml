@@ -1,0 +1,1 @@
+let is_even n = n % 2 = 0

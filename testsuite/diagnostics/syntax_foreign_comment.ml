@@ -1,0 +1,2 @@
+// the answer
+let x = 42

@@ -1,0 +1,4 @@
+let () =
+  print_string "a"
+  let x = 1 in
+  print_int x
