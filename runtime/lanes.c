@@ -1,12 +1,22 @@
-/* Decides whether a loop runs its next rounds in vector lanes. Lanes tally their own cost, and what
-   scalar code would have spent on those that were not idle. A loop whose lanes lose, or give up,
-   goes on without them for a while, and for longer each time. */
+/* Decides whether a loop runs its next group of rounds in vector lanes. There are two judges:
+
+   - Lanes tally their own cost, and what scalar code would have spent on those that were not idle.
+     That follows the data closely, but costs are only estimates.
+   - Now and then a loop races: it runs groups with and without lanes by turns, against the clock.
+
+   A loop whose lanes lose, or give up, goes on without them for a while, and for longer each time. */
+#include <time.h>
+
 #include "mlc.h"
 
-/* Counted in the groups of rounds that lanes would have run. */
+/* Counted in groups. */
 #define LONGEST_PAUSE 4096
+#define SHORTEST_INTERVAL 512
+#define LONGEST_INTERVAL 32768
 /* The tallies forget one part in this many with each group. */
 #define MEMORY 16
+/* A heat is a group in lanes and one without. Counting heats makes a long interruption harmless. */
+#define HEATS 7
 
 int64_t mlc_vector_level(void) {
 #if defined(__x86_64__)
@@ -19,10 +29,40 @@ int64_t mlc_vector_level(void) {
 #endif
 }
 
+static int64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* Tells whether the group with this number in the race is for the lanes. */
+static bool race(mlc_lanes_record *loop, int64_t step) {
+  int64_t now = nanoseconds(), elapsed = now - loop->started;
+  loop->started = now;
+  if (step % 2 == 1) {
+    loop->lead = -elapsed;
+    return false;
+  }
+  loop->wins = step == 0 ? 0 : loop->wins + (loop->lead + elapsed > 0);
+  if (step < 2 * HEATS) return true;
+
+  int64_t length = SHORTEST_INTERVAL + loop->interval;
+  loop->interval = length < LONGEST_INTERVAL ? 4 * length : loop->interval;
+  loop->groups = 0;
+  if (2 * loop->wins > HEATS) return true;
+  /* The next race comes right after the pause. */
+  loop->pause = loop->interval;
+  loop->groups = SHORTEST_INTERVAL + loop->interval;
+  return false;
+}
+
 int64_t mlc_lanes_level(mlc_lanes_record *loop) {
-  if (loop->pause == 0) return mlc_vector_level();
-  loop->pause--;
-  return 0;
+  if (loop->pause > 0) {
+    loop->pause--;
+    return 0;
+  }
+  int64_t step = loop->groups++ - (SHORTEST_INTERVAL + loop->interval);
+  return step < 0 || race(loop, step) ? mlc_vector_level() : 0;
 }
 
 void mlc_lanes_report(mlc_lanes_record *loop, int64_t gain) {

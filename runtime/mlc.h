@@ -198,6 +198,8 @@ int32_t mlc_hash_string(int32_t hash, const mlc_string *string);
 /* What is known of how well the vector lanes of one loop do. It starts as zeros. */
 typedef struct {
   int64_t gain, pause, next_pause;
+  /* For its races: the groups run since the last one, how many to run, and the race so far. */
+  int64_t groups, interval, started, lead, wins;
 } mlc_lanes_record;
 
 /* Which `VectorSet` of src/llvm/target.rs the processor has: 0 for none, 1 for AVX2 or NEON, and 2

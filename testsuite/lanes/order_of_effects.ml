@@ -45,3 +45,15 @@ let () =
     sum := !sum * 3 + truncate !x + (max_int - i) / (i + 3) + (i - 30) mod (i + 1)
   done;
   Printf.printf "%d\n" !sum
+
+(* A sum that is kept in an array, which the second time is also a row that it reads. *)
+let[@inline never] add_columns rows sums =
+  for j = 0 to n - 1 do
+    for k = 0 to n - 1 do sums.(j) <- sums.(j) +. rows.(k).(j) /. rows.(j).((j + k) mod n) done
+  done
+
+let () =
+  let rows = Array.init n (fun i -> Array.init n (fun j -> float (i + j + 1))) and sums = Array.make n 1. in
+  add_columns rows sums;
+  add_columns rows rows.(20);
+  Printf.printf "%h %h %h\n" sums.(40) rows.(20).(5) rows.(20).(40)

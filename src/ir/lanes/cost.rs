@@ -184,11 +184,14 @@ impl<'a> Costs<'a> {
             Op::Get(..) if divergence.reads_in_a_row(self.program, binding) => {
                 (1.0, 2.0 * registers)
             }
+            Op::Get(..) if divergence.may_read_in_a_row(self.program, binding) => {
+                (1.0, 6.0 * registers + 0.3 * width)
+            }
             Op::Arithmetic(Divide | Sqrt) if is_float => (14.0, 15.0 * registers),
             Op::Arithmetic(Divide | Remainder) => match divisor {
                 None => (30.0, 32.0 * registers),
                 Some(divisor) if divisor.count_ones() == 1 => (2.0, 4.0 * registers),
-                Some(_) => (6.0, 9.0 * width),
+                Some(_) => (7.0, 24.0 * registers),
             },
             Op::Arithmetic(Multiply) if !is_float => (2.0, 7.0 * registers),
             // Scalar code waits for each of these, where lanes share the wait.

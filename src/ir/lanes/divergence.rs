@@ -24,6 +24,8 @@ pub struct Divergence {
     varying: FxHashSet<Var>,
     /// The varying ints that grow by one from each lane to the next.
     consecutive: FxHashSet<Var>,
+    /// Those that mostly do, as an index does that wraps around or stops at an edge.
+    nearly_consecutive: FxHashSet<Var>,
     /// The labels at which some lanes may have to wait for others.
     meeting_points: FxHashSet<Label>,
     /// For a parameter there: what most jumps pass, if that is at hand before any lane arrives.
@@ -36,7 +38,12 @@ pub struct Divergence {
 impl Divergence {
     pub fn new(program: &Program, entry: FunctionId) -> Self {
         let mut found = Self { functions: vec![entry], ..Self::default() };
-        let size = |it: &Self| it.functions.len() + it.varying.len() + it.meeting_points.len();
+        let size = |it: &Self| {
+            it.functions.len()
+                + it.varying.len()
+                + it.nearly_consecutive.len()
+                + it.meeting_points.len()
+        };
         loop {
             let before = size(&found);
             for id in found.functions.clone() {
@@ -77,12 +84,21 @@ impl Divergence {
         atom.var().is_some_and(|var| self.consecutive.contains(&var))
     }
 
+    fn is_nearly_consecutive(&self, atom: Atom) -> bool {
+        atom.var().is_some_and(|var| self.nearly_consecutive.contains(&var))
+    }
+
     /// Whether the lanes read neighbouring words of one array, which is one load.
-    pub fn reads_in_a_row(&self, program: &Program, Let { op, args, .. }: &Let) -> bool {
+    pub fn reads_in_a_row(&self, program: &Program, read: &Let) -> bool {
+        self.may_read_in_a_row(program, read) && self.is_consecutive(read.args[1])
+    }
+
+    /// Whether that is worth testing for.
+    pub fn may_read_in_a_row(&self, program: &Program, Let { op, args, .. }: &Let) -> bool {
         let &Op::Get(element, _) = op else { return false };
         matches!(program.elements[element].kinds[..], [kind] if kind.size() == 8)
             && !self.varies(args[0])
-            && self.is_consecutive(args[1])
+            && self.is_nearly_consecutive(args[1])
     }
 
     /// Whether a case is so short and harmless that it may as well run when no lane takes it.
@@ -193,9 +209,15 @@ impl<'a> Walk<'a, '_> {
     fn labelled(&mut self, label: Label, params: &[Var], body: &'a Block) {
         self.open.push(Open { label, splits: self.splits, depth: self.depth, jumps: Vec::new() });
         let bound_before = self.depths.len();
+        let is_join = params.iter().all(|param| !self.depths.contains_key(param));
         self.block(body);
         let Open { jumps, depth, .. } = self.open.pop().expect("it was pushed above");
         jumps.iter().for_each(|values| self.pass(values, params));
+        for (&value, &param) in jumps.iter().flat_map(|values| values.iter().zip(params)) {
+            if self.found.is_nearly_consecutive(value) && is_join {
+                self.found.nearly_consecutive.insert(param);
+            }
+        }
         if !self.found.is_meeting_point(label) {
             return;
         }
@@ -254,6 +276,20 @@ impl<'a> Walk<'a, '_> {
         };
         let found = &mut *self.found;
         found.varying.extend(results.iter().filter(|_| varies));
+
+        let is_near = |row: Atom, by: Atom| found.is_nearly_consecutive(row) && !found.varies(by);
+        let is_nearly_consecutive = match op.plain() {
+            Op::Lane => true,
+            Op::Arithmetic(Arithmetic::Add) => {
+                is_near(args[0], args[1]) || is_near(args[1], args[0])
+            }
+            Op::Arithmetic(Arithmetic::Subtract | Arithmetic::Remainder | Arithmetic::And) => {
+                is_near(args[0], args[1])
+            }
+            Op::Select => is_near(args[1], args[2]) || is_near(args[2], args[1]),
+            _ => false,
+        };
+        found.nearly_consecutive.extend(results.iter().filter(|_| is_nearly_consecutive));
 
         let is_shifted = |row: Atom, by: Atom| found.is_consecutive(row) && !found.varies(by);
         let is_consecutive = match op.plain() {

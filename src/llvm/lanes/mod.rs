@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 use vectors::Vectors;
 
 /// The size of `mlc_lanes_record`, in words.
-const RECORD_WORDS: u32 = 3;
+const RECORD_WORDS: u32 = 8;
 const FAST_CONVENTION: u32 = 8;
 
 /// What the functions that one entry reaches have in common.

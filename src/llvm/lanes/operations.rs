@@ -56,8 +56,10 @@ impl<'c> Widener<'_, 'c> {
             binding.op.plain(),
             Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder)
         );
+        let is_by_power_of_two =
+            args.get(1).and_then(|it| it.constant()).is_some_and(|it| it.count_ones() == 1);
         match binding.op {
-            _ if divides && kind == Kind::Int && !args[1].is_known() => self.divide(binding),
+            _ if divides && kind == Kind::Int && !is_by_power_of_two => self.divide(binding),
             _ if divides && kind != Kind::Float && !args[1].is_known() => {
                 self.in_each_lane(binding)
             }
@@ -81,8 +83,15 @@ impl<'c> Widener<'_, 'c> {
             Op::Get(element, _)
                 if self.family.divergence.reads_in_a_row(scalar.program, binding) =>
             {
-                let kind = scalar.program.elements[element].kinds[0];
-                vectors.load_row(kind, self.row(element, args), self.mask)
+                self.read_row(element, args)
+            }
+            Op::Get(element, _)
+                if self.family.divergence.may_read_in_a_row(scalar.program, binding) =>
+            {
+                let first = vectors.build.extract(operands[1], vectors.build.word(0));
+                let row = vectors.build.binary(Add, vectors.numbers(), first);
+                let is_in_row = scalar.compare(Comparison::Equal, Kind::Int, operands[1], row);
+                self.mostly(binding, is_in_row, |this| this.read_row(element, args))
             }
             Op::External(_) => self.in_each_running_lane(binding),
             _ => self.in_each_lane(binding),
@@ -154,6 +163,11 @@ impl<'c> Widener<'_, 'c> {
         let size = build.word(unit.elements[element].element.size as i64);
         let offset = build.binary(Mul, build.halve(AShr, doubled), size);
         build.displace(self.scalar.first_element(element, self.scalar.atom(args[0])), offset)
+    }
+
+    fn read_row(&self, element: ElementId, args: &[Atom]) -> Value<'c> {
+        let kind = self.scalar.program.elements[element].kinds[0];
+        self.vectors.load_row(kind, self.row(element, args), self.mask)
     }
 
     /// Lanes write only to the arrays that hold their results, a row at a time.
@@ -252,35 +266,48 @@ impl<'c> Widener<'_, 'c> {
         build.binary(FMul, build.binary(FAdd, signed_high, low), scalar.float(0.5))
     }
 
+    /// Takes the `quick` way if it `applies` in all running lanes, and otherwise goes lane by lane.
+    fn mostly(
+        &mut self,
+        binding: &Let,
+        applies: Value<'c>,
+        quick: impl FnOnce(&Self) -> Value<'c>,
+    ) -> Value<'c> {
+        let (build, vectors, ty) =
+            (self.scalar.build, self.vectors, self.family.type_of(binding.results[0]));
+        let (usual, rare, done) = (build.new_block(), build.new_block(), build.new_block());
+        let (result, exceptions) =
+            (build.local_of(ty), vectors.without(self.mask, vectors.mask(applies)));
+        build.branch_rarely(vectors.any(exceptions), false, usual, rare);
+
+        build.resume(usual);
+        build.assign(result, quick(self));
+        build.go_to(done);
+
+        build.resume(rare);
+        build.assign(result, self.in_each_lane(binding));
+        self.filled.remove(&binding.results[0]);
+        build.go_to(done);
+        build.resume(done);
+        build.read(ty, result)
+    }
+
     /// No vector instruction divides ints, but floats hold naturals below 2^52 and their quotients exactly.
     fn divide(&mut self, binding: &Let) -> Value<'c> {
         let (build, vectors, operands) =
             (self.scalar.build, self.vectors, self.vectors_of(&binding.args));
         let excess = build.binary(LShr, build.binary(Or, operands[0], operands[1]), build.word(52));
-        let is_small = vectors.mask(build.compare(IntPredicate::EQ, excess, build.word(0)));
-        let result = build.local_of(vectors.ty(Kind::Int));
-        let (small, large, done) = (build.new_block(), build.new_block(), build.new_block());
-        build.branch_rarely(vectors.any(vectors.without(self.mask, is_small)), false, small, large);
-
-        build.resume(small);
-        let [dividend, divisor] =
-            [0, 1].map(|side| self.in_fraction_of(TWO_TO_THE_52, operands[side]));
-        let ratio = build.binary(FDiv, dividend, divisor);
-        let quotient = self.scalar.arithmetic(Arithmetic::Floor, Kind::Float, &[ratio]);
-        let doubled = match binding.op.plain() {
-            Op::Arithmetic(Arithmetic::Divide) => build.binary(FAdd, quotient, quotient),
-            _ => build.binary(FSub, dividend, build.binary(FMul, quotient, divisor)),
-        };
-        let shifted = build.binary(FAdd, doubled, build.constant(Kind::Float, TWO_TO_THE_52));
-        let fraction = build.word((1 << 52) - 2);
-        build.assign(result, build.binary(And, vectors.reinterpret(shifted, Kind::Int), fraction));
-        build.go_to(done);
-
-        build.resume(large);
-        build.assign(result, self.in_each_lane(binding));
-        self.filled.remove(&binding.results[0]);
-        build.go_to(done);
-        build.resume(done);
-        build.read(vectors.ty(Kind::Int), result)
+        self.mostly(binding, build.compare(IntPredicate::EQ, excess, build.word(0)), |this| {
+            let [dividend, divisor] =
+                [0, 1].map(|side| this.in_fraction_of(TWO_TO_THE_52, operands[side]));
+            let ratio = build.binary(FDiv, dividend, divisor);
+            let quotient = this.scalar.arithmetic(Arithmetic::Floor, Kind::Float, &[ratio]);
+            let doubled = match binding.op.plain() {
+                Op::Arithmetic(Arithmetic::Divide) => build.binary(FAdd, quotient, quotient),
+                _ => build.binary(FSub, dividend, build.binary(FMul, quotient, divisor)),
+            };
+            let shifted = build.binary(FAdd, doubled, build.constant(Kind::Float, TWO_TO_THE_52));
+            build.binary(And, vectors.reinterpret(shifted, Kind::Int), build.word((1 << 52) - 2))
+        })
     }
 }

@@ -163,6 +163,11 @@ impl Search<'_> {
         let cells = self.scratch.cells_of(self.flow, binding);
         let only = self.scratch.only_cell_of(self.flow, binding);
         if let Some(&result) = binding.results.first() {
+            let is_named =
+                cells.iter().all(|&cell| self.scratch.cells[cell].object == binding.args[0]);
+            if is_named && !cells.is_empty() && cells.is_disjoint(&self.ever_written) {
+                self.carrier = Some(binding.args[0]);
+            }
             for cell in cells
                 .into_iter()
                 .filter(|cell| !written.contains(cell) || self.tainted.contains(cell))
@@ -170,9 +175,6 @@ impl Search<'_> {
                 self.scratch.doubtful_reads.insert(result);
                 self.scratch.origins.entry(cell).or_default().insert(cell);
                 self.read_from.extend(only.map(|cell| (result, cell)));
-                if only.is_some() && !self.ever_written.contains(&cell) {
-                    self.carrier = Some(self.scratch.cells[cell].object);
-                }
             }
             return;
         }

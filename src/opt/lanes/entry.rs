@@ -121,7 +121,14 @@ fn choose_lanes(
 ) -> Option<Lanes> {
     let has_branches =
         split.ahead.contains(|block| block.joins().any(|it| it.body.end.blocks().count() > 0));
-    let is_plain = !repeats && !has_branches && flat.repeat.params.len() == 1;
+    let changing = flat.repeat.bound_variables();
+    let carries = |Let { op, args, .. }: &Let| match op {
+        Op::Set(..) => args[1].var().is_none_or(|index| !changing.contains(&index)),
+        op => matches!(op, Op::Store(..) | Op::Call(_)),
+    };
+    let is_carrying =
+        flat.repeat.params.len() > 1 || flat.live.contains(|it| it.lets().any(carries));
+    let is_plain = !repeats && !has_branches && !is_carrying;
     let callees = flat.callees.values().map(|&id| program.functions[id].body.size());
     let size = split.ahead.size() + callees.sum::<usize>();
     // Stepping through the recurrences would take as long as the lanes save.

@@ -46,6 +46,8 @@ impl Footprint {
             Op::External(_) | Op::ExternalElement(_) => self.calls_c = true,
             Op::NewArray(..) | Op::Check(_) | Op::KeepFrame | Op::Watch(_) | Op::Opaque => {}
             Op::Lane | Op::HasTime => {}
+            // No lane reads a Bigarray, and it has no pointers.
+            Op::GetOutside(_) | Op::SetOutside(_) => {}
             ref op => self.is_unknown |= !op.is_removable(program),
         }
     }

@@ -20,9 +20,11 @@
 //! | `memory.rs` | Finds what a round may read before earlier rounds have run |
 //! | `rounds.rs` | Foresees the loop's variables in later rounds |
 //! | `scratch.rs`, `doubts.rs`, `private.rs` | Give each lane its own copy of small arrays that rounds overwrite |
+//! | `accumulators.rs` | Takes a sum out of an array while an inner loop adds to it |
 //! | `split/` | Parts the work that runs ahead from the work that is ordered |
 //! | `entry.rs`, `hoist.rs`, `groups.rs` | Write the function for the lanes, and the new loop |
 
+mod accumulators;
 mod doubts;
 mod entry;
 mod flatten;
@@ -38,11 +40,12 @@ use super::Options;
 use super::analysis::flow::Flow;
 use super::simplify::simplify;
 use crate::ir::*;
+use accumulators::Accumulators;
 use entry::Entry;
 use flatten::{Flat, Summaries};
 use itertools::Itertools;
 use memory::Memory;
-use rounds::Rounds;
+use rounds::{Knowledge, Rounds};
 use rustc_hash::FxHashSet;
 use scratch::Scratch;
 use split::Split;
@@ -151,10 +154,20 @@ fn best_plan(
     site: Site,
 ) -> Option<Plan> {
     [false, true].into_iter().find_map(|with_recurrences| {
-        let flat = Flat::new(program, flow, summaries, site.repeat)?;
-        let memory = Memory::new(program, flow, &flat);
-        let rounds = Rounds::new(program, flow, &flat, &memory, with_recurrences)?;
+        let mut flat = Flat::new(program, flow, summaries, site.repeat)?;
+        let mut memory = Memory::new(program, flow, &flat);
+        let mut rounds = Rounds::new(program, flow, &flat, &memory, with_recurrences)?;
+        let sums =
+            Accumulators::find(&mut Knowledge { program, flow, memory: &memory }, &flat, &rounds);
+        let cells = sums.map(|sums| sums.promote(program, flow, &mut flat, &rounds));
+        if cells.is_some() {
+            memory = Memory::new(program, flow, &flat);
+            rounds = Rounds::new(program, flow, &flat, &memory, with_recurrences)?;
+        }
         let (scratch, split) = split_with_scratch(program, flow, site, (&flat, &memory, &rounds));
+        if cells.is_some_and(|cells| !cells.stay_in_lanes(&split)) {
+            return None;
+        }
         let entry = Entry::new(program, flow, site, (&flat, &rounds, &scratch, &split))?;
         let least = if entry.repeats { LEAST_SPEED_UP } else { LEAST_STRAIGHT_SPEED_UP };
         (entry.speed_up >= least).then_some(Plan { flat, rounds, split, entry })

@@ -140,6 +140,43 @@ impl Rounds {
         self.rule(known, value, &[])
     }
 
+    /// The rule for an index that is different in every round, as `row + i` is.
+    pub fn own_index(&self, known: &mut Knowledge, index: Atom) -> Option<Rule> {
+        let counters: Vec<_> = self.counters.keys().copied().collect();
+        self.rule(known, index, &counters).filter(|_| self.keeps_moving(known, index))
+    }
+
+    fn keeps_moving(&self, known: &mut Knowledge, index: Atom) -> bool {
+        use Arithmetic::{Add, Subtract};
+        let Some(var) = index.var() else { return false };
+        if let Some(step) = self.counters.get(&var) {
+            return step.value.constant().is_some_and(|step| step != 0 && step.abs() < 1 << 32);
+        }
+        let sum = self
+            .definitions
+            .get(&var)
+            .filter(|it| matches!(it.op.plain(), Op::Arithmetic(Add | Subtract)));
+        sum.is_some_and(|Let { args, .. }| {
+            [(args[0], args[1]), (args[1], args[0])].into_iter().any(|(moving, fixed)| {
+                self.invariant(known, fixed).is_some() && self.keeps_moving(known, moving)
+            })
+        })
+    }
+
+    /// Whether `other` is computed in the same way as a value that has a rule.
+    pub fn is_alike(&self, value: Atom, other: Atom) -> bool {
+        let definition = |atom: Atom| self.definitions.get(&atom.var()?);
+        value == other
+            || definition(value).zip(definition(other)).is_some_and(|(first, second)| {
+                first.op.plain() == second.op.plain()
+                    && first
+                        .args
+                        .iter()
+                        .zip(&second.args)
+                        .all(|(&left, &right)| self.is_alike(left, right))
+            })
+    }
+
     fn rule(&self, known: &mut Knowledge, value: Atom, params: &[Var]) -> Option<Rule> {
         let mut rule = Rule { value, steps: Vec::new() };
         self.add_steps(known, value, params, &mut rule.steps, 0)?;

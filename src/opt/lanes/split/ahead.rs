@@ -53,7 +53,8 @@ impl Splitter<'_> {
             }
         }
         sides.changed.extend(&changed & &self.scratch.lasting);
-        self.split.skips_tests |= self.has_skipped && !own.is_empty();
+        let takes_pointer = |it: &Let| self.program.kinds(&it.args).contains(&Kind::Pointer);
+        self.split.skips_tests |= self.has_skipped && operations.iter().any(takes_pointer);
         let written = &mut self.split.written_arrays;
         alone.replace_lets(self.program, |builder, binding| {
             for rule in binding.results.first().and_then(|it| apart.remove(it)).unwrap_or_default()
@@ -126,9 +127,11 @@ impl Splitter<'_> {
     /// Whether this is `a.(i)` before `a.(i) <- ..`, which no other round writes to.
     fn reads_own_element(&mut self, read: &Let, stores: &[&Let]) -> bool {
         let Some(&index) = read.args.get(1) else { return false };
-        let step = index.var().and_then(|var| self.rounds.counters.get(&var)?.value.constant());
-        step.is_some_and(|step| step != 0 && step.abs() < 1 << 32)
-            && stores.iter().all(|store| matches!(store.op, Op::Set(..)) && store.args[1] == index)
+        let known = &mut Knowledge { program: self.program, flow: self.flow, memory: self.memory };
+        self.rounds.own_index(known, index).is_some()
+            && stores.iter().all(|store| {
+                matches!(store.op, Op::Set(..)) && self.rounds.is_alike(index, store.args[1])
+            })
             && self.flow.location(self.program, read).is_some_and(|it| !self.written.contains(&it))
     }
 

@@ -77,7 +77,7 @@ impl Splitter<'_> {
 }
 
 /// Puts a loop in a join, which gives the number of the exit taken and the loop's values for it.
-fn with_one_exit(program: &mut Program, repeat: End) -> Block {
+pub fn with_one_exit(program: &mut Program, repeat: End) -> Block {
     let mut body = Block::from(repeat);
     let (label, ways, mut inside) = (program.new_label(), body.ways_out(), FxHashSet::default());
     body.each_bound(&mut |var| _ = inside.insert(var));

@@ -13,6 +13,8 @@ mod ahead;
 mod ends;
 mod ordered;
 
+pub use ends::with_one_exit;
+
 use super::flatten::Flat;
 use super::memory::{Footprint, Location, Memory};
 use super::rounds::{Rounds, Rule};
