@@ -47,6 +47,11 @@ impl Program {
         self.companion("c")
     }
 
+    /// Whether mlc does less work here than its peers. `NAME.unequal` says why.
+    pub fn is_unequal(&self) -> bool {
+        self.companion("unequal").is_some()
+    }
+
     /// Runs `command` on this program's input, and checks what it prints.
     pub fn run(&self, command: &mut Command) -> Result<Cost> {
         if let Some(input) = self.companion("in") {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::measure::{self, Cost};
 use crate::programs::Program;
@@ -73,6 +74,14 @@ fn build_all(tools: &Tools, program: &Program) -> Result<Vec<(Compiler, PathBuf)
             measure::run(&mut tools.build(compiler, &flags, &source)?)?;
             let path = tools.folder.join(format!("rival-{}", executables.len()));
             fs::rename(tools.executable(compiler), &path)?;
+            // gcc 12 fuses some vector sums and products whatever its flags say.
+            if !tuning.is_empty() && program.run(&mut Command::new(&path)).is_err() {
+                eprintln!(
+                    "{}: left out a C build with {NATIVE}, whose output differs",
+                    program.label()
+                );
+                continue;
+            }
             executables.push((compiler, path));
         }
     }
@@ -83,9 +92,15 @@ pub fn groups<'a, 'b>(timings: &'a [Timing<'b>]) -> impl Iterator<Item = &'a [Ti
     timings.chunk_by(|a, b| a.program.group == b.program.group)
 }
 
+/// In order, and only of the programs in which all do the same work.
+fn fair_ratios<'a>(group: &[Timing<'a>], ratio: fn(&Timing<'a>) -> Option<f64>) -> Vec<f64> {
+    let fair = group.iter().filter(|timing| !timing.program.is_unequal());
+    fair.filter_map(ratio).sorted_by(f64::total_cmp).collect()
+}
+
 pub fn capped_mean<'a>(group: &[Timing<'a>], ratio: fn(&Timing<'a>) -> Option<f64>) -> Option<f64> {
     let logarithms: Vec<f64> =
-        group.iter().filter_map(ratio).map(|ratio| ratio.min(RATIO_CAP).ln()).collect();
+        fair_ratios(group, ratio).iter().map(|ratio| ratio.min(RATIO_CAP).ln()).collect();
     (!logarithms.is_empty())
         .then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp())
 }
@@ -110,7 +125,8 @@ pub fn report(timings: &[Timing]) -> String {
     ];
     let mut details = Table::new(&headings, 1);
     for timing in timings {
-        let mut cells = vec![timing.program.label()];
+        let mark = if timing.program.is_unequal() { " †" } else { "" };
+        let mut cells = vec![timing.program.label() + mark];
         cells.extend(Compiler::ALL.map(|compiler| number(timing.cpu(compiler), 3)));
         cells.extend([number(timing.against_ocamlopt(), 2), number(timing.against_c(), 2)]);
         let megabytes = |compiler| number(timing.cost(compiler).map(|cost| cost.megabytes), 0);
@@ -122,14 +138,16 @@ pub fn report(timings: &[Timing]) -> String {
         ["Group", "Programs", "x ocamlopt", "Median", "Lowest", "x C", "Median", "Lowest"];
     let mut means = Table::new(&headings, 1);
     for group in groups(timings) {
-        let mut cells = vec![group[0].program.group.clone(), group.len().to_string()];
+        let counted = group.iter().filter(|timing| !timing.program.is_unequal()).count();
+        let mut cells = vec![group[0].program.group.clone(), counted.to_string()];
         for ratio in [Timing::against_ocamlopt, Timing::against_c] {
-            let mut ratios: Vec<f64> = group.iter().filter_map(ratio).collect();
-            ratios.sort_by(f64::total_cmp);
+            let ratios = fair_ratios(group, ratio);
             let figures = [capped_mean(group, ratio), median(&ratios), ratios.first().copied()];
             cells.extend(figures.map(|figure| number(figure, 2)));
         }
         means.row(cells);
     }
-    format!("{details}\nGeometric means, with each ratio capped at {RATIO_CAP}:\n\n{means}")
+    format!(
+        "{details}\nGeometric means, with each ratio capped at {RATIO_CAP}, and without the programs in which mlc does less work (†):\n\n{means}"
+    )
 }

@@ -23,8 +23,9 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let widest =
-            |column: usize| self.rows.iter().map(|row| row[column].len()).fold(3, usize::max);
+        let widest = |column: usize| {
+            self.rows.iter().map(|row| row[column].chars().count()).fold(3, usize::max)
+        };
         let widths: Vec<usize> = (0..self.rows[0].len()).map(widest).collect();
         let rule = |(column, &width)| {
             format!("{:->width$}", if column < self.word_columns { "" } else { ":" })

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::types::Type;
 
-const FILES: [&str; 12] = [
+const FILES: &[&str] = &[
     include_str!("rules/leaves.txt"),
     include_str!("rules/scalars.txt"),
     include_str!("rules/data.txt"),
@@ -81,7 +81,7 @@ pub enum Filling {
 
 impl Rule {
     pub fn all() -> Vec<Rule> {
-        let basics = FILES.into_iter().flat_map(|file| Rule::parse_file(file, None));
+        let basics = FILES.iter().flat_map(|file| Rule::parse_file(file, None));
         let features = FEATURES.into_iter().enumerate();
         basics
             .chain(features.flat_map(|(index, file)| Rule::parse_file(file, Some(index))))
