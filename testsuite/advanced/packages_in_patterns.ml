@@ -11,3 +11,7 @@ let () =
   let rec (module M : S) = (module struct let f n = if n = 0 then 1 else n * again (n - 1) end)
   and again n = M.f n in
   Printf.printf "%d\n" (M.f 5)
+
+(* A default runs before a later parameter is matched. *)
+let ordered ?(first = print_string "default ") (lazy second) = (first, second)
+let _ = ordered (lazy (print_endline "forced"))

@@ -201,7 +201,7 @@ impl Checker<'_> {
         self.check_binding(&pattern, matched)?;
         let pattern = match default {
             Some(default) => self.defaulted(pattern, default, ty, &mut progress.prologue),
-            None => self.after_unpacking(pattern, &mut progress.prologue),
+            None => self.after_prologue(pattern, &mut progress.prologue),
         };
         progress.parameters.push(pattern);
         let (body, _) = self.in_branch(
@@ -218,10 +218,12 @@ impl Checker<'_> {
         Ok((body, arrow))
     }
 
-    /// A pattern may name an exception of a module that an earlier parameter holds, so it waits for that.
-    fn after_unpacking(&mut self, pattern: Pattern, prologue: &mut Vec<Statement>) -> Pattern {
-        let has_unpacked = prologue.iter().any(|it| matches!(it, Statement::Module(..)));
-        if !has_unpacked || matches!(pattern.kind, PatternKind::Any | PatternKind::Variable(_)) {
+    /// A pattern is matched after the earlier defaults have run, and may name a module that an earlier
+    /// parameter holds.
+    fn after_prologue(&mut self, pattern: Pattern, prologue: &mut Vec<Statement>) -> Pattern {
+        if prologue.is_empty()
+            || matches!(pattern.kind, PatternKind::Any | PatternKind::Variable(_))
+        {
             return pattern;
         }
         let span = pattern.span;
