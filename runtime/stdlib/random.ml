@@ -25,17 +25,52 @@ open struct
     mutable high : int64;
   } [@@abstract]
 
+  (* A uniform generator, which Obj or Marshal may see, is OCaml's: a Bigarray of the four words. *)
+  external is_uniform : generator -> bool = "%is_uniform"
+  external makes_uniform : unit -> bool = "%makes_uniform"
+  external block : generator -> Mlc_bigarray.block = "%identity"
+  external of_bigarray : (unit, unit, unit) Mlc_bigarray.t -> generator = "%identity"
+
+  type words = int64 * int64 * int64 * int64
+
+  let int64_kind : int = 7
+
+  let[@inline] words (state : generator) : words =
+    if is_uniform state then
+      let word = Mlc_bigarray.get64 (block state) in
+      (word 0, word 1, word 2, word 3)
+    else (state.increment, state.linear, state.low, state.high)
+
+  let[@inline] set_words (state : generator) ((increment, linear, low, high) : words) : unit =
+    if is_uniform state then (
+      let set = Mlc_bigarray.set64 (block state) in
+      set 0 increment; set 1 linear; set 2 low; set 3 high)
+    else (
+      state.increment <- increment;
+      state.linear <- linear;
+      state.low <- low;
+      state.high <- high)
+
+  let with_words ((increment, linear, low, high) as words : words) : generator =
+    if makes_uniform () then (
+      let state = of_bigarray (Mlc_bigarray.create int64_kind [| 4 |]) in
+      set_words state words;
+      state)
+    else { increment; linear; low; high }
+
   let rotate (word : int64) (count : int) : int64 =
     logor (shift_left word count) (shift_right_logical word (64 - count))
 
   let fold (word : int64) : int64 = logxor word (shift_right_logical word 32)
 
   let next (state : generator) : int64 =
-    let { increment; linear; low; high } = state in
+    let increment, linear, low, high = words state in
     let mixed = logxor low high in
-    state.linear <- (linear *! 0xd1342543de82ef95L) +! increment;
-    state.low <- logxor (logxor (rotate low 24) mixed) (shift_left mixed 16);
-    state.high <- rotate mixed 37;
+    set_words state
+      ( increment,
+        (linear *! 0xd1342543de82ef95L) +! increment,
+        logxor (logxor (rotate low 24) mixed) (shift_left mixed 16),
+        rotate mixed 37 );
     fold (fold (fold (linear +! low) *! 0xdaba0b6eb09322e3L) *! 0xdaba0b6eb09322e3L)
 
   (* Asks for words 0 to 3 in order. *)
@@ -44,7 +79,7 @@ open struct
     let linear = word 1 in
     let low = match word 2 with 0L -> 1L | low -> low in
     let high = match word 3 with 0L -> 2L | high -> high in
-    { increment; linear; low; high }
+    with_words (increment, linear, low, high)
 
   (* Draws from 0 to [largest], and rejects the incomplete last run of [bound] values. *)
   let[@inline] below (draw : unit -> int64) (largest : int64) (bound : int64) : int64 =
@@ -86,7 +121,7 @@ module State = struct
 
   let make (seed : int array) : t = of_words (seed_word seed)
   let make_self_init () : t = make [| entropy (); entropy (); entropy (); entropy () |]
-  let copy (state : t) : t = { state with linear = state.linear }
+  let copy (state : t) : t = with_words (words state)
   let split (state : t) : t = of_words (fun _ -> next state)
   let bits (state : t) : int = int_of_int64 (next state) land 0x3FFF_FFFF
   let bits32 (state : t) : int32 = convert (next state)
@@ -134,7 +169,8 @@ module State = struct
     let mantissa = shift_right_logical (next state) 11 in
     if mantissa = 0L then float state bound else convert mantissa *. 0x1p-53 *. bound
 
-  let to_binary_string ({ increment; linear; low; high } : t) : string =
+  let to_binary_string (state : t) : string =
+    let increment, linear, low, high = words state in
     let words = Bytes.create 32 in
     List.iteri (fun index -> Bytes.set_int64_le words (8 * index)) [ increment; linear; low; high ];
     serial_prefix ^ Bytes.to_string words
@@ -158,12 +194,7 @@ end
 
 let get_state () : State.t = State.copy (own ())
 
-let set_state (state : State.t) : unit =
-  let own = own () in
-  own.increment <- state.increment;
-  own.linear <- state.linear;
-  own.low <- state.low;
-  own.high <- state.high
+let set_state (state : State.t) : unit = set_words (own ()) (words state)
 
 let full_init (seed : int array) : unit = set_state (State.make seed)
 let init (seed : int) : unit = full_init [| seed |]
