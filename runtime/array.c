@@ -6,7 +6,11 @@
 #define TOO_MANY_ELEMENTS ((uint64_t)1 << 48)
 
 word *mlc_allocate_alone(size_t words) {
-  return words <= LARGEST_YOUNG_WORDS ? mlc_nursery_allocate(words) : mlc_allocate_large(words);
+  if (words <= LARGEST_YOUNG_WORDS) return mlc_nursery_allocate(words);
+  word *start = mlc_allocate_large(words);
+  if (unlikely(mlc_sampling) && start)
+    mlc_sampling->note(mlc_nursery_sampled_room(), start, start + words, 0, 0);
+  return start;
 }
 
 word *mlc_allocate(size_t words) {
@@ -14,6 +18,8 @@ word *mlc_allocate(size_t words) {
 }
 
 void mlc_give_back_below(word *start, word *first_used) {
+  sampled_room *sampled = mlc_nursery_sampled_room();
+  if (sampled->start == start) sampled->start = first_used;
   if (is_young((word)start)) mlc_heap_top = (char *)(first_used + 1);
   else mlc_space_give_back(&mlc_heap.old, (range){heap_index(start), heap_index(first_used)});
 }

@@ -23,14 +23,17 @@ typedef struct {
   /* A closure, or for a custom block a C function. */
   word action;
   watch_kind kind;
-  /* For a custom block, its bytes outside the heap. For the others, their place in time. */
+  /* For a custom block, its bytes outside the heap. For one that Memprof is to hear of, its samples.
+     For the others, their place in time. */
   size_t number;
 } watch;
 
 /* Vectors of watches. Those that are due run from `next_due` on. */
 static vector young, old, due;
-static size_t next_due, watches_made;
+static size_t next_due, watches_made, running_number;
 static bool is_running;
+/* The closure that is given each object that Memprof has sampled. */
+static word sample_action = TAGGED_UNIT;
 static size_t young_outside_bytes, old_outside_bytes, surviving_outside_bytes;
 
 static watch *first_of(const vector *list) { return (watch *)list->items; }
@@ -82,6 +85,7 @@ bool mlc_finaliser_is_due(void) { return !is_running && next_due < count_of(&due
 bool mlc_finaliser_take(void) {
   /* A finaliser that prints would spoil the text that is being put together. */
   if (mlc_text.length > 0) return false;
+  if (unlikely(mlc_sampling)) mlc_sampling->settle(mlc_nursery_sampled_room());
   if (mlc_poll_requested) {
     mlc_poll_requested = false;
     mlc_signal_review();
@@ -94,6 +98,7 @@ word mlc_value_finaliser_closure(void) { return first_of(&due)[next_due].action;
 
 /* This one comes last. */
 word mlc_value_finaliser_argument(void) {
+  running_number = first_of(&due)[next_due].number;
   word object = first_of(&due)[next_due++].object;
   if (next_due == count_of(&due)) {
     mlc_vector_reset(&due);
@@ -108,6 +113,21 @@ void mlc_finaliser_finish(void) { is_running = false; }
 void mlc_finaliser_release(void) {
   is_running = false;
   if (mlc_finaliser_is_due()) mlc_poll_requested = true;
+}
+
+/* ---- Memprof ---- */
+
+void mlc_value_on_sample(word closure) { sample_action = closure; }
+bool mlc_finaliser_is_running(void) { return is_running; }
+int64_t mlc_finaliser_samples(void) { return running_number; }
+
+void mlc_finalisers_report_sample(word *object, size_t samples) {
+  add(&due, (watch){(word)object, sample_action, REVIVING, samples});
+}
+
+/* Unlike a finaliser, this sees the death of a number's box too. */
+void mlc_value_on_death(word object, word closure) {
+  add(&young, (watch){object, closure, LAST, watches_made++});
 }
 
 /* ---- What the collector calls ---- */
@@ -125,6 +145,7 @@ static void visit_objects(const vector *list, run_visitor *visit) {
 }
 
 static void visit_due(run_visitor *visit) {
+  visit_word(&sample_action, visit);
   for (size_t i = next_due; i < count_of(&due); i++) {
     visit_word(&first_of(&due)[i].object, visit);
     visit_word(&first_of(&due)[i].action, visit);

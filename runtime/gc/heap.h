@@ -98,6 +98,25 @@ range mlc_space_next_hole(const space *space, size_t from);
 /* Returns the pages of holes to the system, but for those that hold the first `kept_words`. */
 void mlc_space_release(space *space, size_t kept_words);
 
+/* ---- sampling.c ---- */
+
+/* Room that has been allocated, and how many of its words are samples. */
+typedef struct {
+  word *start, *end;
+  size_t samples;
+} sampled_room;
+
+typedef struct {
+  size_t (*draw_gap)(void);
+  /* Of the first `known_words`, `samples` are samples. The rest have yet to be drawn. */
+  void (*note)(sampled_room *room, word *start, word *end, size_t known_words, size_t samples);
+  /* Reports the objects that have been put there since. */
+  void (*settle)(sampled_room *room);
+} sampling_hooks;
+
+/* NULL until a profile starts. */
+extern const sampling_hooks *mlc_sampling;
+
 /* ---- nursery.c ---- */
 
 /* Where one domain is allocating. */
@@ -106,6 +125,9 @@ typedef struct {
   range hole;
   /* What it may still take from other holes before the next collection, and where it will look. */
   size_t budget, cursor;
+  /* Whether the word after the hole's last is a sample. */
+  bool ends_at_sample;
+  sampled_room sampled;
 } nursery;
 
 /* Allows about this much allocation before the next collection, from this far into the space. */
@@ -129,6 +151,9 @@ word *mlc_nursery_allocate(size_t words);
 size_t mlc_nursery_allocated_words(void);
 
 size_t mlc_nursery_free_words(void);
+
+/* The latest allocation that has samples, be it young or large. */
+sampled_room *mlc_nursery_sampled_room(void);
 
 /* ---- frames.c: the walk over the stack ---- */
 
@@ -307,6 +332,8 @@ void mlc_ephemerons_clear(run_visitor *keep);
 /* The roots of a minor collection, and its end, while the dead objects can still be read. */
 void mlc_finalisers_visit_young(run_visitor *visit);
 void mlc_finalisers_after_minor(void);
+void mlc_finalisers_report_sample(word *object, size_t samples);
+bool mlc_finaliser_is_running(void);
 
 /* The roots of a major collection; the dead objects that Gc.finalise brings back; and its end. */
 void mlc_finalisers_visit_roots(run_visitor *visit);

@@ -6,6 +6,7 @@
 #define SMALLEST_HOLE_WORDS 16
 
 char *mlc_heap_top, *mlc_heap_limit;
+const sampling_hooks *mlc_sampling;
 
 /* Its top and limit are those two. */
 static nursery own;
@@ -20,6 +21,7 @@ static size_t top_index(void) { return heap_index((word *)mlc_heap_top) - 1; }
 
 static void open_hole(range taken) {
   own.hole = taken;
+  own.ends_at_sample = false;
   mlc_heap_limit = above(taken.start);
   mlc_heap_top = above(taken.end);
 }
@@ -49,7 +51,10 @@ size_t mlc_nursery_allocated_words(void) { return allocated_words + (own.hole.en
 
 size_t mlc_nursery_free_words(void) { return own.budget + (top_index() - own.hole.start); }
 
+sampled_room *mlc_nursery_sampled_room(void) { return &own.sampled; }
+
 void mlc_nursery_close(void) {
+  if (unlikely(mlc_sampling)) mlc_sampling->settle(&own.sampled);
   allocated_words = mlc_nursery_allocated_words();
   mlc_space_give_back(&mlc_heap.young, (range){own.hole.start, top_index()});
   open_hole((range){0, 0});
@@ -59,7 +64,10 @@ static bool take_hole(size_t words) {
   mlc_nursery_close();
   if (own.budget == 0) return false;
   size_t least = larger(words, smaller(own.budget, SMALLEST_HOLE_WORDS));
-  open_hole(mlc_space_take_from(&mlc_heap.young, &own.cursor, least, larger(least, own.budget)));
+  size_t until_sample = unlikely(mlc_sampling) ? words + mlc_sampling->draw_gap() : SIZE_MAX;
+  size_t most = smaller(larger(least, own.budget), until_sample);
+  open_hole(mlc_space_take_from(&mlc_heap.young, &own.cursor, smaller(least, most), most));
+  own.ends_at_sample = own.hole.end - own.hole.start == until_sample;
   own.budget -= smaller(own.budget, own.hole.end - own.hole.start);
   return own.hole.end > own.hole.start;
 }
@@ -67,10 +75,14 @@ static bool take_hole(size_t words) {
 char *mlc_refill(char *top, int64_t bytes) {
   mlc_heap_top = top + bytes;
   mlc_stack_require_room();
+  size_t samples = own.ends_at_sample, known_words = top_index() - own.hole.start + samples;
   if (!take_hole(WORDS(bytes))) {
     mlc_collect(COLLECT_MINOR);
     if (!take_hole(WORDS(bytes))) mlc_raise_out_of_memory();
   }
+  word *end = (word *)mlc_heap_top - 1;
+  if (unlikely(mlc_sampling))
+    mlc_sampling->note(&own.sampled, end - WORDS(bytes), end, known_words, samples);
   return mlc_heap_top -= bytes;
 }
 

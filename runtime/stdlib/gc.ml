@@ -206,56 +206,6 @@ let create_alarm (f : unit -> unit) : alarm =
 let eventlog_pause () : unit = ()
 let eventlog_resume () : unit = ()
 
-(* Allocations cannot be sampled, so only a profile that asks for no samples can start. *)
 module Memprof = struct
-  type t = { mutable is_discarded : bool } [@@abstract]
-  type allocation_source = Normal | Marshal | Custom
-
-  type allocation = private {
-    n_samples : int;
-    size : int;
-    source : allocation_source;
-    callstack : Printexc.raw_backtrace;
-  }
-
-  type ('minor, 'major) tracker = {
-    alloc_minor : allocation -> 'minor option;
-    alloc_major : allocation -> 'major option;
-    promote : 'minor -> 'major option;
-    dealloc_minor : 'minor -> unit;
-    dealloc_major : 'major -> unit;
-  }
-
-  let null_tracker : ('minor, 'major) tracker =
-    {
-      alloc_minor = (fun _ -> None);
-      alloc_major = (fun _ -> None);
-      promote = (fun _ -> None);
-      dealloc_minor = (fun _ -> ());
-      dealloc_major = (fun _ -> ());
-    }
-
-  open struct
-    let running : t option ref = ref None
-  end
-
-  let start ~(sampling_rate : float) ?(callstack_size : int = max_int)
-      (_ : ('minor, 'major) tracker) : t =
-    if not (sampling_rate >= 0. && sampling_rate <= 1. && callstack_size >= 0) then
-      invalid_arg "Gc.Memprof.start";
-    if Option.is_some !running then failwith "Gc.Memprof.start: already started.";
-    if sampling_rate > 0. then failwith "Gc.Memprof.start: mlc cannot sample allocations";
-    let profile = { is_discarded = false } in
-    running := Some profile;
-    profile
-
-  let stop () : unit =
-    if Option.is_none !running then failwith "Gc.Memprof.stop: no profile running.";
-    running := None
-
-  let discard (profile : t) : unit =
-    match !running with
-    | Some other when other == profile -> failwith "Gc.Memprof.discard: profile not stopped."
-    | _ when profile.is_discarded -> failwith "Gc.Memprof.discard: profile already discarded."
-    | _ -> profile.is_discarded <- true
+  include Mlc_memprof
 end
