@@ -12,6 +12,7 @@ use crate::types::{HOLDERS_OF_CODE, Substitution, Type};
 /// The total cost of the rules in a program, and at most in one of its top-level definitions.
 const PROGRAM_SIZE: usize = 110;
 const DEFINITION_SIZE: usize = 36;
+const LONG_RULE: usize = 10;
 /// Rules such as `fst` ask for a larger type than they give; this stops the growth.
 const LARGEST_TYPE: usize = 7;
 
@@ -67,7 +68,8 @@ impl<'a> Generator<'a> {
             let opening =
                 format!("module Program{id} : sig end = struct\nlet () = announce {id}\n");
             let items = self.term(&Type::named("items"), PROGRAM_SIZE);
-            vec![Part::Text(opening), Part::Child(items), Part::Text("\nend\n\n".to_owned())]
+            let closing = Part::Text("\nend\n\n".to_owned());
+[Part::Text(opening), Part::Child(items)].into_iter().chain(self.drill()).chain([closing]).collect()
         } else {
             vec![
                 Part::Child(self.programs(count / 2)),
@@ -75,6 +77,27 @@ impl<'a> Generator<'a> {
             ]
         };
         Term { id, ty: Type::named("programs"), parts }
+    }
+
+    /// The long rules, which aim at one optimisation, seldom find room inside another term.
+    fn drill(&mut self) -> Vec<Part> {
+        let name = ["int", "int", "float"][self.random.usize(..3)];
+        let ty = Type::named(name);
+        let is_long = |&rule: &usize| {
+            self.weights[rule] > 0 && self.rules[rule].cost >= LONG_RULE && self.rules[rule].result == ty
+        };
+        let mut candidates: Vec<_> = (0..self.rules.len()).filter(is_long).collect();
+        if candidates.is_empty() {
+            return Vec::new();
+        }
+        let drawn = self.draw(&mut candidates);
+        let rule = self.rules[drawn];
+        let Some(term) = self.apply(rule, Substitution::new(), &ty, rule.cost + LONG_RULE) else { return Vec::new() };
+        vec![
+            Part::Text(format!("\nlet () = try show_{name} (")),
+            Part::Child(term),
+            Part::Text(") with _ -> show_string \"raised\"".to_owned()),
+        ]
     }
 
     /// A last statement outside any handler, since a raise that nothing can catch is compiled differently.
