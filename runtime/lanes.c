@@ -17,6 +17,17 @@
 #define MEMORY 16
 /* A heat is a group in lanes and one without. Counting heats makes a long interruption harmless. */
 #define HEATS 7
+/* Further loops share a record, which only makes the choices worse. */
+#define RECORDS 64
+
+/* How well the lanes of one loop do. */
+typedef struct {
+  int64_t gain, pause, next_pause;
+  /* The groups run since the last race, how many more to run than at first, and the race so far. */
+  int64_t groups, interval, started, lead, wins;
+} record;
+
+static _Thread_local record records[RECORDS];
 
 int64_t mlc_vector_level(void) {
 #if defined(__x86_64__)
@@ -36,7 +47,7 @@ static int64_t nanoseconds(void) {
 }
 
 /* Tells whether the group with this number in the race is for the lanes. */
-static bool race(mlc_lanes_record *loop, int64_t step) {
+static bool race(record *loop, int64_t step) {
   int64_t now = nanoseconds(), elapsed = now - loop->started;
   loop->started = now;
   if (step % 2 == 1) {
@@ -56,7 +67,8 @@ static bool race(mlc_lanes_record *loop, int64_t step) {
   return false;
 }
 
-int64_t mlc_lanes_level(mlc_lanes_record *loop) {
+int64_t mlc_lanes_level(int64_t loop_number) {
+  record *loop = &records[(uint64_t)loop_number % RECORDS];
   if (loop->pause > 0) {
     loop->pause--;
     return 0;
@@ -65,7 +77,8 @@ int64_t mlc_lanes_level(mlc_lanes_record *loop) {
   return step < 0 || race(loop, step) ? mlc_vector_level() : 0;
 }
 
-void mlc_lanes_report(mlc_lanes_record *loop, int64_t gain) {
+void mlc_lanes_report(int64_t loop_number, int64_t gain) {
+  record *loop = &records[(uint64_t)loop_number % RECORDS];
   loop->gain += gain - loop->gain / MEMORY;
   if (loop->gain >= 0) {
     loop->next_pause -= loop->next_pause > 0;

@@ -195,18 +195,11 @@ bool mlc_same_bytes(const mlc_string *left, const mlc_string *right);
 /* Mixes a string into a hash as Hashtbl.hash does. */
 int32_t mlc_hash_string(int32_t hash, const mlc_string *string);
 
-/* What is known of how well the vector lanes of one loop do. It starts as zeros. */
-typedef struct {
-  int64_t gain, pause, next_pause;
-  /* For its races: the groups run since the last one, how many to run, and the race so far. */
-  int64_t groups, interval, started, lead, wins;
-} mlc_lanes_record;
-
 /* Which `VectorSet` of src/llvm/target.rs the processor has: 0 for none, 1 for AVX2 or NEON, and 2
    for AVX-512. */
 int64_t mlc_vector_level(void);
 /* The same, or 0 while a loop does without its lanes. */
-int64_t mlc_lanes_level(mlc_lanes_record *loop);
-void mlc_lanes_report(mlc_lanes_record *loop, int64_t gain);
+int64_t mlc_lanes_level(int64_t loop_number);
+void mlc_lanes_report(int64_t loop_number, int64_t gain);
 
 #endif

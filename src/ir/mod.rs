@@ -265,6 +265,11 @@ pub struct Program {
 
 /// The functions and objects that the runtime knows, which are always the first ones made.
 impl Program {
+    /// Domains run on threads too.
+    pub fn has_threads(&self) -> bool {
+        self.concurrency != Concurrency::None
+    }
+
     pub const MAIN: FunctionId = FunctionId::from_raw_unchecked(0);
     pub const UNCAUGHT: FunctionId = FunctionId::from_raw_unchecked(1);
     pub const STACK_OVERFLOW: StaticId = StaticId::from_raw_unchecked(0);

@@ -189,7 +189,7 @@ impl<'c> Emitter<'_, 'c> {
     fn switch_fibers(&self, switch: FunctionValue<'c>, args: &[Value<'c>]) -> CallSiteValue<'c> {
         let (unit, build) = (self.unit, self.build);
         Collects::InC.mark(build.context, switch);
-        if !unit.has_threads() {
+        if !unit.program.has_threads() {
             return build.call(switch, args);
         }
         build.call(unit.allocating(Runtime::ENTER), &[]);

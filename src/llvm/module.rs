@@ -304,7 +304,8 @@ impl<'c> Unit<'_, 'c> {
         let (roots, root_count) = self.root_table(statics);
         let (frame_tables, part_count) = self.frame_tables();
         let callback = self.program.callback.map(|id| self.wrapper("mlc.callback", id, |_| {}));
-        let start_threads = self.has_threads().then(|| self.runtime(Runtime::START_THREADS));
+        let start_threads =
+            self.program.has_threads().then(|| self.runtime(Runtime::START_THREADS));
         let null = self.build.constant(Kind::Pointer, 0);
         let fields = [
             self.wrapper("mlc.main", Program::MAIN, |it| self.write_array_headers(it, statics)),

@@ -35,8 +35,8 @@ impl Runtime {
     pub const RAISE_UNCAUGHT: Self = Self("mlc_raise_uncaught", &[Pointer, Pointer], &[]);
     pub const TRACE_RAISE: Self = Self("mlc_trace_raise", &[Pointer, Int64], &[]);
     pub const TRACE_CATCH: Self = Self("mlc_trace_catch", &[Pointer, Int64, Int64], &[]);
-    pub const LANES_LEVEL: Self = Self("mlc_lanes_level", &[Pointer], &[Int64]);
-    pub const LANES_REPORT: Self = Self("mlc_lanes_report", &[Pointer, Int64], &[]);
+    pub const LANES_LEVEL: Self = Self("mlc_lanes_level", &[Int64], &[Int64]);
+    pub const LANES_REPORT: Self = Self("mlc_lanes_report", &[Int64, Int64], &[]);
     const REFILL: Self = Self("mlc_refill", &[TOP, Int64], &[TOP]);
     const SHARED_REFILL: Self = Self("mlc_shared_refill", &[TOP, Int64], &[TOP]);
     pub const START_THREADS: Self = Self("mlc_threads_start", &[], &[]);
@@ -146,7 +146,7 @@ impl<'c> Unit<'_, 'c> {
             build.store(self.own(build, variable), value, None);
         }
         let if_locking = |step| {
-            if needs_lock && self.has_threads() {
+            if needs_lock && self.program.has_threads() {
                 build.call(self.runtime(step), &[]);
             }
         };
@@ -194,8 +194,11 @@ impl<'c> Unit<'_, 'c> {
             Runtime("mlc.refill", &[TOP, Int64], &[TOP]),
             Some(Collects::Allocator),
             |build, params| {
-                let refill =
-                    if self.has_threads() { Runtime::SHARED_REFILL } else { Runtime::REFILL };
+                let refill = if self.program.has_threads() {
+                    Runtime::SHARED_REFILL
+                } else {
+                    Runtime::REFILL
+                };
                 let kinds = (refill.1, refill.2);
                 build.ret(&self.leave_ml(build, self.runtime(refill), kinds, params, false));
             },

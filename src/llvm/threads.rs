@@ -62,13 +62,9 @@ impl Own {
 }
 
 impl<'c> Unit<'_, 'c> {
-    pub fn has_threads(&self) -> bool {
-        self.program.concurrency != Concurrency::None
-    }
-
     /// The address is good only until the next call, since a fiber may go on in another thread.
     pub fn own(&self, build: &Builder<'c>, variable: Own) -> Value<'c> {
-        if self.has_threads() {
+        if self.program.has_threads() {
             return build.offset(self.thread_state(build), variable.offset() as i64);
         }
         match variable {

@@ -60,7 +60,7 @@ fn calls(program: &Program, id: FunctionId, symbol: &str) -> bool {
 
 fn add_all_polls(program: &mut Program, graph: &CallGraph, actions: &Actions) {
     let mut flow = Flow::new(program, graph);
-    for id in graph.functions().filter(|id| !actions.runners.contains(id)) {
+    for id in graph.scalar_functions().filter(|id| !actions.runners.contains(id)) {
         add_polls(program, &mut flow, id, graph.uses[id].is_recursive, actions);
     }
 }

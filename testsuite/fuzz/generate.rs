@@ -69,7 +69,11 @@ impl<'a> Generator<'a> {
                 format!("module Program{id} : sig end = struct\nlet () = announce {id}\n");
             let items = self.term(&Type::named("items"), PROGRAM_SIZE);
             let closing = Part::Text("\nend\n\n".to_owned());
-[Part::Text(opening), Part::Child(items)].into_iter().chain(self.drill()).chain([closing]).collect()
+            [Part::Text(opening), Part::Child(items)]
+                .into_iter()
+                .chain(self.drill())
+                .chain([closing])
+                .collect()
         } else {
             vec![
                 Part::Child(self.programs(count / 2)),
@@ -84,7 +88,9 @@ impl<'a> Generator<'a> {
         let name = ["int", "int", "float"][self.random.usize(..3)];
         let ty = Type::named(name);
         let is_long = |&rule: &usize| {
-            self.weights[rule] > 0 && self.rules[rule].cost >= LONG_RULE && self.rules[rule].result == ty
+            self.weights[rule] > 0
+                && self.rules[rule].cost >= LONG_RULE
+                && self.rules[rule].result == ty
         };
         let mut candidates: Vec<_> = (0..self.rules.len()).filter(is_long).collect();
         if candidates.is_empty() {
@@ -92,7 +98,9 @@ impl<'a> Generator<'a> {
         }
         let drawn = self.draw(&mut candidates);
         let rule = self.rules[drawn];
-        let Some(term) = self.apply(rule, Substitution::new(), &ty, rule.cost + LONG_RULE) else { return Vec::new() };
+        let Some(term) = self.apply(rule, Substitution::new(), &ty, rule.cost + LONG_RULE) else {
+            return Vec::new();
+        };
         vec![
             Part::Text(format!("\nlet () = try show_{name} (")),
             Part::Child(term),

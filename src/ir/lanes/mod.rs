@@ -20,6 +20,12 @@ pub struct Lanes {
 }
 
 impl Program {
+    /// Whether another thread may make an operation give two results. Lanes may read such memory
+    /// early, but what they have checked must not be read again.
+    pub fn may_race(&self, binding: &Let) -> bool {
+        self.has_threads() && !binding.op.is_repeatable(self)
+    }
+
     /// Whether two atoms are one value, or are computed alike, as two copies of `i + 1` are.
     pub fn is_same_value(
         &self,

@@ -27,8 +27,6 @@ use inkwell::values::{FunctionValue, InstructionOpcode};
 use rustc_hash::FxHashMap;
 use vectors::Vectors;
 
-/// The size of `mlc_lanes_record`, in words.
-const RECORD_WORDS: u32 = 8;
 const FAST_CONVENTION: u32 = 8;
 
 /// What the functions that one entry reaches have in common.
@@ -64,9 +62,10 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, entry: FunctionId, Lanes { group, registe
     let (divergence, door) = (Divergence::new(unit.program, entry), unit.functions[&entry].0);
     unit.build.raw.unset_current_debug_location();
     let build = unit.start(door);
-    let empty = build.context.i64_type().array_type(RECORD_WORDS).const_zero().into();
-    let record = unit.private_global("mlc.lanes", empty, false).as_pointer_value().into();
-    let level = build.results(build.call(unit.runtime(Runtime::LANES_LEVEL), &[record]))[0];
+    let is_entry = |&id: &FunctionId| matches!(unit.program.functions[id].role, Role::Lanes(_));
+    let earlier = unit.backend.graph.functions().filter(is_entry).take_while(|&id| id != entry);
+    let number = build.word(earlier.count() as i64);
+    let level = build.results(build.call(unit.runtime(Runtime::LANES_LEVEL), &[number]))[0];
     let refuse = build.new_block();
     for &set in unit.target.vector_sets() {
         let (mut run, narrower) = (build.new_block(), build.new_block());
@@ -79,7 +78,7 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, entry: FunctionId, Lanes { group, registe
         let copy = define_copy(unit, &divergence, Vectors::new(unit, set, width));
         for first in (0..group).step_by(width as usize) {
             build.resume(run);
-            let args = [&[record, build.constant(Kind::Int, first.into())], &door.get_params()[..]]
+            let args = [&[number, build.constant(Kind::Int, first.into())], &door.get_params()[..]]
                 .concat();
             run = build.new_block();
             build.branch(build.results(build.call(copy, &args))[0], run, refuse);
@@ -120,12 +119,12 @@ impl<'a, 'c> Family<'a, 'c> {
         }
     }
 
-    /// The entry takes the loop's record and its first lane's number, and any other function the mask and the tallies. Each
-    /// returns whether it ran to the end, and then its results.
+    /// The entry takes the numbers of its loop and of its first lane, and any other function the mask
+    /// and the tallies. Each returns whether it ran to the end, and then its results.
     fn declare(&self, id: FunctionId) -> FunctionValue<'c> {
         let (build, function) = (&self.unit.build, &self.unit.program.functions[id]);
         let (pointer, mut results) = (build.ty(Kind::Pointer), vec![build.ty(Kind::Bool)]);
-        let mut params = vec![pointer, build.ty(Kind::Int)];
+        let mut params = vec![build.ty(Kind::Int64), build.ty(Kind::Int)];
         if !self.is_entry(id) {
             params = vec![self.vectors.ty(Kind::Bool), pointer, pointer];
             results.extend(function.results.iter().map(|&kind| self.vectors.ty(kind)));
@@ -173,11 +172,11 @@ impl<'a, 'c> Family<'a, 'c> {
         let results = widener.body(&function.body, kinds);
 
         let leave = |has_finished: bool, results: &[Value<'c>]| {
-            if let [record, _] = *extras {
+            if let [number, _] = *extras {
                 let [spent, saved] = tallies.map(|it| build.load(Kind::Int64, it, None));
                 let saved = if has_finished { saved } else { build.word(0) };
                 let gain = build.binary(InstructionOpcode::Sub, saved, spent);
-                build.call(self.unit.runtime(Runtime::LANES_REPORT), &[record, gain]);
+                build.call(self.unit.runtime(Runtime::LANES_REPORT), &[number, gain]);
             }
             build.ret(&[&[build.constant(Kind::Bool, has_finished.into())], results].concat());
         };

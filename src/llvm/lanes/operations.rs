@@ -10,6 +10,8 @@ use inkwell::values::InstructionOpcode::*;
 
 /// Lanes may be for rounds that never come, and never end. They give up at this cost.
 const LONGEST_RUN: i64 = 1 << 29;
+/// Lanes have no safepoints, so other threads may be waiting for them.
+const LONGEST_RUN_AMONG_THREADS: i64 = 1 << 21;
 /// The bits of 2^52. A smaller natural number can be put straight into its fraction.
 const TWO_TO_THE_52: i64 = 0x4330 << 48;
 const TWO_TO_THE_84: i64 = 0x4530 << 48;
@@ -29,7 +31,12 @@ impl<'c> Widener<'_, 'c> {
             Op::Lane => build.binary(Add, self.vectors.numbers(), self.first_lane),
             Op::HasTime => {
                 let spent = build.load(Kind::Int64, self.tallies[0], None);
-                build.compare(IntPredicate::SLT, spent, build.word(LONGEST_RUN))
+                let longest = if self.scalar.unit.program.has_threads() {
+                    LONGEST_RUN_AMONG_THREADS
+                } else {
+                    LONGEST_RUN
+                };
+                build.compare(IntPredicate::SLT, spent, build.word(longest))
             }
             Op::Check(_) => return self.check(args[0]),
             Op::Call(callee) => return self.call(callee, binding),

@@ -63,7 +63,8 @@ impl Accumulators {
                 }
             }
         }
-        (!found.is_empty() && flat.callees.is_empty()).then_some(Self(found))
+        (!found.is_empty() && flat.callees.is_empty() && !known.program.has_threads())
+            .then_some(Self(found))
     }
 
     pub fn promote(

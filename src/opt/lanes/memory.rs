@@ -43,6 +43,8 @@ impl Footprint {
             }
             // Only such a function can run ML code.
             Op::External(id) if program.externals[id].takes_values => self.is_unknown = true,
+            // It may wait for another thread, whose writes later rounds must then see.
+            Op::External(_) if program.has_threads() => self.is_unknown = true,
             Op::External(_) | Op::ExternalElement(_) => self.calls_c = true,
             Op::NewArray(..) | Op::Check(_) | Op::KeepFrame | Op::Watch(_) | Op::Opaque => {}
             Op::Lane | Op::HasTime => {}
@@ -105,6 +107,7 @@ impl Memory {
     }
 
     pub fn leaves_unchanged(&self, program: &Program, flow: &mut Flow, read: &Let) -> bool {
-        self.stores_before(program, flow, read).is_some_and(<[Let]>::is_empty)
+        !program.may_race(read)
+            && self.stores_before(program, flow, read).is_some_and(<[Let]>::is_empty)
     }
 }

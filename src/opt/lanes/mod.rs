@@ -76,10 +76,6 @@ struct Plan {
 }
 
 pub fn run(program: &mut Program, _: &Options) {
-    // A round could miss what another thread has written before it.
-    if program.concurrency != Concurrency::None {
-        return;
-    }
     let graph = CallGraph::new(program);
     let summaries = Summaries::new(program, &graph);
     let mut flow = None;

@@ -98,7 +98,9 @@ impl Scratch {
     ) -> Self {
         let mut scratch = Self::default();
         scratch.add_locals(program, flat, shared);
-        scratch.add_lasting_objects(program, flow, site, memory, shared);
+        if !program.has_threads() {
+            scratch.add_lasting_objects(program, flow, site, memory, shared);
+        }
         if let Some(carrier) = doubts::find(program, flow, flat, &mut scratch) {
             return Self::new(program, flow, site, flat, memory, &[shared, &[carrier]].concat());
         }

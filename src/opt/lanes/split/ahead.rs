@@ -91,7 +91,7 @@ impl Splitter<'_> {
         let is_at_hand = |arg: &Atom| {
             arg.var().is_none_or(|var| !self.imported.contains(&var)) && self.local(*arg).is_none()
         };
-        is_cheap && binding.args.iter().all(is_at_hand)
+        is_cheap && !self.program.may_race(binding) && binding.args.iter().all(is_at_hand)
     }
 
     pub(super) fn local(&self, pointer: Atom) -> Option<Atom> {
