@@ -12,6 +12,7 @@ external get : value -> int -> value = "%obj_field"
 external set : value -> int -> value -> unit = "%obj_set_field"
 external is_immediate : value -> bool = "%obj_is_int"
 external new_block : int -> int -> value = "%obj_new_block"
+external of_method : int -> value -> 'a = "%of_method"
 external duplicate : value -> value = "%obj_dup"
 
 let object_tag : int = 248

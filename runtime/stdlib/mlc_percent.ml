@@ -160,7 +160,7 @@ let atomic_cas = Atomic.compare_and_set
 let atomic_fetch_add = Atomic.fetch_and_add
 
 let send (self : Mlc_object.value) (label : int) : 'a =
-  Mlc_object.(cast (find_method self label)) self
+  Mlc_object.(of_method label (find_method self label)) self
 
 let sendcache (self : Mlc_object.value) (label : int) (_ : 'cache) (_ : int) : 'a = send self label
 

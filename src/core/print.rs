@@ -95,6 +95,7 @@ fn show_type(
             };
             variables.entry(ty).or_insert_with(new).clone()
         }
+        Form::Tags => "tags".into(),
         Form::Uniform | Form::Link(_) => "uniform".into(),
     }
 }

@@ -166,6 +166,11 @@ pub enum Constant {
 /// An unbound variable `f` stands for the C symbol that is this prefix and then `f`.
 pub const IMPLICIT_PREFIX: &str = "min_caml_";
 
+/// Given a label, these make a method into what a table holds, and back. All the methods with one
+/// label share a flow class, so they keep their types, and a call has few callees.
+pub const TO_METHOD: &str = "%to_method";
+pub const OF_METHOD: &str = "%of_method";
+
 /// A primitive (its symbol starts with `%`) or a C function.
 pub struct External {
     pub symbol: Name,

@@ -28,7 +28,9 @@ pub enum Form {
     Tuple(Rc<[Type]>),
     /// An abbreviation need not be expanded. A path that leads nowhere is uniform.
     Named(Path<DeclarationId>, Rc<[Type]>),
-    /// A value as OCaml stores it: an existential, a polymorphic variant, an object or a package.
+    /// Any polymorphic variant.
+    Tags,
+    /// A value as OCaml stores it: an existential, an object or a package.
     Uniform,
 }
 

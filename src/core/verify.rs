@@ -146,7 +146,8 @@ impl Verifier<'_> {
 
     fn has_form(&self, ty: Type, what: &str, is_right: impl FnOnce(&Form) -> bool) -> Verdict {
         let form = self.program.types.form(ty);
-        let is_unknown = matches!(form, Form::Uniform | Form::Variable | Form::Named(..));
+        let is_unknown =
+            matches!(form, Form::Uniform | Form::Tags | Form::Variable | Form::Named(..));
         require(is_unknown || is_right(form), || format!("{what} has a type of another form"))
     }
 

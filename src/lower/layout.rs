@@ -76,6 +76,7 @@ pub struct Layouts {
     elements: FxHashMap<Kinds, ElementId>,
     /// What holds several words in mutable memory, in a program that has domains.
     pub boxes: FxHashMap<Kinds, ShapeId>,
+    methods: FxHashMap<Atom, ShapeId>,
 }
 
 fn fits_flat(kinds: &[Kind]) -> bool {
@@ -118,6 +119,13 @@ impl Lowerer<'_> {
             .elements
             .entry(kinds.clone())
             .or_insert_with(|| elements.push(Element::new(kinds)))
+    }
+
+    /// The block in which a table holds a method. One for each label keeps their closures apart.
+    pub(super) fn method_shape(&mut self, label: Atom) -> ShapeId {
+        let shape = Shape::new("method".into(), 0, &[Kind::Pointer], false);
+        let new = || self.program.shapes.push(Shape { format: Format::Closure, ..shape });
+        *self.layouts.methods.entry(label).or_insert_with(new)
     }
 
     pub(super) fn layout(&mut self, ty: Ground) -> Rc<Layout> {
@@ -244,12 +252,13 @@ impl Lowerer<'_> {
             fields.push((field, start..start + kinds.len()));
         }
         let (index, format) = match self.grounds.case(case).sort {
-            Sort::Declared { index, .. } => (index, Format::Specialised),
+            Sort::Declared { .. } | Sort::Tag(_) => {
+                (self.grounds.position(ty, case), Format::Specialised)
+            }
             Sort::Extension { .. } => {
                 let foreign_tags = usize::from(self.grounds.exposure != Exposure::None);
                 (foreign_tags + self.layouts.extensions.len(), Format::Extension)
             }
-            Sort::Tag(_) => unreachable!("a polymorphic variant is uniform"),
         };
         let layout = self.layout(ty);
         let mut value: Atoms = layout.kinds.iter().map(|&kind| Atom::zero(kind)).collect();

@@ -2,7 +2,7 @@
 
 use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
-use crate::core::{Concurrency, External};
+use crate::core::{Concurrency, External, OF_METHOD, TO_METHOD};
 use crate::ir::{
     Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, SiteKind, Slots,
 };
@@ -82,6 +82,15 @@ impl Lowerer<'_> {
             ("%exception_slot", [_]) => self.call_derived(Derived::ExceptionSlot, &operands)[0],
             ("%exception_arity", [_]) => self.call_derived(Derived::ExceptionArity, &operands)[0],
             ("%expose_exceptions", [_]) => Atom::bool(self.program.exposes_extensions),
+
+            (TO_METHOD, [_, code]) => {
+                let shape = self.method_shape(operands[0]);
+                self.new_block(shape, code)
+            }
+            (OF_METHOD, [_, held]) => {
+                let shape = self.method_shape(operands[0]);
+                self.load(shape, 0..1, held[0])[0]
+            }
 
             ("%identity", [value]) => return self.cast(types[0], result, value),
             ("%finalised", [_]) => {

@@ -56,6 +56,11 @@ impl Case {
         matches!(self.sort, Sort::Extension { .. })
     }
 
+    /// The number that OCaml gives it, if it is a tag.
+    pub fn hash(&self) -> Option<i32> {
+        if let Sort::Tag(hash) = self.sort { Some(hash) } else { None }
+    }
+
     /// How many cases its type has, if that is known.
     pub fn siblings(&self) -> Option<usize> {
         match self.sort {

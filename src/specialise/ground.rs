@@ -63,6 +63,15 @@ pub struct Data {
     pub is_recursive: bool,
 }
 
+impl Data {
+    /// A polymorphic variant that has no tags yet.
+    pub(super) fn of_tags() -> Self {
+        let (arguments, cases, fields) = Default::default();
+        let name = "tags".into();
+        Self { name, arguments, cases, fields, is_enumeration: false, is_recursive: false }
+    }
+}
+
 #[derive(Default)]
 pub struct Grounds {
     /// Each with whether its values have an identity.
@@ -105,6 +114,8 @@ impl Grounds {
     /// These two are the first declarations that are resolved.
     pub const UNIT: Ground = Ground::from_raw_unchecked(6);
     pub const BOOL: Ground = Ground::from_raw_unchecked(7);
+    /// Every polymorphic variant, until its flow class gives it cases.
+    pub const TAGS: Ground = Ground::from_raw_unchecked(8);
 
     pub(super) fn new() -> Self {
         let mut grounds = Self::default();
@@ -192,13 +203,29 @@ impl Grounds {
         }
     }
 
+    /// The place of a case among those of a specialised type that has it.
+    pub fn position(&self, ground: Ground, case: ConstructorId) -> usize {
+        match (&self.cases[case].sort, &self.forms[ground.index()].0) {
+            (&Sort::Declared { index, .. }, _) => Some(index),
+            (_, &Form::Data(data)) => self.datas[data].cases.iter().position(|&it| it == case),
+            _ => None,
+        }
+        .expect("the type has this case")
+    }
+
+    /// Whether a type is a specialised polymorphic variant.
+    pub fn has_tags(&self, ground: Ground) -> bool {
+        let Form::Data(data) = self.forms[ground.index()].0 else { return false };
+        self.datas[data].cases.first().is_some_and(|&it| self.cases[it].hash().is_some())
+    }
+
     /// The type of a part, which a value of type `ground` must have unless it is uniform.
     pub fn part(&self, ground: Ground, part: Part) -> Ground {
         if let Part::Field(case, field) = part {
             return match (&self.cases[case].sort, &self.forms[ground.index()].0) {
                 (Sort::Extension { fields, .. }, _) | (_, Form::Tuple(fields)) => fields[field],
-                (&Sort::Declared { index, .. }, &Form::Data(data)) => {
-                    self.datas[data].fields[index][field]
+                (_, &Form::Data(data)) => {
+                    self.datas[data].fields[self.position(ground, case)][field]
                 }
                 _ if self.cases[case].packing == Packing::Floats => Self::FLOAT,
                 _ => Self::UNIFORM,
@@ -271,6 +298,16 @@ impl Grounds {
     /// Finds the types that need a block because they hold themselves. In `type t = { next : t
     /// option }` that is `t`, but not `t option`, which holds only its argument.
     pub(super) fn find_recursive_types(&mut self) {
+        self.mark_recursive(|this, inner, ground| !this.is_inside(inner, ground));
+    }
+
+    /// The same for the types that tags have been given. Any new cycle passes through one of them.
+    pub(super) fn find_recursive_tags(&mut self) {
+        self.mark_recursive(|this, _, ground| this.has_tags(ground));
+    }
+
+    /// Marks each type that holds one which leads back to it, if `breaks` the cycle there.
+    fn mark_recursive(&mut self, breaks: impl Fn(&Self, Ground, Ground) -> bool) {
         let mut graph = petgraph::Graph::<(), ()>::new();
         self.depths.iter().for_each(|_| _ = graph.add_node(()));
         for ground in self.depths.indices() {
@@ -284,9 +321,10 @@ impl Grounds {
         for ground in self.depths.indices() {
             let Form::Data(data) = self.form(ground) else { continue };
             let leads_back = |&inner: &Ground| {
-                components[inner] == components[ground] && !self.is_inside(inner, ground)
+                components[inner] == components[ground] && breaks(self, inner, ground)
             };
-            self.datas[data].is_recursive = self.contents(ground).iter().any(leads_back);
+            let is_recursive = self.contents(ground).iter().any(leads_back);
+            self.datas[data].is_recursive |= is_recursive;
         }
     }
 

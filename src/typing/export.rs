@@ -256,7 +256,13 @@ impl Checker<'_> {
             forms.push(form);
         }
         let mut progress = IndexVec::from_vec(vec![Progress::Unseen; forms.len()]);
-        forms.indices().for_each(|ty| cut_cycles(ty, &mut forms, &mut progress));
+        let mut cut = Vec::new();
+        forms.indices().for_each(|ty| cut_cycles(ty, &mut forms, &mut progress, &mut cut));
+        for ty in cut {
+            if let Shape::Variant(_) = self.peek_shape(ty) {
+                forms[ty] = Form::Tags;
+            }
+        }
         let Exporter { core, module_names, .. } = std::mem::take(&mut self.exporter);
         (core::Types { forms, ..core }, module_names)
     }
@@ -289,6 +295,7 @@ impl Checker<'_> {
                 let path = paths.entry(path).or_insert_with(|| self.core_type_path(path)).clone();
                 path.map_or(Form::Uniform, |path| Form::Named(path, arguments))
             }
+            (Shape::Variant(_), _) => Form::Tags,
             _ => Form::Uniform,
         }
     }
@@ -302,20 +309,28 @@ enum Progress {
 }
 
 /// A type can be its own argument, as in `'a t as 'a`, if `t` stands for an object or a variant.
-fn cut_cycles(ty: Type, forms: &mut IndexVec<Type, Form>, progress: &mut IndexVec<Type, Progress>) {
+fn cut_cycles(
+    ty: Type,
+    forms: &mut IndexVec<Type, Form>,
+    progress: &mut IndexVec<Type, Progress>,
+    cut: &mut Vec<Type>,
+) {
     match progress[ty] {
         Progress::Done => return,
-        Progress::Started => return forms[ty] = Form::Uniform,
+        Progress::Started => {
+            forms[ty] = Form::Uniform;
+            return cut.push(ty);
+        }
         Progress::Unseen => progress[ty] = Progress::Started,
     }
     let mut visit = |parts: &[Type], forms: &mut _| {
-        parts.iter().for_each(|&part| cut_cycles(part, forms, progress))
+        parts.iter().for_each(|&part| cut_cycles(part, forms, progress, cut))
     };
     match forms[ty].clone() {
         Form::Link(target) => visit(&[target], forms),
         Form::Arrow(parameter, result) => visit(&[parameter, result], forms),
         Form::Tuple(parts) | Form::Named(_, parts) => visit(&parts, forms),
-        Form::Variable | Form::Uniform => {}
+        Form::Variable | Form::Tags | Form::Uniform => {}
     }
     progress[ty] = Progress::Done;
 }

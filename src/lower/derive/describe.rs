@@ -110,7 +110,8 @@ impl Lowerer<'_> {
         let mut constants = 0..;
         self.join(&[], |this, done| {
             this.each_case(ty, value, |this, case| {
-                match case.fields.is_empty().then(|| constants.next()).flatten() {
+                let hash = this.grounds.case(case.case).hash().map(i64::from);
+                match case.fields.is_empty().then(|| hash.or(constants.next())).flatten() {
                     Some(number) => this.describe("int", &[Atom::int(number)]),
                     None => this.describe("other", &[]),
                 }

@@ -7,7 +7,7 @@
 use super::Derived;
 use crate::core::{Packing, Primitive, Viewer};
 use crate::ir::{
-    Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Inline, Kind, Op, Purity,
+    Arithmetic, Atom, Atoms, Build, Comparison, ElementId, End, Inline, Kind, Label, Op, Purity,
 };
 use crate::lower::Lowerer;
 use crate::lower::layout::CaseLayout;
@@ -46,6 +46,9 @@ impl Lowerer<'_> {
             Some(height) => (0..=height as i64)
                 .fold(start, |state, depth| self.hash_level(ty, &state, Atom::int(depth), value)),
             None => self.join(&STATE, |this, done| {
+                if this.grounds.is_uniform(ty) {
+                    this.try_queue(&start, value[0], done);
+                }
                 this.repeat(&[&start[..], &[Atom::int(0)]].concat(), |this, again, params| {
                     let (before, depth) = (&params[..STATE.len()], params[STATE.len()]);
                     let mut after = this.hash_level(ty, before, depth, value);
@@ -65,6 +68,16 @@ impl Lowerer<'_> {
         }
         let hash = self.arithmetic(And, hash, word(0x3fff_ffff));
         End::Return(smallvec![self.convert(hash, Kind::Int)])
+    }
+
+    /// Jumps to `done` with the last state, if the runtime can hash a uniform value in one pass.
+    fn try_queue(&mut self, start: &[Atom], value: Atom, done: Label) {
+        let args = [start[MEANINGFUL_LEFT], start[NODES_LEFT], start[HASH], value];
+        let hash = self.call_runtime("mlc_value_hash", Purity::Impure, &args, &[Kind::Int])[0];
+        let has_succeeded = self.compare(Comparison::LessOrEqual, Atom::int(0), hash);
+        self.exit_if(has_succeeded, |this| {
+            End::Jump(done, smallvec![this.convert(hash, Kind::Int32), Atom::int(0), Atom::int(0)])
+        });
     }
 
     /// The depth of the deepest node of any value of a type, if that is within `limit`.
@@ -150,8 +163,15 @@ impl Lowerer<'_> {
             Form::Tuple(_) | Form::Data(..) | Form::Extensible => {
                 self.each_case(ty, value, |this, case| {
                     let fields = if this.is_float_record(case) { &[][..] } else { &case.fields };
+                    // OCaml stores a tag before its argument.
+                    let state = match this.grounds.case(case.case).hash() {
+                        Some(tag) if !fields.is_empty() => {
+                            this.hash_level(Grounds::INT, state, depth, &[Atom::int(tag.into())])
+                        }
+                        _ => state.into(),
+                    };
                     End::Return(fields.iter().enumerate().fold(
-                        state.into(),
+                        state,
                         |state: Atoms, (field, (field_type, _))| {
                             let part = this.project(case, value, field);
                             this.hash_level(*field_type, &state, depth, &part)
@@ -213,8 +233,11 @@ impl Lowerer<'_> {
                 return self.each_case(ty, value, |this, case| {
                     let size = Atom::int(case.fields.len() as i64);
                     let number = if case.fields.is_empty() { &mut constants } else { &mut blocks };
+                    let tag = this.grounds.case(case.case).hash().map(i64::from);
                     let (hash, meaningful) = if case.fields.is_empty() {
-                        (this.mix_int(hash, Atom::int(*number)), one)
+                        (this.mix_int(hash, Atom::int(tag.unwrap_or(*number))), one)
+                    } else if tag.is_some() {
+                        (this.mix_header(hash, Atom::int(2), Atom::int(0)), none)
                     } else if this.is_float_record(case) {
                         (this.mix_float_record(case, state, value), size)
                     } else {

@@ -138,6 +138,9 @@ impl Graph {
             self.connect(class, EXTENSIBLE);
             return EXTENSIBLE;
         }
+        if self.types.case(case).hash().is_some() {
+            return self.tag_owner(class, case);
+        }
         let has_case = self.types.has_case(self.ground(class), case);
         self.require(class, has_case)
     }
@@ -145,10 +148,18 @@ impl Graph {
     fn construction(&mut self, case: ConstructorId, fields: &mut [Expr], expected: Class) -> Class {
         let class = self.owner(expected, case);
         for (index, field) in fields.iter_mut().enumerate() {
-            let child = self.child(class, Part::Field(case, index));
+            let child = self.argument(class, case, index, field.ty);
             self.expr(field, child);
         }
         class
+    }
+
+    /// The class of a constructor's argument, to which this use gives the type `own`.
+    fn argument(&mut self, owner: Class, case: ConstructorId, index: usize, own: Type) -> Class {
+        match self.types.case(case).hash() {
+            Some(_) => self.tag_argument(owner, case, own),
+            None => self.child(owner, Part::Field(case, index)),
+        }
     }
 
     fn field(&mut self, record: &mut Expr, case: ConstructorId, field: usize) -> Class {
@@ -224,6 +235,8 @@ impl Graph {
                 (*rebuilt, result) = (expected, expected);
                 self.note_retyping(*original, expected);
             }
+            (TO_METHOD, [_, code]) => self.method(&arguments[0], *code),
+            (OF_METHOD, _) => self.method(&arguments[0], result),
             // The second operand may be a tail call.
             ("%sequand" | "%sequor", [_, second]) => {
                 self.connect(result, expected);
@@ -243,6 +256,12 @@ impl Graph {
         function.ty = Type::new(self.signatures.len());
         self.signatures.push((parameters, result));
         result
+    }
+
+    fn method(&mut self, label: &Expr, code: Class) {
+        let ExprKind::Constant(label) = &label.kind else { unreachable!("a label is a constant") };
+        let others = *self.methods.entry(label.clone()).or_insert(code);
+        self.merge(code, others);
     }
 
     fn cases(&mut self, cases: &mut [Case], scrutinee: Class, expected: Class) {
@@ -296,7 +315,7 @@ impl Graph {
     ) -> Class {
         let class = self.owner(matched, case);
         for (index, field) in fields.iter_mut().enumerate() {
-            let child = self.child(class, Part::Field(case, index));
+            let child = self.argument(class, case, index, field.ty);
             self.pattern(field, child);
         }
         class

@@ -11,27 +11,55 @@ use std::rc::Rc;
 pub struct Layouts {
     /// The classes that cannot keep the type of their places, apart from the uniform one.
     slowed: FxHashSet<Class>,
+    /// The classes of which each is a part.
+    holders: FxHashMap<Class, Vec<Class>>,
     types: FxHashMap<Class, Ground>,
 }
 
 impl Graph {
     pub(super) fn find_slowed_classes(&mut self) {
         let mut pending: Vec<_> = self.demands.identities.iter().copied().collect();
-        let mut holders = FxHashMap::<Class, Vec<Class>>::default();
         // An exception is one pointer, whatever its fields are like.
         for class in self.nodes.indices().filter(|&class| class != EXTENSIBLE) {
             for position in 0..self.nodes[class].children.len() {
-                let child = self.nodes[class].children[position];
-                match self.find(child) {
-                    _ if child == self.ground(child) => {}
-                    UNIFORM => pending.push(class),
-                    child => holders.entry(child).or_default().push(class),
+                let (&part, &child) =
+                    self.nodes[class].children.get_index(position).expect("it is there");
+                let (root, ground) = (self.find(child), self.ground(class));
+                let declared = match ground {
+                    Grounds::TAGS => self.ground(child),
+                    _ => self.types.part(ground, part),
+                };
+                if self.ground(root) != declared {
+                    pending.push(class);
+                } else if root != declared {
+                    self.layouts.holders.entry(root).or_default().push(class);
                 }
             }
         }
+        // A copy of each function for its callers keeps unlike variants apart.
+        let has_argument = |part: &Part| matches!(part, Part::Field(_, 0));
+        pending.extend(
+            self.tag_classes().filter(|&it| self.nodes[it].children.keys().any(has_argument)),
+        );
+        self.slow(pending);
+    }
+
+    /// Tags with no arguments lose no speed by meeting others, but they too get types of their own.
+    pub(super) fn slow_holders_of_tags(&mut self) {
+        self.slow(self.tag_classes().collect());
+    }
+
+    fn tag_classes(&self) -> impl Iterator<Item = Class> {
+        let has_tags = |&class: &Class| {
+            self.ground(class) == Grounds::TAGS && !self.nodes[class].children.is_empty()
+        };
+        self.nodes.indices().filter(has_tags)
+    }
+
+    fn slow(&mut self, mut pending: Vec<Class>) {
         while let Some(class) = pending.pop() {
             if self.layouts.slowed.insert(class) {
-                pending.extend(holders.remove(&class).unwrap_or_default());
+                pending.extend(self.layouts.holders.remove(&class).unwrap_or_default());
             }
         }
     }
@@ -44,10 +72,11 @@ impl Graph {
     }
 
     pub(super) fn layout_of(&mut self, class: Class) -> Ground {
-        let (root, ground) = (self.find(class), self.ground(class));
+        let root = self.find(class);
         if root == UNIFORM {
-            return self.uniform_layout(ground);
+            return self.uniform_layout(self.ground(class));
         }
+        let ground = self.ground(root);
         if !self.layouts.slowed.contains(&root) {
             return ground;
         }
@@ -55,6 +84,7 @@ impl Graph {
             return known;
         }
         let form = match self.types.form(ground) {
+            _ if ground == Grounds::TAGS => self.variant_of_tags(root),
             Form::Array(_) => Form::Array(self.layout_of_part(root, Part::Element)),
             Form::Arrow(..) => Form::Arrow(
                 self.layout_of_part(root, Part::Argument),
@@ -99,6 +129,7 @@ impl Graph {
     fn layout_of_part(&mut self, root: Class, part: Part) -> Ground {
         match self.nodes[root].children.get(&part) {
             Some(&child) => self.layout_of(child),
+            None if self.ground(root) == Grounds::TAGS => Grounds::UNIT,
             None => self.types.part(self.ground(root), part),
         }
     }

@@ -11,6 +11,7 @@
 //! let c = Box b                      b meets 'a, so it is a list of boxed floats; a is not
 //! ```
 //!
+//! Two functions or two tuples that meet stay specialised, but for the parts in which they differ.
 //! A number or an enumeration has no class, and is converted where it meets a uniform value.
 //!
 //! `flow` makes the classes, `choices` picks the library's code for them, `demands` finds those that need an identity, `layouts` gives each a
@@ -22,13 +23,14 @@ mod choices;
 mod demands;
 mod flow;
 mod layouts;
+mod tags;
 
 use super::{Form, Ground, Grounds, Part, Program};
-use crate::core::{Type, VariableId};
+use crate::core::{Constant, Type, VariableId};
 use demands::Demands;
 use index_vec::IndexVec;
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 type Class = Type;
 
@@ -49,6 +51,8 @@ pub struct Graph {
     signatures: Vec<(Vec<Class>, Class)>,
     /// The result of the function that is being read.
     result: Class,
+    /// The methods that have each label.
+    methods: FxHashMap<Constant, Class>,
     choices: choices::Choices,
     demands: Demands,
     layouts: layouts::Layouts,
@@ -78,6 +82,7 @@ impl Graph {
             variables: IndexVec::new(),
             signatures: Vec::new(),
             result: UNIFORM,
+            methods: Default::default(),
             choices: Default::default(),
             demands: Demands::default(),
             layouts: Default::default(),
@@ -97,6 +102,7 @@ impl Graph {
 
     /// Gives every node its final type, and writes the casts.
     pub fn settle(mut self, program: &mut Program) {
+        self.slow_holders_of_tags();
         for (variable, class) in program.variables.iter_mut().zip(self.variables.clone()) {
             variable.ty = self.layout_of(class);
         }
@@ -108,6 +114,7 @@ impl Graph {
         };
         program.views = std::mem::take(&mut program.views).into_iter().map(rekey).collect();
         program.views.retain(|&(_, viewed), _| !self.types.is_uniform(viewed));
+        self.types.find_recursive_tags();
         program.types = self.types;
     }
 
@@ -183,16 +190,41 @@ impl Graph {
                 continue;
             }
             if self.ground(few) != self.ground(many) {
-                self.make_uniform(vec![few, many]);
-                continue;
+                let Some(parts) = self.common_parts(few, many) else {
+                    self.make_uniform(vec![few, many]);
+                    continue;
+                };
+                for (class, part) in itertools::iproduct!([few, many], parts) {
+                    self.child(class, part);
+                }
             }
             if self.nodes[few].children.len() > self.nodes[many].children.len() {
                 std::mem::swap(&mut few, &mut many);
             }
             self.nodes[few].parent = many;
             for (part, child) in std::mem::take(&mut self.nodes[few].children) {
-                pending.push((child, *self.nodes[many].children.entry(part).or_insert(child)));
+                let other = *self.nodes[many].children.entry(part).or_insert(child);
+                if self.ground(child) == self.ground(other)
+                    || self.common_parts(child, other).is_some()
+                {
+                    pending.push((child, other));
+                } else {
+                    self.nodes[many].children.insert(part, UNIFORM);
+                    pending.extend([(child, UNIFORM), (other, UNIFORM)]);
+                }
             }
+        }
+    }
+
+    /// The parts of two classes, if both are of functions or both of tuples of one size.
+    fn common_parts(&mut self, left: Class, right: Class) -> Option<Vec<Part>> {
+        match [left, right].map(|it| self.types.form(self.ground(it))) {
+            [Form::Arrow(..), Form::Arrow(..)] => Some(vec![Part::Argument, Part::Result]),
+            [Form::Tuple(ours), Form::Tuple(theirs)] if ours.len() == theirs.len() => {
+                let case = self.types.tuple_case(ours.len());
+                Some((0..ours.len()).map(|field| Part::Field(case, field)).collect())
+            }
+            _ => None,
         }
     }
 

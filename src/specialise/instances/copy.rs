@@ -100,7 +100,13 @@ impl<'a> Instantiator<'a> {
             ExprKind::List(items) => ExprKind::List(self.exprs(items)),
             ExprKind::Construct(constructor, fields) => {
                 match self.constructor(self.frame, *constructor) {
-                    ConstructorValue::Known(case) => ExprKind::Construct(case, self.exprs(fields)),
+                    ConstructorValue::Known(case) => {
+                        let fields = self.exprs(fields);
+                        if self.grounds.case(case).hash().is_some() {
+                            self.views.tagged.extend(fields.iter().map(|it| it.ty));
+                        }
+                        ExprKind::Construct(case, fields)
+                    }
                     ConstructorValue::Packed(packed) => {
                         let fields = self.exprs(fields);
                         return self.construct_packed(&packed, fields);
@@ -202,6 +208,9 @@ impl<'a> Instantiator<'a> {
             self.note_comparison(&external.symbol, &parameters);
             match (our_name(&external.symbol), external.arity) {
                 ("%identity", 1) => self.cast(operands.remove(0), own_result),
+                (TO_METHOD | OF_METHOD, 2) if !self.wraps_method(&operands[0]) => {
+                    self.cast(operands.remove(1), own_result)
+                }
                 ("%apply", 2) => self.apply(operands.remove(0), operands, own_result),
                 ("%revapply", 2) => self.apply(operands.remove(1), operands, own_result),
                 (_, 0) => self.node(ExprKind::External(external.clone()), ty),
@@ -218,6 +227,12 @@ impl<'a> Instantiator<'a> {
             }
         };
         if arguments.is_empty() { function } else { self.apply(function, arguments, result) }
+    }
+
+    /// Whether a table holds each method in a block that only its label's calls open.
+    fn wraps_method(&mut self, label: &Expr) -> bool {
+        self.has_computed_labels |= !matches!(label.kind, ExprKind::Constant(_));
+        !(self.plan.has_bare_methods || self.has_computed_labels || self.has_stubs())
     }
 
     fn cases(&mut self, cases: &'a [Case]) -> Vec<Case> {

@@ -49,6 +49,8 @@ pub struct Plan {
     has_uniform_values: bool,
     /// Whether the members of every first-class module are found by name.
     packs_by_name: bool,
+    /// Whether methods are plain uniform closures, which any label may be used to call.
+    has_bare_methods: bool,
     /// The definitions of which each call gets an instance of its own.
     unshared: Option<FxHashSet<*const core::Binding>>,
 }
@@ -60,6 +62,7 @@ type Origins = Vec<(VariableId, *const core::Binding)>;
 pub struct Report {
     origins: Origins,
     has_abstract_packages: bool,
+    has_computed_labels: bool,
 }
 
 impl Plan {
@@ -67,6 +70,7 @@ impl Plan {
         Self {
             has_uniform_values: true,
             packs_by_name: false,
+            has_bare_methods: true,
             unshared: Some(FxHashSet::default()),
         }
     }
@@ -80,6 +84,10 @@ impl Plan {
         self.has_uniform_values |= is_better;
         if report.has_abstract_packages && !self.packs_by_name {
             self.packs_by_name = true;
+            return true;
+        }
+        if report.has_computed_labels && !self.has_bare_methods {
+            self.has_bare_methods = true;
             return true;
         }
         if self.unshared.is_none() {
@@ -112,6 +120,8 @@ struct Instantiator<'a> {
     is_repeated: bool,
     /// Whether the name being copied is only called, so that `==` cannot see which instance it gets.
     is_callee: bool,
+    /// Whether some method is called by a label that is no constant.
+    has_computed_labels: bool,
     /// The statements of the block being copied.
     entries: Vec<definitions::Entry>,
     definitions: definitions::Definitions<'a>,
@@ -144,6 +154,7 @@ pub fn instantiate(
         user_span: Span::start_of(FileId::new(0)),
         is_repeated: false,
         is_callee: false,
+        has_computed_labels: false,
         entries: Vec::new(),
         definitions: Default::default(),
         modules: Default::default(),
@@ -201,7 +212,8 @@ impl<'a> Instantiator<'a> {
             concurrency: self.concurrency,
         };
         let has_abstract_packages = self.packages.has_abstract;
-        Ok((program, Report { origins: self.definitions.origins, has_abstract_packages }))
+        let (origins, has_computed_labels) = (self.definitions.origins, self.has_computed_labels);
+        Ok((program, Report { origins, has_abstract_packages, has_computed_labels }))
     }
 
     /// A hook's instance at its own type.

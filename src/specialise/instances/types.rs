@@ -6,7 +6,6 @@ use super::scope::{FrameId, Frames};
 use crate::core::{self, DeclarationId, Definition, Path, Primitive, Type};
 use crate::specialise::ground::{Data, DataId};
 use crate::specialise::{Form, Ground, Grounds};
-use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -17,7 +16,7 @@ const MOST_GROWTH: usize = 3;
 pub struct Resolutions {
     /// By declaration, the identity of its frame, and arguments.
     named: FxHashMap<(DeclarationId, FrameId, Rc<[Ground]>), Ground>,
-    sources: IndexVec<DataId, DataSource>,
+    sources: FxHashMap<DataId, DataSource>,
     /// The type whose fields are being resolved.
     owner: Option<DataId>,
     is_parameter_used: FxHashMap<(DeclarationId, usize), bool>,
@@ -43,6 +42,8 @@ impl<'a> Instantiator<'a> {
             ["unit", "bool", "list"].map(|it| self.source.predefined_types[it]);
         let resolved = [unit, bool].map(|it| self.named(it, Frames::ROOT, Rc::new([])));
         assert_eq!(resolved, [Grounds::UNIT, Grounds::BOOL]);
+        let tags = Form::Data(self.grounds.datas.push(Data::of_tags()));
+        assert_eq!(self.grounds.intern(tags), Grounds::TAGS);
         self.grounds.bool_cases = self.grounds.cases_of(Grounds::BOOL).to_vec();
         self.grounds.list_cases = self.grounds.declared_cases(&self.source.types, list).to_vec();
     }
@@ -81,6 +82,7 @@ impl<'a> Instantiator<'a> {
                 }
                 None => Grounds::UNIFORM,
             },
+            core::Form::Tags => Grounds::TAGS,
             core::Form::Uniform | core::Form::Link(_) => Grounds::UNIFORM,
         };
         self.frames[frame].types.insert(ty, ground);
@@ -115,8 +117,8 @@ impl<'a> Instantiator<'a> {
                 let (fields, is_recursive) = (Vec::new(), false);
                 let data = Data { name, arguments, cases, fields, is_enumeration, is_recursive };
                 let owner = self.types.owner;
-                self.types.sources.push(DataSource { declaration: id, frame: home, owner });
                 let data = self.grounds.datas.push(data);
+                self.types.sources.insert(data, DataSource { declaration: id, frame: home, owner });
                 self.grounds.intern(Form::Data(data))
             }
         };
@@ -127,10 +129,10 @@ impl<'a> Instantiator<'a> {
     fn keeps_growing(&self, declaration: DeclarationId, arguments: &[Ground]) -> bool {
         let depth = |arguments: &[Ground]| arguments.iter().map(|&it| self.grounds.depth(it)).max();
         let is_smaller = |&owner: &DataId| {
-            self.types.sources[owner].declaration == declaration
+            self.types.sources[&owner].declaration == declaration
                 && depth(&self.grounds.datas[owner].arguments) < depth(arguments)
         };
-        let owners = std::iter::successors(self.types.owner, |&it| self.types.sources[it].owner);
+        let owners = std::iter::successors(self.types.owner, |it| self.types.sources[it].owner);
         !arguments.is_empty() && owners.filter(is_smaller).count() >= MOST_GROWTH
     }
 
@@ -159,7 +161,7 @@ impl<'a> Instantiator<'a> {
     /// The declaration that a ground type was made from.
     pub(super) fn declaration_of(&self, ground: Ground) -> Option<DeclarationId> {
         let Form::Data(data) = self.grounds.form(ground) else { return None };
-        Some(self.types.sources[data].declaration)
+        Some(self.types.sources.get(&data)?.declaration)
     }
 
     pub(super) fn resolve_fields(&mut self, ground: Ground) {
@@ -181,7 +183,9 @@ impl<'a> Instantiator<'a> {
             return;
         }
         let types = &self.source.types;
-        let DataSource { declaration, frame, .. } = self.types.sources[data];
+        let Some(&DataSource { declaration, frame, .. }) = self.types.sources.get(&data) else {
+            return;
+        };
         let arguments = self.grounds.datas[data].arguments.clone();
         let inside = self.frame_inside(declaration, frame, &arguments);
         self.types.owner = Some(data);
@@ -316,7 +320,10 @@ fn is_parameter_used(types: &core::Types, declaration: DeclarationId, index: usi
                     parts.extend(inner.iter())
                 }
                 &core::Form::Arrow(from, to) => parts.extend([from, to]),
-                core::Form::Variable | core::Form::Link(_) | core::Form::Uniform => {}
+                core::Form::Variable
+                | core::Form::Link(_)
+                | core::Form::Tags
+                | core::Form::Uniform => {}
             }
         }
     }

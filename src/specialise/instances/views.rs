@@ -13,6 +13,8 @@ pub struct Views {
     reached: IndexSet<(Viewer, Ground)>,
     /// How many of them have been looked into.
     visited: usize,
+    /// The types of the arguments of tags, any of which a polymorphic variant may hold.
+    pub tagged: IndexSet<Ground>,
     pub instances: IndexMap<(Viewer, Ground), VariableId>,
 }
 
@@ -31,6 +33,7 @@ impl Instantiator<'_> {
             {
                 self.reach_extensions(viewer);
             }
+            self.reach_tagged(viewer);
         }
         while let Some(&(viewer, ty)) = self.views.reached.get_index(self.views.visited) {
             self.views.visited += 1;
@@ -41,6 +44,8 @@ impl Instantiator<'_> {
                 self.views.reached.insert((viewer, seen));
             } else if ty == Grounds::EXTENSIBLE {
                 self.reach_extensions(viewer);
+            } else if ty == Grounds::TAGS {
+                self.reach_tagged(viewer);
             } else {
                 self.resolve_fields(ty);
                 self.views
@@ -49,6 +54,13 @@ impl Instantiator<'_> {
             }
         }
         self.views.instances.len() > before
+    }
+
+    fn reach_tagged(&mut self, viewer: Viewer) {
+        let Views { reached, tagged, .. } = &mut self.views;
+        if reached.contains(&(viewer, Grounds::TAGS)) {
+            reached.extend(tagged.iter().map(|&argument| (viewer, argument)));
+        }
     }
 
     fn reach_extensions(&mut self, viewer: Viewer) {

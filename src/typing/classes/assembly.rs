@@ -125,7 +125,7 @@ impl Checker<'_> {
                     let arguments = vec![
                         builder,
                         self.offset_expr(layout.methods[&name], span),
-                        self.uniform(code),
+                        self.held_method(&name, code),
                     ];
                     setup.push(Statement::Eval(self.object_call("set_method", arguments, span)?));
                 }
@@ -160,7 +160,7 @@ impl Checker<'_> {
         let mut table = vec![self.evaluated_once("directory", directory)];
         for step in steps {
             match step {
-                Step::Method(_, code) => table.push(self.uniform(code)),
+                Step::Method(name, code) => table.push(self.held_method(&name, code)),
                 Step::Initializer(code) => {
                     let (kind, ty) = (
                         ExprKind::Apply(Box::new(code), vec![self.read(object, span)]),

@@ -1,6 +1,7 @@
 //! Pieces of the core that objects and classes are made of.
 
 use crate::core::{Constant, Expr, ExprKind, Pattern, Statement, VariableId};
+use crate::core::{External, OF_METHOD, TO_METHOD};
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
 use crate::typing::checker::Checker;
@@ -143,6 +144,28 @@ impl Checker<'_> {
     pub(super) fn call_code(&mut self, code: Expr, first: Expr, ty: Type, span: Span) -> Expr {
         let arrow = self.arrow_type(Label::None, first.ty, ty);
         Expr { kind: ExprKind::Apply(Box::new(cast(code, arrow)), vec![first]), ty, span }
+    }
+
+    /// What a table holds for the method `name`.
+    pub(super) fn held_method(&mut self, name: &Name, code: Expr) -> Expr {
+        let ty = self.uniform_type();
+        self.with_label(TO_METHOD, name, code, ty)
+    }
+
+    /// Calls on `object` the method `name`, which a table `held`, for a result of the type `ty`.
+    pub(super) fn call_method(&mut self, name: &Name, held: Expr, object: Expr, ty: Type) -> Expr {
+        let (arrow, span) = (self.arrow_type(Label::None, object.ty, ty), held.span);
+        let code = self.with_label(OF_METHOD, name, held, arrow);
+        Expr { kind: ExprKind::Apply(Box::new(code), vec![object]), ty, span }
+    }
+
+    fn with_label(&mut self, primitive: &str, name: &Name, operand: Expr, ty: Type) -> Expr {
+        let span = operand.span;
+        let label = self.int_expr(hash_of_name(name).into(), span);
+        let rest = self.arrow_type(Label::None, operand.ty, ty);
+        let kind = ExprKind::External(External::primitive(primitive, 2, span).into());
+        let function = Expr { kind, ty: self.arrow_type(Label::None, label.ty, rest), span };
+        Expr { kind: ExprKind::Apply(Box::new(function), vec![label, operand]), ty, span }
     }
 
     /// `fun first -> body`, which takes the parameters of `body` too if that is a function.

@@ -181,7 +181,11 @@ impl Checker<'_> {
                 self.object_call("find_method", arguments, span)?
             }
         };
-        Ok(block(statements, self.call_code(code, self.read(object, span), ty, span), span))
+        Ok(block(
+            statements,
+            self.call_method(&method.name, code, self.read(object, span), ty),
+            span,
+        ))
     }
 
     fn public_method(&mut self, object: Type, method: &Ident) -> Result<Type> {
@@ -265,7 +269,12 @@ impl Checker<'_> {
         let arguments = vec![self.read(builder, span), self.offset_expr(offset, span)];
         let current = self.object_call("current_method", arguments, span)?;
         let saved = self.save(&method.name, current, &mut ancestor.saved.borrow_mut());
-        Ok(self.call_code(self.read(saved, span), self.read(body.this.get(), span), ty, span))
+        Ok(self.call_method(
+            &method.name,
+            self.read(saved, span),
+            self.read(body.this.get(), span),
+            ty,
+        ))
     }
 
     fn assign_variable(
