@@ -41,8 +41,9 @@ static void md5_block(uint32_t state[4], const unsigned char *block) {
     uint32_t sum = a + md5_sines[step];
     switch (round) {
     case 0: sum += words[step] + (d ^ (b & (c ^ d))); break;
-    case 1: sum += words[(5 * step + 1) % 16] + (c ^ (d & (b ^ c))); break;
-    case 2: sum += words[(3 * step + 5) % 16] + (b ^ c ^ d); break;
+    /* The two halves have no bit in common, and so only one need wait for `b`. */
+    case 1: sum += words[(5 * step + 1) % 16] + (c & ~d) + (b & d); break;
+    case 2: sum += words[(3 * step + 5) % 16] + (b ^ (c ^ d)); break;
     default: sum += words[7 * step % 16] + (c ^ (b | ~d));
     }
     a = d, d = c, c = b;
@@ -71,19 +72,21 @@ void mlc_digest_md5(mlc_string *state, const mlc_string *text, int64_t start, in
   md5((digest *)state->data, text->data + start, (size_t)length, is_last);
 }
 
-/* One of the four words that an int array seeds Random with. They are the digests of the array's
-   64-bit elements followed by the byte 1, and by the byte 2. */
-int64_t mlc_digest_seed_word(const mlc_array *seed, int64_t word) {
+/* The four words that an int array seeds Random with. They are the digests of the array's 64-bit
+   elements followed by the byte 1, and by the byte 2. */
+void mlc_digest_seed(const mlc_array *seed, mlc_array *words) {
   size_t length = 8 * (size_t)mlc_array_length(seed);
   unsigned char *bytes = (unsigned char *)text_room(length + 1);
   for (size_t offset = 0; offset < length; offset += 8) {
     int64_t element = *(const int64_t *)(seed->items + offset) >> 1;
     memcpy(bytes + offset, &element, 8);
   }
-  bytes[length] = (unsigned char)(1 + word / 2);
-  digest state = {0};
-  md5(&state, bytes, length + 1, true);
-  return (int64_t)((uint64_t)state.md5[word % 2 * 2 + 1] << 32 | state.md5[word % 2 * 2]);
+  for (int half = 0; half < 2; half++) {
+    bytes[length] = (unsigned char)(1 + half);
+    digest state = {0};
+    md5(&state, bytes, length + 1, true);
+    memcpy(words->items + half * sizeof state.md5, state.md5, sizeof state.md5);
+  }
 }
 
 /* ---- BLAKE2b ---- */
@@ -109,6 +112,7 @@ static void blake_block(uint64_t state[8], const uint64_t words[16], uint64_t to
   memcpy(v + 8, blake_start, 64);
   v[12] ^= total;
   if (is_last) v[14] = ~v[14];
+#pragma GCC unroll 12
   for (int round = 0; round < 12; round++) {
     uint64_t order = orders[round % 10];
 #pragma GCC unroll 16

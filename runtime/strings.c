@@ -1,4 +1,4 @@
-/* Searches strings, and compares and hashes them for the code that the compiler derives. */
+/* Searches strings, and compares and hashes values for the code that the compiler derives. */
 #include "caml/hash.h"
 #include "mlc.h"
 #include <string.h>
@@ -8,6 +8,10 @@ int64_t mlc_bytes_index(const mlc_string *text, int64_t start, uint8_t wanted) {
   const unsigned char *found =
       memchr(text->data + start, wanted, (size_t)(mlc_length(text) - start));
   return found ? found - text->data : -1;
+}
+
+void mlc_bytes_fill(mlc_string *text, int64_t start, int64_t count, uint8_t byte) {
+  memset(text->data + start, byte, (size_t)count);
 }
 
 /* The bytes from `offset` that lie before `end`, at most eight, the first in the lowest bits. A
@@ -52,7 +56,12 @@ static inline uint32_t mix(uint32_t hash, uint32_t block) {
 int32_t mlc_hash_string(int32_t hash, const mlc_string *string) {
   int64_t length = mlc_length(string);
   uint32_t mixed = hash;
-  for (int64_t offset = 0; offset < length; offset += 8) {
+  int64_t offset = 0;
+  for (; offset + 8 <= length; offset += 8) {
+    uint64_t bytes = load_word(string, offset, offset + 8);
+    mixed = mix(mix(mixed, (uint32_t)bytes), bytes >> 32);
+  }
+  if (offset < length) {
     uint64_t bytes = load_word(string, offset, length);
     mixed = mix(mixed, (uint32_t)bytes);
     if (length - offset > 4) mixed = mix(mixed, bytes >> 32);
@@ -88,4 +97,39 @@ uint32_t caml_hash_mix_float(uint32_t hash, float number) {
   uint32_t bits = number == 0 ? 0 : 0x7F800001;
   if (number < 0 || number > 0) memcpy(&bits, &number, sizeof bits);
   return mix(hash, bits);
+}
+
+/* ---- Hashtbl.hash for the commonest uniform values ----
+   Derived code goes down from the root once for each depth, since no queue could hold values of
+   different layouts. These all fit in one. */
+
+enum { NEEDS_DERIVED_CODE = -1, MOST_NODES = 256 };
+
+/* The state before the last scrambling, or NEEDS_DERIVED_CODE. `total` is from 1 to MOST_NODES. */
+int64_t mlc_value_hash(int64_t meaningful, int64_t total, int32_t seed, value root) {
+  value queue[MOST_NODES];
+  uint32_t hash = (uint32_t)seed;
+  int64_t count = 1;
+  queue[0] = root;
+  for (int64_t next = 0; next < count && meaningful > 0; next++) {
+    value node = queue[next];
+    if (Is_long(node)) {
+      hash = caml_hash_mix_intnat(hash, node);
+      meaningful--;
+    } else if (Tag_val(node) == String_tag) {
+      hash = caml_hash_mix_string(hash, node);
+      meaningful--;
+    } else if (Tag_val(node) == Double_tag) {
+      hash = caml_hash_mix_double(hash, Double_val(node));
+      meaningful--;
+    } else if (Tag_val(node) < MLC_LAZY_TAG) {
+      mlsize_t size = Wosize_val(node);
+      hash = caml_hash_mix_uint32(hash, (uint32_t)(size << 10 | Tag_val(node)));
+      for (mlsize_t field = 0; field < size && count < total; field++)
+        queue[count++] = Field(node, field);
+    } else {
+      return NEEDS_DERIVED_CODE;
+    }
+  }
+  return hash;
 }

@@ -13,6 +13,7 @@ external unsafe_of_string : string -> bytes = "%identity"
 
 open struct
   external uninitialised : int -> bytes = "%array_create"
+  external fill_bytes : bytes -> int -> int -> char -> unit = "mlc_bytes_fill"
 
   (* The first index of a byte at or after a start, or -1. *)
   external search : bytes -> int -> char -> int = "mlc_bytes_index" [@@reads]
@@ -41,7 +42,12 @@ end
 
 let create (count : int) : bytes = uninitialised (checked_length count)
 let init (count : int) (f : int -> char) : bytes = unsafe_init (checked_length count) f
-let make (count : int) (c : char) : bytes = init count (fun _ -> c)
+
+let make (count : int) (c : char) : bytes =
+  let text = create count in
+  fill_bytes text 0 count c;
+  text
+
 let empty : bytes = unsafe_of_string ""
 let copy (text : bytes) : bytes = unsafe_sub text 0 (length text)
 let of_string (text : string) : bytes = copy (unsafe_of_string text)
@@ -55,9 +61,7 @@ let sub_string (text : bytes) (start : int) (count : int) : string =
   unsafe_to_string (sub text start count)
 
 let unsafe_fill (text : bytes) (start : int) (count : int) (c : char) : unit =
-  for index = start to start + count - 1 do
-    unsafe_set text index c
-  done
+  if count > 0 then fill_bytes text start count c
 
 let fill (text : bytes) (start : int) (count : int) (c : char) : unit =
   if Mlc_slice.fits start count (length text) then unsafe_fill text start count c

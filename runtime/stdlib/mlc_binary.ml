@@ -12,22 +12,27 @@ open struct
     8 * if big_endian then width - 1 - offset else offset
 
   let check (text : bytes) (index : int) (width : int) : unit =
-    if not (Mlc_slice.fits index width (length text)) then invalid_arg "index out of bounds"
+    if index < 0 || index > length text - width then invalid_arg "index out of bounds"
 
+  (* With no loop, each offset is a constant, and the bytes become one access. *)
   let[@inline] load ~(big_endian : bool) (width : int) (text : bytes) (index : int) : int64 =
-    let bits = ref 0L in
-    for offset = 0 to width - 1 do
-      let byte = Int64.of_int (of_char (unsafe_get text (index + offset))) in
-      bits := Int64.logor !bits (Int64.shift_left byte (shift ~big_endian width offset))
-    done;
-    !bits
+    let[@inline] one (offset : int) : int64 =
+      if offset >= width then 0L
+      else
+        let byte = Int64.of_int (of_char (unsafe_get text (index + offset))) in
+        Int64.shift_left byte (shift ~big_endian width offset)
+    in
+    let[@inline] two (offset : int) : int64 = Int64.logor (one offset) (one (offset + 1)) in
+    Int64.logor (Int64.logor (two 0) (two 2)) (Int64.logor (two 4) (two 6))
 
   let[@inline] store ~(big_endian : bool) (width : int) (text : bytes) (index : int) (bits : int64)
       : unit =
-    for offset = 0 to width - 1 do
-      let byte = Int64.to_int (Int64.shift_right bits (shift ~big_endian width offset)) in
-      unsafe_set text (index + offset) (to_char (byte land 0xFF))
-    done
+    let[@inline] one (offset : int) : unit =
+      if offset < width then
+        let byte = Int64.to_int (Int64.shift_right bits (shift ~big_endian width offset)) in
+        unsafe_set text (index + offset) (to_char (byte land 0xFF))
+    in
+    one 0; one 1; one 2; one 3; one 4; one 5; one 6; one 7
 
   let[@inline] read ~(big_endian : bool) (width : int) (text : bytes) (index : int) : int64 =
     check text index width;

@@ -147,7 +147,14 @@ type step =
 
 and loop = { mutable body : step; exit : step; mutable entered_at : int }
 
-type t = { first : step; group_count : int; starts : set; written : string * bool } [@@abstract]
+type t = {
+  first : step;
+  group_count : int;
+  starts : set;
+  only_start : char option;  (** The member of [starts], if it has just one. *)
+  written : string * bool;
+}
+[@@abstract]
 
 (* The graph may have cycles, so a pattern is compared as it was written. *)
 let[@compared] compared (regexp : t) : string * bool = regexp.written
@@ -194,7 +201,13 @@ let compile ~(ignores_case : bool) (source : string) : t =
   let tree = parse_choice reader in
   if not (is_finished reader) then failwith "spurious \\) in regular expression";
   let group_count = max reader.groups (reader.highest_reference + 1) in
-  { first = link tree Accept; group_count; starts = starts_of tree; written = (source, ignores_case) }
+  let starts = starts_of tree in
+  let only_start =
+    match String.index_opt starts '1' with
+    | Some code when not (String.contains_from starts (code + 1) '1') -> Some (Char.unsafe_chr code)
+    | _ -> None
+  in
+  { first = link tree Accept; group_count; starts; only_start; written = (source, ignores_case) }
 
 (* ---- Matching ---- *)
 
@@ -269,17 +282,42 @@ and repeat_text (attempt : attempt) (after : step) (from : int) (until : int) (p
   else if attempt.text.[from] <> attempt.text.[place] then -1
   else repeat_text attempt after (from + 1) until (place + 1)
 
+(* The first place on the way from [place] to [last] at which a match may start, or else [last]. *)
+let next_start (regexp : t) (text : string) (place : int) (last : int) : int =
+  let[@inline] flag (place : int) : int =
+    Char.code (String.unsafe_get regexp.starts (Char.code (String.unsafe_get text place)))
+  in
+  let[@inline] has_none_of_four (first : int) : bool =
+    flag first lor flag (first + 1) lor flag (first + 2) lor flag (first + 3) = Char.code '0'
+  in
+  let rec forward (place : int) : int =
+    if place = last || flag place = Char.code '1' then place
+    else leap_forward (place + 1)
+  and leap_forward (place : int) : int =
+    if place + 4 <= last && has_none_of_four place then leap_forward (place + 4) else forward place
+  in
+  let rec backward (place : int) : int =
+    if place = last || flag place = Char.code '1' then place
+    else leap_backward (place - 1)
+  and leap_backward (place : int) : int =
+    if place - 4 >= last && has_none_of_four (place - 3) then leap_backward (place - 4)
+    else backward place
+  in
+  match regexp.only_start with
+  | _ when place = last || place = String.length text -> place
+  | _ when place > last -> backward place
+  | Some char -> min last (Option.value (String.index_from_opt text place char) ~default:last)
+  | None -> forward place
+
 (* Tries each place from [first] to [last], in either direction. Returns the marks of the first
    match, or no marks. *)
 let search (regexp : t) (text : string) ~(is_partial : bool) (first : int) (last : int) :
     int array =
   let attempt = { text; marks = Array.make (2 * regexp.group_count) (-1); is_partial } in
   let direction = if first <= last then 1 else -1 in
-  let may_start place =
-    place = String.length text || contains regexp.starts (String.unsafe_get text place)
-  in
   let rec from place =
-    let stop = if may_start place then run attempt regexp.first place else -1 in
+    let place = next_start regexp text place last in
+    let stop = run attempt regexp.first place in
     if stop >= 0 then (
       attempt.marks.(0) <- place;
       attempt.marks.(1) <- stop;

@@ -2,7 +2,7 @@
    Vigna's "LXM: better splittable pseudorandom number generators" (2021). *)
 
 open struct
-  external seed_word : int array -> int -> int64 = "mlc_digest_seed_word"
+  external digest_seed : int array -> int64 array -> unit = "mlc_digest_seed"
   external entropy : unit -> int = "mlc_system_entropy"
   external ( +! ) : int64 -> int64 -> int64 = "%add"
   external ( -! ) : int64 -> int64 -> int64 = "%sub"
@@ -119,7 +119,11 @@ end
 module State = struct
   type t = generator
 
-  let make (seed : int array) : t = of_words (seed_word seed)
+  let make (seed : int array) : t =
+    let words = [| 0L; 0L; 0L; 0L |] in
+    digest_seed seed words;
+    of_words (Array.get words)
+
   let make_self_init () : t = make [| entropy (); entropy (); entropy (); entropy () |]
   let copy (state : t) : t = with_words (words state)
   let split (state : t) : t = of_words (fun _ -> next state)

@@ -6,12 +6,16 @@ use super::layout::{ArrayForm, FIELDS_SHIFT, HEADER_OFFSET, HEADER_SPECIALISED, 
 use super::layout::{SIZE_SHIFT, STRING_LENGTH_OFFSET, TAG_SHIFT};
 use super::module::Memory;
 use super::runtime::Runtime;
-use crate::ir::{ElementId, Kind, Let, Op, Placement, Role, ShapeId, Statement, Var};
+use crate::ir::{
+    Arithmetic, Atom, ElementId, Kind, Let, Op, Placement, Role, ShapeId, Statement, Var,
+};
 use inkwell::IntPredicate;
 use inkwell::values::InstructionOpcode::{AShr, And, LShr, Mul, Sub};
 
 /// No doubled length reaches this, which tells LLVM that index arithmetic does not overflow.
 const LENGTH_BOUND: i64 = 1 << 50;
+/// In bytes.
+const WIDEST_LOAD: i64 = 8;
 
 impl<'c> Emitter<'_, 'c> {
     pub(super) fn memory_operation(
@@ -50,7 +54,7 @@ impl<'c> Emitter<'_, 'c> {
                 value
             }
             Op::Get(element, part) => {
-                let address = self.part(element, part, args[0], args[1]);
+                let address = self.part(element, part, args[0], binding.args[1]);
                 let value = read(address, unit.element_memory(element, part));
                 self.read_once(value, binding);
                 value
@@ -67,7 +71,7 @@ impl<'c> Emitter<'_, 'c> {
                 return None;
             }
             Op::Set(element, part) => {
-                let address = self.part(element, part, args[0], args[1]);
+                let address = self.part(element, part, args[0], binding.args[1]);
                 self.write(binding, address, unit.element_memory(element, part), false);
                 return None;
             }
@@ -140,9 +144,30 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
-    fn part(&self, element: ElementId, part: u32, array: Value<'c>, index: Value<'c>) -> Value<'c> {
-        let offset = self.unit.elements[element].element.offsets[part as usize];
-        self.build.offset(self.item(element, array, index), offset as i64)
+    fn part(&self, element: ElementId, part: u32, array: Value<'c>, index: Atom) -> Value<'c> {
+        let (build, layout) = (self.build, &self.unit.elements[element].element);
+        let item = match self.split_index(index) {
+            // LLVM does not see through the halving that bytes are neighbours, and could be one load.
+            (base, distance @ 1..) if layout.size == 1 => {
+                let first = self.first_element(element, array);
+                build.offset(build.step(first, build.halve(AShr, self.atom(base)), 1), distance)
+            }
+            _ => self.item(element, array, self.atom(index)),
+        };
+        build.offset(item, layout.offsets[part as usize] as i64)
+    }
+
+    /// An index as another one, and a small constant that is added to it.
+    fn split_index(&self, index: Atom) -> (Atom, i64) {
+        match index.var().and_then(|var| self.definitions.get(&var)) {
+            Some(Let {
+                op: Op::Arithmetic(Arithmetic::Add | Arithmetic::AddExact), args, ..
+            }) if let Some(step @ 1..WIDEST_LOAD) = args[1].constant() => {
+                let (base, distance) = self.split_index(args[0]);
+                (base, distance + step)
+            }
+            _ => (index, 0),
+        }
     }
 
     /// Whether code here is worth more instructions than a call takes.
