@@ -57,6 +57,7 @@ int mlc_run(const mlc_program *program, int argc, char **argv) {
   }
   mlc_stack_unwatch_guard();
   mlc_statistics_report();
+  mlc_profile_write();
   return exit_status;
 }
 
@@ -76,6 +77,7 @@ void mlc_exit(int64_t status) {
   if (mlc_running_program->start_threads) {
     if (mlc_threads) mlc_threads->come_back(0, NULL, NULL);
     mlc_statistics_report();
+    mlc_profile_write();
     exit((int)status);
   }
   exit_status = (int)status;

@@ -20,6 +20,11 @@ extern size_t mlc_spare_bytes;
 /* Drops every frame and calls `entry` at the base of the program's stack. */
 _Noreturn void mlc_restart(void (*entry)(void));
 
+/* ---- profile.c ---- */
+
+/* Does nothing unless the program records a profile. */
+void mlc_profile_write(void);
+
 /* ---- stack.c ---- */
 
 /* The room below a stack's limit, in which the runtime can still work. */

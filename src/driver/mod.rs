@@ -16,6 +16,7 @@ mod output;
 mod packages;
 mod phases;
 mod pipeline;
+mod profile;
 mod progress;
 mod runtime;
 mod search;

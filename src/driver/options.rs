@@ -119,6 +119,12 @@ pub struct Options {
     /// Repeat the optimisation loop at most this often
     #[arg(long = "iter", value_name = "N", help_heading = "Code")]
     pub iterations: Option<usize>,
+    /// Make each run of the program add its counts to this file
+    #[arg(long, value_name = "FILE", conflicts_with = "use_profile", help_heading = "Code")]
+    pub record_profile: Option<PathBuf>,
+    /// Optimise for the runs that --record-profile counted
+    #[arg(long, value_name = "FILE", help_heading = "Code")]
+    pub use_profile: Option<PathBuf>,
     /// Compile for another system, such as aarch64-linux-gnu or arm64-apple-darwin
     #[arg(long, value_name = "TRIPLE", help_heading = "Code")]
     pub target: Option<String>,

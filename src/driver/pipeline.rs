@@ -6,7 +6,7 @@ use super::link::Linker;
 use super::options::Emit;
 use super::origins::Origins;
 use super::output::{self, Output};
-use super::{Error, Options, Phases, Result, cores, dependencies, jit, progress};
+use super::{Error, Options, Phases, Result, cores, dependencies, jit, profile, progress};
 use crate::diagnostic::{Diagnostic, Format, render};
 use crate::llvm::{Backend, Code, target::Target};
 use crate::source::Sources;
@@ -92,6 +92,7 @@ impl Pipeline<'_> {
             return self.write_text(&self.show(&program), &inputs);
         }
 
+        profile::apply(&mut program, options)?;
         opt::add_backtrace_table(&mut program, &self.sources);
         let externals = Externals(&checked.externals);
         let text = match emit {

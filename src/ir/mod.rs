@@ -14,6 +14,7 @@ mod fibers;
 mod lanes;
 mod op;
 mod print;
+mod profile;
 mod sites;
 mod uniform;
 mod verify;
@@ -27,6 +28,7 @@ pub use lanes::{Costs, Divergence, Lanes};
 pub use op::{
     Access, Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
 };
+pub use profile::{Counts, Profile, switches};
 pub use sites::{Site, SiteKind, Sites};
 pub use uniform::{Boxed, Slots};
 pub use verify::verify;
@@ -252,6 +254,8 @@ pub struct Program {
     /// Whether it can record backtraces.
     pub is_traced: bool,
     pub sites: Sites,
+    /// From a profile, for the functions that it knows.
+    pub counts: FxHashMap<FunctionId, Counts>,
     /// Whether there is so much code that passes should be sparing with copies of it.
     pub is_large: bool,
     /// How each function looked when the simplifier, and the inliner, last began on it.

@@ -6,6 +6,7 @@ use super::convention::TOP;
 use super::effects::Effects;
 use super::module::{Unit, is_too_large};
 use super::parts::Effort;
+use super::profile::Weights;
 use super::runtime::Runtime;
 use super::threads::Own;
 use crate::ir::*;
@@ -28,6 +29,7 @@ pub struct Emitter<'a, 'c> {
     pub definitions: FxHashMap<Var, &'a Let>,
     /// The recursive calls that are known to end.
     pub descents: Vec<&'a Let>,
+    weights: Weights<'a>,
     values: FxHashMap<Var, Value<'c>>,
     labels: FxHashMap<Label, Landing<'c>>,
 
@@ -59,6 +61,9 @@ pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
     let (value, convention) = &unit.functions[&id];
     unit.build.raw.position_at_end(unit.build.context.append_basic_block(*value, ""));
     unit.debug.iter().for_each(|debug| debug.enter_function(&unit.build, *value, function));
+    if let Some(counts) = unit.program.counts.get(&id) {
+        unit.build.note_entries(*value, counts[0]);
+    }
     let mut emitter = Emitter::new(unit, id);
     let params = emitter.receive(&convention.params, value.get_params());
     emitter.arrive(&function.params, params);
@@ -97,6 +102,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             has_wide_vectors: false,
             definitions: function.body.definitions(),
             descents: unit.program.descents(id),
+            weights: Weights::new(unit.program, id),
             values,
             labels,
             handlers,
@@ -293,6 +299,15 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 &keys.zip(targets.iter().copied()).collect::<Vec<_>>(),
                 targets[switch.cases.len()],
             ),
+        }
+        if let Some(counts) = self.weights.of(switch) {
+            let mut counts = counts.to_vec();
+            // The default is the first successor, except where one key is tested for.
+            let is_default_first =
+                counts.len() != 2 || kind == Kind::Bool && switch.cases[0].0 == 0;
+            counts.rotate_right(usize::from(is_default_first));
+            let branch = self.build.current().get_terminator().expect("it was just written");
+            self.build.weigh_by_counts(branch, &counts);
         }
         let blocks = switch.cases.iter().map(|(_, case)| case).chain([&switch.default]);
         let mut cases: Vec<_> = blocks.zip(targets).collect();

@@ -24,6 +24,7 @@ mod numbers;
 mod optimise;
 mod parts;
 mod position;
+mod profile;
 mod roots;
 mod runtime;
 mod statics;

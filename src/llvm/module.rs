@@ -74,6 +74,7 @@ pub fn emit<'c>(
         unit.declare_those_of_other_parts();
     }
     unit.declare_own_globals();
+    unit.build.summarise_profile(&module, program);
     if unit.holds_data() {
         unit.define_statics(&graph.statics);
     }

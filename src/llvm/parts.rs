@@ -12,6 +12,7 @@
 
 use super::Options;
 use super::heat::Heat;
+use super::profile::Weights;
 use crate::ir::{CallGraph, FunctionId, Program, Role};
 use index_vec::IndexVec;
 
@@ -81,11 +82,17 @@ fn choose_efforts(
 ) -> IndexVec<FunctionId, Effort> {
     let heat = Heat::new(program, graph);
     let mut efforts = index_vec::index_vec![Effort::Least; sizes.len()];
+    let measured = |id| {
+        let entries = program.counts.get(&id)?[0];
+        Some(Weights::new(program, id).work(&program.functions[id].body, entries))
+    };
+    let measured: IndexVec<FunctionId, _> = sizes.indices().map(measured).collect();
     let mut busy: Vec<_> = graph.functions().filter(|&id| !heat.is_idle(id)).collect();
     // Real programs spend most of their time in small functions that have many callers.
     let density = |id: FunctionId| {
         let callers = f64::from(graph.uses[id].calls.max(1));
-        heat.work(id) * callers.sqrt() / (sizes[id] as f64).powf(1.4)
+        let guess = heat.work(id) * callers.sqrt() / (sizes[id] as f64).powf(1.4);
+        measured[id].map_or(guess, |work| work / sizes[id] as f64)
     };
     busy.sort_by(|&left, &right| density(right).total_cmp(&density(left)));
 

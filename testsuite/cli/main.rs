@@ -19,6 +19,7 @@ mod large;
 mod limits;
 mod machine_code;
 mod packages;
+mod profiles;
 mod runtime;
 mod stubs;
 mod targets;

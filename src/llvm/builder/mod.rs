@@ -193,10 +193,12 @@ impl<'c> Builder<'c> {
     }
 
     /// Says how often a branch goes each way.
-    pub fn weigh(&self, branch: InstructionValue<'c>, weights: [i64; 2]) {
-        let [if_true, if_false] = weights.map(|weight| self.constant(Kind::Int32, weight).into());
-        let name = self.context.metadata_string("branch_weights").into();
-        self.annotate(branch, "prof", self.context.metadata_node(&[name, if_true, if_false]));
+    pub fn weigh(&self, branch: InstructionValue<'c>, weights: impl IntoIterator<Item = i64>) {
+        let mut parts = vec![self.context.metadata_string("branch_weights").into()];
+        for weight in weights {
+            parts.push(self.constant(Kind::Int32, weight).into());
+        }
+        self.annotate(branch, "prof", self.context.metadata_node(&parts));
     }
 
     pub fn switch(&self, on: Value<'c>, cases: &[(i64, BasicBlock<'c>)], default: BasicBlock<'c>) {
