@@ -382,6 +382,12 @@ let caml_ml_condition_wait = Condition.wait
 let caml_ml_condition_signal = Condition.signal
 let caml_ml_condition_broadcast = Condition.broadcast
 let caml_set_parser_trace = Parsing.set_trace
+
+let caml_lex_engine (tables : Lexing.lex_tables) (state : int) (lexbuf : Lexing.lexbuf) : int =
+  Mlc_lexer.run ~has_registers:false tables state lexbuf
+
+let caml_new_lex_engine (tables : Lexing.lex_tables) (state : int) (lexbuf : Lexing.lexbuf) : int =
+  Mlc_lexer.run ~has_registers:true tables state lexbuf
 let caml_sys_argv () : string array = Sys.argv
 let caml_sys_executable_name () : string = Sys.executable_name
 let caml_sys_get_argv () : string * string array = (Sys.executable_name, Sys.argv)
