@@ -55,3 +55,8 @@ let find_mapi ~(f : int -> 'a -> 'b option) (array : 'a array) : 'b option = fin
 let sort ~(cmp : 'a -> 'a -> int) (array : 'a array) : unit = sort cmp array
 let stable_sort ~(cmp : 'a -> 'a -> int) (array : 'a array) : unit = stable_sort cmp array
 let fast_sort ~(cmp : 'a -> 'a -> int) (array : 'a array) : unit = fast_sort cmp array
+
+(* Not an alias, so that a signature can say `with module Floatarray = Array.Floatarray`. *)
+module Floatarray = struct
+  include Floatarray
+end

@@ -66,6 +66,7 @@ impl Inputs {
             opens: options.opens.clone(),
             skips_assertions: options.skips_assertions,
             has_lenient_formats: options.no_strict_formats,
+            allows_recursive_types: options.allows_recursive_types,
             ignores_labels: options.ignores_labels,
             allows_absent_aliases: false,
             keywords: options.keywords.clone().unwrap_or_default(),

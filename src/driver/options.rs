@@ -107,6 +107,9 @@ pub struct Options {
     /// Pass over the flags in a format string that make no sense, as in `%+s`
     #[arg(long, help_heading = "Code")]
     pub no_strict_formats: bool,
+    /// Let any type contain itself
+    #[arg(long = "rectypes", help_heading = "Sources")]
+    pub allows_recursive_types: bool,
     /// Match arguments by position, and take types that differ only in labels to be equal
     #[arg(long = "nolabels", help_heading = "Code")]
     pub ignores_labels: bool,

@@ -7,7 +7,7 @@ use std::path::Path;
 
 /// Options that gain a second dash.
 const LONG_OPTIONS: &str = "-inline -iter -unsafe -help -version -where -open -noassert -keywords -package \
-    -no-strict-formats -nolabels";
+    -no-strict-formats -nolabels -rectypes";
 /// Options whose value may look like an option, or like a file.
 const WITH_FREE_VALUE: &str = "-w -warn-error --warn-error -pp --pp -ppx --ppx --link-arg";
 /// Options of ocamlopt and ocamlfind that do not change what a program does.

@@ -32,6 +32,7 @@ impl Arguments {
                 "-noassert" => parsed.flags.skips_assertions = true,
                 "-no-strict-formats" => parsed.flags.has_lenient_formats = true,
                 "-strict-formats" => parsed.flags.has_lenient_formats = false,
+                "-rectypes" => parsed.flags.allows_recursive_types = true,
                 "-nolabels" => parsed.flags.ignores_labels = true,
                 "-labels" => parsed.flags.ignores_labels = false,
                 "-no-alias-deps" => parsed.flags.allows_absent_aliases = true,

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
 /// The libraries that come with OCaml, and that mlc's own library replaces.
-pub const BUILT_IN: [&str; 5] = ["stdlib", "str", "unix", "threads", "bigarray"];
+pub const BUILT_IN: [&str; 6] = ["stdlib", "str", "unix", "threads", "bigarray", "dynlink"];
 
 #[derive(Default)]
 pub struct Libraries {

@@ -134,8 +134,12 @@ impl Checker<'_> {
         }
         let mut inline_record = None;
         if let Arguments::Record(fields) = &constructor.arguments {
+            let owner = match constructor.result {
+                Some(_) => self.without_open_rows(result),
+                None => result,
+            };
             let (path, ty) =
-                self.declare_inline_record(fields, result, constructor.span, is_private, source);
+                self.declare_inline_record(fields, owner, constructor.span, is_private, source);
             (inline_record, arguments) = (Some(path), vec![ty]);
         }
         let (name, span, is_gadt) =
@@ -151,6 +155,20 @@ impl Checker<'_> {
             is_private,
             source,
         })
+    }
+
+    /// An inline record's type mentions its owner's, to say how it is stored. An index such as
+    /// ``[> `A ]`` has no say in that, and would make two records differ that OCaml finds equal.
+    fn without_open_rows(&mut self, owner: Type) -> Type {
+        let Some(path) = self.types.head(owner) else { return owner };
+        let mut indices = self.types.parts(owner).to_vec();
+        for index in &mut indices {
+            if matches!(self.types.shape(self.types.resolve(*index)), Shape::Variant(_)) {
+                let unit = self.predefined_path("unit");
+                *index = self.generic_type(unit, &[]);
+            }
+        }
+        self.generic_type(path, &indices)
     }
 
     fn declare_inline_record(

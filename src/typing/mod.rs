@@ -76,6 +76,8 @@ pub struct Flags {
     pub skips_assertions: bool,
     /// `-no-strict-formats`.
     pub has_lenient_formats: bool,
+    /// `-rectypes`: a type may contain itself with no object or variant between.
+    pub allows_recursive_types: bool,
     /// `-nolabels`: only the labels of optional parameters count.
     pub ignores_labels: bool,
     /// `-no-alias-deps`, under which dune writes aliases for modules that are not being built.

@@ -30,8 +30,7 @@ fn every_way_to_build_gives_the_same_answer() {
 
 #[test]
 fn options_of_ocamlopt_that_mlc_lacks_are_not_misread() {
-    for option in ["-dlambda", "-config", "-rectypes", "-output-obj", "-warn-help", "-intf-suffix"]
-    {
+    for option in ["-dlambda", "-config", "-output-obj", "-warn-help", "-intf-suffix"] {
         let outcome = Sandbox::with_gcd().mlc(&format!("{option} gcd.ml"));
         assert_eq!(outcome.status.code(), Some(2));
         assert_contains(&outcome.stderr, &[&format!("unexpected argument '{option}'")]);

@@ -52,8 +52,18 @@ fn a_file_sees_its_own_folder_first() {
 fn an_interface_of_types_needs_no_implementation() {
     let sandbox = Sandbox::with(&[
         ("shape.mli", "type t = Dot | Line of int module Size : sig type t = int end"),
-        ("main.ml", "let Shape.Line (n : Shape.Size.t) = Shape.Line 3 let () = print_int n"),
-        ("promise.mli", "val kept : int"),
+        (
+            "main.ml",
+            "let Shape.Line (n : Shape.Size.t) = Shape.Line 3
+             module Boxed : module type of Promise.Box (Int) = struct type t = int list end
+             let first (items : Promise.Box(Int).t) = List.hd items
+             let () = print_int (first [n])",
+        ),
+        (
+            "promise.mli",
+            "val kept : int exception Broken
+             module Box (X : sig type t end) : sig type t = X.t list end",
+        ),
         ("broken.ml", "let () = print_int Promise.kept"),
     ]);
     assert_eq!(sandbox.mlc("--jit main.ml").success(), "3");

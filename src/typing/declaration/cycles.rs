@@ -75,6 +75,11 @@ impl<'a> Foundation<'a> {
         if is_guard || self.sound_nodes.contains(&ty) {
             return true;
         }
+        // Under `-rectypes` all that is no abbreviation is a guard.
+        if checker.context.flags.allows_recursive_types && checker.expand_private_once(ty).is_none()
+        {
+            return true;
+        }
         if !self.open_nodes.insert(ty) {
             return false;
         }

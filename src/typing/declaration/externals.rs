@@ -99,7 +99,7 @@ impl Checker<'_> {
         // With no parentheses, an attribute after the result is on the whole arrow.
         let is_placed = |it: &&Attribute| {
             it.after != external.ty.body.span.end
-                && places.iter().any(|(_, span)| span.end == it.after)
+                && places.iter().any(|&(_, span)| self.is_on(it, span))
         };
         if let Some(stray) = inside.clone().find(|it| !is_placed(it)) {
             return refuse("it is not on a whole parameter or result", stray);
@@ -107,9 +107,9 @@ impl Checker<'_> {
         let mut raw = Vec::new();
         for &(ty, span) in places {
             let mut attributes =
-                for_all.clone().chain(inside.clone().filter(|it| it.after == span.end));
-            let attribute = attributes.next();
-            if let Some(second) = attributes.next() {
+                for_all.clone().chain(inside.clone().filter(|it| self.is_on(it, span)));
+            let (attribute, second) = (attributes.next(), attributes.next());
+            if let Some(second) = second {
                 return refuse("the type has another such attribute", second);
             }
             if let Some(attribute) = attribute {
@@ -137,6 +137,13 @@ impl Checker<'_> {
         let (bytecode_symbol, has_two_symbols) =
             (strings.bytecode.clone(), strings.native.is_some());
         Ok(Convention { bytecode_symbol, has_two_symbols, is_noalloc, raw })
+    }
+
+    /// Whether `attribute` follows the type at `span`, as in `(float [@a])` and `((float) [@a])`.
+    fn is_on(&self, attribute: &Attribute, span: Span) -> bool {
+        let text = &self.sources.file(span.file).bytes;
+        let between = text.get(span.end as usize..attribute.after as usize);
+        between.is_some_and(|it| it.iter().all(|&byte| byte == b')' || byte.is_ascii_whitespace()))
     }
 
     /// Why `ty` cannot have the `attribute`.

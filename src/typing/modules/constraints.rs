@@ -220,7 +220,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Replacement> {
         let (path, old) = (self.known_module(env, written)?, self.types.module_type(id));
         let new = if is_removed { ModuleType::Alias(path) } else { self.strengthened(path, false) };
-        self.include(&new, &old, written.span())?;
+        self.describing(|this| this.include(&new, &old, written.span()))?;
         self.types.amend(id, Meaning::Module(new));
         Ok(Replacement::Path(path))
     }

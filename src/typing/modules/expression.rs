@@ -224,13 +224,15 @@ impl Checker<'_> {
 
     /// The path `functor(argument)`, which is written at `span`.
     pub fn apply_path(&mut self, functor: Path, argument: Path, span: Span) -> Result<Path> {
-        let (parameter, _) = self.functor_of(&ModuleType::Alias(functor), span)?;
+        let (parameter, _) =
+            self.describing(|this| this.functor_of(&ModuleType::Alias(functor), span))?;
         let parameter = parameter.ok_or_else(|| ModuleProblem::GenerativeFunctor.at(span))?;
         if self.type_at(argument).is_none() {
             self.require_structure(argument, span)?;
         }
         let wanted = self.types.module_type(parameter);
-        self.deeper(|this| this.include(&ModuleType::Alias(argument), &wanted, span))?;
+        let given = ModuleType::Alias(argument);
+        self.describing(|this| this.deeper(|this| this.include(&given, &wanted, span)))?;
         let path = self.types.path(PathKind::Apply(functor, argument));
         self.check_recursive_items(&ModuleType::Alias(path), span)?;
         Ok(path)

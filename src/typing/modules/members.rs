@@ -9,6 +9,7 @@
 //! main.ml   let level = Log.Quiet
 //! ```
 
+use super::Modules;
 use super::code::{Code, Pending};
 use super::units::File;
 use crate::core::Statement;
@@ -52,7 +53,7 @@ impl Checker<'_> {
     pub(super) fn load_member(&mut self, id: Id, place: usize, mention: Span) -> Result<()> {
         let unit = self.loader.read_member(place, self.sources);
         let unit = unit.map_err(|why| Problem::Unreadable(why).at(mention))?;
-        let code = self.load_user(id, &unit, mention)?;
+        let code = self.load_user(id, &unit)?;
         self.modules.members.checked.push((unit.has_code().then_some(place), id, code));
         Ok(())
     }
@@ -67,14 +68,25 @@ impl Checker<'_> {
     /// Notes that the file being checked takes something from `module` when it runs.
     pub(super) fn note_use(&mut self, module: Path) {
         let Some(&(user, _)) = self.modules.units.in_progress.last() else { return };
-        if self.modules.members.ids.is_empty() {
+        let Modules { members, units, is_describing, .. } = &self.modules;
+        if *is_describing || members.ids.is_empty() && units.unimplemented.is_empty() {
             return;
         }
         let mut module = self.normalise_module(module);
         while let PathKind::Dot(outer, _) = self.types.path_kind(module) {
             module = *outer;
         }
-        self.modules.members.uses.entry(user).or_default().extend(self.types.path_id(module));
+        let Some(used) = self.types.path_id(module) else { return };
+        self.note_failure(self.require_implementation(used));
+        self.modules.members.uses.entry(user).or_default().insert(used);
+    }
+
+    /// Runs `check` on what belongs to a type, and so takes nothing from any module.
+    pub(super) fn describing<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.modules.is_describing, true);
+        let outcome = check(self);
+        self.modules.is_describing = outer;
+        outcome
     }
 
     /// The members' statements, once checking is over.

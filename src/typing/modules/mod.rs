@@ -25,6 +25,7 @@ mod evaluation;
 mod expression;
 mod inclusion;
 mod items;
+mod lone_interfaces;
 mod members;
 mod packages;
 mod prelude;
@@ -60,6 +61,8 @@ pub struct Modules {
     parameters: FxHashSet<Id>,
     /// The modules that the code being checked needs at run time, if it is in a `module rec`.
     needed: Option<FxHashSet<Id>>,
+    /// Whether modules are being looked at only for their types.
+    is_describing: bool,
     /// The variables that the `let`s of the enclosing structures could not generalise.
     weak: Vec<Type>,
     /// Why a path had no meaning, where there was no way to say so.

@@ -34,11 +34,11 @@ impl Checker<'_> {
                     declared => declared,
                 }
             }
-            _ => {
+            _ => self.describing(|this| {
                 let typed =
-                    self.in_expression(|this| this.module(env, module, Setting::default()))?;
-                self.without_alias(&typed.ty, module.span)?
-            }
+                    this.in_expression(|this| this.module(env, module, Setting::default()))?;
+                this.without_alias(&typed.ty, module.span)
+            })?,
         };
         if let Some((name, ty)) = self.first_weak_value(&module_type) {
             return Err(ModuleProblem::WeakInTypeOf(name, ty).at(module.span));

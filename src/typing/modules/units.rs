@@ -11,7 +11,7 @@ use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::NameMap;
 use crate::typing::env::Env;
 use crate::typing::errors::{Problem, Result, modules::ModuleProblem};
-use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType};
+use crate::typing::signatures::{Meaning, ModuleType};
 use crate::typing::types::{Id, OUTERMOST, Path};
 use rustc_hash::FxHashMap;
 
@@ -24,7 +24,7 @@ const WRAPPER_SEPARATOR: &str = "__";
 #[derive(Default)]
 pub struct Units {
     /// The files on the command line.
-    listed: Vec<Unit>,
+    pub(super) listed: Vec<Unit>,
     library: NameMap<Id>,
     user: FxHashMap<FileId, Id>,
     /// Where each module comes from, and where it was first named.
@@ -33,6 +33,8 @@ pub struct Units {
     meanings: FxHashMap<(FileId, Name), Option<Path>>,
     /// The files being checked, each with the mention that led to it.
     pub(super) in_progress: Vec<(Id, Span)>,
+    /// The files that have only an interface, each with an item that needs more than that.
+    pub(super) unimplemented: FxHashMap<Id, Option<Span>>,
 
     /// What a file of the user's starts with.
     pub initial: Env,
@@ -193,16 +195,18 @@ impl Checker<'_> {
         }
         self.modules.units.in_progress.push((id, mention));
         let (needed, weak) = (self.modules.needed.take(), std::mem::take(&mut self.modules.weak));
+        let was_describing = std::mem::take(&mut self.modules.is_describing);
         match file {
             File::Library(_) => self.load_library(id, mention)?,
             File::Member(place) => self.load_member(id, place, mention)?,
             File::User(unit) => {
-                let code = self.load_user(id, &unit, mention)?;
+                let code = self.load_user(id, &unit)?;
                 let statement = Pending::Module(self.core_module(id), code);
                 self.modules.units.statements.push(statement);
             }
         }
         (self.modules.needed, self.modules.weak) = (needed, weak);
+        self.modules.is_describing = was_describing;
         self.modules.units.in_progress.pop();
         Ok(())
     }
@@ -219,7 +223,7 @@ impl Checker<'_> {
             "Mlc_lazy" => (name.clone(), Some("CamlinternalLazy".into())),
             "Mlc_scan" => (name.clone(), Some("Stdlib.Scanf".into())),
             "Mlc_unix" => (name.clone(), Some("Unix".into())),
-            "Stdlib" | "Str" => (name.clone(), Some(name.clone())),
+            "Stdlib" | "Dynlink" | "Str" => (name.clone(), Some(name.clone())),
             _ => (name.clone(), Some(qualify("Stdlib", &name))),
         };
         let context = Context {
@@ -233,7 +237,7 @@ impl Checker<'_> {
         self.elsewhere(context, |this| this.global_structure(&env, id, &items))
     }
 
-    pub(super) fn load_user(&mut self, id: Id, unit: &Unit, mention: Span) -> Result<Code> {
+    pub(super) fn load_user(&mut self, id: Id, unit: &Unit) -> Result<Code> {
         let context = Context {
             runtime_path: Some(public_name(unit)),
             definition: unit.name.clone(),
@@ -242,7 +246,7 @@ impl Checker<'_> {
         };
         let (code, ty) = self.elsewhere(context, |this| {
             if !unit.has_code() {
-                return this.lone_interface(unit, mention);
+                return this.lone_interface(id, unit);
             }
             this.confining(OUTERMOST, |this| {
                 let (code, ty) = this.implementation(id, unit)?;
@@ -275,7 +279,7 @@ impl Checker<'_> {
         Ok(env)
     }
 
-    fn interface(&mut self, file: FileId) -> Result<ModuleType> {
+    pub(super) fn interface(&mut self, file: FileId) -> Result<ModuleType> {
         let keywords = &self.context.flags.keywords;
         let items = syntax::parse_signature(file, &self.sources.file(file).bytes, keywords)?;
         let env = self.starting_env(file)?;
@@ -318,45 +322,6 @@ impl Checker<'_> {
         self.statement(&mut env, &ast::Statement::Eval(expr.clone()), &mut made)?;
         self.modules.units.statements.extend(made.into_iter().map(Pending::Checked));
         Ok(globals)
-    }
-
-    /// An `.mli` file that declares only types needs no `.ml` file.
-    fn lone_interface(&mut self, unit: &Unit, mention: Span) -> Result<(Code, ModuleType)> {
-        let interface = self.interface(unit.implementation)?;
-        // It is listed only to be checked.
-        if self.modules.units.listed.contains(unit) {
-            self.modules.units.implementations.push(interface.clone());
-            return Ok((Code::empty(), interface));
-        }
-        let code = self.implied_structure(&interface);
-        let code = code
-            .map_err(|item| ModuleProblem::NoImplementation(unit.name.clone(), item).at(mention))?;
-        Ok((code, interface))
-    }
-
-    /// The structure that a signature of types describes in full. The error is where it needs more.
-    fn implied_structure(
-        &mut self,
-        module_type: &ModuleType,
-    ) -> std::result::Result<Code, Option<Span>> {
-        let contents = self.contents(module_type).ok_or(None)?;
-        let (stored, _) = self.stored_items(&contents.signature);
-        if let Some(item) = stored.iter().find(|item| {
-            !matches!(item.id().map(|id| self.types.defined(id)), Some(Meaning::Module(_)))
-        }) {
-            return Err(item.span(&self.types));
-        }
-        let mut statements = Vec::new();
-        let declared: Vec<_> = contents.signature.ids().map(|id| (id, Grouping::Alone)).collect();
-        self.declare_in_core(&declared, &mut statements);
-        for id in stored.iter().filter_map(Item::id) {
-            let (inner, renaming) = (self.unfold(&self.types.module_type(id)), self.renaming());
-            let inner = renaming.module_type(&mut self.types, &inner);
-            let code =
-                self.implied_structure(&inner).map_err(|span| span.or(self.types.ids[id].span))?;
-            statements.push(Pending::Module(self.core_module(id), code));
-        }
-        Ok(self.structure_code(statements, &contents.signature.items, &NameMap::default()))
     }
 }
 

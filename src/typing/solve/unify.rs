@@ -139,6 +139,8 @@ impl Checker<'_> {
             (self.types.shape(found.head).clone(), self.types.shape(expected.head).clone());
         let different = Clash::Different(found.given, expected.given);
         let in_pattern = self.solver.state.pattern.is_some();
+        // Where the parts may lead back here, they must find the two types already equal.
+        let merges_first = in_pattern || self.context.flags.allows_recursive_types;
         match (&left, &right) {
             (Shape::Variable(_), _) => return self.solve_expanded(found.head, expected),
             (_, Shape::Variable(_)) => return self.solve_expanded(expected.head, found),
@@ -152,7 +154,7 @@ impl Checker<'_> {
                 self.types.link(found.head, expected.head);
                 return Ok(());
             }
-            _ if in_pattern => self.merge(found, expected),
+            _ if merges_first => self.merge(found, expected),
             _ => {}
         }
         match (left, right) {
@@ -189,7 +191,7 @@ impl Checker<'_> {
             (Shape::Package(_), Shape::Package(_)) => self.unify_packages(found, expected)?,
             _ => return Err(different),
         }
-        if !in_pattern {
+        if !merges_first {
             self.merge(found, expected);
         }
         Ok(())
@@ -274,7 +276,8 @@ impl Checker<'_> {
     /// Refuses a `variable` that is part of `ty`, unless an object or a variant lies between.
     pub fn occurs(&mut self, variable: Type, ty: Type) -> Unified {
         let (variable, walk) = (self.types.resolve(variable), self.types.start_walk());
-        let is_infinite = !self.types.same(variable, ty)
+        let is_infinite = !self.context.flags.allows_recursive_types
+            && !self.types.same(variable, ty)
             && self.holds(ty, variable, walk)
             && self.is_unguarded(variable, ty, &mut FxHashMap::default());
         if is_infinite { Err(Clash::Infinite(variable, ty)) } else { Ok(()) }
