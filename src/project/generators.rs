@@ -60,6 +60,11 @@ impl Generator {
         self.run(self.menhir().arg("--infer-read-reply").arg(reply))
     }
 
+    /// The one back end that needs neither the types of the rules nor menhir's library.
+    pub fn menhir_untyped(&self) -> Result<Generated> {
+        self.run(self.menhir().arg("--code-ancient"))
+    }
+
     fn menhir(&self) -> Command {
         let mut command = Command::new("menhir");
         command.arg("--base").arg(&self.base);

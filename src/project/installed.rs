@@ -3,15 +3,19 @@
 //! 1. The `.ml` file in the package. Its `.cmt` file says which flags it had, and whether it is what
 //!    the compiler saw.
 //! 2. The typed tree in the `.cmt` file, printed. That is how a preprocessed module is had.
-//! 3. The `.ml` file in the sources that opam keeps, or in those that `--sources` names.
+//! 3. The `.ml`, `.mll` or `.mly` file in the sources that opam keeps, or in those that `--sources` names.
 //! 4. For a generated module that is one string, such as a version number, its `.cmx` file.
 
 use super::arguments::Arguments;
+use super::generators::Generator;
 use super::reader::Reader;
 use super::{Module, Result, Text};
-use crate::files::{entries, folder_of, folders_under, module_name, read_source, with_initial};
+use crate::files::{
+    cannot, entries, folder_of, folders_under, module_name, read_source, with_initial,
+};
 use crate::typing::Flags;
 use itertools::Itertools;
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -49,6 +53,9 @@ impl Search<'_> {
     fn unannotated(&self, name: &str, reader: &mut Reader) -> Result<Module> {
         let flags = self.usual_flags(name);
         let Some(file) = self.source_file(name, "ml") else {
+            if let Some(module) = self.generated(name, &flags)? {
+                return Ok(module);
+            }
             let implementation =
                 Some(self.one_string(name, reader).ok_or_else(|| self.absent(name))?);
             return Ok(Module { implementation, interface: None, flags });
@@ -57,6 +64,27 @@ impl Search<'_> {
         let interface = interface.or_else(|| find(&[self.folder.into()], name, "mli").next());
         let interface = interface.map(|file| plain(&file)).transpose()?;
         Ok(Module { implementation: Some(plain(&file)?), interface, flags })
+    }
+
+    /// A lexer or a parser, of which the sources have only the description.
+    fn generated(&self, name: &str, flags: &Flags) -> Result<Option<Module>> {
+        let lexer = self.source_file(name, "mll");
+        let Some(file) = lexer.clone().or_else(|| self.source_file(name, "mly")) else {
+            return Ok(None);
+        };
+        let scratch = tempfile::tempdir().map_err(cannot("write", &env::temp_dir()))?;
+        let generator = Generator::new(&file, scratch.path());
+        let made = match lexer {
+            Some(_) => generator.ocamllex()?,
+            None => generator.ocamlyacc(false)?.map_or_else(|| generator.menhir_untyped(), Ok)?,
+        };
+        let written = Some(file.with_extension("mli")).filter(|it| it.is_file());
+        let interface = match made.interface {
+            Some(bytes) => Some(text(file.with_extension("mli"), bytes)),
+            None => written.map(|file| plain(&file)).transpose()?,
+        };
+        let implementation = Some(text(file.with_extension("ml"), made.implementation));
+        Ok(Some(Module { implementation, interface, flags: flags.clone() }))
     }
 
     /// A virtual library keeps some of the files that go with its implementation's archive.

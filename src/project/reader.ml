@@ -51,10 +51,24 @@ let mark_body : function_body -> function_body = function
   | Pfunction_cases (cases, place, _) -> Pfunction_cases (cases, place, [ attribute (new_marker Cases place) ])
   | body -> body
 
-(* The printer would write `fun x : a -> b -> body`. An attribute makes it add parentheses. *)
+(* The printer forgets the parentheses of `fun x : (a -> b) -> body`, `a -> (b as 'c)` and
+   `[(< m : a >)] c`. An attribute makes it add them. *)
+let enclose (typ : core_type) : core_type = Ast_helper.Typ.attr typ (attribute "enclosed")
+
 let enclose_result : type_constraint -> type_constraint = function
-  | Pconstraint result -> Pconstraint (Ast_helper.Typ.attr result (attribute "result"))
+  | Pconstraint result -> Pconstraint (enclose result)
   | coercion -> coercion
+
+(* A rewriter may give a variable a name that source cannot have, such as `_` or `x/1`. *)
+let spellable (name : string) : string =
+  let is_letter : char -> bool = function
+    | 'a' .. 'z' | 'A' .. 'Z' | '0' .. '9' | '_' | '\'' | '\128' .. '\255' -> true
+    | _ -> false
+  in
+  let is_word = String.for_all is_letter name && name <> "_" && name <> "" && name.[0] > '9' in
+  let is_binding_operator = String.starts_with ~prefix:"let" name || String.starts_with ~prefix:"and" name in
+  if is_word || is_binding_operator || not (String.exists is_letter name) then name
+  else "mlc'name'" ^ Digest.to_hex (Digest.string name)
 
 let mark_expression (expr : expression) : expression =
   let open Ast_helper in
@@ -66,7 +80,11 @@ let mark_expression (expr : expression) : expression =
       after Assertion (List.fold_left (fun _ inner -> inner) expr.pexp_loc expr.pexp_loc_stack)
   | Pexp_ident { txt = (Lident name | Ldot (_, name)) as path } when is_location name ->
       Exp.ident (marker_name (Name (String.concat "." (Longident.flatten path))) expr.pexp_loc)
-  | Pexp_match _ | Pexp_function ([], _, _) -> after Enclosed expr.pexp_loc
+  | Pexp_ident ({ txt = Lident name } as path) ->
+      { expr with pexp_desc = Pexp_ident { path with txt = Lident (spellable name) } }
+  (* The printer would write `f while a do b done`. *)
+  | Pexp_while _ | Pexp_for _ -> Exp.attr expr (attribute "enclosed")
+  | Pexp_match _ -> after Enclosed expr.pexp_loc
   | Pexp_let (_, bindings, _) when List.exists (fun it -> is_refutable it.pvb_pat) bindings ->
       after Enclosed expr.pexp_loc
   | Pexp_function (parameters, result, body) ->
@@ -78,6 +96,17 @@ let mark : Ast_mapper.mapper =
   let expr (mapper : Ast_mapper.mapper) (original : expression) : expression =
     let expr = Ast_mapper.default_mapper.expr mapper original in
     mark_expression { expr with pexp_loc_stack = original.pexp_loc_stack }
+  in
+  let pat (mapper : Ast_mapper.mapper) (original : pattern) : pattern =
+    let pattern = Ast_mapper.default_mapper.pat mapper original in
+    match pattern.ppat_desc with
+    | Ppat_var name -> { pattern with ppat_desc = Ppat_var { name with txt = spellable name.txt } }
+    | Ppat_alias (inner, name) -> { pattern with ppat_desc = Ppat_alias (inner, { name with txt = spellable name.txt }) }
+    | _ -> pattern
+  in
+  let typ (mapper : Ast_mapper.mapper) (original : core_type) : core_type =
+    let typ = Ast_mapper.default_mapper.typ mapper original in
+    match typ.ptyp_desc with Ptyp_alias _ | Ptyp_object _ -> enclose typ | _ -> typ
   in
   (* `let (f : 'a. t) = ..` is a valid tree, but not valid source. *)
   let value_binding (mapper : Ast_mapper.mapper) (original : value_binding) : value_binding =
@@ -94,7 +123,7 @@ let mark : Ast_mapper.mapper =
     | "ocaml.doc" | "ocaml.text" | "ocaml.ppx.context" -> { attribute with attr_payload = PStr [] }
     | _ -> attribute
   in
-  { Ast_mapper.default_mapper with expr; value_binding; attribute }
+  { Ast_mapper.default_mapper with expr; pat; typ; value_binding; attribute }
 
 let replace_markers (text : string) : string =
   let result = Buffer.create (2 * String.length text) in
@@ -140,25 +169,68 @@ let print_signature (tree : signature) : string =
 (* From a typed tree back to syntax. These are the cases where Untypeast would not give source that
    means the same. *)
 
+let name_continuations (handlers : Typedtree.value Typedtree.case list) (expr : expression) : expression =
+  let name (handler : Typedtree.value Typedtree.case) (case : case) : case =
+    let variable (id : Ident.t) : pattern = Ast_helper.Pat.var (Location.mknoloc (Ident.name id)) in
+    let continuation = Option.fold ~none:(Ast_helper.Pat.any ()) ~some:variable handler.c_cont in
+    let (Ppat_effect (performed, _)) = case.pc_lhs.ppat_desc in
+    { case with pc_lhs = Ast_helper.Pat.effect_ performed continuation }
+  in
+  let name_all (cases : case list) : case list =
+    let others = List.length cases - List.length handlers in
+    List.take others cases @ List.map2 name handlers (List.drop others cases)
+  in
+  match expr.pexp_desc with
+  | Pexp_match (body, cases) -> { expr with pexp_desc = Pexp_match (body, name_all cases) }
+  | Pexp_try (body, cases) -> { expr with pexp_desc = Pexp_try (body, name_all cases) }
+  | _ -> expr
+
+(* `let* a = .. and* b = .. and* c = ..` has the pattern `((a, b), c)`. *)
+let rec operator_patterns (ands : int) (pattern : Typedtree.pattern) : Typedtree.pattern list =
+  match pattern.pat_desc with
+  | Tpat_tuple [ earlier; last ] when ands > 0 -> operator_patterns (ands - 1) earlier @ [ last ]
+  | _ -> [ pattern ]
+
 let untype : Untypeast.mapper =
   let default = Untypeast.default_mapper in
-  let expr (mapper : Untypeast.mapper) (typed : Typedtree.expression) : expression =
+  let bare_expr (mapper : Untypeast.mapper) (typed : Typedtree.expression) : expression =
     match typed.exp_desc with
     | Texp_construct
         ( { txt = Ldot (Lident "CamlinternalFormatBasics", "Format"); loc = { loc_ghost = true } },
           _,
           [ _; text ] ) ->
         let open Ast_helper in
-        let format6 = Location.mknoloc (Longident.Ldot (Lident "Stdlib", "format6")) in
-        let text = default.expr mapper { text with exp_extra = typed.exp_extra } in
-        Exp.constraint_ text (Typ.constr format6 (List.init 6 (fun _ -> Typ.any ())))
+        let format6 = Location.mknoloc (Longident.Ldot (Lident "CamlinternalFormatBasics", "format6")) in
+        Exp.constraint_ (default.expr mapper text) (Typ.constr format6 (List.init 6 (fun _ -> Typ.any ())))
     | Texp_assert (_, place) -> default.expr mapper { typed with exp_loc = place }
+    | Texp_match (_, _, (_ :: _ as handlers), _) | Texp_try (_, _, (_ :: _ as handlers)) ->
+        name_continuations handlers (default.expr mapper typed)
+    | Texp_letop { let_; ands; body } ->
+        let patterns = operator_patterns (List.length ands) body.c_lhs in
+        let (let_ :: ands) = List.map2 (mapper.binding_op mapper) (let_ :: ands) patterns in
+        Ast_helper.Exp.letop let_ ands (mapper.expr mapper body.c_rhs)
     | _ -> default.expr mapper typed
+  in
+  (* The default puts the annotations around a stand-in, which the expression then replaces. *)
+  let expr (mapper : Untypeast.mapper) (typed : Typedtree.expression) : expression =
+    let bare = bare_expr mapper { typed with exp_extra = [] } in
+    let rec fill (outer : expression) : expression =
+      let around (pexp_desc : expression_desc) : expression = { outer with pexp_desc } in
+      match outer.pexp_desc with
+      | Pexp_constraint (inner, typ) -> around (Pexp_constraint (fill inner, typ))
+      | Pexp_coerce (inner, from, typ) -> around (Pexp_coerce (fill inner, from, typ))
+      | Pexp_poly (inner, typ) -> around (Pexp_poly (fill inner, typ))
+      | Pexp_newtype (name, inner) -> around (Pexp_newtype (name, fill inner))
+      | _ -> bare
+    in
+    if List.is_empty typed.exp_extra then bare else fill (default.expr mapper { typed with exp_desc = Texp_unreachable })
   in
   let pat (type kind) (mapper : Untypeast.mapper) (typed : kind Typedtree.general_pattern) : pattern =
     match (typed.pat_desc, typed.pat_extra) with
-    | Tpat_alias ({ pat_desc = Tpat_any }, _, name, _), [] when name.txt.[0] <= 'Z' ->
+    | Tpat_alias ({ pat_desc = Tpat_any }, _, name, _), [] when 'A' <= name.txt.[0] && name.txt.[0] <= 'Z' ->
         Ast_helper.Pat.unpack { name with txt = Some name.txt }
+    | _, (Tpat_open (_, opened, _), _, _) :: pat_extra ->
+        Ast_helper.Pat.open_ opened (mapper.pat mapper { typed with pat_extra })
     | _ -> default.pat mapper typed
   in
   { default with expr; pat }

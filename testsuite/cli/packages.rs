@@ -30,7 +30,15 @@ const SHAPES: [(&str, &str); 18] = [
          let rec depth : type a. a -> int -> int = fun x n -> if n = 0 then 0 else depth [x] (n - 1)
          module type S = sig val n : int end
          let get (module M : S) ?(more = 0) () = M.n + more
+         module Pair = struct type t = { left : int; right : int } end
+         let ( + ) : int -> int -> int = fun a b -> let Pair.{ left; _ } = { left = a; right = b } in left + b
+         let rec itself : int -> (< again : 'a > as 'a) = fun n -> object method again = itself n end
+         type _ Effect.t += Ask : int Effect.t
+         let asked () : int = try Effect.perform Ask with effect Ask, k -> Effect.Deep.continue k 0
          let describe side =
+           let ( let+ ) x f = f x and ( and+ ) a b = (a, b) in
+           let+ side and+ extra = asked () and+ () = ignore (while false do () done) in
+           let side = side + extra in
            if side = 0 then raise Flat;
            assert (side > 0);
            let n = get (module struct let n = Secret.sum [double side; depth () 2] end) () in
