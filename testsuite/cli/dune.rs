@@ -1,5 +1,6 @@
 //! Targets of dune projects.
 
+use crate::sandbox::{REPOSITORY, entries, run};
 use crate::{Sandbox, assert_contains};
 
 const PROJECT: (&str, &str) = ("dune-project", "(lang dune 3.0)");
@@ -10,6 +11,29 @@ fn assert_same_as_dune(sandbox: &Sandbox, target: &str) -> String {
         sandbox.with_ocaml(&format!("mlc --verify-ir -O0 {target} -o fast && ./fast")).success();
     assert_eq!(found, sandbox.with_ocaml(&format!("dune exec ./{target}")).success());
     found
+}
+
+#[test]
+fn a_whole_project_gives_the_same_results_with_both_compilers() {
+    let Some(sandbox) = Sandbox::with_tools(&["dune", "menhir"], &[]) else { return };
+    let project = format!("{REPOSITORY}/testsuite/project/.");
+    run(sandbox.command("cp").args(["-R", &project, "."]), b"").success();
+    let builds =
+        ["mlc --verify-ir . -o fast", "mlc -O0 --uniform bin/csvq.exe -o plain", "dune build"];
+    builds.iter().for_each(|line| _ = sandbox.with_ocaml(line).success());
+
+    let mut scripts = entries(&sandbox.path("tests"));
+    scripts.retain(|file| file.extension().is_some_and(|extension| extension == "sql"));
+    assert_eq!(scripts.len(), 3);
+    for (script, program) in
+        itertools::iproduct!(&scripts, ["_build/default/bin/csvq.exe", "fast", "plain"])
+    {
+        let mut command = sandbox.command(sandbox.path(program));
+        let outcome = run(command.current_dir(sandbox.path("tests")).arg(script), b"");
+        let expected = std::fs::read_to_string(script.with_extension("out")).unwrap();
+        assert_eq!(String::from_utf8_lossy(&outcome.stdout), expected, "{program}");
+        assert_eq!(outcome.status.code(), Some(i32::from(expected.contains("error: "))));
+    }
 }
 
 #[test]
@@ -106,6 +130,7 @@ let () =
 
 const REWRITTEN: &str = r#"
 let attempt f = print_endline (try f () with failure -> Printexc.to_string failure)
+let second = function [] -> ""
 let first (Some x) : string -> string = function "" -> x
 let () =
   attempt (fun () -> string_of_int [%answer] ^ __LOC__);
@@ -113,6 +138,7 @@ let () =
   attempt (fun () -> match [%answer] with 0 -> "");
   attempt (fun () -> let [ x ] = [] in x);
   attempt (fun () -> first None "");
+  attempt (fun () -> second [ 1 ]);
   attempt (fun () -> (function [] -> "") [ 1 ]);
   attempt (fun () -> (fun _ ~it:(Some x) -> x) 1 ~it:None);
   attempt (fun () -> first (Some "") "x")
@@ -133,7 +159,7 @@ fn a_rewritten_module_keeps_the_places_that_it_can_see() {
     ];
     let Some(sandbox) = Sandbox::with_tools(&["dune"], &files) else { return };
     let expected = assert_same_as_dune(&sandbox, "bin/main.exe");
-    assert_contains(&expected, &["42File \"bin/main.ml\", line 5"]);
+    assert_contains(&expected, &["42File \"bin/main.ml\", line 6"]);
     let line = "mlc --jit -ppx _build/default/ppx/answer.exe bin/main.ml";
     assert_eq!(sandbox.with_ocaml(line).success(), expected);
 }

@@ -35,7 +35,7 @@ pub fn has_tool(tool: &str) -> io::Result<bool> {
     if command(tool).arg("--version").output().is_ok() {
         return Ok(true);
     }
-    assert!(env::var_os("MLC_OCAML").is_none(), "{tool} is missing; scripts/setup installs it");
+    assert!(env::var_os("MLC_OCAML").is_none(), "{tool} is missing; .ci/run installs it");
     writeln!(io::stderr(), "{tool} is not installed: skipped a test that needs it")?;
     Ok(false)
 }

@@ -1,0 +1,1 @@
+let width () = max_int

@@ -1,0 +1,1 @@
+let text = "csvq 1.0, for OCaml @OCAML@"

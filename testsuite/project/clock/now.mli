@@ -1,0 +1,1 @@
+val seconds : unit -> float

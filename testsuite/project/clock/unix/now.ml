@@ -1,0 +1,1 @@
+let seconds = Unix.gettimeofday

@@ -1,0 +1,20 @@
+CREATE TABLE stock (item text, count integer, due date);
+INSERT INTO stock VALUES ('tea', 3, '2024-02-28'), ('a|b "c"', '4', NULL);
+INSERT INTO stock SELECT DISTINCT item, length(item), day FROM 'orders.csv' WHERE id > 6;
+UPDATE stock SET count = count * 2, due = due + 2 WHERE due IS NOT NULL;
+DELETE FROM stock WHERE count = (SELECT max(count) FROM stock);
+SET FORMAT json;
+SELECT * FROM stock;
+SET FORMAT markdown;
+SELECT * FROM stock;
+-- Each of these is refused.
+SET FORMAT xml;
+INSERT INTO stock VALUES ('salt', 1, '2023-02-29');
+UPDATE stock SET count = 1 / (count - 4);
+SELECT iten FROM stock;
+SELECT item, count(*) FROM stock;
+SELECT sqr(2);
+SELECT * FROM 'absent.csv';
+SELECT sum(count) FROM stock;
+DROP TABLE stock;
+SELECT * FROM stock;
