@@ -112,6 +112,8 @@ CAMLextern void caml_modify_generational_global_root(value *root, value contents
 /* The write barrier. The second is for a field that holds nothing yet. */
 CAMLextern void caml_modify(volatile value *field, value contents);
 CAMLextern void caml_initialize(volatile value *field, value contents);
+/* Stores `contents` if the field holds `expected`, and says whether it did. */
+CAMLextern int caml_atomic_cas_field(value block, intnat index, value expected, value contents);
 
 /* The contents come first, since computing them may move the block. */
 #define Store_field(block, index, contents)                                                        \

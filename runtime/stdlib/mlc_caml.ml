@@ -486,3 +486,19 @@ let caml_ba_uint8_set32 = Mlc_bigstring.set32
 let caml_ba_uint8_set64 = Mlc_bigstring.set64
 let caml_ml_input_bigarray = Mlc_bigstring.input
 let caml_ml_output_bigarray = Mlc_bigstring.output
+
+(* ---- The bytecode interpreter ----
+
+   OCaml's compiler declares these. In native code there is no interpreter, and they refuse. *)
+
+let caml_get_global_data () = invalid_arg "Meta.get_global_data"
+let caml_realloc_global (_size : int) : unit = invalid_arg "Meta.realloc_global"
+let caml_reify_bytecode _code _events _digest = invalid_arg "Meta.reify_bytecode"
+let caml_static_release_bytecode _code : unit = invalid_arg "Meta.static_release_bytecode"
+let caml_invoke_traced_function _code _env _argument = invalid_arg "Meta.invoke_traced_function"
+let caml_dynlink_add_primitive _address : int = invalid_arg "dynlink_add_primitive"
+let caml_dynlink_get_current_libs () = invalid_arg "dynlink_get_current_libs"
+let caml_dynlink_get_bytecode_sections () = invalid_arg "dynlink_get_bytecode_sections"
+let caml_dynlink_open_lib (file : string) = failwith (file ^ ": no interpreter can use this library")
+let caml_dynlink_lookup_symbol _library (_name : string) = invalid_arg "dynlink_lookup_symbol"
+let caml_dynlink_close_lib _library : unit = invalid_arg "dynlink_close_lib"

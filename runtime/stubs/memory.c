@@ -13,6 +13,16 @@ void caml_modify(volatile value *field, value contents) {
     mlc_remember((mlc_object **)field);
 }
 
+int caml_atomic_cas_field(value block, intnat index, value expected, value contents) {
+  volatile value *field = &Field(block, index);
+  if (!__atomic_compare_exchange_n(field, &expected, contents, false, __ATOMIC_SEQ_CST,
+                                   __ATOMIC_SEQ_CST))
+    return false;
+  if (points_from_old_to_young(field, contents) && !is_young(expected))
+    mlc_remember((mlc_object **)field);
+  return true;
+}
+
 void caml_initialize(volatile value *field, value contents) {
   *field = contents;
   if (points_from_old_to_young(field, contents)) mlc_remember((mlc_object **)field);

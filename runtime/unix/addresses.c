@@ -4,8 +4,9 @@
 #include <netinet/in.h>
 #include <sys/un.h>
 
-const int mlc_unix_domains[] = {PF_UNIX, PF_INET, PF_INET6};
-const int mlc_unix_socket_types[] = {SOCK_STREAM, SOCK_DGRAM, SOCK_RAW, SOCK_SEQPACKET};
+/* Stubs such as Lwt's know these two by OCaml's names. */
+const int caml_unix_socket_domain_table[] = {PF_UNIX, PF_INET, PF_INET6};
+const int caml_unix_socket_type_table[] = {SOCK_STREAM, SOCK_DGRAM, SOCK_RAW, SOCK_SEQPACKET};
 
 enum { PATH_OFFSET = offsetof(struct sockaddr_un, sun_path) };
 

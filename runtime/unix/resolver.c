@@ -17,7 +17,8 @@ static mlc_string *reply_host(const struct hostent *host) {
   int count = 0;
   while (host->h_addr_list[count]) count++;
   mlc_reply_string(host->h_name);
-  reply_position(mlc_unix_domains, COUNT(mlc_unix_domains), host->h_addrtype);
+  reply_position(caml_unix_socket_domain_table, COUNT(caml_unix_socket_domain_table),
+                 host->h_addrtype);
   mlc_reply_number(count);
   for (int index = 0; index < count; index++)
     mlc_reply_bytes(host->h_addr_list[index], host->h_length);
@@ -78,16 +79,19 @@ static const char *unless_empty(const mlc_string *string) {
 mlc_string *mlc_unix_find_addresses(const mlc_string *host, const mlc_string *service,
                                     int64_t domain, int64_t type, int64_t protocol, int64_t flags) {
   static const int meanings[] = {AI_NUMERICHOST, AI_CANONNAME, AI_PASSIVE};
-  struct addrinfo hints = {.ai_family = domain < 0 ? PF_UNSPEC : mlc_unix_domains[domain],
-                           .ai_socktype = type < 0 ? 0 : mlc_unix_socket_types[type],
+  struct addrinfo hints = {.ai_family =
+                               domain < 0 ? PF_UNSPEC : caml_unix_socket_domain_table[domain],
+                           .ai_socktype = type < 0 ? 0 : caml_unix_socket_type_table[type],
                            .ai_protocol = protocol,
                            .ai_flags = flags_of(flags, meanings)};
   struct addrinfo *answers;
   if (BLOCKING(getaddrinfo(unless_empty(host), unless_empty(service), &hints, &answers)))
     return mlc_reply();
   for (const struct addrinfo *answer = answers; answer; answer = answer->ai_next) {
-    reply_position(mlc_unix_domains, COUNT(mlc_unix_domains), answer->ai_family);
-    reply_position(mlc_unix_socket_types, COUNT(mlc_unix_socket_types), answer->ai_socktype);
+    reply_position(caml_unix_socket_domain_table, COUNT(caml_unix_socket_domain_table),
+                   answer->ai_family);
+    reply_position(caml_unix_socket_type_table, COUNT(caml_unix_socket_type_table),
+                   answer->ai_socktype);
     mlc_reply_number(answer->ai_protocol);
     mlc_reply_address(answer->ai_addr, answer->ai_addrlen);
     mlc_reply_string(answer->ai_canonname);

@@ -6,14 +6,16 @@
 #define ROOM_FOR_ADDRESS {.length = sizeof(struct sockaddr_storage)}
 
 int64_t mlc_unix_socket(int64_t domain, int64_t type, int64_t protocol, bool closes_on_exec) {
-  int created = socket(mlc_unix_domains[domain], mlc_unix_socket_types[type], protocol);
+  int created =
+      socket(caml_unix_socket_domain_table[domain], caml_unix_socket_type_table[type], protocol);
   return or_error(closing_on_exec(created, closes_on_exec));
 }
 
 mlc_string *mlc_unix_socketpair(int64_t domain, int64_t type, int64_t protocol,
                                 bool closes_on_exec) {
   int ends[2];
-  if (socketpair(mlc_unix_domains[domain], mlc_unix_socket_types[type], protocol, ends) < 0)
+  if (socketpair(caml_unix_socket_domain_table[domain], caml_unix_socket_type_table[type], protocol,
+                 ends) < 0)
     return mlc_reply_failure();
   for (int end = 0; end < 2; end++) mlc_reply_number(closing_on_exec(ends[end], closes_on_exec));
   return mlc_reply();

@@ -110,6 +110,6 @@ enum { NO_PORT = -1, UNKNOWN_FAMILY = -2 };
 unix_address mlc_unix_address(const mlc_string *place, int64_t port);
 void mlc_reply_address(const struct sockaddr *address, socklen_t length);
 
-extern const int mlc_unix_domains[3], mlc_unix_socket_types[4];
+extern const int caml_unix_socket_domain_table[3], caml_unix_socket_type_table[4];
 
 #endif

@@ -29,6 +29,8 @@ impl<'c> Unit<'_, 'c> {
 
     /// Within one module, LLVM numbers namesakes itself.
     pub fn unique_name(&self, name: String, number: usize) -> String {
+        // To a linker, what follows `@` is a symbol's version.
+        let name = name.replace('@', "<at>");
         if self.is_whole() { name } else { format!("{name}.{number}") }
     }
 

@@ -16,6 +16,7 @@ use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
 use crate::typing::types::{Shape, Type};
+use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
 /// An argument as it was written, with its position in the call.
@@ -180,9 +181,12 @@ impl Checker<'_> {
     /// The labels of the parameters that `ty` is known to have, and whether it may have more.
     pub fn known_labels(&mut self, ty: Type) -> (Vec<Label>, bool) {
         let (mut labels, mut ty) = (Vec::new(), self.shielded(ty));
+        // Under `-rectypes` a function may be its own result.
+        let mut seen = FxHashSet::default();
         loop {
-            match self.expanded_shape(ty) {
-                Shape::Arrow(label, [_, result]) => {
+            let head = self.expand(ty);
+            match self.types.shape(head).clone() {
+                Shape::Arrow(label, [_, result]) if seen.insert(head) => {
                     labels.push(label);
                     ty = result;
                 }
