@@ -5,6 +5,7 @@
 pub mod core;
 pub mod diagnostic;
 pub mod driver;
+mod explain;
 mod files;
 mod ir;
 mod llvm;

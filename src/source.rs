@@ -179,6 +179,28 @@ impl SourceFile {
     }
 }
 
+/// Gives a listing the lines of the user's source, as its code moves from one to another.
+#[derive(Default)]
+pub struct Quoter {
+    last: Option<(FileId, usize)>,
+}
+
+impl Quoter {
+    const LONGEST_LINE: usize = 100;
+
+    /// `file:line: text`, unless that line was the last one quoted.
+    pub fn quote(&mut self, sources: &Sources, span: Span) -> Option<String> {
+        let (file, line) = (sources.file(span.file), sources.position(span).line);
+        if file.is_library || self.last.replace((span.file, line)) == Some((span.file, line)) {
+            return None;
+        }
+        let text = characters(file.bytes[file.visible_line(line)].trim_ascii());
+        let printable = text.map(|(it, _)| if it.is_control() { ' ' } else { it });
+        let shown: String = printable.take(Self::LONGEST_LINE).collect();
+        Some(format!("{}:{line}: {shown}", file.name.escape_debug()))
+    }
+}
+
 /// Each character with its length in bytes. A byte that is not UTF-8 is one replacement character.
 pub fn characters(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
     bytes.utf8_chunks().flat_map(|chunk| {

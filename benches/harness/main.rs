@@ -26,10 +26,11 @@ const NOTHING_SELECTED: &str = "The filters select no program here.\n";
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --")]
 struct Options {
-    /// Measure only the programs whose GROUP/NAME contains one of these
+    /// Measure only the programs whose GROUP/NAME contains one of these, or your own FILE.ml,
+    /// beside which FILE.c is its twin in C and FILE.in its input
     filters: Vec<String>,
-    /// The sections to run
-    #[arg(long, value_delimiter = ',', default_value = "speed,space,latency,scale")]
+    /// The sections to run [default: all, or only speed for your own programs]
+    #[arg(long, value_delimiter = ',')]
     sections: Vec<Section>,
     /// Report the best of this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
@@ -69,13 +70,22 @@ fn main() -> Result<()> {
     let tools = Tools::find(&folder)?;
     let mut programs = Program::find_all()?;
     programs.retain(|program| options.selects(&program.label()));
+    let own: Vec<_> = options.filters.iter().filter(|filter| filter.ends_with(".ml")).collect();
+    for path in &own {
+        programs.push(Program::of_user(path)?);
+    }
+    let sections = match &options.sections[..] {
+        [] if own.is_empty() => Section::value_variants(),
+        [] => &[Section::Speed],
+        chosen => chosen,
+    };
     let (frugal, programs): (Vec<_>, Vec<_>) =
         programs.into_iter().partition(|program| program.group == space::GROUP);
     let docs = PathBuf::from(REPOSITORY).join("docs");
 
     let setup = tools.describe(options.runs);
     println!("{setup}");
-    for section in &options.sections {
+    for section in sections {
         let report = match section {
             Section::Speed | Section::Latency if programs.is_empty() => NOTHING_SELECTED.to_owned(),
             Section::Speed => {

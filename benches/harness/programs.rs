@@ -1,8 +1,9 @@
-//! The benchmarks: each `benches/GROUP/NAME.ml` that has a `NAME.out`.
+//! The benchmarks: each `benches/GROUP/NAME.ml` that has a `NAME.out`, or the user's own programs.
 
-use std::fs;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,9 +14,22 @@ pub struct Program {
     pub group: String,
     pub name: String,
     pub source: PathBuf,
+    /// What its first run printed, which stands in for a missing `NAME.out`.
+    first_output: OnceCell<Vec<u8>>,
 }
 
 impl Program {
+    fn new(group: String, source: PathBuf) -> Program {
+        Program { group, name: stem(&source), source, first_output: OnceCell::new() }
+    }
+
+    /// Cargo runs this in the repository, so a relative path starts from the shell's folder.
+    pub fn of_user(path: &str) -> Result<Program> {
+        let source = PathBuf::from(env::var_os("PWD").unwrap_or_default()).join(path);
+        ensure!(source.is_file(), "there is no file {}", source.display());
+        Ok(Program::new("yours".into(), source))
+    }
+
     /// Groups with C twins come first.
     pub fn find_all() -> Result<Vec<Program>> {
         let mut programs = Vec::new();
@@ -27,11 +41,7 @@ impl Program {
             for file in fs::read_dir(&group)? {
                 let file = file?.path();
                 if file.extension().is_some_and(|extension| extension == "out") {
-                    programs.push(Program {
-                        group: stem(&group),
-                        name: stem(&file),
-                        source: file.with_extension("ml"),
-                    });
+                    programs.push(Program::new(stem(&group), file.with_extension("ml")));
                 }
             }
         }
@@ -58,8 +68,18 @@ impl Program {
             command.stdin(fs::File::open(input)?);
         }
         let (cost, output) = measure::run(command).with_context(|| self.label())?;
-        let expected = self.source.with_extension("out");
-        ensure!(output == fs::read(&expected)?, "{command:?} did not print {}", expected.display());
+        match self.companion("out") {
+            Some(expected) => ensure!(
+                output == fs::read(&expected)?,
+                "{command:?} did not print {}",
+                expected.display()
+            ),
+            None => ensure!(
+                output == *self.first_output.get_or_init(|| output.clone()),
+                "the builds of {} print different things",
+                self.source.display()
+            ),
+        }
         Ok(cost)
     }
 

@@ -13,6 +13,8 @@ use crate::source::Span;
 pub enum Severity {
     Error,
     Warning,
+    /// What `--explain` says.
+    Note,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +70,10 @@ impl Diagnostic {
     pub fn unplaced(message: impl Into<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
         Self { severity, warning: None, message, labels: Vec::new(), help: None }
+    }
+
+    pub fn note(message: impl Into<String>, span: Span, label: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(message, span, label) }
     }
 
     pub fn with_label(mut self, span: Span, label: impl Into<String>) -> Self {

@@ -36,6 +36,7 @@ fn human(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> String {
         if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     theme.characters.error = format!("{}:", Severity::Error.word());
     theme.characters.warning = format!("{}:", Severity::Warning.word());
+    theme.characters.advice = format!("{}:", Severity::Note.word());
     let report = Report { diagnostic, excerpts: Excerpts::new(&diagnostic.labels, sources) };
     let mut text = String::new();
     GraphicalReportHandler::new_themed(theme)
@@ -60,6 +61,7 @@ fn short(diagnostic: &Diagnostic, sources: &Sources) -> String {
 /// The places after the first are indented, which is how OCaml marks those that only explain.
 fn as_ocaml(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let kind = match (diagnostic.warning, diagnostic.severity) {
+        (_, Severity::Note) => "Note".into(),
         (None, _) => "Error".into(),
         (Some(warning), Severity::Warning) => format!("Warning {warning}"),
         (Some(warning), Severity::Error) => format!("Error (warning {warning})"),
@@ -127,6 +129,7 @@ impl Severity {
         match self {
             Self::Error => "error",
             Self::Warning => "warning",
+            Self::Note => "note",
         }
     }
 }
@@ -151,6 +154,7 @@ impl miette::Diagnostic for Report<'_> {
         Some(match self.diagnostic.severity {
             Severity::Error => miette::Severity::Error,
             Severity::Warning => miette::Severity::Warning,
+            Severity::Note => miette::Severity::Advice,
         })
     }
 

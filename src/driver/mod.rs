@@ -20,6 +20,7 @@ mod profile;
 mod progress;
 mod runtime;
 mod search;
+mod selection;
 mod spelling;
 mod warnings;
 
@@ -37,8 +38,8 @@ pub fn run(options: &Options) -> i32 {
     memory::restart_if_capped();
     phases::supervise(|| {
         let phases = Phases::starting_with("read");
-        let (sources, origins) = Default::default();
-        let mut pipeline = Pipeline { options, sources, origins, phases };
+        let (sources, origins, last_printed) = Default::default();
+        let mut pipeline = Pipeline { options, sources, origins, phases, last_printed };
         let result = match options.generate {
             Some(what) => output::print(&generate(what)).map(|()| 0),
             None if options.list_passes => output::print(list_passes().as_bytes()).map(|()| 0),

@@ -18,6 +18,7 @@ Examples:
   mlc -package re lexer.mll main.ml       Use an installed package, and ocamllex
   mlc --jit prog.ml -- input.txt          Run at once, with an argument
   mlc -O0 -g prog.ml && gdb ./prog        Debug
+  mlc --explain prog.ml                   See what was optimised, and why not
   mlc --print-after=inline prog.ml        Watch a pass work
   mlc prog.ml stubs.c -lz                 Call C
   mlc --target aarch64-linux-gnu prog.ml  Cross-compile
@@ -46,6 +47,9 @@ pub struct Options {
     /// Stop after type checking
     #[arg(long, group = "stage")]
     pub check: bool,
+    /// Say what became of each bounds check, allocation, call and loop, and why; build nothing
+    #[arg(long, group = "stage")]
+    pub explain: bool,
     /// Print the files that the program is made from, as a rule for make; -o names its target
     #[arg(long = "deps", group = "stage")]
     pub dependencies: bool,
@@ -59,7 +63,7 @@ pub struct Options {
     #[arg(short = 'i', group = "stage")]
     types_only: bool,
     /// Also write the assembly to NAME.s; with -o NAME.s, write nothing else
-    #[arg(short = 'S', conflicts_with_all = ["jit", "check", "dependencies", "emit", "types_only"])]
+    #[arg(short = 'S', conflicts_with_all = ["jit", "check", "explain", "dependencies", "emit", "types_only"])]
     pub keep_assembly: bool,
     /// Also look for modules in this folder
     #[arg(short = 'I', value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -169,10 +173,10 @@ pub struct Options {
     /// Name each pass and say what it does
     #[arg(long, help_heading = "Reports")]
     pub list_passes: bool,
-    /// Print the IR after a pass, or after `all`
+    /// Print the IR after a pass, or after `all` that change it
     #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Reports")]
     pub print_after: Vec<String>,
-    /// Print only the functions with this name, in listings of the IR
+    /// Show only the functions with these names, in each listing and in --explain
     #[arg(long = "function", value_name = "NAME", value_delimiter = ',')]
     #[arg(help_heading = "Reports")]
     pub functions: Vec<String>,

@@ -6,8 +6,10 @@ use super::link::Linker;
 use super::options::Emit;
 use super::origins::Origins;
 use super::output::{self, Output};
+use super::selection::{self, Heading, Selection};
 use super::{Error, Options, Phases, Result, cores, dependencies, jit, profile, progress};
 use crate::diagnostic::{Diagnostic, Format, render};
+use crate::explain::{Earlier, Evidence, explain};
 use crate::llvm::{Backend, Code, target::Target};
 use crate::source::Sources;
 use crate::{core, ir, llvm, lower, opt, specialise, syntax, typing};
@@ -32,6 +34,8 @@ pub struct Pipeline<'a> {
     pub sources: Sources,
     pub origins: Origins,
     pub phases: Phases,
+    /// What `--print-after` last saw.
+    pub last_printed: String,
 }
 
 impl Pipeline<'_> {
@@ -48,7 +52,7 @@ impl Pipeline<'_> {
 
         let units = inputs.read_units(&mut self.sources)?;
         if emit == Some(Emit::Ast) {
-            return self.write_text(&self.print_syntax(&units)?, &inputs);
+            return self.write_definitions(self.print_syntax(&units)?, Heading::Syntax, &inputs);
         }
         if !options.check && !matches!(emit, Some(Emit::Types | Emit::Typed)) {
             inputs.add_c_libraries();
@@ -57,10 +61,16 @@ impl Pipeline<'_> {
         // The process is about to exit, which frees the large structures faster than dropping.
         let checked = ManuallyDrop::new(self.check(&units, &mut inputs)?);
         match emit {
-            Some(Emit::Types) => return self.write_text(&checked.signatures, &inputs),
+            Some(Emit::Types) => {
+                return self.write_definitions(
+                    checked.signatures.clone(),
+                    Heading::Signature,
+                    &inputs,
+                );
+            }
             Some(Emit::Typed) => {
                 let text = core::print_statements(&checked.program, &checked.program.statements);
-                return self.write_text(&text, &inputs);
+                return self.write_definitions(text, Heading::Core, &inputs);
             }
             _ if options.check => return Ok(0),
             _ if options.dependencies => {
@@ -76,28 +86,42 @@ impl Pipeline<'_> {
         let mut specialised = ManuallyDrop::new(specialised);
         if emit == Some(Emit::Specialised) {
             let text = core::print_statements(&*specialised, &specialised.statements);
-            return self.write_text(&text, &inputs);
+            return self.write_definitions(text, Heading::Core, &inputs);
         }
 
         let mut program = ManuallyDrop::new(self.lower(&mut specialised)?);
-        if emit == Some(Emit::Knf) {
-            return self.write_text(&self.show(&program), &inputs);
+        let mut earlier = options.explain.then(Earlier::default);
+        earlier.iter_mut().for_each(|it| it.see_lowered(&program));
+        if emit != Some(Emit::Knf) {
+            self.run_passes(opt::optimise, &mut program);
         }
-        self.run_passes(opt::optimise, &mut program);
-        if emit == Some(Emit::Opt) {
-            return self.write_text(&self.show(&program), &inputs);
+        earlier.iter_mut().for_each(|it| it.see_closures(&program));
+        if !matches!(emit, Some(Emit::Knf | Emit::Opt)) {
+            self.run_passes(opt::convert_closures, &mut program);
         }
-        self.run_passes(opt::convert_closures, &mut program);
-        if emit == Some(Emit::Closure) {
-            return self.write_text(&self.show(&program), &inputs);
+        self.check_function_names(&checked.program, &program)?;
+        if matches!(emit, Some(Emit::Knf | Emit::Opt | Emit::Closure)) {
+            return self.write_text(&self.selection().ir(&program), &inputs);
         }
 
         profile::apply(&mut program, options)?;
         opt::add_backtrace_table(&mut program, &self.sources);
         let externals = Externals(&checked.externals);
+        if let Some(earlier) = earlier {
+            let from_llvm = self.translate(&program, &target, |code, _| code.remarks()).concat();
+            let (sources, specialised, program) = (&self.sources, &*specialised, &*program);
+            let mut notes =
+                explain(&Evidence { sources, specialised, earlier, program, from_llvm });
+            notes.retain(|note| self.selection().covers(program, note));
+            return self.write_notes(&notes, &inputs);
+        }
         let text = match emit {
-            Some(Emit::Llvm) => self.translate(&program, &target, |code| code.listing()),
-            Some(Emit::Asm) => self.translate(&program, &target, |code| code.assembly()),
+            Some(Emit::Llvm) => {
+                self.translate(&program, &target, |code, it| it.llvm(code, &program))
+            }
+            Some(Emit::Asm) => {
+                self.translate(&program, &target, |code, it| it.assembly(code, &program))
+            }
             _ if options.jit => return self.execute(&program, &target, externals, &inputs),
             _ => return self.build(&program, &target, externals, &inputs),
         };
@@ -147,6 +171,7 @@ impl Pipeline<'_> {
             is_open_world: self.options.uniform,
             bounds_checks: !self.options.unchecked,
             is_traced: self.options.debug,
+            keeps_remarks: self.options.explain || !self.options.functions.is_empty(),
             watches: self.options.debug && self.options.level == 0,
         };
         let program = lower::lower(specialised, &self.sources, &options)?;
@@ -173,15 +198,40 @@ impl Pipeline<'_> {
         });
     }
 
-    fn print_after(&self, pass: &str, program: &ir::Program) {
-        if self.options.print_after.iter().any(|name| name == pass || name == "all") {
-            output::report(&format!("(* after {pass} *)\n{}", self.show(program)));
+    fn print_after(&mut self, pass: &str, program: &ir::Program) {
+        let is_named = |name: &str| self.options.print_after.iter().any(|it| it == name);
+        if is_named(pass) || is_named("all") {
+            let listing = self.selection().ir(program);
+            if is_named(pass) || listing != self.last_printed {
+                output::report(&format!("(* after {pass} *)\n{listing}"));
+            }
+            self.last_printed = listing;
         }
     }
 
-    fn show(&self, program: &ir::Program) -> String {
-        let wanted = &self.options.functions;
-        program.show(|function| wanted.is_empty() || wanted.iter().any(|it| *it == function.name))
+    fn selection(&self) -> Selection<'_> {
+        Selection { names: &self.options.functions, sources: &self.sources }
+    }
+
+    /// Refuses a name that is neither in the source nor one that the compiler has made.
+    fn check_function_names(&self, source: &core::Program, program: &ir::Program) -> Result<()> {
+        let exists = |name: &&String| {
+            program.functions.iter().any(|function| self.selection().is_called(name, function))
+                || source.variables.iter().any(|it| it.name == name.as_str())
+        };
+        let missing = self.options.functions.iter().find(|name| !exists(name));
+        missing.map_or(Ok(()), |name| Err(selection::no_such_function(name).into()))
+    }
+
+    fn write_definitions(&self, text: String, heading: Heading, inputs: &Inputs) -> Result<i32> {
+        self.write_text(&self.selection().definitions(text, heading)?, inputs)
+    }
+
+    fn write_notes(&mut self, notes: &[Diagnostic], inputs: &Inputs) -> Result<i32> {
+        let colour = self.options.output.is_none()
+            && supports_color::on(supports_color::Stream::Stdout).is_some();
+        let text: String = notes.iter().map(|note| self.render(note, colour)).collect();
+        self.write_text(&text, inputs)
     }
 
     /// Returns what `finish` makes of each part of the program.
@@ -189,7 +239,7 @@ impl Pipeline<'_> {
         &mut self,
         program: &ir::Program,
         target: &Target,
-        finish: impl Fn(&Code) -> T + Sync,
+        finish: impl Fn(&Code, Selection) -> T + Sync,
     ) -> Vec<T> {
         let is_listed = matches!(self.options.emit(), Some(Emit::Llvm | Emit::Asm))
             || self.options.keep_assembly
@@ -202,11 +252,14 @@ impl Pipeline<'_> {
             is_jit: self.options.jit,
             is_one_part: is_listed || cannot_join,
             as_large: self.options.as_large,
+            quotes_source: matches!(self.options.emit(), Some(Emit::Llvm | Emit::Asm)),
+            explains: self.options.explain,
             verify: self.options.verify_ir,
         };
         self.phases.enter("emit LLVM IR");
         let backend = ManuallyDrop::new(Backend::new(program, &self.sources, target, options));
-        cores::translate(&backend, &mut self.phases, finish)
+        let selection = Selection { names: &self.options.functions, sources: &self.sources };
+        cores::translate(&backend, &mut self.phases, |code| finish(code, selection))
     }
 
     /// Writes an object file or an executable.
@@ -220,8 +273,8 @@ impl Pipeline<'_> {
         let is_object = self.options.emit() == Some(Emit::Obj);
         let output = self.output(if is_object { "o" } else { "" }, inputs)?;
         let keeps_assembly = self.options.keep_assembly;
-        let parts = self.translate(program, target, |code| {
-            (keeps_assembly.then(|| code.assembly()), code.object())
+        let parts = self.translate(program, target, |code, selection| {
+            (keeps_assembly.then(|| selection.assembly(code, program)), code.object())
         });
         let (listings, objects): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         if let Some(listing) = &listings[0] {
@@ -244,6 +297,7 @@ impl Pipeline<'_> {
     fn link_objects(&mut self, target: &Target, inputs: &mut Inputs) -> Result<i32> {
         if self.options.jit
             || self.options.check
+            || self.options.explain
             || self.options.dependencies
             || self.options.emit().is_some()
         {
@@ -265,14 +319,14 @@ impl Pipeline<'_> {
         inputs: &Inputs,
     ) -> Result<i32> {
         let dumps_code = self.options.dump_code;
-        let parts = self.translate(program, target, |code| {
-            (dumps_code.then(|| code.export_functions()), code.object())
+        let parts = self.translate(program, target, |code, selection| {
+            (dumps_code.then(|| selection.export(code, program)), code.object())
         });
         let (listed, objects): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         self.phases.enter("load");
         let loaded = jit::load(&objects, externals, inputs, &inputs.options)?;
-        if let Some(functions) = &listed[0] {
-            output::report(&loaded.list_code(&objects[0], functions)?);
+        if let Some((absences, functions)) = &listed[0] {
+            output::report(&format!("{absences}{}", loaded.list_code(&objects[0], functions)?));
         }
         progress::finish();
         self.phases.enter("run");
@@ -307,8 +361,12 @@ impl Pipeline<'_> {
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) {
-        let diagnostic = &self.origins.follow(diagnostic, &mut self.sources);
         let colour = supports_color::on(supports_color::Stream::Stderr).is_some();
-        output::report(&render(diagnostic, &self.sources, self.options.error_format, colour));
+        output::report(&self.render(diagnostic, colour));
+    }
+
+    fn render(&mut self, diagnostic: &Diagnostic, colour: bool) -> String {
+        let diagnostic = &self.origins.follow(diagnostic, &mut self.sources);
+        render(diagnostic, &self.sources, self.options.error_format, colour)
     }
 }

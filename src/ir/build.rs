@@ -201,6 +201,8 @@ pub trait Build: Sized {
     ) -> End {
         let program = self.program();
         let (label, params) = (program.new_label(), program.new_vars(&program.kinds(initial)));
+        let span = self.cursor().span;
+        self.program().remarks.place_loop(label, span);
         let body = self.block(|this| write(this, label, &atoms(&params)));
         End::Loop(Box::new(Loop { label, params, initial: initial.into(), body }))
     }

@@ -15,10 +15,12 @@ mod lanes;
 mod op;
 mod print;
 mod profile;
+mod remarks;
 mod sites;
 mod uniform;
 mod verify;
 mod walk;
+mod watched;
 
 pub use build::{Build, Builder, Cursor};
 pub use call_graph::{CallGraph, Node};
@@ -26,13 +28,17 @@ pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, Static
 pub use exceptions::{ExceptionSet, Raises};
 pub use lanes::{Costs, Divergence, Lanes};
 pub use op::{
-    Access, Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Watch, atom_count,
+    Access, Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, atom_count,
 };
 pub use profile::{Counts, Profile, switches};
+pub use remarks::{Remark, Remarks};
 pub use sites::{Site, SiteKind, Sites};
 pub use uniform::{Boxed, Slots};
 pub use verify::verify;
 pub use walk::Renamer;
+pub use watched::{
+    Appearance, AppearanceId, CaseLook, Discriminant, Holder, Look, Watch, Watched, WatchedId,
+};
 
 /// The constants of runtime/layout.h.
 pub mod contract {
@@ -256,6 +262,9 @@ pub struct Program {
     pub sites: Sites,
     /// From a profile, for the functions that it knows.
     pub counts: FxHashMap<FunctionId, Counts>,
+    pub remarks: Remarks,
+    pub watched: IndexVec<WatchedId, Watched>,
+    pub appearances: IndexVec<AppearanceId, Appearance>,
     /// Whether there is so much code that passes should be sparing with copies of it.
     pub is_large: bool,
     /// How each function looked when the simplifier, and the inliner, last began on it.

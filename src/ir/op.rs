@@ -1,6 +1,6 @@
 //! The operations of the IR. Each comment gives the arguments.
 
-use super::{ElementId, FunctionId, Kind, Program, Purity, ShapeId, StaticId};
+use super::{ElementId, FunctionId, Kind, Program, Purity, ShapeId, StaticId, WatchedId};
 use crate::source::Name;
 use smallvec::SmallVec;
 use std::cmp::Ordering;
@@ -42,8 +42,8 @@ pub enum Op {
     HasTime,
     /// A condition; raises this exception unless it holds.
     Check(StaticId),
-    /// A number for a debugger to show under the name of the result, which nothing uses.
-    Watch(Watch),
+    /// The value of a variable, for a debugger to show. With none, a place for a breakpoint.
+    Watch(Option<WatchedId>),
 
     /// The fields.
     New(ShapeId, Placement),
@@ -107,15 +107,6 @@ pub enum Op {
 pub struct Access {
     pub bytes: u8,
     pub stride: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Watch {
-    Parameter,
-    Capture,
-    Local,
-    /// No number, but a place for a breakpoint.
-    Line,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

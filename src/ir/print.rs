@@ -1,24 +1,22 @@
 //! The IR as ML-like text. Names are the programmer's, numbered only where two would clash.
+//! Comments show the lines of the source that the code came from.
 
 use super::*;
+use crate::source::{Quoter, Sources};
 use itertools::Itertools;
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::hash::Hash;
 
 /// Deeper code is indented no further, so that the text stays linear in the program.
 const DEEPEST_INDENT: usize = 40;
 
-impl fmt::Display for Program {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.show(|_| true))
-    }
-}
-
 impl Program {
     /// The functions that `is_wanted` accepts, after the static objects that they name.
-    pub fn show(&self, is_wanted: impl Fn(&Function) -> bool) -> String {
+    pub fn show(&self, sources: &Sources, is_wanted: impl Fn(&Function) -> bool) -> String {
         let mut printer = Printer {
             program: self,
+            sources,
+            quoter: Quoter::default(),
             text: String::new(),
             variables: Names::default(),
             labels: Names::default(),
@@ -67,6 +65,8 @@ impl<K: Hash + Eq> Names<K> {
 
 struct Printer<'a> {
     program: &'a Program,
+    sources: &'a Sources,
+    quoter: Quoter,
     text: String,
     variables: Names<Var>,
     labels: Names<Label>,
@@ -87,6 +87,12 @@ impl Printer<'_> {
         _ = writeln!(self.text, "{}{text}", "  ".repeat(depth.min(DEEPEST_INDENT)));
     }
 
+    fn quote(&mut self, depth: usize, span: Span) {
+        if let Some(quoted) = self.quoter.quote(self.sources, span) {
+            self.line(depth, &format!("(* {quoted} *)"));
+        }
+    }
+
     fn function_name(&mut self, id: FunctionId) -> String {
         self.functions.of(id, &self.program.functions[id].name)
     }
@@ -94,7 +100,7 @@ impl Printer<'_> {
     fn function(&mut self, id: FunctionId) {
         let program = self.program;
         let function = &program.functions[id];
-        (self.variables, self.labels) = Default::default();
+        (self.variables, self.labels, self.quoter) = Default::default();
         let name = self.function_name(id);
         let mut param = |&var| {
             format!("{} : {}", self.atom(Atom::Var(var)), kind_name(program.variables[var].kind))
@@ -102,7 +108,12 @@ impl Printer<'_> {
         let params = function.params.iter().map(&mut param).join(", ");
         let results = function.results.iter().map(|&kind| kind_name(kind)).join(" * ");
         let results = if results.is_empty() { "unit" } else { &results };
-        self.line(0, &format!("\nlet {name} ({params}) : {results} ="));
+        self.line(0, "");
+        if function.role == Role::Library && self.sources.is_library(function.span) {
+            self.line(0, &format!("(* from {} *)", self.sources.file(function.span.file).name));
+        }
+        self.quote(0, function.span);
+        self.line(0, &format!("let {name} ({params}) : {results} ="));
         self.block(1, &function.body);
     }
 
@@ -165,6 +176,7 @@ impl Printer<'_> {
                     if position < block.statements.len()
                         || !matches!(block.end, End::Return(_)) => {}
                 Statement::Let(binding) => {
+                    self.quote(depth, binding.span);
                     let (value, results) =
                         (self.operation(binding), self.each(&atoms(&binding.results)));
                     let text = if results.is_empty() {
@@ -193,7 +205,10 @@ impl Printer<'_> {
         let operands = self.each(end.operands());
         match end {
             End::Return(_) => self.line(depth, &format!("return {}", tuple(operands))),
-            End::Raise(..) => self.line(depth, &format!("raise {}", operands[0])),
+            End::Raise(_, span) => {
+                self.quote(depth, *span);
+                self.line(depth, &format!("raise {}", operands[0]));
+            }
             End::Unreachable => self.line(depth, "unreachable"),
             End::Jump(label, _) => {
                 let label = self.labels.of(*label, "");
@@ -275,7 +290,8 @@ impl Printer<'_> {
                 format!("swap {}.{field} from {} to {}", args[0], args[1], args[2])
             }
             Op::KeepFrame => "keep frame".into(),
-            Op::Watch(_) => format!("watch {}", tuple(args)),
+            Op::Watch(None) => "watch".into(),
+            Op::Watch(Some(id)) => format!("watch {} = {}", program.watched[*id].name, tuple(args)),
             Op::Check(exception) => {
                 format!("check {all} else {}", self.atom(Atom::Static(*exception)))
             }

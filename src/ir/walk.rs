@@ -352,6 +352,15 @@ impl Block {
 }
 
 impl Let {
+    /// The arguments, less the object that this merely reads or writes.
+    pub fn escaping_args(&self) -> &[Atom] {
+        let is_access = matches!(
+            self.op,
+            Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length(_)
+        );
+        &self.args[usize::from(is_access)..]
+    }
+
     /// Whether this tests that an index is in bounds or a pointer is to an object, as is usual.
     pub fn is_guard(&self) -> bool {
         match self.op {
@@ -409,7 +418,7 @@ impl Renamer {
     }
 
     fn bind_label(&mut self, program: &mut Program, label: &mut Label, params: &mut [Var]) {
-        let fresh = program.new_label();
+        let fresh = program.copy_label(*label, |span| span);
         self.labels.insert(std::mem::replace(label, fresh), fresh);
         self.bind(program, params);
     }

@@ -1,13 +1,16 @@
 //! What all the parts of a program have in common, and the way from a part to its machine code.
 
 use super::convention::Convention;
+use super::debug::Place;
 use super::effects::{self, Effects};
 use super::layout::{ArrayLayout, BlockLayout};
+use super::listing::{Lister, is_copy_of};
 use super::parts::{self, Effort, Part};
+use super::remarks::{self, Remark};
 use super::target::{self, Target};
 use super::{Options, jit, module, optimise, roots};
 use crate::ir::{CallGraph, ElementId, FunctionId, Program, Raises, ShapeId};
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 use index_vec::IndexVec;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -40,7 +43,7 @@ impl<'a> Backend<'a> {
         let raises = Raises::new(program, &graph);
         let effects = effects::analyse(program, &graph, &raises);
         let parts = parts::cut(program, &graph, &options);
-        target::set_llvm_options(parts.len() > 1);
+        target::set_llvm_options(parts.len() > 1, options.explains);
         let spilled = |id| Convention::new(program, &program.functions[id], &effects[id]).spilled();
         Self {
             spill_slots: graph.functions().map(spilled).max().unwrap_or(0),
@@ -81,16 +84,21 @@ impl<'a> Backend<'a> {
             Effort::Least => 0,
         };
         let machine = self.target.machine(level);
-        let module =
+        let (module, places) =
             module::emit(&context, self, part, &machine, &Options { level, ..self.options });
         if self.options.verify {
             module.verify().unwrap_or_else(|fault| panic!("{}", fault.to_string()));
         }
         enter("LLVM's optimiser");
-        optimise::run(&context, &module, &machine, effort, level);
+        let optimise = || optimise::run(&context, &module, &machine, effort, level);
+        let mut messages = Vec::new();
+        match self.options.explains {
+            true => messages = remarks::overhear(&context, optimise),
+            false => optimise(),
+        }
         roots::record(&context, &module);
         enter("machine code");
-        let code = Code { module, machine };
+        let code = Code { backend: self, module, machine, places, messages };
         let result = finish(&code);
         if self.parts.len() == 1 {
             // The process is about to exit, which frees it faster.
@@ -103,23 +111,45 @@ impl<'a> Backend<'a> {
 
 /// A part that is ready for LLVM's code generator.
 pub struct Code<'c> {
+    backend: &'c Backend<'c>,
     module: Module<'c>,
     machine: TargetMachine,
+    places: Vec<Place>,
+    /// From LLVM's optimiser.
+    messages: Vec<String>,
 }
 
 impl Code<'_> {
-    pub fn listing(&self) -> String {
-        self.module.to_string()
+    pub fn remarks(&self) -> Vec<(Span, Remark)> {
+        self.messages.iter().filter_map(|it| remarks::understand(it, &self.places)).collect()
+    }
+
+    /// Whether LLVM has kept the function with this symbol, or a copy of it.
+    pub fn defines(&self, symbol: &str) -> bool {
+        self.module.get_functions().any(|it| is_copy_of(&it.get_name().to_string_lossy(), symbol))
+    }
+
+    fn lister<'a>(&'a self, wanted: Option<&'a [String]>) -> Lister<'a> {
+        Lister { sources: self.backend.sources, places: &self.places, wanted }
+    }
+
+    /// Of the functions with these symbols, or of everything.
+    pub fn listing(&self, wanted: Option<&[String]>) -> String {
+        self.lister(wanted).llvm(&self.module)
     }
 
     /// Generating code changes a module, so this works on a copy.
-    pub fn assembly(&self) -> String {
-        String::from_utf8_lossy(&self.generate(&self.module.clone(), FileType::Assembly)).into()
+    pub fn assembly(&self, wanted: Option<&[String]>) -> String {
+        let whole = self.generate(&self.module.clone(), FileType::Assembly);
+        self.lister(wanted)
+            .assembly(&String::from_utf8_lossy(&whole), self.backend.target.comment())
     }
 
-    /// Makes each function visible to the JIT, and returns their names.
-    pub fn export_functions(&self) -> Vec<CString> {
-        jit::export_functions(&self.module)
+    /// Makes each function visible to the JIT, and returns the names of the wanted ones.
+    pub fn export_functions(&self, wanted: Option<&[String]>) -> Vec<CString> {
+        let mut names = jit::export_functions(&self.module);
+        names.retain(|name| self.lister(wanted).is_wanted(&name.to_string_lossy()));
+        names
     }
 
     pub fn object(&self) -> Vec<u8> {

@@ -1,9 +1,15 @@
-//! DWARF: source lines, function names, and the numbers that variables hold.
+//! DWARF: source lines, function names, and variables.
+//!
+//! Listings and `--explain` use the same means to follow code through LLVM. For them, the line of an
+//! instruction is the number of a [`Place`].
 
+use super::Options;
 use super::builder::{Builder, Value};
 use super::layout::WORD;
-use crate::ir::{Function, Kind, Variable, Watch};
+use crate::ir::{Appearance, Function, Kind, Look, Watch, Watched};
 use crate::source::{FileId, Sources, Span};
+use indexmap::IndexSet;
+use inkwell::AddressSpace;
 use inkwell::context::Context;
 use inkwell::debug_info::{
     AsDIScope, DIFile, DIFlags, DIFlagsConstants, DILocation, DIScope, DIType, DWARFEmissionKind,
@@ -12,7 +18,7 @@ use inkwell::debug_info::{
 use inkwell::llvm_sys::debuginfo::LLVMDIBuilderInsertDeclareRecordAtEnd;
 use inkwell::module::{FlagBehavior, Module};
 use inkwell::values::{AsValueRef, FunctionValue, InstructionOpcode};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 /// DWARF's codes for base types.
 const BOOLEAN: u32 = 2;
@@ -26,6 +32,15 @@ pub struct DebugInfo<'a, 'c> {
     builder: DebugInfoBuilder<'c>,
     is_optimised: bool,
     current: Cell<Option<Scope<'c>>>,
+    /// Numbered from 1. There are none if the lines are for a debugger.
+    places: Option<RefCell<IndexSet<Place>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub operation: Span,
+    /// The innermost loop.
+    pub around: Option<Span>,
 }
 
 /// Where in a function the next code belongs.
@@ -37,6 +52,7 @@ pub struct Scope<'c> {
     parameters: u32,
     /// The last place in the function's own file that code came from.
     span: Span,
+    around: Option<Span>,
 }
 
 fn working_folder() -> String {
@@ -44,7 +60,13 @@ fn working_folder() -> String {
 }
 
 impl<'a, 'c> DebugInfo<'a, 'c> {
-    pub fn new(context: &'c Context, module: &Module<'c>, sources: &'a Sources, level: u8) -> Self {
+    pub fn new(
+        context: &'c Context,
+        module: &Module<'c>,
+        sources: &'a Sources,
+        options: &Options,
+    ) -> Self {
+        let is_optimised = options.level > 0;
         module.add_basic_value_flag(
             "Debug Info Version",
             FlagBehavior::Warning,
@@ -58,7 +80,7 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
             name,
             &working_folder(),
             "mlc",
-            level > 0,
+            is_optimised,
             "",
             0,
             "",
@@ -69,7 +91,8 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
             "",
             "",
         );
-        Self { context, sources, builder, is_optimised: level > 0, current: Cell::new(None) }
+        let places = options.numbers_places().then(RefCell::default);
+        Self { context, sources, builder, is_optimised, current: Cell::new(None), places }
     }
 
     fn file(&self, span: Span) -> DIFile<'c> {
@@ -77,7 +100,9 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
     }
 
     fn line(&self, span: Span) -> u32 {
-        self.sources.position(span).line as u32
+        let Some(places) = &self.places else { return self.sources.position(span).line as u32 };
+        let around = self.current.get().and_then(|scope| scope.around);
+        places.borrow_mut().insert_full(Place { operation: span, around }).0 as u32 + 1
     }
 
     pub fn enter_function(
@@ -86,6 +111,7 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
         value: FunctionValue<'c>,
         function: &Function,
     ) {
+        self.current.set(None);
         let (file, line) = (self.file(function.span), self.line(function.span));
         let ty = self.builder.create_subroutine_type(file, None, &[], DIFlags::ZERO);
         let scope = file.as_debug_info_scope();
@@ -104,7 +130,13 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
         );
         value.set_subprogram(subprogram);
         let scope = subprogram.as_debug_info_scope();
-        self.return_to(Scope { function: scope, block: scope, parameters: 0, span: function.span });
+        self.return_to(Scope {
+            function: scope,
+            block: scope,
+            parameters: 0,
+            span: function.span,
+            around: None,
+        });
         // Code with no location counts as the prologue, so a breakpoint comes after it.
         build.raw.unset_current_debug_location();
     }
@@ -118,44 +150,56 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
     }
 
     fn location(&self, scope: DIScope<'c>, span: Span) -> DILocation<'c> {
-        let column = self.sources.position(span).column as u32 + 1;
+        let column =
+            if self.places.is_some() { 0 } else { self.sources.position(span).column as u32 + 1 };
         self.builder.create_debug_location(self.context, self.line(span), column, scope, None)
     }
 
     /// Attributes the next instructions to `span`. Code from another file keeps the last line.
     pub fn locate(&self, build: &Builder<'c>, span: Span) {
         let scope = self.scope();
-        let span = if span.file == scope.span.file { span } else { scope.span };
+        let span =
+            if span.file == scope.span.file || self.places.is_some() { span } else { scope.span };
         self.return_to(Scope { span, ..scope });
         build.raw.set_current_debug_location(self.location(scope.block, span));
     }
 
-    /// Copies a number to the frame, where the debugger finds it by the variable's name.
+    /// LLVM's remarks on the next instructions are then about this loop of the source.
+    pub fn enter_loop(&self, build: &Builder<'c>, around: Option<Span>) {
+        if self.places.is_some() {
+            self.return_to(Scope { around, ..self.scope() });
+            self.locate(build, around.unwrap_or(self.scope().span));
+        }
+    }
+
+    /// Copies a value to the frame, a word for each atom, where the debugger finds it by its name.
     pub fn watch(
         &self,
         build: &Builder<'c>,
-        watch: Watch,
-        shown: Option<(&Variable, Value<'c>)>,
+        shown: Option<(&Watched, &Appearance)>,
+        values: &[Value<'c>],
         span: Span,
     ) {
-        match watch {
-            Watch::Parameter | Watch::Capture => build.raw.unset_current_debug_location(),
-            Watch::Local | Watch::Line => self.locate(build, span),
+        match shown.map(|(watched, _)| watched.watch) {
+            Some(Watch::Parameter | Watch::Capture) => build.raw.unset_current_debug_location(),
+            Some(Watch::Local) | None => self.locate(build, span),
         }
-        let slot = build.local(WORD);
-        let Some((variable, value)) = shown else {
+        let slot = build.local(WORD * values.len().max(1) as u64);
+        let Some((watched, appearance)) = shown else {
             return build.store(slot, build.word(0), None);
         };
-        let is_doubled = variable.kind == Kind::Int;
-        let value = if is_doubled { build.halve(InstructionOpcode::AShr, value) } else { value };
-        build.store(slot, value, None);
-        self.declare(build, watch, variable, slot);
+        let is_int = matches!(appearance.look, Look::Number) && appearance.kinds[0] == Kind::Int;
+        for (offset, &value) in (0..).step_by(WORD as usize).zip(values) {
+            let value = if is_int { build.halve(InstructionOpcode::AShr, value) } else { value };
+            build.store(build.offset(slot, offset), value, None);
+        }
+        self.declare(build, watched, self.type_of(appearance), slot);
     }
 
-    fn declare(&self, build: &Builder<'c>, watch: Watch, variable: &Variable, slot: Value<'c>) {
+    fn declare(&self, build: &Builder<'c>, watched: &Watched, ty: DIType<'c>, slot: Value<'c>) {
         let mut scope = self.scope();
         let (file, line) = (self.file(scope.span), self.line(scope.span));
-        let (name, ty, flags) = (&variable.name, self.number_type(variable.kind), DIFlags::ZERO);
+        let (name, watch, flags) = (&watched.name, watched.watch, DIFlags::ZERO);
         let info = if watch == Watch::Parameter {
             scope.parameters += 1;
             let (owner, number) = (scope.function, scope.parameters);
@@ -182,6 +226,38 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
         }
     }
 
+    /// gdb itself prints numbers and strings. It leaves the rest to printers.py, which goes by name.
+    fn type_of(&self, Appearance { name, kinds, look }: &Appearance) -> DIType<'c> {
+        let (bits, file) = (8 * WORD, self.file(self.scope().span));
+        let scope = file.as_debug_info_scope();
+        let stored = match look {
+            Look::Number => return self.number_type(kinds[0]),
+            Look::String => {
+                let (char, space) = (self.number_type(Kind::Byte), AddressSpace::default());
+                self.builder.create_pointer_type("", char, bits, 0, space).as_type()
+            }
+            _ => {
+                let (size, flags) = (bits * kinds.len() as u64, DIFlags::ZERO);
+                let opaque = self.builder.create_struct_type(
+                    scope,
+                    "",
+                    file,
+                    0,
+                    size,
+                    0,
+                    flags,
+                    None,
+                    &[],
+                    0,
+                    None,
+                    "",
+                );
+                opaque.as_type()
+            }
+        };
+        self.builder.create_typedef(stored, name, file, 0, scope, 0).as_type()
+    }
+
     fn number_type(&self, kind: Kind) -> DIType<'c> {
         let (name, bits, encoding) = match kind {
             Kind::Int => ("int", 64, SIGNED),
@@ -190,13 +266,14 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
             Kind::Float => ("float", 64, FLOAT),
             Kind::Byte => ("char", 8, UNSIGNED_CHAR),
             Kind::Bool => ("bool", 8, BOOLEAN),
-            Kind::Pointer => unreachable!("only numbers are watched"),
+            Kind::Pointer => unreachable!("a pointer is no number"),
         };
         let ty = self.builder.create_basic_type(name, bits, encoding, DIFlags::ZERO);
         ty.expect("the type has a name").as_type()
     }
 
-    pub fn finish(&self) {
+    pub fn finish(&self) -> Vec<Place> {
         self.builder.finalize();
+        self.places.iter().flat_map(RefCell::take).collect()
     }
 }

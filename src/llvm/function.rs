@@ -172,13 +172,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
                     self.handlers.truncate(outer);
                     self.arrive(&join.params, self.build.land(&landing));
                 }
-                &Statement::Let(ref binding @ Let { op: Op::Watch(watch), .. }) => {
+                Statement::Let(Let { op: Op::Watch(watched), args, span, .. }) => {
                     let debug = self.unit.debug.as_ref().expect("only -g watches");
-                    let shown = binding
-                        .results
-                        .first()
-                        .map(|&var| (&self.program.variables[var], self.atom(binding.args[0])));
-                    debug.watch(self.build, watch, shown, binding.span);
+                    let shown = watched.map(|id| &self.program.watched[id]);
+                    let shown = shown.map(|it| (it, &self.program.appearances[it.appearance]));
+                    let values: Vec<_> = args.iter().map(|&arg| self.atom(arg)).collect();
+                    debug.watch(self.build, shown, &values, *span);
                 }
                 Statement::Let(binding) => {
                     self.unit.debug.iter().for_each(|debug| debug.locate(self.build, binding.span));
@@ -261,6 +260,8 @@ impl<'a, 'c> Emitter<'a, 'c> {
             }
             End::Unreachable => self.build.unreachable(),
             End::Loop(repeat) => {
+                let place = self.program.remarks.place_of(repeat.label);
+                self.unit.debug.iter().for_each(|debug| debug.enter_loop(self.build, place));
                 let landing = self.new_landing(repeat.label, &repeat.params);
                 self.build.jump(&landing, &self.after_top(&repeat.initial));
                 self.arrive(&repeat.params, self.build.land(&landing));

@@ -18,13 +18,16 @@ pub mod jit;
 mod lanes;
 mod layout;
 mod linkage;
+mod listing;
 mod memory;
 mod module;
 mod numbers;
 mod optimise;
 mod parts;
 mod position;
+mod printers;
 mod profile;
+mod remarks;
 mod roots;
 mod runtime;
 mod statics;
@@ -36,6 +39,8 @@ mod trace;
 
 pub use backend::{Backend, Code};
 pub use crash::on_crash;
+pub use linkage::symbol;
+pub use remarks::Remark;
 pub use roots::pack as pack_stack_maps;
 
 /// The table through which the runtime enters a program.
@@ -51,5 +56,16 @@ pub struct Options {
     pub is_one_part: bool,
     /// Whether to cut up even a small program, to test that.
     pub as_large: bool,
+    /// Whether listings are to show lines of the source.
+    pub quotes_source: bool,
+    /// Whether to gather the remarks of LLVM's optimiser.
+    pub explains: bool,
     pub verify: bool,
+}
+
+impl Options {
+    /// Whether instructions get line numbers for our own use, in place of any for a debugger.
+    fn numbers_places(&self) -> bool {
+        self.explains || self.quotes_source && !self.debug
+    }
 }

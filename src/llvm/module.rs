@@ -3,7 +3,7 @@
 use super::backend::Backend;
 use super::builder::{Builder, Value};
 use super::convention::{Convention, TOP};
-use super::debug::DebugInfo;
+use super::debug::{DebugInfo, Place};
 use super::effects::Effects;
 use super::layout::{ArrayLayout, BlockLayout};
 use super::roots::{self, Collects};
@@ -39,20 +39,22 @@ fn has_local_objects(function: &Function) -> bool {
     function.body.contains(|block| block.lets().any(is_local))
 }
 
+/// Returns the module, and the places that its line numbers stand for.
 pub fn emit<'c>(
     context: &'c Context,
     backend: &Backend,
     part: usize,
     machine: &TargetMachine,
     options: &Options,
-) -> Module<'c> {
+) -> (Module<'c>, Vec<Place>) {
     let Backend { program, sources, target, graph, .. } = backend;
     let module = context.create_module("program");
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let mut unit = Unit {
         build: Builder::new(context),
-        debug: options.debug.then(|| DebugInfo::new(context, &module, sources, options.level)),
+        debug: (options.debug || options.numbers_places())
+            .then(|| DebugInfo::new(context, &module, sources, options)),
         module: &module,
         backend,
         part,
@@ -83,9 +85,12 @@ pub fn emit<'c>(
     if unit.holds_data() {
         unit.define_entry_table(&graph.statics);
     }
-    unit.debug.iter().for_each(DebugInfo::finish);
+    if unit.holds_data() && !program.watched.is_empty() && !options.is_jit && !target.is_apple() {
+        unit.embed_printers();
+    }
+    let places = unit.debug.as_ref().map(DebugInfo::finish).unwrap_or_default();
     drop(unit);
-    module
+    (module, places)
 }
 
 pub struct Unit<'a, 'c> {
@@ -126,13 +131,9 @@ pub enum Memory {
 }
 
 impl<'c> Unit<'_, 'c> {
-    /// A name like `List.map`, which reads well in a profile and clashes with no C symbol.
     pub fn symbol(&self, id: FunctionId) -> String {
         let function = &self.program.functions[id];
-        let file = std::path::Path::new(&self.sources.file(function.span.file).name);
-        let mut owner = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        owner.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        self.unique_name(format!("{owner}.{}", function.name), id.index())
+        self.unique_name(super::symbol(function, self.sources), id.index())
     }
 
     fn declare(&self, id: FunctionId) -> (FunctionValue<'c>, Convention) {
@@ -159,6 +160,10 @@ impl<'c> Unit<'_, 'c> {
         }
         if self.effects[id].moves {
             roots::forbid_homes(self.build.context, value);
+        } else if self.options.debug {
+            // A profiler follows these to the callers. They would be wrong in a frame that has moved.
+            let attribute = self.build.context.create_string_attribute("frame-pointer", "all");
+            value.add_attribute(AttributeLoc::Function, attribute);
         }
         (value, convention)
     }

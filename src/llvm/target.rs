@@ -212,13 +212,18 @@ impl Target {
         [usual.as_str()].iter().chain(more).filter(|it| !it.is_empty()).join(",")
     }
 
+    /// What starts a comment in assembly.
+    pub fn comment(&self) -> &'static str {
+        if self.is_x86() { "#" } else { "//" }
+    }
+
     pub fn is_apple(&self) -> bool {
         self.platform.system == System::MacOs
     }
 }
 
 /// Settings that LLVM offers only on its command line.
-pub(super) fn set_llvm_options(is_large: bool) {
+pub(super) fn set_llvm_options(is_large: bool, explains: bool) {
     const OPTIONS: &[&CStr] = &[
         c"mlc",
         // A few comparisons are predicted better than one indirect jump: 19% on a bytecode matcher.
@@ -243,10 +248,15 @@ pub(super) fn set_llvm_options(is_large: bool) {
         true => c"-ext-tsp-block-placement-max-blocks=150",
         false => c"-ext-tsp-block-placement-max-blocks=1000",
     };
+    let remarks = if explains { super::remarks::OPTIONS } else { &[] };
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        let arguments: Vec<_> =
-            OPTIONS.iter().chain([&most_blocks]).map(|option| option.as_ptr()).collect();
+        let arguments: Vec<_> = OPTIONS
+            .iter()
+            .chain([&most_blocks])
+            .chain(remarks)
+            .map(|option| option.as_ptr())
+            .collect();
         // SAFETY: the arguments are that many C strings, and nothing else parses LLVM's options.
         unsafe {
             LLVMParseCommandLineOptions(

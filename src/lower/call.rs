@@ -79,8 +79,9 @@ impl<'a> Lowerer<'a> {
             end
         };
         self.at(expr.span, |this| {
+            let mark = this.watches.mark();
             this.define(id, write);
-            this.watch_captures(id);
+            this.watch_captures(id, mark);
         });
     }
 

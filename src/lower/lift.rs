@@ -54,7 +54,7 @@ fn add_parameters(program: &mut Program) {
     }
 }
 
-pub fn free_variables(function: &Function) -> impl Iterator<Item = Var> {
+fn free_variables(function: &Function) -> impl Iterator<Item = Var> {
     function.body.free_variables().into_iter().filter(|var| !function.params.contains(var))
 }
 

@@ -45,6 +45,8 @@ pub struct Options {
     pub bounds_checks: bool,
     /// Whether to keep the user's variables and lines for a debugger.
     pub watches: bool,
+    /// Whether passes are to note what they do.
+    pub keeps_remarks: bool,
     /// Whether the program can record backtraces.
     pub is_traced: bool,
     /// Whether code that is compiled later may call, and be called by, this program's closures.
@@ -75,14 +77,17 @@ pub fn lower(
         plan: Default::default(),
         externals: Default::default(),
         finalised: Default::default(),
+        watches: Default::default(),
         error: None,
     };
     lowerer.program.open_world = options.is_open_world;
     lowerer.program.is_traced = options.is_traced;
     lowerer.program.concurrency = source.concurrency;
+    lowerer.program.remarks = ir::Remarks::new(options.keeps_remarks);
     lowerer.entry_points();
     lowerer.define_callback();
     lowerer.define_all_derived();
+    lowerer.describe_watched_types();
     let locals = lowerer.scope.locals(source);
     let mut program = lowerer.error.map_or(Ok(lowerer.program), Err)?;
 
@@ -110,6 +115,7 @@ struct Lowerer<'a> {
     /// The types whose values may have a finaliser.
     finalised: FxHashSet<Ground>,
     c_arrays: c_arrays::CArrays,
+    watches: watch::Watches,
     error: Option<Diagnostic>,
 }
 

@@ -168,6 +168,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn variable(&mut self, variable: VariableId) -> Atoms {
+        self.watches.note_mention(variable);
         match self.scope.meanings[variable].clone() {
             Some(Meaning::Value(value)) => value,
             Some(Meaning::Cell(cell, shape)) => self.load_all(shape, cell),

@@ -36,13 +36,7 @@ pub fn run(program: &mut Program, _: &Options) {
 pub fn escaping_variables(body: &Block) -> FxHashSet<Var> {
     let mut escaping = FxHashSet::default();
     body.each_block(&mut |block| {
-        for Let { op, args, .. } in block.lets() {
-            let is_access = matches!(
-                op,
-                Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length(_)
-            );
-            escaping.extend(args[usize::from(is_access)..].iter().filter_map(|atom| atom.var()));
-        }
+        escaping.extend(block.lets().flat_map(Let::escaping_args).filter_map(|atom| atom.var()));
         escaping.extend(block.end.operands().iter().filter_map(|atom| atom.var()));
     });
     escaping

@@ -53,11 +53,9 @@ pub struct Repetition {
 
 impl Repetition {
     pub fn new(program: &mut Program, id: FunctionId) -> Self {
-        Self {
-            function: id,
-            label: program.new_label(),
-            varies: varying_parameters(id, &program.functions[id]),
-        }
+        let label = program.new_label();
+        program.remarks.place_loop(label, program.functions[id].span);
+        Self { function: id, label, varies: varying_parameters(id, &program.functions[id]) }
     }
 
     /// Goes round again with these arguments, and with `state` for the loop's other variables.

@@ -32,6 +32,13 @@ pub fn run(program: &mut Program, _: &Options) {
             program.functions[id].params.iter().for_each(|&param| settle(param));
             body.each_bound(&mut settle);
             body.each_let_mut(&mut |binding| {
+                if binding.op == Op::Compare(Comparison::Below)
+                    && let operands = known[binding.results[0]].operands
+                    && !operands.contains(&Range::EMPTY)
+                {
+                    let [index, length] = operands.map(|it| it.low()..=it.high());
+                    program.remarks.add(binding.span, Remark::Ranges { index, length });
+                }
                 if let ([left, _], &[result]) = (&binding.args[..], &binding.results[..])
                     && program.kind(*left) == Kind::Int
                     && let Some(outcome) = improve(binding, known[result])

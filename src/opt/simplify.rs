@@ -45,6 +45,7 @@ pub fn simplify(
     let (source, definitions, facts, trail, jumps) = Default::default();
     let mut simplifier = Simplifier {
         builder,
+        function: id,
         pure,
         inliner,
         source,
@@ -94,6 +95,7 @@ impl Source {
 
 struct Simplifier<'a, 'i> {
     builder: Builder<'a>,
+    function: FunctionId,
     pure: &'a FxHashSet<FunctionId>,
     inliner: Option<&'a mut Inliner<'i>>,
     source: Source,
@@ -147,7 +149,10 @@ impl Simplifier<'_, '_> {
     }
 
     fn own_label(&mut self, label: Label) -> Label {
-        let own = if self.source.exit.is_some() { self.builder.program.new_label() } else { label };
+        let own = match self.source.exit {
+            Some(_) => self.builder.program.copy_label(label, |span| self.source.place(span)),
+            None => label,
+        };
         self.source.labels.insert(label, own);
         own
     }
@@ -451,6 +456,8 @@ impl Simplifier<'_, '_> {
     }
 
     fn inline(&mut self, callee: FunctionId, args: &[Atom], results: Vars) -> Outcome {
+        let remark = Remark::Inlined { callee, caller: self.function };
+        self.builder.program.remarks.add(self.builder.cursor.span, remark);
         let exit = self.builder.program.new_label();
         let function = &self.builder.program.functions[callee];
         let (mut body, values) = (

@@ -123,6 +123,7 @@ impl Specialiser<'_> {
             if !known.is_empty()
                 && let Some(copy) = self.copy(*callee, known)
             {
+                self.program.remarks.add(binding.span, Remark::Specialised(*callee));
                 (*callee, binding.args) = (copy, args);
             }
         });

@@ -91,6 +91,7 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
             let last_round = last_round(builder, &mut forecast, limit);
             let round_after = builder.arithmetic(Arithmetic::Add, last_round, Atom::int(1));
             for check in &checks {
+                builder.program.remarks.add(check.span, Remark::CheckHoisted);
                 let round =
                     if after_limit.contains(&check.results[0]) { last_round } else { round_after };
                 require_throughout(builder, &mut forecast, &induction, check, round);

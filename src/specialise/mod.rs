@@ -49,6 +49,7 @@ pub struct Program {
     /// The function that gives what `compare` or `hash` sees of each type that has one.
     pub views: IndexMap<(Viewer, Ground), VariableId>,
     pub uniform_views: Vec<UniformView>,
+    pub uniform_variables: Vec<classes::UniformVariable>,
     pub concurrency: core::Concurrency,
 }
 

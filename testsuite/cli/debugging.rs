@@ -20,7 +20,8 @@ let () = print_float (outer 21)
 fn debug(source: &str, commands: &[&str]) -> String {
     let sandbox = Sandbox::with(&[("main.ml", source)]);
     sandbox.mlc("-O0 -g --verify-ir main.ml").success();
-    sandbox.shell(&format!("gdb -nx -batch -ex '{}' ./main", commands.join("' -ex '"))).success()
+    let gdb = "gdb -nx -batch -iex 'add-auto-load-safe-path .'";
+    sandbox.shell(&format!("{gdb} -ex '{}' ./main", commands.join("' -ex '"))).success()
 }
 
 #[test]
@@ -42,6 +43,64 @@ fn gdb_prints_constant_unused_hidden_and_captured_locals() {
     assert_contains(
         &debug(SCALE, &[&commands[..], &in_caller].concat()),
         &["$1 = 43\n$2 = 42\n", "$3 = 2\n$4 = 0.25\n$5 = 42\n$6 = 1.5\n"],
+    );
+}
+
+#[test]
+fn gdb_prints_values_as_they_are_written() {
+    let source = r#"type shape = Dot | Circle of float | Box of int * int | Named of { label : string; inner : shape }
+        type colour = Red | Green | Blue
+        type user = { id : int; name : string; mutable tags : string list }
+        exception Bad of int * string
+        let primes = [2; 3; 5]
+        let show n text =
+          let words = String.split_on_char ' ' text and pair = (n, 1.5) in
+          let user = { id = n; name = text; tags = words } and some = Some (-n) and none : string option = None in
+          let shapes = [| Dot; Circle 2.; Named { label = "box"; inner = Box (n, 4) } |] and colour = Blue in
+          let failure = Bad (n, "x") and count = ref n in
+          let tagged : [ `Pair of int * string ] = `Pair (n, text) in
+          incr count;
+          List.length primes + Hashtbl.hash tagged
+        let () = ignore (show 3 "a b")"#;
+    assert_contains(
+        &debug(source, &["break main.ml:13", "run", "info locals"]),
+        &[
+            r#"show (n=3, text="a b")"#,
+            r#"words = ["a"; "b"]"#,
+            "pair = (3, 1.5)",
+            r#"user = {id = 3; name = "a b"; tags = ["a"; "b"]}"#,
+            "some = Some (-3)",
+            "none = None",
+            r#"shapes = [|Dot; Circle 2.; Named {label = "box"; inner = Box (3, 4)}|]"#,
+            "colour = Blue",
+            r#"failure = Main.Bad (3, "x")"#,
+            r#"(3, "a b")"#,
+            "count = {contents = 4}",
+            "primes = [2; 3; 5]",
+        ],
+    );
+}
+
+/// The C function finds its callers as `perf record -g` does.
+#[test]
+fn frame_pointers_lead_to_the_callers() {
+    let walker = "struct frame { struct frame *caller; void *address; };
+        long callers(long count) {
+          struct frame *frame = __builtin_frame_address(0);
+          for (; count > 0; count--, frame = frame->caller)
+            __builtin_printf(\"%p\\n\", frame->address);
+          return 0;
+        }";
+    let source = r#"external callers : int -> int = "callers"
+        let[@inline never] inner n = 1 + callers n
+        let[@inline never] middle n = 2 * inner n
+        let[@inline never] outer n = 3 + middle n
+        let () = exit (outer 3 - 5)"#;
+    let sandbox = Sandbox::with(&[("a.ml", source), ("walker.c", walker)]);
+    sandbox.mlc("-g a.ml walker.c --link-arg -no-pie").success();
+    assert_contains(
+        &sandbox.shell("./a | addr2line -f -e a | grep -v : | xargs").success(),
+        &["inner middle outer"],
     );
 }
 

@@ -58,6 +58,52 @@ fn a_listing_can_be_limited_to_one_function() {
     assert_eq!(headings, ["let gcd (a : int, b : int) : int ="]);
 }
 
+const HELPERS: &str = "let twice x = 2 * x
+let unused x = x
+let[@inline never] other x = x * x + 77
+let[@inline never] step x =
+  let y = twice x in
+  y lxor (y lsr 3)
+let () = print_int (step (read_int ()) + other (read_int ()))";
+
+#[test]
+fn every_listing_can_be_limited_to_a_function_that_exists() {
+    let sandbox = Sandbox::with(&[("a.ml", HELPERS)]);
+    for stage in ["ast", "types", "typed", "specialised", "knf", "opt", "closure", "llvm", "asm"] {
+        let listing = sandbox.mlc(&format!("--emit={stage} --function step a.ml")).success();
+        assert!(listing.contains("step") && !listing.contains("other"), "{listing}");
+        let outcome = sandbox.mlc(&format!("--emit={stage} --function stpe a.ml"));
+        assert_contains(outcome.refusal(), &["no such function: `stpe`"]);
+    }
+    let code =
+        sandbox.shell("echo 1 2 | mlc --jit --dump-code --function A.step,twice a.ml").stderr;
+    assert_contains(&code, &["A.step:", "`twice` was inlined into `step`"]);
+    assert!(!code.contains("A.other:"), "{code}");
+}
+
+#[test]
+fn listings_quote_the_source_and_say_where_a_function_went() {
+    let sandbox = Sandbox::with(&[("a.ml", HELPERS)]);
+    for stage in ["opt", "closure", "llvm", "asm"] {
+        assert_contains(
+            &sandbox.mlc(&format!("--emit={stage} --function step,twice,unused a.ml")).success(),
+            &[
+                "a.ml:6: y lxor (y lsr 3)",
+                "`twice` was inlined into `step`",
+                "`unused` has no code",
+            ],
+        );
+    }
+}
+
+#[test]
+fn printing_after_all_passes_skips_those_that_change_nothing() {
+    let log = Sandbox::with_gcd().mlc("-c --print-after=all --function gcd gcd.ml").stderr;
+    let stages: Vec<_> = log.split("(* after ").filter_map(|it| it.split_once(" *)\n")).collect();
+    assert!(stages.iter().any(|(pass, _)| *pass == "loops"), "{log}");
+    assert!(stages.windows(2).all(|pair| pair[0].1 != pair[1].1), "{log}");
+}
+
 #[test]
 fn a_pass_can_be_disabled() {
     let outcome = Sandbox::with_gcd().mlc("--jit --disable-pass inline --print-after=all gcd.ml");

@@ -11,7 +11,8 @@ fn assembly_of_largest(element: &str) -> String {
          let best, count = largest (Sys.opaque_identity (0., 0)) (Sys.opaque_identity [1.; 3.; 2.])
          let () = print_int (truncate best + count)"
     );
-    Sandbox::with(&[("twin.ml", &source)]).mlc("--emit=asm twin.ml").success()
+    let sandbox = Sandbox::with(&[("twin.ml", &source)]);
+    sandbox.shell("mlc --emit=asm twin.ml | grep -v ' twin.ml:.*: '").success()
 }
 
 #[test]

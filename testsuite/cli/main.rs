@@ -10,6 +10,7 @@ mod commands;
 mod debugging;
 mod dune;
 mod examples;
+mod explain;
 mod files;
 mod flags;
 mod generators;

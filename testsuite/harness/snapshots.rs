@@ -33,7 +33,11 @@ pub fn pass(case: &Case) {
     let without = case.compile(&sandbox, "--jit -O0");
     assert_same(without.success().as_bytes(), outcome.success().as_bytes(), "the output");
 
-    let (before, after) = first_change(&outcome.stderr, pass);
+    // The source lies beside the snapshot, so its lines are left out.
+    let is_quote =
+        |line: &&str| line.trim_start().starts_with("(* ") && !line.starts_with("(* after ");
+    let log: String = outcome.stderr.split_inclusive('\n').filter(|line| !is_quote(line)).collect();
+    let (before, after) = first_change(&log, pass);
     snapshot(
         &case.file("ir"),
         &format!("(* before {pass} *)\n{before}\n(* after {pass} *)\n{after}"),

@@ -1,4 +1,4 @@
-//! Keeps the listings of `docs/tour.md` true.
+//! Keeps the listings of `docs/tour.md` and `docs/explain.md` true.
 //!
 //! A fenced block that starts with `(* NAME.ml *)` is a file. In one that starts with `$ COMMAND`,
 //! the rest is what the command prints.
@@ -12,7 +12,11 @@ use std::path::Path;
 const FENCE: &str = "```";
 
 pub fn listings_are_true() {
-    let path = Path::new(REPOSITORY).join("docs/tour.md");
+    ["docs/tour.md", "docs/explain.md"].into_iter().for_each(check_page);
+}
+
+fn check_page(name: &str) {
+    let path = Path::new(REPOSITORY).join(name);
     let sandbox = Sandbox::new();
     let page = fs::read_to_string(&path).unwrap();
     let mut parts = page.split(FENCE).enumerate().map(|(index, text)| {

@@ -34,7 +34,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn bind_as(&mut self, variable: VariableId, value: Atoms, watch: ir::Watch) {
         let name = &self.source.variables[variable].name;
-        self.watch(name, &value, watch);
+        self.watch(variable, &value, watch);
         for var in value.iter().filter_map(|atom| atom.var()) {
             if self.program.variables[var].name.is_empty() {
                 self.program.variables[var].name = name.clone();

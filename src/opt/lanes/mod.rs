@@ -91,7 +91,13 @@ pub fn run(program: &mut Program, _: &Options) {
             }
             let flow = flow.get_or_insert_with(|| Flow::new(program, &graph));
             let site = Site { function, repeat: &repeat };
-            let Some(plan) = best_plan(program, flow, &summaries, site) else { continue };
+            let plan = match best_plan(program, flow, &summaries, site) {
+                Ok(plan) => plan,
+                Err(reason) => {
+                    program.remarks.add_to_loop(repeat.label, Remark::NoLanes(reason));
+                    continue;
+                }
+            };
             let is_inside = |inner: &Loop| plan.flat.loops.contains(&inner.label);
             if !chosen.iter().any(|(_, inner, rival)| is_inside(inner) && rival.beats(&plan)) {
                 let is_only_there = |owner| owner == function || plan.flat.inlined.contains(&owner);
@@ -102,6 +108,10 @@ pub fn run(program: &mut Program, _: &Options) {
     }
     let changed: Vec<_> = chosen.iter().map(|&(function, ..)| function).dedup().collect();
     for (function, repeat, plan) in chosen {
+        program.remarks.add_to_loop(repeat.label, Remark::Lanes(plan.entry.group));
+        for &inner in &plan.flat.loops {
+            program.remarks.add_to_loop(inner, Remark::WithinLanes);
+        }
         let groups = groups::write(program, &repeat, plan);
         program.edit(function, |_, body| replace_loop(body, repeat.label, groups));
     }
@@ -148,26 +158,33 @@ fn best_plan(
     flow: &mut Flow,
     summaries: &Summaries,
     site: Site,
-) -> Option<Plan> {
-    [false, true].into_iter().find_map(|with_recurrences| {
-        let mut flat = Flat::new(program, flow, summaries, site.repeat)?;
+) -> Result<Plan, &'static str> {
+    const CHAINED: &str = "each round needs the one before it";
+    let mut plan = |with_recurrences| {
+        let mut flat = Flat::new(program, flow, summaries, site.repeat).ok_or("it is too large")?;
         let mut memory = Memory::new(program, flow, &flat);
-        let mut rounds = Rounds::new(program, flow, &flat, &memory, with_recurrences)?;
+        let mut rounds =
+            Rounds::new(program, flow, &flat, &memory, with_recurrences).ok_or(CHAINED)?;
         let sums =
             Accumulators::find(&mut Knowledge { program, flow, memory: &memory }, &flat, &rounds);
         let cells = sums.map(|sums| sums.promote(program, flow, &mut flat, &rounds));
         if cells.is_some() {
             memory = Memory::new(program, flow, &flat);
-            rounds = Rounds::new(program, flow, &flat, &memory, with_recurrences)?;
+            rounds = Rounds::new(program, flow, &flat, &memory, with_recurrences).ok_or(CHAINED)?;
         }
         let (scratch, split) = split_with_scratch(program, flow, site, (&flat, &memory, &rounds));
         if cells.is_some_and(|cells| !cells.stay_in_lanes(&split)) {
-            return None;
+            return Err("it adds to elements that other work in it touches");
         }
-        let entry = Entry::new(program, flow, site, (&flat, &rounds, &scratch, &split))?;
+        let entry = Entry::new(program, flow, site, (&flat, &rounds, &scratch, &split))
+            .ok_or("too little of a round can run before the earlier ones end")?;
         let least = if entry.repeats { LEAST_SPEED_UP } else { LEAST_STRAIGHT_SPEED_UP };
-        (entry.speed_up >= least).then_some(Plan { flat, rounds, split, entry })
-    })
+        (entry.speed_up >= least)
+            .then_some(Plan { flat, rounds, split, entry })
+            .ok_or("lanes would gain too little")
+    };
+    // Without recurrences, the reason is the plainer one.
+    plan(false).or_else(|reason| plan(true).map_err(|_| reason))
 }
 
 /// An array that ordered code touches cannot be private, and that may make more code ordered.

@@ -50,6 +50,7 @@ impl Graph {
         while let ExprKind::Cast(inner) = &mut expr.kind {
             *expr = inner.take();
         }
+        self.causes.place = Some(expr.span);
         let class = match &mut expr.kind {
             ExprKind::Constant(_) => expr.ty,
             ExprKind::Variable(variable) => self.variables[*variable],
@@ -128,6 +129,7 @@ impl Graph {
                 unreachable!("instances leave no modules")
             }
         };
+        self.causes.place = Some(expr.span);
         self.connect(class, expected);
         expr.ty = class;
     }
@@ -275,7 +277,10 @@ impl Graph {
     fn pattern(&mut self, pattern: &mut Pattern, matched: Class) {
         let class = match &mut pattern.kind {
             PatternKind::Any => matched,
-            PatternKind::Variable(variable) => self.variables[*variable],
+            PatternKind::Variable(variable) => {
+                self.causes.bindings.push((*variable, pattern.span));
+                self.variables[*variable]
+            }
             PatternKind::Alias(inner, variable) => {
                 self.pattern(inner, self.variables[*variable]);
                 self.variables[*variable]
@@ -303,6 +308,7 @@ impl Graph {
                 self.child(function, Part::Argument)
             }
         };
+        self.causes.place = Some(pattern.span);
         self.connect(class, matched);
         pattern.ty = class;
     }

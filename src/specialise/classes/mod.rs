@@ -19,11 +19,14 @@
 //! type of each node of the program is its class.
 
 mod casts;
+mod causes;
 mod choices;
 mod demands;
 mod flow;
 mod layouts;
 mod tags;
+
+pub use causes::UniformVariable;
 
 use super::{Form, Ground, Grounds, Part, Program};
 use crate::core::{Constant, Type, VariableId};
@@ -54,6 +57,7 @@ pub struct Graph {
     /// The methods that have each label.
     methods: FxHashMap<Constant, Class>,
     choices: choices::Choices,
+    causes: causes::Causes,
     demands: Demands,
     layouts: layouts::Layouts,
 }
@@ -84,12 +88,14 @@ impl Graph {
             result: UNIFORM,
             methods: Default::default(),
             choices: Default::default(),
+            causes: Default::default(),
             demands: Demands::default(),
             layouts: Default::default(),
         };
         graph.variables = program.variables.iter().map(|it| graph.fresh(it.ty)).collect();
         graph.statements(&mut program.library);
         graph.statements(&mut program.statements);
+        graph.causes.place = None;
         graph.meet_demands(program);
         graph.find_slowed_classes();
         graph
@@ -103,6 +109,7 @@ impl Graph {
     /// Gives every node its final type, and writes the casts.
     pub fn settle(mut self, program: &mut Program) {
         self.slow_holders_of_tags();
+        program.uniform_variables = self.uniform_variables();
         for (variable, class) in program.variables.iter_mut().zip(self.variables.clone()) {
             variable.ty = self.layout_of(class);
         }
@@ -122,11 +129,19 @@ impl Graph {
         self.nodes[class].ground
     }
 
-    fn find(&mut self, mut class: Class) -> Class {
-        while self.nodes[class].parent != class {
+    fn find(&mut self, class: Class) -> Class {
+        let root = self.own_root(class);
+        self.nodes[root].parent
+    }
+
+    /// The root that a class has, or had before it became uniform.
+    fn own_root(&mut self, mut class: Class) -> Class {
+        while ![class, UNIFORM].contains(&self.nodes[class].parent) {
             let grandparent = self.nodes[self.nodes[class].parent].parent;
-            self.nodes[class].parent = grandparent;
-            class = grandparent;
+            if grandparent != UNIFORM {
+                self.nodes[class].parent = grandparent;
+            }
+            class = self.nodes[class].parent;
         }
         class
     }
@@ -191,7 +206,7 @@ impl Graph {
             }
             if self.ground(few) != self.ground(many) {
                 let Some(parts) = self.common_parts(few, many) else {
-                    self.make_uniform(vec![few, many]);
+                    self.make_uniform(vec![left, right]);
                     continue;
                 };
                 for (class, part) in itertools::iproduct!([few, many], parts) {
@@ -229,12 +244,14 @@ impl Graph {
     }
 
     fn make_uniform(&mut self, mut pending: Vec<Class>) {
+        let cause = self.cause_of_meeting(&pending);
         while let Some(class) = pending.pop() {
             let class = self.find(class);
             self.demands.casts_extensions |= class == EXTENSIBLE;
             let is_shared_scalar = class == self.ground(class);
             if !is_shared_scalar {
                 self.nodes[class].parent = UNIFORM;
+                self.causes.of_roots.insert(class, cause);
                 pending.extend(std::mem::take(&mut self.nodes[class].children).into_values());
             }
         }

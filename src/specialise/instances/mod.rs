@@ -209,6 +209,7 @@ impl<'a> Instantiator<'a> {
             hooks,
             views,
             uniform_views,
+            uniform_variables: Vec::new(),
             concurrency: self.concurrency,
         };
         let has_abstract_packages = self.packages.has_abstract;
