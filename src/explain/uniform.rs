@@ -3,7 +3,7 @@
 use super::{Evidence, note};
 use crate::diagnostic::Diagnostic;
 
-const HELP: &str = "a value is uniform if it may reach an existential, a polymorphic field or variant, an \
+const HELP: &str = "a value is uniform if it may reach an existential, a polymorphic field, an \
                     object, a first-class module, a cast, `Obj`, `Marshal` or a C stub";
 
 pub fn notes(Evidence { specialised, sources, .. }: &Evidence) -> Vec<Diagnostic> {

@@ -27,6 +27,8 @@ pub enum Op {
     Usually(bool),
     /// A value, to be returned in a way that no optimiser sees through.
     Opaque,
+    /// The same for our own passes alone, which would take two equal closures for one.
+    Hidden,
     /// A pointer, whose object the processor may start to bring into its cache.
     Prefetch,
     /// Does nothing, but the call before it is no tail call, just as in `f x; ()`.

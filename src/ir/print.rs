@@ -273,7 +273,7 @@ impl Printer<'_> {
             Op::Convert(kind) => format!("{} {all}", kind_name(*kind)),
             Op::Usually(outcome) => format!("{all}, usually {outcome}"),
             Op::Bits(_) => format!("bits {}", tuple(args)),
-            Op::Select | Op::Unpredictable | Op::Opaque | Op::Prefetch | Op::Tag => {
+            Op::Select | Op::Unpredictable | Op::Opaque | Op::Hidden | Op::Prefetch | Op::Tag => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
             Op::Length(_) => format!("length {all}"),

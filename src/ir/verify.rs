@@ -154,7 +154,7 @@ impl Verifier<'_> {
                 let kind = program.kind(binding.args[0]);
                 (smallvec![kind, Int], smallvec![kind])
             }
-            Op::Arithmetic(_) | Op::Opaque | Op::Unpredictable | Op::Usually(_) => {
+            Op::Arithmetic(_) | Op::Opaque | Op::Hidden | Op::Unpredictable | Op::Usually(_) => {
                 (smallvec![last; binding.args.len()], smallvec![last])
             }
             Op::Compare(_) => (smallvec![last, last], smallvec![Bool]),

@@ -5,6 +5,7 @@ use super::convention::{Convention, Passing, TOP};
 use super::function::Emitter;
 use super::layout::WORD;
 use super::module::Memory;
+use super::parts::Effort;
 use super::roots::Collects;
 use super::runtime::Runtime;
 use super::threads::Own;
@@ -70,7 +71,7 @@ impl<'c> Emitter<'_, 'c> {
             && !self.descents.iter().any(|&it| std::ptr::eq(it, binding));
         if may_be_endless && callee == self.id {
             call.set_tail_call_kind(LLVMTailCallKind::LLVMTailCallKindNoTail);
-        } else if may_be_endless {
+        } else if may_be_endless && self.unit.effort() == Effort::Full {
             // This stays even if the callee is inlined.
             self.call_intrinsic("llvm.sideeffect", &[], &[]);
         }

@@ -221,7 +221,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.note_predictability(binding.args[0], chosen.as_instruction_value());
                 chosen
             }
-            Op::Unpredictable => args[0],
+            Op::Unpredictable | Op::Hidden => args[0],
             Op::Usually(outcome) => self.expect(args[0], outcome),
             Op::Opaque => self.opaque(args[0], kind()),
             Op::InUse => return self.note_in_use(args[0], args[1]),

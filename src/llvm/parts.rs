@@ -7,14 +7,16 @@
 //! part 0    every static object, and the table through which the runtime enters
 //! Full      the functions that do the most arithmetic for their size, up to a budget
 //! Light     the others that may run often
-//! Least     those that run a few times, and have no loop
+//! Least     those that run a few times, and have no loop; and rarely chosen copies
 //! ```
 
 use super::Options;
 use super::heat::Heat;
 use super::profile::Weights;
-use crate::ir::{CallGraph, FunctionId, Program, Role};
+use crate::ir::{CallGraph, End, Function, FunctionId, Program, Role};
 use index_vec::IndexVec;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 /// How hard LLVM tries. The times are for a thousand operations of the IR.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +35,10 @@ const LARGEST_UNCUT: usize = 10_000;
 const PART_SIZE: usize = 10_000;
 /// The code that gets full effort: this much, and this share of the program.
 const FULL_BUDGET: (usize, f64) = (4000, 0.08);
+
+/// A function this small costs little at any effort.
+const SMALL: usize = 16;
+const SEVERAL_COPIES: usize = 4;
 
 pub struct Part {
     pub effort: Effort,
@@ -87,7 +93,10 @@ fn choose_efforts(
         Some(Weights::new(program, id).work(&program.functions[id].body, entries))
     };
     let measured: IndexVec<FunctionId, _> = sizes.indices().map(measured).collect();
-    let mut busy: Vec<_> = graph.functions().filter(|&id| !heat.is_idle(id)).collect();
+    let seldom = seldom_entered(program, graph, sizes);
+    let is_busy =
+        |id: &FunctionId| !heat.is_idle(*id) && (measured[*id].is_some() || !seldom.contains(id));
+    let mut busy: Vec<_> = graph.functions().filter(is_busy).collect();
     // Real programs spend most of their time in small functions that have many callers.
     let density = |id: FunctionId| {
         let callers = f64::from(graph.uses[id].calls.max(1));
@@ -109,4 +118,22 @@ fn choose_efforts(
         .filter(|&id| graph.uses[id].runs_in_lanes)
         .for_each(|id| efforts[id] = Effort::Full);
     efforts
+}
+
+/// A code pointer chooses among scores of functions. If the applications of a functor have made
+/// several copies of one, each gets very few of the calls, and with no loop each is soon done.
+fn seldom_entered(
+    program: &Program,
+    graph: &CallGraph,
+    sizes: &IndexVec<FunctionId, usize>,
+) -> FxHashSet<FunctionId> {
+    let is_brief = |&id: &FunctionId| {
+        let Function { role, body, .. } = &program.functions[id];
+        *role != Role::Gate
+            && sizes[id] > SMALL
+            && !body.contains(|it| matches!(it.end, End::Loop(_)))
+    };
+    let entries = graph.indirect.iter().copied().filter(is_brief);
+    let copies = entries.into_group_map_by(|&id| program.functions[id].span).into_values();
+    copies.filter(|copies| copies.len() >= SEVERAL_COPIES).flatten().collect()
 }

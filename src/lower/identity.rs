@@ -70,6 +70,6 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn hide_closure(&mut self, closure: Atom) -> Atom {
-        self.value(Op::Opaque, &[closure], Kind::Pointer)
+        self.value(Op::Hidden, &[closure], Kind::Pointer)
     }
 }

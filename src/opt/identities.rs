@@ -2,8 +2,8 @@
 //! values look alike to the simplifier, so it is not shown one of those values.
 //!
 //! ```text
-//! let f = closure listener [counter] in          let hidden = opaque counter in
-//! .. f == g ..                            =>     let f = closure listener [hidden] in ..
+//! let f = closure listener [counter] in          let unseen = hidden counter in
+//! .. f == g ..                            =>     let f = closure listener [unseen] in ..
 //! ```
 
 use super::Options;
@@ -54,7 +54,7 @@ pub fn run(program: &mut Program, _: &Options) {
                 if needs_identity(&binding)
                     && let Some(last) = binding.args.last_mut()
                 {
-                    *last = builder.value(Op::Opaque, &[*last], builder.program.kind(*last));
+                    *last = builder.value(Op::Hidden, &[*last], builder.program.kind(*last));
                 }
                 Some(binding)
             })

@@ -29,12 +29,18 @@ pub fn run(program: &mut Program, _: &Options) {
     for id in graph.scalar_functions() {
         // The loops that stand for a search's tail calls seldom run long enough to repay the tests.
         let is_search = program.unfolded.contains(&id);
+        // Nor do those that merely scan text, which in a large program are too many to copy.
+        let is_spared = |program: &Program, body: &Block| {
+            let reads_array =
+                |it: &Let| matches!(it.op, Op::Get(id, _) if !program.elements[id].is_string());
+            is_search || program.is_large && !body.contains(|block| block.lets().any(reads_array))
+        };
         let writes = |block: &Block| block.lets().any(|it| matches!(it.op, Op::Set(..)));
         program.edit(id, |program, body| {
             body.each_block_mut(&mut |block| {
                 if let End::Loop(repeat) = &block.end
                     && repeat.is_innermost()
-                    && (!is_search || repeat.body.contains(writes))
+                    && (!is_spared(program, &repeat.body) || repeat.body.contains(writes))
                     && repeat.body.size() <= LARGEST_LOOP
                     && let Some(versions) =
                         version(&mut speculate::builder(program), &mut flow, repeat)

@@ -467,7 +467,9 @@ impl Flow {
             (Op::Select, ..) => {
                 args[1..].iter().for_each(|&choice| self.pass(program, &[choice], results))
             }
-            (Op::Opaque | Op::FirstElement(_), ..) => self.pass(program, args, results),
+            (Op::Opaque | Op::Hidden | Op::FirstElement(_), ..) => {
+                self.pass(program, args, results)
+            }
             (&Op::Check(raised), ..) => {
                 let exception = self.place(Place::Exception);
                 self.receive(program, exception, Atom::Static(raised));

@@ -70,6 +70,8 @@ impl Converter<'_> {
 
         let params: Kinds = [Kind::Pointer].iter().chain(taken).copied().collect();
         let entry = self.builder.declare(format!("enter_{name}").into(), &params, &results);
+        let functions = &mut self.builder.program.functions;
+        functions[entry].span = functions[id].span;
         let mut code: Atoms = smallvec![self.builder.program.intern(Static::Code(entry))];
         if awaited.len() > 1 {
             code.insert(0, self.curry(Application(class, awaited.clone(), params, results)));

@@ -46,7 +46,12 @@ impl Footprint {
             // It may wait for another thread, whose writes later rounds must then see.
             Op::External(_) if program.has_threads() => self.is_unknown = true,
             Op::External(_) | Op::ExternalElement(_) => self.calls_c = true,
-            Op::NewArray(..) | Op::Check(_) | Op::KeepFrame | Op::Watch(_) | Op::Opaque => {}
+            Op::NewArray(..)
+            | Op::Check(_)
+            | Op::KeepFrame
+            | Op::Watch(_)
+            | Op::Opaque
+            | Op::Hidden => {}
             Op::Lane | Op::HasTime => {}
             // No lane reads a Bigarray, and it has no pointers.
             Op::GetOutside(_) | Op::SetOutside(_) => {}
