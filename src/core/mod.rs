@@ -25,3 +25,6 @@ pub use print::{Names, print_statements};
 pub use tree::*;
 pub use types::*;
 pub use verify::verify;
+
+/// From this many fields on, OCaml updates a record by copying it, and then storing the new fields.
+pub const WIDE_RECORD: usize = 256;

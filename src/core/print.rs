@@ -340,6 +340,11 @@ impl Printer<'_> {
                 self.put(" <- ");
                 self.expr(value);
             }
+            ExprKind::Copy(record, _) => {
+                self.put("{ ");
+                self.expr(record);
+                self.put(" with }");
+            }
             ExprKind::AssertFailure => self.put("assert false"),
         }
     }

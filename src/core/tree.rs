@@ -109,6 +109,8 @@ pub enum ExprKind {
     Construct(ConstructorId, Vec<Expr>),
     Field(Box<Expr>, ConstructorId, usize),
     SetField(Box<Expr>, ConstructorId, usize, Box<Expr>),
+    /// A new block with the fields of a wide record. `SetField` may then replace even immutable ones.
+    Copy(Box<Expr>, ConstructorId),
     /// The same value, at the type of this node.
     Cast(Box<Expr>),
     /// `(module M : S)`.

@@ -171,8 +171,10 @@ impl Verifier<'_> {
             ExprKind::Construct(id, fields) => self.has_fields(*id, fields.len())?,
             &ExprKind::Field(_, id, index) | &ExprKind::SetField(_, id, index, _) => {
                 let constructor = &self.program.types.constructors[id];
-                let is_allowed =
-                    |field: &Field| field.mutable || matches!(expr.kind, ExprKind::Field(..));
+                let may_be_copy = constructor.fields.len() >= WIDE_RECORD;
+                let is_allowed = |field: &Field| {
+                    field.mutable || may_be_copy || matches!(expr.kind, ExprKind::Field(..))
+                };
                 require(constructor.fields.get(index).is_some_and(is_allowed), || {
                     format!("field {index} of `{}` is missing or immutable", constructor.name)
                 })?

@@ -95,7 +95,7 @@ impl Expr {
             Tuple(parts) | Array(parts) | List(parts) | Construct(_, parts) => {
                 parts.iter().for_each(visit)
             }
-            Field(inner, ..) | Cast(inner) => visit(inner),
+            Field(inner, ..) | Copy(inner, _) | Cast(inner) => visit(inner),
             Pack(module, _) => module.for_each_child(visit),
         }
     }

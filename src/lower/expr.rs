@@ -85,6 +85,13 @@ impl<'a> Lowerer<'a> {
                 self.note_read(owner, &value);
                 self.project(&layout, &value, *field)
             }
+            ExprKind::Copy(record, constructor) => {
+                let Storage::Block(shape) = self.case_layout(ty, *constructor).storage else {
+                    unreachable!("its class has a block")
+                };
+                let original = self.evaluate(record);
+                self.call_derived(super::derive::Derived::Copy(shape), &original)
+            }
             ExprKind::SetField(record, constructor, field, value) => {
                 let (value, block, owner) =
                     (self.evaluate(value), self.evaluate(record), record.ty);

@@ -1,5 +1,6 @@
 //! `{ r with f = v }` names every field of `r`. For a wide record, that much code at each update
 //! would grow with the square of the program, so all its updates share a function that copies it.
+//! Where the type of the widest records cannot change, the checker has already written that call.
 //!
 //! ```text
 //! new t {r.0, v, r.2, .., r.99}      =>      let c = copy (r) in c.1 <- v; c
@@ -8,13 +9,11 @@
 use super::Lowerer;
 use super::derive::Derived;
 use super::layout::{CaseLayout, Storage};
-use crate::core::{Expr, ExprKind, VariableId};
+use crate::core::{Expr, ExprKind, VariableId, WIDE_RECORD};
 use crate::ir::{Atom, Atoms, Build, End, Kind, Op, Placement, ShapeId};
 use smallvec::smallvec;
 
 const FEWEST_KEPT: usize = 64;
-/// From this many fields on, OCaml too copies the record before it computes the new fields.
-const COPIED_FIRST: usize = 256;
 
 impl<'a> Lowerer<'a> {
     /// The value of a construction, if it takes nearly all of its `fields` from one record.
@@ -25,7 +24,7 @@ impl<'a> Lowerer<'a> {
         fields: &'a [Expr],
     ) -> Option<Atoms> {
         let Storage::Block(shape) = layout.storage else { return None };
-        let is_order_seen = self.program.shapes[shape].is_mutable() && fields.len() < COPIED_FIRST;
+        let is_order_seen = self.program.shapes[shape].is_mutable() && fields.len() < WIDE_RECORD;
         if fields.len() < FEWEST_KEPT || is_order_seen || self.plan.has_hole_in(whole) {
             return None;
         }

@@ -76,9 +76,12 @@ fn updates_of_a_wide_record_share_their_code() {
         each(|n| format!("f{n} = [0];")),
     );
     let sandbox = Sandbox::with(&[("wide.ml", &source)]);
-    assert!(sandbox.mlc("--emit=knf wide.ml").success().lines().count() < 10_000);
+    for stage in ["typed", "knf"] {
+        assert!(sandbox.mlc(&format!("--emit={stage} wide.ml")).success().len() < 500_000);
+    }
     for mode in ["-O2", "--uniform"] {
-        let outcome = sandbox.shell(&format!("mlc {mode} wide.ml && MLC_GC_STRESS=1 ./wide"));
+        let outcome =
+            sandbox.shell(&format!("mlc --verify-ir {mode} wide.ml && MLC_GC_STRESS=1 ./wide"));
         assert_eq!(outcome.success(), "07702992990");
     }
 }

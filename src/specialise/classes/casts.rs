@@ -126,6 +126,7 @@ impl Graph {
                 let owner = self.settle_object(record);
                 ty = self.types.part(owner, Part::Field(*case, *field));
             }
+            ExprKind::Copy(record, _) => self.expect(record, ty),
             ExprKind::SetField(record, case, field, value) => {
                 let owner = self.settle_object(record);
                 self.expect(value, self.types.part(owner, Part::Field(*case, *field)));

@@ -84,6 +84,10 @@ impl Graph {
         }
     }
 
+    pub(super) fn demand_block(&mut self, class: Class) {
+        self.demands.blocks.push(class);
+    }
+
     pub(super) fn note_retyping(&mut self, original: Class, retyped: Class) {
         self.demands.retypings.push((original, retyped));
     }

@@ -118,6 +118,12 @@ impl Graph {
                 array
             }
             ExprKind::Field(record, case, field) => self.field(record, *case, *field),
+            ExprKind::Copy(record, case) => {
+                let class = self.owner(expected, *case);
+                self.expr(record, class);
+                self.demand_block(class);
+                class
+            }
             ExprKind::SetField(record, case, field, value) => {
                 let field = self.field(record, *case, *field);
                 self.expr(value, field);

@@ -129,6 +129,13 @@ impl<'a> Instantiator<'a> {
                     }
                 }
             }
+            &ExprKind::Copy(ref record, constructor) => {
+                let ConstructorValue::Known(case) = self.constructor(self.frame, constructor)
+                else {
+                    unreachable!("only extensions are packed")
+                };
+                ExprKind::Copy(self.boxed(record), case)
+            }
             &ExprKind::SetField(ref record, constructor, field, ref value) => {
                 let (record, value) = (self.boxed(record), self.boxed(value));
                 match self.constructor(self.frame, constructor) {

@@ -48,7 +48,7 @@ impl Checker<'_> {
                 matches!(&function.kind, External(it) if raises(&it.symbol)) && all(arguments)
             }
             Pack(module, _) => self.is_nonexpansive_module(module),
-            Try(..) | While(..) | For(_) | SetField(..) | Slot(_) => false,
+            Try(..) | While(..) | For(_) | SetField(..) | Copy(..) | Slot(_) => false,
         }
     }
 

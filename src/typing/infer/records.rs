@@ -1,7 +1,7 @@
 //! Building records, and using their fields.
 
 use super::build::{block, plain_let, wildcard};
-use crate::core::{Expr, ExprKind, Pattern, PatternKind};
+use crate::core::{Expr, ExprKind, Pattern, PatternKind, Statement, WIDE_RECORD};
 use crate::diagnostic::Warning;
 use crate::source::Span;
 use crate::syntax::ast::{self, Path};
@@ -177,6 +177,21 @@ impl Checker<'_> {
         for (position, (_, value)) in positions.into_iter().zip(given) {
             values[position] = Some(value);
         }
+        let is_monomorphic = matches!(self.types.shape(record.result), Shape::Named(_, arguments) if arguments.is_empty());
+        let is_copied = is_monomorphic
+            && !record.is_private
+            && values.len() >= WIDE_RECORD.max(given.len() + 1);
+        let base = match base {
+            Some((base, subject)) if is_copied => {
+                let has_field = Reason::HasField(paths[0].span());
+                let ty = self.instance(record.result);
+                let base = self.conform(subject, base, has_field.expects(ty))?;
+                let update =
+                    self.wide_update(env, &record, self.retype(base, ty), &values, span)?;
+                return self.conform(Subject::Expression, update, expected);
+            }
+            other => other,
+        };
         let (ty, types) = self
             .decompose(Subject::Expression, span, expected, |this| this.record_instance(&record))?;
         if record.is_private {
@@ -223,6 +238,35 @@ impl Checker<'_> {
             return Err(Problem::MissingFields(names, ty).at(span));
         };
         Ok(block(statements, Expr { kind: ExprKind::Construct(id, fields), ty, span }, span))
+    }
+
+    /// `let r = copy base in r.x <- e; r`. To name each field at each update would take quadratic time.
+    fn wide_update(
+        &mut self,
+        env: &Env,
+        record: &Record,
+        base: Expr,
+        values: &[Option<&ast::Expr>],
+        span: Span,
+    ) -> Result<Expr> {
+        let (id, ty, mut statements) = (self.record_id(record), base.ty, Vec::new());
+        let mut is_nonexpansive = self.is_nonexpansive(&base);
+        let copy = Expr { kind: ExprKind::Copy(Box::new(base), id), ty, span };
+        let copy = self.save("record", copy, &mut statements);
+        for (index, (value, field)) in values.iter().zip(record.fields.iter()).enumerate() {
+            let Some(value) = value else { continue };
+            let expected = Reason::Declared(field.span).expects(self.instance(field.ty));
+            let value = self.check_field(env, value, expected)?;
+            is_nonexpansive &= !field.is_mutable && self.is_nonexpansive(&value);
+            let kind =
+                ExprKind::SetField(Box::new(self.read(copy, span)), id, index, Box::new(value));
+            let unit = Expected::inferred(self.fresh_type());
+            statements.push(Statement::Eval(self.of_unit_type(kind, span, unit)?));
+        }
+        // The last field is computed first.
+        statements[1..].reverse();
+        self.judge(span, is_nonexpansive);
+        Ok(block(statements, self.read(copy, span), span))
     }
 
     /// The checked `operand`, its record, and the position and type of the field `path`.

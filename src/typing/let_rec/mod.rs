@@ -110,9 +110,8 @@ impl Checker<'_> {
             Pack(module, _) => self.is_sized_module(module, sized),
             Constant(_) | Function(_) | Tuple(_) | Array(_) | List(_) | Construct(..) => true,
             While(..) | For(_) | SetField(..) | Slot(_) => true,
-            Member(..) | External(_) | Match(_) | Try(..) | If(..) | Field(..) | AssertFailure => {
-                false
-            }
+            Member(..) | External(_) | Match(_) | Try(..) | If(..) | Field(..) | Copy(..)
+            | AssertFailure => false,
         }
     }
 

@@ -108,7 +108,7 @@ impl<'a, 'c> Uses<'a, 'c> {
                 Some(Allocator::Ready) => self.all(arguments, mode),
                 None => self.all([&**function].into_iter().chain(arguments), inspected),
             },
-            Field(record, ..) => self.expr(record, inspected),
+            Field(record, ..) | Copy(record, _) => self.expr(record, inspected),
             SetField(record, _, _, value) => self.all([&**record, value], inspected),
             Cast(inner) => self.expr(inner, mode),
             // Packing a module that exists already copies its members.
