@@ -1,6 +1,7 @@
 /* Feeds damaged messages to Marshal's reader, to be run under AddressSanitizer. The message and the
    room for its objects each come from malloc, at their exact sizes, so that any stray access shows.
    The argument is the number of rounds. */
+#include "caml/bigarray.h"
 #include "caml/custom.h"
 #include "caml/intext.h"
 #include "marshal/marshal.h"
@@ -26,8 +27,11 @@ word *mlc_allocate(size_t words) {
 void mlc_give_back_below(word *, word *first_used) { room_used = first_used; }
 mlc_object *mlc_block_create(uint64_t, int64_t) { return (mlc_object *)(atom + 1); }
 void mlc_finalise_custom(mlc_object *, void (*)(mlc_object *), size_t) {}
+void mlc_expect_outside_bytes(size_t) {}
+const struct custom_operations mlc_bigarray_operations;
+uintnat caml_ba_byte_size(struct caml_ba_array *) { abort(); }
 mlc_string *mlc_io_string(const void *, size_t) { abort(); }
-io_text mlc_text;
+_Thread_local io_text mlc_text;
 void mlc_text_grow(size_t) { abort(); }
 void mlc_exit_fatally(const char *) { abort(); }
 
@@ -138,7 +142,7 @@ int main(int, char **argv) {
     room = room_used = room_end = NULL;
     mlc_unmarshal(exact, length);
     check_objects();
-    accepted += mlc_marshal_last_outcome == MARSHAL_DONE;
+    accepted += mlc_marshal_last.outcome == MARSHAL_DONE;
     free(exact);
     free(room);
   }
