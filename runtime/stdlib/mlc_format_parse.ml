@@ -22,6 +22,9 @@ type options = {
 }
 
 open struct
+  (* Quicker than String.contains on a few letters. *)
+  let[@inline] contains (letters : string) (letter : char) : bool = String.exists (( = ) letter) letters
+
   (* ---- Failures ---- *)
 
   let[@inline never] invalid (reader : reader) (cause : string) : 'a =
@@ -72,15 +75,15 @@ open struct
 
   let flags (reader : reader) : string =
     let first = reader.place in
-    while String.contains "0-+# " (peek reader) do
-      if reader.is_strict && String.contains (since reader first) (peek reader) then
+    while contains "0-+# " (peek reader) do
+      if reader.is_strict && contains (since reader first) (peek reader) then
         invalid_at reader reader.place (Printf.sprintf "duplicate flag %C" (peek reader));
       advance reader
     done;
     since reader first
 
   let padding (reader : reader) (start : int) (flags : string) : padding =
-    let has flag = String.contains flags flag in
+    let has flag = contains flags flag in
     if has '-' && has '0' then clash_if_strict reader start "0" '-';
     let side = if has '-' then Left else if has '0' then Zeros else Right in
     if is_digit (peek reader) then Lit_padding (side, natural reader)
@@ -105,7 +108,7 @@ open struct
           let flags = if eat reader '-' then "-" ^ flags else (ignore (eat reader '+'); flags) in
           { given with flags; precision = Lit_precision (natural reader) }
 
-  let has (options : options) (flag : char) : bool = String.contains options.flags flag
+  let has (options : options) (flag : char) : bool = contains options.flags flag
 
   (* The width of a conversion that can have no other kind of padding. *)
   let[@inline never] width (reader : reader) (options : options) (letter : char)
@@ -135,7 +138,7 @@ open struct
 
   let[@inline never] int_kind (reader : reader) (options : options) (letter : char) : int_conv =
     let plus = has options '+' and space = has options ' ' and hash = has options '#' in
-    let is_signed = letter = 'd' || letter = 'i' and is_decimal = String.contains "diu" letter in
+    let is_signed = letter = 'd' || letter = 'i' and is_decimal = contains "diu" letter in
     let refuse what other = clash_if_strict reader options.start what other in
     if hash && is_decimal && (plus || space) then refuse "'#'" letter;
     if plus && space then refuse "'+'" ' ';
@@ -185,7 +188,7 @@ open struct
 
   let[@inline never] refuse_unused (reader : reader) (options : options) (letter : char)
       (is_integer : bool) : unit =
-    let is_among letters = String.contains letters letter and { start; is_ignored; _ } = options in
+    let is_among letters = contains letters letter and { start; is_ignored; _ } = options in
     let is_float = is_among "feEgGFhH" in
     if reader.is_strict then (
       let refuse flag =
@@ -301,8 +304,8 @@ and description (reader : reader) : format =
 
 and[@inline never] conversion (reader : reader) (options : options) : tree -> tree =
   let { start; is_ignored; padding; precision; _ } = options and letter = next reader in
-  let is_int_letter char = String.contains "diuxXo" char in
-  let is_sized = String.contains "lnL" letter && is_at reader 0 is_int_letter in
+  let is_int_letter char = contains "diuxXo" char in
+  let is_sized = contains "lnL" letter && is_at reader 0 is_int_letter in
   let plain_width shown = width reader options (if is_ignored then '_' else shown) in
   let skip ignored rest = Ignored_param (ignored, rest) in
   let either ignored = if is_ignored then skip ignored else heeded ignored in
