@@ -33,9 +33,6 @@ pub enum Op {
     Prefetch,
     /// Does nothing, but the call before it is no tail call, just as in `f x; ()`.
     KeepFrame,
-    /// A local array and an int: the collector is to read only this many elements. The first comes
-    /// right after the array is made.
-    InUse,
     /// Gives whether a signal is waiting for its handler to run.
     IsPollRequested,
     /// In code that runs in lanes: gives the number of this one.

@@ -281,7 +281,6 @@ impl Printer<'_> {
             Op::IsImmediate => format!("is immediate {all}"),
             Op::UniformTag => format!("uniform tag {all}"),
             Op::UniformSize => format!("uniform size {all}"),
-            Op::InUse => "in use".into(),
             Op::IsPollRequested => "poll requested".into(),
             Op::Lane => "lane".into(),
             Op::HasTime => "has time".into(),

@@ -165,7 +165,6 @@ impl Verifier<'_> {
 
             Op::Check(_) => (smallvec![Bool], smallvec![]),
             Op::New(shape, _) => (program.shapes[shape].kinds(), smallvec![Pointer]),
-            Op::InUse => (smallvec![Kind::Pointer, Kind::Int], smallvec![]),
             Op::Entry(_) => (smallvec![], smallvec![Kind::Int64]),
             Op::IsPollRequested | Op::HasTime => (smallvec![], smallvec![Bool]),
             Op::Lane => (smallvec![], smallvec![Int]),

@@ -136,20 +136,11 @@ impl<'c> Emitter<'_, 'c> {
         build.results(build.empty_assembly(ty, "=r,0", true, &[object]))[0]
     }
 
-    /// The collector reads only as many elements as an array's length says.
-    pub(super) fn note_in_use(&self, array: Value<'c>, count: Value<'c>) -> Vec<Value<'c>> {
-        if self.effects.allocates {
-            self.build.store(array, count, None);
-        }
-        Vec::new()
-    }
-
     pub(super) fn new_array(
         &mut self,
         binding: &Let,
         (element, placement): (ElementId, Placement),
         args: &[Value<'c>],
-        rest: &[Statement],
     ) -> Value<'c> {
         let (build, layout) = (self.build, &self.unit.elements[element]);
         let length = match placement {
@@ -168,9 +159,8 @@ impl<'c> Emitter<'_, 'c> {
             }
         }
         let is_uniform = layout.form == ArrayForm::Uniform;
-        let starts_empty = matches!(rest.first(), Some(Statement::Let(Let { op: Op::InUse, .. })));
         let is_read = is_uniform || placement != Placement::Stack || self.is_scanned(binding);
-        if layout.element.pointers > 0 && is_read && !starts_empty {
+        if layout.element.pointers > 0 && is_read {
             let filler = if is_uniform { Atom::tagged(0) } else { Atom::zero(Kind::Pointer) };
             for offset in (layout.first_element()..size - before).step_by(WORD as usize) {
                 build.store(build.offset(array, offset as i64), self.atom(filler), None);

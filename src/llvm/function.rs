@@ -224,7 +224,6 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Unpredictable | Op::Hidden => args[0],
             Op::Usually(outcome) => self.expect(args[0], outcome),
             Op::Opaque => self.opaque(args[0], kind()),
-            Op::InUse => return self.note_in_use(args[0], args[1]),
             Op::IsPollRequested => self.is_poll_requested(),
             Op::Fence => return self.fence(AtomicOrdering::Acquire),
             Op::KeepFrame => return Vec::new(),

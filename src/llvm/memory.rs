@@ -33,9 +33,7 @@ impl<'c> Emitter<'_, 'c> {
         };
         Some(match binding.op {
             Op::New(shape, placement) => self.new_block(binding, (shape, placement), args, rest),
-            Op::NewArray(element, placement) => {
-                self.new_array(binding, (element, placement), args, rest)
-            }
+            Op::NewArray(element, placement) => self.new_array(binding, (element, placement), args),
             Op::Tag => {
                 let address = build.offset(args[0], HEADER_OFFSET + TAG_SHIFT as i64 / 8);
                 let tag = read(address, Memory::Header);

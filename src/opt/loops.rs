@@ -48,7 +48,7 @@ pub struct Repetition {
     function: FunctionId,
     label: Label,
     /// Which parameters some recursive call changes.
-    pub varies: Vec<bool>,
+    varies: Vec<bool>,
 }
 
 impl Repetition {
@@ -119,10 +119,6 @@ pub fn deepen(builder: &mut Builder, depth: Atom) -> Atom {
     let has_room = builder.compare(Comparison::Less, depth, Atom::int(MOST_FRAMES));
     builder.effect(Op::Check(Program::STACK_OVERFLOW), &[has_room]);
     builder.arithmetic(Arithmetic::AddExact, depth, Atom::int(1))
-}
-
-pub fn with_depth(values: &[Atom], depth: Atom) -> Atoms {
-    values.iter().copied().chain([depth]).collect()
 }
 
 /// Makes each return of a body that now loops go through `finish`, since calls that the loop

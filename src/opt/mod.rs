@@ -11,7 +11,6 @@ mod closures;
 mod dead_code;
 mod destinations;
 mod exits;
-mod explicit_stack;
 mod fold;
 mod frames;
 mod handlers;
@@ -91,7 +90,6 @@ passes! {
     UNBOX = "unbox", Some(2), unbox::run, "Passes the fields of a block in its place, if it stays in one function";
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
-    EXPLICIT_STACK = "explicit-stack", Some(2), explicit_stack::run, "Turns linear recursion into loops over a small stack";
     RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
     BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
     HANDLERS = "handlers", Some(1), handlers::run, "Turns a raise that its own function catches into a jump";
@@ -107,7 +105,7 @@ passes! {
 }
 
 /// These lose frames or raises that a backtrace would show, and so do not run with -g.
-const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, EXPLICIT_STACK, BASE_CASE, HANDLERS, LANES];
+const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, BASE_CASE, HANDLERS, LANES];
 
 /// The size of the largest program for which build time is no concern.
 const LARGEST_SMALL: usize = 8000;
@@ -163,7 +161,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
-        run(&[PREFETCH, RECURSION, EXPLICIT_STACK, BASE_CASE, INLINE]);
+        run(&[PREFETCH, RECURSION, BASE_CASE, INLINE]);
         // A cell that is written under a handler has to stay in memory.
         run(&[HANDLERS, CELLS, SINK, MIXED_LOOPS, SIMPLIFY]);
         // Ranges are sharpest once each copy of a function has its own.
