@@ -29,7 +29,9 @@ typedef struct {
 
 static _Thread_local record records[RECORDS];
 
-int64_t mlc_vector_level(void) {
+int64_t mlc_vector_level;
+
+int64_t mlc_find_vector_level(void) {
 #if defined(__x86_64__)
 #define HAS(feature) __builtin_cpu_supports(feature)
   if (!(HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("popcnt"))) return 0;
@@ -74,7 +76,7 @@ int64_t mlc_lanes_level(int64_t loop_number) {
     return 0;
   }
   int64_t step = loop->groups++ - (SHORTEST_INTERVAL + loop->interval);
-  return step < 0 || race(loop, step) ? mlc_vector_level() : 0;
+  return step < 0 || race(loop, step) ? mlc_vector_level : 0;
 }
 
 void mlc_lanes_report(int64_t loop_number, int64_t gain) {

@@ -197,7 +197,8 @@ int32_t mlc_hash_string(int32_t hash, const mlc_string *string);
 
 /* Which `VectorSet` of src/llvm/target.rs the processor has: 0 for none, 1 for AVX2 or NEON, and 2
    for AVX-512. */
-int64_t mlc_vector_level(void);
+extern int64_t mlc_vector_level;
+int64_t mlc_find_vector_level(void);
 /* The same, or 0 while a loop does without its lanes. */
 int64_t mlc_lanes_level(int64_t loop_number);
 void mlc_lanes_report(int64_t loop_number, int64_t gain);

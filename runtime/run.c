@@ -42,6 +42,7 @@ static void reserve_memory(void) {
 
 int mlc_run(const mlc_program *program, int argc, char **argv) {
   mlc_running_program = program;
+  mlc_vector_level = mlc_find_vector_level();
   mlc_argc = argc;
   mlc_argv = argv;
   mlc_channel_start();

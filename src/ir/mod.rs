@@ -28,7 +28,7 @@ pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, Static
 pub use exceptions::{ExceptionSet, Raises};
 pub use lanes::{Costs, Divergence, Lanes};
 pub use op::{
-    Access, Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, atom_count,
+    Access, Arithmetic, Comparison, External, ExternalId, Groups, Op, Placement, Vector, atom_count,
 };
 pub use profile::{Counts, Profile, switches};
 pub use remarks::{Remark, Remarks};
@@ -216,12 +216,14 @@ pub enum Role {
     Lanes(Lanes),
     /// Lanes call it, and nothing else does.
     InLanes,
+    /// Its values may be vectors with this many lanes. See [`Vector`].
+    Vectors(u8),
 }
 
 impl Role {
     /// Only a few operations can run in lanes, so a pass that adds others leaves such code alone.
     pub fn runs_in_lanes(self) -> bool {
-        matches!(self, Self::Lanes(_) | Self::InLanes)
+        matches!(self, Self::Lanes(_) | Self::InLanes | Self::Vectors(_))
     }
 }
 
@@ -257,6 +259,8 @@ pub struct Program {
     pub exposes_extensions: bool,
     /// The recursive functions that have been inlined into themselves.
     pub unfolded: rustc_hash::FxHashSet<FunctionId>,
+    /// The loops that only finish what vectors have left, and so are short.
+    pub leftovers: rustc_hash::FxHashSet<Label>,
     /// Whether it can record backtraces.
     pub is_traced: bool,
     pub sites: Sites,

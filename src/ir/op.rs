@@ -37,6 +37,7 @@ pub enum Op {
     IsPollRequested,
     /// In code that runs in lanes: gives the number of this one.
     Lane,
+    Vector(Vector),
     /// In such code: gives whether it has run for less than it is allowed to.
     HasTime,
     /// A condition; raises this exception unless it holds.
@@ -99,6 +100,29 @@ pub enum Op {
     /// An index into an array that C defines; with a second argument, the value to store there.
     /// With none, gives the address of its elements.
     ExternalElement(ExternalId),
+}
+
+/// What makes vectors and takes them apart. Other operations work on each lane by itself, and take a
+/// number to be in every lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Vector {
+    /// Gives whether the processor has vector instructions. Only this one may stand in any function.
+    IsAvailable,
+    /// Gives whether it can also read and write only some lanes at little cost.
+    HasMasks,
+    /// A pointer; gives its address as an int.
+    Address,
+    /// An int for the first lane, to which each later lane adds this step. As an index it may have a
+    /// count too, and then only that many lanes touch memory.
+    Row(i8),
+    /// A number for each lane.
+    Pack,
+    /// A vector; gives what this lane holds.
+    Pick(u8),
+    /// A filler and a vector, whose values move up by this many lanes.
+    Shift(u8),
+    /// A condition; gives whether it holds in every lane.
+    All,
 }
 
 /// How many bytes are read or written, and how many each step of the index stands for.
@@ -220,6 +244,26 @@ impl Op {
         }
     }
 
+    /// The operation that reads what this one writes. Any other stays as it is.
+    pub fn as_read(&self) -> Self {
+        match *self {
+            Self::Set(element, part) => Self::Get(element, part),
+            Self::Store(shape, field) => Self::Load(shape, field),
+            Self::SetOutside(access) => Self::GetOutside(access),
+            _ => self.clone(),
+        }
+    }
+
+    /// The reverse of [`Self::as_read`].
+    pub fn as_write(&self) -> Self {
+        match *self {
+            Self::Get(element, part) => Self::Set(element, part),
+            Self::Load(shape, field) => Self::Store(shape, field),
+            Self::GetOutside(access) => Self::SetOutside(access),
+            _ => self.clone(),
+        }
+    }
+
     /// Whether the same arguments always give the same result, with no effect.
     pub fn is_repeatable(&self, program: &Program) -> bool {
         match self {
@@ -230,7 +274,7 @@ impl Op {
             | Self::Select
             | Self::Usually(_)
             | Self::Unpredictable => true,
-            Self::Tag | Self::Length(_) | Self::Closure(..) => true,
+            Self::Tag | Self::Length(_) | Self::Closure(..) | Self::Vector(_) => true,
             Self::IsImmediate | Self::UniformTag | Self::UniformSize | Self::CustomWord => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,
             Self::External(id) => {

@@ -283,6 +283,9 @@ impl Printer<'_> {
             Op::UniformSize => format!("uniform size {all}"),
             Op::IsPollRequested => "poll requested".into(),
             Op::Lane => "lane".into(),
+            Op::Vector(Vector::IsAvailable) => "has vectors".into(),
+            Op::Vector(Vector::HasMasks) => "has masks".into(),
+            Op::Vector(op) => format!("{} {}", format!("{op:?}").to_lowercase(), tuple(args)),
             Op::HasTime => "has time".into(),
             Op::Fence => "fence".into(),
             Op::Swap(_, field) => {

@@ -166,7 +166,11 @@ impl Verifier<'_> {
             Op::Check(_) => (smallvec![Bool], smallvec![]),
             Op::New(shape, _) => (program.shapes[shape].kinds(), smallvec![Pointer]),
             Op::Entry(_) => (smallvec![], smallvec![Kind::Int64]),
-            Op::IsPollRequested | Op::HasTime => (smallvec![], smallvec![Bool]),
+            Op::IsPollRequested
+            | Op::HasTime
+            | Op::Vector(Vector::IsAvailable | Vector::HasMasks) => (smallvec![], smallvec![Bool]),
+            Op::Vector(Vector::Address) => (smallvec![Pointer], smallvec![Int]),
+            Op::Vector(_) => (smallvec![last; binding.args.len()], smallvec![last]),
             Op::Lane => (smallvec![], smallvec![Int]),
             Op::Swap(shape, index) => {
                 (smallvec![Pointer, field(shape, index), field(shape, index)], smallvec![Bool])

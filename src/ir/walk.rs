@@ -132,6 +132,15 @@ impl Block {
         });
     }
 
+    pub fn replace_loop(&mut self, label: Label, replacement: Block) {
+        let mut replacement = Some(replacement);
+        self.each_block_mut(&mut |block| {
+            if matches!(&block.end, End::Loop(repeat) if repeat.label == label) {
+                block.append(replacement.take().expect("one loop has the label"));
+            }
+        });
+    }
+
     pub fn jumps_to(&self, labels: &[Label]) -> bool {
         self.contains(|it| matches!(&it.end, End::Jump(label, _) if labels.contains(label)))
     }

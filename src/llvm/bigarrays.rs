@@ -51,7 +51,7 @@ impl<'c> Emitter<'_, 'c> {
         self.build.store_unaligned(address, bits.expect("it is an integer").into(), alias);
     }
 
-    fn accessed_type(&self, access: Access) -> Type<'c> {
+    pub(super) fn accessed_type(&self, access: Access) -> Type<'c> {
         match access.bytes {
             1 => self.build.ty(Kind::Byte),
             2 => self.build.context.i16_type().into(),
@@ -60,7 +60,7 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
-    fn outside(&self, access: Access, block: Value<'c>, index: Value<'c>) -> Value<'c> {
+    pub(super) fn outside(&self, access: Access, block: Value<'c>, index: Value<'c>) -> Value<'c> {
         let build = self.build;
         let field = build.offset(block, DATA_OFFSET);
         let data = build.load(Kind::Int64, field, self.unit.alias(Memory::Header));

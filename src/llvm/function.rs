@@ -8,11 +8,12 @@ use super::module::{Unit, is_too_large};
 use super::parts::Effort;
 use super::profile::Weights;
 use super::runtime::Runtime;
+use super::target::VectorSet;
 use super::threads::Own;
 use crate::ir::*;
 use crate::source::Span;
 use inkwell::basic_block::BasicBlock;
-use inkwell::values::{BasicValue, InstructionValue};
+use inkwell::values::{BasicValue, FunctionValue, InstructionValue};
 use inkwell::{AtomicOrdering, IntPredicate};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,8 +25,8 @@ pub struct Emitter<'a, 'c> {
     pub effects: &'a Effects,
     /// Whether LLVM's optimiser will work on the function.
     pub is_optimised: bool,
-    /// Whether it runs only on processors that have more than the target's least.
-    pub has_wide_vectors: bool,
+    /// What it may use beyond the instructions of the target's least processor.
+    pub vector_set: Option<VectorSet>,
     pub definitions: FxHashMap<Var, &'a Let>,
     /// The recursive calls that are known to end.
     pub descents: Vec<&'a Let>,
@@ -50,21 +51,29 @@ pub struct Emitter<'a, 'c> {
     received: FxHashSet<Atom>,
 }
 
-pub fn define<'c>(unit: &Unit<'_, 'c>, id: FunctionId) {
-    let function = &unit.program.functions[id];
-    match function.role {
-        Role::Lanes(lanes) => return super::lanes::define(unit, id, lanes),
+pub fn define(unit: &Unit, id: FunctionId) {
+    match unit.program.functions[id].role {
+        Role::Lanes(lanes) => super::lanes::define(unit, id, lanes),
         // Its entry defines it.
-        Role::InLanes => return,
-        _ => {}
+        Role::InLanes => {}
+        Role::Vectors(_) => super::vector_loops::define(unit, id),
+        _ => define_as(unit, id, unit.functions[&id].0, None),
     }
-    let (value, convention) = &unit.functions[&id];
-    unit.build.raw.position_at_end(unit.build.context.append_basic_block(*value, ""));
-    unit.debug.iter().for_each(|debug| debug.enter_function(&unit.build, *value, function));
+}
+
+pub fn define_as<'c>(
+    unit: &Unit<'_, 'c>,
+    id: FunctionId,
+    value: FunctionValue<'c>,
+    vector_set: Option<VectorSet>,
+) {
+    let (function, (_, convention)) = (&unit.program.functions[id], &unit.functions[&id]);
+    unit.build.raw.position_at_end(unit.build.context.append_basic_block(value, ""));
+    unit.debug.iter().for_each(|debug| debug.enter_function(&unit.build, value, function));
     if let Some(counts) = unit.program.counts.get(&id) {
-        unit.build.note_entries(*value, counts[0]);
+        unit.build.note_entries(value, counts[0]);
     }
-    let mut emitter = Emitter::new(unit, id);
+    let mut emitter = Emitter { vector_set, ..Emitter::new(unit, id) };
     let params = emitter.receive(&convention.params, value.get_params());
     emitter.arrive(&function.params, params);
     emitter.receive_position();
@@ -99,7 +108,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             id,
             effects: &unit.effects[id],
             is_optimised: unit.options.level > 0 && !is_too_large(function),
-            has_wide_vectors: false,
+            vector_set: None,
             definitions: function.body.definitions(),
             descents: unit.program.descents(id),
             weights: Weights::new(unit.program, id),
@@ -205,8 +214,12 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
     pub fn operation(&mut self, binding: &Let, rest: &[Statement]) -> Vec<Value<'c>> {
         let args: Vec<_> = binding.args.iter().map(|&arg| self.atom(arg)).collect();
+        if let Some(results) = self.vector_operation(binding, &args) {
+            return results;
+        }
         let kind = || self.program.kind(binding.args[0]);
         let value = match binding.op {
+            Op::Vector(_) => self.has_vectors(),
             Op::Arithmetic(operator) if self.may_divide_narrowly(binding) => {
                 self.divide_narrowly(operator, &args)
             }
@@ -261,8 +274,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
             End::Loop(repeat) => {
                 let place = self.program.remarks.place_of(repeat.label);
                 self.unit.debug.iter().for_each(|debug| debug.enter_loop(self.build, place));
-                let landing = self.new_landing(repeat.label, &repeat.params);
-                self.build.jump(&landing, &self.after_top(&repeat.initial));
+                let initial = self.after_top(&repeat.initial);
+                let landing = self.build.new_landing_of(initial.iter().map(Value::get_type));
+                self.labels.insert(repeat.label, landing.clone());
+                self.build.jump(&landing, &initial);
                 self.arrive(&repeat.params, self.build.land(&landing));
                 self.loop_depth += 1;
                 self.block(&repeat.body);

@@ -142,7 +142,13 @@ impl<'c> Emitter<'_, 'c> {
         }
     }
 
-    fn part(&self, element: ElementId, part: u32, array: Value<'c>, index: Atom) -> Value<'c> {
+    pub(super) fn part(
+        &self,
+        element: ElementId,
+        part: u32,
+        array: Value<'c>,
+        index: Atom,
+    ) -> Value<'c> {
         let (build, layout) = (self.build, &self.unit.elements[element].element);
         let item = match self.split_index(index) {
             // LLVM does not see through the halving that bytes are neighbours, and could be one load.

@@ -36,6 +36,7 @@ pub mod target;
 mod thread_state;
 mod threads;
 mod trace;
+mod vector_loops;
 
 pub use backend::{Backend, Code};
 pub use crash::on_crash;

@@ -1,7 +1,7 @@
 //! Arithmetic. The int n is the word 2n, so that sums and comparisons are the machine's own and
 //! wrap at 63 bits as OCaml's do.
 
-use super::builder::{Type, Value};
+use super::builder::{Type, Value, shaped_like};
 use super::function::Emitter;
 use crate::ir::{Arithmetic, Comparison, Kind, Let, Op};
 use inkwell::values::InstructionOpcode::{self, *};
@@ -61,7 +61,7 @@ impl<'c> Emitter<'_, 'c> {
             (Arithmetic::Sqrt, _) => self.float_intrinsic("llvm.sqrt", args),
             (Arithmetic::Abs, _) => self.float_intrinsic("llvm.fabs", args),
             (Arithmetic::Floor, _)
-                if self.unit.target.lacks_rounding() && !self.has_wide_vectors =>
+                if self.unit.target.lacks_rounding() && self.vector_set.is_none() =>
             {
                 self.floor(args[0])
             }
@@ -235,7 +235,7 @@ impl<'c> Emitter<'_, 'c> {
         let (build, single) = (self.build, self.build.context.f32_type().into());
         if kind == Kind::Int32 {
             build.cast(BitCast, build.cast(FPTrunc, value, single), build.ty(kind))
-        } else if value.get_type() == build.ty(Kind::Int32) {
+        } else if value.get_type() == shaped_like(value, build.ty(Kind::Int32)) {
             build.cast(FPExt, build.cast(BitCast, value, single), build.ty(kind))
         } else {
             build.cast(BitCast, value, build.ty(kind))

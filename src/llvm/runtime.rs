@@ -23,6 +23,7 @@ pub struct Runtime(&'static str, &'static [Kind], &'static [Kind]);
 
 impl Runtime {
     pub const THREAD_OFFSET: &'static str = "mlc_thread_offset";
+    pub const VECTOR_LEVEL: &'static str = "mlc_vector_level";
     pub const POLL_REQUESTED: &'static str = "mlc_poll_requested";
     const FRESH_RANGE: [&'static str; 2] = ["mlc_fresh_start", "mlc_fresh_size"];
     const YOUNG_RANGE: [&'static str; 2] = ["mlc_young_start", "mlc_young_size"];

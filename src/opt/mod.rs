@@ -17,6 +17,7 @@ mod handlers;
 mod identities;
 mod inline;
 mod lanes;
+mod limits;
 mod locals;
 mod loops;
 mod overwrites;
@@ -35,6 +36,7 @@ mod speculate;
 mod statics;
 mod tail_constructors;
 mod unbox;
+mod vectors;
 mod versions;
 
 pub use backtraces::add_table as add_backtrace_table;
@@ -97,6 +99,7 @@ passes! {
     MIXED_LOOPS = "mixed-loops", Some(1), loops::run_on_mixed, "Turns the tail calls of other recursive functions into loops";
     RANGES = "ranges", Some(1), ranges::run, "Finds the ranges of ints and array lengths, and drops the checks that they settle";
     EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
+    VECTORS = "vectors", Some(2), vectors::run, "Runs eight rounds of an inner loop at once";
     BRANCHES = "branches", Some(2), branches::run, "Replaces unpredictable branches by selects, and joins chains of tests";
     VERSIONS = "versions", Some(2), versions::run, "Tests a loop's indices once, and runs a copy of it with no bounds checks";
     ALIASES = "aliases", Some(1), aliases::run, "Tells apart arrays of one type that never meet";
@@ -105,7 +108,7 @@ passes! {
 }
 
 /// These lose frames or raises that a backtrace would show, and so do not run with -g.
-const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, BASE_CASE, HANDLERS, LANES];
+const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, BASE_CASE, HANDLERS, LANES, VECTORS];
 
 /// The size of the largest program for which build time is no concern.
 const LARGEST_SMALL: usize = 8000;
@@ -168,7 +171,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
         run(&[RANGES, SIMPLIFY]);
     }
     if options.level > 1 {
-        run(&[EXITS, SIMPLIFY, BRANCHES, SIMPLIFY, VERSIONS, SIMPLIFY]);
+        run(&[EXITS, SIMPLIFY, VECTORS, SIMPLIFY, BRANCHES, SIMPLIFY, VERSIONS, SIMPLIFY]);
     }
     run(&[SAFEPOINTS]);
     // The simplifier would take a cleared global for a constant, so it does not run again.

@@ -129,6 +129,12 @@ impl<'a> Forecast<'a> {
         value
     }
 
+    /// What an int that moves by equal steps gains in each round.
+    pub fn stride(&mut self, builder: &mut Builder, atom: Atom) -> Atom {
+        let [first, second] = [0, 1].map(|round| self.value(builder, atom, Atom::int(round)));
+        builder.arithmetic(Arithmetic::Subtract, second, first)
+    }
+
     /// The values computed so far that hold in every round.
     pub fn invariants(&self) -> impl Iterator<Item = (Var, Atom)> {
         let values = self.values.iter().map(|(&(var, _), &value)| (var, value));

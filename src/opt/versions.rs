@@ -11,17 +11,14 @@
 
 use super::Options;
 use super::analysis::flow::Flow;
-use super::analysis::induction::{INVARIANT, Induction, Stride};
-use super::speculate::{self, Attempt, FIRST_ROUND, Forecast, attempt};
+use super::analysis::induction::{INVARIANT, Induction};
+use super::limits::{Limit, is_small, require_throughout};
+use super::speculate::{self, Forecast, attempt};
 use crate::ir::*;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const LARGEST_LOOP: usize = 400;
-/// Rounds and strides stay below this, so that their product cannot wrap around.
-const SMALL: i64 = 1 << 30;
-/// A counter that starts nearer to zero than this cannot wrap around either.
-const MODERATE: i64 = 1 << 60;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
@@ -40,6 +37,7 @@ pub fn run(program: &mut Program, _: &Options) {
             body.each_block_mut(&mut |block| {
                 if let End::Loop(repeat) = &block.end
                     && repeat.is_innermost()
+                    && !program.leftovers.contains(&repeat.label)
                     && (!is_spared(program, &repeat.body) || repeat.body.contains(writes))
                     && repeat.body.size() <= LARGEST_LOOP
                     && let Some(versions) =
@@ -52,19 +50,6 @@ pub fn run(program: &mut Program, _: &Options) {
     }
 }
 
-/// A test that every round must pass to go on: `lesser < greater`, or `<=`.
-#[derive(Clone, Copy)]
-struct Limit {
-    condition: Var,
-    /// The value of the condition while the test passes.
-    passes_on: bool,
-    lesser: Atom,
-    greater: Atom,
-    is_strict: bool,
-    /// How much nearer the two come in each round.
-    approach: i64,
-}
-
 fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Block> {
     let induction = Induction::new(builder.program, flow, repeat);
     if induction.has_calls || induction.is_short() {
@@ -72,7 +57,7 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
     }
 
     let mut limits = Vec::new();
-    repeat.body.each_let(&mut |binding| limits.extend(as_limit(&induction, binding)));
+    repeat.body.each_let(&mut |binding| limits.extend(Limit::of_test(&induction, binding)));
     let Survey { limit, checks, after_limit, .. } = limits.into_iter().find_map(|limit| {
         let mut survey = Survey {
             induction: &induction,
@@ -94,7 +79,7 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
     let slow = builder.block(|builder| {
         attempt(builder, |builder, attempt| {
             let mut forecast = Forecast::before(&induction, attempt);
-            let last_round = last_round(builder, &mut forecast, limit);
+            let last_round = limit.last_round(builder, &mut forecast);
             let round_after = builder.arithmetic(Arithmetic::Add, last_round, Atom::int(1));
             for check in &checks {
                 builder.program.remarks.add(check.span, Remark::CheckHoisted);
@@ -123,38 +108,6 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
         Renamer::default().rename(builder.program, &mut copy);
         copy.end
     }))
-}
-
-fn is_small(number: i64) -> bool {
-    (-SMALL..SMALL).contains(&number)
-}
-
-fn as_limit(induction: &Induction, binding: &Let) -> Option<Limit> {
-    let (&Op::Compare(comparison), &[left, right]) = (&binding.op, &binding.args[..]) else {
-        return None;
-    };
-    let stride = |atom| match induction.stride(atom)? {
-        Stride::Constant(stride) if is_small(stride) => Some(stride),
-        _ => None,
-    };
-    let approach = stride(left)? - stride(right)?;
-    let is_rising = approach > 0;
-    let (passes_on, is_strict) = match comparison {
-        Comparison::Less if approach != 0 => (is_rising, is_rising),
-        Comparison::LessOrEqual if approach != 0 => (is_rising, !is_rising),
-        Comparison::Equal if approach.abs() == 1 => (false, true),
-        Comparison::NotEqual if approach.abs() == 1 => (true, true),
-        _ => return None,
-    };
-    let (lesser, greater) = if is_rising { (left, right) } else { (right, left) };
-    Some(Limit {
-        condition: binding.results[0],
-        passes_on,
-        lesser,
-        greater,
-        is_strict,
-        approach: approach.abs(),
-    })
 }
 
 /// Finds the bounds checks of a loop, and whether each jump comes after the limit's test.
@@ -231,45 +184,5 @@ impl<'a> Survey<'a> {
             Some(Let { op: Op::Compare(_), args, .. }) => args.iter().any(moves),
             _ => moves(&tested),
         }
-    }
-}
-
-fn require_magnitude_below(builder: &mut Builder, attempt: Attempt, value: Atom, bound: i64) {
-    let shifted = builder.arithmetic(Arithmetic::Add, value, Atom::int(bound));
-    attempt.require(builder, Comparison::Below, shifted, Atom::int(2 * bound));
-}
-
-/// The number of the last round that passes the test, counting from 0.
-fn last_round(builder: &mut Builder, forecast: &mut Forecast, limit: Limit) -> Atom {
-    let [lesser, greater] =
-        [limit.lesser, limit.greater].map(|it| forecast.value(builder, it, FIRST_ROUND));
-    require_magnitude_below(builder, forecast.attempt, lesser, MODERATE);
-    let distance = builder.arithmetic(Arithmetic::Subtract, greater, lesser);
-    let distance =
-        builder.arithmetic(Arithmetic::Subtract, distance, Atom::int(limit.is_strict.into()));
-    forecast.attempt.require(builder, Comparison::Below, distance, Atom::int(SMALL));
-    builder.arithmetic(Arithmetic::DivideExact, distance, Atom::int(limit.approach))
-}
-
-fn require_throughout(
-    builder: &mut Builder,
-    forecast: &mut Forecast,
-    induction: &Induction,
-    comparison: &Let,
-    last_round: Atom,
-) {
-    let index = comparison.args[0];
-    match induction.stride(index) {
-        Some(Stride::Constant(stride)) if is_small(stride) => {}
-        _ => {
-            let [first, second] =
-                [0, 1].map(|round| forecast.value(builder, index, Atom::int(round)));
-            let stride = builder.arithmetic(Arithmetic::Subtract, second, first);
-            require_magnitude_below(builder, forecast.attempt, stride, SMALL);
-        }
-    }
-    for round in [FIRST_ROUND, last_round] {
-        let holds = forecast.value(builder, Atom::Var(comparison.results[0]), round);
-        forecast.attempt.give_up_unless(builder, holds);
     }
 }

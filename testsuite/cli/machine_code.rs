@@ -65,16 +65,29 @@ fn endless_recursion_does_not_become_a_loop() {
 #[test]
 fn one_executable_runs_its_lanes_on_any_x86() {
     let programs = [
-        (include_str!("../lanes/scratch_arrays.ml"), include_str!("../lanes/scratch_arrays.out")),
         (
+            "lanes",
+            include_str!("../lanes/scratch_arrays.ml"),
+            include_str!("../lanes/scratch_arrays.out"),
+        ),
+        (
+            "vectors",
+            include_str!("../lanes/inner_loops.ml"),
+            include_str!("../lanes/inner_loops.out"),
+        ),
+        (
+            "lanes",
             include_str!("../lanes/order_of_effects.ml"),
             include_str!("../lanes/order_of_effects.out"),
         ),
     ];
-    for (source, expected) in programs {
+    for (pass, source, expected) in programs {
         let sandbox = Sandbox::with(&[("main.ml", source)]);
         let assembly = sandbox.mlc("--target x86_64-linux-gnu --emit=asm main.ml").success();
-        assert_contains(&assembly, &["lanes.Avx2", "%ymm", "lanes.Avx512", "%zmm"]);
+        assert_contains(
+            &assembly,
+            &[&format!("{pass}.Avx2"), "%ymm", &format!("{pass}.Avx512"), "%zmm"],
+        );
         if cfg!(target_arch = "x86_64") {
             sandbox.mlc("main.ml").success();
             for cpu in ["qemu64", "max,avx512f=off"] {

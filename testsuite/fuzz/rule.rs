@@ -17,6 +17,7 @@ const FILES: &[&str] = &[
     include_str!("rules/loops.txt"),
     include_str!("rules/recursion.txt"),
     include_str!("rules/branches.txt"),
+    include_str!("rules/vectors.txt"),
     include_str!("rules/lanes.txt"),
     include_str!("rules/ranges.txt"),
     include_str!("rules/modules.txt"),

@@ -2,7 +2,7 @@
 
 mod vectors;
 
-pub use vectors::vector_type;
+pub use vectors::{shaped_like, vector_type};
 
 use crate::ir::Kind;
 use inkwell::attributes::{Attribute, AttributeLoc};
@@ -17,7 +17,6 @@ use inkwell::values::{
     MetadataValue, PhiValue,
 };
 use inkwell::{AddressSpace, FloatPredicate, IntPredicate};
-use vectors::shaped_like;
 
 pub type Value<'c> = BasicValueEnum<'c>;
 pub type Type<'c> = BasicTypeEnum<'c>;
@@ -126,20 +125,22 @@ impl<'c> Builder<'c> {
     }
 
     pub fn new_landing(&self, kinds: &[Kind]) -> Landing<'c> {
+        self.new_landing_of(kinds.iter().map(|&kind| self.ty(kind)))
+    }
+
+    pub fn new_landing_of(&self, types: impl Iterator<Item = Type<'c>>) -> Landing<'c> {
         let (current, block) = (self.current(), self.new_block());
         self.raw.position_at_end(block);
-        let phis = kinds.iter().map(|&kind| built(self.raw.build_phi(self.ty(kind), ""))).collect();
+        let phis = types.map(|ty| built(self.raw.build_phi(ty, ""))).collect();
         self.raw.position_at_end(current);
         Landing { block, phis }
     }
 
     /// Records what the current block passes to `landing`, which it must then branch to.
     pub fn pass(&self, landing: &Landing<'c>, values: &[Value<'c>]) {
-        landing
-            .phis
-            .iter()
-            .zip(values)
-            .for_each(|(phi, value)| phi.add_incoming(&[(value, self.current())]));
+        for (phi, &value) in landing.phis.iter().zip(values) {
+            phi.add_incoming(&[(&self.alike(phi.as_basic_value(), value).1, self.current())]);
+        }
     }
 
     pub fn jump(&self, landing: &Landing<'c>, values: &[Value<'c>]) {

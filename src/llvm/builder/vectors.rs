@@ -1,6 +1,8 @@
 //! The builder's work on vectors. Its arithmetic takes them too, and spreads a scalar that meets one.
 
 use super::{Builder, Type, Value, built};
+use crate::ir::Kind;
+use inkwell::types::VectorType;
 use inkwell::values::VectorValue;
 use std::num::NonZero;
 
@@ -30,6 +32,11 @@ impl<'c> Builder<'c> {
         }
     }
 
+    /// A scalar in every lane. A vector stays as it is.
+    pub fn spread(&self, value: Value<'c>, width: u32) -> Value<'c> {
+        if value.is_vector_value() { value } else { self.splat(value, width) }
+    }
+
     pub fn splat(&self, value: Value<'c>, width: u32) -> Value<'c> {
         let first =
             self.insert(vector_type(value.get_type(), width).const_zero(), self.word(0), value);
@@ -46,9 +53,19 @@ impl<'c> Builder<'c> {
     }
 
     /// Picks `lanes` from the two vectors, laid end to end.
-    pub fn shuffle(&self, left: Value<'c>, right: Value<'c>, lanes: VectorValue<'c>) -> Value<'c> {
+    fn shuffle(&self, left: Value<'c>, right: Value<'c>, lanes: VectorValue<'c>) -> Value<'c> {
         let (left, right) = (left.into_vector_value(), right.into_vector_value());
         built(self.raw.build_shuffle_vector(left, right, lanes, "")).into()
+    }
+
+    pub fn pick_lanes(
+        &self,
+        left: Value<'c>,
+        right: Value<'c>,
+        lanes: impl Iterator<Item = u32>,
+    ) -> Value<'c> {
+        let lanes: Vec<_> = lanes.map(|it| self.constant(Kind::Int32, it.into())).collect();
+        self.shuffle(left, right, VectorType::const_vector(&lanes))
     }
 
     /// A vector of bools as an integer with that many bits.

@@ -25,7 +25,7 @@ use inkwell::module::Linkage;
 use inkwell::types::BasicType;
 use inkwell::values::{FunctionValue, InstructionOpcode};
 use rustc_hash::FxHashMap;
-use vectors::Vectors;
+pub use vectors::Vectors;
 
 const FAST_CONVENTION: u32 = 8;
 
@@ -166,7 +166,7 @@ impl<'a, 'c> Family<'a, 'c> {
             first_lane: extras[1],
             give_up: build.new_block(),
         };
-        widener.scalar.has_wide_vectors = true;
+        widener.scalar.vector_set = Some(vectors.set);
         widener.scalar.bind(&function.params, params);
         let kinds = if self.is_entry(id) { &[] } else { &function.results[..] };
         let results = widener.body(&function.body, kinds);

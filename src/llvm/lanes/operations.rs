@@ -1,6 +1,7 @@
 //! Operations on values that vary. Those with no vector instruction run once for each lane.
 
 use super::Widener;
+use super::vectors::TWO_TO_THE_52;
 use crate::ir::*;
 use crate::llvm::builder::Value;
 use crate::llvm::target::VectorSet;
@@ -12,9 +13,6 @@ use inkwell::values::InstructionOpcode::*;
 const LONGEST_RUN: i64 = 1 << 29;
 /// Lanes have no safepoints, so other threads may be waiting for them.
 const LONGEST_RUN_AMONG_THREADS: i64 = 1 << 21;
-/// The bits of 2^52. A smaller natural number can be put straight into its fraction.
-const TWO_TO_THE_52: i64 = 0x4330 << 48;
-const TWO_TO_THE_84: i64 = 0x4530 << 48;
 
 impl<'c> Widener<'_, 'c> {
     pub(super) fn vector(&self, atom: Atom) -> Value<'c> {
@@ -77,7 +75,7 @@ impl<'c> Widener<'_, 'c> {
             Op::IsImmediate => vectors.mask(scalar.is_immediate(operands[0])),
             Op::Select => vectors.blend(operands[0], operands[1], operands[2]),
             Op::Convert(Kind::Float) if kind == Kind::Int && vectors.set == VectorSet::Avx2 => {
-                self.float_of_int(operands[0])
+                vectors.float_of_int(operands[0])
             }
             Op::Convert(to) if kind == Kind::Float && vectors.set == VectorSet::Avx512 => {
                 scalar.convert(vectors.truncate_with_avx512(operands[0]), Kind::Int64, to)
@@ -254,25 +252,6 @@ impl<'c> Widener<'_, 'c> {
         build.read(ty, results)
     }
 
-    /// `bits | natural` read as a float, less the float that `bits` is by itself.
-    fn in_fraction_of(&self, bits: i64, natural: Value<'c>) -> Value<'c> {
-        let build = self.scalar.build;
-        let sum =
-            self.vectors.reinterpret(build.binary(Or, natural, build.word(bits)), Kind::Float);
-        build.binary(FSub, sum, build.constant(Kind::Float, bits))
-    }
-
-    /// AVX2 has no such instruction. Each half of the word converts exactly, so the sum is rounded once.
-    fn float_of_int(&self, doubled: Value<'c>) -> Value<'c> {
-        let (build, scalar) = (self.scalar.build, &self.scalar);
-        let natural = build.binary(Xor, doubled, build.word(i64::MIN));
-        let high = self.in_fraction_of(TWO_TO_THE_84, build.binary(LShr, natural, build.word(32)));
-        let low = self
-            .in_fraction_of(TWO_TO_THE_52, build.binary(And, natural, build.word(u32::MAX.into())));
-        let signed_high = build.binary(FAdd, high, scalar.float(i64::MIN as f64));
-        build.binary(FMul, build.binary(FAdd, signed_high, low), scalar.float(0.5))
-    }
-
     /// Takes the `quick` way if it `applies` in all running lanes, and otherwise goes lane by lane.
     fn mostly(
         &mut self,
@@ -306,7 +285,7 @@ impl<'c> Widener<'_, 'c> {
         let excess = build.binary(LShr, build.binary(Or, operands[0], operands[1]), build.word(52));
         self.mostly(binding, build.compare(IntPredicate::EQ, excess, build.word(0)), |this| {
             let [dividend, divisor] =
-                [0, 1].map(|side| this.in_fraction_of(TWO_TO_THE_52, operands[side]));
+                [0, 1].map(|side| this.vectors.in_fraction_of(TWO_TO_THE_52, operands[side]));
             let ratio = build.binary(FDiv, dividend, divisor);
             let quotient = this.scalar.arithmetic(Arithmetic::Floor, Kind::Float, &[ratio]);
             let doubled = match binding.op.plain() {

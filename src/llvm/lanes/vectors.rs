@@ -8,8 +8,11 @@ use crate::llvm::target::VectorSet;
 use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
 use inkwell::types::{BasicType, VectorType};
-use inkwell::values::InstructionOpcode::{And, BitCast, IntToPtr, Or, SExt, Xor};
-use inkwell::values::VectorValue;
+use inkwell::values::InstructionOpcode::*;
+
+/// The bits of 2^52. A smaller natural number can be put straight into its fraction.
+pub const TWO_TO_THE_52: i64 = 0x4330 << 48;
+const TWO_TO_THE_84: i64 = 0x4530 << 48;
 
 pub struct Vectors<'a, 'c> {
     unit: &'a Unit<'a, 'c>,
@@ -104,22 +107,38 @@ impl<'a, 'c> Vectors<'a, 'c> {
     /// A vector of words, in pieces that each fill a register.
     fn registers(&self, vector: Value<'c>) -> Vec<Value<'c>> {
         let lanes = self.set.words_in_a_register();
-        let part = |first: u32| self.shuffle(vector, vector, first..first + lanes);
+        let part = |first: u32| self.build.pick_lanes(vector, vector, first..first + lanes);
         (0..self.width).step_by(lanes as usize).map(part).collect()
     }
 
     fn joined(&self, mut parts: Vec<Value<'c>>) -> Value<'c> {
         while parts.len() > 1 {
             let both = 0..2 * self.width / parts.len() as u32;
-            parts = parts.chunks(2).map(|it| self.shuffle(it[0], it[1], both.clone())).collect();
+            parts = parts
+                .chunks(2)
+                .map(|it| self.build.pick_lanes(it[0], it[1], both.clone()))
+                .collect();
         }
         parts[0]
     }
 
-    fn shuffle(&self, left: Value<'c>, right: Value<'c>, lanes: std::ops::Range<u32>) -> Value<'c> {
-        let lanes: Vec<_> = lanes.map(|it| self.build.constant(Kind::Int32, it.into())).collect();
-        let lanes: VectorValue = VectorType::const_vector(&lanes);
-        self.build.shuffle(left, right, lanes)
+    /// `bits | natural` read as a float, less the float that `bits` is by itself.
+    pub fn in_fraction_of(&self, bits: i64, natural: Value<'c>) -> Value<'c> {
+        let build = self.build;
+        let sum = self.reinterpret(build.binary(Or, natural, build.word(bits)), Kind::Float);
+        build.binary(FSub, sum, build.constant(Kind::Float, bits))
+    }
+
+    /// AVX2 has no such instruction. Each half of the word converts exactly, so the sum is rounded once.
+    pub fn float_of_int(&self, doubled: Value<'c>) -> Value<'c> {
+        let (build, float) =
+            (self.build, |value: f64| self.build.constant(Kind::Float, value.to_bits() as i64));
+        let natural = build.binary(Xor, doubled, build.word(i64::MIN));
+        let high = self.in_fraction_of(TWO_TO_THE_84, build.binary(LShr, natural, build.word(32)));
+        let low = self
+            .in_fraction_of(TWO_TO_THE_52, build.binary(And, natural, build.word(u32::MAX.into())));
+        let signed_high = build.binary(FAdd, high, float(i64::MIN as f64));
+        build.binary(FMul, build.binary(FAdd, signed_high, low), float(0.5))
     }
 
     pub fn and(&self, left: Value<'c>, right: Value<'c>) -> Value<'c> {

@@ -218,7 +218,7 @@ impl Arms<'_, '_, '_, '_> {
             Op::Store(shape, field) if program.shapes[shape].fields[field as usize].mutable => true,
             _ => return None,
         };
-        let read = Let { op: read_of(&binding.op), ..binding.clone() };
+        let read = Let { op: binding.op.as_read(), ..binding.clone() };
         // Writing back could undo the write of another domain.
         let can_write_back = is_suitable
             && program.concurrency != Concurrency::Domains
@@ -237,7 +237,7 @@ impl Arms<'_, '_, '_, '_> {
             return None;
         }
         let write_back = |write: &Write| {
-            let (read, mut write) = (read_of(&write.op), write.clone());
+            let (read, mut write) = (write.op.as_read(), write.clone());
             if !write.can_write_back || self.may_be_stale(&read, earlier) {
                 return None;
             }
@@ -256,14 +256,6 @@ impl Arms<'_, '_, '_, '_> {
             Op::Load(shape, _) => program.shapes[shape].is_uniform(),
             _ => return false,
         };
-        writes.iter().any(|write| is_uniform || read_of(&write.op) == *op)
-    }
-}
-
-fn read_of(write: &Op) -> Op {
-    match *write {
-        Op::Set(element, part) => Op::Get(element, part),
-        Op::Store(shape, field) => Op::Load(shape, field),
-        _ => unreachable!("it is a write"),
+        writes.iter().any(|write| is_uniform || write.op.as_read() == *op)
     }
 }

@@ -113,7 +113,7 @@ pub fn run(program: &mut Program, _: &Options) {
             program.remarks.add_to_loop(inner, Remark::WithinLanes);
         }
         let groups = groups::write(program, &repeat, plan);
-        program.edit(function, |_, body| replace_loop(body, repeat.label, groups));
+        program.edit(function, |_, body| body.replace_loop(repeat.label, groups));
     }
     for function in changed {
         simplify(program, function, &FxHashSet::default(), None);
@@ -141,15 +141,6 @@ impl Plan {
             && has_most_work
             && INNER_ADVANTAGE * self.entry.speed_up >= outer.entry.speed_up
     }
-}
-
-fn replace_loop(body: &mut Block, label: Label, replacement: Block) {
-    let mut replacement = Some(replacement);
-    body.each_block_mut(&mut |block| {
-        if matches!(&block.end, End::Loop(repeat) if repeat.label == label) {
-            block.append(replacement.take().expect("one loop has the label"));
-        }
-    });
 }
 
 /// Foreseeing more than counters takes time, and would take a sum's own work out of the lanes.
