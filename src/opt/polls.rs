@@ -159,7 +159,7 @@ fn walks_an_array(program: &Program, flow: &mut Flow, repeat: &Loop) -> bool {
     }
     let induction = Induction::new(program, flow, repeat);
     let moves_on = |it: &Let| {
-        matches!(it.op, Op::Get(..) | Op::Set(..))
+        matches!(it.op, Op::Get(..) | Op::Set(..) | Op::GetOutside(_) | Op::SetOutside(_))
             && matches!(induction.stride(it.args[1]), Some(Stride::Constant(step)) if step != 0)
     };
     !induction.has_calls && comes_before_jumps(&repeat.body, repeat.label, &moves_on)
