@@ -10,6 +10,8 @@ exception Continuation_already_resumed
 open struct
   external as_exception : 'a t -> exn = "%identity"
   external any_answer : ('a, 'b) continuation -> ('c, 'b) continuation = "%identity"
+  external uniform : 'a -> mlc_any = "%identity"
+  external typed : mlc_any -> 'a = "%identity"
   external any_effect : 'a t -> 'c t = "%identity"
 
   let describe : exn -> string option = function
@@ -24,37 +26,81 @@ open struct
   let[@inline never] not_yet () : 'a = assert false
 end
 
-let[@inline] perform (performed : 'a t) : 'a = Mlc_fiber.suspend performed ~if_orphan:unhandled
+let[@inline] perform (performed : 'a t) : 'a =
+  if Mlc_level.are_in_use () then typed (Mlc_level.ask (any_effect performed) ~if_orphan:unhandled)
+  else Mlc_fiber.suspend performed ~if_orphan:unhandled
 
 module Mlc_handlers = struct
-  (* Goes on from the point at which the fiber has stopped. *)
-  let[@inline] react (handler : 'b mlc_handler) (stop : mlc_any t) : 'b =
-    if Mlc_fiber.is_finished stop then handler.mlc_outcome ()
-    else handler.mlc_on_effect stop { mlc_is_used = false; mlc_handler = handler }
+  open struct
+    external resumes : unit -> unit = "mlc_resumes"
+    external resumes_last : ('k -> 'b) -> bool = "%resumes_last"
 
-  let[@inline] take (k : ('a, 'b) continuation) : 'b mlc_handler =
-    if not (Mlc_shared.swap k.mlc_is_used false true) then raise Continuation_already_resumed;
-    k.mlc_handler
+    (* How a handler that [perform] has called goes back to it. *)
+    exception Continued of mlc_any
+    exception Discontinued of exn
+    exception Must_stop
+
+    (* Runs the fiber, and goes on from the point at which it stops. *)
+    let[@inline] run (handler : 'b mlc_handler) (switch : unit -> mlc_any t) : 'b =
+      let stop = Mlc_level.run handler.mlc_level handler.mlc_fiber switch in
+      if Mlc_level.are_in_use () || Mlc_fiber.is_finished stop then handler.mlc_outcome ()
+      else
+        handler.mlc_on_effect stop
+          { mlc_is_used = false; mlc_is_in_place = false; mlc_handler = handler }
+
+    let[@inline] is_in_place (k : ('a, 'b) continuation) : bool =
+      Mlc_level.are_in_use () && k.mlc_is_in_place
+
+    let[@inline] take (k : ('a, 'b) continuation) : 'b mlc_handler =
+      if not (Mlc_shared.swap k.mlc_is_used false true) then raise Continuation_already_resumed;
+      k.mlc_handler
+
+    (* A case that ends without resuming leaves its fiber stopped for ever. *)
+    let[@inline] ask (handler : 'b mlc_handler) (level : Mlc_level.t) (performed : mlc_any t) :
+        mlc_any =
+      let k = { mlc_is_used = false; mlc_is_in_place = true; mlc_handler = handler } in
+      let end_with outcome = handler.mlc_outcome <- outcome; Mlc_level.stop level performed in
+      match handler.mlc_on_effect performed k with
+      | exception Continued answer -> answer
+      | exception Must_stop -> Mlc_level.stop level performed
+      | exception Discontinued failure -> raise failure
+      | exception failure -> end_with (fun () -> raise failure)
+      | value -> end_with (fun () -> value)
+  end
 
   let[@inline] continue (k : ('a, 'b) continuation) (answer : 'a) : 'b =
+    resumes ();
+    if is_in_place k then raise_notrace (Continued (uniform answer));
     let handler = take k in
-    react handler (Mlc_fiber.answer handler.mlc_fiber answer)
+    run handler (fun () -> Mlc_fiber.answer handler.mlc_fiber answer)
 
   let discontinue (k : ('a, 'b) continuation) (failure : exn) : 'b =
+    resumes ();
+    if is_in_place k then raise_notrace (Discontinued failure);
     let handler = take k in
-    react handler (Mlc_fiber.fail handler.mlc_fiber failure)
+    run handler (fun () -> Mlc_fiber.fail handler.mlc_fiber failure)
+
+  (* Each case of a handler starts here. *)
+  let[@inline] run_case (case : ('a, 'b) continuation -> 'b) (k : ('a, 'b) continuation) : 'b =
+    if is_in_place k && not (resumes_last case) then (
+      k.mlc_is_in_place <- false;
+      k.mlc_handler.mlc_outcome <- (fun () -> case k);
+      raise_notrace Must_stop)
+    else case k
 
   (* The computation, and what to do with its result, its exception and each of its effects. *)
   let handle (body : unit -> 'a) (on_value : 'a -> 'b) (on_exception : exn -> 'b)
       (on_effect : 'c t -> ('c, 'b) continuation -> 'b) : 'b =
     let mlc_on_effect performed k = on_effect (any_effect performed) (any_answer k) in
-    let handler = { mlc_fiber = Mlc_fiber.create (); mlc_outcome = not_yet; mlc_on_effect } in
+    let mlc_fiber = Mlc_fiber.create () in
+    let handler = { mlc_fiber; mlc_level = Mlc_outermost; mlc_outcome = not_yet; mlc_on_effect } in
+    handler.mlc_level <- Mlc_level.create (fun level performed -> ask handler level performed);
     let task () =
       match body () with
       | value -> handler.mlc_outcome <- (fun () -> on_value value)
       | exception failure -> handler.mlc_outcome <- (fun () -> on_exception failure)
     in
-    react handler (Mlc_fiber.start handler.mlc_fiber task)
+    run handler (fun () -> Mlc_fiber.start mlc_fiber task)
 
   (* Passes an effect that no case matched to the next handler out. *)
   let forward (performed : 'a t) (k : ('a, 'b) continuation) : 'b =
@@ -83,7 +129,7 @@ module Deep = struct
   let match_with (f : 'c -> 'a) (argument : 'c) (handler : ('a, 'b) handler) : 'b =
     let on_effect (performed : mlc_any t) k =
       match handler.effc performed with
-      | Some case -> case k
+      | Some case -> Mlc_handlers.run_case case k
       | None -> Mlc_handlers.forward performed k
     in
     Mlc_handlers.handle (fun () -> f argument) handler.retc handler.exnc on_effect
@@ -100,7 +146,7 @@ end
 module Shallow = struct
   module Mlc_representation = struct
     type 'b outcome = Running | Returned of 'b | Raised of exn
-    type 'b computation = { fiber : Mlc_fiber.t; mutable outcome : 'b outcome }
+    type 'b computation = { fiber : Mlc_fiber.t; level : Mlc_level.t; mutable outcome : 'b outcome }
     type ('a, 'b) t = { mutable is_used : bool; computation : 'b computation }
   end
 
@@ -121,6 +167,12 @@ module Shallow = struct
       if not (Mlc_shared.swap k.is_used false true) then raise Continuation_already_resumed;
       k.computation
 
+    let[@inline] answer ({ fiber; level; _ } : 'b computation) (value : 'a) : mlc_any eff =
+      Mlc_level.run level fiber (fun () -> Mlc_fiber.answer fiber value)
+
+    let fail ({ fiber; level; _ } : 'b computation) (failure : exn) : mlc_any eff =
+      Mlc_level.run level fiber (fun () -> Mlc_fiber.fail fiber failure)
+
     let rec react (computation : 'a computation) (handler : ('a, 'b) handler) (stop : mlc_any eff) :
         'b =
       match computation.outcome with
@@ -131,31 +183,31 @@ module Shallow = struct
         | Some case -> case { is_used = false; computation }
         | None -> (
           match perform stop with
-          | answer -> react computation handler (Mlc_fiber.answer computation.fiber answer)
-          | exception failure ->
-            react computation handler (Mlc_fiber.fail computation.fiber failure)))
+          | value -> react computation handler (answer computation value)
+          | exception failure -> react computation handler (fail computation failure)))
   end
 
   (* The fiber runs only as far as asking for its argument. *)
   let fiber (f : 'a -> 'b) : ('a, 'b) continuation =
-    let computation = { fiber = Mlc_fiber.create (); outcome = Running } in
+    let fiber = Mlc_fiber.create () and level = Mlc_level.create Mlc_level.stop in
+    let computation = { fiber; level; outcome = Running } in
     let task () =
       computation.outcome <-
         (match f (perform Argument) with
         | value -> Returned value
         | exception failure -> Raised failure)
     in
-    ignore (Mlc_fiber.start computation.fiber task);
+    ignore (Mlc_level.run level fiber (fun () -> Mlc_fiber.start fiber task));
     { is_used = false; computation }
 
-  let continue_with (k : ('c, 'a) continuation) (answer : 'c) (handler : ('a, 'b) handler) : 'b =
+  let continue_with (k : ('c, 'a) continuation) (value : 'c) (handler : ('a, 'b) handler) : 'b =
     let computation = take k in
-    react computation handler (Mlc_fiber.answer computation.fiber answer)
+    react computation handler (answer computation value)
 
   let discontinue_with (k : ('c, 'a) continuation) (failure : exn) (handler : ('a, 'b) handler) :
       'b =
     let computation = take k in
-    react computation handler (Mlc_fiber.fail computation.fiber failure)
+    react computation handler (fail computation failure)
 
   let discontinue_with_backtrace (k : ('a, 'b) continuation) (failure : exn)
       (trace : Printexc.raw_backtrace) (handler : ('b, 'c) handler) : 'c =

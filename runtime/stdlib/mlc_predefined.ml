@@ -12,10 +12,19 @@ type 'a eff = ..
 type mlc_any
 type mlc_fiber
 
-type (-!'a, +!'b) continuation = { mutable mlc_is_used : bool; mlc_handler : 'b mlc_handler }
+type mlc_level =
+  | Mlc_outermost
+  | Mlc_level of { mlc_ask : mlc_level -> mlc_any eff -> mlc_any; mutable mlc_outer : mlc_level }
+
+type (-!'a, +!'b) continuation = {
+  mutable mlc_is_used : bool;
+  mutable mlc_is_in_place : bool;
+  mlc_handler : 'b mlc_handler;
+}
 
 and 'b mlc_handler = {
   mlc_fiber : mlc_fiber;
+  mutable mlc_level : mlc_level;
   mutable mlc_outcome : unit -> 'b;
   mlc_on_effect : mlc_any eff -> (mlc_any, 'b) continuation -> 'b;
 }

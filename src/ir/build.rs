@@ -243,6 +243,7 @@ pub trait Build: Sized {
             inline,
             role,
             is_tail_mod_cons: false,
+            resumes_last: false,
             span,
         })
     }

@@ -197,6 +197,8 @@ pub struct Function {
     pub role: Role,
     /// Whether a call that stands under a constructor must take no stack.
     pub is_tail_mod_cons: bool,
+    /// Whether its last parameter is a continuation that it only resumes, in a tail call.
+    pub resumes_last: bool,
     pub span: Span,
 }
 

@@ -90,6 +90,8 @@ pub enum Op {
     Closure(FunctionId, Groups),
     /// A closure, and these groups of arguments: fewer, as many or more than it waits for.
     Apply(Groups),
+    /// Whether a closure waits only for a continuation, and its function `resumes_last`.
+    ResumesLast,
     Call(FunctionId),
     /// A closure of [`super::Format::Code`], and this many groups of arguments: one, or all that it
     /// waits for. This is always a tail call, in a [`super::Role::Gate`].
@@ -275,6 +277,7 @@ impl Op {
             | Self::Usually(_)
             | Self::Unpredictable => true,
             Self::Tag | Self::Length(_) | Self::Closure(..) | Self::Vector(_) => true,
+            Self::ResumesLast => true,
             Self::IsImmediate | Self::UniformTag | Self::UniformSize | Self::CustomWord => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,
             Self::External(id) => {

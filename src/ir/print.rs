@@ -287,6 +287,7 @@ impl Printer<'_> {
             Op::Vector(Vector::HasMasks) => "has masks".into(),
             Op::Vector(op) => format!("{} {}", format!("{op:?}").to_lowercase(), tuple(args)),
             Op::HasTime => "has time".into(),
+            Op::ResumesLast => format!("resumes last {all}"),
             Op::Fence => "fence".into(),
             Op::Swap(_, field) => {
                 format!("swap {}.{field} from {} to {}", args[0], args[1], args[2])

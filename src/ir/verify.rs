@@ -176,6 +176,7 @@ impl Verifier<'_> {
                 (smallvec![Pointer, field(shape, index), field(shape, index)], smallvec![Bool])
             }
             Op::KeepFrame | Op::Fence => (smallvec![], smallvec![]),
+            Op::ResumesLast => (smallvec![Pointer], smallvec![Bool]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),
             Op::Tag => (smallvec![Pointer], smallvec![Int32]),
             Op::Load(shape, index) => (smallvec![Pointer], smallvec![field(shape, index)]),

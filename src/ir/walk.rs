@@ -5,6 +5,7 @@ use super::*;
 /// A direct call, as its place in a function shows it.
 pub struct Call<'a> {
     pub callee: FunctionId,
+    pub args: &'a [Atom],
     pub is_tail: bool,
     /// What the function's own handlers around it catch.
     pub caught: &'a ExceptionSet,
@@ -338,10 +339,10 @@ impl Block {
         let none = ExceptionSet::NONE;
         for (position, statement) in (1..).zip(&self.statements) {
             match statement {
-                &Statement::Let(Let { op: Op::Call(callee), .. }) => {
+                &Statement::Let(Let { op: Op::Call(callee), ref args, .. }) => {
                     let is_last = position == self.statements.len() && self.tail_let().is_some();
                     let is_tail = is_last && caught.is_none();
-                    visit(Call { callee, is_tail, caught: caught.unwrap_or(&none) });
+                    visit(Call { callee, args, is_tail, caught: caught.unwrap_or(&none) });
                 }
                 Statement::Let(_) => {}
                 Statement::Join(join) => {

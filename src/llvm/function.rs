@@ -249,7 +249,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Call(callee) => return self.call(callee, binding),
             Op::External(external) => return self.call_c(external, binding),
             Op::ExternalElement(array) => return self.access_c_array(array, binding),
-            Op::Closure(..) | Op::Apply(_) => unreachable!("closures have been converted"),
+            Op::Closure(..) | Op::Apply(_) | Op::ResumesLast => {
+                unreachable!("closures have been converted")
+            }
             _ => return self.memory_operation(binding, &args, rest).into_iter().collect(),
         };
         vec![value]

@@ -79,6 +79,7 @@ fn outline(program: &mut Program, owner: FunctionId, mut body: Block, results: V
         inline,
         role,
         is_tail_mod_cons: false,
+        resumes_last: false,
         span,
     };
     let op = Op::Call(program.functions.push(piece));

@@ -71,6 +71,7 @@ impl Lowerer<'_> {
             ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
             ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
             ("%has_threads", [_]) => Atom::bool(self.program.concurrency != Concurrency::None),
+            ("%resumes_last", [_]) => self.value(Op::ResumesLast, &operands, Kind::Bool),
             ("%has_domains", [_]) => Atom::bool(self.has_domains()),
             ("%fence", [_]) => {
                 if self.has_domains() {

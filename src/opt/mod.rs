@@ -27,6 +27,7 @@ mod prefetch;
 mod ranges;
 mod recursion;
 mod release;
+mod resumptions;
 mod settled;
 mod share;
 mod simplify;
@@ -78,6 +79,7 @@ passes! {
     BACKTRACES = "backtraces", None, backtraces::run, "With -g, numbers the calls and raises that a backtrace may show";
     SIMPLIFY = "simplify", Some(0), simplify::run, "Folds constants, makes known calls direct and removes dead code";
     SHARE = "share", Some(0), share::run, "Merges the copies of a function that are the same, in a large program";
+    RESUMPTIONS = "resumptions", None, resumptions::run, "Finds the cases of effect handlers that `perform` can simply call";
     DESTINATIONS = "destinations", Some(0), destinations::run, "Makes tail calls of those that `[@tail_mod_cons]` asks for";
     TAIL_CONSTRUCTORS = "tail-constructors", Some(0), tail_constructors::run, "Turns recursion under a constructor into a loop";
     LOOPS = "loops", Some(0), loops::run, "Turns tail recursion into a loop";
@@ -129,7 +131,7 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     // These protect what the program means as it is written.
     run(&[CATCHES, IDENTITIES, FRAMES, BACKTRACES], program, options, observer);
     // Until calls are direct, nothing else can see which function calls which.
-    run(&[OVERWRITES, SIMPLIFY, DESTINATIONS], program, options, observer);
+    run(&[OVERWRITES, SIMPLIFY, RESUMPTIONS, DESTINATIONS], program, options, observer);
     let size_in_all: usize = sizes(program).iter().map(|(_, size)| size).sum();
     program.is_large = options.as_large || options.level < 3 && size_in_all > LARGEST_SMALL;
     let mut last_sizes = None;

@@ -129,6 +129,7 @@ fn key(program: &Program, graph: &CallGraph, component: &[FunctionId]) -> Option
             std::mem::discriminant(&function.role),
             function.inline as u8,
             function.is_tail_mod_cons,
+            function.resumes_last,
         ));
         key.add(&function.results);
         key.bind(&function.params);

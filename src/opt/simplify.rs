@@ -358,6 +358,14 @@ impl Simplifier<'_, '_> {
                     return Ok(smallvec![]);
                 }
             }
+            (Op::ResumesLast, &[closure]) => {
+                let program = &*self.builder.program;
+                if let Some(known) = fold::closure(program, &self.definitions, closure) {
+                    let resumes_last =
+                        program.functions[known.function].resumes_last && known.awaited.len() == 1;
+                    return Ok(smallvec![Atom::bool(resumes_last)]);
+                }
+            }
             (Op::Apply(given), &[closure, ..]) => {
                 if let Some(known) = fold::closure(self.builder.program, &self.definitions, closure)
                 {

@@ -42,6 +42,8 @@ struct Converter<'a> {
     /// The classes that call through code pointers.
     coded: FxHashSet<Class>,
     code: code::Code,
+    /// The function that answers [`Op::ResumesLast`] for each class.
+    resumption_tests: IndexMap<Class, FunctionId>,
 }
 
 pub fn run(program: &mut Program, _: &Options) {
@@ -52,8 +54,9 @@ pub fn run(program: &mut Program, _: &Options) {
         false => large_classes(program, &graph, &mut flow),
     };
     let builder = Builder::new(program, program.functions[Program::MAIN].span);
-    let (members, dispatchers, code) = Default::default();
-    let mut converter = Converter { builder, flow, members, dispatchers, coded, code };
+    let (members, dispatchers, code, resumption_tests) = Default::default();
+    let mut converter =
+        Converter { builder, flow, members, dispatchers, coded, code, resumption_tests };
     for &id in &graph.statics {
         if let Static::Closure(function, awaited, captured) =
             converter.builder.program.statics[id].clone()
@@ -73,6 +76,9 @@ pub fn run(program: &mut Program, _: &Options) {
     let mut written = Vec::new();
     while let Some(stale) = converter.stale_dispatchers(&mut written) {
         stale.into_iter().for_each(|index| converter.define_dispatcher(index));
+    }
+    for (class, id) in std::mem::take(&mut converter.resumption_tests) {
+        converter.define_resumption_test(class, id);
     }
 }
 
@@ -167,8 +173,31 @@ impl Converter<'_> {
                     (program.kinds(&binding.args), program.var_kinds(&binding.results));
                 binding.op = Op::Call(self.dispatcher(Application(class, groups, params, results)));
             }
+            Op::ResumesLast => {
+                let class = self.class(binding.args[0]);
+                let declare =
+                    || self.builder.declare("resumes_last".into(), &[Kind::Pointer], &[Kind::Bool]);
+                binding.op = Op::Call(*self.resumption_tests.entry(class).or_insert_with(declare));
+            }
             _ => {}
         }
+    }
+
+    /// The tag of a closure that holds a code pointer tells nothing, so the answer for it is no.
+    fn define_resumption_test(&mut self, class: Class, id: FunctionId) {
+        let answer = |answer| Block::from(End::Return(smallvec::smallvec![Atom::bool(answer)]));
+        let members = self.members.get(&class).filter(|_| !self.coded.contains(&class));
+        let functions = &self.builder.program.functions;
+        let cases = (0..)
+            .zip(members.into_iter().flat_map(IndexMap::keys))
+            .filter(|(_, (function, awaited))| {
+                functions[*function].resumes_last && awaited.len() == 1
+            })
+            .map(|(tag, _)| (tag, answer(true)))
+            .collect();
+        self.builder.define(id, |builder, params| {
+            End::switch(builder.value(Op::Tag, params, Kind::Int32), cases, answer(false))
+        });
     }
 
     /// The dispatchers whose classes have more members than `written` records, which it then does.

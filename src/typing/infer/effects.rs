@@ -8,10 +8,12 @@
 //! Mlc_effect.handle (fun () -> e)
 //!   (function x -> a)
 //!   (function E -> b | other -> raise other)
-//!   (fun performed k -> match performed with F -> c | _ -> Mlc_effect.forward performed k)
+//!   (fun performed k -> match performed with
+//!     | F -> Mlc_effect.run_case (fun k -> c) k
+//!     | _ -> Mlc_effect.forward performed k)
 //! ```
 
-use super::build::{block, matching, plain_let, wildcard};
+use super::build::{matching, wildcard};
 use super::cases::Cases;
 use crate::core::{Case, Expr, VariableId};
 use crate::source::Span;
@@ -104,8 +106,10 @@ impl Checker<'_> {
             let (written, continuation) =
                 (effects[branch.position], continuations[branch.position]);
             let case = self.case(branch, written, &[continuation], expected)?;
-            let naming = plain_let(self.binder(continuation, span), self.read(rest, span), span);
-            cases.push(Case { body: block(vec![naming], case.body, written.body.span), ..case });
+            let body = self.lambda(Label::None, self.binder(continuation, span), case.body, span);
+            let arguments = vec![body, self.read(rest, span)];
+            let body = self.library_call("Mlc_effect", "run_case", arguments, ty, span)?;
+            cases.push(Case { body, ..case });
         }
         cases.push(self.fallback("Mlc_effect", "forward", &[performed, rest], ty, span)?);
         let body = matching(self.read(performed, span), cases, ty, span);
