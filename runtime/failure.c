@@ -28,7 +28,7 @@ static void call_uncaught(void) {
 }
 
 void mlc_raise_uncaught(mlc_object *exception, const char *position) {
-  if (mlc_threads) exception = (mlc_object *)mlc_threads->come_back((word)exception, NULL, NULL);
+  if (mlc_threads) exception = (mlc_object *)mlc_threads->come_back((word)exception, NULL);
   /* Reporting a lack of stack or memory needs some of each, and may fail in the same way. No other
      exception goes uncaught in another thread. */
   if (exception == mlc_uncaught_exception || (mlc_threads && !mlc_threads->is_main_thread())) {

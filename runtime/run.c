@@ -76,7 +76,7 @@ void mlc_restart(void (*entry)(void)) {
 void mlc_exit(int64_t status) {
   /* Any thread may end the program, and the others may still be running its code. */
   if (mlc_running_program->start_threads) {
-    if (mlc_threads) mlc_threads->come_back(0, NULL, NULL);
+    if (mlc_threads) mlc_threads->come_back(0, NULL);
     mlc_statistics_report();
     mlc_profile_write();
     exit((int)status);

@@ -68,6 +68,10 @@ bool mlc_signal_is_pending(int number);
 /* Follows a change of mask, which may let a pending signal's handler run. */
 void mlc_signal_review(void);
 
+/* ---- system.c ---- */
+
+int64_t mlc_system_processor_count(void);
+
 /* ---- trace.c ---- */
 
 /* A stack of sites for a thread or a fiber, to be freed. Without -g it is NULL. */

@@ -28,7 +28,7 @@
 
 tuning mlc_tuning = {.space_overhead_percent = 120};
 
-static bool stressed;
+bool mlc_is_stressed;
 static size_t physical_words;
 static size_t nursery_words = SMALLEST_NURSERY, work_since_growth;
 /* A major collection is due when the old space uses this much. */
@@ -102,12 +102,12 @@ static size_t stress_budget(void) {
 
 /* Growing with what the stack pins keeps a deep recursion linear. */
 static size_t next_budget(void) {
-  if (stressed) return stress_budget();
+  if (mlc_is_stressed) return stress_budget();
   return smaller(larger(nursery_words, rescanned_words()), largest_budget() / count_domains());
 }
 
 void mlc_collector_start(void) {
-  stressed = mlc_is_enabled("MLC_GC_STRESS");
+  mlc_is_stressed = mlc_is_enabled("MLC_GC_STRESS");
   physical_words = WORDS(mlc_pages_physical_bytes());
   mlc_statistics_start();
   set_old_limit(true);
@@ -132,7 +132,7 @@ static void collect_old(collection kind) {
   size_t before = mlc_heap.old.used_words;
   mlc_major_collect();
   if (kind == COLLECT_AND_COMPACT ||
-      (stressed && mlc_statistics.major_collections % STRESS_MAJOR_PERIOD == 0))
+      (mlc_is_stressed && mlc_statistics.major_collections % STRESS_MAJOR_PERIOD == 0))
     mlc_compact();
   size_t live = mlc_heap.old.used_words;
   root_words = mlc_stack_words();
@@ -147,13 +147,13 @@ static void collect_old(collection kind) {
   mlc_space_release(&mlc_heap.old,
                     release_all ? 0 : resident_words + resident_words / 2 - live + budget);
   mlc_space_release(&mlc_heap.young, release_all ? 0 : 2 * budget);
-  if (stressed) mlc_stress_poison_holes(&mlc_heap.old);
+  if (mlc_is_stressed) mlc_stress_poison_holes(&mlc_heap.old);
 }
 
 /* The room around settled objects is lost until they die, so they should be few. */
 static bool is_settling_due(void) {
   if (mlc_heap.young.frontier > mlc_heap.young.end / 4) return false;
-  if (stressed) return mlc_statistics.minor_collections % STRESS_SETTLING_PERIOD == 0;
+  if (mlc_is_stressed) return mlc_statistics.minor_collections % STRESS_SETTLING_PERIOD == 0;
   return mlc_remembered_length() > larger(MOST_FIELDS_TO_PINNED, 4 * mlc_heap.young.used_words);
 }
 
@@ -170,9 +170,9 @@ static void collect(collection kind) {
 
   if (kind != COLLECT_MINOR || mlc_heap.old.used_words > old_limit || is_idle_major_due() ||
       mlc_has_outside_memory_grown() ||
-      (stressed && mlc_statistics.minor_collections % STRESS_MAJOR_PERIOD == 0))
+      (mlc_is_stressed && mlc_statistics.minor_collections % STRESS_MAJOR_PERIOD == 0))
     collect_old(kind);
-  if (stressed) {
+  if (mlc_is_stressed) {
     mlc_stress_poison_holes(&mlc_heap.young);
     mlc_stress_verify_heap();
   }

@@ -87,5 +87,6 @@ void mlc_frame_step_out(frame *frame) {
   /* A recursion has the same call in frame after frame. */
   if (*frame->link == address) return;
   frame->layout = layout_at(*frame->link);
-  if (!frame->layout && frame->callback) step_over_stub(frame);
+  /* In a thread that C started, no frame lies beyond the first callback. */
+  if (!frame->layout && frame->callback && frame->callback->last_frame) step_over_stub(frame);
 }

@@ -304,6 +304,12 @@ size_t mlc_remembered_length(void);
 /* Moves the live young objects to the old space, but for those that the stack names. */
 void mlc_minor_collect(void);
 
+/* A larger object that does not fit in promotion's hole gets its own, and that one stays open. */
+#define LARGEST_SMALL_WORDS 32
+
+/* A hole for promotion that has room for an object, and no more than `most` words. */
+range mlc_promotion_hole(size_t words, size_t most);
+
 /* Gives back the hole that promotion is filling, so that the old space can be walked. */
 void mlc_promotion_close(void);
 
@@ -361,6 +367,9 @@ typedef struct {
 } tuning;
 
 extern tuning mlc_tuning;
+
+/* By MLC_GC_STRESS. */
+extern bool mlc_is_stressed;
 
 void mlc_collector_start(void);
 

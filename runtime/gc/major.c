@@ -1,11 +1,13 @@
 /* The major collection: clears the old space's bitmap, then sets the bits of every word of every
    reachable object. Nothing moves. */
 #include "heap.h"
+#include <stdlib.h>
 
 /* An object waits in a queue of this length while its cache line is fetched. */
 enum { QUEUE_LENGTH = 16, NEAR_BYTES = 128 };
 /* Arrays are scanned this many elements at a time, which keeps the mark stack short. */
 enum { SLICE_LENGTH = 512 };
+enum { MOST_SHARED_ROUNDS = 8 };
 
 /* Old objects that are reachable, and perhaps already marked. */
 static vector pending;
@@ -119,6 +121,18 @@ static void mark_pending(void) {
   mlc_heap.old.used_words += state.marked_words;
 }
 
+/* A crew leaves some objects, and gets what those lead to in its next round. */
+static void mark_with_crew(void) {
+  for (int round = 0; round < MOST_SHARED_ROUNDS && pending.length > 0 && has_crew(); round++) {
+    mlc_threads->mark_together(&pending);
+    vector left_over = pending;
+    pending = (vector){0};
+    for (size_t i = 0; i < left_over.length; i++)
+      if (is_unmarked(left_over.items[i])) mark_slowly(vector_visit(&left_over, i));
+    free(left_over.items);
+  }
+}
+
 static void mark_all_reachable(void) {
   do {
     mark_pending();
@@ -159,6 +173,7 @@ void mlc_major_collect(void) {
   mlc_visit_c_roots(push_fields);
   mlc_visit_stack(push_fields);
   mlc_fibers_reach_threads(push_fields);
+  mark_with_crew();
   mark_all_reachable();
   mlc_finalisers_revive(push_fields);
   mark_all_reachable();

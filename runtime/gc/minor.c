@@ -8,13 +8,15 @@
 /* Promotion fills holes of these sizes by bumping a pointer. */
 #define SMALLEST_HOLE_WORDS 8
 #define LARGEST_HOLE_WORDS WORDS(32 * KIB)
-/* A larger object that does not fit gets a hole of its own, and the current one stays open. */
-#define LARGEST_SMALL_WORDS 32
 #define NEIGHBOUR_WORDS 16
+/* Other domains help only if the last collection promoted this much. */
+#define LEAST_SHARED_WORDS WORDS(64 * KIB)
 
 static word *hole_cursor, *hole_end;
 /* Fields that point to young objects and have yet to be updated. */
 static vector pending;
+/* While this is set, the fields from which promotion starts are kept here, for a crew. */
+static vector *gathered;
 
 void mlc_promotion_close(void) {
   if (hole_cursor != hole_end)
@@ -22,17 +24,17 @@ void mlc_promotion_close(void) {
   hole_cursor = hole_end = NULL;
 }
 
-static range take_hole(size_t least, size_t most) {
-  range hole = mlc_space_take(&mlc_heap.old, least, most);
+range mlc_promotion_hole(size_t words, size_t most) {
+  range hole = mlc_space_take(&mlc_heap.old, larger(words, SMALLEST_HOLE_WORDS), most);
   if (hole.start == hole.end) mlc_exit_fatally("Out_of_memory");
   return hole;
 }
 
 static word *allocate_old(size_t words) {
   if ((size_t)(hole_end - hole_cursor) < words) {
-    if (words > LARGEST_SMALL_WORDS) return mlc_heap.base + take_hole(words, words).start;
+    if (words > LARGEST_SMALL_WORDS) return mlc_heap.base + mlc_promotion_hole(words, words).start;
     mlc_promotion_close();
-    range hole = take_hole(larger(words, SMALLEST_HOLE_WORDS), LARGEST_HOLE_WORDS);
+    range hole = mlc_promotion_hole(words, LARGEST_HOLE_WORDS);
     hole_cursor = mlc_heap.base + hole.start;
     hole_end = mlc_heap.base + hole.end;
   }
@@ -134,6 +136,8 @@ __attribute__((noinline)) static void promote_fields(word *start, word *end) {
       /* Array.make can leave millions of adjacent fields that point to one pinned object. */
       while (field < end && *field == *first) field++;
       mlc_remember_run(first, field);
+    } else if (unlikely(gathered)) {
+      vector_push(gathered, (word)first);
     } else {
       promote(first);
     }
@@ -155,16 +159,26 @@ static void keep_pinned(word *object) {
 
 static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hole_cursor); }
 
-void mlc_minor_collect(void) {
-  size_t old_words_before = old_words();
-  mlc_pin_stack_objects();
-
+/* A crew takes the fields that stay where they are, which are nearly all. */
+static void promote_from_roots(bool is_shared) {
+  static vector fields;
+  gathered = is_shared ? &fields : NULL;
   mlc_remembered_drain(promote_fields);
   mlc_visit_roots(promote_fields);
-  mlc_finalisers_visit_young(promote_fields);
-  mlc_promote_c_roots(promote_fields);
   for (size_t i = 0; i < mlc_pinned.length; i++) promote_children(vector_visit(&mlc_pinned, i));
   mlc_settled_walk(promote_children);
+  gathered = NULL;
+  if (is_shared) mlc_threads->promote_together(&fields);
+  mlc_vector_reset(&fields);
+  mlc_finalisers_visit_young(promote_fields);
+  mlc_promote_c_roots(promote_fields);
+}
+
+void mlc_minor_collect(void) {
+  static size_t promoted;
+  size_t old_words_before = old_words();
+  mlc_pin_stack_objects();
+  promote_from_roots((promoted >= LEAST_SHARED_WORDS || mlc_is_stressed) && has_crew());
   mlc_visit_weak_roots(follow_survivors);
   mlc_finalisers_after_minor();
 
@@ -173,5 +187,6 @@ void mlc_minor_collect(void) {
   mlc_vector_reset(&pending);
   mlc_statistics.minor_collections++;
   mlc_statistics.pinned_words = mlc_heap.young.used_words;
-  mlc_statistics.promoted_words += old_words() - old_words_before;
+  promoted = old_words() - old_words_before;
+  mlc_statistics.promoted_words += promoted;
 }

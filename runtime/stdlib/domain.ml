@@ -6,7 +6,7 @@ type id = private int
 
 module Mlc_representation = struct
   type 'a outcome = Running | Returned of 'a | Raised of exn
-  type 'a t = { id : id; place : int; outcome : 'a outcome ref }
+  type 'a t = { id : id; place : int; outcome : 'a outcome ref } [@@abstract]
 end
 
 open Mlc_representation
@@ -19,19 +19,20 @@ open struct
   external processor_count : unit -> int = "mlc_system_processor_count"
   external own_id : unit -> int = "mlc_own_domain_id"
   external relax : unit -> unit = "mlc_own_relax"
-  external start : int64 -> mlc_any -> int = "mlc_value_domain_start"
+  external start : int64 -> mlc_any -> int -> int = "mlc_value_domain_start"
   external await : int -> int -> unit = "mlc_domain_join"
   external await_own_threads : unit -> unit = "mlc_domain_join_own_threads"
 
-  (* OCaml allows no more. *)
-  let most_domains : int = 128
+  let most_domains () : int =
+    let wanted = Option.value (Mlc_parameters.number 'd') ~default:Mlc_local.usual_limit in
+    max 1 (min wanted Mlc_local.highest_limit)
 end
 
 let get_id (domain : 'a t) : id = domain.id
 let self () : id = as_id (if has_domains () then own_id () else 0)
 let self_index () : int = Mlc_local.place ()
 let is_main_domain () : bool = self_index () = 0
-let recommended_domain_count () : int = max 1 (min most_domains (processor_count ()))
+let recommended_domain_count () : int = min (most_domains ()) (max 1 (processor_count ()))
 
 let cpu_relax () : unit =
   if has_domains () then relax ();
@@ -84,9 +85,10 @@ let spawn (f : unit -> 'a) : 'a t =
     await_own_threads ();
     Mlc_local.empty_cells ()
   in
-  match start Mlc_entry.address (uniform task) with
+  match start Mlc_entry.address (uniform task) (most_domains ()) with
   | -1 -> failwith "failed to allocate domain"
-  | both -> { id = as_id (both / most_domains); place = both mod most_domains; outcome }
+  | both ->
+    { id = as_id (both / Mlc_local.highest_limit); place = both mod Mlc_local.highest_limit; outcome }
 
 let join (domain : 'a t) : 'a =
   await (domain.id :> int) domain.place;

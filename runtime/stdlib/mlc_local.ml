@@ -8,12 +8,15 @@ open Mlc_shared
 type 'a cell = { mutable value : 'a option; mutable will_be_emptied : bool }
 type 'a key = { initial : unit -> 'a; main : 'a cell; mutable others : 'a cell array }
 
+(* OCaml's limit on the domains that run at once, which OCAMLRUNPARAM may raise to the second. *)
+let usual_limit : int = 128
+let highest_limit : int = 4096
+
 open struct
   external own_place : unit -> int = "mlc_own_domain_place"
 
-  let most_domains : int = 128
   let new_cell () : 'a cell = { value = None; will_be_emptied = false }
-  let cleanups : (unit -> unit) list array = if has_domains () then Array.make most_domains [] else [||]
+  let cleanups : (unit -> unit) list array = if has_domains () then Array.make highest_limit [] else [||]
 
   (* Each runs in the parent, and gives what the child is to run. The newest comes first. *)
   let splitters : (unit -> unit -> unit) list Atomic.t = Atomic.make []

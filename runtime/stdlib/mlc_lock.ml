@@ -5,8 +5,8 @@ open Mlc_shared
 type state = Free | Held | Contended
 
 (* OCaml compares and hashes a mutex or a condition by its address, for which [serial] stands. *)
-type mutex = { serial : int; mutable state : state; mutable owner : int }
-type condition = { number : int; waiters : int Atomic.t }
+type mutex = { serial : int; mutable state : state; mutable owner : int } [@@abstract]
+type condition = { number : int; waiters : int Atomic.t } [@@abstract]
 
 let[@hashed] hashed_mutex (mutex : mutex) : int = mutex.serial
 let[@hashed] hashed_condition (condition : condition) : int = condition.number

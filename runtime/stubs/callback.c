@@ -13,8 +13,7 @@ static inline value apply(int count, value function, value a, value b, value c) 
   state->callbacks = &link;
   leave_runtime();
   value result = mlc_running_program->callback(Val_int(count), function, a, b, c);
-  if (unlikely(mlc_threads))
-    result = mlc_threads->come_back(result, link.last_return, link.last_frame);
+  if (unlikely(mlc_threads)) result = mlc_threads->come_back(result, &link);
   state->callbacks = link.outer;
   mlc_last_return = link.last_return;
   mlc_last_frame = link.last_frame;

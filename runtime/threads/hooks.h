@@ -3,15 +3,18 @@
 #ifndef MLC_HOOKS_H
 #define MLC_HOOKS_H
 
+#include "../gc/vector.h"
 #include "../mlc.h"
 #include "../object.h"
+
+struct callback;
 
 typedef struct {
   /* Gives up the runtime's lock, to run ML. */
   void (*leave)(void);
   /* Takes it back when ML returns to C, or stops for good. `kept` is a root meanwhile, and the
-     result is where it is now. The other two say where the frames go on, if they do. */
-  word (*come_back)(word kept, word *last_return, word *last_frame);
+     result is where it is now. The frames go on at the callback, if there is one. */
+  word (*come_back)(word kept, const struct callback *callback);
   /* Let other threads run while this one waits for the system. They keep errno. */
   void (*begin_blocking)(void);
   void (*end_blocking)(void);
@@ -29,6 +32,11 @@ typedef struct {
   void (*visit_roots)(run_visitor *visit);
   void (*visit_weak_roots)(run_visitor *visit);
   size_t (*count_domains)(void);
+
+  /* Whether stopped threads could share its work. crew.h explains the other two. */
+  bool (*has_crew)(void);
+  void (*promote_together)(vector *fields);
+  void (*mark_together)(vector *objects);
 
   bool (*is_main_thread)(void);
   /* The calling thread's, or NULL if it has the lock, and so the plain variables. */
@@ -58,6 +66,8 @@ static inline void end_blocking(void) {
 static inline mlc_thread_state *state_in_ml(void) {
   return unlikely(mlc_threads) ? mlc_threads->state_in_ml() : NULL;
 }
+
+static inline bool has_crew(void) { return unlikely(mlc_threads) && mlc_threads->has_crew(); }
 
 static inline void leave_runtime(void) {
   if (unlikely(mlc_threads)) mlc_threads->leave();

@@ -1,5 +1,6 @@
 /* The runtime's lock, and each domain's turn among its threads. thread.h gives the rules. */
 #include "../gc/c_roots.h"
+#include "crew.h"
 #include "thread.h"
 #include <errno.h>
 #include <sched.h>
@@ -38,21 +39,23 @@ void mlc_own_relax(void) {
 #endif
 }
 
-/* Waits a moment, the `count`th time in a row. */
-static void linger(int count) {
-  if (count < SPINS)
+void mlc_linger(int *count) {
+  if (*count < SPINS)
     mlc_own_relax();
   else
     sched_yield();
+  *count += *count < SPINS + YIELDS;
 }
 
-void mlc_lock_runtime(void) {
-  for (int count = 0; count < SPINS + YIELDS; count++) {
-    if (pthread_mutex_trylock(&lock) == 0) return;
-    linger(count);
+void mlc_lock_eagerly(pthread_mutex_t *mutex) {
+  for (int count = 0; count < SPINS + YIELDS; mlc_linger(&count)) {
+    if (pthread_mutex_trylock(mutex) == 0) return;
+    if (mutex == &lock && mlc_is_world_stopped) mlc_crew_stand_by();
   }
-  pthread_mutex_lock(&lock);
+  pthread_mutex_lock(mutex);
 }
+
+void mlc_lock_runtime(void) { mlc_lock_eagerly(&lock); }
 
 void mlc_unlock_runtime(void) { pthread_mutex_unlock(&lock); }
 
@@ -106,14 +109,14 @@ void mlc_runtime_leave(void) {
   mlc_unlock_runtime();
 }
 
-word mlc_thread_come_back(word kept, word *last_return, word *last_frame) {
+word mlc_thread_come_back(word kept, const callback *callback) {
   thread *self = mlc_this_thread;
   if (self->has_lock) return kept;
   self->kept = kept;
-  state.last_return = last_return;
-  state.last_frame = last_frame;
-  if (last_frame) {
-    self->fiber->callbacks = self->fiber->callbacks->outer;
+  state.last_frame = callback ? callback->last_frame : NULL;
+  if (callback) {
+    state.last_return = callback->last_return;
+    self->fiber->callbacks = callback->outer;
   } else {
     /* The true top may be lost. */
     state.heap_top = state.heap_limit;
@@ -127,7 +130,7 @@ word mlc_thread_come_back(word kept, word *last_return, word *last_frame) {
 void mlc_park_all(void) {
   if (runners == 0) return;
   bool was_requested = atomic_exchange(&mlc_poll_requested, true);
-  for (int count = 0; runners > 0; count += count < SPINS) linger(count);
+  for (int count = 0; runners > 0;) mlc_linger(&count);
   if (was_requested) return;
   mlc_poll_requested = false;
   mlc_signal_review();

@@ -16,8 +16,8 @@
 #include "hooks.h"
 #include <pthread.h>
 
-/* OCaml allows no more. */
-enum { MOST_DOMAINS = 128 };
+/* OCaml allows no more, whatever OCAMLRUNPARAM says. */
+enum { MOST_DOMAINS = 4096 };
 enum { CACHE_LINE_BYTES = 128 };
 
 typedef struct thread thread;
@@ -52,6 +52,16 @@ struct thread {
 
 extern _Thread_local thread *mlc_this_thread;
 
+/* ---- threads.c ---- */
+
+/* The record for a new thread, which then adopts that, and at last retires and so frees the lock. */
+thread *mlc_thread_create(domain *home);
+void mlc_thread_adopt(thread *self, stack_range stack);
+void mlc_thread_retire(void);
+
+/* Makes the threads of each domain take turns from now on. */
+void mlc_threads_start_ticking(void);
+
 /* ---- lock.c ---- */
 
 /* In the order of their places. Those from mlc_domain_limit on are all vacant. */
@@ -60,6 +70,10 @@ extern size_t mlc_domain_limit;
 
 /* How many domains have been asked to change threads, and have not yet done so. */
 extern size_t mlc_yields_wanted;
+
+/* These two need no lock. The first waits a moment, and counts how often it has in a row. */
+void mlc_linger(int *count);
+void mlc_lock_eagerly(pthread_mutex_t *mutex);
 
 /* The bare lock, with no state loaded or saved. */
 void mlc_lock_runtime(void);
@@ -75,7 +89,7 @@ void mlc_domain_give_up(void);
 /* Gives up the lock until another thread signals `wakeup`, or for no reason. */
 void mlc_thread_sleep(void);
 
-word mlc_thread_come_back(word kept, word *last_return, word *last_frame);
+word mlc_thread_come_back(word kept, const callback *callback);
 void mlc_thread_begin_blocking(void);
 void mlc_thread_end_blocking(void);
 

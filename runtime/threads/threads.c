@@ -1,6 +1,7 @@
 /* Starts and ends threads and domains, and makes the threads of a domain take turns. */
 #define _GNU_SOURCE
 #include "../io/io.h"
+#include "crew.h"
 #include "thread.h"
 #include <signal.h>
 #include <stdlib.h>
@@ -76,14 +77,31 @@ static int start_system_thread(void *(*run)(void *), void *argument, size_t stac
   return failure;
 }
 
-static void *run_thread(void *argument) {
-  thread *self = mlc_this_thread = argument;
-  mlc_lock_runtime();
+void mlc_thread_adopt(thread *self, stack_range stack) {
+  mlc_this_thread = self;
   self->notes = mlc_exception_notes();
-  mlc_thread_state *state = mlc_own_state();
-  state->trace_stack = self->root->sites = mlc_trace_create_stack();
-  self->root->base = __builtin_frame_address(0);
-  self->root->limit = state->stack_limit = (char *)self->root->base - stack_bytes();
+  self->root->base = (word *)stack.base;
+  self->root->limit = mlc_own_state()->stack_limit = stack.limit;
+  self->root->sites = mlc_own_state()->trace_stack = mlc_trace_create_stack();
+}
+
+void mlc_thread_retire(void) {
+  thread *self = mlc_this_thread;
+  strike_off(self);
+  mlc_unlock_runtime();
+  mlc_this_thread = NULL;
+  pthread_cond_destroy(&self->wakeup);
+  free(self);
+  free(mlc_own_state()->trace_stack);
+  free(mlc_text.bytes);
+  mlc_text = (io_text){0};
+}
+
+static void *run_thread(void *argument) {
+  thread *self = argument;
+  char *base = __builtin_frame_address(0);
+  mlc_lock_runtime();
+  mlc_thread_adopt(self, (stack_range){base, base - stack_bytes()});
   mlc_domain_take();
   mlc_thread_load();
   word task = self->kept;
@@ -93,35 +111,37 @@ static void *run_thread(void *argument) {
 
   start(task);
 
-  state->last_frame = NULL;
+  mlc_own_state()->last_frame = NULL;
   mlc_runtime_enter();
   mlc_thread_save();
   mlc_domain_give_up();
-  strike_off(self);
-  mlc_unlock_runtime();
-  pthread_cond_destroy(&self->wakeup);
-  free(self);
-  free(mlc_text.bytes);
-  free(state->trace_stack);
+  mlc_thread_retire();
   return NULL;
 }
 
-/* Gives its id, or minus errno. */
-static int64_t start_thread(domain *home, mlc_entry *start, word task) {
+thread *mlc_thread_create(domain *home) {
   thread *newcomer = mlc_io_resize(NULL, sizeof *newcomer);
-  *newcomer = (thread){.domain = home, .kept = task, .wakeup = PTHREAD_COND_INITIALIZER};
-  /* It can do nothing until it has the lock. */
-  int failure = start_system_thread(run_thread, newcomer, stack_bytes() + 2 * STACK_MARGIN_BYTES);
-  if (failure) {
-    free(newcomer);
-    return -failure;
-  }
-  entry = start;
+  *newcomer = (thread){.id = ++last_thread_id, .domain = home, .wakeup = PTHREAD_COND_INITIALIZER};
   newcomer->root = newcomer->fiber = mlc_fiber_allocate();
   newcomer->root->is_root = true;
   note_running(newcomer->root);
   enrol(newcomer);
-  return newcomer->id = ++last_thread_id;
+  return newcomer;
+}
+
+/* Gives its id, or minus errno. */
+static int64_t start_thread(domain *home, mlc_entry *start, word task) {
+  thread *newcomer = mlc_thread_create(home);
+  newcomer->kept = task;
+  entry = start;
+  /* It can do nothing until it has the lock. */
+  int failure = start_system_thread(run_thread, newcomer, stack_bytes() + 2 * STACK_MARGIN_BYTES);
+  if (!failure) return newcomer->id;
+  mlc_thread_save();
+  strike_off(newcomer);
+  mlc_thread_load();
+  free(newcomer);
+  return -failure;
 }
 
 static void *tick(void *unused) {
@@ -141,7 +161,8 @@ static void *tick(void *unused) {
   return unused;
 }
 
-static void start_ticking(void) {
+void mlc_threads_start_ticking(void) {
+  if (is_ticking) return;
   sigset_t all, previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
@@ -150,20 +171,21 @@ static void start_ticking(void) {
 }
 
 int64_t mlc_value_thread_start(mlc_entry *start, word task) {
-  if (!is_ticking) start_ticking();
+  mlc_threads_start_ticking();
   return start_thread(mlc_this_thread->domain, start, task);
 }
 
 /* Gives the domain's id and place in one number, or -1. */
-int64_t mlc_value_domain_start(mlc_entry *start, word task) {
+int64_t mlc_value_domain_start(mlc_entry *start, word task, size_t most_domains) {
   size_t place = 1;
-  while (place < MOST_DOMAINS && mlc_domains[place].thread_count > 0) place++;
-  if (place == MOST_DOMAINS || start_thread(&mlc_domains[place], start, task) < 0) return -1;
+  while (place < most_domains && mlc_domains[place].thread_count > 0) place++;
+  if (place >= most_domains) return -1;
   domain *fresh = &mlc_domains[place];
   if (place == mlc_domain_limit) {
     mlc_domain_limit++;
     mlc_nursery_prepare(&fresh->nursery);
   }
+  if (start_thread(fresh, start, task) < 0) return -1;
   fresh->id = ++last_domain_id;
   return fresh->id * MOST_DOMAINS + place;
 }
@@ -206,6 +228,9 @@ void mlc_threads_start(void) {
       .visit_roots = mlc_world_visit_roots,
       .visit_weak_roots = mlc_world_visit_weak_roots,
       .count_domains = mlc_world_count_domains,
+      .has_crew = mlc_crew_is_at_hand,
+      .promote_together = mlc_crew_promote,
+      .mark_together = mlc_crew_mark,
       .is_main_thread = is_main_thread,
       .state_in_ml = state_unless_locked,
   };

@@ -1,5 +1,6 @@
 /* The heap, as several domains share it. Each allocates in its own part of the nursery, and keeps
    its own list of remembered fields. A collection stops them all. */
+#include "crew.h"
 #include "thread.h"
 
 /* A loop that stores without allocating must not fill the memory with entries. */
@@ -55,6 +56,7 @@ void mlc_domain_settle(domain *closing) {
 
 /* A vacant place keeps the fields that its last domain remembered, until now. */
 void mlc_world_stop(void) {
+  mlc_is_world_stopped = true;
   mlc_park_all();
   mlc_is_collection_wanted = false;
   mlc_nursery_save(&mlc_this_thread->domain->nursery);
@@ -75,6 +77,7 @@ void mlc_world_restart(size_t budget_words) {
     if (each->thread_count > 0) offset += budget_words;
   }
   mlc_nursery_load(&mlc_this_thread->domain->nursery);
+  mlc_crew_dismiss();
 }
 
 void mlc_world_visit_roots(run_visitor *visit) {
