@@ -62,8 +62,9 @@ void mlc_fiber_relink(fiber *moved, word distance) {
 
 #endif
 
-/* The library ends a fiber with a switch, so this never returns. */
-static void begin(word task) {
+/* The library ends a fiber with a switch, so this never returns, which ThreadSanitizer's own
+   stack of calls could not follow. */
+__attribute__((no_sanitize("thread"))) static void begin(word task) {
   mlc_entry *entry = mlc_running_fiber->entry;
   leave_runtime();
   entry(task);
