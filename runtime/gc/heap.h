@@ -310,6 +310,17 @@ void mlc_minor_collect(void);
 /* A hole for promotion that has room for an object, and no more than `most` words. */
 range mlc_promotion_hole(size_t words, size_t most);
 
+/* Two overlapping moves copy two to four words, which covers most blocks. */
+static inline void copy_block(word *copy, const word *object, size_t words) {
+  memcpy(copy, object, 2 * sizeof(word));
+  for (size_t i = 2; unlikely(i + 2 < words); i += 2) {
+    memcpy(copy + i, object + i, 2 * sizeof(word));
+    /* Keeps the C compiler from turning this short loop into a call. */
+    __asm__("" : "+r"(i));
+  }
+  memcpy(copy + words - 2, object + words - 2, 2 * sizeof(word));
+}
+
 /* Gives back the hole that promotion is filling, so that the old space can be walked. */
 void mlc_promotion_close(void);
 

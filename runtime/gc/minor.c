@@ -70,17 +70,6 @@ __attribute__((noinline)) static void promote_slowly(word *field, word *object) 
   vector_reserve(&pending, LARGEST_PLAIN_WORDS);
 }
 
-/* Two overlapping moves copy two to four words, which covers most blocks. */
-static inline void copy_block(word *copy, const word *object, size_t words) {
-  memcpy(copy, object, 2 * sizeof(word));
-  for (size_t i = 2; unlikely(i + 2 < words); i += 2) {
-    memcpy(copy + i, object + i, 2 * sizeof(word));
-    /* Keeps the C compiler from turning this short loop into a call. */
-    __asm__("" : "+r"(i));
-  }
-  memcpy(copy + words - 2, object + words - 2, 2 * sizeof(word));
-}
-
 /* Promotes the young object in a field, and all that it reaches. The state of the hole and of the
    pending stack is kept in locals, and written back around the slow path. */
 __attribute__((always_inline)) static inline void promote(word *field) {
@@ -159,7 +148,7 @@ static void keep_pinned(word *object) {
 
 static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hole_cursor); }
 
-/* A crew takes the fields that stay where they are, which are nearly all. */
+/* A crew starts on the fields that stay where they are, which are nearly all. */
 static void promote_from_roots(bool is_shared) {
   static vector fields;
   gathered = is_shared ? &fields : NULL;
@@ -169,6 +158,8 @@ static void promote_from_roots(bool is_shared) {
   mlc_settled_walk(promote_children);
   gathered = NULL;
   if (is_shared) mlc_threads->promote_together(&fields);
+  for (size_t i = 0; i < fields.length; i++)
+    promote_fields((word *)fields.items[i], (word *)fields.items[i] + 1);
   mlc_vector_reset(&fields);
   mlc_finalisers_visit_young(promote_fields);
   mlc_promote_c_roots(promote_fields);

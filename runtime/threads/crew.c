@@ -68,6 +68,12 @@ bool mlc_crew_take(vector *stack, bool had_work) {
   return stack->length > 0;
 }
 
+void mlc_crew_close(void) {
+  mlc_crew_lock();
+  job = NULL;
+  mlc_crew_unlock();
+}
+
 bool mlc_crew_is_at_hand(void) {
   if (most_members == 0) most_members = mlc_system_processor_count();
   return most_members > 1 && standing_by > 0;
@@ -75,7 +81,7 @@ bool mlc_crew_is_at_hand(void) {
 
 void mlc_crew_run(crew_job *work, vector *items) {
   mlc_crew_lock();
-  move_items(items, &pool, items->length);
+  if (items->length > 0) move_items(items, &pool, items->length);
   members = 1;
   job = work;
   pthread_cond_broadcast(&news);

@@ -25,6 +25,9 @@ void mlc_crew_run(crew_job *work, vector *items);
 /* Fills an empty stack, or returns false when the job is done. */
 bool mlc_crew_take(vector *stack, bool had_work);
 
+/* A job that takes no items ends with this instead, after which no one joins it. */
+void mlc_crew_close(void);
+
 extern _Atomic size_t mlc_crew_hungry;
 void mlc_crew_give(vector *stack);
 
@@ -38,7 +41,7 @@ void mlc_crew_unlock(void);
 
 /* ---- promote.c and mark.c ---- */
 
-/* Promotes the young objects in these fields, and all that they reach. */
+/* Promotes most of what these fields reach, and adds the fields that lead to the rest. */
 void mlc_crew_promote(vector *fields);
 
 /* Marks what these objects reach, but leaves there those that only major.c can deal with. */

@@ -1,19 +1,23 @@
-/* The copying of a minor collection, as a crew does it. gc/minor.c does the same alone. An item of
-   work is a field that points to a young object. Whoever changes that object's header copies it. */
+/* The copying of a minor collection, as a crew starts it. Each member copies only what lies in its
+   own domain's part of the nursery. That is in its processor's cache, and no other member touches it.
+   A field that leads elsewhere is left for gc/minor.c, which finishes the work alone. */
 #include "crew.h"
 #include "thread.h"
 #include <stdlib.h>
 
 /* Small, since the rest of a member's last hole is lost until the next major collection. */
-#define HOLE_WORDS WORDS(4 * KIB)
+#define HOLE_WORDS WORDS(8 * KIB)
 
-/* The header of an object while it is being copied. */
-#define CLAIMED HEADER_FORWARDED
+enum { NEIGHBOUR_WORDS = 16 };
 
 typedef struct {
-  vector pending, to_pinned;
+  /* Fields that point to young objects. */
+  vector pending, deferred;
   word *cursor, *end;
 } promoter;
+
+static const vector *roots;
+static vector all_deferred;
 
 static void close_hole(promoter *own) {
   if (own->cursor == own->end) return;
@@ -36,61 +40,72 @@ static inline word *allocate_old(promoter *own, size_t words) {
 }
 
 /* The first field comes off the stack first. */
-static inline void push_children(promoter *own, word *copy) {
+static inline void push_young(promoter *own, word *first, size_t count) {
+  for (word *field = first + count; field-- > first;)
+    if (is_young(*field)) vector_push(&own->pending, (word)field);
+}
+
+static inline word *copy_object(promoter *own, word *object) {
+  size_t words, pointers;
+  __builtin_prefetch(object - NEIGHBOUR_WORDS, 1);
+  __builtin_prefetch(object + NEIGHBOUR_WORDS, 1);
+  if (likely(is_plain_block(object[HEADER], &words, &pointers))) {
+    word *start = allocate_old(own, words);
+    copy_block(start, object - 1, words);
+    push_young(own, start + 1, pointers);
+    return start + 1;
+  }
+  word *start = object_start(object);
+  words = object_words(object);
+  word *copy = (word *)memcpy(allocate_old(own, words), start, words * sizeof(word)) + (object - start);
   elements row = object_elements(copy);
-  for (size_t index = row.pointers > 0 ? row.length : 0; index-- > 0;) {
-    word *element = row.first + index * row.stride;
-    for (word *field = element + row.pointers; field-- > element;)
-      if (is_young(*field)) vector_push(&own->pending, (word)field);
-  }
+  for (size_t index = row.pointers > 0 ? row.length : 0; index-- > 0;)
+    push_young(own, row.first + index * row.stride, row.pointers);
+  return copy;
 }
 
-static inline word copy_object(promoter *own, word *object, word header) {
-  /* Its size follows from its true header, and for an array its first field. */
-  word opening[] = {header, object[0]};
-  size_t words = object_words(opening + 1), before = 1 + is_string(header);
-  word *copy = allocate_old(own, words) + before;
-  if (is_string(header)) copy[HEADER - 1] = object[HEADER - 1];
-  copy[HEADER] = header;
-  for (size_t i = 0; i < words - before; i++) {
-    copy[i] = object[i];
-    /* Keeps the C compiler from turning this short loop into a call. */
-    __asm__("" : "+r"(i));
-  }
-  WRITE(object + HEADER, (word)copy | HEADER_FORWARDED);
-  push_children(own, copy);
-  return (word)copy;
+static inline bool leads_into(word *field, range part) {
+  return heap_index((word *)READ(field)) - part.start < part.end - part.start;
 }
 
-/* A field may have been remembered twice, and so be up to date already. */
-static inline void promote(promoter *own, word *field) {
-  word *object = (word *)READ(field);
-  if (!is_young((word)object)) return;
-  word header = READ(object + HEADER);
-  if (header & HEADER_PINNED) return vector_push(&own->to_pinned, (word)field);
-  if (!(header & HEADER_FORWARDED) &&
-      __atomic_compare_exchange_n(object + HEADER, &header, CLAIMED, false, __ATOMIC_RELAXED,
-                                  __ATOMIC_RELAXED))
-    return WRITE(field, copy_object(own, object, header));
-  for (int count = 0; header == CLAIMED; header = READ(object + HEADER)) mlc_linger(&count);
-  WRITE(field, header - HEADER_FORWARDED);
+static inline void promote(promoter *own, word *field, range part) {
+  word *object = (word *)*field;
+  if (!leads_into(field, part) || object[HEADER] & HEADER_PINNED)
+    return vector_push(&own->deferred, (word)field);
+  if (!(object[HEADER] & HEADER_FORWARDED))
+    object[HEADER] = (word)copy_object(own, object) | HEADER_FORWARDED;
+  WRITE(field, object[HEADER] - HEADER_FORWARDED);
 }
 
-static void promote_share(void) {
+/* Two threads of one domain may both be members, and then the first gets the part. */
+static range claim_part(void) {
+  if (!mlc_this_thread) return (range){0, 0};
+  mlc_crew_lock();
+  range part = mlc_this_thread->domain->part;
+  mlc_this_thread->domain->part = (range){0, 0};
+  mlc_crew_unlock();
+  return part;
+}
+
+static void promote_own_part(void) {
   promoter own = {0};
-  for (bool had_work = false; mlc_crew_take(&own.pending, had_work); had_work = true) {
-    while (own.pending.length > 0) {
-      promote(&own, (word *)vector_pop(&own.pending));
-      crew_share(&own.pending);
-    }
+  range part = claim_part();
+  for (size_t i = 0; i < roots->length; i++) {
+    if (leads_into((word *)roots->items[i], part)) vector_push(&own.pending, roots->items[i]);
+    while (own.pending.length > 0) promote(&own, (word *)vector_pop(&own.pending), part);
   }
   mlc_crew_lock();
   close_hole(&own);
-  for (word *field = own.to_pinned.items; own.to_pinned.length-- > 0; field++)
-    mlc_remember_run((word *)*field, (word *)*field + 1);
+  while (own.deferred.length > 0) vector_push(&all_deferred, vector_pop(&own.deferred));
   mlc_crew_unlock();
   free(own.pending.items);
-  free(own.to_pinned.items);
+  free(own.deferred.items);
+  mlc_crew_close();
 }
 
-void mlc_crew_promote(vector *fields) { mlc_crew_run(promote_share, fields); }
+void mlc_crew_promote(vector *fields) {
+  roots = fields;
+  mlc_crew_run(promote_own_part, &(vector){0});
+  while (all_deferred.length > 0) vector_push(fields, vector_pop(&all_deferred));
+  mlc_vector_reset(&all_deferred);
+}

@@ -32,6 +32,8 @@ typedef struct {
   /* The holder uses these two without the lock. */
   nursery nursery;
   vector remembered;
+  /* Where its nursery was laid out. No two of these overlap. */
+  range part;
 } domain;
 
 struct thread {

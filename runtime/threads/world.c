@@ -70,11 +70,17 @@ void mlc_world_stop(void) {
 
 /* A domain gets the same addresses each time, since they are in its processor's cache. */
 void mlc_world_restart(size_t budget_words) {
-  size_t half = (mlc_heap.young.end - mlc_heap.young.start) / 2, offset = 0;
+  const space *young = &mlc_heap.young;
+  size_t half = (young->end - young->start) / 2, offset = 0;
+  /* Pinned objects, and the small gaps between them, take some of a part. */
+  size_t margin = round_up(16 * young->used_words, WORDS(64 * KIB));
+  size_t part_words = budget_words + smaller(margin, budget_words);
   for (domain *each = mlc_domains; each < mlc_domains + mlc_domain_limit; each++) {
     mlc_nursery_open(budget_words, offset % half);
     mlc_nursery_save(&each->nursery);
-    if (each->thread_count > 0) offset += budget_words;
+    size_t start = young->start + offset;
+    if (each->thread_count > 0) offset += part_words;
+    each->part = (range){start, offset <= half ? young->start + offset : start};
   }
   mlc_nursery_load(&mlc_this_thread->domain->nursery);
   mlc_crew_dismiss();
