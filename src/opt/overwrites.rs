@@ -44,7 +44,9 @@ pub fn run(program: &mut Program, _: &Options) {
             body.each_let_mut(&mut |binding| {
                 let (shape, block) = match &mut binding.op {
                     Op::New(shape, _) => (shape, Atom::Var(binding.results[0])),
-                    Op::Load(shape, _) | Op::Store(shape, _) => (shape, binding.args[0]),
+                    Op::Load(shape, _) | Op::Store(shape, _) | Op::Swap(shape, _) => {
+                        (shape, binding.args[0])
+                    }
                     _ => return,
                 };
                 if is_written(block) {

@@ -71,7 +71,7 @@ impl Sharer<'_> {
         let mut body = std::mem::take(&mut self.program.functions[id].body);
         body.each_use_mut(&mut |atom| self.redirect_atom(atom));
         body.each_let_mut(&mut |binding| match &mut binding.op {
-            Op::New(shape, _) | Op::Load(shape, _) | Op::Store(shape, _) => {
+            Op::New(shape, _) | Op::Load(shape, _) | Op::Store(shape, _) | Op::Swap(shape, _) => {
                 *shape = self.shapes[*shape]
             }
             Op::Call(callee) | Op::Closure(callee, _) => *callee = self.functions[*callee],
