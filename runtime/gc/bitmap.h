@@ -49,6 +49,23 @@ static inline size_t bitmap_find(const uint64_t *bits, size_t start, size_t end,
   return found < end ? found : end;
 }
 
+enum { GAP_BITS = 8 };
+
+/* The first index in the range at which GAP_BITS clear bits start, or `end`. It passes any number of
+   shorter gaps in one step, and may read one cell beyond the range. */
+static inline size_t bitmap_find_gap(const uint64_t *bits, size_t start, size_t end) {
+  uint64_t wanted = ~0ull << start % 64;
+  for (size_t cell = start / 64; cell * 64 < end; cell++, wanted = ~0ull) {
+    if (bits[cell] == ~0ull) continue;
+    unsigned __int128 gaps = ~((unsigned __int128)bits[cell + 1] << 64 | bits[cell]);
+    for (int length = 1; length < GAP_BITS; length *= 2) gaps &= gaps >> length;
+    if (!(gaps & wanted)) continue;
+    size_t found = cell * 64 + __builtin_ctzll(gaps & wanted);
+    return found < end ? found : end;
+  }
+  return end;
+}
+
 static inline size_t bitmap_count(const uint64_t *bits, size_t start, size_t end) {
   size_t count = 0;
   while ((start = bitmap_find(bits, start, end, true)) < end) {

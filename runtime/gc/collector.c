@@ -59,7 +59,8 @@ static bool has_room_for(size_t words) {
 static void set_old_limit(bool is_growing) {
   size_t live = mlc_heap.old.used_words;
   size_t excess = larger(live, SMALL_HEAP) - SMALL_HEAP;
-  size_t counted = live - excess / (is_growing ? 4 : 2);
+  /* Marking a heap in which almost nothing dies is wasted work, so that earns more. */
+  size_t counted = is_growing ? live + live / 3 : live - excess / 2;
   size_t growth =
       larger(counted / 100 * mlc_tuning.space_overhead_percent + root_words, SMALLEST_GROWTH);
   /* Garbage must not take the last of the machine's memory. */
@@ -136,7 +137,7 @@ static void collect_old(collection kind) {
     mlc_compact();
   size_t live = mlc_heap.old.used_words;
   root_words = mlc_stack_words();
-  set_old_limit(live > before - before / 32);
+  set_old_limit(live > before - before / 8);
   bool is_wasted = live > before / 2 && !mlc_tuning.are_deaths_awaited;
   if (idle) idle_factor = is_wasted ? 2 * idle_factor : IDLE_FACTOR;
   allocated_at_last_major = mlc_nursery_allocated_words();

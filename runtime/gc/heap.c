@@ -60,7 +60,8 @@ range mlc_space_take(space *space, size_t least, size_t most) {
 range mlc_space_take_from(space *space, size_t *cursor, size_t least, size_t most) {
   range hole = {*cursor, *cursor};
   do {
-    hole.start = bitmap_find(mlc_heap.used, hole.end, space->end, false);
+    hole.start = least < GAP_BITS ? bitmap_find(mlc_heap.used, hole.end, space->end, false)
+                                  : bitmap_find_gap(mlc_heap.used, hole.end, space->end);
     if (space->end - hole.start < least) return (range){0, 0};
     hole.end = bitmap_find(mlc_heap.used, hole.start, smaller(hole.start + most, space->end), true);
   } while (hole.end - hole.start < least);
