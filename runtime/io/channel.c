@@ -10,7 +10,6 @@
    A handle is a serial number above a place in the table. A closed channel gives up its place,
    yet its handle never names a later channel. Several channels may share a descriptor. */
 
-enum { PLACE_BITS = 28 };
 
 io_channel mlc_standard_channels[STANDARD_CHANNELS] = {
     {.handle = STANDARD_INPUT, .descriptor = STDIN_FILENO},
@@ -24,19 +23,16 @@ void mlc_channel_start(void) {
 }
 
 /* Each has a block of its own, since a thread may be waiting on one when the table grows. */
-static io_channel **opened;
-static size_t opened_count, opened_capacity;
+io_channel **mlc_opened;
+size_t mlc_opened_count;
+static size_t opened_capacity;
 /* The vacant places form a list through their offsets. */
 static int64_t first_vacant = -1;
 
 io_channel *(*mlc_channel_behind_alias)(int64_t handle);
 
-static size_t place_of(int64_t handle) { return handle & ((1 << PLACE_BITS) - 1); }
-
-io_channel *mlc_opened_channel(int64_t handle) {
+io_channel *mlc_unlisted_channel(int64_t handle) {
   static io_channel closed = {.descriptor = -1};
-  size_t place = place_of(handle);
-  if (place < opened_count && opened[place]->handle == handle) return opened[place];
   io_channel *aliased = mlc_channel_behind_alias ? mlc_channel_behind_alias(handle) : NULL;
   return aliased ? aliased : &closed;
 }
@@ -44,16 +40,16 @@ io_channel *mlc_opened_channel(int64_t handle) {
 static int64_t take_place(void) {
   int64_t place = first_vacant;
   if (place >= 0) {
-    first_vacant = opened[place]->offset;
+    first_vacant = mlc_opened[place]->offset;
     return place;
   }
-  if (opened_count == 1 << PLACE_BITS) mlc_exit_fatally("Out_of_memory");
-  if (opened_count == opened_capacity) {
+  if (mlc_opened_count == 1 << PLACE_BITS) mlc_exit_fatally("Out_of_memory");
+  if (mlc_opened_count == opened_capacity) {
     opened_capacity = 2 * opened_capacity + 8;
-    opened = mlc_io_resize(opened, opened_capacity * sizeof *opened);
+    mlc_opened = mlc_io_resize(mlc_opened, opened_capacity * sizeof *mlc_opened);
   }
-  opened[opened_count] = mlc_io_resize(NULL, sizeof(io_channel));
-  return (int64_t)opened_count++;
+  mlc_opened[mlc_opened_count] = mlc_io_resize(NULL, sizeof(io_channel));
+  return (int64_t)mlc_opened_count++;
 }
 
 /* A server closes one of the two channels on each socket, and just drops the other. So a channel
@@ -66,7 +62,7 @@ static void supersede(const io_channel *newer) {
     latest = mlc_io_resize(latest, (2 * index + 1) * sizeof *latest);
     while (latest_count <= 2 * index) latest[latest_count++] = 0;
   }
-  io_channel *older = latest[index] ? mlc_opened_channel(latest[index]) : NULL;
+  io_channel *older = latest[index] ? find_channel(latest[index]) : NULL;
   latest[index] = newer->handle;
   if (!older || older->is_busy || older->start < older->end) return;
   free(older->buffer);
@@ -77,12 +73,12 @@ static void supersede(const io_channel *newer) {
 int64_t mlc_channel_of_descriptor(int64_t descriptor, bool is_output) {
   static int64_t serial;
   int64_t place = take_place();
-  *opened[place] = (io_channel){.handle = ++serial << PLACE_BITS | place,
+  *mlc_opened[place] = (io_channel){.handle = ++serial << PLACE_BITS | place,
                                 .descriptor = (int)descriptor,
                                 .offset = lseek((int)descriptor, 0, SEEK_CUR),
                                 .is_output = is_output};
-  supersede(opened[place]);
-  return opened[place]->handle;
+  supersede(mlc_opened[place]);
+  return mlc_opened[place]->handle;
 }
 
 int64_t mlc_channel_descriptor(int64_t handle) {
@@ -189,8 +185,8 @@ static bool flush_or_give_up(int64_t handle) {
 /* The newest channel before `handle` that has output waiting, or else 0. */
 static int64_t next_to_flush(int64_t handle) {
   int64_t newest = 0;
-  for (size_t index = 0; index < opened_count; index++) {
-    const io_channel *channel = opened[index];
+  for (size_t index = 0; index < mlc_opened_count; index++) {
+    const io_channel *channel = mlc_opened[index];
     bool is_waiting = channel->is_output && channel->end > 0;
     if (is_waiting && newest < channel->handle && channel->handle < handle) newest = channel->handle;
   }

@@ -60,7 +60,15 @@ typedef struct {
 } io_channel;
 
 extern io_channel mlc_standard_channels[STANDARD_CHANNELS];
-io_channel *mlc_opened_channel(int64_t handle);
+
+/* The table of the other channels. The low bits of a handle are a place in it. */
+enum { PLACE_BITS = 28 };
+extern io_channel **mlc_opened;
+extern size_t mlc_opened_count;
+static inline size_t place_of(int64_t handle) { return handle & ((1 << PLACE_BITS) - 1); }
+
+/* For a handle that has been closed, or is an alias. */
+__attribute__((cold)) io_channel *mlc_unlisted_channel(int64_t handle);
 
 /* Set once a stub has been given a channel, under another handle that it may pass on to ML. Gives
    the channel that has such a handle, or NULL. */
@@ -68,7 +76,10 @@ extern io_channel *(*mlc_channel_behind_alias)(int64_t handle);
 
 /* ML holds a channel as an integer handle. */
 static inline io_channel *find_channel(int64_t handle) {
-  return handle < STANDARD_CHANNELS ? &mlc_standard_channels[handle] : mlc_opened_channel(handle);
+  if (handle < STANDARD_CHANNELS) return &mlc_standard_channels[handle];
+  size_t place = place_of(handle);
+  bool is_listed = place < mlc_opened_count && mlc_opened[place]->handle == handle;
+  return is_listed ? mlc_opened[place] : mlc_unlisted_channel(handle);
 }
 
 /* Each operation starts with this, and then has the channel to itself. */
