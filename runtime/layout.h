@@ -43,6 +43,9 @@
 #define MLC_HEADER_ARRAY 0x800000
 /* 32 bits that name the constructor, or the function of a closure. */
 #define MLC_TAG_SHIFT 24
+/* A tag that needs only 8 of them leaves the other bytes to the block's bools, chars and enums. */
+#define MLC_SPARE_SHIFT 32
+#define MLC_SPARE_BYTES 3
 
 /* A block that is too wide for those counts is an array of words with this for its pointers. Its
    first element is their true number, and its fields follow. */

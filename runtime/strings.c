@@ -36,11 +36,9 @@ int64_t mlc_string_compare(const mlc_string *left, const mlc_string *right) {
   return rest ? (rest > 0) - (rest < 0) : order(mlc_length(left), mlc_length(right));
 }
 
-/* For two strings of the same length. */
+/* For two strings of the same length, of which the first 8 bytes are the same. */
 bool mlc_same_bytes(const mlc_string *left, const mlc_string *right) {
-  int64_t length = mlc_length(left);
-  if (length > 8 && memcmp(left->data + 8, right->data + 8, length - 8) != 0) return false;
-  return load_word(left, 0, length) == load_word(right, 0, length);
+  return left == right || memcmp(left->data + 8, right->data + 8, mlc_length(left) - 8) == 0;
 }
 
 static inline uint32_t rotate_left(uint32_t bits, int count) {

@@ -22,9 +22,11 @@ pub struct Shape {
 }
 
 /// What a block's header tells code that does not know its type.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Format {
     Specialised,
+    /// The same, in a type with so few cases that the tag is one byte.
+    Short,
     /// These three are specialised as well.
     Closure,
     /// A closure that [`super::Op::Enter`] can call. Its tag is the number of groups that it awaits.

@@ -19,6 +19,8 @@ pub enum Op {
     Convert(Kind),
     /// A float, to be read as an int64 or in single precision as an int32; or the reverse.
     Bits(Kind),
+    /// An int64, whose bytes are to be reversed.
+    SwapBytes,
     /// A condition, the value if it holds, and the value if not.
     Select,
     /// A condition, to be returned as it is. Choices on it are to take as few branches as they can.
@@ -47,8 +49,8 @@ pub enum Op {
 
     /// The fields.
     New(ShapeId, Placement),
-    /// A specialised block; gives its shape's tag as an int32.
-    Tag,
+    /// A specialised block; gives its shape's tag, as a byte if it is short and else as an int32.
+    Tag(Kind),
     /// A uniform value; tells whether it is an int.
     IsImmediate,
     /// Any object; gives OCaml's tag for it as a byte.
@@ -81,6 +83,8 @@ pub enum Op {
 
     /// A custom block and the index of a word in it that never changes; gives that word as an int.
     CustomWord,
+    /// A string and an index; gives some of its bytes, as an unsigned int64.
+    GetBytes(Access),
     /// A Bigarray and an index; gives some bytes of its elements, as an unsigned int64.
     GetOutside(Access),
     /// A Bigarray, an index and an int64, whose low bytes are stored.
@@ -273,10 +277,11 @@ impl Op {
             | Self::Compare(_)
             | Self::Convert(_)
             | Self::Bits(_)
+            | Self::SwapBytes
             | Self::Select
             | Self::Usually(_)
             | Self::Unpredictable => true,
-            Self::Tag | Self::Length(_) | Self::Closure(..) | Self::Vector(_) => true,
+            Self::Tag(_) | Self::Length(_) | Self::Closure(..) | Self::Vector(_) => true,
             Self::ResumesLast => true,
             Self::IsImmediate | Self::UniformTag | Self::UniformSize | Self::CustomWord => true,
             Self::Load(shape, field) => !program.shapes[*shape].fields[*field as usize].mutable,
@@ -292,6 +297,7 @@ impl Op {
     pub fn is_removable(&self, program: &Program) -> bool {
         match self {
             Self::New(..) | Self::Load(..) | Self::Get(..) | Self::FirstElement(_) => true,
+            Self::GetBytes(_) => true,
             Self::External(id) => program.externals[*id].purity != Purity::Impure,
             _ => self.is_repeatable(program),
         }

@@ -273,7 +273,8 @@ impl Printer<'_> {
             Op::Convert(kind) => format!("{} {all}", kind_name(*kind)),
             Op::Usually(outcome) => format!("{all}, usually {outcome}"),
             Op::Bits(_) => format!("bits {}", tuple(args)),
-            Op::Select | Op::Unpredictable | Op::Opaque | Op::Hidden | Op::Prefetch | Op::Tag => {
+            Op::Tag(_) => format!("tag {}", tuple(args)),
+            Op::Select | Op::Unpredictable | Op::Opaque | Op::Hidden | Op::Prefetch => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
             Op::Length(_) => format!("length {all}"),
@@ -315,6 +316,8 @@ impl Printer<'_> {
                 format!("{}.({}){} <- {}", args[0], args[1], part(*element, *index), args[2])
             }
             Op::CustomWord => format!("custom word ({all})"),
+            Op::SwapBytes => format!("swap bytes {all}"),
+            Op::GetBytes(access) => format!("get {} bytes ({all})", access.bytes),
             Op::GetOutside(access) => format!("get {} outside ({all})", access.bytes),
             Op::SetOutside(access) => format!("set {} outside ({all})", access.bytes),
             Op::Blit(_) => format!("blit ({all})"),

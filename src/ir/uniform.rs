@@ -133,7 +133,7 @@ impl Shape {
     /// The tag that uniform code reads.
     pub fn uniform_tag(&self) -> u64 {
         match self.format {
-            Format::Specialised => ABSTRACT_TAG,
+            Format::Specialised | Format::Short => ABSTRACT_TAG,
             Format::Closure | Format::Code => CLOSURE_TAG,
             Format::Extension => EXTENSION_TAG,
             Format::Uniform => self.tag.into(),

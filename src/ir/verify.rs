@@ -2,7 +2,7 @@
 //! label, and that jumps, returns, calls and memory operations have atoms of the right kinds.
 
 use super::*;
-use Kind::{Bool, Byte, Int, Int32, Pointer};
+use Kind::{Bool, Byte, Int, Pointer};
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
@@ -178,7 +178,7 @@ impl Verifier<'_> {
             Op::KeepFrame | Op::Fence => (smallvec![], smallvec![]),
             Op::ResumesLast => (smallvec![Pointer], smallvec![Bool]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),
-            Op::Tag => (smallvec![Pointer], smallvec![Int32]),
+            Op::Tag(kind) => (smallvec![Pointer], smallvec![kind]),
             Op::Load(shape, index) => (smallvec![Pointer], smallvec![field(shape, index)]),
             Op::Store(shape, index) => (smallvec![Pointer, field(shape, index)], smallvec![]),
             Op::IsImmediate => (smallvec![Pointer], smallvec![Bool]),
@@ -194,7 +194,10 @@ impl Verifier<'_> {
             Op::Get(element, index) => (smallvec![Pointer, Int], smallvec![part(element, index)]),
             Op::Set(element, index) => (smallvec![Pointer, Int, part(element, index)], smallvec![]),
             Op::CustomWord => (smallvec![Pointer, Int], smallvec![Int]),
-            Op::GetOutside(_) => (smallvec![Pointer, Int], smallvec![Kind::Int64]),
+            Op::SwapBytes => (smallvec![Kind::Int64], smallvec![Kind::Int64]),
+            Op::GetOutside(_) | Op::GetBytes(_) => {
+                (smallvec![Pointer, Int], smallvec![Kind::Int64])
+            }
             Op::SetOutside(_) => (smallvec![Pointer, Int, Kind::Int64], smallvec![]),
             Op::Blit(_) => (smallvec![Pointer, Int, Pointer, Int, Int], smallvec![]),
             Op::Call(id) => {

@@ -25,18 +25,26 @@ impl<'c> Emitter<'_, 'c> {
     ) -> Value<'c> {
         let (unit, build, layout) = (self.unit, self.build, &self.unit.blocks[shape]);
         let block = self.allocate(binding, layout.size, WORD, placement, rest);
+        let header = build.word(layout.header_with(&binding.args) as i64);
         // The program reads no header of a local block, unless it also indexes it as an array.
-        if placement != Placement::Stack
+        if !layout.in_header.is_empty() {
+            build.store(
+                build.offset(block, HEADER_OFFSET),
+                header,
+                unit.alias(Memory::WholeHeader),
+            );
+        } else if placement != Placement::Stack
             || self.program.shapes[shape].is_uniform()
             || self.is_scanned(binding)
         {
-            self.write_frame(block, HEADER_OFFSET, build.word(layout.header as i64));
+            self.write_frame(block, HEADER_OFFSET, header);
         }
         for (offset, word) in (0..).step_by(WORD as usize).zip(&layout.preamble) {
             self.write_frame(block, offset, unit.word(word));
         }
-        for &index in &layout.fields.order {
-            let address = build.offset(block, layout.fields.offsets[index] as i64);
+        let computed = layout.in_header.iter().filter(|&&index| !binding.args[index].is_known());
+        for &index in computed.chain(&layout.fields.order) {
+            let address = build.offset(block, layout.fields.offsets[index]);
             build.store(address, fields[index], unit.alias(unit.field_memory(shape, index as u32)));
         }
         block

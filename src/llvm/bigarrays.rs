@@ -31,8 +31,16 @@ impl<'c> Emitter<'_, 'c> {
         block: Value<'c>,
         index: Value<'c>,
     ) -> Value<'c> {
-        let (address, alias) =
-            (self.outside(access, block, index), self.unit.alias(Memory::Outside));
+        self.load_bits(access, self.outside(access, block, index), Some(Memory::Outside))
+    }
+
+    pub(super) fn load_bits(
+        &self,
+        access: Access,
+        address: Value<'c>,
+        memory: Option<Memory>,
+    ) -> Value<'c> {
+        let alias = memory.and_then(|memory| self.unit.alias(memory));
         let bits = self.build.load_unaligned(self.accessed_type(access), address, alias);
         self.build.resize(bits, Kind::Int64, false)
     }
@@ -65,10 +73,14 @@ impl<'c> Emitter<'_, 'c> {
         let field = build.offset(block, DATA_OFFSET);
         let data = build.load(Kind::Int64, field, self.unit.alias(Memory::Header));
         let first = build.leap(block, build.binary(Sub, data, build.address(block)));
-        let distance = match i64::from(access.stride) {
-            1 => build.halve(AShr, index),
-            stride => build.binary(Mul, index, build.word(stride / 2)),
-        };
-        build.leap(first, distance)
+        build.leap(first, self.distance(access, index))
+    }
+
+    /// In bytes, from the first element.
+    pub(super) fn distance(&self, access: Access, index: Value<'c>) -> Value<'c> {
+        match i64::from(access.stride) {
+            1 => self.build.halve(AShr, index),
+            stride => self.build.binary(Mul, index, self.build.word(stride / 2)),
+        }
     }
 }

@@ -227,6 +227,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Op::Compare(comparison) => self.compare(comparison, kind(), args[0], args[1]),
             Op::Convert(to) => self.convert(args[0], kind(), to),
             Op::Bits(kind) => self.reinterpret(args[0], kind),
+            Op::SwapBytes => self.intrinsic("llvm.bswap", &[self.build.ty(Kind::Int64)], &args),
             Op::IsImmediate => self.is_immediate(args[0]),
             Op::Entry(function) => self.build.address(self.unit.entry_from_c(function)),
             Op::Select => {

@@ -1,6 +1,7 @@
 //! Where the fields of blocks and array elements lie, and what their headers say.
 
-use crate::ir::{Boxed, Element, Format, Kind, Shape};
+use crate::ir::{Atom, Boxed, Element, Format, Kind, Shape};
+use itertools::Itertools;
 
 pub use crate::ir::contract::*;
 
@@ -12,22 +13,25 @@ pub const STRING_LENGTH_OFFSET: i64 = -16;
 /// The fields of a block, or of one element. Pointers come first, for the collector, and then the
 /// larger before the smaller.
 pub struct Fields {
-    /// The indices of the fields, by increasing address.
+    /// The indices of the fields that follow the header, by increasing address.
     pub order: Vec<usize>,
-    pub offsets: Vec<u64>,
+    pub offsets: Vec<i64>,
     pub pointers: u64,
     /// The offset past the last field, with its padding.
     pub size: u64,
 }
 
 impl Fields {
-    fn new(kinds: &[Kind], start: u64) -> Self {
-        let mut order: Vec<_> = (0..kinds.len()).collect();
+    fn new(kinds: &[Kind], start: u64, in_header: &[usize]) -> Self {
+        let mut order: Vec<_> = (0..kinds.len()).filter(|it| !in_header.contains(it)).collect();
         order.sort_by_key(|&index| kinds[index]);
         let (mut offsets, mut end) = (vec![0; kinds.len()], start);
         for &index in &order {
-            offsets[index] = end;
+            offsets[index] = end as i64;
             end += kinds[index].size();
+        }
+        for (offset, &index) in (HEADER_OFFSET + SPARE_SHIFT as i64 / 8..).zip(in_header) {
+            offsets[index] = offset;
         }
         let alignment = kinds.iter().map(|kind| kind.size()).fold(1, u64::max);
         let pointers = kinds.iter().filter(|&&kind| kind == Kind::Pointer).count() as u64;
@@ -38,6 +42,8 @@ impl Fields {
 pub struct BlockLayout {
     pub fields: Fields,
     pub header: u64,
+    /// The indices of the fields that lie in the header's spare bytes.
+    pub in_header: Vec<usize>,
     /// In bytes, with the header.
     pub size: u64,
     /// The words between the header and the fields.
@@ -52,7 +58,8 @@ pub enum Word {
 
 impl BlockLayout {
     pub fn new(shape: &Shape) -> Self {
-        let plain = Fields::new(&shape.kinds(), 0);
+        let in_header = fields_for_header(shape);
+        let plain = Fields::new(&shape.kinds(), 0, &in_header);
         let (words, pointers) = (plain.size.div_ceil(WORD), plain.pointers);
         let tag = u64::from(shape.tag) << TAG_SHIFT;
         let (counts, preamble) = match shape.format {
@@ -69,15 +76,34 @@ impl BlockLayout {
                 vec![Word::Number(2 * (1 + words)), Word::Number(pointers)],
             ),
         };
-        let fields = Fields::new(&shape.kinds(), preamble.len() as u64 * WORD);
+        let fields = Fields::new(&shape.kinds(), preamble.len() as u64 * WORD, &in_header);
         // A pointer must lie inside its object, so even one with no field takes a word.
         let size = WORD + fields.size.next_multiple_of(WORD).max(WORD);
-        Self { fields, header: counts | shape.uniform_tag(), size, preamble }
+        Self { fields, header: counts | shape.uniform_tag(), in_header, size, preamble }
+    }
+
+    /// The header, with those of its fields that are constants.
+    pub fn header_with(&self, fields: &[Atom]) -> u64 {
+        let mut header = self.header;
+        for (shift, &index) in (SPARE_SHIFT..).step_by(8).zip(&self.in_header) {
+            header |= (fields[index].constant().unwrap_or(0) as u64) << shift;
+        }
+        header
     }
 
     pub fn first_field(&self) -> u64 {
         self.preamble.len() as u64 * WORD
     }
+}
+
+/// The small fields that would otherwise take a word of their own.
+fn fields_for_header(shape: &Shape) -> Vec<usize> {
+    let size: u64 = shape.fields.iter().map(|field| field.kind.size()).sum();
+    let excess = (size % WORD) as usize;
+    let small = shape.fields.iter().positions(|field| field.kind.size() == 1);
+    let chosen = small.take(SPARE_BYTES as usize).take(excess).collect_vec();
+    let saves_word = chosen.len() == excess && size > WORD;
+    if shape.format == Format::Short && saves_word { chosen } else { Vec::new() }
 }
 
 fn specialised_header(pointers: u64, size: u64) -> u64 {
@@ -104,7 +130,7 @@ pub struct ArrayLayout {
 
 impl ArrayLayout {
     pub fn new(source: &Element) -> Self {
-        let (element, tag) = (Fields::new(&source.kinds, 0), source.uniform_tag(false));
+        let (element, tag) = (Fields::new(&source.kinds, 0, &[]), source.uniform_tag(false));
         let (form, counts) = match source {
             _ if source.is_uniform() => (ArrayForm::Uniform, 0),
             _ if source.is_string() => (ArrayForm::String, 0),

@@ -26,7 +26,7 @@ impl<'c> Emitter<'_, 'c> {
     ) -> Option<Value<'c>> {
         let (unit, build) = (self.unit, self.build);
         let field = |shape: ShapeId, index: u32| {
-            build.offset(args[0], unit.blocks[shape].fields.offsets[index as usize] as i64)
+            build.offset(args[0], unit.blocks[shape].fields.offsets[index as usize])
         };
         let read = |address, memory| {
             build.load(self.program.variables[binding.results[0]].kind, address, unit.alias(memory))
@@ -34,7 +34,7 @@ impl<'c> Emitter<'_, 'c> {
         Some(match binding.op {
             Op::New(shape, placement) => self.new_block(binding, (shape, placement), args, rest),
             Op::NewArray(element, placement) => self.new_array(binding, (element, placement), args),
-            Op::Tag => {
+            Op::Tag(_) => {
                 let address = build.offset(args[0], HEADER_OFFSET + TAG_SHIFT as i64 / 8);
                 let tag = read(address, Memory::Header);
                 instruction(tag).set_alignment(1).expect("it is a load");
@@ -78,6 +78,10 @@ impl<'c> Emitter<'_, 'c> {
                 return None;
             }
             Op::CustomWord => self.custom_word(args[0], args[1]),
+            Op::GetBytes(access) => {
+                let address = build.step(args[0], self.distance(access, args[1]), 1);
+                self.load_bits(access, address, None)
+            }
             Op::GetOutside(access) => self.get_outside(access, args[0], args[1]),
             Op::SetOutside(access) => {
                 self.set_outside(access, args[0], args[1], args[2]);
@@ -158,7 +162,7 @@ impl<'c> Emitter<'_, 'c> {
             }
             _ => self.item(element, array, self.atom(index)),
         };
-        build.offset(item, layout.offsets[part as usize] as i64)
+        build.offset(item, layout.offsets[part as usize])
     }
 
     /// An index as another one, and a small constant that is added to it.

@@ -114,7 +114,8 @@ pub struct Unit<'a, 'c> {
     aliases: RefCell<FxHashMap<Memory, MetadataValue<'c>>>,
 }
 
-/// Parts of memory that never overlap, except that `Slots` holds each `Slot` of its kind.
+/// Parts of memory that never overlap, except that `Slots` holds each `Slot` of its kind, and
+/// `WholeHeader` holds `Header` and `InHeader`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
     Field(ShapeId, u32),
@@ -122,8 +123,10 @@ pub enum Memory {
     /// One field, or any field, of a uniform block.
     Slot(Kind, u32),
     Slots(Kind),
-    /// With an array's length, and a Bigarray's description.
+    /// With an array's length and a Bigarray's description, but not the fields that lie in it.
     Header,
+    InHeader(ShapeId, u32),
+    WholeHeader,
     /// The elements of every Bigarray, since two of any kinds may map one file.
     Outside,
     /// The runtime's variables, and our own.
@@ -245,6 +248,9 @@ impl<'c> Unit<'_, 'c> {
         let shape = &self.program.shapes[id];
         match shape.is_uniform() {
             true => Memory::Slot(shape.fields[index as usize].kind, index),
+            false if self.blocks[id].in_header.contains(&(index as usize)) => {
+                Memory::InHeader(id, index)
+            }
             false => Memory::Field(id, index),
         }
     }
@@ -271,6 +277,7 @@ impl<'c> Unit<'_, 'c> {
         let context = self.build.context;
         let parent = match memory {
             Memory::Slot(kind, _) => self.alias_type(Memory::Slots(kind)),
+            Memory::Header | Memory::InHeader(..) => self.alias_type(Memory::WholeHeader),
             _ => context.metadata_node(&[context.metadata_string("mlc").into()]),
         };
         let name = context.metadata_string(&format!("{memory:?}"));

@@ -105,7 +105,8 @@ impl<'c> Unit<'_, 'c> {
                     .zip(kinds)
                     .map(|(field, kind)| field.unwrap_or(Atom::zero(kind)))
                     .collect();
-                let mut words = vec![build.word((layout.header | HEADER_STATIC) as i64)];
+                let mut words =
+                    vec![build.word((layout.header_with(&atoms) | HEADER_STATIC) as i64)];
                 words.extend(layout.preamble.iter().map(|word| self.word(word)));
                 words.extend(in_order(&layout.fields, &atoms));
                 words.extend(fields.is_empty().then(|| build.word(0)));

@@ -19,6 +19,16 @@ impl Lowerer<'_> {
                     .for_each(|(&place, &atom)| value[place] = atom);
                 value
             }
+            Storage::Word => smallvec![self.tag_int(fields[0][0])],
+            &Storage::Either(shape) => {
+                let [if_true, if_false] =
+                    [true, false].map(|it| self.new_block(shape, &[Atom::bool(it)]));
+                match fields.iter().flatten().next().expect("the case holds a bool") {
+                    Atom::Constant(_, 0) => smallvec![if_false],
+                    Atom::Constant(..) => smallvec![if_true],
+                    &condition => smallvec![self.select(condition, if_true, if_false)],
+                }
+            }
             &Storage::Block(shape) => {
                 let mut parts: Vec<_> =
                     self.program.shapes[shape].kinds().into_iter().map(Atom::zero).collect();
@@ -39,21 +49,59 @@ impl Lowerer<'_> {
         let range = layout.fields[field].1.clone();
         match &layout.storage {
             Storage::Flat(_, places) => places[range].iter().map(|&place| value[place]).collect(),
-            &Storage::Block(shape) => {
+            &Storage::Block(shape) | &Storage::Either(shape) => {
                 let stored = self.load(shape, range, value[0]);
                 self.unpack_field(layout, field, stored)
             }
+            Storage::Word => smallvec![self.untag_int(value[0], Kind::Int)],
         }
     }
 
     /// The atom that [`CaseLayout::key`] is compared with.
     pub(super) fn discriminant(&mut self, ty: Ground, value: &[Atom]) -> Atom {
-        match self.layout(ty).scheme {
+        let layout = self.layout(ty);
+        match layout.scheme {
             Scheme::Flat => Atom::int(0),
             Scheme::FlatTagged | Scheme::Boxed | Scheme::Uniform => value[0],
             Scheme::Niche { place, .. } => value[place],
-            Scheme::BoxedTagged => self.value(Op::Tag, value, Kind::Int32),
+            Scheme::BoxedTagged => {
+                let Some(case) = layout.in_word else { return self.tag_of_block(ty, value[0]) };
+                let key = self.case_layout(ty, case).key.expect("each case has a tag");
+                let (is_word, kind) = (self.is_immediate(value[0]), self.tag_kind(ty));
+                self.either(is_word, &[kind], |this, is_word| match is_word {
+                    true => smallvec![Atom::Constant(kind, key)],
+                    false => smallvec![this.tag_of_block(ty, value[0])],
+                })[0]
+            }
         }
+    }
+
+    fn tag_of_block(&mut self, ty: Ground, block: Atom) -> Atom {
+        let kind = self.tag_kind(ty);
+        self.value(Op::Tag(kind), &[block], kind)
+    }
+
+    /// [`Self::switch_cases`] for a type that has a case in its word.
+    fn switch_word_or_block(
+        &mut self,
+        ty: Ground,
+        value: Atom,
+        arms: Vec<(Rc<CaseLayout>, Block)>,
+        otherwise: Option<Label>,
+    ) -> End {
+        let other = || Block::from(otherwise.map_or(End::Unreachable, jump));
+        let (mut on_word, mut blocks) = (other(), Vec::new());
+        for (layout, block) in arms {
+            match layout.storage {
+                Storage::Word => on_word = block,
+                _ => blocks.push((layout.key.expect("each case has a tag"), block)),
+            }
+        }
+        let covers_blocks = blocks.len() + 1 == self.grounds.cases_of(ty).len();
+        let default = if covers_blocks { End::Unreachable.into() } else { other() };
+        let on_block =
+            self.block(|this| End::switch(this.tag_of_block(ty, value), blocks, default));
+        End::branch(self.is_immediate(value), on_word, on_block)
     }
 
     /// Runs the arm for the case of `value`. If there is none, jumps to `otherwise`, which is
@@ -67,6 +115,9 @@ impl Lowerer<'_> {
     ) -> End {
         if self.grounds.is_uniform(ty) {
             return self.switch_uniform(value[0], arms, otherwise);
+        }
+        if self.layout(ty).in_word.is_some() {
+            return self.switch_word_or_block(ty, value[0], arms, otherwise);
         }
         let (mut cases, mut keyless) = (Vec::new(), None);
         for (layout, block) in arms {

@@ -7,6 +7,7 @@
 //! | `int option` | a tag and an int |
 //! | `string option` | one pointer, where `None` is a small number |
 //! | `int list`, `int ref`, a large record | one pointer to a block |
+//! | `Leaf of int \| Node of t * t` | one pointer, where `Leaf n` is the odd word `2n + 1` |
 
 use super::Lowerer;
 use crate::core::{ConstructorId, Packing, Primitive};
@@ -22,13 +23,16 @@ use std::rc::Rc;
 /// copying would cost more than sharing.
 const MOST_FLAT_ATOMS: usize = 4;
 const MOST_FLAT_FLOATS: usize = 8;
-/// Half of the numbers that cannot be addresses, leaving room for options of options.
-const MOST_IMMEDIATES: usize = 2048;
+/// Half of the even numbers that cannot be addresses, leaving room for options of options.
+const MOST_IMMEDIATES: usize = 1024;
+const MOST_SHORT_TAGS: usize = 256;
 
 pub struct Layout {
     pub kinds: Kinds,
     pub scheme: Scheme,
-    /// Numbers from here up never appear in this type's pointers.
+    /// The case of one int that needs no block, in a [`Scheme::BoxedTagged`].
+    pub in_word: Option<ConstructorId>,
+    /// Even numbers from twice this up never appear in this type's pointers.
     spare: usize,
 }
 
@@ -39,7 +43,7 @@ pub enum Scheme {
     Flat,
     /// The first atom is the tag, and the cases share the others.
     FlatTagged,
-    /// One case has fields; the others are numbers from `first` up in its pointer at `place`.
+    /// One case has fields; the others are even numbers from `2 * first` up in its pointer at `place`.
     Niche { place: usize, first: usize },
     /// One case is a block; any others are numbers.
     Boxed,
@@ -65,6 +69,16 @@ pub enum Storage {
     Flat(Atoms, Vec<usize>),
     /// An extension may have one more field, its slot, before the others.
     Block(ShapeId),
+    /// The one field is an int, which stands in the pointer as an odd word.
+    Word,
+    /// The one field is a bool, so two static blocks are all the values that there are.
+    Either(ShapeId),
+}
+
+impl Layout {
+    fn new(kinds: Kinds, scheme: Scheme, spare: usize) -> Self {
+        Self { kinds, scheme, in_word: None, spare }
+    }
 }
 
 #[derive(Default)]
@@ -132,7 +146,7 @@ impl Lowerer<'_> {
         if let Some(layout) = self.layouts.types.get(&ty) {
             return layout.clone();
         }
-        let single = |kind| Layout { kinds: smallvec![kind], scheme: Scheme::Flat, spare: 1 };
+        let single = |kind| Layout::new(smallvec![kind], Scheme::Flat, 1);
         let layout = Rc::new(match self.grounds.form(ty) {
             Form::Primitive(Primitive::Int) => single(Kind::Int),
             Form::Primitive(Primitive::Char) => single(Kind::Byte),
@@ -158,7 +172,23 @@ impl Lowerer<'_> {
         let blocks = cases.iter().filter(|&&case| self.grounds.case(case).arity() > 0).count();
         let needs_tag = blocks != 1 || cases.len() > MOST_IMMEDIATES;
         let scheme = if needs_tag { Scheme::BoxedTagged } else { Scheme::Boxed };
-        Layout { kinds: smallvec![Kind::Pointer], scheme, spare: cases.len().min(MOST_IMMEDIATES) }
+        let may_lack_block = needs_tag && !self.grounds.needs_own_blocks(ty);
+        let holds_one_int = |&case: &ConstructorId| {
+            self.grounds.case(case).is_mutable[..] == [false]
+                && self.grounds.form(self.grounds.fields(ty, case)[0])
+                    == Form::Primitive(Primitive::Int)
+        };
+        Layout {
+            in_word: cases.iter().copied().filter(|_| may_lack_block).find(holds_one_int),
+            ..Layout::new(smallvec![Kind::Pointer], scheme, cases.len().min(MOST_IMMEDIATES))
+        }
+    }
+
+    /// What [`crate::ir::Op::Tag`] gives for the blocks of a type.
+    pub(super) fn tag_kind(&mut self, ty: Ground) -> Kind {
+        let is_short =
+            ty != Grounds::EXTENSIBLE && self.grounds.cases_of(ty).len() <= MOST_SHORT_TAGS;
+        if is_short { Kind::Byte } else { Kind::Int32 }
     }
 
     /// The layout with no block, if the type can have one and it is small.
@@ -186,13 +216,13 @@ impl Lowerer<'_> {
             payloads.first().and_then(|kinds| kinds.iter().position(|&kind| kind == Kind::Pointer));
         let layout = match (payloads.len(), pointer) {
             _ if cases.len() <= 1 => {
-                Layout { kinds: payloads.pop().unwrap_or_default(), scheme: Scheme::Flat, spare }
+                Layout::new(payloads.pop().unwrap_or_default(), Scheme::Flat, spare)
             }
-            (1, Some(place)) if spare + cases.len() <= 2 * MOST_IMMEDIATES => Layout {
-                kinds: payloads.remove(0),
-                scheme: Scheme::Niche { place, first: spare },
-                spare: spare + cases.len(),
-            },
+            (1, Some(place)) if spare + cases.len() <= 2 * MOST_IMMEDIATES => Layout::new(
+                payloads.remove(0),
+                Scheme::Niche { place, first: spare },
+                spare + cases.len(),
+            ),
             _ => {
                 let mut kinds = smallvec![match cases.len() {
                     2 => Kind::Bool,
@@ -200,7 +230,7 @@ impl Lowerer<'_> {
                     _ => Kind::Int32,
                 }];
                 payloads.iter().for_each(|payload| _ = share(&mut kinds, payload));
-                Layout { kinds, scheme: Scheme::FlatTagged, spare }
+                Layout::new(kinds, Scheme::FlatTagged, spare)
             }
         };
         fits_flat(&layout.kinds).then_some(layout)
@@ -251,9 +281,11 @@ impl Lowerer<'_> {
             );
             fields.push((field, start..start + kinds.len()));
         }
+        let is_short = self.tag_kind(ty) == Kind::Byte;
         let (index, format) = match self.grounds.case(case).sort {
             Sort::Declared { .. } | Sort::Tag(_) => {
-                (self.grounds.position(ty, case), Format::Specialised)
+                let format = if is_short { Format::Short } else { Format::Specialised };
+                (self.grounds.position(ty, case), format)
             }
             Sort::Extension { .. } => {
                 let foreign_tags = usize::from(self.grounds.exposure != Exposure::None);
@@ -273,18 +305,22 @@ impl Lowerer<'_> {
                 share(&mut layout.kinds.clone(), &parts.iter().map(|it| it.kind).collect_vec()),
             ),
             Scheme::Niche { place, first } if fields.is_empty() => {
-                marked(place, first + index, Vec::new())
+                marked(place, 2 * (first + index), Vec::new())
             }
             Scheme::Boxed if fields.is_empty() => marked(0, index, Vec::new()),
             Scheme::Flat | Scheme::Niche { .. } => {
                 (Storage::Flat(value, (0..parts.len()).collect()), None)
             }
+            _ if layout.in_word == Some(case) => (Storage::Word, Some(index as i64)),
             Scheme::Boxed | Scheme::BoxedTagged | Scheme::Uniform => {
                 let name = self.grounds.case(case).name.clone();
                 let shape = Shape { name, tag: index as u32, fields: parts, format };
+                let is_bool = shape.fields[..] == [Field { kind: Kind::Bool, mutable: false }];
+                let is_shared =
+                    is_bool && format == Format::Short && !self.grounds.needs_own_blocks(ty);
                 let shape = self.program.shapes.push(shape);
                 (
-                    Storage::Block(shape),
+                    if is_shared { Storage::Either(shape) } else { Storage::Block(shape) },
                     (layout.scheme == Scheme::BoxedTagged).then_some(index as i64),
                 )
             }

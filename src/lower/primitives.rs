@@ -4,7 +4,7 @@ use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
 use crate::core::{Concurrency, External, OF_METHOD, TO_METHOD};
 use crate::ir::{
-    Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, SiteKind, Slots,
+    Access, Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, SiteKind, Slots,
 };
 use crate::specialise::{Ground, our_name};
 use smallvec::smallvec;
@@ -128,6 +128,10 @@ impl Lowerer<'_> {
                 self.call_runtime("mlc_trace_latest", Purity::Impure, &[], &results)[0]
             }
             ("%latest_backtrace", [_]) => self.string(""),
+            ("%packed_get16", [_, _]) => {
+                let access = Access { bytes: 2, stride: 2 };
+                self.value(Op::GetBytes(access), &operands, Kind::Int64)
+            }
             ("%check_index", [_, _]) => {
                 self.check_index(operands[0], operands[1]);
                 return smallvec![];

@@ -145,9 +145,9 @@ pub fn fold(
         {
             Some(program.intern(Static::Closure(*function, awaited.clone(), captured.into())))
         }
-        (Op::Tag, &[block]) => match (object(program, block), made_by) {
+        (&Op::Tag(kind), &[block]) => match (object(program, block), made_by) {
             (Some(&Static::Block(shape, _)), _) | (_, Some((&Op::New(shape, _), _))) => {
-                Some(Atom::Constant(Kind::Int32, program.shapes[shape].tag.into()))
+                Some(Atom::Constant(kind, program.shapes[shape].tag.into()))
             }
             _ => None,
         },

@@ -198,7 +198,8 @@ impl<'a> Inliner<'a> {
         // Inlining a caller makes more calls than the graph knows of.
         let copies = self.graph.uses[callee].calls.saturating_sub(1).max(self.copies[callee]);
         let size = summary.size + summary.hidden_size;
-        size <= each || size * copies as usize <= in_all || summary.returns_closure
+        let is_requested = site.program.functions[callee].inline == Inline::Always && copies <= 1;
+        is_requested || size <= each || size * copies as usize <= in_all || summary.returns_closure
     }
 
     /// The largest that the callee may be.

@@ -28,6 +28,7 @@ mod ranges;
 mod recursion;
 mod release;
 mod resumptions;
+mod reuse;
 mod settled;
 mod share;
 mod simplify;
@@ -39,6 +40,7 @@ mod tail_constructors;
 mod unbox;
 mod vectors;
 mod versions;
+mod walk_order;
 
 pub use backtraces::add_table as add_backtrace_table;
 
@@ -93,6 +95,8 @@ passes! {
     SAFEPOINTS = "safepoints", None, polls::run_for_threads, "Tests in loops and recursions whether another thread is waiting, if there can be any";
     UNBOX = "unbox", Some(2), unbox::run, "Passes the fields of a block in its place, if it stays in one function";
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
+    WALK_ORDER = "walk-order", Some(2), walk_order::run, "Makes a pure recursion visit the branches of a tree in the order of memory";
+    REUSE = "reuse", Some(2), reuse::run, "Builds a node in the place of one that is dead and that nothing else reaches";
     PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
     RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
     BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
@@ -162,7 +166,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 1 {
         // Lanes need a loop as it was written: with all its checks, and its recursions as calls.
-        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, EXITS, LANES]);
+        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, REUSE, EXITS, LANES]);
     }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.

@@ -52,8 +52,12 @@ fn first_of_each_shape(program: &Program) -> IndexVec<ShapeId, ShapeId> {
     let mut firsts = FxHashMap::default();
     let shapes = program.shapes.iter_enumerated();
     let first = shapes.map(|(id, shape)| {
-        let key = (&shape.name, shape.tag, &shape.fields, program.is_knotted(id));
-        if shape.format == Format::Specialised { *firsts.entry(key).or_insert(id) } else { id }
+        let key = (&shape.name, shape.tag, shape.format, &shape.fields, program.is_knotted(id));
+        if matches!(shape.format, Format::Specialised | Format::Short) {
+            *firsts.entry(key).or_insert(id)
+        } else {
+            id
+        }
     });
     first.collect()
 }

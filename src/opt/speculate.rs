@@ -81,7 +81,8 @@ impl Attempt {
 
     /// An operation, after tests of all that it needs of its arguments.
     pub fn protected(self, builder: &mut Builder, op: &Op, args: &[Atom], kind: Kind) -> Atom {
-        let reads_header = matches!(op, Op::Length(_) | Op::Tag | Op::UniformTag | Op::UniformSize);
+        let reads_header =
+            matches!(op, Op::Length(_) | Op::Tag(_) | Op::UniformTag | Op::UniformSize);
         if reads_header || matches!(op, Op::Load(..) | Op::Get(..) | Op::CustomWord) {
             self.require_object(builder, args[0]);
         }

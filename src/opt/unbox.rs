@@ -111,7 +111,7 @@ impl<'a> Webs<'a> {
             let is_with_number = args.iter().any(|arg| arg.constant().is_some());
             match (op, args.first().and_then(|arg| arg.var())) {
                 (&Op::Load(shape, _), Some(block)) => self.shapes.push((block, shape, false)),
-                (Op::Tag | Op::IsImmediate | Op::UniformTag | Op::UniformSize, _) => {}
+                (Op::Tag(_) | Op::IsImmediate | Op::UniformTag | Op::UniformSize, _) => {}
                 (Op::Compare(_), _) if is_with_number => {}
                 _ => self.need_whole(args),
             }

@@ -90,6 +90,8 @@ pub struct Grounds {
     pub bool_cases: Vec<ConstructorId>,
     /// Whether `==` may look at a uniform value.
     pub(super) has_uniform_identity: bool,
+    /// The first case of each declaration of which some class has an identity.
+    pub(super) kept_in_blocks: FxHashSet<ConstructorId>,
     pub exposure: Exposure,
 }
 
@@ -157,6 +159,11 @@ impl Grounds {
     /// Whether each value is one object, which may be neither copied nor merged with another.
     pub fn has_identity(&self, ground: Ground) -> bool {
         self.forms[ground.index()].1 || self.has_uniform_identity && self.is_uniform(ground)
+    }
+
+    /// Whether the values of a type that has blocks must not stand in a word, or be shared.
+    pub fn needs_own_blocks(&mut self, ground: Ground) -> bool {
+        self.cases_of(ground).first().is_some_and(|case| self.kept_in_blocks.contains(case))
     }
 
     pub fn is_uniform(&self, ground: Ground) -> bool {

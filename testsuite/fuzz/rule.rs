@@ -19,6 +19,7 @@ const FILES: &[&str] = &[
     include_str!("rules/branches.txt"),
     include_str!("rules/vectors.txt"),
     include_str!("rules/lanes.txt"),
+    include_str!("rules/trees.txt"),
     include_str!("rules/ranges.txt"),
     include_str!("rules/modules.txt"),
     include_str!("rules/language.txt"),

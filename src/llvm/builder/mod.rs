@@ -475,11 +475,10 @@ impl<'c> Builder<'c> {
         alias: Option<MetadataValue<'c>>,
     ) -> Value<'c> {
         if kind == Kind::Bool {
-            return self.compare(
-                IntPredicate::NE,
-                self.load(Kind::Byte, address, alias),
-                self.constant(Kind::Byte, 0),
-            );
+            let byte = self.load(Kind::Byte, address, alias);
+            let bounds = [0, 2].map(|bound| self.constant(Kind::Byte, bound).into());
+            self.annotate(instruction(byte), "range", self.context.metadata_node(&bounds));
+            return self.compare(IntPredicate::NE, byte, self.constant(Kind::Byte, 0));
         }
         let value = built(self.raw.build_load(self.ty(kind), address.into_pointer_value(), ""));
         alias.inspect(|&alias| self.annotate(instruction(value), "tbaa", alias));

@@ -3,9 +3,9 @@
 
 use super::Derived;
 use crate::core::Viewer;
-use crate::ir::{Arithmetic, Atom, Build, Comparison, End, Kind, Purity};
+use crate::ir::{Arithmetic, Atom, Build, Comparison, End, Kind};
+use crate::lower::Lowerer;
 use crate::lower::layout::{CaseLayout, Scheme};
-use crate::lower::{Lowerer, jump};
 use crate::specialise::{Form, Ground, Grounds};
 use smallvec::smallvec;
 
@@ -192,12 +192,7 @@ impl Lowerer<'_> {
             Form::Primitive(_) if relation == Relation::Equal => {
                 self.strings_equal(left[0], right[0])
             }
-            Form::Primitive(_) => End::Return(self.call_runtime(
-                "mlc_string_compare",
-                Purity::Reads,
-                &[left[0], right[0]],
-                &[Kind::Int],
-            )),
+            Form::Primitive(_) => self.order_strings(left[0], right[0]),
             Form::Array(element_type) => {
                 let lengths = [left[0], right[0]].map(|it| self.length_of(ty, it));
                 let outcome = self.relate_scalars(relation, lengths[0], lengths[1]);
@@ -220,27 +215,6 @@ impl Lowerer<'_> {
                 })
             }
         }
-    }
-
-    /// Most strings that differ do so in their length or first byte, which costs no call.
-    fn strings_equal(&mut self, left: Atom, right: Atom) -> End {
-        self.join(&[], |this, differ| {
-            let lengths = [left, right].map(|it| this.length_of(Grounds::STRING, it));
-            let differs = this.compare(Comparison::NotEqual, lengths[0], lengths[1]);
-            this.exit_if(differs, |_| jump(differ));
-            let firsts = [left, right].map(|it| this.byte_at(it, 0));
-            let differs = this.compare(Comparison::NotEqual, firsts[0], firsts[1]);
-            this.exit_if(differs, |_| jump(differ));
-            let is_identical = this.compare(Comparison::Equal, left, right);
-            this.exit_if(is_identical, |_| give(Atom::bool(true)));
-            End::Return(this.call_runtime(
-                "mlc_same_bytes",
-                Purity::Reads,
-                &[left, right],
-                &[Kind::Bool],
-            ))
-        });
-        give(Atom::bool(false))
     }
 
     /// A number that orders the cases of a type, or at least tells them apart if that is enough.

@@ -3,6 +3,7 @@
 mod compare;
 mod describe;
 mod hash;
+mod strings;
 mod uniform;
 
 pub use compare::Relation;

@@ -119,7 +119,9 @@ impl Lowerer<'_> {
             this.return_unless_same(relation, outcome);
             smallvec![]
         });
-        give(self.relate_slots(relation, is_floats, sides, last))
+        let storage = self.uniform_storage(is_floats);
+        let [left, right] = sides.map(|it| self.get(storage.element, it, last));
+        give(self.relate(relation, storage.ty, &left, &right))
     }
 
     fn relate_slots(
@@ -131,7 +133,20 @@ impl Lowerer<'_> {
     ) -> Atom {
         let storage = self.uniform_storage(is_floats);
         let [left, right] = sides.map(|it| self.get(storage.element, it, index));
-        self.relate(relation, storage.ty, &left, &right)
+        if is_floats {
+            return self.relate(relation, storage.ty, &left, &right);
+        }
+        // Many fields are ints, which are not worth a call.
+        let [left_is_int, right_is_int] = [&left, &right].map(|it| self.is_immediate(it[0]));
+        let are_ints = self.arithmetic(Arithmetic::And, left_is_int, right_is_int);
+        let kind = self.program.kind(relation.same());
+        self.either(are_ints, &[kind], |this, are_ints| {
+            if !are_ints {
+                return smallvec![this.relate(relation, storage.ty, &left, &right)];
+            }
+            let [left, right] = [&left, &right].map(|it| this.untag_int(it[0], Kind::Int));
+            smallvec![this.relate_scalars(relation, left, right)]
+        })[0]
     }
 
     /// Leaves by `look` if an object is of a type that has a view, and otherwise goes on.

@@ -132,7 +132,7 @@ impl Converter<'_> {
         ];
         let [apply_first, apply_rest] = steps.map(|step| self.dispatcher(step));
         self.builder.define(id, |builder, args| {
-            let arity = builder.value(Op::Tag, &args[..1], Kind::Int32);
+            let arity = builder.value(Op::Tag(Kind::Int32), &args[..1], Kind::Int32);
             let count = Atom::Constant(Kind::Int32, given.len() as i64);
             let is_exact = builder.compare(Comparison::Equal, arity, count);
             let in_steps = |builder: &mut Builder| {

@@ -196,7 +196,7 @@ impl Converter<'_> {
             .map(|(tag, _)| (tag, answer(true)))
             .collect();
         self.builder.define(id, |builder, params| {
-            End::switch(builder.value(Op::Tag, params, Kind::Int32), cases, answer(false))
+            End::switch(builder.value(Op::Tag(Kind::Int32), params, Kind::Int32), cases, answer(false))
         });
     }
 
@@ -236,7 +236,7 @@ impl Converter<'_> {
         let cases = cases.collect();
         self.builder.define(id, |builder, _| {
             End::Switch(Box::new(Switch {
-                on: builder.value(Op::Tag, &params[..1], Kind::Int32),
+                on: builder.value(Op::Tag(Kind::Int32), &params[..1], Kind::Int32),
                 cases,
                 default: Block::default(),
             }))

@@ -207,7 +207,7 @@ impl Finisher<'_> {
                 Op::Load(..)
                 | Op::Get(..)
                 | Op::Length(_)
-                | Op::Tag
+                | Op::Tag(_)
                 | Op::UniformTag
                 | Op::UniformSize
                 | Op::CustomWord

@@ -1,0 +1,494 @@
+//! Finds the trees that are unique, and offers their dead nodes to the places that make new ones.
+//!
+//! An owner is unique if it is the only way to each node of its tree. Passing a tree on, or a
+//! branch of it, moves that part to another owner. Every owner is taken to be unique until a path
+//! is found that uses a part after it has moved; it is then shared, as is all that it moves to.
+//!
+//! ```text
+//! let a = insert (t, 1) in       `t` is used after a move to a parameter that keeps it:
+//! let b = insert (t, 2) in       `t` is shared, and so are that parameter, `a` and `b`
+//!
+//! let n = size (t) in            `size` only borrows, so its parameter is shared,
+//! let a = insert (t, n) in       but `t` is still unique
+//! ```
+
+use super::trees::{BODY, Depth, FOR_EVER, Trees, is_fixed_field, only_looks};
+use crate::ir::*;
+use crate::opt::analysis::flow::Class;
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+index_vec::define_index_type! { pub struct PlaceId = u32; }
+index_vec::define_index_type! { pub struct OfferId = u32; }
+
+/// Each branch copies the state, so a larger function just shares all that it moves.
+const LARGEST_FOLLOWED: usize = 4000;
+const LARGEST_INLINED: usize = 300;
+const MOST_OFFERS_FOR_SITE: usize = 4;
+/// The lifetime of a loan that has ended.
+const RETURNED: Depth = Depth::MAX;
+
+/// A node that a `New` could take, or a call could once it is inlined.
+#[derive(PartialEq)]
+pub struct Offer {
+    /// The variable that the `New` or the call binds.
+    pub site: Var,
+    pub is_for_call: bool,
+    pub node: Var,
+    pub place: PlaceId,
+    pub shape: ShapeId,
+    /// The fields that are right already.
+    pub unchanged: Vec<usize>,
+    /// The offers of the same node on some path through this site.
+    pub rivals: Vec<OfferId>,
+    pub is_valid: bool,
+}
+
+/// A field of a node.
+type Origin = (PlaceId, usize);
+
+#[derive(Default)]
+pub struct Offers {
+    pub all: IndexVec<OfferId, Offer>,
+    loads: FxHashMap<Var, Origin>,
+}
+
+impl Offers {
+    /// Whether a value is what this field of a node held.
+    pub fn was_loaded(&self, value: Var, node: PlaceId, field: usize) -> bool {
+        self.loads.get(&value) == Some(&(node, field))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner {
+    Var(Var),
+    Result(FunctionId, usize),
+    /// The unfinished blocks of a class, any of which a store may be filling in.
+    Holes(Class),
+    /// Memory that is no tree, or C.
+    Outside,
+}
+
+/// The tree of an owner, or a branch of it.
+struct Place {
+    root: Var,
+    parent: Option<PlaceId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Move {
+    place: PlaceId,
+    to: Owner,
+    lifetime: Depth,
+}
+
+/// A node whose shape is known, since it has been read.
+#[derive(Clone, Copy)]
+struct Opened {
+    node: Var,
+    shape: ShapeId,
+}
+
+/// What may have happened on the way to a point, and which nodes were opened on every way there.
+#[derive(Clone, Default)]
+struct State {
+    moves: FxHashSet<Move>,
+    offers: FxHashSet<OfferId>,
+    opened: Vec<Opened>,
+}
+
+struct Target<'a> {
+    params: &'a [Var],
+    depth: Depth,
+    is_loop: bool,
+    /// At the start of a loop; or after the jumps to a join so far.
+    state: Option<State>,
+    /// For each parameter of a join, the fields whose value every jump so far has given it.
+    origins: Vec<Vec<Origin>>,
+}
+
+impl<'a> Target<'a> {
+    fn new(params: &'a [Var], depth: Depth, is_loop: bool, state: Option<State>) -> Self {
+        Self { params, depth, is_loop, state, origins: Vec::new() }
+    }
+}
+
+struct Walker<'a> {
+    program: &'a Program,
+    graph: &'a CallGraph,
+    trees: &'a Trees,
+    offers: Offers,
+    places: IndexVec<PlaceId, Place>,
+    place_of: FxHashMap<Var, PlaceId>,
+    branches: FxHashMap<(PlaceId, ShapeId, u32), PlaceId>,
+    depths: FxHashMap<Var, Depth>,
+    receivers: FxHashMap<Owner, Vec<Owner>>,
+    shared: FxHashSet<Owner>,
+
+    function: FunctionId,
+    is_followed: bool,
+    targets: FxHashMap<Label, Target<'a>>,
+    handlers: Vec<Label>,
+    /// The fields that the switches around this point have shown to hold a constant.
+    tested: Vec<(Origin, i64)>,
+    state: State,
+    depth: Depth,
+    loops: usize,
+}
+
+pub fn find_offers(program: &Program, graph: &CallGraph, trees: &Trees) -> Offers {
+    let (offers, places, place_of, branches, depths, receivers, targets, handlers, state) =
+        Default::default();
+    let mut walker = Walker {
+        program,
+        graph,
+        trees,
+        offers,
+        places,
+        place_of,
+        branches,
+        depths,
+        receivers,
+        shared: FxHashSet::from_iter([Owner::Outside]),
+        function: Program::MAIN,
+        is_followed: false,
+        targets,
+        handlers,
+        tested: Vec::new(),
+        state,
+        depth: BODY,
+        loops: 0,
+    };
+    graph.functions().for_each(|id| walker.function(id));
+    walker.finish()
+}
+
+impl<'a> Walker<'a> {
+    fn function(&mut self, id: FunctionId) {
+        let function = &self.program.functions[id];
+        (self.function, self.is_followed) = (id, function.body.size() <= LARGEST_FOLLOWED);
+        (self.state, self.depth) = (State::default(), BODY);
+        self.bind(&function.params, self.graph.uses[id].escapes.then_some(Owner::Outside));
+        self.block(&function.body, BODY);
+    }
+
+    fn finish(mut self) -> Offers {
+        let mut pending: Vec<_> = self.shared.iter().copied().collect();
+        while let Some(owner) = pending.pop() {
+            let receivers = self.receivers.remove(&owner).unwrap_or_default();
+            pending.extend(receivers.into_iter().filter(|&it| self.shared.insert(it)));
+        }
+        for offer in &mut self.offers.all {
+            offer.is_valid &= !self.shared.contains(&Owner::Var(self.places[offer.place].root));
+        }
+        self.offers
+    }
+
+    fn block(&mut self, block: &'a Block, depth: Depth) {
+        for statement in &block.statements {
+            self.depth = depth;
+            match statement {
+                Statement::Let(binding) => self.operation(binding),
+                Statement::Join(join) => self.join(join, depth),
+            }
+        }
+        self.depth = depth;
+        match &block.end {
+            End::Return(values) => {
+                for (index, &value) in values.iter().enumerate() {
+                    self.give(value, Owner::Result(self.function, index), FOR_EVER);
+                }
+            }
+            &End::Raise(exception, _) => self.give(exception, Owner::Outside, FOR_EVER),
+            End::Jump(label, values) => self.jump(*label, values),
+            End::Loop(repeat) => {
+                self.pass(&repeat.initial, &repeat.params, |lifetime| lifetime);
+                let (params, state) = (&repeat.params[..], Some(self.state.clone()));
+                self.depth += 1;
+                self.targets.insert(repeat.label, Target::new(params, self.depth, true, state));
+                self.bind(params, None);
+                self.loops += 1;
+                self.block(&repeat.body, depth + 1);
+                self.loops -= 1;
+            }
+            End::Switch(switch) => self.switch(switch, depth),
+            End::Unreachable => {}
+        }
+    }
+
+    fn switch(&mut self, Switch { on, cases, default }: &'a Switch, depth: Depth) {
+        let (before, outer) = (std::mem::take(&mut self.state), self.tested.len());
+        let origin = on.var().and_then(|var| self.offers.loads.get(&var).copied());
+        let is_if = self.program.kind(*on) == Kind::Bool && matches!(cases[..], [(0, _)]);
+        let cases = cases.iter().map(|(key, case)| (Some(*key), case));
+        for (value, case) in cases.chain([(is_if.then_some(1), default)]) {
+            self.state = before.clone();
+            self.tested.extend(origin.zip(value));
+            self.block(case, depth + 1);
+            self.tested.truncate(outer);
+        }
+    }
+
+    /// The fields that are known to have held this value when their nodes were opened.
+    fn origins(&self, value: Atom) -> Vec<Origin> {
+        let tested = self.tested.iter().filter(|(_, known)| value.constant() == Some(*known));
+        let loaded = value.var().and_then(|var| self.offers.loads.get(&var).copied());
+        tested.map(|&(origin, _)| origin).chain(loaded).collect()
+    }
+
+    fn join(&mut self, join: &'a Join, depth: Depth) {
+        let (params, is_handler) = (&join.params[..], join.catches.is_some());
+        let (state, outer) = (is_handler.then(|| self.state.clone()), self.handlers.len());
+        self.targets.insert(join.label, Target::new(params, depth, false, state));
+        self.handlers.extend(is_handler.then_some(join.label));
+        self.block(&join.body, depth + 1);
+        self.handlers.truncate(outer);
+        let target = self.targets.remove(&join.label).expect("it was just declared");
+        for (&param, origins) in params.iter().zip(target.origins).filter(|_| !is_handler) {
+            self.offers.loads.extend(origins.first().map(|&origin| (param, origin)));
+        }
+        self.state = target.state.unwrap_or_default();
+        self.depth = depth;
+        self.leave_deeper_blocks(depth);
+        self.bind(params, is_handler.then_some(Owner::Outside));
+    }
+
+    fn jump(&mut self, label: Label, values: &[Atom]) {
+        let Target { params, depth, is_loop, .. } = self.targets[&label];
+        self.pass(values, params, |lifetime| lifetime);
+        self.leave_deeper_blocks(depth);
+        if is_loop {
+            return self.repeat(label, depth);
+        }
+        let arriving = std::mem::take(&mut self.state);
+        let origins: Vec<_> = values.iter().map(|&value| self.origins(value)).collect();
+        let target = self.targets.get_mut(&label).expect("it is in scope");
+        match &mut target.state {
+            Some(state) => {
+                for (common, here) in target.origins.iter_mut().zip(origins) {
+                    common.retain(|origin| here.contains(origin));
+                }
+                state.moves.extend(arriving.moves);
+                state.offers.extend(arriving.offers);
+                let is_open =
+                    |it: &Opened, other: &Opened| (it.node, it.shape) == (other.node, other.shape);
+                state.opened.retain(|it| arriving.opened.iter().any(|other| is_open(it, other)));
+            }
+            None => (target.state, target.origins) = (Some(arriving), origins),
+        }
+    }
+
+    /// The next round may use again whatever this one has taken from the trees outside the loop.
+    fn repeat(&mut self, label: Label, depth: Depth) {
+        let State { mut moves, mut offers, .. } = std::mem::take(&mut self.state);
+        let start = self.targets[&label].state.as_ref().expect("a loop has a start");
+        let is_outer = |place: PlaceId| self.depths[&self.places[place].root] < depth;
+        moves.retain(|it| is_outer(it.place) && !start.moves.contains(it));
+        offers.retain(|&it| is_outer(self.offers.all[it].place) && !start.offers.contains(&it));
+        moves.into_iter().for_each(|it| self.undo(it));
+        offers.into_iter().for_each(|it| self.offers.all[it].is_valid = false);
+    }
+
+    /// Ends their loans, and forgets their variables.
+    fn leave_deeper_blocks(&mut self, depth: Depth) {
+        let is_in_scope = |place: PlaceId| self.depths[&self.places[place].root] <= depth;
+        let moves = self.state.moves.iter().filter(|it| is_in_scope(it.place));
+        let returned =
+            |it: &Move| if it.lifetime > depth { Move { lifetime: RETURNED, ..*it } } else { *it };
+        self.state.moves = moves.map(returned).collect();
+        self.state.offers.retain(|&it| is_in_scope(self.offers.all[it].place));
+        self.state.opened.retain(|it| self.depths[&it.node] <= depth);
+    }
+
+    fn operation(&mut self, Let { op, args, results, .. }: &Let) {
+        let result = results.first().map(|&var| Atom::Var(var));
+        match *op {
+            Op::Load(shape, field) => self.load(args[0], shape, field, results[0]),
+            Op::Store(..) if is_fixed_field(self.program, op) => {
+                if args[0].var().is_some_and(|object| self.trees.is_reader(object)) {
+                    self.look_at(args[0], false);
+                }
+                let holes = self.trees.class(args[0]).map_or(Owner::Outside, Owner::Holes);
+                self.give(args[1], holes, FOR_EVER);
+            }
+            Op::New(shape, placement) => {
+                let class = result.and_then(|it| self.trees.class(it));
+                for &field in args {
+                    let is_branch = field.is_known() || self.trees.class(field) == class;
+                    let owner = if is_branch { Owner::Var(results[0]) } else { Owner::Outside };
+                    self.give(field, owner, FOR_EVER);
+                }
+                let is_unfinished = placement == Placement::Unfinished;
+                self.bind(results, class.filter(|_| is_unfinished).map(Owner::Holes));
+                if args.iter().any(|field| !field.is_known()) {
+                    self.offer(results[0], Some(args), |it| it == shape);
+                }
+            }
+            Op::Call(callee) => self.call(callee, args, results),
+            // A copy would have another address.
+            Op::Compare(_) if args.iter().any(|it| it.constant().is_some()) => {}
+            Op::Tag(_) | Op::Compare(_) => args.iter().for_each(|&it| self.look_at(it, false)),
+            _ if only_looks(op) && *op != Op::Convert(Kind::Pointer) => {}
+            Op::Convert(_) => self.bind(results, None),
+            Op::Select => {
+                args.iter().for_each(|&choice| self.give(choice, Owner::Var(results[0]), FOR_EVER));
+                self.bind(results, None);
+            }
+            _ => {
+                args.iter().for_each(|&it| self.give(it, Owner::Outside, FOR_EVER));
+                self.bind(results, Some(Owner::Outside));
+            }
+        }
+    }
+
+    fn load(&mut self, object: Atom, shape: ShapeId, field: u32, result: Var) {
+        let (Some(node), Some(parent)) = (object.var(), self.place(object)) else {
+            return self.bind(&[result], Some(Owner::Outside));
+        };
+        self.look_at(object, false);
+        self.offers.loads.insert(result, (parent, field as usize));
+        let is_reusable =
+            self.trees.shapes.contains(&shape) && !self.program.shapes[shape].is_mutable();
+        if is_reusable && self.is_followed && self.state.opened.iter().all(|it| it.node != node) {
+            self.state.opened.push(Opened { node, shape });
+        }
+        if !self.trees.is_branch(self.program, &Op::Load(shape, field), object, Atom::Var(result)) {
+            return self.bind(&[result], Some(Owner::Outside));
+        }
+        let branch = Place { root: self.places[parent].root, parent: Some(parent) };
+        let place = self.branches.entry((parent, shape, field));
+        self.place_of.insert(result, *place.or_insert_with(|| self.places.push(branch)));
+        self.depths.insert(result, self.depth);
+    }
+
+    fn call(&mut self, callee: FunctionId, args: &[Atom], results: &[Var]) {
+        let (function, during_call) = (&self.program.functions[callee], self.depth + 1);
+        self.pass(args, &function.params, |it| if it == FOR_EVER { FOR_EVER } else { during_call });
+        self.leave_deeper_blocks(self.depth);
+        for (index, &result) in results.iter().enumerate() {
+            self.bind(&[result], Some(Owner::Result(callee, index)));
+        }
+        let tree = results.iter().find(|it| self.trees.classes.contains_key(it));
+        if let Some(&tree) = tree.filter(|_| !self.state.opened.is_empty())
+            && !self.graph.uses[callee].is_recursive
+            && function.inline != Inline::Never
+            && function.body.size() <= LARGEST_INLINED
+        {
+            let makes = |shape| {
+                let op = &Op::New(shape, Placement::Heap);
+                function.body.contains(|block| block.lets().any(|it| it.op == *op))
+            };
+            self.offer(tree, None, makes);
+        }
+    }
+
+    /// Offers a site the nodes that are open and have not moved. A later use withdraws an offer.
+    fn offer(&mut self, site: Var, fields: Option<&[Atom]>, is_wanted: impl Fn(ShapeId) -> bool) {
+        // Code that runs once gains nothing, and might keep a whole tree alive for its root.
+        if self.loops == 0 && self.program.functions[self.function].role == Role::TopLevel {
+            return;
+        }
+        let is_free = |it: &Opened| {
+            let blocks = |moved: &Move| {
+                let is_harmless = moved.lifetime == RETURNED && self.shared.contains(&moved.to);
+                self.is_within(self.place_of[&it.node], moved.place) && !is_harmless
+            };
+            self.trees.classes.get(&it.node) == self.trees.classes.get(&site)
+                && is_wanted(it.shape)
+                && !self.state.moves.iter().any(blocks)
+        };
+        let free = self.state.opened.iter().copied().rev().filter(is_free);
+        for Opened { node, shape } in free.take(MOST_OFFERS_FOR_SITE).collect::<Vec<_>>() {
+            let (place, id) = (self.place_of[&node], self.offers.all.next_idx());
+            let values = fields.unwrap_or_default().iter().enumerate();
+            let unchanged = values.filter(|&(at, &it)| self.origins(it).contains(&(place, at)));
+            let unchanged = unchanged.map(|(field, _)| field).collect();
+            let earlier = self.state.offers.iter().copied();
+            let rivals: Vec<_> = earlier.filter(|&it| self.offers.all[it].place == place).collect();
+            rivals.iter().for_each(|&rival| self.offers.all[rival].rivals.push(id));
+            let (is_for_call, is_valid) = (fields.is_none(), true);
+            self.offers.all.push(Offer {
+                site,
+                is_for_call,
+                node,
+                place,
+                shape,
+                unchanged,
+                rivals,
+                is_valid,
+            });
+            self.record(|state| _ = state.offers.insert(id));
+        }
+    }
+
+    /// Makes each of `vars` that holds a tree its owner.
+    fn bind(&mut self, vars: &[Var], source: Option<Owner>) {
+        for &root in vars.iter().filter(|var| self.trees.classes.contains_key(var)) {
+            self.place_of.insert(root, self.places.push(Place { root, parent: None }));
+            self.depths.insert(root, self.depth);
+            if let Some(source) = source {
+                self.receivers.entry(source).or_default().push(Owner::Var(root));
+            }
+        }
+    }
+
+    fn pass(&mut self, values: &[Atom], params: &[Var], lifetime: impl Fn(Depth) -> Depth) {
+        for (&value, &param) in values.iter().zip(params) {
+            if self.trees.is_reader(param) {
+                self.give(value, Owner::Var(param), lifetime(self.trees.lifetime(param)));
+            }
+        }
+    }
+
+    fn give(&mut self, value: Atom, to: Owner, lifetime: Depth) {
+        let is_static_node = matches!(value, Atom::Static(id)
+            if matches!(&self.program.statics[id], Static::Block(shape, _) if self.trees.shapes.contains(shape)));
+        if is_static_node || !self.is_followed {
+            self.shared.insert(to);
+        } else if let Some(place) = self.place(value) {
+            self.look_at(value, true);
+            self.receivers.entry(Owner::Var(self.places[place].root)).or_default().push(to);
+            self.record(|state| _ = state.moves.insert(Move { place, to, lifetime }));
+        }
+    }
+
+    /// Changes the state here, and at each handler, since an exception may come at any point.
+    fn record(&mut self, change: impl Fn(&mut State)) {
+        change(&mut self.state);
+        for handler in &self.handlers {
+            self.targets
+                .get_mut(handler)
+                .into_iter()
+                .flat_map(|it| &mut it.state)
+                .for_each(&change);
+        }
+    }
+
+    /// Notes a use of one node, or of all its branches too.
+    fn look_at(&mut self, value: Atom, is_deep: bool) {
+        let Some(place) = self.place(value) else { return };
+        let is_seen = |part| part == place || is_deep && self.is_within(part, place);
+        let moves = self.state.moves.iter().copied();
+        let moves: Vec<_> =
+            moves.filter(|it| is_seen(it.place) || self.is_within(place, it.place)).collect();
+        let offers = self.state.offers.iter().copied();
+        let offers: Vec<_> = offers.filter(|&it| is_seen(self.offers.all[it].place)).collect();
+        moves.into_iter().for_each(|it| self.undo(it));
+        offers.into_iter().for_each(|it| self.offers.all[it].is_valid = false);
+    }
+
+    /// For a part that is used after it has moved.
+    fn undo(&mut self, moved: Move) {
+        let giver = Owner::Var(self.places[moved.place].root);
+        self.shared.insert(if moved.lifetime == RETURNED { moved.to } else { giver });
+    }
+
+    fn place(&self, value: Atom) -> Option<PlaceId> {
+        self.place_of.get(&value.var()?).copied()
+    }
+
+    fn is_within(&self, part: PlaceId, whole: PlaceId) -> bool {
+        std::iter::successors(Some(part), |&it| self.places[it].parent).any(|it| it == whole)
+    }
+}
