@@ -29,8 +29,8 @@ pub enum Op {
     Usually(bool),
     /// A value, to be returned in a way that no optimiser sees through.
     Opaque,
-    /// The same for our own passes alone, which would take two equal closures for one.
-    Hidden,
+    /// A value, to be returned as it is, but so that no pass merges or copies a closure.
+    Hidden(Hidden),
     /// A pointer, whose object the processor may start to bring into its cache.
     Prefetch,
     /// Does nothing, but the call before it is no tail call, just as in `f x; ()`.
@@ -136,6 +136,14 @@ pub enum Vector {
 pub struct Access {
     pub bytes: u8,
     pub stride: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hidden {
+    /// The value is a closure that must not be made again. It may still be called directly.
+    Closure,
+    /// A closure that captures the value is like no other. To a call, that does not matter.
+    Capture,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -297,7 +305,7 @@ impl Op {
     pub fn is_removable(&self, program: &Program) -> bool {
         match self {
             Self::New(..) | Self::Load(..) | Self::Get(..) | Self::FirstElement(_) => true,
-            Self::GetBytes(_) => true,
+            Self::GetBytes(_) | Self::Hidden(_) => true,
             Self::External(id) => program.externals[*id].purity != Purity::Impure,
             _ => self.is_repeatable(program),
         }

@@ -274,7 +274,7 @@ impl Printer<'_> {
             Op::Usually(outcome) => format!("{all}, usually {outcome}"),
             Op::Bits(_) => format!("bits {}", tuple(args)),
             Op::Tag(_) => format!("tag {}", tuple(args)),
-            Op::Select | Op::Unpredictable | Op::Opaque | Op::Hidden | Op::Prefetch => {
+            Op::Select | Op::Unpredictable | Op::Opaque | Op::Prefetch => {
                 format!("{} {}", format!("{:?}", binding.op).to_lowercase(), tuple(args))
             }
             Op::Length(_) => format!("length {all}"),
@@ -316,6 +316,7 @@ impl Printer<'_> {
                 format!("{}.({}){} <- {}", args[0], args[1], part(*element, *index), args[2])
             }
             Op::CustomWord => format!("custom word ({all})"),
+            Op::Hidden(_) => format!("hidden {all}"),
             Op::SwapBytes => format!("swap bytes {all}"),
             Op::GetBytes(access) => format!("get {} bytes ({all})", access.bytes),
             Op::GetOutside(access) => format!("get {} outside ({all})", access.bytes),

@@ -235,7 +235,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 self.note_predictability(binding.args[0], chosen.as_instruction_value());
                 chosen
             }
-            Op::Unpredictable | Op::Hidden => args[0],
+            Op::Unpredictable | Op::Hidden(_) => args[0],
             Op::Usually(outcome) => self.expect(args[0], outcome),
             Op::Opaque => self.opaque(args[0], kind()),
             Op::IsPollRequested => self.is_poll_requested(),
@@ -300,6 +300,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
     /// Gives each case with the basic block that is to hold its code, in the order of the source.
     pub fn branch_to_cases(&self, switch: &'a Switch) -> Vec<(&'a Block, BasicBlock<'c>)> {
+        if let Some(cases) = self.branch_by_table(switch) {
+            return cases;
+        }
         let (on, kind) = (self.atom(switch.on), self.program.kind(switch.on));
         let targets: Vec<_> = (0..=switch.cases.len()).map(|_| self.build.new_block()).collect();
         let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));

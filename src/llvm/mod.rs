@@ -5,6 +5,7 @@ mod backend;
 mod bigarrays;
 mod builder;
 mod calls;
+mod characters;
 mod constructors;
 mod convention;
 mod crash;

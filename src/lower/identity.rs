@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::ir::contract::DOUBLE_TAG;
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity};
+use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, Hidden, End, Kind, Op, Purity};
 use crate::specialise::{Form, Ground, Grounds};
 use smallvec::smallvec;
 
@@ -70,6 +70,6 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn hide_closure(&mut self, closure: Atom) -> Atom {
-        self.value(Op::Hidden, &[closure], Kind::Pointer)
+        self.value(Op::Hidden(Hidden::Closure), &[closure], Kind::Pointer)
     }
 }

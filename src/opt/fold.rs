@@ -34,6 +34,15 @@ pub fn closure(program: &Program, definitions: &Definitions, atom: Atom) -> Opti
     Some(Closure { function: *function, awaited: awaited.clone(), captured: captured.into() })
 }
 
+pub fn revealed(definitions: &Definitions, atom: Atom, sort: Hidden) -> Atom {
+    match definition(definitions, atom) {
+        Some((op, &[value])) if *op == Op::Hidden(sort) => {
+            revealed(definitions, value, sort)
+        }
+        _ => atom,
+    }
+}
+
 /// Whether a pointer is known not to be a constant constructor.
 pub fn is_object(definitions: &Definitions, atom: Atom) -> bool {
     matches!(atom, Atom::Static(_))
@@ -120,6 +129,11 @@ pub fn fold(
         }
         (Op::Unpredictable | Op::Usually(_), &[condition]) => {
             condition.is_known().then_some(condition)
+        }
+        (Op::Call(_), _) => {
+            args.iter_mut()
+                .for_each(|it| *it = revealed(definitions, *it, Hidden::Capture));
+            None
         }
         (Op::Select, &[_, if_true, if_false]) if if_true == if_false => Some(if_true),
         (Op::Select, &[Atom::Constant(_, holds), if_true, if_false]) => {

@@ -54,7 +54,8 @@ pub fn run(program: &mut Program, _: &Options) {
                 if needs_identity(&binding)
                     && let Some(last) = binding.args.last_mut()
                 {
-                    *last = builder.value(Op::Hidden, &[*last], builder.program.kind(*last));
+                    let kind = builder.program.kind(*last);
+                    *last = builder.value(Op::Hidden(Hidden::Capture), &[*last], kind);
                 }
                 Some(binding)
             })

@@ -367,6 +367,7 @@ impl Simplifier<'_, '_> {
                 }
             }
             (Op::Apply(given), &[closure, ..]) => {
+                let closure = fold::revealed(&self.definitions, closure, Hidden::Closure);
                 if let Some(known) = fold::closure(self.builder.program, &self.definitions, closure)
                 {
                     return self.apply(known, given, &args[1..], results);

@@ -467,7 +467,7 @@ impl Flow {
             (Op::Select, ..) => {
                 args[1..].iter().for_each(|&choice| self.pass(program, &[choice], results))
             }
-            (Op::Opaque | Op::Hidden | Op::FirstElement(_), ..) => {
+            (Op::Opaque | Op::Hidden(_) | Op::FirstElement(_), ..) => {
                 self.pass(program, args, results)
             }
             (&Op::Check(raised), ..) => {
@@ -524,7 +524,7 @@ impl Flow {
                 let outside = self.place(Place::Outside);
                 args.iter().chain(&values).for_each(|&atom| self.receive(program, outside, atom));
             }
-            (Op::External(_), ..) => {
+            (Op::External(_) | Op::GetBytes(_), ..) => {
                 made.into_iter()
                     .for_each(|string| self.note_form(string, Form::Array(smallvec![Kind::Byte])));
                 for &atom in

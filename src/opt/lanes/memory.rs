@@ -45,13 +45,8 @@ impl Footprint {
             Op::External(id) if program.externals[id].takes_values => self.is_unknown = true,
             // It may wait for another thread, whose writes later rounds must then see.
             Op::External(_) if program.has_threads() => self.is_unknown = true,
-            Op::External(_) | Op::ExternalElement(_) => self.calls_c = true,
-            Op::NewArray(..)
-            | Op::Check(_)
-            | Op::KeepFrame
-            | Op::Watch(_)
-            | Op::Opaque
-            | Op::Hidden => {}
+            Op::External(_) | Op::ExternalElement(_) | Op::GetBytes(_) => self.calls_c = true,
+            Op::NewArray(..) | Op::Check(_) | Op::KeepFrame | Op::Watch(_) | Op::Opaque => {}
             Op::Lane | Op::HasTime => {}
             // No lane reads a Bigarray, and it has no pointers.
             Op::GetOutside(_) | Op::SetOutside(_) => {}
