@@ -40,9 +40,12 @@ impl Finder<'_> {
         let End::Return(values) = &block.end else { return None };
         let &[node] = &values[..] else { return None };
         let parameter = self.params.iter().position(|&it| it == node)?;
-        let is_write = |it: &Statement| {
-            matches!(it, Statement::Let(Let { op: Op::Store(shape, _), args, .. })
-                if args[0] == node && self.reused.contains(shape))
+        let is_write = |statement: &Statement| match statement {
+            Statement::Let(Let { op: Op::Store(shape, _), args, .. }) => {
+                args[0] == node && self.reused.contains(shape)
+            }
+            Statement::Let(binding) => binding.op == Op::KeepFrame,
+            Statement::Join(_) => false,
         };
         let call = block.statements.iter().rposition(|it| !is_write(it))?;
         let Statement::Let(Let { op, args, results, .. }) = &block.statements[call] else {
