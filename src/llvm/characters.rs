@@ -37,6 +37,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
         if is_tag || !is_on_char || switch.cases.len() > usize::from(u8::MAX) || !self.is_hot() {
             return None;
         }
+        if self.weights.of(switch).is_some() {
+            // A profile tells LLVM which characters to test first.
+            return None;
+        }
         let (mut blocks, mut table) = (vec![&switch.default], [0; 256]);
         for (key, case) in &switch.cases {
             let known = blocks.iter().position(|other| go_same_way(case, other));

@@ -30,7 +30,7 @@ pub struct Emitter<'a, 'c> {
     pub definitions: FxHashMap<Var, &'a Let>,
     /// The recursive calls that are known to end.
     pub descents: Vec<&'a Let>,
-    weights: Weights<'a>,
+    pub weights: Weights<'a>,
     values: FxHashMap<Var, Value<'c>>,
     labels: FxHashMap<Label, Landing<'c>>,
 

@@ -90,7 +90,7 @@ pub struct Grounds {
     pub bool_cases: Vec<ConstructorId>,
     /// Whether `==` may look at a uniform value.
     pub(super) has_uniform_identity: bool,
-    /// The first case of each declaration of which some class has an identity.
+    /// The cases of each type of which some class has an identity.
     pub(super) kept_in_blocks: FxHashSet<ConstructorId>,
     pub exposure: Exposure,
 }
@@ -163,7 +163,8 @@ impl Grounds {
 
     /// Whether the values of a type that has blocks must not stand in a word, or be shared.
     pub fn needs_own_blocks(&mut self, ground: Ground) -> bool {
-        self.cases_of(ground).first().is_some_and(|case| self.kept_in_blocks.contains(case))
+        self.has_identity(ground)
+            || self.cases_of(ground).iter().any(|case| self.kept_in_blocks.contains(case))
     }
 
     pub fn is_uniform(&self, ground: Ground) -> bool {

@@ -24,6 +24,12 @@ let () =
   let a = fresh n and b = fresh n in
   Printf.printf "%b %b %b\n" (a == b) (a == a) (Joined (a, b) = Joined (b, a))
 
+let () =
+  let[@inline never] fresh n = if n > 9 then `Both (`Text "", `Text "") else `Number n in
+  let rec size = function `Both (a, b) -> size a + size b | `Number n -> n | `Text s -> String.length s in
+  let a = fresh (Sys.opaque_identity 1) and b = fresh (Sys.opaque_identity 1) in
+  Printf.printf "%b %b %d\n" (a == b) (a == a) (size (`Both (a, b)))
+
 let rec insert key = function
   | Leaf -> Node (Red, Leaf, key, key mod 3 = 0, Char.chr (200 + key), Leaf)
   | Node (colour, left, other, flag, letter, right) ->
@@ -61,3 +67,12 @@ let () =
   let marks = chain 1000 None in
   Gc.minor (); mark marks; Gc.compact ();
   Printf.printf "%d\n" (total marks)
+
+(* Strings that differ only around the end of their first word, and each case of a table of characters. *)
+let () =
+  let texts = [ ""; "\000"; "a"; "a\000"; "a\000\000\000\000\000\000\006"; "abcdefg"; "abcdefg\000"; "abcdefgh"; "abcdefgi"; "abcdefghi"; "abcdefghj"; "\255" ] in
+  let copy s = Bytes.to_string (Bytes.of_string s) in
+  let show a b = print_int (compare a (copy b) + 1); if a = copy b then print_char '=' in
+  List.iter (fun a -> List.iter (show a) texts; print_char ' ') texts;
+  let sort = function 'a' .. 'z' | '_' -> 'l' | '0' .. '9' -> 'd' | '\000' | '\255' -> 'e' | '<' -> '<' | _ -> '.' in
+  print_endline (String.init 256 (fun i -> sort (Char.chr i)))

@@ -227,7 +227,7 @@ impl Graph {
     fn give_identity(&mut self, class: Class) {
         let class = self.find(class);
         let cases = self.types.cases_of(self.ground(class));
-        self.types.kept_in_blocks.extend(cases.first());
+        self.types.kept_in_blocks.extend(cases.iter());
         if self.may_lack_identity(self.ground(class)) {
             self.demands.identities.insert(class);
         }
