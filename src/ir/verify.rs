@@ -154,11 +154,9 @@ impl Verifier<'_> {
                 let kind = program.kind(binding.args[0]);
                 (smallvec![kind, Int], smallvec![kind])
             }
-            Op::Arithmetic(_)
-            | Op::Opaque
-            | Op::Hidden(_)
-            | Op::Unpredictable
-            | Op::Usually(_) => (smallvec![last; binding.args.len()], smallvec![last]),
+            Op::Arithmetic(_) | Op::Opaque | Op::Hidden(_) | Op::Unpredictable | Op::Usually(_) => {
+                (smallvec![last; binding.args.len()], smallvec![last])
+            }
             Op::Compare(_) => (smallvec![last, last], smallvec![Bool]),
             Op::Convert(Pointer) => (smallvec![Int], smallvec![Pointer]),
             Op::Convert(_) if last == Pointer => (smallvec![Pointer], smallvec![Int]),

@@ -1,6 +1,6 @@
 //! The variables that a debugger shows, and what it must know of their types to print them.
 
-use super::{ElementId, Kinds, ShapeId};
+use super::{ElementId, Kind, Kinds, ShapeId};
 use crate::source::Name;
 use std::ops::Range;
 
@@ -43,7 +43,7 @@ pub enum Look {
 #[derive(Clone, Copy)]
 pub enum Discriminant {
     Atom(usize),
-    Tag,
+    Tag(Kind),
 }
 
 pub struct CaseLook {
@@ -61,4 +61,6 @@ pub enum Holder {
     /// At these places in the value itself.
     Value(Vec<usize>),
     Block(ShapeId),
+    /// An int, in the pointer itself.
+    Word,
 }

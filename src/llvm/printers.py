@@ -132,8 +132,11 @@ class Printer:
     def take_apart(self, description, atoms):
         """The case of a value, and the label, type and atoms of each of its fields."""
         cases, place = description["cases"], description["key_atom"]
-        if place is None:
-            key = self.header(read(atoms[0], "pointer")) >> self.table["tag_shift"] & 0xFFFFFFFF
+        if place is None and read(atoms[0], "pointer") & 1:
+            key = next((it["key"] for it in cases if it.get("is_in_word")), None)
+        elif place is None:
+            mask = 0xFF if description["has_short_tag"] else 0xFFFFFFFF
+            key = self.header(read(atoms[0], "pointer")) >> self.table["tag_shift"] & mask
         else:
             key = read(atoms[place], description["kinds"][place]) if len(cases) > 1 else None
         matching = [it for it in cases if it["key"] == key] or [it for it in cases if it["key"] is None]

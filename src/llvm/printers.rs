@@ -51,8 +51,9 @@ impl Unit<'_, '_> {
                 "look": "cases",
                 "key_atom": match discriminant {
                     Discriminant::Atom(place) => Some(place),
-                    Discriminant::Tag => None,
+                    Discriminant::Tag(_) => None,
                 },
+                "has_short_tag": matches!(discriminant, Discriminant::Tag(Kind::Byte)),
                 "cases": cases.iter().map(|it| self.describe_case(it)).collect_vec(),
             }),
         };
@@ -67,6 +68,7 @@ impl Unit<'_, '_> {
         });
         let mut description = match &case.holder {
             Holder::Value(places) => json!({ "places": places }),
+            Holder::Word => json!({ "places": [0], "is_in_word": true }),
             &Holder::Block(shape) => json!({ "offsets": self.blocks[shape].fields.offsets }),
         };
         description["constructor"] = json!(case.constructor.as_deref());

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::ir::contract::DOUBLE_TAG;
-use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, Hidden, End, Kind, Op, Purity};
+use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Hidden, Kind, Op, Purity};
 use crate::specialise::{Form, Ground, Grounds};
 use smallvec::smallvec;
 

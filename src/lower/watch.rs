@@ -115,7 +115,7 @@ impl Lowerer<'_> {
             }
             Form::Tuple(_) | Form::Data(_) | Form::Extensible => {
                 let discriminant = match self.layout(ty).scheme {
-                    Scheme::BoxedTagged => Discriminant::Tag,
+                    Scheme::BoxedTagged => Discriminant::Tag(self.tag_kind(ty)),
                     Scheme::Niche { place, .. } => Discriminant::Atom(place),
                     _ => Discriminant::Atom(0),
                 };
@@ -138,7 +138,8 @@ impl Lowerer<'_> {
             key: layout.key,
             holder: match &layout.storage {
                 Storage::Flat(_, places) => Holder::Value(places.clone()),
-                Storage::Block(shape) => Holder::Block(*shape),
+                Storage::Block(shape) | Storage::Either(shape) => Holder::Block(*shape),
+                Storage::Word => Holder::Word,
             },
             fields: fields.collect(),
         }

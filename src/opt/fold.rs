@@ -36,9 +36,7 @@ pub fn closure(program: &Program, definitions: &Definitions, atom: Atom) -> Opti
 
 pub fn revealed(definitions: &Definitions, atom: Atom, sort: Hidden) -> Atom {
     match definition(definitions, atom) {
-        Some((op, &[value])) if *op == Op::Hidden(sort) => {
-            revealed(definitions, value, sort)
-        }
+        Some((op, &[value])) if *op == Op::Hidden(sort) => revealed(definitions, value, sort),
         _ => atom,
     }
 }
@@ -131,8 +129,7 @@ pub fn fold(
             condition.is_known().then_some(condition)
         }
         (Op::Call(_), _) => {
-            args.iter_mut()
-                .for_each(|it| *it = revealed(definitions, *it, Hidden::Capture));
+            args.iter_mut().for_each(|it| *it = revealed(definitions, *it, Hidden::Capture));
             None
         }
         (Op::Select, &[_, if_true, if_false]) if if_true == if_false => Some(if_true),
