@@ -196,7 +196,11 @@ impl Converter<'_> {
             .map(|(tag, _)| (tag, answer(true)))
             .collect();
         self.builder.define(id, |builder, params| {
-            End::switch(builder.value(Op::Tag(Kind::Int32), params, Kind::Int32), cases, answer(false))
+            End::switch(
+                builder.value(Op::Tag(Kind::Int32), params, Kind::Int32),
+                cases,
+                answer(false),
+            )
         });
     }
 
