@@ -3,7 +3,8 @@
 
 use super::carried::Carried;
 use super::division;
-use super::plan::Plan;
+use super::plan::{Plan, WORD_LANES};
+use super::round::Requirement;
 use crate::ir::*;
 use Arithmetic::{Divide, Multiply, Remainder, Sqrt};
 
@@ -15,13 +16,33 @@ const MOVE: usize = 1;
 const LOOP: usize = 2;
 const SCAN: usize = 14 * VECTOR;
 const DIVISION: usize = 12 * VECTOR;
+/// The tests before the vectors, and their call.
+const START: usize = 72;
+
+pub fn fewest_rounds(program: &Program, plan: &Plan) -> i64 {
+    let least = if plan.can_mask(program) { WORD_LANES } else { plan.width };
+    (START / (LOOP + plan.varying().count())).max(least.into()) as i64
+}
+
+/// Whether a loop only skips the elements on one side of a value, with no limit on its index. So does
+/// a partition, where half of all rounds are the last.
+pub fn ends_at_once(plan: &Plan) -> bool {
+    let compares_order = |it: &Requirement| {
+        let test = plan.round.definition(it.condition);
+        matches!(test, Some((Op::Compare(Comparison::Less | Comparison::LessOrEqual), _)))
+    };
+    !plan.round.cells.is_empty()
+        && plan.round.writes().next().is_none()
+        && plan.foreseen.iter().all(|it| it.is_check)
+        && plan.tested.iter().all(compares_order)
+}
 
 pub fn speed_up(program: &Program, plan: &Plan) -> f64 {
     let width = usize::from(plan.width);
     let (mut scalar, mut vector, mut waiting) = (LOOP, LOOP, 0);
     for binding in plan.varying() {
         let result = binding.results[0];
-        let is_needed = |it: &super::round::Requirement| it.condition == Atom::Var(result);
+        let is_needed = |it: &Requirement| it.condition == Atom::Var(result);
         if plan.foreseen.iter().any(is_needed) {
             continue;
         }

@@ -1,6 +1,7 @@
 //! The code before the vectors, which counts the rounds that they may run: those up to the loop's
 //! end, up to an index out of bounds, or up to a write that a later lane would have to see.
 
+use super::cost;
 use super::plan::{self, Motion, Plan};
 use super::round::{Cell, Requirement};
 use crate::ir::*;
@@ -51,12 +52,7 @@ impl Guards<'_, '_, '_> {
     }
 
     fn allow_only(&mut self, rounds: Atom) {
-        let fewest = if self.plan.can_mask(self.builder.program) {
-            plan::WORD_LANES
-        } else {
-            self.plan.width
-        };
-        let fewest = Atom::int(fewest.into());
+        let fewest = Atom::int(cost::fewest_rounds(self.builder.program, self.plan));
         self.forecast.attempt.require(self.builder, Comparison::LessOrEqual, fewest, rounds);
         let fewer = |earlier| {
             let is_fewer = self.builder.compare(Comparison::Less, rounds, earlier);

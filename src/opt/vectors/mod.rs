@@ -122,7 +122,7 @@ fn vectorise(program: &mut Program, flow: &mut Flow, name: &str, repeat: &Loop) 
     let only_fills = plan.round.writes().all(|(_, value)| induction.stride(value).is_some())
         && plan.carried.is_empty()
         && plan.tested.is_empty();
-    if only_fills || cost::speed_up(program, &plan) < LEAST_SPEED_UP {
+    if only_fills || cost::ends_at_once(&plan) || cost::speed_up(program, &plan) < LEAST_SPEED_UP {
         return None;
     }
     add_remarks(program, &plan, repeat.label);
