@@ -40,7 +40,8 @@ pub fn notes(evidence: &Evidence) -> Vec<Diagnostic> {
         let name_of = |id: FunctionId| &program.functions[id].name;
         for name in calls.iter().map(|&(callee, _)| name_of(callee)).unique() {
             let with = |fate| calls.iter().find(|it| it.1 == fate && name_of(it.0) == name);
-            let callee = if name == "fun" { "the function".into() } else { format!("`{name}`") };
+            let callee =
+                if name == "fun" { "anonymous function".into() } else { format!("`{name}`") };
             if with(Fate::Specialised).is_some() {
                 let why = "a copy of it calls the functions that it is given directly";
                 notes.push(note(span, &format!("{callee} specialised"), why));

@@ -37,11 +37,14 @@ pub fn notes(Evidence { program, sources, from_llvm, .. }: &Evidence) -> Vec<Dia
         let length = sources.bytes(span).iter().position(|&byte| byte == b'\n');
         Span { end: length.map_or(span.end, |length| span.start + length as u32), ..span }
     };
-    by_place(facts).into_iter().map(|(span, facts)| explain(first_line(span), &facts)).collect()
+    by_place(facts)
+        .into_iter()
+        .map(|(span, facts)| explain(first_line(span), &facts, program.is_large))
+        .collect()
 }
 
 /// The copies of a loop may differ. The best speaks for all, since the others are its fallbacks.
-fn explain(span: Span, facts: &[Fact]) -> Diagnostic {
+fn explain(span: Span, facts: &[Fact], is_large: bool) -> Diagnostic {
     for fact in facts {
         if let Fact::Ours(Remark::Lanes(count)) = fact {
             return note(span, "loop vectorised", &format!("{count} rounds run side by side"));
@@ -70,6 +73,7 @@ fn explain(span: Span, facts: &[Fact]) -> Diagnostic {
         }
         Some(llvm::Remark::NotVectorised(reason)) => format!("LLVM says: {reason}"),
         _ if !is_innermost => "LLVM takes only innermost loops".into(),
+        _ if is_large => "in a large program LLVM's vectoriser sees only what seems hot".into(),
         _ => "LLVM's vectoriser did not see it".into(),
     };
     let ours = facts.iter().find_map(|fact| match fact {
