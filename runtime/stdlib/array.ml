@@ -212,7 +212,7 @@ let shuffle ~(rand : int -> int) (array : 'a array) : unit =
 
 (* ---- Conversions ---- *)
 
-let to_list (array : 'a array) : 'a list = fold_right (fun x list -> x :: list) array []
+let to_list (array : 'a array) : 'a list = List.init (length array) (fun i -> unsafe_get array i)
 
 let of_list (list : 'a list) : 'a array =
   let array = uninitialised (List.length list) in

@@ -13,6 +13,7 @@ mod destinations;
 mod exits;
 mod fold;
 mod frames;
+mod fuse;
 mod handlers;
 mod identities;
 mod inline;
@@ -90,6 +91,7 @@ passes! {
     CELLS = "cells", Some(1), cells::run, "Turns mutable blocks that stay in one function into variables";
     STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
+    FUSE = "fuse", Some(2), fuse::run, "Merges a loop that builds a list with the one that walks it";
     CLOSURES = "closures", None, closures::run, "Turns closures into tagged records, and their calls into switches";
     POLLS = "polls", None, polls::run, "Tests for signals and finalisers in loops and recursions, if the program has any";
     SAFEPOINTS = "safepoints", None, polls::run_for_threads, "Tests in loops and recursions whether another thread is waiting, if there can be any";
@@ -114,7 +116,7 @@ passes! {
 }
 
 /// These lose frames or raises that a backtrace would show, and so do not run with -g.
-const HIDING_FRAMES: &[Pass] = &[SHARE, RECURSION, BASE_CASE, HANDLERS, LANES, VECTORS];
+const HIDING_FRAMES: &[Pass] = &[FUSE, SHARE, RECURSION, BASE_CASE, HANDLERS, LANES, VECTORS];
 
 /// The size of the largest program for which build time is no concern.
 const LARGEST_SMALL: usize = 8000;
@@ -153,6 +155,8 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
             break;
         }
     }
+    // By now the stages of a chain are loops in one function, and their callbacks are inlined.
+    run(&[FUSE, SIMPLIFY], program, options, observer);
 }
 
 fn sizes(program: &Program) -> Vec<(FunctionId, usize)> {

@@ -18,6 +18,7 @@ const FILES: &[&str] = &[
     include_str!("rules/recursion.txt"),
     include_str!("rules/branches.txt"),
     include_str!("rules/vectors.txt"),
+    include_str!("rules/chains.txt"),
     include_str!("rules/lanes.txt"),
     include_str!("rules/trees.txt"),
     include_str!("rules/ranges.txt"),
