@@ -78,6 +78,7 @@ type memo = {
 
 let new_memo (_ : value) : memo =
   { parent = cast (); inherited = (Names.empty, Names.empty); directory = None }
+[@@hook "new_memo"]
 
 type layout = {
   memo : memo;
@@ -100,6 +101,7 @@ type builder = {
 let new_variable (builder : builder) : int =
   builder.layout.size <- builder.layout.size + 1;
   builder.layout.size - 1
+[@@hook "new_variable"]
 
 let new_method (layout : layout) : int =
   if layout.places = layout.room then (
@@ -119,6 +121,7 @@ let variable_offset (builder : builder) (name : string) : int =
       let offset = new_variable builder in
       builder.variables <- Names.add name offset builder.variables;
       offset
+[@@hook "variable_offset"]
 
 let method_offset (builder : builder) (name : string) : int =
   match Names.find_opt name builder.methods with
@@ -127,14 +130,18 @@ let method_offset (builder : builder) (name : string) : int =
       let place = new_method builder.layout in
       builder.methods <- Names.add name place builder.methods;
       place
+[@@hook "method_offset"]
 
 let current_method (builder : builder) (place : int) : value = get builder.layout.table place
+[@@hook "current_method"]
 
 let set_method (builder : builder) (place : int) (code : value) : unit =
   if not (List.mem place builder.withheld) then set builder.layout.table place code
+[@@hook "set_method"]
 
 let add_initializer (builder : builder) (action : value -> unit) : unit =
   builder.layout.initializers <- builder.layout.initializers @ [ action ]
+[@@hook "add_initializer"]
 
 (* The builder for a class whose type shows only these members. Any other gets a place of its own. *)
 let narrow (outer : builder) (variables : string list) (concrete : string list)
@@ -148,6 +155,7 @@ let narrow (outer : builder) (variables : string list) (concrete : string list)
     methods = share method_offset (concrete @ virtuals);
     withheld = List.map (method_offset outer) virtuals @ outer.withheld;
   }
+[@@hook "narrow"]
 
 (* A definition gives a maker: a function of the object that an heir is making, and then of the
    class's parameters. With no heir it is given an integer, and makes the object itself. *)
@@ -180,6 +188,7 @@ let build (memo : memo) (public : (int * string) list) (definition : definition)
 
 let make_object (memo : memo) (public : (int * string) list) (definition : definition) : value =
   (cast (snd (build memo public definition)) : value -> value) (cast ())
+[@@hook "make_object"]
 
 (* A class is a function, so that a recursive module can stand in for it. It gives a block that
    holds its maker, its definition and its builder. *)
@@ -195,6 +204,7 @@ let define (defined : class_) (public : (int * string) list) (definition : defin
   set parts 0 maker;
   set parts 1 (cast definition);
   set parts 2 (cast builder)
+[@@hook "define"]
 
 let[@inline] maker (made : class_) : value = get (made (cast ())) 0
 
@@ -231,3 +241,24 @@ let include_class (builder : builder) (variables : string list) (concrete : stri
   | { memo; _ } ->
       memo.directory <- None;
       (cast (get parts 1) : definition) (narrow builder variables concrete virtuals)
+[@@hook "include_class"]
+
+(* Classes that the compiler has built. It knows the hooks above by their names, and does their work. *)
+
+let directory_once (memo : memo) (places : (int * int) list) : value =
+  match memo.directory with
+  | Some known -> known
+  | None ->
+      let made = directory places in
+      memo.directory <- Some made;
+      made
+[@@hook "directory_once"]
+
+let[@inline] finished_builder (table : value) (size : int) (initializers : (value -> unit) list) :
+    builder =
+  let layout = { memo = new_memo table; size; places = 0; table; room = 0; initializers } in
+  { layout; variables = Names.empty; methods = Names.empty; withheld = [] }
+[@@hook "finished_builder"]
+
+let set_maker (defined : class_) (maker : value) : unit = set (defined (cast ())) 0 maker
+[@@hook "set_maker"]

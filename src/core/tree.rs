@@ -4,7 +4,7 @@ use super::{ConstructorId, DeclarationId, Module, ModuleId, ModulePath, Recursiv
 use super::{Type, Types};
 use crate::source::{Name, Span};
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
 use std::rc::Rc;
 
@@ -32,6 +32,8 @@ pub struct Program {
     /// The library's functions that are marked `[@compared]` or `[@hashed]`. Each gives the value
     /// that `compare`, or `Hashtbl.hash`, sees in place of its argument.
     pub views: Vec<View>,
+    /// The labels of the methods that are called on an object other than `self`.
+    pub sent_labels: FxHashSet<Constant>,
 }
 
 #[derive(Clone, Copy)]
@@ -167,6 +169,9 @@ pub enum Constant {
 
 /// An unbound variable `f` stands for the C symbol that is this prefix and then `f`.
 pub const IMPLICIT_PREFIX: &str = "min_caml_";
+
+/// The variable that holds a class has this before its name.
+pub const CLASS_PREFIX: &str = "class ";
 
 /// Given a label, these make a method into what a table holds, and back. All the methods with one
 /// label share a flow class, so they keep their types, and a call has few callees.

@@ -50,6 +50,8 @@ pub struct Program {
     pub views: IndexMap<(Viewer, Ground), VariableId>,
     pub uniform_views: Vec<UniformView>,
     pub uniform_variables: Vec<classes::UniformVariable>,
+    /// Whether the user's code applies `Obj.magic`, or its like, to make what may hold an object.
+    casts_blocks: bool,
     pub concurrency: core::Concurrency,
 }
 

@@ -62,6 +62,7 @@ impl Checker<'_> {
             statements,
             predefined_exceptions,
             predefined_types,
+            sent_labels: self.classes.sent_labels,
             hooks: self.modules.library.hooks,
             views: self.modules.library.views,
         };

@@ -4,6 +4,7 @@
 //! So only variables and externals bring in types of their own.
 
 use super::choices::tested_class;
+use super::methods::Side;
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::*;
 use crate::specialise::instances::RETYPE;
@@ -243,8 +244,8 @@ impl Graph {
                 (*rebuilt, result) = (expected, expected);
                 self.note_retyping(*original, expected);
             }
-            (TO_METHOD, [_, code]) => self.method(&arguments[0], *code),
-            (OF_METHOD, _) => self.method(&arguments[0], result),
+            (TO_METHOD, [_, code]) => self.note_method(Side::Definition, &arguments[0], *code),
+            (OF_METHOD, _) => self.note_method(Side::Call, &arguments[0], result),
             // The second operand may be a tail call.
             ("%sequand" | "%sequor", [_, second]) => {
                 self.connect(result, expected);
@@ -264,12 +265,6 @@ impl Graph {
         function.ty = Type::new(self.signatures.len());
         self.signatures.push((parameters, result));
         result
-    }
-
-    fn method(&mut self, label: &Expr, code: Class) {
-        let ExprKind::Constant(label) = &label.kind else { unreachable!("a label is a constant") };
-        let others = *self.methods.entry(label.clone()).or_insert(code);
-        self.merge(code, others);
     }
 
     fn cases(&mut self, cases: &mut [Case], scrutinee: Class, expected: Class) {

@@ -24,16 +24,17 @@ mod choices;
 mod demands;
 mod flow;
 mod layouts;
+mod methods;
 mod tags;
 
 pub use causes::UniformVariable;
 
 use super::{Form, Ground, Grounds, Part, Program};
-use crate::core::{Constant, Type, VariableId};
+use crate::core::{Type, VariableId};
 use demands::Demands;
 use index_vec::IndexVec;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 type Class = Type;
 
@@ -54,8 +55,7 @@ pub struct Graph {
     signatures: Vec<(Vec<Class>, Class)>,
     /// The result of the function that is being read.
     result: Class,
-    /// The methods that have each label.
-    methods: FxHashMap<Constant, Class>,
+    methods: methods::Methods,
     choices: choices::Choices,
     causes: causes::Causes,
     demands: Demands,
@@ -96,6 +96,7 @@ impl Graph {
         graph.statements(&mut program.library);
         graph.statements(&mut program.statements);
         graph.causes.place = None;
+        graph.join_methods(!program.casts_blocks);
         graph.meet_demands(program);
         graph.find_slowed_classes();
         graph

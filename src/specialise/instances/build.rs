@@ -99,6 +99,15 @@ impl Instantiator<'_> {
         self.node(ExprKind::Tuple(parts), ty)
     }
 
+    /// A list, which takes the type that its context expects.
+    pub(super) fn list(&mut self, items: Vec<Expr>) -> Expr {
+        let kind = match items.is_empty() {
+            true => ExprKind::Construct(self.grounds.list_cases[0], items),
+            false => ExprKind::List(items),
+        };
+        self.node(kind, Grounds::UNIFORM)
+    }
+
     /// A uniform block, or `()` if there are no fields.
     pub(super) fn record(&mut self, fields: Vec<Expr>) -> Expr {
         let case = self.grounds.tuple_case(fields.len());

@@ -49,6 +49,9 @@ impl<'a> Instantiator<'a> {
                 })))
             }
             ExprKind::Apply(function, arguments) => {
+                if let Some(known) = self.class_call(expr, ty) {
+                    return known;
+                }
                 let arguments = self.exprs(arguments);
                 if let ExprKind::External(external) = &function.kind {
                     let declared = self.ground(function.ty);
@@ -214,7 +217,11 @@ impl<'a> Instantiator<'a> {
             let mut operands: Vec<_> = arguments.drain(..external.arity).collect();
             self.note_comparison(&external.symbol, &parameters);
             match (our_name(&external.symbol), external.arity) {
-                ("%identity", 1) => self.cast(operands.remove(0), own_result),
+                ("%identity", 1) => {
+                    self.casts_blocks |=
+                        !self.grounds.is_scalar(own_result) && self.span == self.user_span;
+                    self.cast(operands.remove(0), own_result)
+                }
                 (TO_METHOD | OF_METHOD, 2) if !self.wraps_method(&operands[0]) => {
                     self.cast(operands.remove(1), own_result)
                 }

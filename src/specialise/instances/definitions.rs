@@ -66,6 +66,8 @@ pub enum Kind<'a> {
     Copied(Copied<'a>),
     Computed(Computed<'a>),
     StandIns(StandIns<'a>),
+    /// The class that this variable holds.
+    Class(VariableId),
     /// Holds a place, for statements that another definition writes.
     Place,
 }
@@ -259,6 +261,7 @@ impl<'a> Instantiator<'a> {
         let instance = match meaning {
             Meaning::Variable(copy) => return self.mention_variable(copy, ty),
             Meaning::Alias(value) => return self.in_frame(home, |this| this.expr_at(value, ty)),
+            Meaning::Place(_, offset) => return self.int(offset),
             Meaning::Copied(id, index) => self.request_copy(id, index, frame, ty),
             Meaning::Computed(id, copy) => {
                 self.request_computed(id, self.source.variables[variable].ty, ty);
@@ -416,6 +419,7 @@ impl<'a> Instantiator<'a> {
                 let requests = stand_ins.take_requests();
                 self.define_stand_ins(id, requests);
             }
+            &mut Kind::Class(class) => *self.output(id) = vec![self.define_class(class)],
             Kind::Place => {}
         }
     }

@@ -16,6 +16,8 @@
 
 mod any_block;
 mod build;
+mod builders;
+mod classes;
 mod copy;
 mod definitions;
 mod modules;
@@ -51,6 +53,8 @@ pub struct Plan {
     packs_by_name: bool,
     /// Whether methods are plain uniform closures, which any label may be used to call.
     has_bare_methods: bool,
+    /// Whether classes are left to be built when the program runs.
+    builds_classes_late: bool,
     /// The definitions of which each call gets an instance of its own.
     unshared: Option<FxHashSet<*const core::Binding>>,
 }
@@ -63,6 +67,7 @@ pub struct Report {
     origins: Origins,
     has_abstract_packages: bool,
     has_computed_labels: bool,
+    has_late_classes: bool,
 }
 
 impl Plan {
@@ -71,6 +76,7 @@ impl Plan {
             has_uniform_values: true,
             packs_by_name: false,
             has_bare_methods: true,
+            builds_classes_late: true,
             unshared: Some(FxHashSet::default()),
         }
     }
@@ -88,6 +94,10 @@ impl Plan {
         }
         if report.has_computed_labels && !self.has_bare_methods {
             self.has_bare_methods = true;
+            return true;
+        }
+        if report.has_late_classes && !self.builds_classes_late {
+            self.builds_classes_late = true;
             return true;
         }
         if self.unshared.is_none() {
@@ -125,6 +135,8 @@ struct Instantiator<'a> {
     /// The statements of the block being copied.
     entries: Vec<definitions::Entry>,
     definitions: definitions::Definitions<'a>,
+    classes: classes::Classes<'a>,
+    casts_blocks: bool,
     modules: modules::Modules<'a>,
     packages: packages::Packages,
     types: types::Resolutions,
@@ -157,6 +169,8 @@ pub fn instantiate(
         has_computed_labels: false,
         entries: Vec::new(),
         definitions: Default::default(),
+        classes: Default::default(),
+        casts_blocks: false,
         modules: Default::default(),
         packages: Default::default(),
         types: Default::default(),
@@ -210,11 +224,16 @@ impl<'a> Instantiator<'a> {
             views,
             uniform_views,
             uniform_variables: Vec::new(),
+            casts_blocks: self.casts_blocks,
             concurrency: self.concurrency,
         };
         let has_abstract_packages = self.packages.has_abstract;
         let (origins, has_computed_labels) = (self.definitions.origins, self.has_computed_labels);
-        Ok((program, Report { origins, has_abstract_packages, has_computed_labels }))
+        let has_late_classes = self.classes.need_run_time;
+        Ok((
+            program,
+            Report { origins, has_abstract_packages, has_computed_labels, has_late_classes },
+        ))
     }
 
     /// A hook's instance at its own type.

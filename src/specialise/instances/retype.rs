@@ -21,6 +21,7 @@ type Alternatives<'a> = IndexMap<ConstructorId, Vec<&'a [Pattern]>>;
 
 impl<'a> Instantiator<'a> {
     pub(super) fn mention_variable(&mut self, variable: VariableId, ty: Ground) -> Expr {
+        self.want_class(variable);
         let value = self.node(ExprKind::Variable(variable), ty);
         let Some(&pattern) = self.aliases.get(&variable) else { return value };
         self.retype(variable, &[pattern], ty).unwrap_or(value)

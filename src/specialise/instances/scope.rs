@@ -3,6 +3,7 @@
 //! A name is bound in one place, so a new frame is needed only where one piece of source is copied
 //! more than once: for each instance of a function, and each application of a functor.
 
+use super::classes::LayoutId;
 use super::definitions::{DefinitionId, Instance};
 use super::modules::ModuleValue;
 use crate::core::{ConstructorId, DeclarationId, Expr, ModuleId, Type, VariableId};
@@ -22,6 +23,8 @@ pub enum Meaning<'a> {
     Computed(DefinitionId, VariableId),
     /// Another name for a variable or a constant constructor.
     Alias(&'a Expr),
+    /// The offset of a variable or a method, in a class that is built now.
+    Place(LayoutId, usize),
 }
 
 pub struct Frame<'a> {

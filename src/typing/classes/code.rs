@@ -111,7 +111,10 @@ impl Checker<'_> {
             let hash = hash_of_name(&name);
             let place = match layout {
                 Some(layout) => self.offset_expr(layout.methods[&name], span),
-                None => self.string_expr(&name, span),
+                // The casts do nothing, but they tell `specialise` the method's type.
+                None => {
+                    cast(cast(self.string_expr(&name, span), signature.methods[&name].ty), parts[1])
+                }
             };
             labels.push(Expr {
                 kind: ExprKind::Tuple(vec![self.int_expr(hash.into(), span), place]),

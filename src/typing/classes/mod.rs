@@ -42,7 +42,7 @@ mod written;
 
 use super::declared::ClassSignature;
 use super::types::{Id, Path};
-use crate::core::{Statement, VariableId};
+use crate::core::{CLASS_PREFIX, Constant, Statement, VariableId};
 use crate::source::{Name, Span};
 use code::{Layout, Offset};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,6 +64,7 @@ pub struct Classes {
     coercions: Vec<(Path, Option<Span>)>,
     /// Each `e#m`.
     pub sends: FxHashSet<Span>,
+    pub sent_labels: FxHashSet<Constant>,
 }
 
 /// What a name means inside `object .. end`.
@@ -96,5 +97,5 @@ pub struct Ancestor {
 
 /// The name of the value that a class is.
 pub fn value_name(class: &str) -> Name {
-    smol_str::format_smolstr!("class {class}")
+    smol_str::format_smolstr!("{CLASS_PREFIX}{class}")
 }

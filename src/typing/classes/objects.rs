@@ -2,7 +2,7 @@
 
 use super::code::Offset;
 use super::{Ancestor, Body, COPIED, ObjectVariable, value_name};
-use crate::core::{Expr, ExprKind, Statement, VariableId};
+use crate::core::{Constant, Expr, ExprKind, Statement, VariableId};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Ident, ObjectExpr};
 use crate::typing::checker::Checker;
@@ -174,6 +174,7 @@ impl Checker<'_> {
                 self.object_call("method_at", arguments, span)?
             }
             None => {
+                self.classes.sent_labels.insert(Constant::Int(hash_of_name(&method.name).into()));
                 let arguments = vec![
                     self.read(object, span),
                     self.int_expr(hash_of_name(&method.name).into(), span),
