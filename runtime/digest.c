@@ -139,9 +139,14 @@ void mlc_digest_blake(int64_t size, mlc_string *held, const mlc_string *text, in
   }
   int64_t done = 0;
   do {
-    uint64_t words[16] = {0};
+    uint64_t words[16];
     int64_t count = length - done < BLAKE_BLOCK ? length - done : BLAKE_BLOCK;
-    memcpy(words, text->data + start + done, (size_t)count);
+    if (count == BLAKE_BLOCK) {
+      memcpy(words, text->data + start + done, BLAKE_BLOCK);
+    } else {
+      memcpy(words, text->data + start + done, (size_t)count);
+      memset((char *)words + count, 0, (size_t)(BLAKE_BLOCK - count));
+    }
     done += count;
     state->total += (uint64_t)count;
     blake_block(state->blake, words, state->total, is_last && done == length);
