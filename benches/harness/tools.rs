@@ -114,7 +114,7 @@ impl Tools {
                 let copy = self.folder.join("benchmark.ml");
                 fs::copy(source, &copy)?;
                 command.args(["-w", "-a", "-open", "MiniMLRuntime", "-I"]).arg(&self.folder);
-                command.arg("miniMLRuntime.cmx").arg(copy)
+                command.args(["-I", "+str", "str.cmxa", "miniMLRuntime.cmx"]).arg(copy)
             }
         };
         Ok(command)
