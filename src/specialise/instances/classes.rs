@@ -49,11 +49,14 @@ pub struct Source<'a> {
     public: &'a Expr,
 }
 
+/// A variable of the source, in one copy of its scope.
+type Local = (FrameId, VariableId);
+
 /// The makers of the classes in one layout, parents first, and the variables that name builders.
 #[derive(Default)]
 struct Makers<'a> {
-    values: Vec<(FrameId, &'a Expr, Option<(FrameId, VariableId)>)>,
-    builders: Vec<(FrameId, VariableId)>,
+    values: Vec<(FrameId, &'a Expr, Option<Local>)>,
+    builders: Vec<Local>,
 }
 
 fn items(list: &Expr) -> &[Expr] {
@@ -201,7 +204,7 @@ impl<'a> Instantiator<'a> {
         id: LayoutId,
         first_builder: &mut Builder,
         makers: &mut Makers<'a>,
-        name: Option<(FrameId, VariableId)>,
+        name: Option<Local>,
     ) -> Option<()> {
         let (frame, body) = (self.frames.push(source.frame), &source.definition.body);
         let (setup, maker) = match &body.kind {
