@@ -37,7 +37,11 @@ fn trials(case: &Case) -> Vec<Trial> {
             let case = case.clone();
             trial(format!("{}::{mode:?}", case.name), move || programs::runs(&case, mode))
         };
-        let applies = |mode: &Mode| *mode != Mode::Uniform || !case.file("specialised").exists();
+        let applies = |mode: &Mode| match mode {
+            Mode::Uniform => !case.file("specialised").exists(),
+            Mode::AArch64 => !case.file("host").exists(),
+            _ => true,
+        };
         Mode::ALL.into_iter().filter(applies).map(in_mode).collect()
     }
 }
