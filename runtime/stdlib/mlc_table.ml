@@ -66,14 +66,18 @@ let length (table : ('k, 'v) t) : int =
 let bucket_index (store : ('k, 'v) store) (hash : int) : int =
   hash land (Array.length store.buckets - 1)
 
-let entry (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
-  Array.unsafe_get store.entries (slot - 1)
+let[@inline never] raced () : unit = invalid_arg "Hashtbl: unsynchronized concurrent change"
+
+(* A chain leads to ever lower slots. Only a race can make it go round. *)
+let[@inline] entry (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
+  let ((link, _, _) as found) = Array.unsafe_get store.entries (slot - 1) in
+  if Mlc_shared.has_threads () && slot_of link >= slot then raced ();
+  found
 
 (* The entry of a slot that a chain led to. Only a race can have emptied it since. *)
 let[@inline] binding (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
   let ((link, _, _) as found) = entry store slot in
-  if Mlc_shared.has_threads () && link land emptied_bit <> 0 then
-    invalid_arg "Hashtbl: unsynchronized concurrent change";
+  if Mlc_shared.has_threads () && link land emptied_bit <> 0 then raced ();
   found
 
 let set_entry (store : ('k, 'v) store) (slot : int) (entry : int * 'k * 'v) : unit =
