@@ -25,27 +25,30 @@ let yield () : unit =
   Mlc_io.poll ()
 
 open struct
-  let report (what : string) (failure : exn) : unit =
-    Printf.eprintf "Thread %d %s %s\n%!" (id (self ())) what (Printexc.to_string failure)
+  let report (what : string) (failure : exn) (trace : Printexc.raw_backtrace) : unit =
+    Printf.eprintf "Thread %d %s %s\n" (id (self ())) what (Printexc.to_string failure);
+    if Printexc.backtrace_status () then Printexc.print_raw_backtrace stderr trace;
+    flush stderr
+
+  let killed : string = "killed on uncaught exception"
 end
 
 let default_uncaught_exception_handler (failure : exn) : unit =
-  let trace = Printexc.get_raw_backtrace () in
-  report "killed on uncaught exception" failure;
-  if Printexc.backtrace_status () then Printexc.print_raw_backtrace stderr trace;
-  flush stderr
+  report killed failure (Printexc.get_raw_backtrace ())
 
 open struct
   let handler : (exn -> unit) ref = ref default_uncaught_exception_handler
 
   let handle (failure : exn) : unit =
+    let trace = Printexc.get_raw_backtrace () in
     flush stdout;
     flush stderr;
     try !handler failure with
     | Exit -> ()
     | second ->
-      default_uncaught_exception_handler failure;
-      report "uncaught exception handler raised" second
+      let second_trace = Printexc.get_raw_backtrace () in
+      report killed failure trace;
+      report "uncaught exception handler raised" second second_trace
 end
 
 let set_uncaught_exception_handler (replacement : exn -> unit) : unit = handler := replacement
