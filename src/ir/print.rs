@@ -113,7 +113,8 @@ impl Printer<'_> {
             self.line(0, &format!("(* from {} *)", self.sources.file(function.span.file).name));
         }
         self.quote(0, function.span);
-        self.line(0, &format!("let {name} ({params}) : {results} ="));
+        let mark = if function.resumes_last { "[@resumes_last]" } else { "" };
+        self.line(0, &format!("let{mark} {name} ({params}) : {results} ="));
         self.block(1, &function.body);
     }
 
