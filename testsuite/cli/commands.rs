@@ -68,7 +68,15 @@ fn assembly_is_kept_beside_the_executable_or_alone() {
     sandbox.mlc("-S gcd.ml -o only.s").success();
     assert_eq!(sandbox.files(), ["gcd.ml", "only.s"]);
     sandbox.mlc("-S gcd.ml").success();
-    assert_eq!(sandbox.read("gcd.s"), sandbox.read("only.s"));
+    // Only a listing by itself has the lines of the source as comments.
+    let instructions = |name| -> Vec<String> {
+        let text = String::from_utf8(sandbox.read(name)).unwrap();
+        let is_instruction =
+            |line: &&str| line.starts_with('\t') && line[1..].starts_with(char::is_alphabetic);
+        text.lines().filter(is_instruction).map(str::to_owned).collect()
+    };
+    assert!(instructions("gcd.s").len() > 10);
+    assert_eq!(instructions("gcd.s"), instructions("only.s"));
     assert_eq!(sandbox.execute("gcd").success(), "6");
 }
 

@@ -205,7 +205,7 @@ fn a_failed_build_keeps_the_previous_output() {
 #[test]
 fn an_interrupted_build_leaves_nothing_behind() {
     // The linker starts its output, and then has its parent, mlc, terminated.
-    let linker = "#!/bin/sh\necho partial >\"$2\"; kill -TERM $PPID; sleep 2";
+    let linker = "#!/bin/sh\nwhile [ \"$1\" != -o ]; do shift; done\necho partial >\"$2\"; kill -TERM $PPID; sleep 2";
     let sandbox = Sandbox::with(&[("gcd.ml", GCD), ("out", "previous"), ("script", linker)]);
     let outcome = sandbox.shell("install script cc && exec mlc gcd.ml -o out --linker ./cc");
     assert_eq!(outcome.status.signal(), Some(libc::SIGTERM));
