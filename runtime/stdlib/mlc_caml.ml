@@ -502,3 +502,12 @@ let caml_dynlink_get_bytecode_sections () = invalid_arg "dynlink_get_bytecode_se
 let caml_dynlink_open_lib (file : string) = failwith (file ^ ": no interpreter can use this library")
 let caml_dynlink_lookup_symbol _library (_name : string) = invalid_arg "dynlink_lookup_symbol"
 let caml_dynlink_close_lib _library : unit = invalid_arg "dynlink_close_lib"
+
+(* ---- Unix ----
+
+   Libraries declare these to reach what older versions of the module lacked. *)
+
+let caml_unix_exit = Unix._exit
+let caml_unix_link = Unix.link
+let caml_unix_fsync = Unix.fsync
+let caml_unix_realpath = Unix.realpath
