@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
 /// The libraries that come with OCaml, and that mlc's own library replaces.
-pub const BUILT_IN: [&str; 6] = ["stdlib", "str", "unix", "threads", "bigarray", "dynlink"];
+pub const BUILT_IN: [&str; 7] =
+    ["stdlib", "str", "unix", "threads", "bigarray", "dynlink", "runtime_events"];
 
 #[derive(Default)]
 pub struct Libraries {
