@@ -15,9 +15,9 @@ use crate::files::{
 };
 use crate::typing::Flags;
 use itertools::Itertools;
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 pub struct Search<'a> {
     /// The folder of the module's archive.
@@ -212,15 +212,18 @@ pub fn package_name(folder: &Path) -> String {
     inside.iter().map(|part| part.to_string_lossy()).join(".")
 }
 
-/// A switch has the package `NAME` in `lib/NAME`, and its sources in
-/// `.opam-switch/sources/NAME.VERSION`.
+/// A switch has a package in `lib/NAME`. Its sources are in `.opam-switch/sources/OWNER.VERSION`, where
+/// the owner is `NAME`, or else has it in its list of installed files, as ocamlfind has findlib.
 fn kept_by_opam(folder: &Path) -> Vec<PathBuf> {
     let top = top_of(folder);
     let name = top.file_name().unwrap_or_default().to_string_lossy();
-    let mut trees = entries(&top.join("../../.opam-switch/sources"));
+    let (switch, entry) = (top.join("../../.opam-switch"), format!("\"lib/{name}/META\""));
+    let mut trees = entries(&switch.join("sources"));
     trees.retain(|tree| {
         let tree = tree.file_name().unwrap_or_default().to_string_lossy();
-        tree.split('.').next() == Some(&name)
+        let owner = tree.split('.').next().unwrap_or_default();
+        let installed = || fs::read_to_string(switch.join(format!("install/{owner}.changes")));
+        owner == name || installed().is_ok_and(|files| files.contains(&entry))
     });
     trees
 }

@@ -258,6 +258,15 @@ let archive (file : string) : pairs =
   in
   List.concat_map unit library.lib_units @ tagged "link" (List.rev (library.lib_ccobjs @ library.lib_ccopts))
 
+let mentions (word : string) (text : string) : bool =
+  let rec is_from (start : int) : bool =
+    match String.index_from_opt text start word.[0] with
+    | Some at when at + String.length word <= String.length text ->
+        String.sub text at (String.length word) = word || is_from (at + 1)
+    | _ -> false
+  in
+  is_from 0
+
 let annotations (file : string) (request : pairs) : pairs =
   let cmt = Cmt_format.read_cmt file in
   let was_compiled (candidate : string) : bool = cmt.cmt_source_digest = Some (Digest.file candidate) in
@@ -266,7 +275,12 @@ let annotations (file : string) (request : pairs) : pairs =
   let source =
     match (List.find_opt was_compiled (values "candidate" request), cmt.cmt_annots) with
     | Some file, _ when not was_preprocessed -> ("file", file)
-    | _, Implementation tree -> ("text", print_structure (untype.structure untype tree))
+    | _, Implementation tree -> (
+        let text = print_structure (untype.structure untype tree) in
+        (* Installing fills these in, in the source but not in the compressed tree. *)
+        match values "candidate" request with
+        | file :: _ when mentions "\"%%DUNE_PLACEHOLDER:" text -> ("file", file)
+        | _ -> ("text", text))
     | _, Interface tree -> ("text", print_signature (untype.signature untype tree))
     | _ -> failwith "it holds a pack of modules, which mlc cannot take apart"
   in

@@ -8,7 +8,7 @@ const INSTALL: &str = "(cd shapes && dune build -p shapes @install \
 
 /// A wrapped library with a C stub, a preprocessor, flags, and modules of every visibility. It also
 /// has a virtual library with two implementations.
-const SHAPES: [(&str, &str); 18] = [
+const SHAPES: [(&str, &str); 19] = [
     ("shapes/dune-project", "(lang dune 3.0)\n(package (name shapes))"),
     (
         "shapes/lib/dune",
@@ -20,6 +20,10 @@ const SHAPES: [(&str, &str); 18] = [
     ),
     ("shapes/lib/kind.mli", "type t = Round | Pointed of int"),
     ("shapes/lib/inner/secret.ml", "let sum = List.fold_left ~f:( + ) ~init:0"),
+    (
+        "shapes/lib/site.ml",
+        "let folder = \"%%DUNE_PLACEHOLDER:64:location:share:6:shapes%%%%%%%%%%%%%%%%%%%\"",
+    ),
     ("shapes/lib/loud.ml", "type t = Quiet let () = print_string \"never\""),
     ("shapes/lib/first.ml", "let () = print_string \"first \" let one = 1"),
     (
@@ -66,7 +70,8 @@ const SHAPES: [(&str, &str); 18] = [
         "open Shapes
          let _ : Loud.t * Kind.t = (Quiet, Square.kind)
          let show n = print_string (try Square.describe n with e -> Printexc.to_string e)
-         let () = List.iter show [3; 0; -1]",
+         let () = List.iter show [3; 0; -1]
+         let () = print_char (Sys.opaque_identity Site.folder).[0]",
     ),
     ("app/dune-project", "(lang dune 3.0)"),
     ("app/dune", "(executable (name main) (modules main) (libraries shapes shapes.old))"),
@@ -78,7 +83,7 @@ fn a_package_that_dune_installed_runs_as_under_ocamlopt() {
     let Some(sandbox) = Sandbox::with_tools(&["dune"], &SHAPES) else { return };
     sandbox.with_ocaml(INSTALL).success();
     let expected = sandbox.with_ocaml("cd app && dune exec ./main.exe").success();
-    assert_contains(&expected, &["first 6 in Shapes.Square.Flat", "lib/square.pp.ml"]);
+    assert_contains(&expected, &["first 6 in Shapes.Square.Flat", "lib/square.pp.ml", "failed="]);
     for command in ["app", "-package shapes,shapes.old app/main.ml"] {
         let line = format!("mlc --verify-ir -O0 {command} && ./main");
         assert_eq!(sandbox.with_ocaml(&line).success(), expected, "{command}");
@@ -88,7 +93,9 @@ fn a_package_that_dune_installed_runs_as_under_ocamlopt() {
 
 /// As a makefile would install it: no sources, and no annotations.
 const INSTALL_BARE: &str = "cd source && echo 'let number = \"1.2\"' > version.ml \
-    && ocamlopt -a -o bare.cmxa version.ml option.ml bare.mli bare.ml && rm version.ml version.cmi \
+    && ocamllex -q digits.mll \
+    && ocamlopt -a -o bare.cmxa version.ml option.ml digits.ml bare.mli bare.ml \
+    && rm version.ml version.cmi digits.ml \
     && mv *.cm* *.a ../prefix/lib/bare";
 
 #[test]
@@ -98,9 +105,14 @@ fn sources_are_looked_for_where_opam_keeps_them() {
             "prefix/lib/bare/META",
             "# A comment\narchive(byte) = \"no.cma\" archive(native) = \"bare.cmxa\"",
         ),
+        ("prefix/.opam-switch/install/ocaml-bare.changes", "added: [\"lib/bare/META\" {\"F:0\"}]"),
         ("source/option.ml", "let mark = \"v\""),
         ("source/bare.mli", "val version : string"),
-        ("source/bare.ml", "let version = Option.mark ^ Version.number"),
+        (
+            "source/bare.ml",
+            "let version = Option.mark ^ Digits.read (Lexing.from_string Version.number)",
+        ),
+        ("source/digits.mll", "rule read = parse ['0'-'9' '.']+ as digits { digits }"),
         ("main.ml", "let () = print_string Bare.version"),
     ];
     let Some(sandbox) = Sandbox::with_tools(&[], &files) else { return };
@@ -108,8 +120,7 @@ fn sources_are_looked_for_where_opam_keeps_them() {
     let command = "mlc --jit -package bare main.ml";
     assert_contains(sandbox.with_ocaml(command).refusal(), &["`bare`", "without its sources"]);
     assert_eq!(sandbox.with_ocaml(&format!("{command} --sources source")).success(), "v1.2");
-    let keep =
-        "mkdir -p prefix/.opam-switch/sources && mv source prefix/.opam-switch/sources/bare.1.2";
+    let keep = "mkdir -p prefix/.opam-switch/sources && mv source prefix/.opam-switch/sources/ocaml-bare.1.2";
     assert_eq!(sandbox.with_ocaml(&format!("{keep} && {command}")).success(), "v1.2");
 }
 
