@@ -126,7 +126,10 @@ impl Lexer<'_> {
         use Kind::*;
         let Some((last, before)) = tokens.split_last_mut() else { return };
         match (last.kind, next) {
-            (Semicolon, InfixOperator | Equal | Star | Ampersand | ColonColon | ColonEqual) => {
+            (
+                Semicolon,
+                InfixOperator | Equal | Star | Ampersand | ColonColon | ColonEqual | Semicolon,
+            ) => {
                 last.kind = SemicolonBeforeOperator;
             }
             (And, Type | Module) => last.kind = AndConstraint,

@@ -146,6 +146,7 @@ pub enum Kind {
 
     /// A `;` with nothing after it to separate. Telling it apart keeps the grammar LR(1).
     TrailingSemicolon,
+    /// One that closes a `let` or a function, before an operator or another `;`.
     SemicolonBeforeOperator,
     /// An `and` that joins the constraints of a `with`, which is told apart for the same reason.
     AndConstraint,

@@ -49,3 +49,11 @@ let () =
 (* The second name has a separate accent, and is the same name. *)
 let été = 8
 let () = print_int été
+
+(* Of two `;`, the first ends the nearest `let` or `match`. *)
+let () =
+  let n = 1 in
+  let n = n + 1 in
+  print_int n; ;
+  match n with 1 -> print_string "one" | _ -> print_string "other"; ;
+  print_int n
