@@ -300,7 +300,8 @@ and description (reader : reader) : format =
   reader.limit <- (match closing with Some last when last < limit -> last + 1 | _ -> place);
   let tree = pieces reader None in
   reader.limit <- limit;
-  reader.make tree (since reader place)
+  (* Absent descriptions share one string, as Marshal can see. *)
+  reader.make tree (if reader.place = place then "" else since reader place)
 
 and[@inline never] conversion (reader : reader) (options : options) : tree -> tree =
   let { start; is_ignored; padding; precision; _ } = options and letter = next reader in
