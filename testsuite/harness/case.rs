@@ -17,7 +17,8 @@ impl Case {
         let mut cases = Vec::new();
         let mut pending = entries(root);
         // These tests run their own programs.
-        pending.retain(|folder| !["cli", "fuzz", "front_end"].contains(&file_name(folder)));
+        pending
+            .retain(|folder| !["cli", "fuzz", "front_end", "project"].contains(&file_name(folder)));
         while let Some(path) = pending.pop() {
             let name = path.strip_prefix(root).unwrap().with_extension("").display().to_string();
             if path.join("main.ml").exists() {
