@@ -89,6 +89,17 @@ impl Checker<'_> {
         self.modules.parameters.insert(argument);
         let argument = self.types.id_path(argument);
         self.include(&ModuleType::Alias(argument), &self.types.module_type(own_parameter), site)?;
+        // A weak variable of the result may come to name the functor's own parameter, but no copy.
+        if !matches!(given, ModuleType::Alias(_)) && self.first_weak_value(&own_result).is_some() {
+            let declared = self.types.defined(own_parameter).clone();
+            self.define(own_parameter, self.types.defined(parameter).clone());
+            let own = self.types.id_path(own_parameter);
+            let own_result = renaming.module_type(&mut self.types, &own_result);
+            let result = renaming.with(parameter, own).module_type(&mut self.types, result);
+            let outcome = self.include(&own_result, &result, site);
+            self.define(own_parameter, declared);
+            return outcome;
+        }
         let own_result = match *given {
             ModuleType::Alias(functor) => {
                 ModuleType::Alias(self.types.path(PathKind::Apply(functor, argument)))

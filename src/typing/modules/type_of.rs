@@ -46,7 +46,7 @@ impl Checker<'_> {
         Ok(module_type)
     }
 
-    fn first_weak_value(&mut self, module_type: &ModuleType) -> Option<(Name, Type)> {
+    pub(super) fn first_weak_value(&mut self, module_type: &ModuleType) -> Option<(Name, Type)> {
         let signature = match module_type {
             ModuleType::Signature(signature) => signature,
             ModuleType::Functor(_, result) => return self.first_weak_value(result),
