@@ -24,17 +24,23 @@ pub fn fewest_rounds(program: &Program, plan: &Plan) -> i64 {
     (START / (LOOP + plan.varying().count())).max(least.into()) as i64
 }
 
-/// Whether a loop only skips the elements on one side of a value, with no limit on its index. So does
-/// a partition, where half of all rounds are the last.
+/// Whether a search is likely to end in its first rounds. So does one that goes on only while two
+/// values are equal, and a partition, which skips one side of a value with no limit on its index.
 pub fn ends_at_once(plan: &Plan) -> bool {
-    let compares_order = |it: &Requirement| {
-        let test = plan.round.definition(it.condition);
-        matches!(test, Some((Op::Compare(Comparison::Less | Comparison::LessOrEqual), _)))
+    let test = |it: &Requirement| match plan.round.definition(it.condition)? {
+        (&Op::Compare(comparison), _) if !it.is_check => Some((comparison, it.holds)),
+        _ => None,
     };
-    !plan.round.cells.is_empty()
+    let needs_equals = plan.tested.iter().any(|it| {
+        matches!(test(it), Some((Comparison::Equal, true) | (Comparison::NotEqual, false)))
+    });
+    let compares_order =
+        |it| matches!(test(it), Some((Comparison::Less | Comparison::LessOrEqual, _)));
+    let is_partition = !plan.round.cells.is_empty()
         && plan.round.writes().next().is_none()
         && plan.foreseen.iter().all(|it| it.is_check)
-        && plan.tested.iter().all(compares_order)
+        && plan.tested.iter().all(compares_order);
+    needs_equals || is_partition
 }
 
 pub fn speed_up(program: &Program, plan: &Plan) -> f64 {
