@@ -285,6 +285,15 @@ impl Grounds {
         }
     }
 
+    /// Whether a cast between two types passes off some other value as `()`.
+    pub(super) fn hides_in_unit(&self, from: Ground, to: Ground) -> bool {
+        if from == to || from == Self::UNIFORM {
+            return false;
+        }
+        let mut parts = self.arguments(from).into_iter().zip(self.arguments(to));
+        to == Self::UNIT || parts.any(|(from, to)| self.hides_in_unit(from, to))
+    }
+
     pub(super) fn depth(&self, ground: Ground) -> u32 {
         self.depths[ground]
     }

@@ -52,6 +52,8 @@ pub struct Program {
     pub uniform_variables: Vec<classes::UniformVariable>,
     /// Whether the user's code applies `Obj.magic`, or its like, to make what may hold an object.
     casts_blocks: bool,
+    /// Whether it casts a value to `unit`, and so may cast that back.
+    casts_to_unit: bool,
     pub concurrency: core::Concurrency,
 }
 

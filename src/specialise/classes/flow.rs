@@ -234,8 +234,9 @@ impl Graph {
         expected: Class,
     ) -> Class {
         let (parameters, own_result) = self.types.split_arrows(function.ty, arguments.len());
-        let mut parameters: Vec<_> = parameters.into_iter().map(|it| self.fresh(it)).collect();
-        let mut result = self.fresh(own_result);
+        let mut parameters: Vec<_> =
+            parameters.into_iter().map(|it| self.fresh_as_declared(it)).collect();
+        let mut result = self.fresh_as_declared(own_result);
         match (symbol, &mut parameters[..]) {
             ("%raise" | "%raise_with_backtrace" | "%unset" | "%unreachable", _) => {
                 result = expected

@@ -50,6 +50,8 @@ pub struct Graph {
     nodes: IndexVec<Class, Node>,
     /// Whether every class is uniform from the start.
     is_uniform: bool,
+    /// Whether a place of type `unit` holds a word, as in OCaml, where it usually holds nothing.
+    keeps_units: bool,
     variables: IndexVec<VariableId, Class>,
     /// The parameters and result of each application of an external.
     signatures: Vec<(Vec<Class>, Class)>,
@@ -83,6 +85,7 @@ impl Graph {
             nodes: types.all().map(node).collect(),
             types,
             is_uniform,
+            keeps_units: program.casts_to_unit,
             variables: IndexVec::new(),
             signatures: Vec::new(),
             result: UNIFORM,
@@ -149,6 +152,14 @@ impl Graph {
 
     /// The class of a new place.
     fn fresh(&mut self, ground: Ground) -> Class {
+        if self.is_kept_unit(ground) { UNIFORM } else { self.fresh_as_declared(ground) }
+    }
+
+    fn is_kept_unit(&self, ground: Ground) -> bool {
+        self.keeps_units && ground == Grounds::UNIT
+    }
+
+    fn fresh_as_declared(&mut self, ground: Ground) -> Class {
         if ground == UNIFORM || self.types.is_scalar(ground) {
             ground
         } else {
@@ -176,9 +187,10 @@ impl Graph {
         let child = match part {
             // A list and its tail are one class.
             _ if ground == self.ground(owner) => owner,
+            Part::Argument | Part::Result if self.is_kept_unit(ground) => UNIFORM,
             // A number that is a result may have to be boxed for the sake of a tail call.
             Part::Result if !self.types.is_word(ground) => self.new_node(ground),
-            _ => self.fresh(ground),
+            _ => self.fresh_as_declared(ground),
         };
         self.nodes[owner].children.insert(part, child);
         child

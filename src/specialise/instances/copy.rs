@@ -218,6 +218,8 @@ impl<'a> Instantiator<'a> {
             self.note_comparison(&external.symbol, &parameters);
             match (our_name(&external.symbol), external.arity) {
                 ("%identity", 1) => {
+                    self.casts_to_unit |= self.span == self.user_span
+                        && self.grounds.hides_in_unit(parameters[0], own_result);
                     self.casts_blocks |=
                         !self.grounds.is_scalar(own_result) && self.span == self.user_span;
                     self.cast(operands.remove(0), own_result)

@@ -137,6 +137,7 @@ struct Instantiator<'a> {
     definitions: definitions::Definitions<'a>,
     classes: classes::Classes<'a>,
     casts_blocks: bool,
+    casts_to_unit: bool,
     modules: modules::Modules<'a>,
     packages: packages::Packages,
     types: types::Resolutions,
@@ -171,6 +172,7 @@ pub fn instantiate(
         definitions: Default::default(),
         classes: Default::default(),
         casts_blocks: false,
+        casts_to_unit: false,
         modules: Default::default(),
         packages: Default::default(),
         types: Default::default(),
@@ -225,6 +227,7 @@ impl<'a> Instantiator<'a> {
             uniform_views,
             uniform_variables: Vec::new(),
             casts_blocks: self.casts_blocks,
+            casts_to_unit: self.casts_to_unit,
             concurrency: self.concurrency,
         };
         let has_abstract_packages = self.packages.has_abstract;
