@@ -24,7 +24,6 @@ mod loops;
 mod overwrites;
 mod parameters;
 mod polls;
-mod prefetch;
 mod ranges;
 mod recursion;
 mod release;
@@ -99,7 +98,6 @@ passes! {
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     WALK_ORDER = "walk-order", Some(2), walk_order::run, "Makes a pure recursion visit the branches of a tree in the order of memory";
     REUSE = "reuse", Some(2), reuse::run, "Builds a node in the place of one that is dead and that nothing else reaches";
-    PREFETCH = "prefetch", Some(2), prefetch::run, "Asks for both children of a node in a search of a tree";
     RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
     BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
     HANDLERS = "handlers", Some(1), handlers::run, "Turns a raise that its own function catches into a jump";
@@ -174,7 +172,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
-        run(&[PREFETCH, RECURSION, BASE_CASE, INLINE]);
+        run(&[RECURSION, BASE_CASE, INLINE]);
         // A cell that is written under a handler has to stay in memory.
         run(&[HANDLERS, CELLS, SINK, MIXED_LOOPS, SIMPLIFY]);
         // Ranges are sharpest once each copy of a function has its own.
