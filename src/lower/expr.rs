@@ -139,8 +139,17 @@ impl<'a> Lowerer<'a> {
             Constant::Int64(value) => Atom::Constant(Kind::Int64, *value),
             Constant::Char(value) => Atom::Constant(Kind::Byte, (*value).into()),
             Constant::Float(bits) => Atom::Constant(Kind::Float, *bits as i64),
-            Constant::String(bytes) => self.program.intern(Static::String(bytes[..].into())),
+            Constant::String(bytes) => self.string_literal(bytes),
         }
+    }
+
+    /// As under ocamlopt, equal literals are one object only within a file. `Marshal` shows that.
+    fn string_literal(&mut self, bytes: &[u8]) -> Atom {
+        let (text, file) = (Static::String(bytes.into()), self.cursor.span.file);
+        let first = self.program.intern(text.clone());
+        let copies =
+            self.literals.entry(first).or_insert_with(|| [(file, first)].into_iter().collect());
+        *copies.entry(file).or_insert_with(|| Atom::Static(self.program.statics.push(text)))
     }
 
     /// Evaluates `expr` and sends its value to `target`, so that a call in tail position stays there.

@@ -36,7 +36,7 @@ mod wide_update;
 use crate::core::VariableId;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Atom, Atoms, Build, Cursor, End, Kind, Label, Role};
-use crate::source::{Name, Sources, Span};
+use crate::source::{FileId, Name, Sources, Span};
 use crate::specialise::{self, Exposure, Ground, Grounds};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
@@ -77,6 +77,7 @@ pub fn lower(
         plan: Default::default(),
         externals: Default::default(),
         finalised: Default::default(),
+        literals: Default::default(),
         watches: Default::default(),
         error: None,
     };
@@ -114,6 +115,8 @@ struct Lowerer<'a> {
     externals: FxHashMap<(Name, ir::Kinds, ir::Kinds), ir::ExternalId>,
     /// The types whose values may have a finaliser.
     finalised: FxHashSet<Ground>,
+    /// Each file's copy of a string literal.
+    literals: FxHashMap<Atom, FxHashMap<FileId, Atom>>,
     c_arrays: c_arrays::CArrays,
     watches: watch::Watches,
     error: Option<Diagnostic>,
