@@ -45,7 +45,8 @@ int mlc_run(const mlc_program *program, int argc, char **argv) {
   mlc_vector_level = mlc_find_vector_level();
   mlc_argc = argc;
   mlc_argv = argv;
-  mlc_channel_start();
+  /* The toplevel comes here for each phrase. */
+  if (!stack_end) mlc_channel_start();
 
   /* mlc_exit resumes here. */
   volatile bool started = false;
@@ -53,7 +54,7 @@ int mlc_run(const mlc_program *program, int argc, char **argv) {
   if (!started) {
     started = true;
     mlc_stack_watch_guard();
-    reserve_memory();
+    if (!stack_end) reserve_memory();
     mlc_restart(run_main);
   }
   mlc_stack_unwatch_guard();

@@ -47,6 +47,11 @@ static void build_table(void) {
   for (int64_t i = 0; i < program->part_count; i++) add_calls(program->frame_tables[i]);
 }
 
+void mlc_frames_forget(void) {
+  free(calls);
+  calls = NULL;
+}
+
 static const frame_layout *layout_at(word address) {
   const frame_layout *layout = entry_for(address)->layout;
   if (!layout) {

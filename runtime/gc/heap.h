@@ -178,6 +178,8 @@ typedef struct {
 
 /* The frame that called C, given what it left in mlc_last_return and mlc_last_frame. */
 frame mlc_frame_at(word *last_return, word *last_frame, const struct callback *callback);
+/* Follows a change in the program's tables of stack maps. */
+void mlc_frames_forget(void);
 frame mlc_frame_innermost(void);
 void mlc_frame_step_out(frame *frame);
 

@@ -25,7 +25,7 @@ let to_string_default (failure : exn) : string =
 
 open struct
   (* Only a program that registers a printer pays for the handler in [first_text]. *)
-  let registered : (exn -> string option) ref = ref (fun _ -> None)
+  let registered = Mlc_exit.registered
 
   let rec first_text (printers : (exn -> string option) list) (failure : exn) : string option =
     match printers with

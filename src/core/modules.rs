@@ -22,6 +22,7 @@ pub enum Path<Id> {
     Member(Rc<ModulePath>, Name),
 }
 
+#[derive(Clone)]
 pub enum Module {
     /// Looked up only when something is taken from it, so an alias is no dependency.
     Path(Rc<ModulePath>),
@@ -34,7 +35,7 @@ pub enum Module {
 }
 
 /// A structure's members, as seen from its end. `include M` exports paths into `M`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Exports {
     /// A class is a value too, under a name that no variable can have.
     pub values: FxHashMap<Name, Path<VariableId>>,
@@ -64,6 +65,7 @@ pub enum Member {
 }
 
 /// One module of a `module rec`. Those that are not safe are evaluated first, in the group's order.
+#[derive(Clone)]
 pub struct RecursiveModule {
     pub id: ModuleId,
     pub module: Module,
@@ -74,8 +76,10 @@ pub struct RecursiveModule {
 }
 
 /// The members of a safe module, each of which can stand in for one that is not yet known.
+#[derive(Clone)]
 pub struct Placeholder(pub Vec<(Name, Pending)>);
 
+#[derive(Clone)]
 pub enum Pending {
     Function,
     Lazy,

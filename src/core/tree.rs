@@ -12,6 +12,7 @@ pub use crate::syntax::ast::Inline;
 
 index_vec::define_index_type! { pub struct VariableId = u32; }
 
+#[derive(Default)]
 pub struct Program {
     pub types: Types,
     pub variables: IndexVec<VariableId, Variable>,
@@ -50,12 +51,14 @@ pub enum Viewer {
     Hash,
 }
 
+#[derive(Clone)]
 pub struct Variable {
     pub name: Name,
     /// The type where it is bound.
     pub ty: Type,
 }
 
+#[derive(Clone)]
 pub enum Statement {
     Eval(Expr),
     /// `let a = .. and b = ..` is one statement for each binding.
@@ -70,6 +73,7 @@ pub enum Statement {
     ModuleRec(Vec<RecursiveModule>),
 }
 
+#[derive(Clone)]
 pub struct Binding {
     pub pattern: Pattern,
     pub value: Expr,
@@ -81,12 +85,14 @@ pub struct Binding {
 }
 
 /// The type is the one that the node has by its own rule, which its context may cast.
+#[derive(Clone)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum ExprKind {
     Constant(Constant),
     Variable(VariableId),
@@ -124,6 +130,7 @@ pub enum ExprKind {
 }
 
 /// Nothing is matched or evaluated until every parameter has its argument.
+#[derive(Clone)]
 pub struct Function {
     pub parameters: Vec<Pattern>,
     pub body: Expr,
@@ -135,18 +142,21 @@ pub struct Function {
 }
 
 /// If no case matches, `Match_failure` reports the position of the whole expression.
+#[derive(Clone)]
 pub struct Match {
     pub scrutinee: Expr,
     pub cases: Vec<Case>,
     pub exception_cases: Vec<Case>,
 }
 
+#[derive(Clone)]
 pub struct Case {
     pub pattern: Pattern,
     pub guard: Option<Expr>,
     pub body: Expr,
 }
 
+#[derive(Clone)]
 pub struct For {
     pub index: VariableId,
     pub first: Expr,
@@ -247,12 +257,14 @@ pub enum Purity {
     Impure,
 }
 
+#[derive(Clone)]
 pub struct Pattern {
     pub kind: PatternKind,
     pub ty: Type,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum PatternKind {
     Any,
     Variable(VariableId),

@@ -48,6 +48,7 @@ impl Types {
     }
 }
 
+#[derive(Clone)]
 pub struct Declaration {
     pub name: Name,
     /// Variables, which the definition and its constructors mention. One with a `constraint` may
@@ -56,6 +57,7 @@ pub struct Declaration {
     pub definition: Definition,
 }
 
+#[derive(Clone)]
 pub enum Definition {
     Primitive(Primitive),
     /// An abbreviation; a variant or record that re-exports another; or an inline record, which
@@ -84,6 +86,7 @@ pub enum Primitive {
 }
 
 /// One way to build a value: a case of a variant, a record, an exception or a tag.
+#[derive(Clone)]
 pub struct Constructor {
     /// An extension has the qualified name that OCaml prints, such as `Main.Stop`.
     pub name: Name,
@@ -121,6 +124,7 @@ pub enum Packing {
     Suspension,
 }
 
+#[derive(Clone)]
 pub struct Field {
     /// Absent for the arguments of a plain constructor.
     pub name: Option<Name>,

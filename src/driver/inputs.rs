@@ -113,7 +113,7 @@ impl Inputs {
         if !inputs.has_source() && (options.check || options.emit() == Some(Emit::Types)) {
             inputs.implementations = inputs.interfaces.clone();
         }
-        if !inputs.has_source() && inputs.native.is_empty() {
+        if !inputs.has_source() && inputs.native.is_empty() && !options.repl {
             return Err(Error::no_source());
         }
         let beside = inputs.implementations.iter().filter_map(|path| path.parent());
@@ -192,6 +192,26 @@ impl Inputs {
 
     pub fn includes(&self, path: &Path) -> bool {
         self.read.iter().any(|input| is_same_file(input, path))
+    }
+
+    /// The toplevel runs the listed sources as its first phrases, and not as modules.
+    pub fn take_listed(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.implementations)
+    }
+
+    /// Lets a phrase of the toplevel, or a file of them, name modules and ask for packages.
+    pub fn add_phrase(&mut self, file: FileId, sources: &Sources) -> Result<Unit> {
+        let (name, flags) = (Name::default(), self.flags.clone());
+        let unit = Unit { name, implementation: file, interface: None, flags };
+        let path = Some(PathBuf::from(&sources.file(file).name)).filter(|path| path.is_file());
+        self.units.insert(file, (path.unwrap_or_default(), unit.clone()));
+        self.obey_directives(file, sources)?;
+        Ok(unit)
+    }
+
+    /// Has a file with an error read anew, since it may be mended before a phrase names it again.
+    pub fn forget(&mut self, file: FileId) {
+        self.found.retain(|_, unit| unit.implementation != file && unit.interface != Some(file));
     }
 
     /// Reads the listed sources.

@@ -22,14 +22,19 @@ pub fn load(
 ) -> Result<Jit> {
     let mut jit = Jit::new()?;
     jit.add_program(parts)?;
-    for file in &inputs.native {
-        add_file(&mut jit, file)?;
-    }
-    for name in &options.libraries {
-        add_library(&mut jit, name, &options.library_folders)?;
-    }
+    add_c_code(&mut jit, &inputs.native, &options.libraries, &options.library_folders)?;
     jit.link(externals.required()).map_err(|message| externals.explain(message))?;
     Ok(jit)
+}
+
+pub fn add_c_code(
+    jit: &mut Jit,
+    files: &[PathBuf],
+    libraries: &[OsString],
+    folders: &[PathBuf],
+) -> Result<()> {
+    files.iter().try_for_each(|file| add_file(jit, file))?;
+    Ok(libraries.iter().try_for_each(|name| add_library(jit, name, folders))?)
 }
 
 /// What the program sees as `Sys.argv`.

@@ -22,6 +22,7 @@ mod runtime;
 mod search;
 mod selection;
 mod spelling;
+mod toplevel;
 mod warnings;
 
 pub use options::Options;
@@ -37,20 +38,19 @@ use pipeline::{Pipeline, list_passes};
 pub fn run(options: &Options) -> i32 {
     memory::restart_if_capped();
     phases::supervise(|| {
-        let phases = Phases::starting_with("read");
-        let (sources, origins, last_printed) = Default::default();
-        let mut pipeline = Pipeline { options, sources, origins, phases, last_printed };
+        let mut pipeline = Pipeline::new(options);
         let result = match options.generate {
             Some(what) => output::print(&generate(what)).map(|()| 0),
             None if options.list_passes => output::print(list_passes().as_bytes()).map(|()| 0),
             None if options.shows_headers => print_folder_of_headers(options).map(|()| 0),
+            None if options.repl => toplevel::run(&mut pipeline),
             None => pipeline.run(),
         };
         progress::finish();
         match &result {
             Err(Error::Program(diagnostic)) => pipeline.report(diagnostic),
             Err(Error::Command(sentence)) => pipeline.report_sentence(sentence),
-            Ok(_) if options.time => output::report(&pipeline.phases.into_table()),
+            Ok(_) if options.time && !options.repl => output::report(&pipeline.phases.into_table()),
             Ok(_) => {}
         }
         result.unwrap_or(1)

@@ -8,6 +8,7 @@ use crate::{diagnostic, llvm};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum, ValueHint, value_parser};
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -17,6 +18,7 @@ Examples:
   mlc bin/main.exe -o fast                Build a dune target; `mlc .` finds it
   mlc -package re lexer.mll main.ml       Use an installed package, and ocamllex
   mlc --jit prog.ml -- input.txt          Run at once, with an argument
+  mlc                                     Try phrases in the toplevel
   mlc -O0 -g prog.ml && gdb ./prog        Debug
   mlc --explain prog.ml                   See what was optimised, and why not
   mlc --print-after=inline prog.ml        Watch a pass work
@@ -32,18 +34,21 @@ The spellings of min-caml and ocamlopt work too: -inline, -unsafe, -open, -pp, -
 pub struct Options {
     /// Sources (.ml, .mli, .mll, .mly, or - for standard input) or a dune target (NAME.exe or a
     /// folder), then any C files (.c, .o, .a, .so)
-    #[arg(value_name = "FILE", required_unless_present_any = ["list_passes", "generate", "shows_headers"])]
+    #[arg(value_name = "FILE", required_unless_present_any = ["list_passes", "generate", "shows_headers", "repl"])]
     pub files: Vec<PathBuf>,
-    /// The program's own arguments, under --jit
-    #[arg(last = true, value_name = "ARGS", requires = "jit")]
+    /// The program's own arguments, under --jit or --repl
+    #[arg(last = true, value_name = "ARGS", requires = "runner")]
     pub arguments: Vec<OsString>,
 
     /// Where to write the result [default: the last source's stem, in the current folder]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Run the program in memory, and exit with its status
-    #[arg(long, conflicts_with_all = ["output", "target", "linker", "stage"])]
+    #[arg(long, group = "runner", conflicts_with_all = ["output", "target", "linker", "stage"])]
     pub jit: bool,
+    /// Run phrases as they are typed, after those of any files [default on a terminal, with no arguments]
+    #[arg(long, group = "runner", conflicts_with_all = ["output", "target", "linker", "stage"])]
+    pub repl: bool,
     /// Stop after type checking
     #[arg(long, group = "stage")]
     pub check: bool,
@@ -231,6 +236,9 @@ impl Options {
     /// Parses the arguments, or exits with a usage message.
     pub fn from_command_line(arguments: impl IntoIterator<Item = OsString>) -> Self {
         match spelling::standardise(arguments) {
+            Ok(standard) if standard.len() == 1 && io::stdin().is_terminal() => {
+                Self::parse_from(["mlc", "--repl"])
+            }
             Ok(standard) => Self::parse_from(standard),
             Err(option) => {
                 let message = format!("unexpected argument '{option}': mlc has no such option");

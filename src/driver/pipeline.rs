@@ -38,7 +38,12 @@ pub struct Pipeline<'a> {
     pub last_printed: String,
 }
 
-impl Pipeline<'_> {
+impl<'a> Pipeline<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        let (sources, origins, last_printed) = Default::default();
+        Self { options, sources, origins, phases: Phases::starting_with("read"), last_printed }
+    }
+
     /// Returns the exit status.
     pub fn run(&mut self) -> Result<i32> {
         let (options, emit) = (self.options, self.options.emit());
@@ -165,7 +170,7 @@ impl Pipeline<'_> {
         Ok(checked)
     }
 
-    fn lower(&mut self, specialised: &mut specialise::Program) -> Result<ir::Program> {
+    pub(super) fn lower(&mut self, specialised: &mut specialise::Program) -> Result<ir::Program> {
         self.phases.enter(LOWER);
         let options = lower::Options {
             is_open_world: self.options.uniform,
@@ -179,7 +184,7 @@ impl Pipeline<'_> {
         Ok(program)
     }
 
-    fn run_passes(
+    pub(super) fn run_passes(
         &mut self,
         passes: fn(&mut ir::Program, &opt::Options, opt::Observer),
         program: &mut ir::Program,
@@ -209,7 +214,7 @@ impl Pipeline<'_> {
         }
     }
 
-    fn selection(&self) -> Selection<'_> {
+    pub(super) fn selection(&self) -> Selection<'_> {
         Selection { names: &self.options.functions, sources: &self.sources }
     }
 
@@ -235,7 +240,7 @@ impl Pipeline<'_> {
     }
 
     /// Returns what `finish` makes of each part of the program.
-    fn translate<T: Send>(
+    pub(super) fn translate<T: Send>(
         &mut self,
         program: &ir::Program,
         target: &Target,

@@ -26,7 +26,7 @@ pub fn standardise(arguments: impl IntoIterator<Item = OsString>) -> Result<Vec<
     let mut standard = Vec::from_iter(arguments.next());
     let mut is_jit = false;
     while let Some(argument) = arguments.next() {
-        is_jit |= argument == "--jit";
+        is_jit |= argument == "--jit" || argument == "--repl";
         let is_among = |options: &str| options.split_whitespace().any(|option| argument == option);
         match argument.to_str().unwrap_or_default() {
             "--" if is_jit => standard.extend(std::iter::once(argument).chain(&mut arguments)),

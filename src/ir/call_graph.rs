@@ -35,7 +35,11 @@ impl CallGraph {
     pub fn new(program: &Program) -> Self {
         let mut uses = index_vec::index_vec![Uses::default(); program.functions.len()];
         let mut nodes = IndexSet::<Node, FxBuildHasher>::default();
-        for entry in [Program::MAIN, Program::UNCAUGHT].into_iter().chain(program.callback) {
+        for entry in [Program::MAIN, Program::UNCAUGHT]
+            .into_iter()
+            .chain(program.callback)
+            .chain(program.poller)
+        {
             uses[entry].escapes = true;
             nodes.insert(Node::Function(entry));
         }
@@ -128,6 +132,16 @@ impl CallGraph {
     pub fn functions(&self) -> impl DoubleEndedIterator<Item = FunctionId> + '_ {
         self.components.iter().flatten().copied()
     }
+}
+
+/// The groups of functions that can reach one another, and themselves, by these calls.
+pub fn cycles(calls: Vec<(FunctionId, FunctionId)>) -> Vec<Vec<FunctionId>> {
+    let edges = calls.into_iter().map(|(caller, callee)| (caller.raw(), callee.raw()));
+    let graph = DiGraph::<(), ()>::from_edges(edges);
+    let mut groups = petgraph::algo::kosaraju_scc(&graph);
+    groups.retain(|members| members.len() > 1 || graph.contains_edge(members[0], members[0]));
+    let function = |member: NodeIndex| FunctionId::new(member.index());
+    groups.into_iter().map(|members| members.into_iter().map(function).collect()).collect()
 }
 
 fn ring(

@@ -29,13 +29,16 @@ impl Program {
     /// The functions that lie between the start of a fiber and a switch. Closures must have been
     /// converted.
     pub fn moving_functions(&self, graph: &CallGraph) -> FxHashSet<FunctionId> {
-        if !self.externals.iter().any(External::switches_fibers) {
+        // A phrase's closures may run in the fiber of another, and call those that switch.
+        let is_shared = |id| self.phrase.is_some() && graph.is_open(self, id);
+        if !self.externals.iter().any(External::switches_fibers) && self.phrase.is_none() {
             return FxHashSet::default();
         }
         let count = graph.components.len();
         let (mut callees, mut switches) = (vec![Vec::new(); count], vec![false; count]);
         for id in graph.functions() {
             let own = graph.uses[id].component;
+            switches[own] |= is_shared(id);
             self.functions[id].body.each_let(&mut |binding| match binding.op {
                 Op::Call(callee) => {
                     callees[own].push(graph.uses[callee].component);
@@ -46,7 +49,9 @@ impl Program {
             });
         }
         let mut is_in_fiber = vec![false; count];
-        self.entries(graph).into_iter().for_each(|id| is_in_fiber[graph.uses[id].component] = true);
+        let starts =
+            self.entries(graph).into_iter().chain(graph.functions().filter(|&id| is_shared(id)));
+        starts.for_each(|id| is_in_fiber[graph.uses[id].component] = true);
         for caller in (0..count).rev() {
             if is_in_fiber[caller] {
                 callees[caller].iter().for_each(|&callee| is_in_fiber[callee] = true);

@@ -23,7 +23,7 @@ mod walk;
 mod watched;
 
 pub use build::{Build, Builder, Cursor};
-pub use call_graph::{CallGraph, Node};
+pub use call_graph::{CallGraph, Node, cycles};
 pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, StaticId};
 pub use exceptions::{ExceptionSet, Raises};
 pub use lanes::{Costs, Divergence, Lanes};
@@ -237,6 +237,15 @@ pub struct Variable {
     pub kind: Kind,
 }
 
+/// A program that is only a phrase of the toplevel.
+#[derive(Clone, Copy)]
+pub struct Phrase {
+    /// How many came before it.
+    pub number: usize,
+    /// Whether the user's own code in it has a loop or a recursion.
+    pub repeats: bool,
+}
+
 #[derive(Default)]
 pub struct Program {
     /// Only those that [`CallGraph`] reaches are part of the program.
@@ -256,6 +265,9 @@ pub struct Program {
     pub observes_deaths: bool,
     /// Whether code that is compiled later may exchange uniform values with this program.
     pub open_world: bool,
+    pub phrase: Option<Phrase>,
+    /// What each loop of a phrase calls when a signal or a finaliser is due, until those calls are there.
+    pub poller: Option<FunctionId>,
     /// Whether a pointer may hold an int as large as an address. See [`Self::find_tagged_ints`].
     pub has_tagged_ints: bool,
     /// Whether the fields of an extension may be read as those of a uniform block.
@@ -297,6 +309,17 @@ impl Program {
 }
 
 impl Program {
+    /// Must come before any inlining, while the user's code can be told from the library's.
+    pub fn mark_as_phrase(&mut self, number: usize) {
+        let graph = CallGraph::new(self);
+        let repeats = graph.functions().any(|id| {
+            let Function { role, body, .. } = &self.functions[id];
+            matches!(role, Role::User | Role::TopLevel)
+                && (graph.uses[id].is_recursive || body.has_loop())
+        });
+        self.phrase = Some(Phrase { number, repeats });
+    }
+
     pub fn new_var(&mut self, kind: Kind) -> Var {
         self.variables.push(Variable { name: Name::default(), kind })
     }

@@ -114,6 +114,10 @@ impl Loop {
 }
 
 impl Block {
+    pub fn has_loop(&self) -> bool {
+        self.contains(|block| matches!(block.end, End::Loop(_)))
+    }
+
     /// Puts `rest` in the place of this block's end.
     pub fn append(&mut self, rest: Self) {
         self.statements.extend(rest.statements);

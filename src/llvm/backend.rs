@@ -17,6 +17,9 @@ use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
 use std::ffi::CString;
 
+/// The first phrase makes the room for all. No function with this many parameters can be compiled.
+const SPILL_SLOTS_OF_PHRASES: usize = 1 << 16;
+
 pub struct Backend<'a> {
     pub(super) program: &'a Program,
     pub(super) sources: &'a Sources,
@@ -45,8 +48,9 @@ impl<'a> Backend<'a> {
         let parts = parts::cut(program, &graph, &options);
         target::set_llvm_options(parts.len() > 1, options.explains);
         let spilled = |id| Convention::new(program, &program.functions[id], &effects[id]).spilled();
+        let for_later_phrases = program.phrase.map(|_| SPILL_SLOTS_OF_PHRASES);
         Self {
-            spill_slots: graph.functions().map(spilled).max().unwrap_or(0),
+            spill_slots: graph.functions().map(spilled).chain(for_later_phrases).max().unwrap_or(0),
             program,
             sources,
             target,
@@ -100,7 +104,7 @@ impl<'a> Backend<'a> {
         enter("machine code");
         let code = Code { backend: self, module, machine, places, messages };
         let result = finish(&code);
-        if self.parts.len() == 1 {
+        if self.parts.len() == 1 && self.program.phrase.is_none() {
             // The process is about to exit, which frees it faster.
             std::mem::forget(code);
             std::mem::forget(context);

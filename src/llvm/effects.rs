@@ -8,7 +8,6 @@
 
 use crate::ir::*;
 use index_vec::IndexVec;
-use petgraph::graph::DiGraph;
 
 #[derive(Clone, Default)]
 pub struct Effects {
@@ -94,16 +93,10 @@ fn awaited_by_components(program: &Program, graph: &CallGraph) -> Vec<ExceptionS
 fn tail_cycles(program: &Program, graph: &CallGraph) -> Vec<Vec<FunctionId>> {
     let mut edges = Vec::new();
     for id in graph.functions() {
-        program.functions[id].body.each_call(&mut |call| {
-            edges.extend(call.is_tail.then_some((id.raw(), call.callee.raw())))
-        });
+        program.functions[id]
+            .body
+            .each_call(&mut |call| edges.extend(call.is_tail.then_some((id, call.callee))));
     }
-    edges.extend(graph.indirect_ring().map(|(from, to)| (from.raw(), to.raw())));
-    let calls = DiGraph::<(), ()>::from_edges(edges);
-    let mut cycles = petgraph::algo::kosaraju_scc(&calls);
-    cycles.retain(|members| members.len() > 1 || calls.contains_edge(members[0], members[0]));
-    let functions = |members: Vec<petgraph::graph::NodeIndex>| {
-        members.into_iter().map(|member| FunctionId::new(member.index())).collect()
-    };
-    cycles.into_iter().map(functions).collect()
+    edges.extend(graph.indirect_ring());
+    cycles(edges)
 }

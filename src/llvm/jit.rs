@@ -42,6 +42,8 @@ pub struct Jit {
     machine: Option<Vec<u8>>,
     /// Whether any object or archive besides the program has been added.
     has_c_code: bool,
+    /// How many tables of constructors have been run.
+    started_tables: usize,
 }
 
 impl Jit {
@@ -61,7 +63,7 @@ impl Jit {
             LLVMOrcExecutionSessionSetErrorReporter(session, note_error, null_mut());
             LLVMOrcLLJITGetMainJITDylib(jit)
         };
-        let jit = Self { jit, library, machine: None, has_c_code: false };
+        let jit = Self { jit, library, machine: None, has_c_code: false, started_tables: 0 };
         jit.define_runtime()?;
         Ok(jit)
     }
@@ -90,10 +92,11 @@ impl Jit {
         }
     }
 
-    /// This comes first.
+    /// The first object says what the architecture is, so this should come first.
     pub fn add_program(&mut self, parts: &[Vec<u8>]) -> Result<(), String> {
+        let has_c_code = self.has_c_code;
         parts.iter().try_for_each(|part| self.add_object(part, "program"))?;
-        self.has_c_code = false;
+        self.has_c_code = has_c_code;
         Ok(())
     }
 
@@ -161,10 +164,11 @@ impl Jit {
         symbols.try_for_each(|symbol| self.address_of(&c_string(symbol.as_ref())).map(drop))
     }
 
-    /// The functions in every table, by priority. Finding one may load a member with more.
-    fn constructors_and_destructors(&self) -> Result<[Vec<extern "C" fn()>; 2], String> {
+    /// The functions in every new table, by priority. Finding one may load a member with more.
+    fn constructors_and_destructors(&mut self) -> Result<[Vec<extern "C" fn()>; 2], String> {
         let mut found = Vec::new();
-        while let Some(table) = TABLES.with_borrow(|tables| tables.get(found.len()).cloned()) {
+        while let Some(table) = TABLES.with_borrow(|it| it.get(self.started_tables).cloned()) {
+            self.started_tables += 1;
             found.push((self.address_of(&table.symbol)?, table));
         }
         found.sort_by_key(|(_, table)| table.priority);
@@ -180,8 +184,15 @@ impl Jit {
     }
 
     /// Runs C's constructors, and has its `atexit` handlers and then its destructors run at exit.
-    fn start_c_code(&self, argc: c_int, argv: *mut *mut c_char) -> Result<(), String> {
+    pub(super) fn start_c_code(
+        &mut self,
+        argc: c_int,
+        argv: *mut *mut c_char,
+    ) -> Result<(), String> {
         type Constructor = extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char);
+        if !self.has_c_code {
+            return Ok(());
+        }
         let [constructors, destructors] = self.constructors_and_destructors()?;
         // ORC has an `atexit` of its own, whose handlers wait for this function.
         let run_handlers = self.address_of(c"__lljit_run_atexits")?;
@@ -199,19 +210,19 @@ impl Jit {
     }
 
     /// Runs the linked program and returns its exit status.
-    pub fn run(self, arguments: &[OsString]) -> Result<i32, String> {
-        let program = self.address_of(&c_string(PROGRAM_SYMBOL.as_ref()))?;
-        let strings = arguments.iter().map(|argument| c_string(argument).into_raw());
-        let argv = strings.chain([null_mut()]).collect::<Vec<_>>().leak();
+    pub fn run(mut self, arguments: &[OsString]) -> Result<i32, String> {
+        let (program, (argc, argv)) = (self.find(PROGRAM_SYMBOL)?, c_arguments(arguments));
         // SAFETY: `program` is the `mlc_program` that mlc generated, and `argv` is never freed.
         unsafe {
             // Rust ignores SIGPIPE, but a closed pipe must end the program as it ends an executable.
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-            if self.has_c_code {
-                self.start_c_code(arguments.len() as c_int, argv.as_mut_ptr())?;
-            }
-            Ok(mlc_run(program.cast(), arguments.len() as c_int, argv.as_mut_ptr()))
+            self.start_c_code(argc, argv)?;
+            Ok(mlc_run(program.cast(), argc, argv))
         }
+    }
+
+    pub(super) fn find(&self, symbol: &str) -> Result<*const u8, String> {
+        self.address_of(&c_string(symbol.as_ref()))
     }
 
     /// Lists the functions of a linked `object` as they are in memory. Its module must have been
@@ -272,6 +283,12 @@ extern "C" fn adapt_member(_: *mut c_void, object: *mut LLVMMemoryBufferRef) -> 
         *object = ManuallyDrop::new(copy.unwrap_or(member)).as_mut_ptr();
     }
     null_mut()
+}
+
+/// `argc` and `argv`.
+pub(super) fn c_arguments(arguments: &[OsString]) -> (c_int, *mut *mut c_char) {
+    let strings = arguments.iter().map(|argument| c_string(argument).into_raw());
+    (arguments.len() as c_int, strings.chain([null_mut()]).collect::<Vec<_>>().leak().as_mut_ptr())
 }
 
 fn c_string(argument: &OsStr) -> CString {

@@ -65,6 +65,17 @@ impl<'c> Unit<'_, 'c> {
         global
     }
 
+    /// One through which functions talk. In the toplevel, the first phrase defines it for all.
+    pub fn convention_global(&self, name: &str, initial: Value<'c>) {
+        match self.program.phrase.map(|phrase| phrase.number) {
+            None => _ = self.shared_global(name, initial),
+            Some(0) => {
+                self.module.add_global(initial.get_type(), None, name).set_initializer(&initial)
+            }
+            Some(_) => _ = self.module.add_global(initial.get_type(), None, name),
+        }
+    }
+
     /// Data of any size that another part defines.
     pub fn foreign_global(&self, name: &str) -> GlobalValue<'c> {
         let global =

@@ -36,6 +36,7 @@ mod stubs;
 pub mod target;
 mod thread_state;
 mod threads;
+pub mod toplevel;
 mod trace;
 mod vector_loops;
 
@@ -47,6 +48,11 @@ pub use roots::pack as pack_stack_maps;
 
 /// The table through which the runtime enters a program.
 pub const PROGRAM_SYMBOL: &str = "mlc_compiled_program";
+
+/// The same, for a phrase of the toplevel.
+pub fn phrase_symbol(number: usize) -> String {
+    format!("{PROGRAM_SYMBOL}.{number}")
+}
 
 #[derive(Clone, Copy)]
 pub struct Options {

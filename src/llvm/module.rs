@@ -225,10 +225,10 @@ impl<'c> Unit<'_, 'c> {
 
     fn declare_own_globals(&self) {
         let spill = self.build.context.i64_type().array_type(self.backend.spill_slots as u32);
-        self.shared_global("mlc.spill", spill.const_zero().into());
-        self.shared_global("mlc.exception", self.build.constant(Kind::Pointer, 0));
+        self.convention_global("mlc.spill", spill.const_zero().into());
+        self.convention_global("mlc.exception", self.build.constant(Kind::Pointer, 0));
         if self.options.debug {
-            self.shared_global("mlc.position", self.build.constant(Kind::Pointer, 0));
+            self.convention_global("mlc.position", self.build.constant(Kind::Pointer, 0));
         }
     }
 
@@ -333,7 +333,10 @@ impl<'c> Unit<'_, 'c> {
             start_threads.map_or(null, |it| it.as_global_value().as_pointer_value().into()),
         ];
         let table = self.private_global(
-            super::PROGRAM_SYMBOL,
+            &self
+                .program
+                .phrase
+                .map_or(super::PROGRAM_SYMBOL.into(), |it| super::phrase_symbol(it.number)),
             self.build.context.const_struct(&fields, false).into(),
             true,
         );

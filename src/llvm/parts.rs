@@ -13,7 +13,7 @@
 use super::Options;
 use super::heat::Heat;
 use super::profile::Weights;
-use crate::ir::{CallGraph, End, Function, FunctionId, Program, Role};
+use crate::ir::{CallGraph, End, Function, FunctionId, Phrase, Program, Role};
 use index_vec::IndexVec;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -52,6 +52,13 @@ pub fn cut(program: &Program, graph: &CallGraph, options: &Options) -> Vec<Part>
     let most = if options.level == 0 { Effort::Least } else { Effort::Full };
     // A test shrinks every limit.
     let scale = if options.as_large { 50 } else { 1 };
+    if let Some(phrase) = program.phrase {
+        let effort = match options.level {
+            1 | 2 => effort_for_phrase(program, graph, phrase, sizes.iter().sum()),
+            _ => most,
+        };
+        return vec![Part { effort, functions: graph.functions().collect() }];
+    }
     if options.is_one_part || sizes.iter().sum::<usize>() <= LARGEST_UNCUT / scale {
         return vec![Part { effort: most, functions: graph.functions().collect() }];
     }
@@ -78,6 +85,18 @@ pub fn cut(program: &Program, graph: &CallGraph, options: &Options) -> Vec<Part>
         }
     }
     parts
+}
+
+/// Someone is waiting for it, so only one with a loop or a recursion of its own gets full effort.
+fn effort_for_phrase(program: &Program, graph: &CallGraph, phrase: Phrase, size: usize) -> Effort {
+    // A later loop may call any function that a closure points to.
+    let is_kept = |id: FunctionId| graph.uses[id].escapes && graph.is_open(program, id);
+    let is_busy = |id: FunctionId| is_kept(id) || program.functions[id].body.has_loop();
+    match phrase.repeats && size <= LARGEST_UNCUT {
+        true => Effort::Full,
+        false if phrase.repeats || graph.functions().any(is_busy) => Effort::Light,
+        false => Effort::Least,
+    }
 }
 
 fn choose_efforts(

@@ -60,14 +60,18 @@ impl Lowerer<'_> {
         let predefined = &self.source.predefined_exceptions;
         let id = match predefined.values().any(|&it| it == case) {
             true => -(predefined.values().filter(|&&it| it <= case).count() as i64),
-            false => case.index() as i64,
+            false => self
+                .source
+                .extension_numbers
+                .as_ref()
+                .map_or(case.index() as i64, |it| it[&case].into()),
         };
         self.new_slot(case, Atom::tagged(id))
     }
 
     /// How many times `let exception` has run, this time included.
     fn count_local_extension(&mut self) -> Atom {
-        if self.has_domains() {
+        if self.has_domains() || self.is_phrase() {
             return self.call_runtime("mlc_own_new_stamp", Purity::Impure, &[], &[Kind::Int])[0];
         }
         let new_counter = || self.program.new_global("slots".into(), Kind::Int, true);
@@ -81,7 +85,10 @@ impl Lowerer<'_> {
     /// Runs `let exception`.
     pub(super) fn declare_local_extension(&mut self, case: ConstructorId) {
         let count = self.count_local_extension();
-        let static_ids = Atom::int(self.grounds.case_count() as i64);
+        // Later phrases will declare more.
+        let static_ids =
+            if self.is_phrase() { u32::MAX.into() } else { self.grounds.case_count() as i64 };
+        let static_ids = Atom::int(static_ids);
         let id = self.arithmetic(Arithmetic::Add, count, static_ids);
         let id = self.tag_int(id);
         let slot = self.new_slot(case, id);
@@ -114,33 +121,59 @@ impl Lowerer<'_> {
         self.untag_int(id, Kind::Int)
     }
 
+    pub(super) fn define_exception_arity(&mut self, exception: &[Atom]) -> End {
+        self.exit_if_foreign(exception[0], |this, block| {
+            End::Return(smallvec![this.foreign_arity(block)])
+        });
+        self.each_case(Grounds::EXTENSIBLE, exception, |_, case| {
+            End::Return(smallvec![Atom::int(case.fields.len() as i64)])
+        })
+    }
+
     pub(super) fn define_exception_slot(&mut self, exception: &[Atom]) -> End {
+        self.exit_if_foreign(exception[0], |this, block| {
+            End::Return(smallvec![this.foreign_slot(block)])
+        });
         self.each_case(Grounds::EXTENSIBLE, exception, |this, case| {
             let slot = this.local_slot(case, exception[0]);
             End::Return(smallvec![slot.unwrap_or_else(|| this.slot(case.case))])
         })
     }
 
-    /// Leaves by `handle` if an exception is foreign, and otherwise goes on.
+    /// Leaves by `handle` if an exception is foreign, and otherwise goes on. To a phrase, all are.
     pub(super) fn exit_if_foreign(
         &mut self,
         exception: Atom,
-        handle: impl FnOnce(&mut Self) -> End,
+        handle: impl FnOnce(&mut Self, Atom) -> End,
     ) {
-        if self.grounds.exposure != Exposure::None {
+        if self.is_phrase() {
+            let block = self.extension_as_block(exception);
+            self.exit_if(Atom::bool(true), |this| handle(this, block));
+        } else if self.grounds.exposure != Exposure::None {
             let is_ours = self.has_tag(exception, EXTENSION_TAG);
             let is_foreign = self.not(is_ours);
-            self.exit_if(is_foreign, handle);
+            self.exit_if(is_foreign, |this| handle(this, exception));
         }
     }
 
     /// A foreign exception is its slot, or else a block of the slot and the arguments.
-    pub(super) fn foreign_name(&mut self, exception: Atom) -> Atom {
+    fn foreign_slot(&mut self, exception: Atom) -> Atom {
         let is_slot = self.has_tag(exception, OBJECT_TAG);
         let slot = self.either(is_slot, &[Kind::Pointer], |this, is_slot| {
             let shape = this.program.uniform_tuple(0, 1);
             if is_slot { smallvec![exception] } else { this.load(shape, 0..1, exception) }
         });
-        self.slot_field(slot[0], NAME)
+        slot[0]
+    }
+
+    pub(super) fn foreign_name(&mut self, exception: Atom) -> Atom {
+        let slot = self.foreign_slot(exception);
+        self.slot_field(slot, NAME)
+    }
+
+    pub(super) fn foreign_arity(&mut self, exception: Atom) -> Atom {
+        let (is_slot, size) = (self.has_tag(exception, OBJECT_TAG), self.uniform_size(exception));
+        let arguments = self.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
+        self.select(is_slot, Atom::int(0), arguments)
     }
 }

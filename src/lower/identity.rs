@@ -1,7 +1,7 @@
 //! `==`. A type whose values it can tell apart has one object for each, which flow classes see to.
 
 use super::Lowerer;
-use crate::ir::contract::DOUBLE_TAG;
+use crate::ir::contract::{DOUBLE_TAG, OBJECT_TAG};
 use crate::ir::{Arithmetic, Atom, Atoms, Build, Comparison, End, Hidden, Kind, Op, Purity};
 use crate::specialise::{Form, Ground, Grounds};
 use smallvec::smallvec;
@@ -14,7 +14,11 @@ impl Lowerer<'_> {
         if ty == Grounds::UNIFORM && !is_constant {
             return self.are_identical_words(left[0], right[0]);
         }
-        self.has_same_bits(left, right)
+        let is_same = self.has_same_bits(left, right);
+        match ty == Grounds::EXTENSIBLE && self.is_phrase() {
+            true => self.or_same_constant(is_same, left[0], right[0]),
+            false => is_same,
+        }
     }
 
     /// Keeps the optimiser from merging the closures that a value of this type may be.
@@ -47,6 +51,13 @@ impl Lowerer<'_> {
             this.exit_if(is_settled, |_| End::Jump(done, smallvec![is_same]));
             let (tag, lowest) =
                 (this.uniform_tag(left), Atom::Constant(Kind::Byte, DOUBLE_TAG as i64));
+            if this.is_phrase() {
+                let first = Atom::Constant(Kind::Byte, OBJECT_TAG as i64);
+                let is_plain = this.compare(Comparison::Less, tag, first);
+                this.exit_if(is_plain, |_| End::Jump(done, smallvec![Atom::bool(false)]));
+                let is_copy = this.or_same_constant(is_same, left, right);
+                this.exit_if(is_copy, |_| End::Jump(done, smallvec![Atom::bool(true)]));
+            }
             let is_no_number = this.compare(Comparison::Less, tag, lowest);
             this.exit_if(is_no_number, |_| End::Jump(done, smallvec![Atom::bool(false)]));
             End::Jump(

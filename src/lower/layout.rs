@@ -245,7 +245,7 @@ impl Lowerer<'_> {
     /// Every case of a specialised type.
     pub(super) fn cases(&mut self, ty: Ground) -> Vec<Rc<CaseLayout>> {
         if ty == Grounds::EXTENSIBLE {
-            return self.layouts.extensions.clone();
+            return if self.is_phrase() { Vec::new() } else { self.layouts.extensions.clone() };
         }
         self.grounds.cases_of(ty).iter().map(|&case| self.case_layout(ty, case)).collect()
     }
@@ -286,6 +286,9 @@ impl Lowerer<'_> {
             Sort::Declared { .. } | Sort::Tag(_) => {
                 let format = if is_short { Format::Short } else { Format::Specialised };
                 (self.grounds.position(ty, case), format)
+            }
+            Sort::Extension { .. } if let Some(numbers) = &self.source.extension_numbers => {
+                (1 + numbers[&case] as usize, Format::Extension)
             }
             Sort::Extension { .. } => {
                 let foreign_tags = usize::from(self.grounds.exposure != Exposure::None);

@@ -21,6 +21,7 @@ mod identity;
 mod layout;
 mod lift;
 mod matching;
+mod phrases;
 mod pieces;
 mod primitives;
 mod recursive_values;
@@ -87,6 +88,7 @@ pub fn lower(
     lowerer.program.remarks = ir::Remarks::new(options.keeps_remarks);
     lowerer.entry_points();
     lowerer.define_callback();
+    lowerer.define_poller();
     lowerer.define_all_derived();
     lowerer.describe_watched_types();
     let locals = lowerer.scope.locals(source);

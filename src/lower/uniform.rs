@@ -68,6 +68,11 @@ impl Lowerer<'_> {
         self.compare(Comparison::Equal, found, Atom::Constant(Kind::Byte, tag as i64))
     }
 
+    /// What the blocks of a type with a view are marked with. It is the same in every phrase.
+    pub(super) fn view_number(&self, case: ConstructorId) -> Option<i64> {
+        self.source.uniform_views.iter().position(|view| view.marked == case).map(|it| it as i64)
+    }
+
     /// The key of a constant constructor is its word, and that of any other is its number or hash.
     pub(super) fn uniform_case_layout(&mut self, id: ConstructorId) -> CaseLayout {
         let (case, types) = (self.grounds.case(id), self.grounds.fields(Grounds::UNIFORM, id));
@@ -106,9 +111,9 @@ impl Lowerer<'_> {
         } else if first == 1 {
             marks.push((0, Atom::Constant(Kind::Pointer, key)));
             parts.insert(0, marker);
-        } else if self.source.uniform_views.iter().any(|view| view.marked == id) {
+        } else if let Some(number) = self.view_number(id) {
             tag = FORWARD_TAG;
-            marks.push((parts.len(), Atom::tagged(id.index() as i64)));
+            marks.push((parts.len(), Atom::tagged(number)));
             parts.push(marker);
         }
         layout(Storage::Block(self.program.uniform_shape(tag as u8, &parts)), marks)

@@ -19,12 +19,13 @@ impl Lowerer<'_> {
     pub(super) fn note_observers(&mut self) {
         let externals = &self.program.externals;
         self.program.observes_deaths |= externals.iter().any(|it| OBSERVERS.contains(&&*it.symbol));
-        // A custom block may have a finaliser.
-        self.program.observes_deaths |= self.has_stubs();
+        // A custom block may have a finaliser, and another phrase may add one.
+        self.program.observes_deaths |= self.has_stubs() || self.is_phrase();
     }
 
     pub(super) fn keep_alive(&mut self, statement: &Statement) {
-        if !self.program.observes_deaths {
+        // The toplevel's table keeps what a phrase defines.
+        if !self.program.observes_deaths || self.is_phrase() {
             return;
         }
         for variable in statement.bindings().iter().flat_map(|it| it.pattern.variables()) {
@@ -41,7 +42,8 @@ impl Lowerer<'_> {
     /// A program may keep a value alive just by ignoring it later.
     pub(super) fn count_as_use(&mut self, value: &[Atom]) {
         for &atom in value {
-            if self.program.observes_deaths && self.program.kind(atom) == Kind::Pointer {
+            let is_object = atom.constant().is_none() && self.program.kind(atom) == Kind::Pointer;
+            if self.program.observes_deaths && is_object {
                 self.value(Op::Opaque, &[atom], Kind::Pointer);
             }
         }

@@ -39,6 +39,10 @@ pub fn run(program: &mut Program, _: &Options) {
     if askers.is_empty() {
         return;
     }
+    // The handler may be in another phrase.
+    if program.phrase.is_some() {
+        return askers.into_iter().for_each(|id| answer(program, id, true));
+    }
     let mut guards = Guards::new(program, &graph, exceptions);
     let mut twins = FxHashMap::default();
     for id in askers {

@@ -18,6 +18,8 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let mut flow = Flow::new(program, &graph);
     let (mut compared, mut closures) = (FxHashSet::default(), FxHashSet::default());
+    // Another phrase may compare whatever it can reach.
+    compared.extend(program.phrase.map(|_| flow.outside()));
     for id in graph.functions() {
         program.functions[id].body.each_let(
             &mut |binding| match (&binding.op, &binding.args[..]) {

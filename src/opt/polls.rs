@@ -13,6 +13,7 @@ use super::Options;
 use super::analysis::flow::Flow;
 use super::analysis::induction::{Induction, Stride};
 use crate::ir::*;
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 /// A library function that calls one of these is a runner, which each test leads to.
@@ -28,13 +29,15 @@ const THREAD_POLL: &str = "mlc_thread_poll";
 /// What a test leads to.
 struct Actions {
     runners: Vec<FunctionId>,
+    /// The functions that get no tests.
+    exempt: Vec<FunctionId>,
     thread_poll: Option<ExternalId>,
 }
 
 impl Actions {
     fn new(program: &mut Program, graph: &CallGraph) -> Self {
         let runner_for = |take| graph.functions().find(|&id| calls(program, id, take));
-        let runners = TAKES.into_iter().filter_map(runner_for).collect();
+        let runners: Vec<_> = TAKES.into_iter().filter_map(runner_for).collect();
         let thread_poll = (program.concurrency != Concurrency::None).then(|| {
             program.externals.push(External {
                 symbol: THREAD_POLL.into(),
@@ -45,7 +48,7 @@ impl Actions {
                 raises: false,
             })
         });
-        Self { runners, thread_poll }
+        Self { exempt: runners.clone(), runners, thread_poll }
     }
 
     fn is_empty(&self) -> bool {
@@ -60,9 +63,23 @@ fn calls(program: &Program, id: FunctionId, symbol: &str) -> bool {
 
 fn add_all_polls(program: &mut Program, graph: &CallGraph, actions: &Actions) {
     let mut flow = Flow::new(program, graph);
-    for id in graph.scalar_functions().filter(|id| !actions.runners.contains(id)) {
-        add_polls(program, &mut flow, id, graph.uses[id].is_recursive, actions);
+    // In an open world, every closure counts as recursive. But each call of one goes through a gate.
+    let in_cycles = program.open_world.then(|| directly_recursive(program, graph));
+    for id in graph.scalar_functions().filter(|id| !actions.exempt.contains(id)) {
+        let is_recursive = match &in_cycles {
+            Some(functions) => functions.contains(&id) || program.functions[id].role == Role::Gate,
+            None => graph.uses[id].is_recursive,
+        };
+        add_polls(program, &mut flow, id, is_recursive, actions);
     }
+}
+
+fn directly_recursive(program: &Program, graph: &CallGraph) -> FxHashSet<FunctionId> {
+    let mut calls = Vec::new();
+    for id in graph.functions() {
+        program.functions[id].body.each_call(&mut |call| calls.push((id, call.callee)));
+    }
+    cycles(calls).into_iter().flatten().collect()
 }
 
 /// No pass may assume that another thread leaves memory alone, with a test or without one. So tests
@@ -80,7 +97,12 @@ pub fn run_for_threads(program: &mut Program, _: &Options) {
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
-    let actions = Actions::new(program, &graph);
+    let mut actions = Actions::new(program, &graph);
+    // The toplevel's runners may be in any phrase, so it has one function that leads to them.
+    if let Some(poller) = program.poller.take() {
+        actions.exempt.push(poller);
+        actions.runners = vec![poller];
+    }
     if !actions.runners.is_empty() {
         add_all_polls(program, &graph, &actions);
     }

@@ -24,6 +24,7 @@ mod primitives;
 
 pub use cases::{Case, Sort};
 pub use ground::{Contents, Exposure, Form, Ground, Grounds, Part};
+pub use instances::{History, Phrase};
 pub use primitives::our_name;
 
 use crate::core::{self, ConstructorId, Statement, Variable, VariableId, Viewer};
@@ -54,6 +55,8 @@ pub struct Program {
     casts_blocks: bool,
     /// Whether it casts a value to `unit`, and so may cast that back.
     casts_to_unit: bool,
+    /// For a phrase of the toplevel, the number that each extension has in every phrase.
+    pub extension_numbers: Option<FxHashMap<ConstructorId, u32>>,
     pub concurrency: core::Concurrency,
 }
 
@@ -96,11 +99,24 @@ pub fn specialise(
 ) -> Result<Program, Diagnostic> {
     let mut plan = if is_uniform { Plan::uniform() } else { Plan::default() };
     loop {
-        let (mut program, report) = instances::instantiate(source, sources, &plan, is_uniform)?;
+        let (mut program, report) =
+            instances::instantiate(source, sources, &plan, is_uniform, None)?;
         let mut graph = classes::Graph::new(&mut program, is_uniform);
         if !plan.improve(report, &graph.findings()) {
             graph.settle(&mut program);
             return Ok(program);
         }
     }
+}
+
+/// The program that runs only the last statements of `source`, on uniform values.
+pub fn specialise_phrase(
+    source: &core::Program,
+    sources: &Sources,
+    phrase: Phrase,
+) -> Result<Program, Diagnostic> {
+    let plan = Plan::for_phrase();
+    let (mut program, _) = instances::instantiate(source, sources, &plan, true, Some(phrase))?;
+    classes::Graph::new(&mut program, true).settle(&mut program);
+    Ok(program)
 }

@@ -27,13 +27,23 @@ pub struct Lexed {
     pub attributes: Vec<Attribute>,
     directives: Vec<LineDirective>,
     requests: Vec<Request>,
+    keeps_directives: bool,
     /// Why the tokens stop before the end of the file.
     pub error: Option<Diagnostic>,
 }
 
 pub fn lex(file: FileId, source: &[u8], quotes: QuotesInComments) -> Lexed {
+    lex_into(Lexed::default(), file, source, quotes)
+}
+
+/// The toplevel obeys directives in their turn, so it needs their tokens.
+pub fn lex_phrases(file: FileId, source: &[u8]) -> Lexed {
+    let lexed = Lexed { keeps_directives: true, ..Lexed::default() };
+    lex_into(lexed, file, source, QuotesInComments::StartStrings)
+}
+
+fn lex_into(mut lexed: Lexed, file: FileId, source: &[u8], quotes: QuotesInComments) -> Lexed {
     let mut lexer = Lexer { file, patterns: Kind::lexer(source), quotes, directives: Vec::new() };
-    let mut lexed = Lexed::default();
     lexed.error = lexer.run(&mut lexed).err();
     lexed.directives = lexer.directives;
     lexed
@@ -114,7 +124,8 @@ impl Lexer<'_> {
     /// Sets aside the directive whose `#` has just been read, if it is one that mlc obeys.
     fn skip_directive(&mut self, lexed: &mut Lexed) -> bool {
         let starts_phrase = lexed.tokens.last().is_none_or(|it| it.kind == Kind::DoubleSemicolon);
-        let directive = starts_phrase.then(|| directives::parse(self.patterns.remainder()));
+        let directive = (starts_phrase && !lexed.keeps_directives)
+            .then(|| directives::parse(self.patterns.remainder()));
         let Some((request, length)) = directive.flatten() else { return false };
         self.patterns.bump(length);
         lexed.requests.push(request);

@@ -9,6 +9,7 @@ mod keywords;
 mod lexer;
 mod literal;
 mod operators;
+mod phrases;
 mod print;
 mod regions;
 mod scopes;
@@ -26,6 +27,7 @@ lalrpop_util::lalrpop_mod!(
 pub use directives::Request;
 pub use keywords::Keywords;
 pub use lexer::{line_directives, requests, stray_backslashes};
+pub use phrases::{Argument, Directive, directives, has_tokens, phrase_length};
 pub use print::print_structure;
 pub use regions::warning_regions;
 pub use scopes::Scopes;

@@ -13,7 +13,7 @@ use super::types::{GENERIC, GROUND, Id, Path, PathKind, Shape, Storage, Type, ha
 use crate::core::{self, Constructor, ConstructorId, DeclarationId, Definition, Field, Form};
 use crate::core::{ModuleId, ModulePath, Origin, Packing, Primitive};
 use crate::source::Name;
-use index_vec::IndexVec;
+use index_vec::{Idx, IndexVec};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -244,27 +244,42 @@ impl Checker<'_> {
         self.exporter.extensions.insert(path, constructor);
     }
 
-    /// The types of the finished program, and the names of its modules.
-    pub fn export_types(&mut self) -> (core::Types, IndexVec<ModuleId, Name>) {
-        for (variable, ty) in std::mem::take(&mut self.stored_types) {
-            self.variables[variable].ty = ty;
+    /// The declaration of an extension that the core has.
+    pub fn extension_behind(&mut self, constructor: ConstructorId) -> Option<Rc<Variant>> {
+        let paths = self.exporter.extensions.iter().filter(|(_, it)| **it == constructor);
+        self.extension_of(*paths.map(|(path, _)| path).min()?)
+    }
+
+    /// Adds the types, variables and modules that `program` lacks. A weak variable that is solved
+    /// after it has been added stays a variable there, and so is uniform.
+    pub fn export_types(&mut self, program: &mut core::Program) {
+        fn catch_up<I: Idx, T: Clone>(copy: &mut IndexVec<I, T>, original: &IndexVec<I, T>) {
+            copy.extend(original.raw[copy.len()..].iter().cloned());
         }
-        let (mut forms, mut paths) =
-            (IndexVec::with_capacity(self.types.count()), FxHashMap::default());
+
+        let (forms, mut paths) = (&mut program.types.forms, FxHashMap::default());
+        let known = forms.len();
         while forms.len() < self.types.count() {
-            let form = self.form(forms.next_idx(), &mut paths);
-            forms.push(form);
+            forms.push(self.form(forms.next_idx(), &mut paths));
         }
-        let mut progress = IndexVec::from_vec(vec![Progress::Unseen; forms.len()]);
+        let mut progress = IndexVec::from_vec(vec![Progress::Done; known]);
+        progress.resize(forms.len(), Progress::Unseen);
         let mut cut = Vec::new();
-        forms.indices().for_each(|ty| cut_cycles(ty, &mut forms, &mut progress, &mut cut));
+        for ty in known..forms.len() {
+            cut_cycles(Type::new(ty), forms, &mut progress, &mut cut);
+        }
         for ty in cut {
             if let Shape::Variant(_) = self.peek_shape(ty) {
                 forms[ty] = Form::Tags;
             }
         }
-        let Exporter { core, module_names, .. } = std::mem::take(&mut self.exporter);
-        (core::Types { forms, ..core }, module_names)
+        catch_up(&mut program.types.declarations, &self.exporter.core.declarations);
+        catch_up(&mut program.types.constructors, &self.exporter.core.constructors);
+        catch_up(&mut program.modules, &self.exporter.module_names);
+        catch_up(&mut program.variables, &self.variables);
+        for (variable, ty) in std::mem::take(&mut self.stored_types) {
+            program.variables[variable].ty = ty;
+        }
     }
 
     fn form(

@@ -5,8 +5,7 @@ use super::errors::Result;
 use super::print::signature::print_signature;
 use super::signatures::Meaning;
 use super::{Checked, Unit};
-use crate::core::Program;
-use rustc_hash::FxHashMap;
+use crate::core::{Program, VariableId};
 
 /// The modules whose hooks the compiler may call in any program.
 const ALWAYS_LOADED: [&str; 1] = ["Mlc_exit"];
@@ -20,52 +19,53 @@ impl Checker<'_> {
 
     fn check_all(&mut self, units: &[Unit]) -> Result<String> {
         self.check_listed(units)?;
+        self.settle_program(VariableId::new(0))?;
         let mut signatures = String::new();
-        self.settle_warnings();
-        let implied = self.settle_inference()?;
-        self.modules.library.extend(implied);
-        self.forget_sizes();
-        for variable in self.variables.indices() {
-            self.check_size(self.variables[variable].ty, self.binders[variable])?;
-        }
         if self.options.print_signatures {
             for module_type in self.modules.units.implementations.clone() {
                 signatures += &print_signature(self, &module_type)?;
             }
         }
+        Ok(signatures)
+    }
+
+    /// Does what had to wait until all was checked, which is the variables from `first` on.
+    pub fn settle_program(&mut self, first: VariableId) -> Result<()> {
+        self.settle_warnings();
+        let implied = self.settle_inference()?;
+        self.modules.library.extend(implied);
+        self.forget_sizes();
+        for variable in self.variables.indices().skip(first.index()) {
+            self.check_size(self.variables[variable].ty, self.binders[variable])?;
+        }
         for name in ALWAYS_LOADED {
             self.library_unit(&name.into(), self.modules.units.start())?;
         }
         self.force_required()?;
-        self.load_support_for_stubs()?;
-        Ok(signatures)
+        self.load_support_for_stubs()
     }
 
     pub fn finish(mut self, signatures: String) -> Checked {
-        let (mut predefined_types, mut predefined_exceptions) =
-            (FxHashMap::default(), FxHashMap::default());
+        let mut program = Program { statements: self.take_statements(), ..Program::default() };
+        self.export_into(&mut program);
+        Checked { program, warnings: self.take_warnings(), signatures, externals: self.externals }
+    }
+
+    /// Brings `program` up to date with all that has been checked, but for the user's statements.
+    pub fn export_into(&mut self, program: &mut Program) {
         for (name, id) in self.predefined.ids.clone() {
             let path = self.types.id_path(id);
             match self.types.defined(id) {
-                Meaning::Type(_) => predefined_types.extend([(name, self.core_declaration(id))]),
-                _ => predefined_exceptions.extend([(name, self.core_extension(path))]),
+                Meaning::Type(_) => {
+                    _ = program.predefined_types.insert(name, self.core_declaration(id))
+                }
+                _ => _ = program.predefined_exceptions.insert(name, self.core_extension(path)),
             }
         }
-        let warnings = self.take_warnings();
-        let (library, statements) = self.take_statements();
-        let (types, modules) = self.export_types();
-        let program = Program {
-            types,
-            variables: self.variables,
-            modules,
-            library,
-            statements,
-            predefined_exceptions,
-            predefined_types,
-            sent_labels: self.classes.sent_labels,
-            hooks: self.modules.library.hooks,
-            views: self.modules.library.views,
-        };
-        Checked { program, warnings, signatures, externals: self.externals }
+        program.sent_labels.clone_from(&self.classes.sent_labels);
+        program.library = self.library_statements();
+        program.hooks.clone_from(&self.modules.library.hooks);
+        program.views.clone_from(&self.modules.library.views);
+        self.export_types(program);
     }
 }

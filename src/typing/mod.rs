@@ -13,6 +13,7 @@
 //! | `exhaustiveness`, `let_rec` | Checks on the typed tree |
 //! | `warnings` | Dropped results and unused variables |
 //! | `export`, `finish` | Putting the program together |
+//! | `toplevel` | Checking one phrase at a time, and printing its values |
 //! | `errors`, `print` | Text for people |
 
 mod annotation;
@@ -36,9 +37,12 @@ mod print;
 mod relations;
 mod signatures;
 mod solve;
+mod toplevel;
 mod types;
 mod variance;
 mod warnings;
+
+pub use toplevel::{Contents, Heap, Phrase, Session, Word};
 
 use crate::core;
 use crate::diagnostic::{Diagnostic, Error};
@@ -86,7 +90,7 @@ pub struct Flags {
 }
 
 /// Finds the modules that a program names but does not list, and adds their files to `sources`.
-pub trait Loader {
+pub trait Loader: std::any::Any {
     /// A module of mlc's own library, such as `List`, `Stdlib` or `Mlc_predefined`.
     fn library_module(&mut self, name: &str, sources: &mut Sources) -> Option<FileId>;
 

@@ -105,6 +105,15 @@ impl ModuleType {
 }
 
 impl Item {
+    pub fn grouping(&self) -> Grouping {
+        if let Self::Declared(_, grouping) = self { *grouping } else { Grouping::Alone }
+    }
+
+    /// The runs of items that were written together.
+    pub fn groups(items: &[Self]) -> impl Iterator<Item = &[Self]> {
+        items.chunk_by(|_, next| matches!(next.grouping(), Grouping::Next | Grouping::Implied))
+    }
+
     pub fn id(&self) -> Option<Id> {
         if let Self::Declared(id, _) = self { Some(*id) } else { None }
     }

@@ -24,6 +24,7 @@ mod profiles;
 mod runtime;
 mod stubs;
 mod targets;
+mod toplevel;
 
 use sandbox::{Outcome, Sandbox, run};
 

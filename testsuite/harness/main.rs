@@ -30,6 +30,8 @@ fn trials(case: &Case) -> Vec<Trial> {
         single(snapshots::diagnostic)
     } else if case.name.starts_with("signatures/") {
         single(snapshots::signature)
+    } else if case.name.starts_with("toplevel/") {
+        single(snapshots::session)
     } else if case.file("line").exists() {
         single(programs::is_refused)
     } else {

@@ -1,6 +1,7 @@
 //! Compares what mlc says with stored text. With `MLC_BLESS=1`, stores it instead.
 
 use crate::case::Case;
+use crate::sandbox::{MLC, run};
 use itertools::Itertools;
 use similar::TextDiff;
 use std::path::Path;
@@ -23,6 +24,16 @@ pub fn signature(case: &Case) {
         outcome.success().as_bytes(),
         "the signature",
     );
+}
+
+/// The stored text is what `ocaml` answers, so it is never rewritten.
+pub fn session(case: &Case) {
+    let sandbox = case.sandbox();
+    let mut command = sandbox.command(MLC);
+    command.args(["--repl", "--verify-ir"]).env("MLC_GC_STRESS", "1").env("MLC_STACK_SIZE", "8M");
+    let outcome = run(&mut command, &fs::read(case.file("ml")).unwrap());
+    assert_eq!(outcome.stderr, "");
+    assert_same(&fs::read(case.file("out")).unwrap(), outcome.success().as_bytes(), "the answers");
 }
 
 /// Shows the first change that a pass makes, and checks that the program's output survives it.

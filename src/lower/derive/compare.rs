@@ -172,8 +172,12 @@ impl Lowerer<'_> {
             let is_shared = self.has_same_bits(left, right);
             self.exit_if(is_shared, |_| give(relation.same()));
         }
+        if ty == Grounds::EXTENSIBLE && self.is_phrase() {
+            let [left, right] = [left, right].map(|side| self.extension_as_block(side[0]));
+            return give(self.relate(relation, Grounds::UNIFORM, &[left], &[right]));
+        }
         for side in [left, right].iter().filter(|_| ty == Grounds::EXTENSIBLE) {
-            self.exit_if_foreign(side[0], |this| {
+            self.exit_if_foreign(side[0], |this, _| {
                 give(this.relate(relation, Grounds::UNIFORM, left, right))
             });
         }

@@ -1,7 +1,7 @@
 //! The text of an exception, as in `Failure("text")`.
 
 use crate::core::Primitive;
-use crate::ir::contract::{DOUBLE_TAG, OBJECT_TAG, STRING_TAG};
+use crate::ir::contract::{DOUBLE_TAG, STRING_TAG};
 use crate::ir::{Arithmetic, Atom, Build, End, Kind, Purity};
 use crate::lower::layout::CaseLayout;
 use crate::lower::{Lowerer, jump};
@@ -15,8 +15,8 @@ impl Lowerer<'_> {
 
     pub(super) fn define_exception_text(&mut self, exception: &[Atom]) -> End {
         self.join(&[], |this, done| {
-            this.exit_if_foreign(exception[0], |this| {
-                this.describe_foreign(exception[0]);
+            this.exit_if_foreign(exception[0], |this, block| {
+                this.describe_foreign(block);
                 jump(done)
             });
             this.each_case(Grounds::EXTENSIBLE, exception, |this, case| {
@@ -41,8 +41,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn define_exception_name(&mut self, exception: &[Atom]) -> End {
-        self.exit_if_foreign(exception[0], |this| {
-            End::Return(smallvec![this.foreign_name(exception[0])])
+        self.exit_if_foreign(exception[0], |this, block| {
+            End::Return(smallvec![this.foreign_name(block)])
         });
         self.each_case(Grounds::EXTENSIBLE, exception, |this, case| {
             End::Return(smallvec![this.case_name(case)])
@@ -52,10 +52,7 @@ impl Lowerer<'_> {
     fn describe_foreign(&mut self, exception: Atom) {
         let name = self.foreign_name(exception);
         self.describe("name", &[name]);
-        let (words, size) = (self.uniform_storage(false), self.uniform_size(exception));
-        let is_slot = self.has_tag(exception, OBJECT_TAG);
-        let arguments = self.arithmetic(Arithmetic::Subtract, size, Atom::int(1));
-        let count = self.select(is_slot, Atom::int(0), arguments);
+        let (words, count) = (self.uniform_storage(false), self.foreign_arity(exception));
         self.fold_indices(count, &[], |this, index, _| {
             let field = this.arithmetic(Arithmetic::Add, index, Atom::int(1));
             let argument = this.get(words.element, exception, field)[0];

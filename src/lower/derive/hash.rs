@@ -129,8 +129,8 @@ impl Lowerer<'_> {
             return End::Return(self.hash_level(seen, state, depth, &value));
         }
         if ty == Grounds::EXTENSIBLE {
-            self.exit_if_foreign(value[0], |this| {
-                End::Return(this.hash_level(Grounds::UNIFORM, state, depth, value))
+            self.exit_if_foreign(value[0], |this, block| {
+                End::Return(this.hash_level(Grounds::UNIFORM, state, depth, &[block]))
             });
         }
         if self.grounds.is_uniform(ty) {

@@ -154,9 +154,7 @@ impl Lowerer<'_> {
             Derived::ExceptionText => self.define_exception_text(params),
             Derived::ExceptionName => self.define_exception_name(params),
             Derived::ExceptionSlot => self.define_exception_slot(params),
-            Derived::ExceptionArity => self.each_case(Grounds::EXTENSIBLE, params, |_, case| {
-                End::Return(smallvec![Atom::int(case.fields.len() as i64)])
-            }),
+            Derived::ExceptionArity => self.define_exception_arity(params),
             Derived::Forward(ty, shape) => self.define_forward(ty, shape, params),
             Derived::Copy(shape) => self.define_copy(shape, params[0]),
             Derived::Fill(element) => {

@@ -169,7 +169,10 @@ impl Lowerer<'_> {
                 let number = this.get(words.element, object, last)[0];
                 let number = this.untag_int(number, Kind::Int);
                 let cases = views.iter().map(|view| {
-                    (view.marked.index() as i64, this.block(|this| look(this, view.function)))
+                    (
+                        this.view_number(view.marked).expect("it has a view"),
+                        this.block(|this| look(this, view.function)),
+                    )
                 });
                 End::switch(number, cases.collect(), Block::from(jump(next)))
             };

@@ -135,13 +135,16 @@ impl Flow {
         if let Some(callback) = program.callback {
             flow.admit_stubs(program, callback);
         }
+        if program.callback.is_some() || program.phrase.is_some() {
+            flow.expose_extensions(program);
+        }
         for id in graph.functions() {
             program.functions[id].body.each_block(&mut |block| flow.block(program, id, block));
         }
         flow
     }
 
-    /// Stubs may call back with any value that they have seen, and may make or read any exception.
+    /// Stubs may call back with any value that they have seen.
     fn admit_stubs(&mut self, program: &Program, callback: FunctionId) {
         let params = program.functions[callback].params.iter().map(|&param| Place::Var(param));
         let outside = self.place(Place::Outside);
@@ -149,6 +152,11 @@ impl Flow {
             let class = self.place(place);
             self.merge(outside, class);
         }
+    }
+
+    /// Stubs and other phrases may make or read any exception.
+    fn expose_extensions(&mut self, program: &Program) {
+        let outside = self.outside();
         let shapes = program.shapes.iter_enumerated();
         for (id, shape) in shapes.filter(|(_, shape)| shape.format == Format::Extension) {
             for index in 0..shape.fields.len() as u32 {

@@ -132,10 +132,12 @@ impl Graph {
     }
 
     pub(super) fn meet_demands(&mut self, program: &Program) {
-        // A stub may make or read any exception.
-        let has_stubs = program.hooks.contains_key(CALLBACK_HOOK);
-        self.demands.casts_extensions |= has_stubs;
-        self.demands.takes_extensions_apart |= has_stubs;
+        // A stub may make or read any exception. So may another phrase, and it may use `==` too.
+        let is_phrase = program.extension_numbers.is_some();
+        let is_exposed = is_phrase || program.hooks.contains_key(CALLBACK_HOOK);
+        self.demands.casts_extensions |= is_exposed;
+        self.demands.takes_extensions_apart |= is_exposed;
+        self.types.has_uniform_identity |= is_phrase;
         for view in &program.uniform_views {
             self.merge(self.variables[view.function], UNIFORM);
         }

@@ -119,8 +119,10 @@ impl<'a> Instantiator<'a> {
     pub(super) fn block(&mut self, write: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let (outer, first) = (std::mem::take(&mut self.entries), self.definitions.all.len());
         let is_in_library = std::mem::take(&mut self.definitions.is_in_library);
+        let age = self.set_age(None);
         let result = write(self);
         self.copy_definitions_from(first);
+        self.set_age(age);
         self.definitions.is_in_library = is_in_library;
         let entries = std::mem::replace(&mut self.entries, outer);
         let mut statements = self.collect(entries);
@@ -185,6 +187,7 @@ impl<'a> Instantiator<'a> {
         {
             self.frames[self.frame].values.insert(variable, Meaning::Alias(&binding.value));
         } else if bindings.iter().all(is_copied) {
+            self.recall(bindings, true);
             let (instances, requests) = Default::default();
             let copied =
                 Copied { bindings, instances, requests, is_used: vec![false; bindings.len()] };
@@ -194,10 +197,13 @@ impl<'a> Instantiator<'a> {
                 .enumerate()
                 .map(|(index, it)| (it, Meaning::Copied(id, index)));
             self.frames[self.frame].values.extend(meanings);
+        } else if self.recall(bindings, false) {
+            // An earlier phrase of the toplevel has computed it.
         } else if is_generic || is_optional {
             self.define_computed(bindings, &variables, is_recursive, is_optional);
         } else {
             let statement = self.copy_bindings(bindings, is_recursive);
+            self.export_all(self.frame, bindings, &statement);
             self.emit(statement);
         }
     }
@@ -262,7 +268,18 @@ impl<'a> Instantiator<'a> {
             Meaning::Variable(copy) => return self.mention_variable(copy, ty),
             Meaning::Alias(value) => return self.in_frame(home, |this| this.expr_at(value, ty)),
             Meaning::Place(_, offset) => return self.int(offset),
-            Meaning::Copied(id, index) => self.request_copy(id, index, frame, ty),
+            Meaning::Stored(place) => return self.import(place, ty),
+            Meaning::Copied(id, index) => {
+                let binding = &self.copied(id).bindings[index];
+                if let Some(stored) = self.recall_function((home, binding), ty) {
+                    return stored;
+                }
+                let copy = self.request_copy(id, index, frame, ty);
+                if self.phrase.is_some() && !self.is_copied_again(binding) {
+                    self.export(home, variable, copy);
+                }
+                copy
+            }
             Meaning::Computed(id, copy) => {
                 self.request_computed(id, self.source.variables[variable].ty, ty);
                 copy
@@ -413,6 +430,7 @@ impl<'a> Instantiator<'a> {
                 self.frames[frame].values = variables;
                 let statement =
                     self.in_frame(frame, |this| this.copy_bindings(bindings, is_recursive));
+                self.export_all(self.frame, bindings, &statement);
                 *self.output(id) = vec![statement];
             }
             Kind::StandIns(stand_ins) => {

@@ -23,6 +23,7 @@ mod definitions;
 mod modules;
 mod packages;
 mod packed_extensions;
+mod phrases;
 mod recursive_modules;
 mod retype;
 mod scope;
@@ -30,6 +31,7 @@ mod stubs;
 mod types;
 mod views;
 
+pub use phrases::{History, Phrase};
 pub use retype::RETYPE;
 
 use super::classes::Findings;
@@ -38,11 +40,15 @@ use crate::core::{self, Statement, Variable, VariableId};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources, Span};
 use index_vec::IndexVec;
+use phrases::{Age, Progress};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{FrameId, Frames};
 
 /// The hooks that every program needs.
 const ENDINGS: [&str; 2] = ["finish", "uncaught"];
+/// The names under which a phrase has these and one more, and those that the library gives them.
+const PHRASE_HOOKS: [(&str, &str); 3] =
+    [("finish", "phrase finish"), ("uncaught", "phrase uncaught"), ("poll", "phrase poll")];
 
 /// What an earlier attempt showed to be needed.
 #[derive(Default)]
@@ -79,6 +85,11 @@ impl Plan {
             builds_classes_late: true,
             unshared: Some(FxHashSet::default()),
         }
+    }
+
+    /// A later phrase may unpack a module behind an abstract signature.
+    pub fn for_phrase() -> Self {
+        Self { packs_by_name: true, ..Self::uniform() }
     }
 
     /// Returns whether another attempt is needed, which for most programs it never is.
@@ -145,6 +156,7 @@ struct Instantiator<'a> {
     /// The pattern of each variable that `as` binds.
     aliases: FxHashMap<VariableId, &'a core::Pattern>,
     concurrency: core::Concurrency,
+    phrase: Option<Progress<'a>>,
     error: Option<Diagnostic>,
 }
 
@@ -153,6 +165,7 @@ pub fn instantiate(
     sources: &Sources,
     plan: &Plan,
     is_uniform: bool,
+    phrase: Option<Phrase>,
 ) -> Result<(Program, Report), Diagnostic> {
     let instantiator = Instantiator {
         source,
@@ -179,6 +192,7 @@ pub fn instantiate(
         views: Default::default(),
         aliases: Default::default(),
         concurrency: Default::default(),
+        phrase: phrase.map(Progress::new),
         error: None,
     };
     instantiator.program()
@@ -195,23 +209,27 @@ impl<'a> Instantiator<'a> {
             .collect();
 
         self.definitions.is_in_library = true;
-        self.statements(&source.library);
+        self.read_library(&source.library);
         self.definitions.is_in_library = false;
-        let library = std::mem::take(&mut self.entries);
-        self.statements(&source.statements);
-        let statements = std::mem::take(&mut self.entries);
+        let mut library = std::mem::take(&mut self.entries);
+        let earlier = self.read_program(&source.statements);
+        let mut statements = std::mem::take(&mut self.entries);
 
-        let names = ENDINGS.into_iter().chain(self.has_stubs().then_some(CALLBACK_HOOK));
-        let hooks = names.map(|name| (name, self.hook_instance(name))).collect();
+        let hooks = self.hooks();
         let uniform_views = self.uniform_views();
         self.copy_definitions_from(0);
         while self.request_views() {
             self.copy_definitions_from(0);
         }
+        self.use_table(&mut library, &mut statements, earlier);
         self.resolve_all_fields();
         self.grounds.find_recursive_types();
 
         let (library, statements) = (self.collect(library), self.collect(statements));
+        if self.phrase.is_some() && self.concurrency != core::Concurrency::None {
+            let message = "the toplevel cannot start a thread or a domain";
+            self.refuse(message, "this needs a whole program, which `mlc --jit` can run");
+        }
         if let Some(error) = self.error {
             return Err(error);
         }
@@ -228,6 +246,7 @@ impl<'a> Instantiator<'a> {
             uniform_variables: Vec::new(),
             casts_blocks: self.casts_blocks,
             casts_to_unit: self.casts_to_unit,
+            extension_numbers: self.phrase.map(|phrase| phrase.numbers),
             concurrency: self.concurrency,
         };
         let has_abstract_packages = self.packages.has_abstract;
@@ -237,6 +256,20 @@ impl<'a> Instantiator<'a> {
             program,
             Report { origins, has_abstract_packages, has_computed_labels, has_late_classes },
         ))
+    }
+
+    fn hooks(&mut self) -> FxHashMap<&'static str, VariableId> {
+        let mut names = match self.phrase {
+            Some(_) => PHRASE_HOOKS.to_vec(),
+            None => ENDINGS.map(|name| (name, name)).to_vec(),
+        };
+        names.extend(self.has_stubs().then_some((CALLBACK_HOOK, CALLBACK_HOOK)));
+        // A phrase has its own copy of those that are tiny.
+        self.is_callee = self.phrase.is_some();
+        let hooks =
+            names.into_iter().map(|(name, hook)| (name, self.hook_instance(hook))).collect();
+        self.is_callee = false;
+        hooks
     }
 
     /// A hook's instance at its own type.
@@ -256,6 +289,7 @@ impl<'a> Instantiator<'a> {
     fn statements(&mut self, statements: &'a [Statement]) {
         for statement in statements {
             match statement {
+                Statement::Eval(_) if self.age() == Some(Age::Old) => {}
                 Statement::Eval(expr) => {
                     let expr = self.expr(expr);
                     self.emit(Statement::Eval(expr));

@@ -89,6 +89,9 @@ impl<'a> Instantiator<'a> {
         if let Some((first, _)) = key.and_then(|key| self.modules.applications.get(&key)) {
             self.frames[frame].identity = *first;
         }
+        if let Some(site) = self.next_site() {
+            self.frames[frame].site = site;
+        }
         self.frames[frame].modules.insert(parameter, argument);
         let result = self.in_frame(frame, |this| this.module(body));
         if let Some(key) = key {
@@ -218,6 +221,7 @@ impl<'a> Instantiator<'a> {
         let fields = constructor.fields.iter().map(|field| self.ground(field.ty));
         let sort = Sort::Extension { fields: fields.collect(), is_local: self.is_repeated };
         let case = self.grounds.cases.push(Case::of(constructor, sort));
+        self.number_extension(id, case);
         if self.is_repeated {
             self.emit(Statement::Extension(case));
         }

@@ -83,7 +83,11 @@ fn sides_of(shape: &Shape) -> [Rc<Shape>; 2] {
 impl<'a> Instantiator<'a> {
     pub(super) fn unpack(&mut self, package: Expr, shape: &Rc<Shape>) -> ModuleValue<'a> {
         let package = self.cast(package, Grounds::UNIFORM);
-        ModuleValue::Packed(Packed::new(self.bind("package", package)), shape.clone())
+        let variable = match self.next_site() {
+            Some(site) => self.keep_package(site, package),
+            None => self.bind("package", package),
+        };
+        ModuleValue::Packed(Packed::new(variable), shape.clone())
     }
 
     pub(super) fn packed_member(
@@ -124,7 +128,8 @@ impl<'a> Instantiator<'a> {
 
     fn number_of_name(&mut self, namespace: Namespace, name: &Name) -> usize {
         self.packages.has_abstract = true;
-        self.packages.names.insert_full((namespace, name.clone())).0
+        let shared = self.phrase.as_mut().map(|phrase| &mut phrase.history.member_names);
+        shared.unwrap_or(&mut self.packages.names).insert_full((namespace, name.clone())).0
     }
 
     pub(super) fn pack(&mut self, module: &ModuleValue<'a>, shape: &Shape) -> Expr {

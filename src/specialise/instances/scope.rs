@@ -6,6 +6,7 @@
 use super::classes::LayoutId;
 use super::definitions::{DefinitionId, Instance};
 use super::modules::ModuleValue;
+use super::phrases::Site;
 use crate::core::{ConstructorId, DeclarationId, Expr, ModuleId, Type, VariableId};
 use crate::specialise::Ground;
 use index_vec::IndexVec;
@@ -25,6 +26,8 @@ pub enum Meaning<'a> {
     Alias(&'a Expr),
     /// The offset of a variable or a method, in a class that is built now.
     Place(LayoutId, usize),
+    /// An earlier phrase has put it at this place of the toplevel's table.
+    Stored(usize),
 }
 
 pub struct Frame<'a> {
@@ -32,6 +35,8 @@ pub struct Frame<'a> {
     /// The first frame whose types are the same as this one's. Two applications of a functor to one
     /// argument share it.
     pub identity: FrameId,
+    /// For the toplevel, the application of a functor that it lies in.
+    pub site: Site,
     pub instance: Option<Instance>,
     /// What type variables stand for, and a cache of the types that were resolved here.
     pub types: FxHashMap<Type, Ground>,
@@ -55,10 +60,12 @@ impl<'a> Frames<'a> {
 
     pub fn push(&mut self, parent: FrameId) -> FrameId {
         let (types, values, modules, extensions, declarations) = Default::default();
+        let site = self.0.get(parent).map_or(Site::default(), |it| it.site);
         let (parent, identity, instance) = (Some(parent), self.0.next_idx(), None);
         self.0.push(Frame {
             parent,
             identity,
+            site,
             instance,
             types,
             values,

@@ -99,3 +99,10 @@ pub struct Ancestor {
 pub fn value_name(class: &str) -> Name {
     smol_str::format_smolstr!("{CLASS_PREFIX}{class}")
 }
+
+impl Classes {
+    /// Drops what an error left half done.
+    pub fn recover(&mut self) {
+        self.unfinished.clear();
+    }
+}

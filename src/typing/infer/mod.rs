@@ -50,6 +50,14 @@ pub struct Inference {
     implicit_externals: NameMap<Type>,
 }
 
+impl Inference {
+    /// Drops what an error left half done.
+    pub fn recover(&mut self) {
+        self.unfinished.clear();
+        self.matched_tags.clear();
+    }
+}
+
 impl Checker<'_> {
     /// Does what had to wait until every type was known, and returns the definitions that this adds.
     pub fn settle_inference(&mut self) -> Result<Vec<Statement>> {

@@ -32,12 +32,7 @@ impl Checker<'_> {
     }
 
     /// A variable, even one that holds an inline record.
-    pub(super) fn any_variable(
-        &mut self,
-        env: &Env,
-        path: &Path,
-        span: Span,
-    ) -> Result<(Expr, Subject)> {
+    pub fn any_variable(&mut self, env: &Env, path: &Path, span: Span) -> Result<(Expr, Subject)> {
         let (place, name) = (self.place(env, &path.modules)?, &path.last);
         match self.find_at(&place, Namespace::Value, &name.name) {
             Some(Entry::Value(value, access)) => {

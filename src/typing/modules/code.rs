@@ -8,9 +8,9 @@ use crate::typing::declared::NameMap;
 use crate::typing::env::Access;
 use crate::typing::signatures::{Item, Meaning};
 use crate::typing::types::Path;
-use std::cell::RefCell;
 use std::rc::Rc;
 
+#[derive(Clone)]
 pub enum Code {
     Done(Module),
     /// With the values that are exported if they come to be checked.
@@ -19,6 +19,7 @@ pub enum Code {
     Apply(Box<Code>, Box<Code>),
 }
 
+#[derive(Clone)]
 pub enum Pending {
     Checked(Statement),
     Deferred(Rc<Deferred>),
@@ -57,7 +58,7 @@ pub fn finish_all(pending: Vec<Pending>) -> Vec<Statement> {
         match pending {
             Pending::Checked(statement) => statements.push(statement),
             Pending::Deferred(it) => {
-                statements.extend(it.statements.iter().flat_map(RefCell::take))
+                statements.extend(it.statements.iter().flat_map(|it| it.borrow().clone()))
             }
             Pending::Module(id, code) => statements.push(Statement::Module(id, code.finish())),
         }
@@ -113,11 +114,15 @@ impl Checker<'_> {
         Code::Structure(statements, exports.into(), deferred)
     }
 
-    /// The statements of the library and of the user's files, once checking is over.
-    pub fn take_statements(&mut self) -> (Vec<Statement>, Vec<Statement>) {
-        let library = std::mem::take(&mut self.modules.library.statements);
+    /// As much of the library as has been checked.
+    pub fn library_statements(&self) -> Vec<Statement> {
+        finish_all(self.modules.library.statements.clone())
+    }
+
+    /// The statements of the user's files that have been checked since the last time.
+    pub fn take_statements(&mut self) -> Vec<Statement> {
         let mut files = self.take_members();
         files.append(&mut self.modules.units.statements);
-        (finish_all(library), finish_all(files))
+        finish_all(files)
     }
 }

@@ -19,6 +19,7 @@ use crate::typing::errors::{Problem, Result};
 use crate::typing::signatures::ModuleType;
 use crate::typing::types::{Id, Path, PathKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::mem::take;
 
 #[derive(Default)]
 pub struct Members {
@@ -89,11 +90,18 @@ impl Checker<'_> {
         outcome
     }
 
+    /// Has every member that has been checked run, and returns them.
+    pub(super) fn force_checked_members(&mut self) -> Vec<Id> {
+        let members = &mut self.modules.members;
+        members.forced = members.checked.iter().map(|(_, id, _)| *id).collect();
+        members.forced.clone()
+    }
+
     /// The members' statements, once checking is over.
     pub(super) fn take_members(&mut self) -> Vec<Pending> {
-        let Members { ids, mut checked, forced, mut uses } =
-            std::mem::take(&mut self.modules.members);
-        let members: FxHashSet<Id> = ids.into_values().collect();
+        let members: FxHashSet<Id> = self.modules.members.ids.values().copied().collect();
+        let Members { checked, forced, uses, .. } = &mut self.modules.members;
+        let (mut checked, forced, mut uses) = (take(checked), take(forced), take(uses));
         let mut waiting = forced;
         waiting.extend(uses.keys().filter(|user| !members.contains(user)));
         let mut linked = FxHashSet::default();

@@ -14,6 +14,7 @@
 //! | `recursive`, `evaluation` | Recursive modules |
 //! | `items`, `code` | Collecting a structure's signature and its statements |
 //! | `units`, `members`, `prelude`, `deferred` | Files, archives, and the library |
+//! | `phrases` | What the toplevel needs of all this |
 
 mod binding;
 mod code;
@@ -28,6 +29,7 @@ mod items;
 mod lone_interfaces;
 mod members;
 mod packages;
+mod phrases;
 mod prelude;
 mod recursive;
 mod signature;

@@ -97,7 +97,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn structure_items(
+    pub(super) fn structure_items(
         &mut self,
         env: &Env,
         items: &[ast::Item],

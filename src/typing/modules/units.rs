@@ -40,6 +40,8 @@ pub struct Units {
     pub initial: Env,
     /// The user's files, in the order that they run.
     pub(super) statements: Vec<Pending>,
+    /// The modules that those belong to.
+    pub(super) finished: Vec<Id>,
     /// What each listed file defines, before its interface hides anything.
     pub implementations: Vec<ModuleType>,
     /// What each finished file on the command line defines, for MinCaml's later files.
@@ -203,6 +205,7 @@ impl Checker<'_> {
                 let code = self.load_user(id, &unit)?;
                 let statement = Pending::Module(self.core_module(id), code);
                 self.modules.units.statements.push(statement);
+                self.modules.units.finished.push(id);
             }
         }
         (self.modules.needed, self.modules.weak) = (needed, weak);
@@ -263,7 +266,7 @@ impl Checker<'_> {
     }
 
     /// The scope that `file` starts with, after each `-open`.
-    fn starting_env(&mut self, file: FileId) -> Result<Env> {
+    pub(super) fn starting_env(&mut self, file: FileId) -> Result<Env> {
         let (mut env, span) = (self.initial_env(), Span::start_of(file));
         for opened in &self.context.flags.clone().opens {
             let names = opened.split('.').map(|name| ast::Ident { name: name.into(), span });

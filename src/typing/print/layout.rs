@@ -38,7 +38,7 @@ pub const GAP: Text = Text::Gap(0);
 macro_rules! text {
     ($($part:expr),* $(,)?) => { Text::Run(vec![$(Text::from($part)),*]) };
 }
-pub(super) use text;
+pub(in crate::typing) use text;
 
 impl From<&str> for Text {
     fn from(word: &str) -> Self {

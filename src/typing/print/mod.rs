@@ -2,7 +2,8 @@
 
 mod classes;
 mod declarations;
-mod layout;
+pub mod layout;
 mod names;
 pub mod signature;
+pub mod tree;
 pub mod types;

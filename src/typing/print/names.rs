@@ -189,6 +189,11 @@ impl PathNames {
 
     fn of_id(&mut self, types: &Types, id: Id) -> String {
         let binder = &types.ids[id];
+        // Inside the signature of a module of the library, its own types need no prefix.
+        let innermost = self.scope.as_ref().and_then(|scope| scope.get(&binder.name)?.last());
+        if innermost == Some(&id) {
+            return binder.name.to_string();
+        }
         let name =
             qualify(if binder.qualifier == STDLIB { "" } else { &binder.qualifier }, &binder.name);
         let file = binder.qualifier.split('.').next().unwrap_or_default();

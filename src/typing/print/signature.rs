@@ -12,32 +12,21 @@ use itertools::Itertools;
 
 pub fn print_signature(checker: &mut Checker, module_type: &ModuleType) -> Result<String> {
     let ModuleType::Signature(signature) = module_type else { return Ok(String::new()) };
-    let items =
-        Printer { checker, types: TypePrinter::for_signatures() }.items(&signature.items)?;
+    let types = &mut TypePrinter::for_signatures();
+    let items = Printer { checker, types }.items(&signature.items)?;
     Ok(items.into_iter().map(|item| item.on_lines() + "\n").collect())
 }
 
-struct Printer<'c, 'a> {
-    checker: &'c mut Checker<'a>,
-    types: TypePrinter,
-}
-
-fn grouping(item: &Item) -> Grouping {
-    if let Item::Declared(_, grouping) = item { *grouping } else { Grouping::Alone }
+pub struct Printer<'c, 'a> {
+    pub checker: &'c mut Checker<'a>,
+    pub types: &'c mut TypePrinter,
 }
 
 impl Printer<'_, '_> {
     fn items(&mut self, items: &[Item]) -> Result<Vec<Text>> {
         let mut texts = Vec::new();
-        for group in
-            items.chunk_by(|_, next| matches!(grouping(next), Grouping::Next | Grouping::Implied))
-        {
-            let is_recursive = grouping(&group[0]) != Grouping::Alone;
-            let (ids, nothing) = (group.iter().filter_map(Item::id).collect(), Vec::new());
-            let (before, after) = if is_recursive { (ids, nothing) } else { (nothing, ids) };
-            before.into_iter().for_each(|id| self.types.paths.enter(&self.checker.types, id));
-            self.group(group, &mut texts)?;
-            after.into_iter().for_each(|id| self.types.paths.enter(&self.checker.types, id));
+        for group in Item::groups(items) {
+            texts.extend(self.enter_group(group)?);
         }
         items
             .iter()
@@ -46,7 +35,18 @@ impl Printer<'_, '_> {
         Ok(texts)
     }
 
-    fn group(&mut self, group: &[Item], texts: &mut Vec<Text>) -> Result<()> {
+    /// From here on, its names hide their namesakes.
+    pub fn enter_group(&mut self, group: &[Item]) -> Result<Vec<Text>> {
+        let (mut texts, is_recursive) = (Vec::new(), group[0].grouping() != Grouping::Alone);
+        let (ids, nothing) = (group.iter().filter_map(Item::id).collect(), Vec::new());
+        let (before, after) = if is_recursive { (ids, nothing) } else { (nothing, ids) };
+        before.into_iter().for_each(|id| self.types.paths.enter(&self.checker.types, id));
+        self.group(group, &mut texts)?;
+        after.into_iter().for_each(|id| self.types.paths.enter(&self.checker.types, id));
+        Ok(texts)
+    }
+
+    pub fn group(&mut self, group: &[Item], texts: &mut Vec<Text>) -> Result<()> {
         let types = &self.checker.types;
         let extensions = group.iter().filter_map(|item| match types.defined(item.id()?) {
             Meaning::Extension(extension) => Some(&**extension),
@@ -54,7 +54,7 @@ impl Printer<'_, '_> {
         });
         match extensions.collect::<Vec<_>>()[..] {
             [] => {}
-            [exception] if grouping(&group[0]) == Grouping::Alone => {
+            [exception] if group[0].grouping() == Grouping::Alone => {
                 texts.push(self.types.exception(types, exception))
             }
             ref extensions => texts.push(self.types.extension(types, extensions)),
@@ -69,15 +69,18 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
-    fn value(&mut self, name: &str, value: &Value) -> Result<Text> {
-        let scheme = self.checker.scheme(value)?;
+    pub fn scheme(&mut self, scheme: Type) -> Text {
         self.merge_equal_arguments(scheme);
-        let types = &self.checker.types;
-        self.types.restart(types, &[scheme]);
+        self.types.restart(&self.checker.types, &[scheme]);
+        self.types.write(&self.checker.types, scheme, Precedence::Alias)
+    }
+
+    pub fn value(&mut self, name: &str, value: &Value) -> Result<Text> {
+        let scheme = self.checker.scheme(value)?;
         let keyword = if value.external.is_some() { "external" } else { "val" };
         let symbol =
             value.external.as_ref().map(|external| text![GAP, format!("= {:?}", external.symbol)]);
-        let ty = self.types.write(types, scheme, Precedence::Alias);
+        let ty = self.scheme(scheme);
         Ok(text![format!("{keyword} {} :", value_name(name)), GAP, ty, symbol].group(2))
     }
 

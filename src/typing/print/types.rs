@@ -40,7 +40,7 @@ impl TypePrinter {
         Self::new(VariableNames::default(), PathNames::default())
     }
 
-    pub(super) fn for_signatures() -> Self {
+    pub fn for_signatures() -> Self {
         Self::new(VariableNames::marking_weak(), PathNames::scoped())
     }
 

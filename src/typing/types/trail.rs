@@ -19,7 +19,11 @@ enum Change {
 
 /// A moment to return to. It must end in [`Types::backtrack`] or [`Types::commit`].
 #[must_use]
-pub struct Snapshot(usize);
+pub struct Snapshot(usize, usize);
+
+/// How many nodes, tags and kinds there were at some moment.
+#[derive(Clone, Copy)]
+pub struct Extent(Type, TagLink, MethodKind);
 
 impl Trail {
     pub fn is_recording(&self) -> bool {
@@ -30,7 +34,7 @@ impl Trail {
 impl Types {
     pub fn snapshot(&mut self) -> Snapshot {
         self.trail.depth += 1;
-        Snapshot(self.trail.changes.len())
+        Snapshot(self.trail.changes.len(), self.trail.depth)
     }
 
     pub fn backtrack(&mut self, snapshot: Snapshot) {
@@ -45,6 +49,25 @@ impl Types {
             }
         }
         self.trail.depth -= 1;
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent(self.nodes.next_idx(), self.tag_links.next_idx(), self.method_kinds.next_idx())
+    }
+
+    /// Takes back only the changes to what was `known`. What has been made since stays as it is,
+    /// for the sake of whatever has kept it.
+    pub fn abandon(&mut self, snapshot: Snapshot, known: Extent) {
+        let mut recent = self.trail.changes.split_off(snapshot.0);
+        recent.retain(|change| match *change {
+            Change::Node(ty, _) => ty < known.0,
+            Change::Tag(link) => link < known.1,
+            Change::Kind(kind, _) => kind < known.2,
+        });
+        self.trail.changes.append(&mut recent);
+        // An error may have left later snapshots open.
+        self.trail.depth = snapshot.1;
+        self.backtrack(snapshot);
     }
 
     /// Keeps the changes since `snapshot`, unless an earlier snapshot takes them back.

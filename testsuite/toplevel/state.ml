@@ -1,0 +1,51 @@
+exception Stop of string * int list;;
+raise (Stop ("s", [ 1 ]));;
+let guard f = try f () with Stop (s, _) -> s | Not_found -> "absent" | e -> Printexc.to_string e;;
+guard (fun () -> List.assoc 1 []);;
+exception Later of int;;
+guard (fun () -> raise (Later 3));;
+let saved = Not_found and stop = Later 1;;
+(saved == Not_found, stop = Later 1, stop = Later 2, saved = Exit, List.memq Not_found [ saved ]);;
+let fresh () = let exception Local in (Local, function Local -> true | _ -> false);;
+let e1, is_first = fresh ();;
+(is_first e1, is_first (fst (fresh ())));;
+type shape = ..;;
+type shape += Circle of float | Dot;;
+[ Circle 1.; Dot ];;
+1 / 0;;
+[| 1 |].(2);;
+failwith "no";;
+raise Exit;;
+let runs = ref 0;;
+let lost = incr runs; raise Not_found;;
+!runs;;
+let rec deep n = 1 + deep (n + 1);;
+deep 0;;
+try deep 0 with Stack_overflow -> -1;;
+Printexc.register_printer (function Later n -> Some "a later one" | _ -> None);;
+raise (Later 1);;
+let table = Hashtbl.create 4;;
+for i = 1 to 100_000 do Hashtbl.replace table (i mod 1000) (string_of_int i) done;;
+Gc.compact ();;
+(Hashtbl.length table, Hashtbl.find table 7);;
+Random.init 42;;
+let one = Random.int 1000;;
+Random.int 1000;;
+Format.printf "@[<2>pending@ text";;
+Printf.printf "%d %s\n" 1 "two";;
+let many a b c d e f g h i = a + b + c + d + e + f + g + h + i;;
+let part = many 1 2 3;;
+(many 1 2 3 4 5 6 7 8 9, part 4 5 6 7 8 9, part == part, List.memq many [ many ]);;
+let held : (int -> int) option ref = ref None;;
+let ask, handle =
+  let open struct type _ Effect.t += Ask : int Effect.t end in
+  (fun () -> Effect.perform Ask),
+  fun f -> try f () with effect Ask, k -> held := Some (fun (n : int) -> Effect.Deep.continue k n); 0;;
+handle (fun () -> ask () + 1);;
+raise Exit;;
+Option.get !held 41;;
+read_line ();;
+a line for the program
+at_exit (fun () -> print_endline "at exit");;
+1;; 2;;
+#quit;;
