@@ -160,6 +160,15 @@ fn warnings_follow_ocamls_settings() {
 }
 
 #[test]
+fn a_flood_of_warnings_is_cut_short() {
+    let sandbox =
+        Sandbox::with(&[("many.ml", &format!("let () = {}()", "let x = 1 in ".repeat(5000)))]);
+    let report = sandbox.mlc("--check --error-format=short many.ml").stderr;
+    assert_eq!(report.lines().count(), 101);
+    assert_contains(&report, &["showing 100 of 5000 warnings"]);
+}
+
+#[test]
 fn help_version_manual_and_completions() {
     let sandbox = Sandbox::new();
     assert_contains(&sandbox.mlc("--help").success(), &["Examples:", "mlc --jit"]);

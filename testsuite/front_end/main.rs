@@ -37,7 +37,8 @@ fn check(source: Vec<u8>) -> Result<Verdict, &'static str> {
         };
         let checked = typing::check(&[unit], &mut sources, &mut Library, Default::default());
         let mut verdict = checked.map(|checked| checked.warnings);
-        for diagnostic in verdict.as_deref().unwrap_or_else(std::slice::from_ref) {
+        // The driver shows no more than this either.
+        for diagnostic in verdict.as_deref().unwrap_or_else(std::slice::from_ref).iter().take(100) {
             for format in [Format::Human, Format::Short, Format::Json, Format::Ocaml] {
                 assert!(render(diagnostic, &sources, format, false).contains("main.ml"));
             }
