@@ -15,6 +15,11 @@ index_vec::define_index_type! { pub struct FileId = u32; }
 /// An identifier as the programmer wrote it.
 pub type Name = smol_str::SmolStr;
 
+/// Whether a value's name is a symbol, and so needs parentheses to stand alone.
+pub fn is_symbol(name: &str) -> bool {
+    !name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+}
+
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {

@@ -2,7 +2,7 @@
 //! it is bound.
 
 use super::*;
-use crate::source::Name;
+use crate::source::{Name, is_symbol};
 use index_vec::IndexVec;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -117,8 +117,7 @@ fn show_member(names: &dyn Names, owner: &ModulePath, name: &str) -> String {
 }
 
 fn value_name(name: &str) -> String {
-    let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
-    if is_word { name.into() } else { format!("( {name} )") }
+    if is_symbol(name) { format!("( {name} )") } else { name.into() }
 }
 
 /// Lines are indented no further than this, or a deep tree would take quadratic space.

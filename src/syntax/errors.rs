@@ -53,11 +53,8 @@ const KEYWORD_PAIRS: &[Pair] = &[
 
 impl Failure<'_> {
     pub fn explain(&self) -> Diagnostic {
-        self.keyword_as_name()
-            .or_else(|| unsupported::recognise(self))
+        unsupported::recognise(self)
             .or_else(|| slips::recognise(self))
-            .or_else(|| self.else_after_semicolon())
-            .or_else(|| self.usual_slip())
             .or_else(|| self.unclosed_bracket())
             .or_else(|| self.missing_keyword())
             .unwrap_or_else(|| self.unexpected())
@@ -76,90 +73,17 @@ impl Failure<'_> {
     }
 
     /// The refused token, or the last one if the file ended.
-    fn place(&self) -> Span {
+    pub fn place(&self) -> Span {
         self.after.first().or(self.before.last()).expect("an empty file parses").span
     }
 
-    fn error(&self, message: impl Into<String>) -> Diagnostic {
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message, self.place(), "")
     }
 
     /// Whether an operator could have come next, because an expression has just ended.
-    fn follows_expression(&self) -> bool {
+    pub fn follows_expression(&self) -> bool {
         self.expects("infix") && self.expects(",")
-    }
-
-    fn keyword_as_name(&self) -> Option<Diagnostic> {
-        let ([.., previous], [found, next, ..]) = (self.before, self.after) else { return None };
-        let word = self.text(*found);
-        let is_keyword = found.kind != Kind::Lower && word.bytes().all(|c| c.is_ascii_lowercase());
-        let binds = matches!(previous.kind, Kind::Let | Kind::Rec | Kind::And | Kind::Fun)
-            || matches!(next.kind, Kind::Equal | Kind::Arrow | Kind::Colon);
-        (is_keyword && binds && self.expects("name") && !self.expects("begin")).then(|| {
-            self.error(format!("`{word}` is a keyword, so it cannot be a name"))
-                .with_help(format!("try `{word}_`"))
-        })
-    }
-
-    /// `if a then b; c else d`.
-    fn else_after_semicolon(&self) -> Option<Diagnostic> {
-        self.after.first().filter(|found| found.kind == Kind::Else && !self.expects("then"))?;
-        let then = first_unmatched(self.at_this_level(), &[Kind::Then], &[Kind::Else])?;
-        let branch = self.at_this_level().take_while(|token| token.span != then.span);
-        let is_semicolon = |kind| matches!(kind, Kind::Semicolon | Kind::TrailingSemicolon);
-        let semicolon = branch.filter(|token| is_semicolon(token.kind)).last()?;
-        let help = match semicolon.kind {
-            Kind::TrailingSemicolon => "remove the `;`",
-            _ => "put `begin` and `end` around the statements between `then` and `else`",
-        };
-        let error = Diagnostic::error("`else` without `if`", self.place(), "no `if` is open here");
-        Some(error.with_label(semicolon.span, "this `;` ends the `if`").with_help(help))
-    }
-
-    fn usual_slip(&self) -> Option<Diagnostic> {
-        let (previous, found) = (self.before.last()?, self.after.first()?);
-        let (message, help) = match found.kind {
-            Kind::In if self.expects(";;") => (
-                "this `in` follows a top-level definition",
-                "put `;;` before its `let` to start an expression, or remove the `in`",
-            ),
-            Kind::LeftArrow if self.follows_expression() => {
-                ("only a field or an element can be assigned with `<-`", "use `:=` to change a ref")
-            }
-            Kind::Quote if self.expects("char") => (
-                "a character literal holds exactly one byte",
-                "write a string between double quotes",
-            ),
-            Kind::InfixOperator
-                if self.expects("<") && self.expects("'")
-                    || self.expects(">") && !self.follows_expression() =>
-            {
-                (
-                    "these signs are read as one operator",
-                    "put spaces around the `<` and `>` of an object type",
-                )
-            }
-            Kind::Arrow if self.expects("*") && self.expects("constraint") => {
-                ("a function type needs parentheses here", "write `C of (a -> b)`")
-            }
-            Kind::Bar if self.expects("constraint") && previous.kind == Kind::Lower => (
-                "this `|` follows a type, not a constructor",
-                "constructors start with a capital letter",
-            ),
-            Kind::Equal if self.expects("->") => (
-                "expected `->`, but found `=`",
-                "`->` comes before the body of a `fun` or of a case",
-            ),
-            Kind::Equal if self.expects(".") && previous.kind == Kind::Upper => (
-                "the name before this `=` cannot start with a capital",
-                "only constructors and modules do",
-            ),
-            Kind::Comma if self.expects("}") => {
-                ("expected `;`, but found `,`", "`;` separates the fields of a record")
-            }
-            _ => return None,
-        };
-        Some(self.error(message).with_help(help))
     }
 
     fn unclosed_bracket(&self) -> Option<Diagnostic> {

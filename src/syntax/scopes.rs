@@ -9,7 +9,7 @@
 //! ```
 
 use super::ast::*;
-use crate::source::{FileId, SourceFile, Span};
+use crate::source::{FileId, SourceFile, Span, is_symbol};
 
 const ANONYMOUS: &str = ".(fun)";
 
@@ -97,8 +97,8 @@ impl Scopes {
         let is_named = is_in_structure || function_in(&binding.value).is_some();
         match variable_in(&binding.pattern).filter(|_| is_named) {
             Some(name) => {
-                let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
-                let suffix = if is_word { format!(".{name}") } else { format!(".({name})") };
+                let suffix =
+                    if is_symbol(name) { format!(".({name})") } else { format!(".{name}") };
                 self.within(binding.span, &suffix, |this| this.named_value(&binding.value));
             }
             None => self.expr(&binding.value),

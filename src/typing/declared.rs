@@ -185,6 +185,13 @@ impl TypeDeclaration {
     }
 }
 
+impl ConstructorDeclaration {
+    /// Those of its arguments, and then its result if that is written.
+    pub fn types(&self) -> Vec<Type> {
+        self.arguments.types().into_iter().chain(self.result).collect()
+    }
+}
+
 impl Arguments {
     /// The types of the arguments, or of the fields of the inline record.
     pub fn types(&self) -> Vec<Type> {

@@ -5,7 +5,7 @@
 //! | `types`, `declared`, `signatures`, `descriptions` | Types, declarations and signatures, as data |
 //! | `solve` | Levels, instances, abbreviations, unification and GADT equations |
 //! | `relations` | Whether a type is more general than, equal to or a subtype of another |
-//! | `checker`, `env`, `lookup`, `predefined` | The checker's state, and what names mean |
+//! | `checker`, `env`, `lookup`, `disambiguation`, `predefined` | The checker's state, and what names mean |
 //! | `annotation`, `declaration`, `variance` | Written types, and declarations of types and exceptions |
 //! | `infer`, `format` | Expressions and patterns |
 //! | `classes` | Objects and classes |
@@ -22,6 +22,7 @@ mod classes;
 mod declaration;
 mod declared;
 mod descriptions;
+mod disambiguation;
 mod env;
 mod errors;
 mod exhaustiveness;

@@ -78,7 +78,7 @@ impl Checker<'_> {
     fn evaluated_once(&mut self, name: &str, value: Expr) -> Expr {
         let (span, mut hoisted) = (value.span, Vec::new());
         let variable = self.save(name, value, &mut hoisted);
-        self.modules.library.hoist(hoisted);
+        self.modules.library.extend(hoisted);
         self.read(variable, span)
     }
 

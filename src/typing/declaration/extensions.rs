@@ -1,6 +1,5 @@
 //! Exceptions, and the constructors that `+=` adds to other extensible types.
 
-use super::constructor_types;
 use super::variances::{Mark, marks};
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident};
@@ -95,7 +94,7 @@ impl Checker<'_> {
                 this.with_type_variables(variables, |this| this.extension(env, target, extension))
             })?;
             let ExtensionDeclaration { parameters, constructor, .. } = &declaration;
-            let types = constructor_types(constructor);
+            let types = constructor.types();
             parameters.iter().chain(&types).for_each(|&ty| self.generalise(ty));
             if constructor.result.is_none() {
                 self.check_bound(parameters, &types, constructor.span)?;

@@ -14,12 +14,13 @@ mod properties;
 mod representation;
 mod stand_ins;
 mod variances;
+mod with_type;
 
 pub use definition::is_private_row;
 pub use externals::Convention;
 
 use super::checker::Checker;
-use super::declared::{ConstructorDeclaration, Kind, TypeDeclaration};
+use super::declared::{Kind, TypeDeclaration};
 use super::env::{Entry, Env, Namespace};
 use super::errors::declarations::{DeclarationProblem, Difference};
 use super::errors::{Problem, Result};
@@ -185,12 +186,6 @@ impl Checker<'_> {
         declaration
     }
 
-    /// The abstract type that ends the private row `written`, in a `with type`.
-    pub fn row_type(&mut self, id: Id, written: &ast::TypeDeclaration) -> TypeDeclaration {
-        let variance = marks(&written.parameters).iter().map(|mark| mark.variance).collect();
-        TypeDeclaration { variance, ..self.opaque_type(id, written) }
-    }
-
     /// `type id = ty`.
     pub fn abbreviation(&mut self, id: Id, ty: Type) -> TypeDeclaration {
         let opaque = TypeDeclaration::opaque(id, Vec::new(), self.types.ids[id].span);
@@ -259,7 +254,7 @@ impl Checker<'_> {
             Kind::Record(fields) => types.extend(fields.iter().map(|field| field.ty)),
             Kind::Variant(constructors) => {
                 let ordinary = constructors.iter().filter(|it| it.result.is_none());
-                types.extend(ordinary.flat_map(constructor_types));
+                types.extend(ordinary.flat_map(|it| it.types()));
             }
             Kind::Abstract | Kind::Extensible => {}
         }
@@ -304,54 +299,6 @@ impl Checker<'_> {
         self.includes_type(&original, original_path, copy).map_err(fail)
     }
 
-    /// The declaration that `with type` gives to `id`, in place of the signature's `old` one.
-    pub fn with_type(
-        &mut self,
-        env: &Env,
-        written: &ast::TypeDeclaration,
-        id: Id,
-        old: &TypeDeclaration,
-        row: Option<Path>,
-    ) -> Result<TypeDeclaration> {
-        let span = written.name.span;
-        let mut new = self.deeper(|this| {
-            let mut new = this.read_declaration(env, written, id, row)?;
-            if new.parameters.len() == old.parameters.len() {
-                this.inherit_definition(&mut new, old, written)?;
-            }
-            Ok::<_, super::errors::Error>(new)
-        })?;
-        declared_types(&new).into_iter().for_each(|ty| self.generalise(ty));
-        self.check_closed(&new, span)?;
-        if is_private_row(written) {
-            let path = self.types.id_path(id);
-            self.name_recursion(&mut new, path);
-        }
-        let marks = marks(&written.parameters);
-        self.check_variance(&new, &marks, span)?;
-        new.variance = self.variance_of(&new, &marks);
-        new.immediacy = self.immediacy_of(&new);
-        new.separability = self.separability_of(&new, span)?;
-        Ok(new)
-    }
-
-    /// `with type` keeps the constraints, constructors and fields that the signature gave.
-    fn inherit_definition(
-        &mut self,
-        new: &mut TypeDeclaration,
-        old: &TypeDeclaration,
-        written: &ast::TypeDeclaration,
-    ) -> Result<()> {
-        let old = old.map(&mut self.instantiator());
-        self.constrain_parameters(&new.parameters, &old.parameters, &written.parameters)?;
-        if !old.is_abstract() {
-            let (parameters, manifest) = (new.parameters.clone(), new.manifest);
-            let is_private = old.is_private || new.is_private;
-            *new = TypeDeclaration { parameters, manifest, is_private, span: new.span, ..old };
-        }
-        Ok(())
-    }
-
     fn instantiator(&mut self) -> Instantiator<'_> {
         Instantiator { copier: Copier::instance(self.context.level), types: &mut self.types }
     }
@@ -363,17 +310,9 @@ fn declared_types(declaration: &TypeDeclaration) -> Vec<Type> {
     types.extend(declaration.manifest);
     match &declaration.kind {
         Kind::Record(fields) => types.extend(fields.iter().map(|field| field.ty)),
-        Kind::Variant(constructors) => {
-            types.extend(constructors.iter().flat_map(constructor_types))
-        }
+        Kind::Variant(constructors) => types.extend(constructors.iter().flat_map(|it| it.types())),
         Kind::Abstract | Kind::Extensible => {}
     }
-    types
-}
-
-fn constructor_types(constructor: &ConstructorDeclaration) -> Vec<Type> {
-    let mut types = constructor.arguments.types();
-    types.extend(constructor.result);
     types
 }
 

@@ -3,6 +3,7 @@
 mod clash;
 pub mod classes;
 pub mod declarations;
+mod hints;
 mod mismatch;
 pub mod modules;
 mod names;

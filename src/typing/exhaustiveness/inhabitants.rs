@@ -180,10 +180,8 @@ impl Search<'_, '_> {
         }
         let (path, _) = self.checker.concrete_declaration(ty)?;
         let record = self.checker.record_of(path)?;
-        let types: Vec<Type> =
-            record.fields.iter().map(|it| it.ty).chain([record.result]).collect();
-        let mut types = self.checker.instances(&types);
-        self.checker.unify(types.pop()?, ty).ok()?;
+        let (result, types) = self.checker.record_instance(&record);
+        self.checker.unify(result, ty).ok()?;
         Some(types.into_iter().map(|field| self.checker.instance_poly(field, false).1).collect())
     }
 }

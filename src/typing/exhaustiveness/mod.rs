@@ -79,7 +79,8 @@ impl Checker<'_> {
             self.warn(missed_value(&example.show(self), arms, span, matching));
         }
         let mut unused = Vec::new();
-        for (arm, is_reachable) in arms.iter().zip(is_reachable).filter(|it| !it.0.is_refutation) {
+        let cases = arms.iter().zip(is_reachable).filter(|(arm, _)| !arm.is_refutation);
+        for (arm, is_reachable) in cases {
             if is_reachable {
                 find_unused_alternatives(arm.pattern, &useful, &mut unused);
             } else {

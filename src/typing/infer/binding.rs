@@ -1,10 +1,20 @@
 //! `let` and `let rec`, which is where types become polymorphic.
+//!
+//! The value is checked one level deeper than the `let`. Unification lowers a variable's level when
+//! it meets something older, so those that are still deep afterwards belong to the value alone.
+//!
+//! ```ocaml
+//! fun x ->                  (* x : 'a, at level 1 *)
+//!   let pair y = (x, y)     (* y : 'b, at level 2 *)
+//!   in ..                   (* only 'b is generalised: pair : 'b. 'b -> 'a * 'b *)
+//! ```
 
 use super::build::block;
 use super::expression::with_type;
 use super::pattern::{Bound, contains, has_tags};
 use crate::core::{Binding, Expr, Pattern, PatternKind, Statement, VariableId};
 use crate::diagnostic::Warning;
+use crate::source::is_symbol;
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, qualify};
 use crate::typing::env::Env;
@@ -263,8 +273,7 @@ impl Checker<'_> {
             self.inference
                 .unfinished
                 .extend(is_function.then(|| (name.clone(), binding.pattern.span)));
-            let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
-            let name = if is_word { name.to_string() } else { format!("({name})") };
+            let name = if is_symbol(name) { format!("({name})") } else { name.to_string() };
             context.definition = qualify(&context.definition, &name);
             context.named_function = Some(bare.span);
         }

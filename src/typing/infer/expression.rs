@@ -1,8 +1,6 @@
-//! The forms of expression that need no file of their own.
+//! Hands each form of expression to its file, and checks those that need none of their own.
 
-use super::build::{block, cast};
-use crate::core::{Expr, ExprKind, For, Statement};
-use crate::diagnostic::Warning;
+use crate::core::{Expr, ExprKind};
 use crate::source::Span;
 use crate::syntax::ast::{self, Label, Literal};
 use crate::typing::checker::Checker;
@@ -136,148 +134,9 @@ impl Checker<'_> {
         )
     }
 
-    pub(super) fn condition(&mut self, env: &Env, condition: &ast::Expr) -> Result<Expr> {
-        let expected = Reason::Condition.expects(self.bool_type());
-        self.check(env, condition, expected)
-    }
-
-    fn conditional(
-        &mut self,
-        env: &Env,
-        condition: &ast::Expr,
-        then: &ast::Expr,
-        otherwise: Option<&ast::Expr>,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let condition = Box::new(self.condition(env, condition)?);
-        let Some(otherwise) = otherwise else {
-            let unit = Reason::NoElse(condition.span).expects(self.unit_type());
-            let then = Box::new(self.check(env, then, unit)?);
-            return self.of_unit_type(ExprKind::If(condition, then, None), span, expected);
-        };
-        let later = self.expected_after(expected, Reason::Branch(result_span(then)));
-        let then = self.check(env, then, expected)?;
-        let otherwise = self.check(env, otherwise, later)?;
-        // If either branch depends on an equation, so does the whole.
-        self.require(
-            Subject::Expression,
-            otherwise.span,
-            otherwise.ty,
-            later.reason.expects(then.ty),
-        )?;
-        Ok(Expr {
-            ty: then.ty,
-            kind: ExprKind::If(condition, Box::new(then), Some(Box::new(otherwise))),
-            span,
-        })
-    }
-
     /// If nothing is expected yet, the first of several alternatives is the `reason` for the rest.
     pub(super) fn expected_after(&self, expected: Expected, reason: Reason) -> Expected {
         if self.types.is_variable(expected.ty) { reason.expects(expected.ty) } else { expected }
-    }
-
-    fn while_loop(
-        &mut self,
-        env: &Env,
-        condition: &ast::Expr,
-        body: &ast::Expr,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let (condition, body) = (self.condition(env, condition)?, self.effect(env, body)?);
-        let never_ends = self.is_constant(&condition, "true");
-        let kind = ExprKind::While(Box::new(condition), Box::new(body));
-        let unit = self.unit_type();
-        if !never_ends || self.types.head(expected.ty) == self.types.head(unit) {
-            return self.of_unit_type(kind, span, expected);
-        }
-        // `while true do .. done` has any type.
-        let endless = Statement::Eval(Expr { kind, ty: unit, span });
-        let unreached =
-            Expr { kind: ExprKind::AssertFailure, ty: self.instance(expected.ty), span };
-        self.judge(span, false);
-        Ok(block(vec![endless], unreached, span))
-    }
-
-    fn is_constant(&self, expr: &Expr, name: &str) -> bool {
-        matches!(expr.kind, ExprKind::Construct(id, _) if self.core_types().constructors[id].name == name)
-    }
-
-    fn for_loop(
-        &mut self,
-        env: &Env,
-        header: &ast::For,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let [first, last] = [(); 2].map(|_| Reason::LoopBound.expects(self.int_type()));
-        let (first, last) =
-            (self.check(env, &header.first, first)?, self.check(env, &header.last, last)?);
-        let name = match &header.index.kind {
-            ast::PatternKind::Variable(name) => name.as_str(),
-            _ => "_",
-        };
-        let (mut env, ty) = (env.clone(), self.int_type());
-        let index = self.new_variable(name, ty, header.index.span);
-        self.bind_variables(&mut env, &[index]);
-        self.watch(vec![index], Warning::UnusedForIndex);
-        let (body, is_upward) = (self.effect(&env, &header.body)?, header.is_upward);
-        let kind = ExprKind::For(Box::new(For { index, first, last, is_upward, body }));
-        self.of_unit_type(kind, span, expected)
-    }
-
-    /// What an annotation asks for, with generic structure.
-    pub(super) fn annotated_type(&mut self, env: &Env, annotation: &ast::Type) -> Result<Expected> {
-        let ty = self.deeper(|this| this.annotation(env, annotation))?;
-        self.generalise_structure(ty);
-        Ok(Reason::Annotation(annotation.span).expects(ty))
-    }
-
-    pub(super) fn annotated(
-        &mut self,
-        env: &Env,
-        inner: &ast::Expr,
-        annotation: &ast::Type,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let written = self.annotated_type(env, annotation)?;
-        let (inner, ty) = (self.check_argument(env, inner, written)?, self.instance(written.ty));
-        self.conform(Subject::Expression, self.retype(inner, ty), expected)
-    }
-
-    fn coercion(
-        &mut self,
-        env: &Env,
-        inner: &ast::Expr,
-        from: Option<&ast::Type>,
-        to: &ast::Type,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let (inner, ty) = match from {
-            Some(from) => {
-                let (source, target) = self.coerce_between(env, from, to, span)?;
-                let inner =
-                    self.check_argument(env, inner, Reason::Annotation(from.span).expects(source))?;
-                (inner, self.instance(target))
-            }
-            None => {
-                let inner = self.deeper(|this| this.infer(env, inner))?;
-                let parts = self.types.reachable(&[inner.ty]);
-                let is_fresh =
-                    parts.iter().all(|&part| self.types.level(part) > self.context.level);
-                self.lower_here(inner.ty, inner.span)?;
-                let outline = self.outline_of_type(env, to)?;
-                let ty = match self.coerce_self(&inner, outline, span) {
-                    true => self.annotation(env, to)?,
-                    false => self.coerce_to(env, inner.ty, is_fresh, to, inner.span)?,
-                };
-                (inner, ty)
-            }
-        };
-        self.conform(Subject::Expression, cast(inner, ty), expected)
     }
 
     /// Brings the type of the expression at `span` back to the present level.
@@ -285,27 +144,6 @@ impl Checker<'_> {
         let outcome = self.lower(ty, self.context.level);
         let (subject, expected) = (Subject::Expression, Expected::inferred(ty));
         outcome.map_err(|clash| Problem::Mismatch { subject, found: ty, expected, clash }.at(span))
-    }
-
-    fn assertion(
-        &mut self,
-        env: &Env,
-        condition: &ast::Expr,
-        span: Span,
-        expected: Expected,
-    ) -> Result<Expr> {
-        let condition = self.condition(env, condition)?;
-        let failure = |ty| Expr { kind: ExprKind::AssertFailure, ty, span };
-        if self.is_constant(&condition, "false") {
-            return Ok(failure(self.instance(expected.ty)));
-        }
-        let unit = self.unit_type();
-        let success = Box::new(self.construct("()", Vec::new(), unit, span));
-        if self.context.flags.skips_assertions {
-            return self.of_unit_type(success.kind, span, expected);
-        }
-        let kind = ExprKind::If(Box::new(condition), success, Some(Box::new(failure(unit))));
-        self.of_unit_type(kind, span, expected)
     }
 
     /// `lazy e` is `Mlc_lazy.make (fun () -> e)`, or `Mlc_lazy.from_val e` if `e` takes no work.

@@ -8,11 +8,13 @@
 //! expression then meets its own instance, and what a GADT's equation does to one leaves the others
 //! alone. The type of a finished expression is never generic.
 
+mod annotated;
 mod application;
 mod binding;
 mod block;
 pub mod build;
 mod cases;
+mod control;
 mod data;
 mod effects;
 mod expansive;
@@ -23,6 +25,7 @@ mod let_operator;
 mod mincaml;
 mod outline;
 pub mod pattern;
+mod polymorphic;
 mod records;
 mod variable;
 

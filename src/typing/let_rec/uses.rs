@@ -1,4 +1,8 @@
 //! How much evaluating an expression needs of each name in it.
+//!
+//! ```text
+//! fun () -> x      nothing yet           1 :: x      its address           f x      its contents
+//! ```
 
 use super::{Allocator, Bound, is_function};
 use crate::core::{Binding, Case, ConstructorId, Expr, ExprKind, Module, ModuleId, ModulePath};

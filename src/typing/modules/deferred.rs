@@ -30,12 +30,6 @@ pub struct Library {
 
 impl Library {
     /// Adds statements that mention only the library, so that they run once.
-    pub fn hoist(&mut self, statements: Vec<Statement>) {
-        self.statements.extend(statements.into_iter().map(Pending::Checked));
-    }
-}
-
-impl Library {
     pub fn extend(&mut self, statements: Vec<Statement>) {
         self.statements.extend(statements.into_iter().map(Pending::Checked));
     }

@@ -2,6 +2,11 @@
 //!
 //! Each name that the wanted signature declares is first made to stand for the module's item of
 //! that name. After that the items can be compared two by two.
+//!
+//! ```text
+//! struct type t = int let zero = 0 end    :    sig type t val zero : t end
+//! the wanted `t` becomes the module's, and then `zero : int` is as general as `zero : t`
+//! ```
 
 use super::contents::Contents;
 use super::deferred::{LazyScheme, Source};

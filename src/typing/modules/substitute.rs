@@ -1,5 +1,9 @@
 //! Substitution: a copy of a module type, with some paths replaced.
 //!
+//! ```text
+//! sig type t = X.t list val x : t end     with X as M     =>     sig type t' = M.t list val x : t' end
+//! ```
+//!
 //! An `Id` means the same thing everywhere, so the copy of each signature and functor has new ones.
 //! The type of a value is copied only when it is needed, and most never are.
 

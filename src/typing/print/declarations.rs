@@ -23,7 +23,7 @@ impl TypePrinter {
         let mut shown = Vec::from_iter(*manifest);
         match kind {
             Kind::Variant(constructors) => {
-                shown.extend(constructors.iter().flat_map(constructor_types))
+                shown.extend(constructors.iter().flat_map(|it| it.types()))
             }
             Kind::Record(fields) => shown.extend(fields.iter().map(|field| field.ty)),
             Kind::Abstract | Kind::Extensible => {}
@@ -159,7 +159,7 @@ impl TypePrinter {
     }
 
     pub(super) fn exception(&mut self, types: &Types, exception: &ExtensionDeclaration) -> Text {
-        self.restart(types, &constructor_types(&exception.constructor));
+        self.restart(types, &exception.constructor.types());
         text!["exception ", self.constructor(types, &exception.constructor)].group(2)
     }
 
@@ -168,7 +168,7 @@ impl TypePrinter {
         let (mut head, mut constructors) = (None, Vec::new());
         for extension in group {
             self.restart(types, &extension.parameters);
-            let used = constructor_types(&extension.constructor);
+            let used = extension.constructor.types();
             used.iter().for_each(|&ty| self.survey(types, ty));
             let names = self.name_parameters(types, &extension.parameters, &used);
             head.get_or_insert_with(|| parameterised(names, self.path(types, extension.extended)));
@@ -178,10 +178,6 @@ impl TypePrinter {
         text!["type ", head, equals, Text::Gap(2), Text::join(constructors, text![GAP, "| "])]
             .styled(Style::All, 2)
     }
-}
-
-fn constructor_types(constructor: &ConstructorDeclaration) -> Vec<Type> {
-    constructor.arguments.types().into_iter().chain(constructor.result).collect()
 }
 
 fn occurs(types: &Types, variable: Type, ty: Type, seen: &mut Vec<Type>) -> bool {

@@ -1,4 +1,10 @@
 //! Copies of types: the instance of a scheme at each use, and the renaming of paths.
+//!
+//! An instance copies only the generic nodes, and each of them once. Here `'w` is not generic:
+//!
+//! ```text
+//! 'a -> 'a * 'w list      =>      'b -> 'b * 'w list      (the very same node for `'w list`)
+//! ```
 
 use super::{Clash, SELF_MARKER};
 use crate::typing::checker::Checker;

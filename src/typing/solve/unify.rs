@@ -1,5 +1,9 @@
 //! Unification, which makes two types equal by solving for their variables.
 //!
+//! ```text
+//! 'a list -> int   and   float list -> 'b      link 'a to float, and 'b to int
+//! ```
+//!
 //! Compound types that prove equal are linked too. So no pair is compared twice, a cycle is followed
 //! once, and a type that depends on a GADT's equation passes that on to each type that it meets.
 

@@ -1,4 +1,4 @@
-//! Patterns for constructors and records, and the types that a GADT's constructor brings to light.
+//! Patterns for constructors, and the types that a GADT's constructor brings to light.
 //!
 //! ```ocaml
 //! type _ term = Pair : 'a term * 'b term -> ('a * 'b) term | App : ('a -> 'b) term * 'a term -> 'b term
@@ -10,17 +10,15 @@
 use super::{Checked, Outline, Walk};
 use crate::core::{Pattern, PatternKind};
 use crate::diagnostic::Warning;
-use crate::source::{Name, Span};
+use crate::source::Span;
 use crate::syntax::ast;
 use crate::typing::checker::Checker;
-use crate::typing::declared::{Nature, TypeDeclaration};
-use crate::typing::descriptions::{Record, Variant};
-use crate::typing::env::{Entry, Env};
+use crate::typing::declared::Nature;
+use crate::typing::descriptions::Variant;
+use crate::typing::env::Env;
 use crate::typing::errors::patterns::PatternProblem;
 use crate::typing::errors::{Expected, Problem, Result, Subject};
-use crate::typing::signatures::Meaning;
-use crate::typing::types::{Path, Shape, Type};
-use std::rc::Rc;
+use crate::typing::types::{Shape, Type};
 
 /// The predefined exceptions whose arguments OCaml does not promise to keep as they are.
 const HAVE_MESSAGES: [&str; 5] =
@@ -223,149 +221,5 @@ impl Checker<'_> {
         outcome.map_err(|clash| {
             Problem::Mismatch { subject: Subject::Pattern, found, expected, clash }.at(span)
         })
-    }
-
-    /// The types of a constructor's `arguments`, as the annotation on all of them writes them.
-    fn annotate_arguments(
-        &mut self,
-        arguments: &[Type],
-        written: Type,
-        span: Span,
-    ) -> Result<Vec<Type>> {
-        let whole = if let [only] = arguments { *only } else { self.tuple_type(arguments) };
-        let found = self.instance(written);
-        self.require(Subject::Pattern, span, found, Expected::inferred(whole))?;
-        let written = self.instance(written);
-        Ok(match self.expanded_shape(written) {
-            Shape::Tuple(parts) if arguments.len() > 1 => parts.to_vec(),
-            _ => vec![written],
-        })
-    }
-
-    /// Makes the `a` of `C (type a)` stand for a variable, until the annotation says what it is.
-    fn name_unknown_type(&mut self, walk: &mut Walk, name: &ast::Ident) -> (Path, Type) {
-        let path = self.new_local_type(&name.name, name.span, walk.scope, Nature::LocallyAbstract);
-        let variable = self.fresh_type();
-        self.set_manifest(path, Some(variable));
-        walk.env.add(name.name.clone(), Entry::Type(path));
-        walk.types.push((name.name.clone(), path));
-        (path, variable)
-    }
-
-    fn set_manifest(&mut self, local: Path, manifest: Option<Type>) {
-        if let Some((id, declared)) = self.types.path_id(local).zip(self.type_declaration(local)) {
-            self.define(
-                id,
-                Meaning::Type(Rc::new(TypeDeclaration { manifest, ..(*declared).clone() })),
-            );
-        }
-    }
-
-    /// Each existential must have taken one of the names. Any other name is for a type that this
-    /// pattern's equations made.
-    fn settle_named_types(
-        &mut self,
-        mut named: Vec<(Path, Type)>,
-        existentials: &[Type],
-        walk: &Walk,
-        span: Span,
-    ) -> Result<()> {
-        let mut taken: Vec<Path> = named.iter().map(|(path, _)| *path).collect();
-        let youngest = taken.iter().copied().max();
-        for &existential in existentials {
-            let end = self.expand(existential);
-            let is_its_name = |&(_, variable): &(Path, Type)| {
-                self.types.same(variable, end) && self.types.is_variable(end)
-            };
-            let position = named.iter().position(is_its_name);
-            let (path, variable) =
-                named.remove(position.ok_or_else(|| PatternProblem::UnnamedExistential.at(span))?);
-            self.set_manifest(path, None);
-            let abstract_type = self.named_type(path, &[]);
-            self.require(Subject::Pattern, span, abstract_type, Expected::inferred(variable))?;
-        }
-        for (path, variable) in named {
-            let ty = self.expand(variable);
-            let is_new =
-                |made: &Path| Some(*made) > youngest && self.types.path_scope(*made) == walk.scope;
-            let Some(made) =
-                self.types.head(ty).filter(is_new).filter(|made| !taken.contains(made))
-            else {
-                let name: Name = self.types.path_name(path).clone();
-                return Err(PatternProblem::NotExistential(name, ty).at(span));
-            };
-            taken.push(made);
-            let manifest = self.duplicate(ty);
-            self.set_manifest(path, Some(manifest));
-        }
-        Ok(())
-    }
-
-    /// An inline record is its variant, so the pattern for the `record` must test the constructor.
-    fn test_constructor(&mut self, record: Pattern, variant: &Variant) -> Result<Pattern> {
-        let Pattern { kind, ty, span } = record;
-        let mut tested = |kind| self.test_constructor(Pattern { kind, ty, span }, variant);
-        let kind = match kind {
-            PatternKind::Variable(it) => {
-                PatternKind::Alias(Box::new(tested(PatternKind::Any)?), it)
-            }
-            PatternKind::Alias(inner, it) => PatternKind::Alias(Box::new(tested(inner.kind)?), it),
-            PatternKind::Or(all) => {
-                PatternKind::Or(all.into_iter().map(|it| tested(it.kind)).collect::<Result<_>>()?)
-            }
-            PatternKind::Any => {
-                let record = variant.inline_record.and_then(|path| self.record_of(path));
-                let (found, types) =
-                    self.record_pattern_instance(&record.expect("it has an inline record"));
-                self.require(Subject::Pattern, span, found, Expected::inferred(ty))?;
-                let fields =
-                    types.into_iter().map(|ty| Pattern { kind: PatternKind::Any, ty, span });
-                PatternKind::Construct(self.variant_id(variant), fields.collect())
-            }
-            fields => fields,
-        };
-        Ok(Pattern { kind, ty, span })
-    }
-
-    /// The type of a record and those of its fields, polymorphic ones instantiated too.
-    pub(super) fn record_pattern_instance(&mut self, record: &Record) -> (Type, Vec<Type>) {
-        let declared: Vec<Type> =
-            record.fields.iter().map(|field| field.ty).chain([record.result]).collect();
-        let mut types = self.instances(&declared);
-        let result = types.remove(record.fields.len());
-        (result, types.into_iter().map(|ty| self.instance_poly(ty, false).1).collect())
-    }
-
-    pub(super) fn record_pattern(
-        &mut self,
-        walk: &mut Walk,
-        given: &[(ast::Path, ast::Pattern)],
-        span: Span,
-        expected: Expected,
-    ) -> Result<Checked> {
-        let paths: Vec<_> = given.iter().map(|(path, _)| path).collect();
-        let (record, indices) = self.choose_record(&walk.env, &paths, Some(expected.ty), false)?;
-        let (found, types) = self.deeper(|this| {
-            let (found, types) = this.record_pattern_instance(&record);
-            this.require(Subject::Pattern, span, found, expected).map(|()| (found, types))
-        })?;
-        self.generalise_structure(found);
-        types.iter().for_each(|&ty| self.generalise_structure(ty));
-        let mut fields: Vec<_> =
-            types.iter().map(|&ty| Pattern { kind: PatternKind::Any, ty, span }).collect();
-        let mut outlines: Vec<_> = types.iter().map(|_| None).collect();
-        // Equations flow from each field to those that are declared after it.
-        let mut written: Vec<_> = indices.into_iter().zip(given).collect();
-        written.sort_by_key(|(index, _)| *index);
-        for (index, (_, pattern)) in written {
-            let (pattern, outline) = self.subpattern(walk, pattern, expected.part(types[index]))?;
-            (fields[index], outlines[index]) = (pattern, Some(outline));
-        }
-        let (kind, ty) =
-            (PatternKind::Construct(self.record_id(&record), fields), self.instance(found));
-        let is_fixed = record.is_private || record.is_inline;
-        let outline =
-            if is_fixed { Outline::Exactly(ty) } else { Outline::Record(record, ty, outlines) };
-        Ok((Pattern { kind, ty, span }, outline))
     }
 }

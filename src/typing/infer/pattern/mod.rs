@@ -6,6 +6,8 @@
 mod alias;
 mod alternatives;
 mod constructors;
+mod named_types;
+mod records;
 mod tags;
 
 use crate::core::{Pattern, PatternKind, VariableId};
