@@ -60,10 +60,6 @@ impl Writer<'_, '_> {
         let is_global_module =
             unbound.namespace == Namespace::Module && unbound.searched.contains(&"Stdlib".into());
         let path = module.map_or(name.to_string(), |module| format!("{module}.{name}"));
-        if is_global_module && OCAML_MODULES.split(' ').any(|module| module == name) {
-            let message = format!("OCaml has the {noun} `{path}`, but mlc's library does not");
-            return Diagnostic::error(message, span, "not available");
-        }
         if is_global_module {
             unbound.known.extend(OCAML_MODULES.split(' ').map(Name::from));
         }

@@ -1,1 +1,0 @@
-let () = Dynlink.loadfile "plugin.cmxs"
