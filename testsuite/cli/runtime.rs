@@ -146,7 +146,9 @@ fn a_program_that_is_assembled_by_hand_has_its_stack_maps() {
 
 #[test]
 fn statistics_count_the_collections_of_stress_mode() {
-    let sandbox = built("let () = print_int (List.length (List.init 100 string_of_int))");
+    let sandbox = built(
+        "let () = print_int (List.length (Sys.opaque_identity (List.init 100 string_of_int)))",
+    );
     let minor_collections = |line: &str| -> u32 {
         let report = sandbox.shell(line).stderr;
         assert_contains(&report, &["allocated bytes:", "longest pause:"]);
