@@ -99,9 +99,15 @@ type Closures = FxHashMap<Var, (FunctionId, Groups, Atoms)>;
 impl Specialiser<'_> {
     fn rewrite(&mut self, id: FunctionId) {
         let mut body = std::mem::take(&mut self.program.functions[id].body);
-        let mut closures = Closures::default();
+        let (mut closures, mut marks) = (Closures::default(), FxHashSet::default());
         body.each_let(&mut |binding| {
-            if let Op::Closure(function, awaited) = &binding.op {
+            if binding.op == Op::Hidden(Hidden::Capture) {
+                marks.insert(Atom::Var(binding.results[0]));
+            }
+            // The copy would build another closure, and `==` may look at one that has a mark.
+            if let Op::Closure(function, awaited) = &binding.op
+                && !binding.args.iter().any(|arg| marks.contains(arg))
+            {
                 closures
                     .insert(binding.results[0], (*function, awaited.clone(), binding.args.clone()));
             }

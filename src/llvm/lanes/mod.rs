@@ -167,6 +167,8 @@ impl<'a, 'c> Family<'a, 'c> {
             give_up: build.new_block(),
         };
         widener.scalar.vector_set = Some(vectors.set);
+        // Scalar code looks behind its operands for better instructions, but cannot use a vector.
+        widener.scalar.definitions.retain(|&var, _| !self.divergence.varies(Atom::Var(var)));
         widener.scalar.bind(&function.params, params);
         let kinds = if self.is_entry(id) { &[] } else { &function.results[..] };
         let results = widener.body(&function.body, kinds);
