@@ -29,7 +29,7 @@ impl Footprint {
     pub fn add(&mut self, program: &Program, flow: &mut Flow, binding: &Let) {
         let args = &binding.args;
         match binding.op {
-            Op::Load(..) | Op::Get(..) | Op::GetBytes(_) => self.reads.extend(flow.class(args[0])),
+            Op::Load(..) | Op::Get(..) => self.reads.extend(flow.class(args[0])),
             Op::Store(..) | Op::Set(..) => self.writes.extend(flow.class(args[0])),
             Op::Blit(_) => {
                 self.reads.extend(flow.class(args[0]));
