@@ -258,6 +258,17 @@ impl Op {
         }
     }
 
+    /// The shape of the block that this makes, reads or writes.
+    pub fn shape_mut(&mut self) -> Option<&mut ShapeId> {
+        match self {
+            Self::New(shape, _)
+            | Self::Load(shape, _)
+            | Self::Store(shape, _)
+            | Self::Swap(shape, _) => Some(shape),
+            _ => None,
+        }
+    }
+
     /// The operation that reads what this one writes. Any other stays as it is.
     pub fn as_read(&self) -> Self {
         match *self {

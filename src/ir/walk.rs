@@ -82,6 +82,10 @@ impl Statement {
         })
     }
 
+    pub fn as_let(&self) -> Option<&Let> {
+        if let Self::Let(binding) = self { Some(binding) } else { None }
+    }
+
     /// The variables that this binds for the rest of its block.
     pub fn bound(&self) -> &[Var] {
         match self {
@@ -165,6 +169,11 @@ impl Block {
         ways.sort();
         ways.dedup();
         ways
+    }
+
+    /// Whether some `Let` in this block, or inside it, passes a test.
+    pub fn contains_let(&self, test: impl Fn(&Let) -> bool) -> bool {
+        self.contains(|block| block.lets().any(&test))
     }
 
     /// Whether this block or one inside it passes a test.
@@ -253,9 +262,7 @@ impl Block {
 
     /// The `Let`s of this block alone.
     pub fn lets(&self) -> impl Iterator<Item = &Let> {
-        self.statements
-            .iter()
-            .filter_map(|it| if let Statement::Let(it) = it { Some(it) } else { None })
+        self.statements.iter().filter_map(Statement::as_let)
     }
 
     /// The `Join`s of this block alone.
@@ -270,6 +277,12 @@ impl Block {
             let args = block.lets().flat_map(|binding| &binding.args);
             args.chain(block.end.operands()).for_each(|&atom| visit(atom));
         });
+    }
+
+    pub fn count_uses(&self, var: Var) -> usize {
+        let mut count = 0;
+        self.each_use(&mut |atom| count += usize::from(atom == Atom::Var(var)));
+        count
     }
 
     pub fn each_use_mut(&mut self, visit: &mut impl FnMut(&mut Atom)) {
@@ -373,6 +386,15 @@ impl Let {
             Op::Load(..) | Op::Store(..) | Op::Get(..) | Op::Set(..) | Op::Length(_)
         );
         &self.args[usize::from(is_access)..]
+    }
+
+    /// The block that this makes, reads or writes, and its shape.
+    pub fn block_and_shape_mut(&mut self) -> Option<(Atom, &mut ShapeId)> {
+        let block = match self.op {
+            Op::New(..) => Atom::Var(self.results[0]),
+            _ => *self.args.first()?,
+        };
+        Some((block, self.op.shape_mut()?))
     }
 
     /// Whether this tests that an index is in bounds or a pointer is to an object, as is usual.

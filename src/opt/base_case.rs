@@ -32,14 +32,15 @@ pub fn run(program: &mut Program, _: &Options) {
 }
 
 fn is_base_case(block: &Block) -> bool {
-    let mut calls = false;
-    block.each_let(&mut |binding| calls |= matches!(binding.op, Op::Call(_)));
+    let calls = block.contains_let(|binding| matches!(binding.op, Op::Call(_)));
     !calls && !matches!(block.end, End::Unreachable) && block.size() <= LARGEST_BASE_CASE
 }
 
 /// Whether a block is a cheap test, from which such tests lead to a base case.
 fn is_test(program: &Program, block: &Block, level: usize) -> bool {
-    let is_cheap = |statement: &Statement| matches!(statement, Statement::Let(it) if purity::is_inert(program, &it.op));
+    let is_cheap = |statement: &Statement| {
+        statement.as_let().is_some_and(|it| purity::is_inert(program, &it.op))
+    };
     matches!(block.end, End::Switch(_))
         && LARGEST_TESTS.get(level).is_some_and(|&largest| block.statements.len() <= largest)
         && block.statements.iter().all(is_cheap)

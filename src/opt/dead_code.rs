@@ -9,6 +9,7 @@
 //! in return r
 //! ```
 
+use super::parameters::keep_marked;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -101,27 +102,19 @@ impl Sweeper<'_> {
         if let End::Jump(label, values) = &mut block.end {
             let label = *label;
             match self.fates.get_mut(&label) {
-                Some(Fate::Trimmed(is_used)) => {
-                    *values =
-                        values.iter().zip(is_used).filter(|it| *it.1).map(|it| *it.0).collect()
-                }
+                Some(Fate::Trimmed(is_used)) => *values = keep_marked(values, is_used),
                 Some(Fate::Forwarded(params, exit)) => {
                     let mut exit = exit.clone();
                     for atom in exit.operands_mut() {
-                        *atom = params
-                            .iter()
-                            .position(|&param| Atom::Var(param) == *atom)
-                            .map_or(*atom, |index| values[index]);
+                        let position = params.iter().position(|&param| Atom::Var(param) == *atom);
+                        *atom = position.map_or(*atom, |position| values[position]);
                     }
                     block.end = exit;
                 }
                 Some(Fate::Replaced(params, code)) => {
-                    let (params, values): (Vars, Atoms) = params
-                        .iter()
-                        .zip(values.iter())
-                        .filter(|it| self.used.contains(it.0))
-                        .map(|(&param, &value)| (param, value))
-                        .unzip();
+                    let is_used: Vec<_> = params.iter().map(|it| self.used.contains(it)).collect();
+                    let params: Vars = keep_marked(params, &is_used);
+                    let values: Atoms = keep_marked(values, &is_used);
                     self.used.extend(values.iter().filter_map(|atom| atom.var()));
                     *block = std::mem::take(code);
                     if !params.is_empty() {

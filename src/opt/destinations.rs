@@ -114,9 +114,7 @@ impl Filler<'_> {
             |it: &Let| matches!(it.op, Op::Call(id) if self.originals.contains_key(&id));
         match statement {
             Statement::Let(binding) => is_marked(binding),
-            Statement::Join(join) => {
-                join.catches.is_none() && join.body.contains(|it| it.lets().any(is_marked))
-            }
+            Statement::Join(join) => join.catches.is_none() && join.body.contains_let(is_marked),
         }
     }
 
@@ -170,8 +168,7 @@ fn find_hole(
     awaited: &[Atom],
     outer: Option<&Hole>,
 ) -> Option<Hole> {
-    let lets =
-        || later.iter().filter_map(|it| if let Statement::Let(it) = it { Some(it) } else { None });
+    let lets = || later.iter().filter_map(Statement::as_let);
     let uses =
         |atom: &Atom| lets().flat_map(|it| &it.args).chain(values).filter(|it| *it == atom).count();
     let places = |among: &[Atom]| -> Option<Vec<usize>> {

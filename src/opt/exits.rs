@@ -49,7 +49,8 @@ fn drop_constant_parameters(repeat: &mut Loop) {
     };
     let varies: Vec<_> = repeat.params.iter().enumerate().map(changes).collect();
     let starts = repeat.params.iter().copied().zip(repeat.initial.iter().copied());
-    repeat.body.substitute(&starts.zip(&varies).filter(|it| !it.1).map(|it| it.0).collect());
+    let constants = starts.zip(&varies).filter_map(|(start, &varies)| (!varies).then_some(start));
+    repeat.body.substitute(&constants.collect());
     (repeat.params, repeat.initial) =
         (keep_marked(&repeat.params, &varies), keep_marked(&repeat.initial, &varies));
     repeat.body.each_block_mut(&mut |block| match &mut block.end {

@@ -24,12 +24,9 @@ pub fn run(program: &mut Program, _: &Options) {
         program.functions[id].body.each_let(
             &mut |binding| match (&binding.op, &binding.args[..]) {
                 (Op::Compare(_), &[left, right]) => {
-                    compared.extend(
-                        flow.class(left)
-                            .zip(flow.class(right))
-                            .into_iter()
-                            .flat_map(<[_; 2]>::from),
-                    );
+                    if let (Some(left), Some(right)) = (flow.class(left), flow.class(right)) {
+                        compared.extend([left, right]);
+                    }
                 }
                 // A partial application makes a closure too.
                 (Op::Closure(_, awaited), _) => {

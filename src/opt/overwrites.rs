@@ -42,14 +42,9 @@ pub fn run(program: &mut Program, _: &Options) {
     for id in graph.functions() {
         program.edit(id, |program, body| {
             body.each_let_mut(&mut |binding| {
-                let (shape, block) = match &mut binding.op {
-                    Op::New(shape, _) => (shape, Atom::Var(binding.results[0])),
-                    Op::Load(shape, _) | Op::Store(shape, _) | Op::Swap(shape, _) => {
-                        (shape, binding.args[0])
-                    }
-                    _ => return,
-                };
-                if is_written(block) {
+                if let Some((block, shape)) = binding.block_and_shape_mut()
+                    && is_written(block)
+                {
                     *shape = mutable_shape(program, *shape);
                 }
             });

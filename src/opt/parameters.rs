@@ -86,7 +86,9 @@ fn note_arguments(
 fn read_parameters(id: FunctionId, function: &Function) -> Vec<bool> {
     let mut uses: FxHashMap<Var, usize> = function.params.iter().map(|&param| (param, 0)).collect();
     function.body.each_use(&mut |atom| {
-        atom.var().and_then(|var| uses.get_mut(&var)).into_iter().for_each(|count| *count += 1)
+        if let Some(count) = atom.var().and_then(|var| uses.get_mut(&var)) {
+            *count += 1;
+        }
     });
     function.body.each_let(&mut |binding| {
         for (arg, param) in binding.args.iter().zip(&function.params) {

@@ -57,8 +57,7 @@ impl Actions {
 }
 
 fn calls(program: &Program, id: FunctionId, symbol: &str) -> bool {
-    let body = &program.functions[id].body;
-    body.contains(|block| block.lets().any(|it| program.calls_c(it, symbol)))
+    program.functions[id].body.contains_let(|it| program.calls_c(it, symbol))
 }
 
 fn add_all_polls(program: &mut Program, graph: &CallGraph, actions: &Actions) {

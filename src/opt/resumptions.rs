@@ -94,12 +94,10 @@ fn resumed_parameters(
         }
     });
     let has_no_other_use = |&position: &usize| {
-        let param = Atom::Var(function.params[position]);
-        resumptions.get(&param).is_some_and(|&count| {
-            let mut uses = 0;
-            function.body.each_use(&mut |atom| uses += usize::from(atom == param));
-            uses == count
-        })
+        let param = function.params[position];
+        resumptions
+            .get(&Atom::Var(param))
+            .is_some_and(|&count| function.body.count_uses(param) == count)
     };
     (0..function.params.len()).filter(has_no_other_use).collect()
 }

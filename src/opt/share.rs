@@ -74,12 +74,12 @@ impl Sharer<'_> {
     fn redirect_function(&mut self, id: FunctionId) {
         let mut body = std::mem::take(&mut self.program.functions[id].body);
         body.each_use_mut(&mut |atom| self.redirect_atom(atom));
-        body.each_let_mut(&mut |binding| match &mut binding.op {
-            Op::New(shape, _) | Op::Load(shape, _) | Op::Store(shape, _) | Op::Swap(shape, _) => {
-                *shape = self.shapes[*shape]
+        body.each_let_mut(&mut |binding| {
+            if let Some(shape) = binding.op.shape_mut() {
+                *shape = self.shapes[*shape];
+            } else if let Op::Call(callee) | Op::Closure(callee, _) = &mut binding.op {
+                *callee = self.functions[*callee];
             }
-            Op::Call(callee) | Op::Closure(callee, _) => *callee = self.functions[*callee],
-            _ => {}
         });
         self.program.functions[id].body = body;
     }

@@ -60,22 +60,20 @@ fn applied_parameters(program: &Program, graph: &CallGraph) -> FxHashSet<Var> {
                 function.body.each_let(&mut |binding| match binding.op {
                     Op::Apply(_) => found.extend(binding.args[0].var()),
                     Op::Call(callee) | Op::Closure(callee, _) => {
-                        let passed = binding.args.iter().zip(&program.functions[callee].params);
-                        found.extend(
-                            passed
-                                .filter(|(_, param)| applied.contains(*param))
-                                .filter_map(|(arg, _)| arg.var()),
-                        );
+                        for (arg, param) in
+                            binding.args.iter().zip(&program.functions[callee].params)
+                        {
+                            found.extend(arg.var().filter(|_| applied.contains(param)));
+                        }
                     }
                     _ => {}
                 });
                 if !found.is_empty() {
-                    let params = function.params.iter().zip(varying_parameters(id, function));
-                    applied.extend(
-                        params
-                            .filter(|(param, varies)| !varies && found.contains(*param))
-                            .map(|(param, _)| *param),
-                    );
+                    for (&param, varies) in
+                        function.params.iter().zip(varying_parameters(id, function))
+                    {
+                        applied.extend((!varies && found.contains(&param)).then_some(param));
+                    }
                 }
             }
         }
@@ -145,23 +143,18 @@ impl Specialiser<'_> {
         depth: usize,
         rest: &mut Atoms,
     ) -> Vec<Known> {
-        let describe = |(&arg, param): (&Atom, &Var)| match (
-            arg,
-            arg.var().and_then(|var| closures.get(&var)),
-        ) {
-            (Atom::Static(_), _) if self.applied.contains(param) => Known::Constant(arg),
-            (_, Some((function, awaited, captured)))
-                if self.applied.contains(param) && depth > 0 =>
-            {
-                Known::Closure(
-                    *function,
-                    awaited.clone(),
-                    self.describe_all(closures, *function, captured, depth - 1, rest),
-                )
-            }
-            _ => {
-                rest.push(arg);
-                Known::Nothing
+        let describe = |(&arg, param): (&Atom, &Var)| {
+            let is_applied = self.applied.contains(param);
+            match (arg, arg.var().and_then(|var| closures.get(&var))) {
+                (Atom::Static(_), _) if is_applied => Known::Constant(arg),
+                (_, Some((function, awaited, captured))) if is_applied && depth > 0 => {
+                    let parts = self.describe_all(closures, *function, captured, depth - 1, rest);
+                    Known::Closure(*function, awaited.clone(), parts)
+                }
+                _ => {
+                    rest.push(arg);
+                    Known::Nothing
+                }
             }
         };
         args.iter().zip(&self.program.functions[callee].params).map(describe).collect()
@@ -177,15 +170,8 @@ impl Specialiser<'_> {
         let mut builder = Builder::new(self.program, function.span);
         let (mut renamer, mut params) = (Renamer::default(), Vec::new());
         for (index, &param) in function.params.iter().enumerate() {
-            renamer.values.insert(
-                param,
-                rebuild(
-                    &mut builder,
-                    key.1.get(index).unwrap_or(&Known::Nothing),
-                    param,
-                    &mut params,
-                ),
-            );
+            let known = key.1.get(index).unwrap_or(&Known::Nothing);
+            renamer.values.insert(param, rebuild(&mut builder, known, param, &mut params));
         }
         renamer.rename(builder.program, &mut function.body);
         function.body.statements.splice(0..0, builder.cursor.statements);

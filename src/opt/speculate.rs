@@ -1,5 +1,11 @@
 //! Runs code before its time, where the tests that protect it have not been made. Whatever could
 //! go wrong is tested first, and a test that fails jumps out of the attempt.
+//!
+//! ```text
+//!                            join given_up
+//! let x = a.(i) / n    =>      if i below length a && n <> 0 then let x = a.(i) / n in ..
+//!                              else jump given_up
+//! ```
 
 use super::analysis::induction::{INVARIANT, Induction};
 use crate::ir::*;

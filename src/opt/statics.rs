@@ -11,6 +11,7 @@
 use super::Options;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
 /// Larger arrays stay in the heap, which can free them and gives them huge pages.
 const MOST_ATOMS: i64 = 1 << 15;
@@ -123,19 +124,13 @@ impl Placer<'_> {
         };
         let address = Atom::Static(self.program.statics.push(object));
         self.addresses.insert(binding.results[0], address);
-        if let Op::New(shape, _) = binding.op {
-            for (field, &value) in binding.args.iter().enumerate() {
-                self.note_store(shape, field, value);
-            }
+        let Op::New(shape, _) = binding.op else { return Some(Vec::new()) };
+        let mut stores = Vec::new();
+        for (field, &value) in binding.args.iter().enumerate().filter(|(_, it)| !it.is_known()) {
+            self.note_store(shape, field, value);
+            let (op, args) = (Op::Store(shape, field as u32), smallvec![address, value]);
+            stores.push(Statement::Let(Let { results: smallvec![], op, args, span: binding.span }));
         }
-        let mut builder = Builder::new(self.program, binding.span);
-        if let Op::New(shape, _) = binding.op {
-            for (field, &value) in
-                binding.args.iter().enumerate().filter(|(_, value)| !value.is_known())
-            {
-                builder.store(shape, field, address, &[value]);
-            }
-        }
-        Some(builder.cursor.statements)
+        Some(stores)
     }
 }

@@ -14,7 +14,6 @@ use super::analysis::purity;
 use super::loops::{Repetition, count_tail_calls, deepen, redirect_returns};
 use crate::ir::*;
 use itertools::Itertools;
-use smallvec::smallvec;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
@@ -60,6 +59,7 @@ fn find_site(program: &Program, id: FunctionId, block: &Block) -> Option<Site> {
 fn convert(program: &mut Program, id: FunctionId, (shape, field): (ShapeId, usize)) {
     let repetition = Repetition::new(program, id);
     let Function { span, role, .. } = program.functions[id];
+    // The last block, and in the user's code the number of frames that the loop stands for.
     let state = program.new_vars(if role == Role::User {
         &[Kind::Pointer, Kind::Int]
     } else {
@@ -81,11 +81,11 @@ fn convert(program: &mut Program, id: FunctionId, (shape, field): (ShapeId, usiz
             };
             cell.args[field] = fillers[field];
             let rest = builder.block(|builder| {
-                let mut next = smallvec![builder.value(
+                let mut next = builder.emit(
                     Op::New(shape, Placement::Unfinished),
                     &cell.args,
-                    Kind::Pointer
-                )] as Atoms;
+                    &[Kind::Pointer],
+                );
                 builder.store(shape, field, last, &next);
                 next.extend(state.get(1).map(|&depth| deepen(builder, Atom::Var(depth))));
                 repetition.again(&call.args, &next)

@@ -47,7 +47,10 @@ impl Walk {
                 Statement::Join(_) => false,
             };
             let passable = statements[start + 1..].iter().take_while(is_independent).count();
-            let comes_first = |it| self.branch(it).is_some_and(|it| it.0 == node && it.1 < field);
+            let comes_first = |later| {
+                self.branch(later)
+                    .is_some_and(|(its_node, its_field)| its_node == node && its_field < field)
+            };
             if let Some(last) = statements[start..=start + passable].iter().rposition(comes_first) {
                 statements[start..=start + last].rotate_left(1);
             }

@@ -104,12 +104,10 @@ impl Converter<'_> {
 
         let first = &kinds[..1 + usize::from(awaited[0])];
         let curry = self.builder.declare("curry".into(), first, &[Kind::Pointer]);
-        let captured = atoms(&self.builder.program.functions[curry].params);
         let next = self.flow.after(*class, 1);
-        let body = self.write(|this| {
-            End::Return(smallvec![this.new_closure(next, (resume, awaited[1..].into()), &captured)])
+        self.define(curry, |this, captured| {
+            End::Return(smallvec![this.new_closure(next, (resume, awaited[1..].into()), captured)])
         });
-        self.builder.program.functions[curry].body = body;
         let code = self.builder.program.intern(Static::Code(curry));
         self.code.curries.insert(whole, code);
         code

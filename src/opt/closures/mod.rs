@@ -101,6 +101,16 @@ fn large_classes(program: &Program, graph: &CallGraph, flow: &mut Flow) -> FxHas
     large.map(|(class, _)| class).collect()
 }
 
+impl Build for Converter<'_> {
+    fn program(&mut self) -> &mut Program {
+        self.builder.program
+    }
+
+    fn cursor(&mut self) -> &mut Cursor {
+        &mut self.builder.cursor
+    }
+}
+
 impl Converter<'_> {
     /// In an open world, any closure may meet any other.
     fn class(&mut self, closure: Atom) -> Class {
@@ -109,12 +119,6 @@ impl Converter<'_> {
             // A filler is applied only in code that never runs, so any class will do.
             _ => self.flow.outside(),
         }
-    }
-
-    fn write(&mut self, write: impl FnOnce(&mut Self) -> End) -> Block {
-        let outer = std::mem::take(&mut self.builder.cursor.statements);
-        let end = write(self);
-        Block { statements: std::mem::replace(&mut self.builder.cursor.statements, outer), end }
     }
 
     /// The shape and the fields of a closure.
@@ -234,16 +238,12 @@ impl Converter<'_> {
             self.builder.program.functions[id].role = Role::Dispatcher;
         }
         let cases = members.into_iter().map(|(tag, (member, shape))| {
-            let end = End::Return(self.enter(&application, member, shape, &params));
-            (tag, Block { statements: std::mem::take(&mut self.builder.cursor.statements), end })
+            (tag, self.block(|this| End::Return(this.enter(&application, member, shape, &params))))
         });
         let cases = cases.collect();
-        self.builder.define(id, |builder, _| {
-            End::Switch(Box::new(Switch {
-                on: builder.value(Op::Tag(Kind::Int32), &params[..1], Kind::Int32),
-                cases,
-                default: Block::default(),
-            }))
+        self.define(id, |this, _| {
+            let tag = this.value(Op::Tag(Kind::Int32), &params[..1], Kind::Int32);
+            End::switch(tag, cases, Block::default())
         });
     }
 

@@ -1,6 +1,5 @@
 //! Recognises a loop that takes one cell of a list in each round, and keeps none.
 
-use super::count_uses;
 use super::producer::Producer;
 use crate::ir::*;
 
@@ -46,8 +45,8 @@ impl Consumer {
             End::Jump(label, values) if *label == self.label => rounds.push(values[self.position]),
             _ => {}
         });
-        let uses_of_tails: usize = tails.iter().map(|&tail| count_uses(&self.on_cell, tail)).sum();
-        reads == count_uses(&self.on_cell, self.list)
+        let uses_of_tails: usize = tails.iter().map(|&tail| self.on_cell.count_uses(tail)).sum();
+        reads == self.on_cell.count_uses(self.list)
             && uses_of_tails == rounds.len()
             && rounds.iter().all(|next| next.var().is_some_and(|it| tails.contains(&it)))
     }

@@ -34,9 +34,7 @@ const MOST_GROWTH: usize = 100;
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let is_filled_later = |it: &Let| matches!(it.op, Op::New(_, Placement::Unfinished));
-    let builds_list = |&id: &FunctionId| {
-        program.functions[id].body.contains(|block| block.lets().any(is_filled_later))
-    };
+    let builds_list = |&id: &FunctionId| program.functions[id].body.contains_let(is_filled_later);
     let builders: Vec<_> = graph.functions().filter(builds_list).collect();
     let pure = purity::pure_functions(program, &graph);
     for id in builders {
@@ -60,7 +58,7 @@ fn fuse(program: &mut Program, pure: &Pure, block: &mut Block, position: usize) 
     let mut later = block.split_off(position + 1);
     let outcome = (|| {
         let mut between = Effects::default();
-        (count_uses(&later, list) == 1).then_some(())?;
+        (later.count_uses(list) == 1).then_some(())?;
         let home = find_walk(program, pure, &mut later, list, &mut between)?;
         let End::Loop(walk) = &home.end else { return None };
         let consumer = Consumer::new(walk, list, &producer)?;
@@ -79,12 +77,6 @@ fn fuse(program: &mut Program, pure: &Pure, block: &mut Block, position: usize) 
     outcome
 }
 
-fn count_uses(block: &Block, var: Var) -> usize {
-    let mut count = 0;
-    block.each_use(&mut |atom| count += usize::from(atom == Atom::Var(var)));
-    count
-}
-
 /// The block whose end may be a loop over `list`, if control goes straight there. Adds to `between`
 /// what happens on the way.
 fn find_walk<'a>(
@@ -96,7 +88,7 @@ fn find_walk<'a>(
 ) -> Option<&'a mut Block> {
     let is_user = |statement: &Statement| match statement {
         Statement::Let(binding) => binding.args.contains(&Atom::Var(list)),
-        Statement::Join(join) => count_uses(&join.body, list) > 0,
+        Statement::Join(join) => join.body.count_uses(list) > 0,
     };
     let user = block.statements.iter().position(is_user);
     for statement in &block.statements[..user.unwrap_or(block.statements.len())] {

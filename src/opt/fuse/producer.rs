@@ -1,6 +1,5 @@
 //! Recognises a join whose one result is the list that its loop builds from front to back.
 
-use super::count_uses;
 use crate::ir::*;
 use itertools::Itertools;
 
@@ -78,16 +77,13 @@ impl Producer {
         });
         (self.ends, self.empty) = (endings.len(), endings.into_iter().all_equal_value().ok());
         let sites = skips + self.cells + self.ends;
-        let is_whole = jumps == sites && count_uses(&repeat.body, self.last.var()?) == sites;
+        let is_whole = jumps == sites && repeat.body.count_uses(self.last.var()?) == sites;
         (is_whole && self.cells > 0 && self.ends > 0).then_some(self)
     }
 
     pub fn site(&self, block: &Block) -> Option<Site> {
         let End::Jump(label, values) = &block.end else { return None };
-        let binding = |position: usize| match block.statements.get(position) {
-            Some(Statement::Let(binding)) => Some(binding),
-            _ => None,
-        };
+        let binding = |position: usize| block.statements.get(position)?.as_let();
         let is_link =
             |it: &Let| it.op == Op::Store(self.shape, self.link) && it.args[0] == self.last;
         let position = (0..block.statements.len()).find(|&it| binding(it).is_some_and(is_link));
@@ -100,7 +96,7 @@ impl Producer {
             let cell = binding(position.checked_sub(1)?)?;
             let is_site = cell.op == Op::New(self.shape, Placement::Unfinished)
                 && [linked, values[self.last_position]] == [Atom::Var(cell.results[0]); 2]
-                && count_uses(block, cell.results[0]) == 2;
+                && block.count_uses(cell.results[0]) == 2;
             return is_site.then_some(Site::Cell(position));
         }
         let first = binding(position + 1)?;

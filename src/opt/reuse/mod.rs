@@ -151,11 +151,7 @@ fn change_shape(
     trees: &mut Trees,
     twins: &FxHashMap<(Class, ShapeId), ShapeId>,
 ) {
-    let (shape, object) = match &mut binding.op {
-        Op::New(shape, _) => (shape, Atom::Var(binding.results[0])),
-        Op::Load(shape, _) | Op::Store(shape, _) => (shape, binding.args[0]),
-        _ => return,
-    };
+    let Some((object, shape)) = binding.block_and_shape_mut() else { return };
     let class = match object {
         Atom::Static(id) => Some(trees.class_of_static(id)),
         _ => trees.class(object),

@@ -12,53 +12,26 @@
 //! let a = insert (t, n) in       but `t` is still unique
 //! ```
 
+mod offers;
+mod paths;
+
+pub use offers::{Offer, OfferId, Offers};
+
 use super::trees::{BODY, Depth, FOR_EVER, Trees, is_fixed_field, only_looks};
 use crate::ir::*;
 use crate::opt::analysis::flow::Class;
 use index_vec::IndexVec;
+use offers::Origin;
+use paths::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 index_vec::define_index_type! { pub struct PlaceId = u32; }
-index_vec::define_index_type! { pub struct OfferId = u32; }
 
 /// Each branch copies the state, so a larger function just shares all that it moves.
 const LARGEST_FOLLOWED: usize = 4000;
 const LARGEST_INLINED: usize = 300;
-const MOST_OFFERS_FOR_SITE: usize = 4;
 /// The lifetime of a loan that has ended.
 const RETURNED: Depth = Depth::MAX;
-
-/// A node that a `New` could take, or a call could once it is inlined.
-#[derive(PartialEq)]
-pub struct Offer {
-    /// The variable that the `New` or the call binds.
-    pub site: Var,
-    pub is_for_call: bool,
-    pub node: Var,
-    pub place: PlaceId,
-    pub shape: ShapeId,
-    /// The fields that are right already.
-    pub unchanged: Vec<usize>,
-    /// The offers of the same node on some path through this site.
-    pub rivals: Vec<OfferId>,
-    pub is_valid: bool,
-}
-
-/// A field of a node.
-type Origin = (PlaceId, usize);
-
-#[derive(Default)]
-pub struct Offers {
-    pub all: IndexVec<OfferId, Offer>,
-    loads: FxHashMap<Var, Origin>,
-}
-
-impl Offers {
-    /// Whether a value is what this field of a node held.
-    pub fn was_loaded(&self, value: Var, node: PlaceId, field: usize) -> bool {
-        self.loads.get(&value) == Some(&(node, field))
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Owner {
@@ -96,22 +69,6 @@ struct State {
     moves: FxHashSet<Move>,
     offers: FxHashSet<OfferId>,
     opened: Vec<Opened>,
-}
-
-struct Target<'a> {
-    params: &'a [Var],
-    depth: Depth,
-    is_loop: bool,
-    /// At the start of a loop; or after the jumps to a join so far.
-    state: Option<State>,
-    /// For each parameter of a join, the fields whose value every jump so far has given it.
-    origins: Vec<Vec<Origin>>,
-}
-
-impl<'a> Target<'a> {
-    fn new(params: &'a [Var], depth: Depth, is_loop: bool, state: Option<State>) -> Self {
-        Self { params, depth, is_loop, state, origins: Vec::new() }
-    }
 }
 
 struct Walker<'a> {
@@ -183,122 +140,6 @@ impl<'a> Walker<'a> {
             offer.is_valid &= !self.shared.contains(&Owner::Var(self.places[offer.place].root));
         }
         self.offers
-    }
-
-    fn block(&mut self, block: &'a Block, depth: Depth) {
-        for statement in &block.statements {
-            self.depth = depth;
-            match statement {
-                Statement::Let(binding) => self.operation(binding),
-                Statement::Join(join) => self.join(join, depth),
-            }
-        }
-        self.depth = depth;
-        match &block.end {
-            End::Return(values) => {
-                for (index, &value) in values.iter().enumerate() {
-                    self.give(value, Owner::Result(self.function, index), FOR_EVER);
-                }
-            }
-            &End::Raise(exception, _) => self.give(exception, Owner::Outside, FOR_EVER),
-            End::Jump(label, values) => self.jump(*label, values),
-            End::Loop(repeat) => {
-                self.pass(&repeat.initial, &repeat.params, |lifetime| lifetime);
-                let (params, state) = (&repeat.params[..], Some(self.state.clone()));
-                self.depth += 1;
-                self.targets.insert(repeat.label, Target::new(params, self.depth, true, state));
-                self.bind(params, None);
-                self.loops += 1;
-                self.block(&repeat.body, depth + 1);
-                self.loops -= 1;
-            }
-            End::Switch(switch) => self.switch(switch, depth),
-            End::Unreachable => {}
-        }
-    }
-
-    fn switch(&mut self, Switch { on, cases, default }: &'a Switch, depth: Depth) {
-        let (before, outer) = (std::mem::take(&mut self.state), self.tested.len());
-        let origin = on.var().and_then(|var| self.offers.loads.get(&var).copied());
-        let is_if = self.program.kind(*on) == Kind::Bool && matches!(cases[..], [(0, _)]);
-        let cases = cases.iter().map(|(key, case)| (Some(*key), case));
-        for (value, case) in cases.chain([(is_if.then_some(1), default)]) {
-            self.state = before.clone();
-            self.tested.extend(origin.zip(value));
-            self.block(case, depth + 1);
-            self.tested.truncate(outer);
-        }
-    }
-
-    /// The fields that are known to have held this value when their nodes were opened.
-    fn origins(&self, value: Atom) -> Vec<Origin> {
-        let tested = self.tested.iter().filter(|(_, known)| value.constant() == Some(*known));
-        let loaded = value.var().and_then(|var| self.offers.loads.get(&var).copied());
-        tested.map(|&(origin, _)| origin).chain(loaded).collect()
-    }
-
-    fn join(&mut self, join: &'a Join, depth: Depth) {
-        let (params, is_handler) = (&join.params[..], join.catches.is_some());
-        let (state, outer) = (is_handler.then(|| self.state.clone()), self.handlers.len());
-        self.targets.insert(join.label, Target::new(params, depth, false, state));
-        self.handlers.extend(is_handler.then_some(join.label));
-        self.block(&join.body, depth + 1);
-        self.handlers.truncate(outer);
-        let target = self.targets.remove(&join.label).expect("it was just declared");
-        for (&param, origins) in params.iter().zip(target.origins).filter(|_| !is_handler) {
-            self.offers.loads.extend(origins.first().map(|&origin| (param, origin)));
-        }
-        self.state = target.state.unwrap_or_default();
-        self.depth = depth;
-        self.leave_deeper_blocks(depth);
-        self.bind(params, is_handler.then_some(Owner::Outside));
-    }
-
-    fn jump(&mut self, label: Label, values: &[Atom]) {
-        let Target { params, depth, is_loop, .. } = self.targets[&label];
-        self.pass(values, params, |lifetime| lifetime);
-        self.leave_deeper_blocks(depth);
-        if is_loop {
-            return self.repeat(label, depth);
-        }
-        let arriving = std::mem::take(&mut self.state);
-        let origins: Vec<_> = values.iter().map(|&value| self.origins(value)).collect();
-        let target = self.targets.get_mut(&label).expect("it is in scope");
-        match &mut target.state {
-            Some(state) => {
-                for (common, here) in target.origins.iter_mut().zip(origins) {
-                    common.retain(|origin| here.contains(origin));
-                }
-                state.moves.extend(arriving.moves);
-                state.offers.extend(arriving.offers);
-                let is_open =
-                    |it: &Opened, other: &Opened| (it.node, it.shape) == (other.node, other.shape);
-                state.opened.retain(|it| arriving.opened.iter().any(|other| is_open(it, other)));
-            }
-            None => (target.state, target.origins) = (Some(arriving), origins),
-        }
-    }
-
-    /// The next round may use again whatever this one has taken from the trees outside the loop.
-    fn repeat(&mut self, label: Label, depth: Depth) {
-        let State { mut moves, mut offers, .. } = std::mem::take(&mut self.state);
-        let start = self.targets[&label].state.as_ref().expect("a loop has a start");
-        let is_outer = |place: PlaceId| self.depths[&self.places[place].root] < depth;
-        moves.retain(|it| is_outer(it.place) && !start.moves.contains(it));
-        offers.retain(|&it| is_outer(self.offers.all[it].place) && !start.offers.contains(&it));
-        moves.into_iter().for_each(|it| self.undo(it));
-        offers.into_iter().for_each(|it| self.offers.all[it].is_valid = false);
-    }
-
-    /// Ends their loans, and forgets their variables.
-    fn leave_deeper_blocks(&mut self, depth: Depth) {
-        let is_in_scope = |place: PlaceId| self.depths[&self.places[place].root] <= depth;
-        let moves = self.state.moves.iter().filter(|it| is_in_scope(it.place));
-        let returned =
-            |it: &Move| if it.lifetime > depth { Move { lifetime: RETURNED, ..*it } } else { *it };
-        self.state.moves = moves.map(returned).collect();
-        self.state.offers.retain(|&it| is_in_scope(self.offers.all[it].place));
-        self.state.opened.retain(|it| self.depths[&it.node] <= depth);
     }
 
     fn operation(&mut self, Let { op, args, results, .. }: &Let) {
@@ -375,50 +216,9 @@ impl<'a> Walker<'a> {
             && function.inline != Inline::Never
             && function.body.size() <= LARGEST_INLINED
         {
-            let makes = |shape| {
-                let op = &Op::New(shape, Placement::Heap);
-                function.body.contains(|block| block.lets().any(|it| it.op == *op))
-            };
+            let makes =
+                |shape| function.body.contains_let(|it| it.op == Op::New(shape, Placement::Heap));
             self.offer(tree, None, makes);
-        }
-    }
-
-    /// Offers a site the nodes that are open and have not moved. A later use withdraws an offer.
-    fn offer(&mut self, site: Var, fields: Option<&[Atom]>, is_wanted: impl Fn(ShapeId) -> bool) {
-        // Code that runs once gains nothing, and might keep a whole tree alive for its root.
-        if self.loops == 0 && self.program.functions[self.function].role == Role::TopLevel {
-            return;
-        }
-        let is_free = |it: &Opened| {
-            let blocks = |moved: &Move| {
-                let is_harmless = moved.lifetime == RETURNED && self.shared.contains(&moved.to);
-                self.is_within(self.place_of[&it.node], moved.place) && !is_harmless
-            };
-            self.trees.classes.get(&it.node) == self.trees.classes.get(&site)
-                && is_wanted(it.shape)
-                && !self.state.moves.iter().any(blocks)
-        };
-        let free = self.state.opened.iter().copied().rev().filter(is_free);
-        for Opened { node, shape } in free.take(MOST_OFFERS_FOR_SITE).collect::<Vec<_>>() {
-            let (place, id) = (self.place_of[&node], self.offers.all.next_idx());
-            let values = fields.unwrap_or_default().iter().enumerate();
-            let unchanged = values.filter(|&(at, &it)| self.origins(it).contains(&(place, at)));
-            let unchanged = unchanged.map(|(field, _)| field).collect();
-            let earlier = self.state.offers.iter().copied();
-            let rivals: Vec<_> = earlier.filter(|&it| self.offers.all[it].place == place).collect();
-            rivals.iter().for_each(|&rival| self.offers.all[rival].rivals.push(id));
-            let (is_for_call, is_valid) = (fields.is_none(), true);
-            self.offers.all.push(Offer {
-                site,
-                is_for_call,
-                node,
-                place,
-                shape,
-                unchanged,
-                rivals,
-                is_valid,
-            });
-            self.record(|state| _ = state.offers.insert(id));
         }
     }
 
@@ -457,11 +257,9 @@ impl<'a> Walker<'a> {
     fn record(&mut self, change: impl Fn(&mut State)) {
         change(&mut self.state);
         for handler in &self.handlers {
-            self.targets
-                .get_mut(handler)
-                .into_iter()
-                .flat_map(|it| &mut it.state)
-                .for_each(&change);
+            if let Some(Target { state: Some(state), .. }) = self.targets.get_mut(handler) {
+                change(state);
+            }
         }
     }
 
