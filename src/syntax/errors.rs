@@ -72,6 +72,19 @@ impl Failure<'_> {
         self.source[..token.span.start as usize].last().is_none_or(|&byte| byte == b'\n')
     }
 
+    fn text_before(&self, token: Token) -> &[u8] {
+        let before = &self.source[..token.span.start as usize];
+        before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default()
+    }
+
+    pub fn column(&self, token: Token) -> usize {
+        self.text_before(token).len()
+    }
+
+    pub fn starts_text(&self, token: Token) -> bool {
+        self.text_before(token).trim_ascii().is_empty()
+    }
+
     /// The refused token, or the last one if the file ended.
     pub fn place(&self) -> Span {
         self.after.first().or(self.before.last()).expect("an empty file parses").span
@@ -116,8 +129,29 @@ impl Failure<'_> {
             Some(previous) if previous.kind == Kind::Semicolon && self.starts_line(opener) => error
                 .with_label(previous.span, "this `;` makes the next `let` a local one")
                 .with_help("if the `let` is meant to be a top-level definition, remove the `;`"),
-            _ => error.with_help("a local definition is written `let name = value in ...`"),
+            _ => {
+                let mut error =
+                    error.with_help("a local definition is written `let name = value in ...`");
+                if let Some(last) = self.end_by_layout(opener) {
+                    error.labels[0] = (last.span, "expected `in` after this".into());
+                }
+                error
+            }
         })
+    }
+
+    /// The last token of the definition that `keyword` starts, if a later line is indented no further.
+    fn end_by_layout(&self, keyword: Token) -> Option<Token> {
+        let read = self.before.iter().chain(self.after.first());
+        let later = read.skip_while(|token| token.span != keyword.span);
+        let column = self.starts_text(keyword).then(|| self.column(keyword))?;
+        let goes_on =
+            |kind: Kind| kind.closes_pair() || matches!(kind, Kind::And | Kind::Bar | Kind::In);
+        let is_outside = |last: &Token, next: &Token| {
+            let gap = &self.source[last.span.end as usize..next.span.start as usize];
+            gap.contains(&b'\n') && self.column(*next) <= column && !goes_on(next.kind)
+        };
+        later.tuple_windows().find(|(last, next)| is_outside(last, next)).map(|(last, _)| *last)
     }
 
     fn incomplete(&self, pair: &Pair, message: String) -> Diagnostic {

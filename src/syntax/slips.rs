@@ -1,7 +1,7 @@
 //! Recognises, where parsing stopped, a habit from another language or a word that was left out.
 
 use super::errors::{Failure, first_unmatched};
-use super::token::{Kind, Token};
+use super::token::Kind;
 use crate::diagnostic::Diagnostic;
 
 const COMMENT_HELP: &str = "a comment is written `(* like this *)`";
@@ -11,6 +11,7 @@ pub(super) fn recognise(failure: &Failure) -> Option<Diagnostic> {
         .or_else(|| by_refused_token(failure))
         .or_else(|| failure.else_after_semicolon())
         .or_else(|| failure.usual_slip())
+        .or_else(|| failure.capitalised_function())
 }
 
 fn by_refused_token(failure: &Failure) -> Option<Diagnostic> {
@@ -43,6 +44,18 @@ impl Failure<'_> {
         (is_keyword && binds && self.expects("name") && !self.expects("begin")).then(|| {
             self.error(format!("`{word}` is a keyword, so it cannot be a name"))
                 .with_help(format!("try `{word}_`"))
+        })
+    }
+
+    /// `let Add x y = ..`.
+    fn capitalised_function(&self) -> Option<Diagnostic> {
+        let keyword = first_unmatched(self.at_this_level(), &[Kind::Let], &[Kind::In])?;
+        let mut head = self.before.iter().filter(|it| it.span.start > keyword.span.start);
+        let name = head.find(|it| it.kind != Kind::Rec).filter(|it| it.kind == Kind::Upper)?;
+        let is_in_head = self.expects("=") && head.all(|it| it.kind != Kind::Equal);
+        (is_in_head && self.after.first()?.kind == Kind::Lower).then(|| {
+            Diagnostic::error("a function's name cannot start with a capital", name.span, "")
+                .with_help("only constructors and modules do")
         })
     }
 
@@ -90,6 +103,10 @@ impl Failure<'_> {
             Kind::Bar if self.expects("constraint") && previous.kind == Kind::Lower => (
                 "this `|` follows a type, not a constructor",
                 "constructors start with a capital letter",
+            ),
+            Kind::InfixOperator if self.expects("->") && self.text(*found) == "=>" => (
+                "expected `->`, but found `=>`",
+                "`->` comes before the body of a `fun` or of a case",
             ),
             Kind::Equal if self.expects("->") => (
                 "expected `->`, but found `=`",
@@ -147,18 +164,5 @@ impl Failure<'_> {
             since_branch.find(|it| matches!(&*self.text(**it), "elif" | "elsif" | "elseif"))?;
         let message = format!("`{}` is not a keyword", self.text(*word));
         Some(Diagnostic::error(message, word.span, "").with_help("write `else if`"))
-    }
-
-    fn text_before(&self, token: Token) -> &[u8] {
-        let before = &self.source[..token.span.start as usize];
-        before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default()
-    }
-
-    fn column(&self, token: Token) -> usize {
-        self.text_before(token).len()
-    }
-
-    fn starts_text(&self, token: Token) -> bool {
-        self.text_before(token).trim_ascii().is_empty()
     }
 }

@@ -1,0 +1,1 @@
+let Add x y = x + y
