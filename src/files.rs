@@ -1,4 +1,4 @@
-//! Paths, folders and the reading of source files, for `driver` and `project`.
+//! Paths, folders and the reading of source files.
 
 use crate::source::MAX_FILE_SIZE;
 use std::fs::{self, File};

@@ -20,6 +20,20 @@ pub fn is_symbol(name: &str) -> bool {
     !name.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
+/// A value's name as it is written alone, which puts an operator between parentheses.
+pub fn value_name(name: &str) -> String {
+    let is_keyword = matches!(name, "mod" | "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr" | "or");
+    let is_binding_operator = ["let", "and"]
+        .iter()
+        .filter_map(|word| name.strip_prefix(word))
+        .any(|rest| rest.starts_with(|it| "$&*+-/<=>@^|".contains(it)));
+    if is_symbol(name) || is_keyword || is_binding_operator {
+        format!("( {name} )")
+    } else {
+        name.into()
+    }
+}
+
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span {

@@ -17,7 +17,9 @@ external stored_tag : 'a t -> int = "%obj_tag"
 exception Undefined
 
 let make (compute : unit -> 'a) : 'a t = { progress = Delayed compute; value = unset () }
-let from_val (value : 'a) : 'a t = { progress = Forced; value }
+[@@role "stores"]
+
+let from_val (value : 'a) : 'a t = { progress = Forced; value } [@@role "returns"]
 
 let lazy_tag : int = 246
 let is_bare (value : 'a t) : bool = is_immediate value || stored_tag value <> lazy_tag

@@ -176,7 +176,7 @@ let rec ( @ ) (front : 'a list) (back : 'a list) : 'a list =
 
 type 'a ref = { mutable contents : 'a }
 
-let[@inline] ref (contents : 'a) : 'a ref = { contents }
+let[@inline] ref (contents : 'a) : 'a ref = { contents } [@@role "stores"]
 let[@inline] ( ! ) (cell : 'a ref) : 'a = cell.contents
 let[@inline] ( := ) (cell : 'a ref) (value : 'a) : unit = cell.contents <- value
 let[@inline] incr (cell : int ref) : unit = cell.contents <- cell.contents + 1
@@ -447,7 +447,7 @@ let close_out_noerr (out : out_channel) : unit =
   ignore (close (handle out))
 
 let set_binary_mode_out (_ : out_channel) (_ : bool) : unit = ()
-let print_char (char : char) : unit = check (write_byte stdout (int_of_char char))
+let[@role "takes_int"] print_char (char : char) : unit = check (write_byte stdout (int_of_char char))
 let print_string (text : string) : unit = check (write_string stdout text)
 let print_bytes (bytes : bytes) : unit = output_bytes stdout bytes
 let print_int (number : int) : unit = check (write_int stdout number)

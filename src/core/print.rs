@@ -2,7 +2,7 @@
 //! it is bound.
 
 use super::*;
-use crate::source::{Name, is_symbol};
+use crate::source::{Name, value_name};
 use index_vec::IndexVec;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -114,10 +114,6 @@ fn show_path(names: &dyn Names, path: &ModulePath) -> String {
 fn show_member(names: &dyn Names, owner: &ModulePath, name: &str) -> String {
     let owner = show_path(names, owner);
     if owner.is_empty() { name.into() } else { format!("{owner}.{name}") }
-}
-
-fn value_name(name: &str) -> String {
-    if is_symbol(name) { format!("( {name} )") } else { name.into() }
 }
 
 /// Lines are indented no further than this, or a deep tree would take quadratic space.

@@ -5,8 +5,8 @@
 //! up, since they may stand almost anywhere.
 
 use super::ast::Attribute;
-use super::directives::{self, Request};
 use super::literal;
+use super::requests::{self, Request};
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::{BYTE_ORDER_MARK, FileId, LineDirective, Name, Span};
@@ -58,7 +58,7 @@ pub fn line_directives(file: FileId, source: &[u8]) -> Vec<LineDirective> {
 
 /// What the directives of a script ask for.
 pub fn requests(file: FileId, source: &[u8]) -> Vec<Request> {
-    let could_start = |hash: usize| directives::parse(&source[hash + 1..]).is_some();
+    let could_start = |hash: usize| requests::parse(&source[hash + 1..]).is_some();
     if !memchr::memchr_iter(b'#', source).any(could_start) {
         return Vec::new();
     }
@@ -125,7 +125,7 @@ impl Lexer<'_> {
     fn skip_directive(&mut self, lexed: &mut Lexed) -> bool {
         let starts_phrase = lexed.tokens.last().is_none_or(|it| it.kind == Kind::DoubleSemicolon);
         let directive = (starts_phrase && !lexed.keeps_directives)
-            .then(|| directives::parse(self.patterns.remainder()));
+            .then(|| requests::parse(self.patterns.remainder()));
         let Some((request, length)) = directive.flatten() else { return false };
         self.patterns.bump(length);
         lexed.requests.push(request);

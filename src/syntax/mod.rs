@@ -1,9 +1,18 @@
 //! From the bytes of a source file to its abstract syntax tree.
+//!
+//! | Part | Job |
+//! | --- | --- |
+//! | `token`, `lexer`, `keywords`, `literal` | From bytes to tokens |
+//! | `grammar.lalrpop`, `operators` | From tokens to the tree of `ast` |
+//! | `builder`, `sugar`, `declarations` | The grammar's actions |
+//! | `errors`, `slips`, `unsupported` | Why parsing stopped |
+//! | `phrases`, `requests` | The toplevel's phrases, and the directives of a script |
+//! | `regions`, `scopes` | The warning settings, and the name, that go with a place |
+//! | `print` | `--emit=ast` |
 
 pub mod ast;
 mod builder;
 mod declarations;
-mod directives;
 mod errors;
 mod keywords;
 mod lexer;
@@ -12,11 +21,12 @@ mod operators;
 mod phrases;
 mod print;
 mod regions;
+mod requests;
 mod scopes;
 mod slips;
 mod sugar;
 mod token;
-pub mod unsupported;
+mod unsupported;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_imports)]
@@ -24,12 +34,12 @@ lalrpop_util::lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
-pub use directives::Request;
 pub use keywords::Keywords;
 pub use lexer::{line_directives, requests, stray_backslashes};
 pub use phrases::{Argument, Directive, directives, has_tokens, phrase_length};
 pub use print::print_structure;
 pub use regions::warning_regions;
+pub use requests::Request;
 pub use scopes::Scopes;
 
 use crate::diagnostic::Diagnostic;

@@ -1,4 +1,4 @@
-//! The name that an OCaml backtrace gives to each place in a file.
+//! The name that a backtrace, or `__FUNCTION__`, gives to each place in a file.
 //!
 //! ```text
 //! module M = struct                  File.M
@@ -9,6 +9,7 @@
 //! ```
 
 use super::ast::*;
+use crate::files::module_name;
 use crate::source::{FileId, SourceFile, Span, is_symbol};
 
 const ANONYMOUS: &str = ".(fun)";
@@ -21,36 +22,43 @@ pub struct Scopes {
 
 struct Scope {
     span: Span,
-    name: String,
+    /// What it adds to its parent's name.
+    suffix: String,
     parent: usize,
 }
 
 impl Scopes {
     pub fn new(id: FileId, file: &SourceFile) -> Self {
-        let span = Span { end: u32::MAX, ..Span::start_of(id) };
-        let whole = Scope { span, name: unit_name(file), parent: 0 };
+        let items = super::parse_structure(id, &file.bytes, &Default::default());
+        Self::of(&unit_name(file), id, &items.unwrap_or_default())
+    }
+
+    /// The same, for a file that has been parsed, and whose module has this `name`.
+    pub fn of(name: &str, file: FileId, items: &[Item]) -> Self {
+        let span = Span { end: u32::MAX, ..Span::start_of(file) };
+        let whole = Scope { span, suffix: name.into(), parent: 0 };
         let mut scopes = Self { scopes: vec![whole], current: 0 };
-        if let Ok(structure) = super::parse_structure(id, &file.bytes, &Default::default()) {
-            scopes.structure(&structure);
-        }
+        scopes.structure(items);
         scopes
     }
 
-    pub fn name_at(&self, span: Span) -> &str {
+    pub fn name_at(&self, span: Span) -> String {
         let mut index = self.scopes.partition_point(|it| it.span.start <= span.start) - 1;
         while index > 0 && !self.scopes[index].span.contains(span) {
             index = self.scopes[index].parent;
         }
-        &self.scopes[index].name
+        let outwards =
+            std::iter::successors(Some(index), |&it| (it > 0).then(|| self.scopes[it].parent));
+        let mut suffixes: Vec<&str> = outwards.map(|it| self.scopes[it].suffix.as_str()).collect();
+        suffixes.reverse();
+        suffixes.dedup_by(|inner, outer| inner == outer && *inner == ANONYMOUS);
+        suffixes.concat()
     }
 
     fn within(&mut self, span: Span, suffix: &str, walk: impl FnOnce(&mut Self)) {
         let parent = self.current;
-        let outer = &self.scopes[parent].name;
-        let is_repeated = suffix == ANONYMOUS && outer.ends_with(ANONYMOUS);
-        let name = if is_repeated { outer.clone() } else { format!("{outer}{suffix}") };
         self.current = self.scopes.len();
-        self.scopes.push(Scope { span, name, parent });
+        self.scopes.push(Scope { span, suffix: suffix.into(), parent });
         walk(self);
         self.current = parent;
     }
@@ -95,7 +103,7 @@ impl Scopes {
     /// Inside an expression, only a function gets a name.
     fn binding(&mut self, binding: &Binding, is_in_structure: bool) {
         let is_named = is_in_structure || function_in(&binding.value).is_some();
-        match variable_in(&binding.pattern).filter(|_| is_named) {
+        match variable_in(&binding.pattern).filter(|name| is_named && !name.is_empty()) {
             Some(name) => {
                 let suffix =
                     if is_symbol(name) { format!(".({name})") } else { format!(".{name}") };
@@ -219,9 +227,7 @@ impl Scopes {
 }
 
 fn unit_name(file: &SourceFile) -> String {
-    let stem = std::path::Path::new(&file.name).file_stem().unwrap_or_default();
-    let mut name = stem.to_string_lossy().into_owned();
-    name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let name = module_name(file.name.as_ref());
     if file.is_library && name != "Stdlib" { format!("Stdlib__{name}") } else { name }
 }
 

@@ -5,12 +5,6 @@ use super::token::Kind;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-/// `feature` is a plural noun.
-pub fn error(feature: &str, span: Span) -> Diagnostic {
-    Diagnostic::error(format!("{feature} are not supported"), span, "used here")
-        .with_help("docs/language.md lists what mlc leaves out")
-}
-
 pub(super) fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let found = *failure.after.first()?;
     let joined = failure.before.last().filter(|previous| previous.span.end == found.span.start);
@@ -22,7 +16,10 @@ pub(super) fn recognise(failure: &Failure) -> Option<Diagnostic> {
         (_, Kind::Hash) if failure.starts_line(found) || failure.expects("if") => {
             let help =
                 "a script may use `#require`, `#load` and `#directory`; a comment is `(* .. *)`";
-            Some(error("toplevel directives", found.span).with_help(help))
+            Some(
+                Diagnostic::error("toplevel directives are not supported", found.span, "used here")
+                    .with_help(help),
+            )
         }
         _ => None,
     }

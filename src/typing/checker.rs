@@ -8,7 +8,7 @@ use super::descriptions::Descriptions;
 use super::env::{Access, Entry};
 use super::errors::{Expected, Problem, Result, Subject};
 use super::export::Exporter;
-use super::infer::Inference;
+use super::infer::{Enclosing, Inference};
 use super::modules::Modules;
 use super::predefined::Predefined;
 use super::signatures::{Meaning, Scheme, Value};
@@ -66,10 +66,7 @@ pub struct Context {
     pub qualifier: Name,
     /// What OCaml puts before the name of an exception that is declared here.
     pub runtime_path: Option<Name>,
-    /// The enclosing definitions, for `__FUNCTION__`.
-    pub definition: Name,
-    /// The function that the last part of `definition` names.
-    pub named_function: Option<Span>,
+    pub enclosing: Rc<Enclosing>,
     /// Whether this is inside an expression, and so may run many times.
     pub is_local: bool,
     /// Whether this is the top level of the library, or of a plain submodule of it.
@@ -86,23 +83,12 @@ impl Default for Context {
             equations: Equations::new_with_hasher_and_ptr_kind(FxBuildHasher),
             qualifier: Name::default(),
             runtime_path: None,
-            definition: Name::default(),
-            named_function: None,
+            enclosing: Rc::default(),
             variables_before_equations: 0,
             is_local: false,
             is_global: false,
             flags: Rc::default(),
         }
-    }
-}
-
-impl Context {
-    /// The context of the body of the function at `span`.
-    pub fn in_function(&self, span: Span) -> Self {
-        let is_named = self.named_function == Some(span) || self.definition.ends_with(".(fun)");
-        let definition =
-            if is_named { self.definition.clone() } else { qualify(&self.definition, "(fun)") };
-        Self { definition, ..self.clone() }
     }
 }
 
@@ -220,6 +206,11 @@ impl<'a> Checker<'a> {
         self.types.id_path(id)
     }
 
+    /// Gives up at `span` if checking has taken too long.
+    pub fn check_fuel(&self, span: Span) -> Result<()> {
+        if self.types.fuel.is_spent() { Err(Problem::TooMuchWork.at(span)) } else { Ok(()) }
+    }
+
     pub fn is_library(&self, span: Span) -> bool {
         self.sources.is_library(span)
     }
@@ -276,6 +267,7 @@ impl<'a> Checker<'a> {
         found: Type,
         expected: Expected,
     ) -> Result<()> {
+        self.check_fuel(span)?;
         let wanted = self.instance(expected.ty);
         let outcome = self.unify_at(found, wanted, span);
         outcome.map_err(|clash| Problem::Mismatch { subject, found, expected, clash }.at(span))

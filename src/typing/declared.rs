@@ -3,6 +3,7 @@
 
 use super::types::{Id, Level, MethodKind, Path, Type};
 use super::variance::Variance;
+use crate::core::Packing;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
 use std::collections::BTreeMap;
@@ -23,13 +24,7 @@ pub struct TypeDeclaration {
     /// What each parameter must be if the type is to be stored `[@@unboxed]`.
     pub separability: Vec<Separability>,
     pub immediacy: Immediacy,
-    pub is_unboxed: bool,
-    /// Whether it is a record whose declaration shows that every field is a float.
-    pub is_flat: bool,
-    /// `[@@transparent]`, which only the library may write.
-    pub is_transparent: bool,
-    /// `[@@suspension]`, in the library.
-    pub is_suspension: bool,
+    pub packing: Packing,
     /// `[@@abstract]`, on a record of the library's whose fields a program cannot know.
     pub hides_fields: bool,
     pub nature: Nature,
@@ -169,10 +164,7 @@ impl TypeDeclaration {
             manifest: None,
             is_private: false,
             immediacy: Immediacy::Unknown,
-            is_unboxed: false,
-            is_flat: false,
-            is_transparent: false,
-            is_suspension: false,
+            packing: Packing::Block,
             hides_fields: false,
             nature: Nature::Declared,
             original,
@@ -182,6 +174,31 @@ impl TypeDeclaration {
 
     pub fn is_abstract(&self) -> bool {
         matches!(self.kind, Kind::Abstract)
+    }
+
+    pub fn is_unboxed(&self) -> bool {
+        self.packing == Packing::Unboxed
+    }
+
+    pub fn is_record(&self) -> bool {
+        matches!(self.kind, Kind::Record(_))
+    }
+
+    /// The manifest, and then the types in its fields or constructors.
+    pub fn body_types(&self) -> Vec<Type> {
+        let mut types = Vec::from_iter(self.manifest);
+        match &self.kind {
+            Kind::Record(fields) => types.extend(fields.iter().map(|field| field.ty)),
+            Kind::Variant(constructors) => {
+                types.extend(constructors.iter().flat_map(|it| it.types()))
+            }
+            Kind::Abstract | Kind::Extensible => {}
+        }
+        types
+    }
+
+    pub fn all_types(&self) -> Vec<Type> {
+        [self.parameters.clone(), self.body_types()].concat()
     }
 }
 
@@ -198,6 +215,15 @@ impl Arguments {
         match self {
             Self::Tuple(types) => types.clone(),
             Self::Record(fields) => fields.iter().map(|field| field.ty).collect(),
+        }
+    }
+}
+
+impl ClassType {
+    pub fn signature(&self) -> &ClassSignature {
+        match self {
+            Self::Signature(signature) => signature,
+            Self::Named(_, _, inner) | Self::Arrow(_, _, inner) => inner.signature(),
         }
     }
 }

@@ -37,6 +37,8 @@ pub struct Record {
     pub fields: Rc<[FieldDeclaration]>,
     pub is_private: bool,
     pub is_inline: bool,
+    /// Whether only the library can see its fields.
+    pub is_hidden: bool,
     pub(super) positions: Positions,
 }
 
@@ -228,7 +230,9 @@ impl Checker<'_> {
         let result = self.generic_type(path, &declaration.parameters);
         let (is_private, is_inline) = (declaration.is_private, self.is_inline_record(result));
         let positions = positions(fields.iter().map(|field| &field.name));
-        let record = Rc::new(Record { path, result, fields, is_private, is_inline, positions });
+        let is_hidden = declaration.hides_fields;
+        let record =
+            Rc::new(Record { path, result, fields, is_private, is_inline, is_hidden, positions });
         self.descriptions.records.insert(path, record.clone());
         Some(record)
     }

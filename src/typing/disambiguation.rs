@@ -11,14 +11,12 @@
 //! ```
 
 use super::checker::Checker;
-use super::declaration::check_distinct;
 use super::declared::Kind;
 use super::descriptions::{Record, Variant};
 use super::env::{Entry, Env, Namespace};
-use super::errors::{Problem, Result};
+use super::errors::{Problem, Result, check_distinct};
 use super::lookup::Place;
 use super::types::{Path, Type};
-use crate::source::Name;
 use crate::syntax::ast;
 use std::rc::Rc;
 
@@ -73,17 +71,24 @@ impl Checker<'_> {
     fn search_record(
         &mut self,
         place: &Place,
-        field: &Name,
+        field: &ast::Ident,
         mut test: impl FnMut(&mut Self, &Record) -> bool,
     ) -> Option<Rc<Record>> {
-        let entry = self.find_where(place, Namespace::Field, field, |this, entry| {
-            entry.path().and_then(|path| this.record_of(path)).is_some_and(|it| test(this, &it))
+        let sees_all = self.is_library(field.span);
+        let entry = self.find_where(place, Namespace::Field, &field.name, |this, entry| {
+            let record = entry.path().and_then(|path| this.record_of(path));
+            record.is_some_and(|it| (sees_all || !it.is_hidden) && test(this, &it))
         })?;
         self.record_of(entry.path()?)
     }
 
     /// `known`, or the same record as `field` names it at `place`.
-    fn record_at(&mut self, known: Rc<Record>, place: &Place, field: &Name) -> Option<Rc<Record>> {
+    fn record_at(
+        &mut self,
+        known: Rc<Record>,
+        place: &Place,
+        field: &ast::Ident,
+    ) -> Option<Rc<Record>> {
         if place.module.is_none() && !known.is_private {
             return Some(known);
         }
@@ -104,16 +109,16 @@ impl Checker<'_> {
         check_distinct(fields.iter().map(|path| &path.last), "field")?;
         // A module before one of the fields qualifies them all.
         let leader = fields.iter().find(|path| !path.modules.is_empty()).unwrap_or(&fields[0]);
-        let (place, name) = (self.place(env, &leader.modules)?, &leader.last.name);
+        let (place, name) = (self.place(env, &leader.modules)?, &leader.last);
         let has_all =
             |it: &Record| fields.iter().all(|path| it.positions.contains_key(&path.last.name));
         let is_exact =
             |it: &Record| (!is_complete || it.fields.len() == fields.len()) && has_all(it);
         let known = expected.and_then(|ty| self.concrete_declaration(ty));
-        let known = known.filter(|(_, it)| !it.hides_fields || self.is_library(leader.last.span));
         let known = known.and_then(|(path, _)| self.record_of(path));
+        let known = known.filter(|it| !it.is_hidden || self.is_library(name.span));
         let known = known.and_then(|known| self.record_at(known, &place, name));
-        let choose = |this: &mut Self, place: &Place, name: &Name| {
+        let choose = |this: &mut Self, place: &Place, name: &ast::Ident| {
             this.search_record(place, name, |_, it| is_exact(it))
                 .or_else(|| this.search_record(place, name, |_, it| has_all(it)))
                 .or_else(|| this.search_record(place, name, |_, _| true))
@@ -124,8 +129,8 @@ impl Checker<'_> {
         for ast::Path { modules, last } in fields {
             let place = self.place(env, modules)?;
             let is_there = match modules.is_empty() || known.is_some() {
-                true => self.record_at(record.clone(), &place, &last.name).is_some(),
-                false => choose(self, &place, &last.name).is_some_and(|it| {
+                true => self.record_at(record.clone(), &place, last).is_some(),
+                false => choose(self, &place, last).is_some_and(|it| {
                     self.original_type(it.path) == self.original_type(record.path)
                 }),
             };

@@ -79,12 +79,10 @@ impl Checker<'_> {
     pub fn core_type_path(&mut self, path: Path) -> Option<core::Path<DeclarationId>> {
         match self.core_member(path) {
             Some((module, name)) => Some(core::Path::Member(module, name)),
-            None => self
-                .exporter
-                .declarations
-                .get(&self.types.path_id(path)?)
-                .copied()
-                .map(core::Path::Local),
+            None => {
+                let declared = self.exporter.declarations.get(&self.types.path_id(path)?)?;
+                Some(core::Path::Local(*declared))
+            }
         }
     }
 
@@ -113,13 +111,7 @@ impl Checker<'_> {
         manifest: Option<Type>,
     ) -> DeclarationId {
         let id = self.exporter.core.declarations.next_idx();
-        let packing = match declared {
-            TypeDeclaration { is_unboxed: true, .. } => Packing::Unboxed,
-            TypeDeclaration { is_flat: true, .. } => Packing::Floats,
-            TypeDeclaration { is_transparent: true, .. } => Packing::Transparent,
-            TypeDeclaration { is_suspension: true, .. } => Packing::Suspension,
-            _ => Packing::Block,
-        };
+        let packing = declared.packing;
         let add = |this: &mut Self, name: &Name, position, fields| {
             let (name, origin) = (name.clone(), Origin::Declared(id, position));
             this.exporter.core.constructors.push(Constructor { name, origin, fields, packing })
@@ -175,11 +167,8 @@ impl Checker<'_> {
             // A signature hides where the constructors come from, so a copy must do.
             id = self.add_declaration(&self.types.path_name(path).clone(), &own, None);
         }
-        let constructors: Rc<[_]> = match &self.exporter.core.declarations[id].definition {
-            Definition::Variant(cases) => cases[..].into(),
-            Definition::Record(record) => Rc::new([*record]),
-            _ => unreachable!("it is a variant or a record"),
-        };
+        let constructors: Rc<[_]> =
+            self.exporter.core.declarations[id].definition.constructors().into();
         self.exporter.constructors.insert(path, constructors.clone());
         constructors
     }

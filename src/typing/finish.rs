@@ -7,8 +7,8 @@ use super::signatures::Meaning;
 use super::{Checked, Unit};
 use crate::core::{Program, VariableId};
 
-/// The modules whose hooks the compiler may call in any program.
-const ALWAYS_LOADED: [&str; 1] = ["Mlc_exit"];
+/// The module whose hooks the compiler may call in any program.
+const EXIT_MODULE: &str = "Mlc_exit";
 
 impl Checker<'_> {
     /// Returns the signatures of `units`, if they are asked for.
@@ -38,9 +38,7 @@ impl Checker<'_> {
         for variable in self.variables.indices().skip(first.index()) {
             self.check_size(self.variables[variable].ty, self.binders[variable])?;
         }
-        for name in ALWAYS_LOADED {
-            self.library_unit(&name.into(), self.modules.units.start())?;
-        }
+        self.library_unit(&EXIT_MODULE.into(), self.modules.units.start())?;
         self.force_required()?;
         self.load_support_for_stubs()
     }

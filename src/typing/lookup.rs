@@ -1,11 +1,11 @@
 //! Finding what a name refers to: in its scope, and then among the files.
 
-use super::checker::Checker;
+use super::checker::{Checker, qualify};
 use super::declared::Kind;
 use super::env::{Entry, Env, Namespace};
 use super::errors::{Error, Problem, Result, Unbound};
 use super::signatures::Meaning;
-use super::types::{Id, Path};
+use super::types::{Id, Path, PathKind};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Ident, ModulePath, TypePath};
 
@@ -34,13 +34,19 @@ impl Checker<'_> {
         name: &Name,
         mut test: impl FnMut(&mut Self, &Entry) -> bool,
     ) -> Option<Entry> {
+        let mut passes = |this: &mut Self, entry: &Entry| {
+            this.types.fuel.spend(10);
+            test(this, entry)
+        };
         if let Some((module, _)) = place.module {
-            return self.members(module, namespace, name).into_iter().find(|it| test(self, it));
+            return self.members(module, namespace, name).into_iter().find(|it| passes(self, it));
         }
         place.env.layers().find_map(|layer| {
-            let bound = layer.bound(namespace, name).find(|it| test(self, it)).cloned();
+            let bound = layer.bound(namespace, name).find(|it| passes(self, it)).cloned();
             bound.or_else(|| {
-                self.members(layer.opened()?, namespace, name).into_iter().find(|it| test(self, it))
+                self.members(layer.opened()?, namespace, name)
+                    .into_iter()
+                    .find(|it| passes(self, it))
             })
         })
     }
@@ -211,8 +217,6 @@ impl Checker<'_> {
 
     /// `A.B`, from the name of the file on.
     fn module_name(&self, module: Path) -> Name {
-        use super::checker::qualify;
-        use super::types::PathKind;
         match self.types.path_kind(module) {
             PathKind::Id(id) => qualify(&self.types.ids[*id].qualifier, &self.types.ids[*id].name),
             PathKind::Dot(outer, name) => qualify(&self.module_name(*outer), name),

@@ -2,7 +2,7 @@
 //!
 //! | Part | Job |
 //! | --- | --- |
-//! | `types`, `declared`, `signatures`, `descriptions` | Types, declarations and signatures, as data |
+//! | `types`, `declared`, `signatures`, `descriptions`, `rewrite` | Types, declarations and signatures, as data |
 //! | `solve` | Levels, instances, abbreviations, unification and GADT equations |
 //! | `relations` | Whether a type is more general than, equal to or a subtype of another |
 //! | `checker`, `env`, `lookup`, `disambiguation`, `predefined` | The checker's state, and what names mean |
@@ -36,6 +36,7 @@ mod modules;
 mod predefined;
 mod print;
 mod relations;
+mod rewrite;
 mod signatures;
 mod solve;
 mod toplevel;
@@ -50,6 +51,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::source::{FileId, Name, Sources};
 use crate::syntax::Keywords;
 use checker::Checker;
+use infer::as_ocaml_or_mincaml;
 use std::rc::Rc;
 
 /// Starts the name of each module that the library keeps to itself.
@@ -155,9 +157,12 @@ pub fn check(
     loader: &mut dyn Loader,
     options: Options,
 ) -> Result<Checked, Diagnostic> {
-    let mut checker = Checker::new(sources, loader, options);
-    match checker.check_units(units) {
-        Ok(signatures) => Ok(checker.finish(signatures)),
-        Err(error) => Err(errors::explain(&mut checker, error)),
-    }
+    as_ocaml_or_mincaml(|dialect| {
+        let mut checker = Checker::new(sources, loader, options);
+        checker.inference.dialect = dialect;
+        match checker.check_units(units) {
+            Ok(signatures) => Ok(checker.finish(signatures)),
+            Err(error) => Err((errors::explain(&mut checker, error), checker.inference.dialect)),
+        }
+    })
 }

@@ -70,6 +70,12 @@ impl Checker<'_> {
         self.named_type(path, arguments)
     }
 
+    pub fn is_predefined(&mut self, ty: Type, name: &'static str) -> bool {
+        let ty = self.shielded(ty);
+        let ty = self.expand(ty);
+        self.types.head(ty) == Some(self.predefined_path(name))
+    }
+
     pub fn predefined_constructor(&mut self, name: &'static str) -> ConstructorId {
         let entry =
             self.predefined.env.bound(Namespace::Constructor, &Name::new_static(name)).next();

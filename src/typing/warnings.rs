@@ -48,19 +48,20 @@ struct Watched {
 }
 
 impl Checker<'_> {
+    /// Whether `span` is outside the library, the packages and any dune project.
     /// A project's warnings are for its build system to choose, and a package's are not the user's.
-    pub fn should_warn(&self, span: Span) -> bool {
+    pub fn is_users_own(&self, span: Span) -> bool {
         !self.is_library(span) && self.sources.file(span.file).compilation.is_none()
     }
 
     pub fn warn(&mut self, warning: Diagnostic) {
-        if self.should_warn(warning.place()) {
+        if self.is_users_own(warning.place()) {
             self.warnings.found.push(warning);
         }
     }
 
     pub fn warn_of_backslashes(&mut self, file: FileId) {
-        if self.should_warn(Span::start_of(file)) {
+        if self.is_users_own(Span::start_of(file)) {
             for span in syntax::stray_backslashes(file, &self.sources.file(file).bytes) {
                 let warning = Warning::IllegalBackslash.at("this is no escape", span, "");
                 self.warn(warning.with_help(r"for a backslash itself, write `\\`"));
@@ -70,7 +71,7 @@ impl Checker<'_> {
 
     /// Notes that the value of `expr` is not used.
     pub fn drop_value(&mut self, expr: &ast::Expr, ty: Type, is_statement: bool) {
-        if !self.should_warn(expr.span) || self.is_predefined(ty, "unit") {
+        if !self.is_users_own(expr.span) || self.is_predefined(ty, "unit") {
             return;
         }
         let (mut calls, last) = (Vec::new(), last_of_chain(expr));
@@ -121,13 +122,13 @@ impl Checker<'_> {
     }
 
     pub fn note_mention(&mut self, binder: Span) {
-        if self.should_warn(binder) {
+        if self.is_users_own(binder) {
             self.warnings.used.insert(binder);
         }
     }
 
     pub fn watch(&mut self, variables: Vec<VariableId>, warning: Warning) {
-        if variables.first().is_some_and(|&it| self.should_warn(self.binders[it])) {
+        if variables.first().is_some_and(|&it| self.is_users_own(self.binders[it])) {
             self.warnings.watched.push(Watched { variables, warning, called_back: Vec::new() });
         }
     }
@@ -154,7 +155,7 @@ impl Checker<'_> {
             let message = "this `rec` is not needed";
             self.warn(Warning::UnusedRecFlag.at(message, first, "this does not call itself"));
         }
-        if is_local && self.should_warn(first) {
+        if is_local && self.is_users_own(first) {
             let (variables, warning) = (variables.to_vec(), Warning::UnusedVariable);
             self.warnings.watched.push(Watched { variables, warning, called_back });
         }
@@ -227,5 +228,9 @@ fn find_calls(expr: &ast::Expr, calls: &mut Vec<Span>) -> bool {
         }
         _ => return false,
     };
-    results.into_iter().filter(|result| !find_calls(result, calls)).count() == 0
+    let mut are_all_calls = true;
+    for result in results {
+        are_all_calls &= find_calls(result, calls);
+    }
+    are_all_calls
 }

@@ -105,3 +105,26 @@ fn a_deep_path_copies_no_signature() {
     let module = nest("module M = struct ", "let x = 1", " end", 5_000);
     accepts(format!("{module} let y = {}x", "M.".repeat(5_000)));
 }
+
+#[test]
+fn a_row_gains_one_tag_at_a_time() {
+    let tags = || (0..3_000).map(|n| format!("`T{n}"));
+    accepts(format!("let all = [{}]", tags().join("; ")));
+    accepts(format!("let f = function {} -> ()", tags().join(" -> () | ")));
+}
+
+#[test]
+fn functors_are_applied_in_a_long_chain() {
+    let start = "module F (X : sig type t val x : t end) = struct type t = X.t let x = X.x end
+        module M0 = struct type t = int let x = 1 end\n";
+    accepts(
+        start.to_owned() + &(0..10_000).map(|n| format!("module M{} = F (M{n})\n", n + 1)).join(""),
+    );
+}
+
+#[test]
+fn types_that_square_run_out_of_fuel() {
+    let steps = (0..40).map(|n| format!("let f{} x = f{n} (f{n} x)\n", n + 1)).join("");
+    let message = "the types of this file take too long to check";
+    refuses(format!("let f0 x = `A (x, x)\n{steps}"), message);
+}

@@ -52,7 +52,7 @@ fn write(sites: &Sites, sources: &Sources, nowhere: Span) -> Vec<u8> {
         let name = scopes.name_at(span);
         let is_internal = source.is_library && name.contains("Mlc_") && kind != SiteKind::Raise;
         let file = if span == nowhere || is_internal { 0 } else { texts.offset(file) };
-        let name = texts.offset(name);
+        let name = texts.offset(&name);
         let end_offset = start.column as u32 + (span.end - span.start);
         let [line, column, end_line, end_column] =
             [start.line, start.column, end.line, end.column].map(|it| it as u32);

@@ -9,11 +9,10 @@ use super::checker::Checker;
 use super::declared::TypeDeclaration;
 use super::env::{Env, Namespace};
 use super::errors::declarations::DeclarationProblem;
-use super::errors::{Expected, Result, Subject};
+use super::errors::{Expected, Result, Subject, check_distinct};
 use super::types::{GENERIC, Package, Path, Shape, Type};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Label, TypeKind};
-use crate::typing::declaration::check_distinct;
 use itertools::Itertools;
 use std::rc::Rc;
 use variables::{NewVariables, Reading};
@@ -65,6 +64,7 @@ impl Checker<'_> {
     }
 
     fn read_type(&mut self, env: &Env, ty: &ast::Type, reading: &mut Reading) -> Result<Type> {
+        self.check_fuel(ty.span)?;
         Ok(match &ty.kind {
             TypeKind::Any => self.read_wildcard(ty.span, reading)?,
             TypeKind::Variable(name) => self.read_variable(name, ty.span, reading)?,

@@ -117,7 +117,7 @@ impl Checker<'_> {
         let result = self.with_type_variables(scope, |this| read(this, !listed.is_empty()))?;
         let mut seen = FxHashSet::default();
         for Ident { name, span } in listed {
-            let variable = self.identifying_node(variables[name]);
+            let variable = self.types.identity(variables[name]);
             if !self.types.is_variable(variable) || !seen.insert(variable) {
                 return Err(DeclarationProblem::NotUniversal(name.clone(), variable).at(*span));
             }
@@ -255,24 +255,11 @@ impl Checker<'_> {
         };
         let span = aliased.span.to(alias.span);
         self.require(Subject::Annotation, span, ty, Expected::inferred(variable))?;
-        let node = self.identifying_node(ty);
+        let node = self.types.identity(ty);
         if let Shape::Variable(None) = self.types.shape(node) {
             self.types.set_shape(node, Shape::Variable(Some(alias.name.clone())));
         }
         Ok(ty)
-    }
-
-    /// An open object or variant is known by the variable that ends it.
-    fn identifying_node(&self, ty: Type) -> Type {
-        let end = match self.types.shape(ty) {
-            Shape::Object(..) => Some(self.types.methods(ty).1),
-            Shape::Variant(_) => {
-                Some(self.types.row(ty)).filter(|it| !it.is_static()).map(|it| it.more)
-            }
-            _ => None,
-        };
-        let is_open = |end: &Type| !matches!(self.types.shape(*end), Shape::Nil);
-        end.filter(is_open).unwrap_or(self.types.resolve(ty))
     }
 
     pub(super) fn read_poly(
@@ -297,7 +284,7 @@ impl Checker<'_> {
         let (mut universals, mut rows) = (TypeList::new(), Vec::new());
         for (quantified, written) in reading.quantified.drain(outer_count..).zip(&scheme.variables)
         {
-            let variable = self.identifying_node(quantified.variable);
+            let variable = self.types.identity(quantified.variable);
             if !self.make_universal(variable) {
                 let problem = DeclarationProblem::NotUniversal(quantified.name, variable);
                 return Err(problem.at(written.span));
@@ -338,10 +325,7 @@ impl Checker<'_> {
         universals.retain(|universal| parts.contains(universal));
         let poly = self.types.add(Shape::Poly(body, universals), self.context.level + 1);
         let outcome = self.lower(poly, self.context.level);
-        let (subject, expected) = (Subject::Annotation, Expected::inferred(poly));
-        outcome.map_err(|clash| {
-            Problem::Mismatch { subject, found: poly, expected, clash }.at(span)
-        })?;
+        outcome.map_err(|clash| Problem::escape(Subject::Annotation, poly, clash).at(span))?;
         Ok(poly)
     }
 }

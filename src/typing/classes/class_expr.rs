@@ -212,7 +212,7 @@ impl Checker<'_> {
             return Err(ClassProblem::UnpackedParameter.at(module.span));
         }
         if has_tags(pattern) {
-            self.close_variants(&[&checked]);
+            self.close_variants(&[&checked])?;
             self.finalise_variants(&checked)?;
         }
         self.check_binding(&checked, expected.ty)?;

@@ -96,7 +96,8 @@ impl Checker<'_> {
         self.list_expr(names, string, span)
     }
 
-    /// The public methods of `signature`, each as its hash and what `describe` makes of its name.
+    /// The public methods of `signature`, each as its hash with its offset in the `layout`, or else
+    /// with its name.
     pub(super) fn public_labels(
         &mut self,
         signature: &ClassSignature,

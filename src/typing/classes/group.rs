@@ -3,6 +3,11 @@
 //! `class c` also defines the class type `c`, the type `c` of its objects, and the open type `#c`
 //! of its heirs' objects. Within the group these are guesses, with variables that every use shares.
 //! Each is unified with the real thing once that is known, and all are generalised at the end.
+//!
+//! ```text
+//! class a = object method next = new b end      `new b` has the guess 'g, and so has `next`
+//! and b = object method size = 1 end            'g is unified with `b`, which is `< size : int >`
+//! ```
 
 use super::class_expr::Context;
 use crate::core::VariableId;
@@ -15,7 +20,7 @@ use crate::typing::env::Env;
 use crate::typing::errors::Result;
 use crate::typing::errors::classes::ClassProblem;
 use crate::typing::signatures::{Grouping, Meaning};
-use crate::typing::types::{Abbreviation, GENERIC, Id, Level, Shape, Tag, Type};
+use crate::typing::types::{Abbreviation, Id, Level, Shape, Tag, Type};
 use crate::typing::variance::Variance;
 use std::rc::Rc;
 
@@ -154,10 +159,7 @@ impl Checker<'_> {
         });
         let mut constructor = self.fresh_type();
         for label in declared.definition.labels().into_iter().rev() {
-            let mut parameter = self.fresh_type();
-            if let Label::Optional(_) = label {
-                parameter = self.option_type(parameter);
-            }
+            let parameter = self.fresh_parameter(&label);
             constructor = self.arrow_type(label, parameter, constructor);
         }
         let member = Member {
@@ -328,12 +330,7 @@ impl Checker<'_> {
         ]
         .concat();
         for ty in all {
-            if self
-                .types
-                .free_variables(&[ty])
-                .iter()
-                .any(|&variable| self.types.level(variable) != GENERIC)
-            {
+            if !self.weak_variables(ty).is_empty() {
                 return Err(ClassProblem::Weak(ty).at(member.name.span));
             }
         }

@@ -3,6 +3,7 @@
 use crate::source::Name;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{ClassDeclaration, ClassSignature, ClassType};
+use crate::typing::declared::{ClassMethod, InstanceVariable};
 use crate::typing::errors::classes::{ClassDifference as Difference, Member};
 use crate::typing::relations::RIGID;
 use crate::typing::solve::Copier;
@@ -55,11 +56,9 @@ fn compare_members(
             Some(_) => {}
         }
     }
-    match given
-        .variables
-        .iter()
-        .find(|(name, it)| it.is_virtual && !wanted.variables.contains_key(*name))
-    {
+    let mut hidden =
+        given.variables.iter().filter(|(name, _)| !wanted.variables.contains_key(*name));
+    match hidden.find(|(_, variable)| variable.is_virtual) {
         Some((name, _)) => differs(Member::Variable, name, "is virtual, and cannot be hidden"),
         None => Ok(()),
     }
@@ -70,35 +69,26 @@ fn member_types<'a>(
     given: &'a ClassSignature,
     wanted: &'a ClassSignature,
 ) -> impl Iterator<Item = (Member, &'a Name, Type, Type)> {
-    let methods = wanted
-        .methods
-        .iter()
-        .map(|(name, it)| (Member::Method, name, given.methods[name].ty, it.ty));
-    methods.chain(
-        wanted
-            .variables
-            .iter()
-            .map(|(name, it)| (Member::Variable, name, given.variables[name].ty, it.ty)),
-    )
+    let method = |(name, it): (&'a Name, &ClassMethod)| {
+        (Member::Method, name, given.methods[name].ty, it.ty)
+    };
+    let variable = |(name, it): (&'a Name, &InstanceVariable)| {
+        (Member::Variable, name, given.variables[name].ty, it.ty)
+    };
+    wanted.methods.iter().map(method).chain(wanted.variables.iter().map(variable))
 }
 
 impl Checker<'_> {
-    /// The error says why not, in words.
     pub fn includes_class(
         &mut self,
         given: &ClassDeclaration,
         wanted: &ClassDeclaration,
         is_class_type: bool,
-    ) -> Result<(), String> {
-        let outcome = if !is_class_type
-            && given.constructor.is_none()
-            && wanted.constructor.is_some()
-        {
-            Err(Difference::Virtual)
-        } else {
-            self.meets_description((&given.parameters, &given.ty), (&wanted.parameters, &wanted.ty))
-        };
-        outcome.map_err(|difference| difference.explain(self))
+    ) -> Result<(), Difference> {
+        if !is_class_type && given.constructor.is_none() && wanted.constructor.is_some() {
+            return Err(Difference::Virtual);
+        }
+        self.meets_description((&given.parameters, &given.ty), (&wanted.parameters, &wanted.ty))
     }
 
     fn meets_description(

@@ -9,7 +9,7 @@ use crate::typing::checker::Checker;
 use crate::typing::declared::ClassType;
 use crate::typing::env::{Entry, Env, Namespace};
 use crate::typing::errors::classes::{ClassProblem, Member};
-use crate::typing::errors::{Error, Expected, Problem, Result, Subject};
+use crate::typing::errors::{Error, Expected, Result, Subject, check_distinct};
 use crate::typing::infer::build::{block, cast};
 use crate::typing::solve::Copier;
 use crate::typing::types::{GENERIC, Path, PathKind, Shape, Storage, Type, hash_of_name};
@@ -327,18 +327,9 @@ impl Checker<'_> {
         let (ty, mut statements) = (original.ty, Vec::new());
         let copy = self.object_call("copy", vec![original], span)?;
         let copy = self.save("copy", cast(copy, ty), &mut statements);
-        for (index, (name, value)) in fields.iter().enumerate() {
-            if let Some((first, _)) =
-                fields[..index].iter().find(|(other, _)| other.name == name.name)
-            {
-                return Err(Problem::Duplicate {
-                    what: "instance variable",
-                    name: name.name.clone(),
-                    first: first.span,
-                }
-                .at(name.span));
-            }
-            let known = body.signature.borrow().variables_that(|_| true);
+        check_distinct(fields.iter().map(|(name, _)| name), "instance variable")?;
+        let known = body.signature.borrow().variables_that(|_| true);
+        for (name, value) in fields {
             if !known.contains(&name.name) {
                 return Err(ClassProblem::NoVariable(name.name.clone(), known).at(name.span));
             }

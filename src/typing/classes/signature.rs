@@ -13,13 +13,6 @@ use crate::typing::types::{Level, MethodKind, Presence, Shape, Type};
 use std::rc::Rc;
 
 impl ClassType {
-    pub fn signature(&self) -> &ClassSignature {
-        match self {
-            Self::Signature(signature) => signature,
-            Self::Named(_, _, inner) | Self::Arrow(_, _, inner) => inner.signature(),
-        }
-    }
-
     pub(super) fn signature_mut(&mut self) -> &mut ClassSignature {
         match self {
             Self::Signature(signature) => Rc::make_mut(signature),
@@ -39,28 +32,9 @@ impl ClassType {
         if let Self::Arrow(_, _, inner) = self { inner.result() } else { self }
     }
 
-    pub fn map_types(&self, replace: &mut dyn FnMut(Type) -> Type) -> Self {
-        match self {
-            Self::Named(path, arguments, inner) => {
-                let arguments = arguments.iter().map(|&ty| replace(ty)).collect();
-                Self::Named(*path, arguments, inner.map_types(replace).into())
-            }
-            Self::Arrow(label, parameter, inner) => {
-                Self::Arrow(label.clone(), replace(*parameter), inner.map_types(replace).into())
-            }
-            Self::Signature(signature) => {
-                let mut copy = ClassSignature::clone(signature);
-                (copy.self_type, copy.self_row) = (replace(copy.self_type), replace(copy.self_row));
-                copy.variables.values_mut().for_each(|variable| variable.ty = replace(variable.ty));
-                copy.methods.values_mut().for_each(|method| method.ty = replace(method.ty));
-                Self::Signature(copy.into())
-            }
-        }
-    }
-
     pub fn all_types(&self) -> Vec<Type> {
         let mut types = Vec::new();
-        self.map_types(&mut |ty| {
+        self.map(&mut |ty: Type| {
             types.push(ty);
             ty
         });
@@ -118,8 +92,8 @@ impl Checker<'_> {
         parameters: &[Type],
         ty: &ClassType,
     ) -> (Vec<Type>, ClassType) {
-        let mut copy = |ty| self.types.copy(copier, ty);
-        (parameters.iter().map(|&ty| copy(ty)).collect(), ty.map_types(&mut copy))
+        let mut copy = |ty: Type| self.types.copy(copier, ty);
+        (parameters.iter().map(|&ty| copy(ty)).collect(), ty.map(&mut copy))
     }
 
     pub(super) fn class_instance(
@@ -229,6 +203,7 @@ impl Checker<'_> {
         expected: Type,
         span: Span,
     ) -> Result<()> {
+        self.check_fuel(span)?;
         let outcome = self.unify_at(found, expected, span);
         outcome.map_err(|clash| {
             ClassProblem::MemberType { member, name: name.clone(), found, expected, clash }.at(span)

@@ -6,7 +6,6 @@
 //! type 'a t = [ `Deeper of 'a list t ]   refused: not regular, since each expansion is new
 //! ```
 
-use super::declared_types;
 use crate::source::Span;
 use crate::typing::checker::Checker;
 use crate::typing::declared::TypeDeclaration;
@@ -56,7 +55,8 @@ impl<'a> Foundation<'a> {
         declaration: &TypeDeclaration,
         span: Span,
     ) -> Result<()> {
-        let parts = checker.types.reachable(&declared_types(declaration));
+        checker.check_fuel(span)?;
+        let parts = checker.types.reachable(&declaration.all_types());
         // An expansion enforces constraints, which must not change the declaration.
         let snapshot = checker.types.snapshot();
         let is_sound = parts.into_iter().all(|part| self.is_sound(checker, part));
@@ -145,6 +145,7 @@ impl Regularity<'_> {
         if !self.seen.insert(ty) {
             return Ok(());
         }
+        checker.check_fuel(self.span)?;
         let parts = checker.types.parts(ty);
         match *checker.types.shape(ty) {
             Shape::Named(path, _) if path == self.path => self.check_mention(checker, ty)?,

@@ -1,7 +1,6 @@
 //! Reads one declaration of a type: its parameters, constraints, constructors and fields.
 
-use super::check_distinct;
-use super::representation::{claimed_immediacy, is_unboxed};
+use super::representation::claimed_immediacy;
 use crate::source::Span;
 use crate::syntax::ast::{self, ConstructorArguments, TypeDefinition, TypeKind, VariantBound};
 use crate::typing::annotation::TypeVariables;
@@ -10,7 +9,7 @@ use crate::typing::declared::{Arguments, ConstructorDeclaration, FieldDeclaratio
 use crate::typing::declared::{Immediacy, Kind, TypeDeclaration};
 use crate::typing::env::Env;
 use crate::typing::errors::declarations::DeclarationProblem;
-use crate::typing::errors::{Expected, Result, Subject};
+use crate::typing::errors::{Expected, Result, Subject, check_distinct};
 use crate::typing::types::{Fixed, Id, Path, Shape, Type};
 use std::rc::Rc;
 
@@ -50,17 +49,10 @@ impl Checker<'_> {
             }
             let mut declaration = TypeDeclaration::opaque(id, parameters, Some(written.name.span));
             declaration.is_private = written.is_private;
-            declaration.is_unboxed = is_unboxed(written)?;
-            if this.is_library(written.span) {
-                declaration.is_suspension = written.attributes.has("suspension");
-                declaration.is_transparent = written.attributes.has("transparent");
-                declaration.hides_fields = written.attributes.has("abstract");
-            }
+            declaration.hides_fields =
+                this.is_library(written.span) && written.attributes.has("abstract");
             declaration.kind = this.read_kind(env, &written.definition, id)?;
-            if let Kind::Record(fields) = &declaration.kind {
-                declaration.is_flat =
-                    !declaration.is_unboxed && fields.iter().all(|field| this.is_float(field.ty));
-            }
+            declaration.packing = this.packing(written, &declaration.kind)?;
             let is_closed = !is_private_row(written);
             let manifest =
                 written.manifest.as_ref().map(|ty| this.written_type(env, ty, is_closed));

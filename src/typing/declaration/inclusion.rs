@@ -3,6 +3,7 @@
 //! Each declaration has parameters of its own. So types are compared up to renaming, with the
 //! parameters listed before them to say which variable stands for which.
 
+use crate::core::Packing;
 use crate::source::Name;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{Arguments, ConstructorDeclaration, ExtensionDeclaration};
@@ -166,8 +167,9 @@ impl Checker<'_> {
             }
             _ => return Err(Difference::Kind),
         }
-        require(given.is_unboxed == wanted.is_unboxed, Difference::Unboxed)?;
-        require(given.is_flat == wanted.is_flat, Difference::Floats)
+        require(given.is_unboxed() == wanted.is_unboxed(), Difference::Unboxed)?;
+        let is_flat = |it: &TypeDeclaration| it.packing == Packing::Floats;
+        require(is_flat(given) == is_flat(wanted), Difference::Floats)
     }
 
     fn compare_constructors(

@@ -21,16 +21,16 @@ pub use externals::Convention;
 
 use super::checker::Checker;
 use super::declared::{Kind, TypeDeclaration};
-use super::env::{Entry, Env, Namespace};
+use super::env::{Entry, Env};
 use super::errors::declarations::{DeclarationProblem, Difference};
-use super::errors::{Problem, Result};
-use super::modules::substitute::Rewrite;
-use super::signatures::{Grouping, Meaning};
+use super::errors::{Result, check_distinct};
+use super::rewrite::Rewrite;
+use super::signatures::{Grouping, Meaning, ROW_SUFFIX};
 use super::solve::Copier;
 use super::types::{GENERIC, Id, Path, Shape, Type, Types};
 use super::variance::Variance;
 use crate::source::Span;
-use crate::syntax::ast::{self, Ident, TypeDefinition};
+use crate::syntax::ast::{self, TypeDefinition};
 use cycles::Foundation;
 use representation::claimed_immediacy;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -52,26 +52,6 @@ struct Member {
     declaration: TypeDeclaration,
     marks: Vec<Mark>,
     span: Span,
-}
-
-/// Takes an instance of a whole declaration.
-struct Instantiator<'a> {
-    types: &'a mut Types,
-    copier: Copier,
-}
-
-impl Rewrite for Instantiator<'_> {
-    fn ty(&mut self, ty: Type) -> Type {
-        self.types.copy(&mut self.copier, ty)
-    }
-
-    fn path(&mut self, _: Namespace, path: Path) -> Path {
-        path
-    }
-
-    fn keeps_name(&mut self, _: Path) -> bool {
-        true
-    }
 }
 
 impl Checker<'_> {
@@ -121,7 +101,7 @@ impl Checker<'_> {
             let mut row = None;
             if is_private_row(declaration) {
                 let mut syntax = ast::TypeDeclaration { manifest: None, ..declaration.clone() };
-                syntax.name.name = format!("{}#row", syntax.name.name).into();
+                syntax.name.name = format!("{}{ROW_SUFFIX}", syntax.name.name).into();
                 let id = self.new_id(&syntax.name.name, syntax.name.span, scope);
                 row = Some(self.types.id_path(id));
                 rows.push(Written { id, syntax: Cow::Owned(syntax), row: None });
@@ -152,7 +132,7 @@ impl Checker<'_> {
         let mut group = Vec::new();
         for Written { id, syntax, row } in written {
             let declaration = self.deeper(|this| this.read_declaration(&env, syntax, *id, *row))?;
-            declared_types(&declaration).into_iter().for_each(|ty| self.generalise(ty));
+            declaration.all_types().into_iter().for_each(|ty| self.generalise(ty));
             group.push(Member {
                 id: *id,
                 declaration,
@@ -271,7 +251,7 @@ impl Checker<'_> {
 
     /// The constraints of the group's own types were unknown when it was read.
     fn check_constraints(&mut self, declaration: &TypeDeclaration, span: Span) -> Result<()> {
-        for ty in self.types.reachable(&declared_types(declaration)) {
+        for ty in self.types.reachable(&declaration.all_types()) {
             let named = self.types.head(ty).and_then(|path| self.type_declaration(path));
             let Some(named) = named.filter(|named| self.is_constrained(named)) else { continue };
             if !self.meets_constraints(&self.types.parts(ty), &named.parameters) {
@@ -299,32 +279,9 @@ impl Checker<'_> {
         self.includes_type(&original, original_path, copy).map_err(fail)
     }
 
-    fn instantiator(&mut self) -> Instantiator<'_> {
-        Instantiator { copier: Copier::instance(self.context.level), types: &mut self.types }
+    /// Takes an instance of a whole declaration.
+    fn instantiator(&mut self) -> impl Rewrite {
+        let (mut copier, types) = (Copier::instance(self.context.level), &mut self.types);
+        move |ty| types.copy(&mut copier, ty)
     }
-}
-
-/// Every type that a declaration holds.
-fn declared_types(declaration: &TypeDeclaration) -> Vec<Type> {
-    let mut types = declaration.parameters.clone();
-    types.extend(declaration.manifest);
-    match &declaration.kind {
-        Kind::Record(fields) => types.extend(fields.iter().map(|field| field.ty)),
-        Kind::Variant(constructors) => types.extend(constructors.iter().flat_map(|it| it.types())),
-        Kind::Abstract | Kind::Extensible => {}
-    }
-    types
-}
-
-pub fn check_distinct<'a>(
-    names: impl Iterator<Item = &'a Ident>,
-    what: &'static str,
-) -> Result<()> {
-    let mut seen = FxHashMap::default();
-    for Ident { name, span } in names {
-        if let Some(first) = seen.insert(name, *span) {
-            return Err(Problem::Duplicate { what, name: name.clone(), first }.at(*span));
-        }
-    }
-    Ok(())
 }

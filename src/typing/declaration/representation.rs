@@ -8,6 +8,7 @@
 //! type any = Any : 'a -> any [@@unboxed]
 //! ```
 
+use crate::core::Packing;
 use crate::source::Span;
 use crate::syntax::ast::{self, Attributes, ConstructorArguments, TypeDefinition};
 use crate::typing::checker::Checker;
@@ -21,7 +22,7 @@ use rustc_hash::FxHashMap;
 const MAX_UNBOXED_LAYERS: usize = 100;
 
 /// Whether the declaration is `[@@unboxed]`.
-pub fn is_unboxed(declaration: &ast::TypeDeclaration) -> Result<bool> {
+fn is_unboxed(declaration: &ast::TypeDeclaration) -> Result<bool> {
     let Some(attribute) = declaration.attributes.find("unboxed") else { return Ok(false) };
     let of_fields = |fields: &[ast::FieldDeclaration]| match fields {
         [field] => field.is_mutable.then_some("its field is mutable"),
@@ -55,7 +56,7 @@ pub fn claimed_immediacy(attributes: &Attributes) -> Immediacy {
 /// The type of the only field of an unboxed type, and the result of its constructor in a GADT.
 fn unboxed_contents(declaration: &TypeDeclaration) -> Option<(Type, Option<Type>)> {
     match &declaration.kind {
-        _ if !declaration.is_unboxed => None,
+        _ if !declaration.is_unboxed() => None,
         Kind::Record(fields) => Some((fields[0].ty, None)),
         Kind::Variant(only) => Some((only[0].arguments.types()[0], only[0].result)),
         Kind::Abstract | Kind::Extensible => None,
@@ -63,6 +64,23 @@ fn unboxed_contents(declaration: &TypeDeclaration) -> Option<(Type, Option<Type>
 }
 
 impl Checker<'_> {
+    pub(super) fn packing(
+        &mut self,
+        written: &ast::TypeDeclaration,
+        kind: &Kind,
+    ) -> Result<Packing> {
+        let library_says = |word| self.is_library(written.span) && written.attributes.has(word);
+        let (is_transparent, is_suspension) =
+            (library_says("transparent"), library_says("suspension"));
+        Ok(match kind {
+            _ if is_unboxed(written)? => Packing::Unboxed,
+            Kind::Record(fields) if fields.iter().all(|it| self.is_float(it.ty)) => Packing::Floats,
+            _ if is_transparent => Packing::Transparent,
+            _ if is_suspension => Packing::Suspension,
+            _ => Packing::Block,
+        })
+    }
+
     /// The type whose values those of `ty` are stored as.
     pub fn stored_type(&mut self, mut ty: Type) -> Option<Type> {
         for _ in 0..MAX_UNBOXED_LAYERS {
@@ -147,7 +165,7 @@ impl Checker<'_> {
             });
         }
         // No parameter answers for the variables that are left.
-        match demands.into_keys().min().filter(|_| declaration.is_unboxed) {
+        match demands.into_keys().min().filter(|_| declaration.is_unboxed()) {
             Some(existential) => Err(DeclarationProblem::NotSeparable(existential).at(span)),
             None => Ok(separability),
         }

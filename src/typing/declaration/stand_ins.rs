@@ -7,9 +7,8 @@
 //!
 //! The mention keeps the declared type. That picks the instance, and is cast where the two differ.
 
-use crate::core::{Expr, ExprKind, External};
+use crate::core::{ExprKind, External};
 use crate::source::{Name, Span};
-use crate::syntax::ast::Label;
 use crate::typing::checker::Checker;
 use crate::typing::errors::Result;
 use std::rc::Rc;
@@ -46,23 +45,5 @@ impl Checker<'_> {
             self.note_c_call(external);
         }
         Ok(stand_in.map_or_else(|| ExprKind::External(external.clone()), |it| it.kind))
-    }
-
-    /// `"%loc_FILE"` is `__FILE__`. With an argument, it pairs that with the location.
-    fn location_primitive(&mut self, external: &External, span: Span) -> Result<Option<Expr>> {
-        let name = external.symbol.strip_prefix("%loc_");
-        let Some(location) = name.and_then(|it| self.location(&format!("__{it}__"), span)) else {
-            return Ok(None);
-        };
-        let location = self.infer(&self.initial_env(), &location)?;
-        if external.arity == 0 {
-            return Ok(Some(location));
-        }
-        let ty = self.fresh_type();
-        let argument = self.new_variable("located", ty, span);
-        let (parameter, argument) = (self.binder(argument, span), self.read(argument, span));
-        let ty = self.tuple_type(&[location.ty, ty]);
-        let pair = Expr { kind: ExprKind::Tuple(vec![location, argument]), ty, span };
-        Ok(Some(self.lambda(Label::None, parameter, pair, span)))
     }
 }

@@ -1,7 +1,7 @@
 //! The declaration that `S with type t = u` puts in place of the one that `S` has.
 
+use super::is_private_row;
 use super::variances::marks;
-use super::{declared_types, is_private_row};
 use crate::syntax::ast;
 use crate::typing::checker::Checker;
 use crate::typing::declared::TypeDeclaration;
@@ -33,7 +33,7 @@ impl Checker<'_> {
             }
             Ok::<_, Error>(new)
         })?;
-        declared_types(&new).into_iter().for_each(|ty| self.generalise(ty));
+        new.all_types().into_iter().for_each(|ty| self.generalise(ty));
         self.check_closed(&new, span)?;
         if is_private_row(written) {
             let path = self.types.id_path(id);

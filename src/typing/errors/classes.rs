@@ -1,15 +1,12 @@
 //! What can be wrong with an object or a class.
 
-use super::names::suggestion;
-use super::{Error, Problem, clash_note};
+use super::writer::{Writer, quoted, suggestion};
+use super::{Error, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
-use crate::typing::checker::Checker;
-use crate::typing::print::types::TypePrinter;
 use crate::typing::solve::Clash;
 use crate::typing::types::Type;
-use itertools::Itertools;
 
 #[derive(Clone, Copy)]
 pub enum Member {
@@ -110,154 +107,215 @@ impl Member {
     }
 }
 
-fn quoted(names: &[Name]) -> String {
-    names.iter().map(|name| format!("`{name}`")).join(", ")
-}
-
 impl ClassProblem {
     pub fn at(self, span: Span) -> Error {
         Problem::Class(self).at(span)
     }
+}
 
-    pub fn explain(self, checker: &mut Checker, span: Span) -> Diagnostic {
-        let mut printer = TypePrinter::for_messages();
-        let mut show = |ty| format!("`{}`", printer.print(&checker.types, ty));
+impl Writer<'_, '_> {
+    pub(super) fn class_problem(&mut self, problem: ClassProblem, span: Span) -> Diagnostic {
+        use ClassProblem::*;
         let error = |message: &str, label: &str| Diagnostic::error(message, span, label);
-        match self {
-            Self::NoMethod { name, ty, known: None } => {
-                error(&format!("only an object has methods, such as `{name}`"), &format!("this is asked of a value of type {}", show(ty)))
-            }
-            Self::NoMethod { name, ty, known: Some(known) } => {
-                error(&format!("this object has no method `{name}`"), &format!("its type is {}", show(ty)))
+        match problem {
+            NoMethod { name, ty, known: None } => error(
+                &format!("only an object has methods, such as `{name}`"),
+                &format!("this is asked of a value of type {}", self.ty(ty)),
+            ),
+            NoMethod { name, ty, known: Some(known) } => error(
+                &format!("this object has no method `{name}`"),
+                &format!("its type is {}", self.ty(ty)),
+            )
+            .with_optional_help(suggestion(&name, &known)),
+            NotInherited(name, known) => {
+                error(&format!("this ancestor defines no method `{name}`"), "")
                     .with_optional_help(suggestion(&name, &known))
             }
-            Self::NotInherited(name, known) => {
-                error(&format!("this ancestor defines no method `{name}`"), "").with_optional_help(suggestion(&name, &known))
+            NoVariable(name, known) => {
+                error(&format!("this object has no instance variable `{name}`"), "")
+                    .with_optional_help(suggestion(&name, &known))
             }
-            Self::NoVariable(name, known) => {
-                error(&format!("this object has no instance variable `{name}`"), "").with_optional_help(suggestion(&name, &known))
-            }
-            Self::BareAncestor(name) => error(&format!("the ancestor `{name}` is not a value"), "")
+            BareAncestor(name) => error(&format!("the ancestor `{name}` is not a value"), "")
                 .with_help(format!("it only calls inherited methods, as in `{name}#m`")),
-            Self::OutsideMethod(noun, name) => error(
+            OutsideMethod(noun, name) => error(
                 &format!("the {noun} `{name}` can be used only in a method or an initializer"),
                 "this runs before the object is complete",
             ),
-            Self::CopyOutsideMethod => error("`{< >}` can be used only in a method or an initializer", "")
-                .with_help("`Oo.copy` copies any object"),
-            Self::NotAssignable => error("only a field, an element or an instance variable can be assigned with `<-`", "")
-                .with_help("use `:=` to change a ref"),
-            Self::Immutable(name) => error(&format!("the instance variable `{name}` is not mutable"), "")
+            CopyOutsideMethod => {
+                error("`{< >}` can be used only in a method or an initializer", "")
+                    .with_help("`Oo.copy` copies any object")
+            }
+            NotAssignable => error(
+                "only a field, an element or an instance variable can be assigned with `<-`",
+                "",
+            )
+            .with_help("use `:=` to change a ref"),
+            Immutable(name) => error(&format!("the instance variable `{name}` is not mutable"), "")
                 .with_help(format!("declare it as `val mutable {name}`")),
-            Self::VirtualClass(name, declared) => error(&format!("the class `{name}` is virtual, so it makes no objects"), "")
-                .with_label(declared, "it is declared here"),
+            VirtualClass(name, declared) => {
+                error(&format!("the class `{name}` is virtual, so it makes no objects"), "")
+                    .with_label(declared, "it is declared here")
+            }
 
-            Self::NotSelf(ty) => error("this cannot describe `self`", &format!("it has the type {}", show(ty)))
-                .with_help("`self` is an object, and in a class its type is open, as in `< m : int; .. >`"),
-            Self::UnexpectedMethod(name, ty) => {
-                error(&format!("the type of this object has no method `{name}`"), &format!("that type is {}", show(ty)))
+            NotSelf(ty) => {
+                error("this cannot describe `self`", &format!("it has the type {}", self.ty(ty)))
+                    .with_help(
+                        "`self` is an object, and in a class its type is open, as in `< m : int; \
+                 .. >`",
+                    )
             }
-            Self::MemberType { member, name, found, expected, clash } => {
-                let label = format!("here it has the type {}, but elsewhere {}", show(found), show(expected));
-                error(&format!("the {} `{name}` has two types", member.noun()), &label)
-                    .with_optional_help(clash_note(checker, &mut printer, &clash))
-            }
-            Self::Mutability(name, was_mutable) => error(
-                &format!("the instance variable `{name}` cannot change whether it is mutable"),
-                if was_mutable { "it was mutable before this" } else { "it was not mutable before this" },
+            UnexpectedMethod(name, ty) => error(
+                &format!("the type of this object has no method `{name}`"),
+                &format!("that type is {}", self.ty(ty)),
             ),
-            Self::OverridesNothing(what) => {
+            MemberType { member, name, found, expected, clash } => {
+                let label = format!(
+                    "here it has the type {}, but elsewhere {}",
+                    self.ty(found),
+                    self.ty(expected)
+                );
+                error(&format!("the {} `{name}` has two types", member.noun()), &label)
+                    .with_optional_help(self.clash_note(&clash))
+            }
+            Mutability(name, was_mutable) => error(
+                &format!("the instance variable `{name}` cannot change whether it is mutable"),
+                if was_mutable {
+                    "it was mutable before this"
+                } else {
+                    "it was not mutable before this"
+                },
+            ),
+            OverridesNothing(what) => {
                 let label = match what {
-                    Some((member, name)) => format!("no {} `{name}` is defined before it", member.noun()),
+                    Some((member, name)) => {
+                        format!("no {} `{name}` is defined before it", member.noun())
+                    }
                     None => "none of its members is defined before it".into(),
                 };
                 error("this overrides nothing", &label).with_help("remove the `!`")
             }
-            Self::NotVirtual { noun, methods, variables } => {
+            NotVirtual { noun, methods, variables } => {
                 let help = match noun {
                     "object" => "define what is missing".into(),
                     _ => format!("define what is missing, or write `{noun} virtual`"),
                 };
-                error(&format!("this {noun} does not define {}", quoted(&[methods, variables].concat())), "").with_help(help)
+                error(
+                    &format!(
+                        "this {noun} does not define {}",
+                        quoted(&[methods, variables].concat())
+                    ),
+                    "",
+                )
+                .with_help(help)
             }
-            Self::UndeclaredMethods(noun, names) => error(
+            UndeclaredMethods(noun, names) => error(
                 &format!("this {noun} does not define {}", quoted(&names)),
                 "the way that `self` is used needs that",
             ),
-            Self::SameHash(first, second) => error(
+            SameHash(first, second) => error(
                 &format!("the methods `{first}` and `{second}` cannot be in one object"),
                 "their names have the same hash",
             )
             .with_help("rename one of them"),
-            Self::InheritsFunction => error("this class still has parameters, so it cannot be inherited", "")
-                .with_help("give it its arguments, as in `inherit point 0`"),
-            Self::SelfType { found, expected, clash } => {
-                let label = format!("there `self` has the type {}, but here {}", show(found), show(expected));
-                error("this class does not fit with its heir", &label).with_optional_help(clash_note(checker, &mut printer, &clash))
+            InheritsFunction => {
+                error("this class still has parameters, so it cannot be inherited", "")
+                    .with_help("give it its arguments, as in `inherit point 0`")
             }
-            Self::ClosesSelf => error(
+            SelfType { found, expected, clash } => {
+                let label = format!(
+                    "there `self` has the type {}, but here {}",
+                    self.ty(found),
+                    self.ty(expected)
+                );
+                error("this class does not fit with its heir", &label)
+                    .with_optional_help(self.clash_note(&clash))
+            }
+            ClosesSelf => error(
                 "this object cannot have the type of the `self` of its class",
                 "an heir of that class may have more methods than this",
             ),
 
-            Self::Unfinished(name) => error(&format!("`{name}` is not yet completely defined"), "")
+            Unfinished(name) => error(&format!("`{name}` is not yet completely defined"), "")
                 .with_help("a class can inherit only from those that come before it"),
-            Self::Arity { name, expected, given, declared } => {
+            Arity { name, expected, given, declared } => {
                 let plural = if expected == 1 { "" } else { "s" };
-                error(&format!("`{name}` takes {expected} type argument{plural}"), &format!("it is given {given}"))
-                    .with_label(declared, "it is declared here")
+                error(
+                    &format!("`{name}` takes {expected} type argument{plural}"),
+                    &format!("it is given {given}"),
+                )
+                .with_label(declared, "it is declared here")
             }
-            Self::UnpackedParameter => error("a class's parameter cannot unpack a module", "")
+            UnpackedParameter => error("a class's parameter cannot unpack a module", "")
                 .with_help("unpack it in each method that needs it"),
-            Self::ExtraArgument(label) => match label.name() {
+            ExtraArgument(label) => match label.name() {
                 Some(name) => error(&format!("this class has no parameter `{name}`"), ""),
                 None => error("this class has no parameter left for this argument", ""),
             },
-            Self::WrongClassType(difference, written) => {
-                error("this class does not have its class type", &difference.explain(checker)).with_label(written, "the class type")
+            WrongClassType(difference, written) => {
+                error("this class does not have its class type", &self.class_difference(difference))
+                    .with_label(written, "the class type")
             }
 
-            Self::UsedOtherwise { what, found, used, clash } => {
-                let label = format!("it turns out to be {}, but is used as {}", show(found), show(used));
-                error(&format!("`{what}` is used at another type within its own definition"), &label)
-                    .with_optional_help(clash_note(checker, &mut printer, &clash))
+            UsedOtherwise { what, found, used, clash } => {
+                let label = format!(
+                    "it turns out to be {}, but is used as {}",
+                    self.ty(found),
+                    self.ty(used)
+                );
+                error(
+                    &format!("`{what}` is used at another type within its own definition"),
+                    &label,
+                )
+                .with_optional_help(self.clash_note(&clash))
             }
-            Self::Irregular { declared, used } => error(
+            Irregular { declared, used } => error(
                 "within its own definition, a class keeps the same type parameters",
-                &format!("it is {}, but is used as {}", show(declared), show(used)),
+                &format!("it is {}, but is used as {}", self.ty(declared), self.ty(used)),
             ),
-            Self::Conjunction(tag) => error(&format!("a parameter of this class gives `{tag} arguments of different types"), ""),
-            Self::Weak(ty) => error("this class has a type that cannot be generalised", &format!("{} is not fully known", show(ty)))
-                .with_help("annotate the value that its `let` computes"),
-            Self::UnboundVariable(method, ty) => {
-                let label = format!("the method `{method}` has the type {}", show(ty));
-                error("a method's type has a variable that is not a parameter of this class", &label).with_help(
-                    "annotate the method, list the variable as in `class ['a] c`, or write `method m : 'a. ..`",
+            Conjunction(tag) => error(
+                &format!("a parameter of this class gives `{tag} arguments of different types"),
+                "",
+            ),
+            Weak(ty) => error(
+                "this class has a type that cannot be generalised",
+                &format!("{} is not fully known", self.ty(ty)),
+            )
+            .with_help("annotate the value that its `let` computes"),
+            UnboundVariable(method, ty) => {
+                let label = format!("the method `{method}` has the type {}", self.ty(ty));
+                error(
+                    "a method's type has a variable that is not a parameter of this class",
+                    &label,
+                )
+                .with_help(
+                    "annotate the method, list the variable as in `class ['a] c`, or write \
+                 `method m : 'a. ..`",
                 )
             }
-            Self::SelfCoercion(name) => error(
+            SelfCoercion(name) => error(
                 &format!("`self` cannot be coerced to `{name}`"),
                 &format!("an heir's type need not be a subtype of `{name}`"),
             )
-            .with_help("a method takes an argument of the type of `self`; coerce to a class type that lacks it"),
+            .with_help(
+                "a method takes an argument of the type of `self`; coerce to a class \
+                 type that lacks it",
+            ),
         }
     }
-}
 
-impl ClassDifference {
-    pub fn explain(self, checker: &Checker) -> String {
-        let mut printer = TypePrinter::for_messages();
+    pub(super) fn class_difference(&mut self, difference: ClassDifference) -> String {
+        use ClassDifference::*;
         let mut contrast = |types: [Type; 2]| {
-            let [given, wanted] = types.map(|ty| printer.print(&checker.types, ty));
-            format!("has the type `{given}`, not `{wanted}`")
+            let [given, wanted] = types.map(|ty| self.ty(ty));
+            format!("has the type {given}, not {wanted}")
         };
-        match self {
-            Self::Virtual => "the class is virtual".into(),
-            Self::TypeParameters => "the type parameters differ".into(),
-            Self::Parameters => "the parameters differ in their number or their labels".into(),
-            Self::Parameter(given, wanted) => format!("a parameter {}", contrast([given, wanted])),
-            Self::Member(member, name, how) => format!("the {} `{name}` {how}", member.noun()),
-            Self::MemberType(member, name, given, wanted) => {
+        match difference {
+            Virtual => "the class is virtual".into(),
+            TypeParameters => "the type parameters differ".into(),
+            Parameters => "the parameters differ in their number or their labels".into(),
+            Parameter(given, wanted) => format!("a parameter {}", contrast([given, wanted])),
+            Member(member, name, how) => format!("the {} `{name}` {how}", member.noun()),
+            MemberType(member, name, given, wanted) => {
                 format!("the {} `{name}` {}", member.noun(), contrast([given, wanted]))
             }
         }

@@ -1,11 +1,9 @@
 //! What can be wrong with a written type, a declaration or a coercion.
 
-use super::wording::count;
-use super::{Error, Problem, clash_note};
+use super::writer::{Writer, count};
+use super::{Error, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
-use crate::typing::checker::Checker;
-use crate::typing::print::types::TypePrinter;
 use crate::typing::solve::Clash;
 use crate::typing::types::Type;
 
@@ -98,208 +96,222 @@ impl DeclarationProblem {
     pub fn at(self, span: Span) -> Error {
         Problem::Declaration(self).at(span)
     }
+}
 
-    pub fn explain(self, checker: &mut Checker, span: Span) -> Diagnostic {
-        let mut printer = TypePrinter::for_messages();
-        let mut show = |ty| format!("`{}`", printer.print(&checker.types, ty));
+impl Writer<'_, '_> {
+    pub(super) fn declaration_problem(
+        &mut self,
+        problem: DeclarationProblem,
+        span: Span,
+    ) -> Diagnostic {
+        use DeclarationProblem::*;
         let error = |message: &str, label: &str| Diagnostic::error(message, span, label);
-        match self {
-            Self::UnboundVariable(name) => error(
+        match problem {
+            UnboundVariable(name) => error(
                 &format!("the type variable `{name}` is not a parameter of this declaration"),
                 "unknown here",
             )
-            .with_help("a type lists its variables before its name, as in `type 'a box = Box of 'a`"),
-            Self::InvalidVariableName(name) => error(
+            .with_help(
+                "a type lists its variables before its name, as in `type 'a box = Box of 'a`",
+            ),
+            InvalidVariableName(name) => error(
                 &format!("a type variable cannot be named `'{name}`"),
                 "a name that starts with `_` is kept for weak variables",
             ),
-            Self::ReservedVariable(name) => error(
+            ReservedVariable(name) => error(
                 &format!("`'{name}` cannot be used under `type {name}.`"),
                 &format!("write the type as `{name}`, or give this variable another name"),
             ),
-            Self::NotUniversal(name, ty) => {
-                let label = match checker.types.is_variable(ty) {
+            NotUniversal(name, ty) => {
+                let label = match self.checker.types.is_variable(ty) {
                     true => "it is tied to a variable from outside".into(),
-                    false => format!("it has to be {}", show(ty)),
+                    false => format!("it has to be {}", self.ty(ty)),
                 };
                 error(&format!("`'{name}` cannot stand for every type"), &label)
             }
-            Self::Arity { name, expected, given, declared } => {
+            Arity { name, expected, given, declared } => {
                 let message = format!("the type `{name}` takes {}", count(expected, "argument"));
                 error(&message, &format!("here it has {}", count(given, "argument")))
                     .with_optional_label(declared, "it is declared here")
             }
-            Self::Undefined(name) => error(
+            Undefined(name) => error(
                 &format!("the type `{name}` is not yet completely defined"),
                 "this needs its contents",
             )
             .with_help("declare it earlier, outside this recursive group"),
-            Self::CannotInherit(what, ty) => {
-                error(&format!("{} cannot be included here", show(ty)), &format!("only {what} can"))
-            }
-            Self::TwoTypes(what, name, first, second) => error(
-                &format!("the {what} `{name}` is given two types"),
-                &format!("it is {} before, and {} here", show(first), show(second)),
+            CannotInherit(what, ty) => error(
+                &format!("{} cannot be included here", self.ty(ty)),
+                &format!("only {what} can"),
             ),
-            Self::SameHash(first, second) => error(
+            TwoTypes(what, name, first, second) => error(
+                &format!("the {what} `{name}` is given two types"),
+                &format!("it is {} before, and {} here", self.ty(first), self.ty(second)),
+            ),
+            SameHash(first, second) => error(
                 &format!("the tags `{first}` and `{second}` are the same number at run time"),
                 "one type cannot have both",
             )
             .with_help("rename one of them"),
-            Self::UnlistedTag(name) => error(
+            UnlistedTag(name) => error(
                 &format!("the tag `{name}` is required, but it is not allowed"),
                 "a tag after `>` must be listed before it too",
             ),
-            Self::PresentConjunction(name) => error(
+            PresentConjunction(name) => error(
                 &format!("the tag `{name}` is present, so it must have one type"),
                 "`&` is for a tag that may be absent, in `[< .. ]`",
             ),
 
-            Self::Cyclic(name) => error(
+            Cyclic(name) => error(
                 &format!("the abbreviation `{name}` stands for a type that contains itself"),
                 "it never ends",
             )
             .with_help("a recursive type needs a constructor or a record"),
-            Self::Irregular { defined, used } => error(
+            Irregular { defined, used } => error(
                 "a recursive abbreviation must keep its arguments",
-                &format!("this defines {}, but uses {}", show(defined), show(used)),
+                &format!("this defines {}, but uses {}", self.ty(defined), self.ty(used)),
             )
             .with_help("a variant or a record may change them"),
-            Self::OpenType(ty) => error(
+            OpenType(ty) => error(
                 "this declaration has a type variable that is not a parameter",
-                &format!("{} leaves it open", show(ty)),
+                &format!("{} leaves it open", self.ty(ty)),
             )
-            .with_help("`..`, `[> ]`, `[< ]` and `#c` each hide a variable; name it with `as 'a`, and add `'a` to the parameters"),
-            Self::BrokenConstraint(ty) => error(
-                &format!("{} does not meet the constraints of its type", show(ty)),
+            .with_help(
+                "`..`, `[> ]`, `[< ]` and `#c` each hide a variable; name it with `as \
+                 'a`, and add `'a` to the parameters",
+            ),
+            BrokenConstraint(ty) => error(
+                &format!("{} does not meet the constraints of its type", self.ty(ty)),
                 "this declaration uses it",
             ),
-            Self::WrongResult(name) => {
-                error(&format!("a constructor of `{name}` must have that type as its result"), "this is another type")
-            }
-            Self::TooManyConstructors(limit) => error(
+            WrongResult(name) => error(
+                &format!("a constructor of `{name}` must have that type as its result"),
+                "this is another type",
+            ),
+            TooManyConstructors(limit) => error(
                 "this type has too many constructors",
                 &format!("at most {limit} can have arguments"),
             ),
-            Self::NoRowToHide(ty) => error(
+            NoRowToHide(ty) => error(
                 "this private row has no row variable to hide",
-                &format!("it is exactly {}", show(ty)),
+                &format!("it is exactly {}", self.ty(ty)),
             ),
-            Self::WrongReexport(original, difference) => {
-                let message = format!("this definition does not repeat that of {}", show(original));
-                let label = difference.explain(checker, &mut printer, "the original", "this one");
-                let declared = checker.concrete_declaration(original).and_then(|(_, it)| it.span);
+            WrongReexport(original, difference) => {
+                let message =
+                    format!("this definition does not repeat that of {}", self.ty(original));
+                let label = self.difference(difference, "the original", "this one");
+                let declared =
+                    self.checker.concrete_declaration(original).and_then(|(_, it)| it.span);
                 error(&message, &label).with_optional_label(declared, "the original is here")
             }
 
-            Self::WrongVariance => error(
+            WrongVariance => error(
                 "this parameter does not have the variance that is written",
                 "the definition uses it the other way too",
             ),
-            Self::NotInjective => error(
+            NotInjective => error(
                 "this parameter is marked `!`, but it is not injective",
                 "two such types can be equal where their arguments are not",
             ),
-            Self::MarkedIndex(constructor) => error(
-                "this parameter cannot be marked `+` or `-`",
-                "a coercion could change it",
-            )
-            .with_label(constructor, "but this constructor constrains it"),
-            Self::HiddenVariable(ty, true) => error(
-                &format!("the parameters do not show the variance of {}", show(ty)),
+            MarkedIndex(constructor) => {
+                error("this parameter cannot be marked `+` or `-`", "a coercion could change it")
+                    .with_label(constructor, "but this constructor constrains it")
+            }
+            HiddenVariable(ty, true) => error(
+                &format!("the parameters do not show the variance of {}", self.ty(ty)),
                 "the definition uses it in a way that they hide",
             ),
-            Self::HiddenVariable(ty, false) => error(
-                &format!("the parameters do not determine {}", show(ty)),
+            HiddenVariable(ty, false) => error(
+                &format!("the parameters do not determine {}", self.ty(ty)),
                 "it is only under types that are not injective",
             )
             .with_help("an abstract type is declared injective as `type !'a t`"),
-            Self::NotImmediate => error(
+            NotImmediate => error(
                 "this type is marked immediate, but not all its values are stored as integers",
                 "only `int`, `char` and constructors without arguments are",
             ),
-            Self::CannotUnbox(why) => error("this type cannot be unboxed", why),
-            Self::NotSeparable(ty) => error(
+            CannotUnbox(why) => error("this type cannot be unboxed", why),
+            NotSeparable(ty) => error(
                 "this type cannot be unboxed",
-                &format!("{} may be a float in some of its values and not in others", show(ty)),
+                &format!("{} may be a float in some of its values and not in others", self.ty(ty)),
             )
             .with_help("an array could not tell how to store them; remove `[@@unboxed]`"),
 
-            Self::NotExtensible(name) => error(
+            NotExtensible(name) => error(
                 &format!("the type `{name}` is not extensible"),
                 "this adds a constructor to it",
             )
             .with_help(format!("an extensible type is declared as `type {name} = ..`")),
-            Self::PrivateExtensible(name) => error(
+            PrivateExtensible(name) => error(
                 &format!("the type `{name}` is private"),
                 "only its own module can add constructors to it",
             ),
-            Self::WrongRebinding(found, expected) => error(
-                &format!("this is not a constructor of {}", show(expected)),
-                &format!("it belongs to {}", show(found)),
+            WrongRebinding(found, expected) => error(
+                &format!("this is not a constructor of {}", self.ty(expected)),
+                &format!("it belongs to {}", self.ty(found)),
             ),
-            Self::PrivateRebinding => error(
-                "this constructor is private",
-                "another name for it must be private too",
-            ),
+            PrivateRebinding => {
+                error("this constructor is private", "another name for it must be private too")
+            }
 
-            Self::ExternalIsNoFunction => {
+            ExternalIsNoFunction => {
                 error("an `external` must be a function", "this is not a function type")
             }
-            Self::CannotPassRaw(why) => error("this attribute cannot be here", why),
-            Self::RepeatedFlag(flag) => error(
+            CannotPassRaw(why) => error("this attribute cannot be here", why),
+            RepeatedFlag(flag) => error(
                 &format!("this `external` has both \"{flag}\" and the attribute that replaces it"),
                 "remove the string",
             ),
 
-            Self::NotSubtype { found, target, clash, needs_source } => {
-                let message = format!("{} cannot be coerced to {}", show(found), show(target));
-                let note = clash_note(checker, &mut printer, &clash);
+            NotSubtype { found, target, clash, needs_source } => {
+                let message =
+                    format!("{} cannot be coerced to {}", self.ty(found), self.ty(target));
+                let note = self.clash_note(&clash);
                 let help = "if it is a subtype, give both types, as in `(e : from :> to)`";
-                error(&message, note.as_deref().unwrap_or("the first is not a subtype of the second"))
-                    .with_optional_help(needs_source.then(|| help.into()))
+                error(
+                    &message,
+                    note.as_deref().unwrap_or("the first is not a subtype of the second"),
+                )
+                .with_optional_help(needs_source.then(|| help.into()))
             }
         }
     }
-}
 
-impl Difference {
     /// `given` and `wanted` are what to call the two sides.
-    pub fn explain(
-        self,
-        checker: &mut Checker,
-        printer: &mut TypePrinter,
+    pub(super) fn difference(
+        &mut self,
+        difference: Difference,
         given: &str,
         wanted: &str,
     ) -> String {
+        use Difference::*;
         let mut contrast = |verb: &str, types: [Type; 2]| {
-            let types = types.map(|ty| checker.expand(ty));
-            let [found, expected] = types.map(|ty| printer.print(&checker.types, ty));
-            format!("it {verb} `{found}` in {given}, and `{expected}` in {wanted}")
+            let types = types.map(|ty| self.checker.expand(ty));
+            let [found, expected] = types.map(|ty| self.ty(ty));
+            format!("it {verb} {found} in {given}, and {expected} in {wanted}")
         };
-        match self {
-            Self::Arity => "the numbers of parameters differ".into(),
-            Self::Parameters => "the parameters differ in their order or their constraints".into(),
-            Self::Kind => "they are different kinds of type".into(),
-            Self::Privacy => format!("it is private in {given}"),
-            Self::Variance => "the variances of the parameters differ".into(),
-            Self::Immediacy => format!("it is immediate only in {wanted}"),
-            Self::Unboxed => "only one of the two is unboxed".into(),
-            Self::Floats => "only one of the two shows that every field is a float".into(),
-            Self::Manifest(found, expected) => contrast("is", [found, expected]),
-            Self::Extended(found, expected) => contrast("extends", [found, expected]),
-            Self::Names(Some(found), Some(expected)) => {
+        match difference {
+            Arity => "the numbers of parameters differ".into(),
+            Parameters => "the parameters differ in their order or their constraints".into(),
+            Kind => "they are different kinds of type".into(),
+            Privacy => format!("it is private in {given}"),
+            Variance => "the variances of the parameters differ".into(),
+            Immediacy => format!("it is immediate only in {wanted}"),
+            Unboxed => "only one of the two is unboxed".into(),
+            Floats => "only one of the two shows that every field is a float".into(),
+            Manifest(found, expected) => contrast("is", [found, expected]),
+            Extended(found, expected) => contrast("extends", [found, expected]),
+            Names(Some(found), Some(expected)) => {
                 format!("{given} has `{found}` where {wanted} has `{expected}`")
             }
-            Self::Names(Some(extra), None) => format!("only {given} has `{extra}`"),
-            Self::Names(None, extra) => {
+            Names(Some(extra), None) => format!("only {given} has `{extra}`"),
+            Names(None, extra) => {
                 format!("only {wanted} has `{}`", extra.unwrap_or_default())
             }
-            Self::Contents(name) => format!("`{name}` holds different types in the two"),
-            Self::Result(name) => format!("`{name}` has a result type in only one of the two"),
-            Self::Mutability(name) => format!("`{name}` is mutable in only one of the two"),
-            Self::NotExternal => format!("it is an `external` only in {wanted}"),
-            Self::Convention => "their symbols, arities or attributes differ".into(),
+            Contents(name) => format!("`{name}` holds different types in the two"),
+            Result(name) => format!("`{name}` has a result type in only one of the two"),
+            Mutability(name) => format!("`{name}` is mutable in only one of the two"),
+            NotExternal => format!("it is an `external` only in {wanted}"),
+            Convention => "their symbols, arities or attributes differ".into(),
         }
     }
 }

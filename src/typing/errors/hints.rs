@@ -5,7 +5,7 @@
 //! f (1, 2)         arguments are separated by spaces
 //! ```
 
-use super::wording::{Writer, count};
+use super::writer::{Writer, count};
 use super::{Expected, Reason, Subject};
 use crate::source::Span;
 use crate::syntax::ast::Label;

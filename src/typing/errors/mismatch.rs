@@ -1,6 +1,6 @@
 //! The message for two types that disagree, which marks both places.
 
-use super::wording::{Writer, too_large};
+use super::writer::{Writer, too_large};
 use super::{Expected, Reason, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;

@@ -9,8 +9,8 @@ pub mod modules;
 mod names;
 pub mod patterns;
 mod wording;
+mod writer;
 
-pub use clash::clash_note;
 pub use wording::{explain, type_in_message};
 
 use super::descriptions::Variant;
@@ -19,7 +19,8 @@ use super::solve::Clash;
 use super::types::Type;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
-use crate::syntax::ast::Label;
+use crate::syntax::ast::{Ident, Label};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -97,9 +98,15 @@ pub enum Problem {
     ImplicitExternal(Name),
     Unreadable(String),
     TypeTooLarge,
+    TooMuchWork,
 }
 
 impl Problem {
+    /// The `subject` cannot keep its type `ty` where it is.
+    pub fn escape(subject: Subject, ty: Type, clash: Clash) -> Self {
+        Self::Mismatch { subject, found: ty, expected: Expected::inferred(ty), clash }
+    }
+
     pub fn at(self, span: Span) -> Error {
         Error::Problem(Box::new(self), span)
     }
@@ -192,4 +199,18 @@ impl Expected {
             _ => Self::inferred(ty),
         }
     }
+}
+
+/// Refuses a name that comes twice. `what` is the noun for one.
+pub fn check_distinct<'a>(
+    names: impl Iterator<Item = &'a Ident>,
+    what: &'static str,
+) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    for Ident { name, span } in names {
+        if let Some(first) = seen.insert(name, *span) {
+            return Err(Problem::Duplicate { what, name: name.clone(), first }.at(*span));
+        }
+    }
+    Ok(())
 }

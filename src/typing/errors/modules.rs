@@ -1,13 +1,12 @@
 //! What can be wrong with modules, signatures and files.
 
+use super::classes::ClassDifference;
 use super::declarations::Difference;
-use super::names::suggestion;
-use super::{Error, Problem, clash_note};
+use super::writer::{Writer, suggestion};
+use super::{Error, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
-use crate::typing::checker::Checker;
 use crate::typing::env::Namespace;
-use crate::typing::print::types::TypePrinter;
 use crate::typing::signatures::Item;
 use crate::typing::solve::Clash;
 use crate::typing::types::{Path, Type};
@@ -48,8 +47,6 @@ pub enum ModuleProblem {
     NotOfAbstractType(Path),
     CannotAlias(Path),
     WeakInTypeOf(Name, Type),
-    /// With the limit.
-    TooLarge(usize),
 
     /// With the names that the signature does have.
     NothingToConstrain(Namespace, Name, Vec<Name>),
@@ -74,44 +71,26 @@ pub enum ModuleProblem {
     Cycle(Vec<(Name, Span)>),
     /// A module that has only an `.mli` file, and where that declares a value.
     NoImplementation(Name, Option<Span>),
-    /// A module of OCaml's library.
+    /// An alias names it, under `-no-alias-deps`, but no file is that module.
     Absent(Name),
 }
 
 /// How an item differs from the one that it must match.
 pub enum Disagreement {
     Declaration(Difference),
-    Worded(String),
+    Class(ClassDifference),
     /// Why one of two module types does not include the other.
     ModuleType(Error),
     Order,
-}
-
-struct Writer<'c, 'a> {
-    checker: &'c mut Checker<'a>,
-    printer: TypePrinter,
-    span: Span,
 }
 
 impl ModuleProblem {
     pub fn at(self, span: Span) -> Error {
         Problem::Module(self).at(span)
     }
-
-    pub fn explain(self, checker: &mut Checker, span: Span) -> Diagnostic {
-        Writer { checker, printer: TypePrinter::for_messages(), span }.problem(self)
-    }
 }
 
 impl Writer<'_, '_> {
-    fn ty(&mut self, ty: Type) -> String {
-        format!("`{}`", self.printer.print(&self.checker.types, ty))
-    }
-
-    fn path(&mut self, path: Path) -> String {
-        format!("`{}`", self.printer.path(&self.checker.types, path))
-    }
-
     /// What to call `item`, and where it is.
     fn item(&self, item: Option<Item>) -> (String, Option<Span>) {
         let Some(item) = item else { return ("this module".into(), None) };
@@ -119,9 +98,8 @@ impl Writer<'_, '_> {
         (format!("the {} `{name}`", namespace.noun()), item.span(&self.checker.types))
     }
 
-    fn problem(&mut self, problem: ModuleProblem) -> Diagnostic {
+    pub(super) fn module_problem(&mut self, problem: ModuleProblem, span: Span) -> Diagnostic {
         use ModuleProblem::*;
-        let span = self.span;
         let error = |message: &str, label: &str| Diagnostic::error(message, span, label);
         match problem {
             NotAFunctor => error("this module is not a functor", "a functor is needed here"),
@@ -173,7 +151,7 @@ impl Writer<'_, '_> {
                 let (found, expected) = (self.ty(given.0), self.ty(wanted.0));
                 let note = match clash {
                     Clash::Different(..) => None,
-                    _ => clash_note(self.checker, &mut self.printer, &clash),
+                    _ => self.clash_note(&clash),
                 };
                 error(
                     &format!("`{name}` has type {found}, but its signature asks for {expected}"),
@@ -208,13 +186,6 @@ impl Writer<'_, '_> {
             )
             .with_help(format!("give `{name}` a type annotation")),
 
-            TooLarge(limit) => {
-                error("the signatures of this program are too large", "the limit is reached here")
-                    .with_help(format!(
-                        "the limit is {limit} types and modules, counting each copy of a signature"
-                    ))
-            }
-
             NothingToConstrain(namespace, name, known) => error(
                 &format!("the signature has no {} `{name}`", namespace.noun()),
                 "this constrains it",
@@ -232,10 +203,7 @@ impl Writer<'_, '_> {
                 "the alias would no longer mean the same",
             ),
             RemovesPackageType(path) => error(
-                &format!(
-                    "the signature has the type `(module {})`",
-                    self.printer.path(&self.checker.types, path)
-                ),
+                &format!("the signature has the type `(module {})`", self.bare_path(path)),
                 "so this can replace that module type only by another name",
             ),
 
@@ -291,8 +259,8 @@ impl Writer<'_, '_> {
                     .with_optional_label(declared, "this needs a definition, in an `.ml` file")
             }
             Absent(name) => error(
-                &format!("OCaml has the module `{name}`, but mlc's library does not"),
-                "not available",
+                &format!("the module `{name}` is not part of this program"),
+                "an alias names it here",
             ),
         }
     }
@@ -300,9 +268,9 @@ impl Writer<'_, '_> {
     fn disagreement(&mut self, why: Disagreement, given: &str) -> String {
         match why {
             Disagreement::Declaration(difference) => {
-                difference.explain(self.checker, &mut self.printer, given, "the signature")
+                self.difference(difference, given, "the signature")
             }
-            Disagreement::Worded(words) => words,
+            Disagreement::Class(difference) => self.class_difference(difference),
             Disagreement::ModuleType(error) => {
                 format!("they are not equivalent: {}", super::explain(self.checker, error).message)
             }

@@ -1,19 +1,15 @@
 //! The message for a name that means nothing.
 
 use super::Unbound;
-use super::wording::Writer;
+use super::writer::{Writer, suggestion};
 use crate::diagnostic::Diagnostic;
+use crate::files::with_initial;
 use crate::source::{Name, Span};
-use crate::typing::INTERNAL_PREFIX;
 use crate::typing::env::Namespace;
+use crate::typing::modules::STDLIB_MODULES;
 
-/// The modules that come with OCaml.
-const OCAML_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer Bytes BytesLabels \
-    Callback Char Complex Condition Digest Domain Dynarray Dynlink Effect Either Ephemeron Event \
-    Filename Float Format Fun Gc Hashtbl In_channel Int Int32 Int64 LargeFile Lazy Lexing List \
-    ListLabels Map Marshal MoreLabels Mutex Nativeint Obj Oo Option Out_channel Parsing Printexc \
-    Printf Queue Random Result Runtime_events Scanf Semaphore Seq Set Stack StdLabels Str String \
-    StringLabels Sys Thread Type Uchar Unit Unix UnixLabels Weak";
+/// The modules that come with OCaml, and are not part of `Stdlib`.
+const OTHER_MODULES: &str = "Dynlink Event Runtime_events Str Thread Unix UnixLabels";
 
 /// What to write for a name that older versions of OCaml had, or that needs its module.
 const REPLACEMENTS: [(&str, &str); 10] = [
@@ -61,7 +57,8 @@ impl Writer<'_, '_> {
             unbound.namespace == Namespace::Module && unbound.searched.contains(&"Stdlib".into());
         let path = module.map_or(name.to_string(), |module| format!("{module}.{name}"));
         if is_global_module {
-            unbound.known.extend(OCAML_MODULES.split(' ').map(Name::from));
+            let modules = STDLIB_MODULES.split(' ').chain(OTHER_MODULES.split(' '));
+            unbound.known.extend(modules.map(Name::from));
         }
         let message = match (unbound.module, unbound.namespace) {
             (Some(module), _) => {
@@ -80,7 +77,7 @@ impl Writer<'_, '_> {
         let file = is_global_module.then(|| {
             format!(
                 "no file `{}.ml` is beside the source or under `-I`",
-                name[..1].to_lowercase() + &name[1..]
+                with_initial(&name, str::make_ascii_lowercase)
             )
         });
         let replacement = REPLACEMENTS.iter().find(|(written, _)| *written == path);
@@ -110,14 +107,4 @@ impl Writer<'_, '_> {
             _ => None,
         }
     }
-}
-
-/// The known name that `name` is most likely a misspelling of.
-pub(super) fn suggestion(name: &str, known: &[Name]) -> Option<String> {
-    let tolerance = (name.len() / 3).min(3);
-    let public = known.iter().filter(|other| *other != name && !other.starts_with(INTERNAL_PREFIX));
-    let distances = public
-        .map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other));
-    let (_, nearest) = distances.filter(|(distance, _)| *distance <= tolerance).min()?;
-    Some(format!("did you mean `{nearest}`?"))
 }

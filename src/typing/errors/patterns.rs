@@ -1,11 +1,10 @@
 //! What can be wrong with a pattern, besides its type.
 
-use super::{Error, Problem, clash_note};
+use super::writer::Writer;
+use super::{Error, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
-use crate::typing::checker::Checker;
 use crate::typing::descriptions::Variant;
-use crate::typing::print::types::TypePrinter;
 use crate::typing::solve::Clash;
 use crate::typing::types::Type;
 use std::rc::Rc;
@@ -32,47 +31,48 @@ impl PatternProblem {
     pub fn at(self, span: Span) -> Error {
         Problem::Pattern(self).at(span)
     }
+}
 
-    pub fn explain(self, checker: &mut Checker, span: Span) -> Diagnostic {
-        let mut printer = TypePrinter::for_messages();
-        let mut show = |ty| format!("`{}`", printer.print(&checker.types, ty));
+impl Writer<'_, '_> {
+    pub(super) fn pattern_problem(&mut self, problem: PatternProblem, span: Span) -> Diagnostic {
+        use PatternProblem::*;
         let error = |message: &str, label: &str| Diagnostic::error(message, span, label);
-        match self {
-            Self::UnevenAlternatives(name, binder) => error(
+        match problem {
+            UnevenAlternatives(name, binder) => error(
                 &format!("`{name}` must be bound on both sides of `|`"),
                 &format!("this does not bind `{name}`"),
             )
             .with_label(binder, "but this does"),
-            Self::EscapesAlternative(ty, clash) => {
-                let label = format!("it has the type {}", show(ty));
+            EscapesAlternative(ty, clash) => {
+                let label = format!("it has the type {}", self.ty(ty));
                 error("this variable's type makes sense only on this side of `|`", &label)
-                    .with_optional_help(clash_note(checker, &mut printer, &clash))
+                    .with_optional_help(self.clash_note(&clash))
             }
-            Self::MisplacedException => error(
+            MisplacedException => error(
                 "an `exception` pattern cannot be here",
                 "it must be a whole case of a `match`",
             ),
-            Self::MisplacedEffect => error(
+            MisplacedEffect => error(
                 "an `effect` pattern cannot be here",
                 "it must be a whole case of a `match` or a `try`",
             ),
-            Self::MisplacedExistential(variant, place) => error(
+            MisplacedExistential(variant, place) => error(
                 &format!("an existential type cannot be bound {place}"),
                 &format!("`{}` hides a type", variant.name),
             )
             .with_label(variant.span, "it is declared here")
             .with_help("take the value apart with `match`, and use the parts inside that case"),
-            Self::UnplacedTypes => error("nothing says what these type names stand for", "")
+            UnplacedTypes => error("nothing says what these type names stand for", "")
                 .with_help("annotate the arguments, as in `C (type a) (x, f : a * (a -> int))`"),
-            Self::UnnamedExistential => error(
+            UnnamedExistential => error(
                 "each of the constructor's existential types needs a name of its own",
                 "this annotation does not give each one a name from `(type ..)`",
             ),
-            Self::NotExistential(name, ty) => error(
+            NotExistential(name, ty) => error(
                 &format!("`{name}` must name a type that this pattern brings to light"),
-                &format!("here it stands for {}", show(ty)),
+                &format!("here it stands for {}", self.ty(ty)),
             ),
-            Self::NotTags(ty) => error(&format!("{} is not a fixed set of tags", show(ty)), "")
+            NotTags(ty) => error(&format!("{} is not a fixed set of tags", self.ty(ty)), "")
                 .with_help("`#t` needs a type such as ``type t = [ `A | `B of int ]``"),
         }
     }

@@ -1,6 +1,6 @@
-//! The words for each problem.
+//! The words for each problem with an expression.
 
-use super::names::suggestion;
+use super::writer::{Writer, count, quoted, suggestion, too_large};
 use super::{Error, Problem, Reason};
 use crate::core::IMPLICIT_PREFIX;
 use crate::diagnostic::Diagnostic;
@@ -8,18 +8,8 @@ use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
 use crate::typing::checker::Checker;
 use crate::typing::declared::Kind;
-use crate::typing::print::types::TypePrinter;
-use crate::typing::solve::MAX_TYPE_SIZE;
 use crate::typing::types::{Shape, Type};
 use itertools::Itertools;
-
-/// The longest piece of the source that a message quotes.
-const MAX_QUOTE: usize = 40;
-
-pub(super) struct Writer<'c, 'a> {
-    pub checker: &'c mut Checker<'a>,
-    pub names: TypePrinter,
-}
 
 pub fn explain(checker: &mut Checker, error: Error) -> Diagnostic {
     match error {
@@ -36,19 +26,7 @@ pub fn type_in_message(checker: &mut Checker, ty: Type) -> String {
     Writer::new(checker).ty(ty)
 }
 
-pub(super) fn count(number: usize, noun: &str) -> String {
-    match number {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{number} {noun}s"),
-    }
-}
-
-impl<'c, 'a> Writer<'c, 'a> {
-    fn new(checker: &'c mut Checker<'a>) -> Self {
-        Self { names: TypePrinter::for_messages(), checker }
-    }
-
+impl Writer<'_, '_> {
     /// Drops the labels that point into the library, or at a place that has a label already.
     fn tidy(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         let is_internal = self.checker.is_library(diagnostic.place());
@@ -56,22 +34,6 @@ impl<'c, 'a> Writer<'c, 'a> {
         diagnostic.labels =
             labels.filter(|(span, _)| is_internal || !self.checker.is_library(*span)).collect();
         diagnostic
-    }
-
-    /// `ty` between backquotes.
-    pub fn ty(&mut self, ty: Type) -> String {
-        format!("`{}`", self.names.print(&self.checker.types, ty))
-    }
-
-    /// The source at `span`, if it is short enough to quote.
-    pub fn text(&self, span: Span) -> Option<&str> {
-        str::from_utf8(self.checker.sources.bytes(span))
-            .ok()
-            .filter(|text| (1..=MAX_QUOTE).contains(&text.len()) && !text.contains('\n'))
-    }
-
-    pub fn quote(&self, span: Span, otherwise: &str) -> String {
-        self.text(span).map_or(otherwise.to_owned(), |text| format!("`{text}`"))
     }
 
     fn declaration_of(&mut self, ty: Type) -> Option<Span> {
@@ -117,7 +79,7 @@ impl<'c, 'a> Writer<'c, 'a> {
                     .with_optional_help((arity > 1).then_some(example))
             }
             Problem::MissingFields(names, ty) => {
-                let list = names.iter().map(|name| format!("`{name}`")).join(", ");
+                let list = quoted(&names);
                 let diagnostic =
                     error(&format!("this record has no value for {list}"), "every field needs one");
                 diagnostic.with_optional_label(self.declaration_of(ty), "its type is declared here")
@@ -211,10 +173,10 @@ impl<'c, 'a> Writer<'c, 'a> {
                 .with_optional_label(asker, "this asks for every type")
             }
 
-            Problem::Pattern(problem) => problem.explain(self.checker, span),
-            Problem::Declaration(problem) => problem.explain(self.checker, span),
-            Problem::Module(problem) => problem.explain(self.checker, span),
-            Problem::Class(problem) => problem.explain(self.checker, span),
+            Problem::Pattern(problem) => self.pattern_problem(problem, span),
+            Problem::Declaration(problem) => self.declaration_problem(problem, span),
+            Problem::Module(problem) => self.module_problem(problem, span),
+            Problem::Class(problem) => self.class_problem(problem, span),
 
             Problem::ImplicitExternal(name) => error(
                 &format!("`{name}` is not defined"),
@@ -225,6 +187,13 @@ impl<'c, 'a> Writer<'c, 'a> {
             )),
             Problem::Unreadable(why) => error(&why, "it is needed here"),
             Problem::TypeTooLarge => too_large(span),
+            Problem::TooMuchWork => error(
+                "the types of this file take too long to check",
+                "mlc gives up here",
+            )
+            .with_help(
+                "look for a type or a signature that doubles at each step, or split the file",
+            ),
         }
     }
 
@@ -307,10 +276,4 @@ impl<'c, 'a> Writer<'c, 'a> {
             .with_label(function, format!("this has type {}", self.ty(ty)))
             .with_optional_help(suggestion(&name, &known))
     }
-}
-
-pub(super) fn too_large(span: Span) -> Diagnostic {
-    Diagnostic::error("this type is too large", span, "its type has too many parts").with_help(
-        format!("the limit is {MAX_TYPE_SIZE} parts, when the type is written out in full"),
-    )
 }

@@ -11,13 +11,18 @@
 use super::matrix::{Row, Split, TooLong, Unnamed, Work};
 use crate::core::Pattern;
 use crate::typing::checker::Checker;
+use crate::typing::errors::{self, Problem};
 use crate::typing::types::{self, PossibleTag, Shape, Tag};
 
+/// About two seconds' worth.
+const MAX_WORK: usize = 100_000_000;
+
 impl Checker<'_> {
-    pub fn close_variants(&mut self, patterns: &[&Pattern]) {
+    pub fn close_variants(&mut self, patterns: &[&Pattern]) -> errors::Result<()> {
         let rows = patterns.iter().enumerate().map(|(case, it)| Row::new(case, it, false));
-        // This decides types, so it cannot give up.
-        let _ = self.close_columns(rows.collect(), &mut Work(usize::MAX));
+        // This decides types, so to give up is to refuse the program.
+        let outcome = self.close_columns(rows.collect(), &mut Work(MAX_WORK));
+        outcome.map_err(|TooLong| Problem::TooMuchWork.at(patterns[0].span))
     }
 
     fn close_columns(&mut self, rows: Vec<Row>, work: &mut Work) -> Result<(), TooLong> {
@@ -45,19 +50,7 @@ impl Checker<'_> {
     }
 
     fn names_tag(&self, pattern: &Pattern) -> bool {
-        use crate::core::{Origin, PatternKind::*};
-        match &pattern.kind {
-            Construct(id, _)
-                if matches!(self.core_types().constructors[*id].origin, Origin::Tag(_)) =>
-            {
-                true
-            }
-            Construct(_, parts) | Tuple(parts) | Array(parts) | Or(parts) => {
-                parts.iter().any(|part| self.names_tag(part))
-            }
-            Alias(inner, _) | View(_, inner) => self.names_tag(inner),
-            Any | Variable(_) | Constant(_) | CharRange(..) => false,
-        }
+        self.tag_of(pattern).is_some() || pattern.parts().iter().any(|part| self.names_tag(part))
     }
 
     /// Whether the first column names every head that would be left if its variant were closed.

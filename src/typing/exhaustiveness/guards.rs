@@ -14,7 +14,7 @@ const MAX_ALTERNATIVES: usize = 50;
 
 impl Checker<'_> {
     pub fn check_guard(&mut self, pattern: &Pattern, guard: &Expr) {
-        if !self.should_warn(pattern.span) {
+        if !self.is_users_own(pattern.span) {
             return;
         }
         let mut ambiguous = Vec::new();

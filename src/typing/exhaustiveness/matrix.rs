@@ -1,6 +1,11 @@
 //! The patterns of a match as a matrix, with a row for each case, as in Maranget's "Warnings for
 //! pattern matching" (2007). Splitting on the first column gives a smaller matrix for each head that
 //! it names, and one for all the others.
+//!
+//! ```text
+//! Some 1, true                  for `Some`:  1, true        for the others:  false
+//! _,      false         =>                   _, false
+//! ```
 
 use crate::core::{Constant, ConstructorId, Definition, Origin, Pattern, PatternKind};
 use crate::source::Span;
@@ -228,6 +233,7 @@ impl<'a> Split<'a> {
             Origin::Extension | Origin::Member(..) => return Unnamed::Any,
             Origin::Declared(owner, _) => match &core.declarations[owner].definition {
                 Definition::Variant(all) => {
+                    checker.types.fuel.spend(2 * all.len());
                     let all = all.iter().copied().map(Head::Constructor);
                     all.filter(|head| !self.named.contains_key(head)).collect()
                 }

@@ -47,7 +47,7 @@ impl Checker<'_> {
         arguments: &[ast::Argument],
         span: Span,
     ) -> Result<Expr> {
-        if let Some(pair) = self.located(function, arguments, span) {
+        if let Some(pair) = self.located_call(env, function, arguments, span)? {
             return self.infer(env, &pair);
         }
         let known_types = self.types.count();
@@ -59,7 +59,7 @@ impl Checker<'_> {
         {
             callee = inner.take();
         }
-        if self.should_warn(span) && matches!(function.kind, ast::ExprKind::Variable(_)) {
+        if self.is_users_own(span) && matches!(function.kind, ast::ExprKind::Variable(_)) {
             self.warn_of_extra_argument(&callee, arguments, known_types);
         }
         match piped(&callee, arguments).filter(|_| self.is_fully_general(callee.ty)) {
@@ -161,21 +161,6 @@ impl Checker<'_> {
         let arrow = self.arrow_type(Label::None, argument.ty, ty);
         let function = self.check_argument(env, function, Expected::inferred(arrow))?;
         Ok(self.applied(function, vec![argument], ty, span))
-    }
-
-    /// `__LOC_OF__ e` is `(location of the whole, e)`, and so are its two relatives.
-    fn located(
-        &self,
-        function: &ast::Expr,
-        arguments: &[ast::Argument],
-        span: Span,
-    ) -> Option<ast::Expr> {
-        let (ast::ExprKind::Variable(path), [argument]) = (&function.kind, arguments) else {
-            return None;
-        };
-        let name = format!("{}__", path.last.name.strip_suffix("_OF__")?);
-        let parts = vec![self.location(&name, span)?, argument.value.clone()];
-        Some(ast::Expr { kind: ast::ExprKind::Tuple(parts), span })
     }
 
     /// The labels of the parameters that `ty` is known to have, and whether it may have more.
@@ -283,9 +268,9 @@ impl Checker<'_> {
         // As in OCaml, optional arguments alone do not start the call.
         let is_optional = |slot: &Slot<_>| matches!(slot.label, Label::Optional(_));
         let applied = if slots[..gap].iter().all(is_optional) { 0 } else { gap };
-        let mut waiting = slots.split_off(applied);
+        let (started, mut waiting) = (slots.drain(..applied).collect(), slots);
         let mut statements = Vec::new();
-        let callee = self.apply_slots(callee, slots, span);
+        let callee = self.apply_slots(callee, started, span);
         let callee = self.evaluate_now(callee, &mut statements);
         for slot in &mut waiting {
             slot.argument =

@@ -14,9 +14,8 @@ use super::expression::with_type;
 use super::pattern::{Bound, contains, has_tags};
 use crate::core::{Binding, Expr, Pattern, PatternKind, Statement, VariableId};
 use crate::diagnostic::Warning;
-use crate::source::is_symbol;
 use crate::syntax::ast;
-use crate::typing::checker::{Checker, qualify};
+use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
 use crate::typing::exhaustiveness::{Arm, Matching};
@@ -81,7 +80,7 @@ impl Checker<'_> {
         let (level, equations) = (self.context.level, self.context.equations.size());
         let value = self.at_level(level + 2, |this| {
             let unknown = Expected::inferred(this.fresh_type());
-            this.bound_value(env, binding, unknown, false)
+            this.bound_value(env, binding, unknown)
         })?;
         self.restrict(&value, value.ty);
         let (variables, matched) = (self.variables.len(), self.duplicate(value.ty));
@@ -109,7 +108,7 @@ impl Checker<'_> {
     ) -> Result<Pattern> {
         let pattern = self.pattern(env, written, expected, bound)?;
         if has_tags(written) {
-            self.close_variants(&[&pattern]);
+            self.close_variants(&[&pattern])?;
             self.finalise_variants(&pattern)?;
         }
         Ok(pattern)
@@ -146,7 +145,7 @@ impl Checker<'_> {
                 if definition.is_recursive {
                     this.bind_modules(&mut inner, bound, &mut unpacking)?;
                 }
-                let value = this.bound_value(&inner, binding, head.expected, is_item)?;
+                let value = this.bound_value(&inner, binding, head.expected)?;
                 values.push(block(unpacking, value, binding.value.span));
             }
             Ok((heads, values))
@@ -180,6 +179,8 @@ impl Checker<'_> {
                 true => self.generic_variables(expected.ty),
                 false => generics.clone(),
             };
+            self.types.fuel.spend(generics.len());
+            self.check_fuel(binding.span)?;
             bindings.push(Binding { pattern, value, generics, span: binding.pattern.span });
         }
         if !definition.is_recursive {
@@ -257,32 +258,26 @@ impl Checker<'_> {
         env: &Env,
         binding: &ast::Binding,
         expected: Expected,
-        is_item: bool,
     ) -> Result<Expr> {
-        let (mut context, unfinished) = (self.context.clone(), self.inference.unfinished.len());
+        let unfinished = self.inference.unfinished.len();
         let mut bare = &binding.value;
         while let ast::ExprKind::NewType(_, inner) | ast::ExprKind::Constraint(inner, _) =
             &bare.kind
         {
             bare = inner;
         }
-        let is_function = matches!(bare.kind, ast::ExprKind::Function(_));
-        if let ast::PatternKind::Variable(name) = &binding.pattern.kind
-            && (is_function || is_item)
+        if let (ast::PatternKind::Variable(name), ast::ExprKind::Function(_)) =
+            (&binding.pattern.kind, &bare.kind)
         {
-            self.inference
-                .unfinished
-                .extend(is_function.then(|| (name.clone(), binding.pattern.span)));
-            let name = if is_symbol(name) { format!("({name})") } else { name.to_string() };
-            context.definition = qualify(&context.definition, &name);
-            context.named_function = Some(bare.span);
+            self.inference.unfinished.push((name.clone(), binding.pattern.span));
         }
-        let value = self.within(context, |this| match binding.annotation.as_deref() {
-            Some(scheme) if scheme.is_locally_abstract || scheme.variables.is_empty() => {
-                this.abstracted(env, &scheme.variables, &scheme.body, &binding.value, expected)
-            }
-            _ => this.check(env, &binding.value, expected),
-        })?;
+        let value =
+            self.within(self.context.clone(), |this| match binding.annotation.as_deref() {
+                Some(scheme) if scheme.is_locally_abstract || scheme.variables.is_empty() => {
+                    this.abstracted(env, &scheme.variables, &scheme.body, &binding.value, expected)
+                }
+                _ => this.check(env, &binding.value, expected),
+            })?;
         self.inference.unfinished.truncate(unfinished);
         Ok(value)
     }

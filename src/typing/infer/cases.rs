@@ -8,16 +8,14 @@
 use super::build::block;
 use super::expression::result_span;
 use super::pattern::{Bound, CasePattern, has_tags, may_have_gadts};
-use crate::core::{
-    Case, Expr, ExprKind, Match, Origin, Pattern, PatternKind, Statement, VariableId,
-};
+use crate::core::{Case, Expr, ExprKind, Match, Pattern, Statement, VariableId};
 use crate::source::{Name, Span};
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, Context};
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
 use crate::typing::exhaustiveness::{Arm, Matching};
-use crate::typing::types::{GENERIC, Shape, Tag, Type};
+use crate::typing::types::{GENERIC, Level, Shape, Tag, Type};
 
 /// A checked pattern, with the scope that it makes for the guard and the body.
 pub(super) struct Branch {
@@ -88,7 +86,7 @@ impl Checker<'_> {
             }
             if has_tags {
                 let values = branches.iter().filter(|it| !it.is_exception).map(|it| &it.pattern);
-                this.close_variants(&values.collect::<Vec<_>>());
+                this.close_variants(&values.collect::<Vec<_>>())?;
                 for Branch { pattern, scope, .. } in &branches {
                     this.finalise_variants(pattern)?;
                     this.note_tags(pattern, &scope.context);
@@ -137,34 +135,17 @@ impl Checker<'_> {
         Ok((checked, BranchScope { env, context, bound }))
     }
 
-    pub(super) fn check_escape(&mut self, ty: Type, level: u32, span: Span) -> Result<()> {
-        let (subject, expected) = (Subject::Pattern, Expected::inferred(ty));
-        let outcome = self.check_scope_escape(ty, level);
-        outcome.map_err(|clash| Problem::Mismatch { subject, found: ty, expected, clash }.at(span))
+    pub(super) fn check_escape(&mut self, ty: Type, level: Level, span: Span) -> Result<()> {
+        self.check_scope_escape(ty, level)
+            .map_err(|clash| Problem::escape(Subject::Pattern, ty, clash).at(span))
     }
 
     fn note_tags(&mut self, pattern: &Pattern, context: &Context) {
-        let parts = match &pattern.kind {
-            PatternKind::Construct(id, parts) => {
-                let constructor = &self.core_types().constructors[*id];
-                if let Origin::Tag(_) = constructor.origin {
-                    let (name, context) = (constructor.name.clone(), context.clone());
-                    self.inference.matched_tags.push(MatchedTag {
-                        name,
-                        ty: pattern.ty,
-                        span: pattern.span,
-                        context,
-                    });
-                }
-                parts
-            }
-            PatternKind::Tuple(parts) | PatternKind::Array(parts) | PatternKind::Or(parts) => parts,
-            PatternKind::Alias(inner, _) | PatternKind::View(_, inner) => {
-                return self.note_tags(inner, context);
-            }
-            _ => return,
-        };
-        parts.iter().for_each(|part| self.note_tags(part, context));
+        if let Some(name) = self.tag_of(pattern) {
+            let (ty, span, context) = (pattern.ty, pattern.span, context.clone());
+            self.inference.matched_tags.push(MatchedTag { name, ty, span, context });
+        }
+        pattern.parts().iter().for_each(|part| self.note_tags(part, context));
     }
 
     /// Refuses a case for a tag that its type has turned out not to have.
@@ -175,12 +156,11 @@ impl Checker<'_> {
             self.within(context, |this| {
                 let variant = this.shielded(ty);
                 let variant = this.expand(variant);
-                if !matches!(this.types.shape(variant), Shape::Variant(_))
-                    || this
-                        .types
-                        .find_tag(variant, &name)
-                        .is_some_and(|tag| !matches!(tag, Tag::Absent))
-                {
+                let is_allowed = this
+                    .types
+                    .find_tag(variant, &name)
+                    .is_some_and(|tag| !matches!(tag, Tag::Absent));
+                if is_allowed || !matches!(this.types.shape(variant), Shape::Variant(_)) {
                     return Ok(());
                 }
                 let row = this.types.row(variant);

@@ -151,7 +151,11 @@ impl Checker<'_> {
         let row = Row::new(vec![(name.clone(), tag)], self.fresh_type(), false);
         let ty = self.types.variant(row, self.context.level);
         let kind = ExprKind::Construct(id, argument.into_iter().collect());
-        self.conform(Subject::Expression, Expr { kind, ty, span }, expected)
+        let wanted = self.instance(expected.ty);
+        if !self.absorb_tag(ty, wanted, span) {
+            self.require(Subject::Expression, span, ty, expected)?;
+        }
+        Ok(Expr { kind, ty, span })
     }
 }
 

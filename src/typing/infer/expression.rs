@@ -18,6 +18,7 @@ impl Checker<'_> {
     pub fn check(&mut self, env: &Env, expr: &ast::Expr, expected: Expected) -> Result<Expr> {
         use ast::ExprKind as Ast;
         let span = expr.span;
+        self.check_fuel(span)?;
         match &expr.kind {
             Ast::Literal(literal) => self.constant(literal, span, expected),
             Ast::Variable(path) => self.variable(env, path, span, expected),
@@ -142,8 +143,7 @@ impl Checker<'_> {
     /// Brings the type of the expression at `span` back to the present level.
     pub(super) fn lower_here(&mut self, ty: Type, span: Span) -> Result<()> {
         let outcome = self.lower(ty, self.context.level);
-        let (subject, expected) = (Subject::Expression, Expected::inferred(ty));
-        outcome.map_err(|clash| Problem::Mismatch { subject, found: ty, expected, clash }.at(span))
+        outcome.map_err(|clash| Problem::escape(Subject::Expression, ty, clash).at(span))
     }
 
     /// `lazy e` is `Mlc_lazy.make (fun () -> e)`, or `Mlc_lazy.from_val e` if `e` takes no work.
@@ -194,11 +194,10 @@ impl Checker<'_> {
         expected: Expected,
     ) -> Result<Expr> {
         let wanted = self.instance(expected.ty);
-        let package = self.expand(wanted);
-        if !matches!(self.types.shape(package), Shape::Package(_)) {
+        let Shape::Package(package) = self.expanded_shape(wanted) else {
             return Err(Problem::UnknownPackage(expected.ty).at(span));
-        }
-        let packed = self.pack(env, module, package, span)?;
+        };
+        let packed = self.pack(env, module, &package, span)?;
         self.conform(Subject::Expression, packed, expected)
     }
 

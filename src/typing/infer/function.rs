@@ -90,7 +90,7 @@ impl Checker<'_> {
         let (parameters, prologue) = Default::default();
         let mut progress =
             Progress { written, span, whole: expected.ty, parameters, new_types: 0, prologue };
-        let context = self.context.in_function(span);
+        let context = self.context.clone();
         let (body, ty) =
             self.within(context, |this| this.rest_of_function(env, &mut progress, expected))?;
         let Progress { parameters, prologue, .. } = progress;
@@ -212,7 +212,7 @@ impl Checker<'_> {
                 this.rest_of_function(env, progress, expected)
             },
         )?;
-        if matches!(label, Label::Optional(_)) && self.should_warn(*span) {
+        if matches!(label, Label::Optional(_)) && self.is_users_own(*span) {
             self.warn_if_unerasable(parameter, result);
         }
         Ok((body, arrow))
@@ -319,13 +319,14 @@ impl Checker<'_> {
         }
         env.add(name.name.clone(), Entry::Type(local));
         let (result, ty) = self.deeper(|this| check(this, &env))?;
-        let ty =
-            self.types.copy_renaming(&mut Copier::duplicate(), ty, &mut |_, _, path| match path
-                == local
-            {
-                true => Renamed::Function(Vec::new(), variable),
-                false => Renamed::Path(path),
-            });
+        let mut as_variable = |_: &mut _, _, path| {
+            if path == local {
+                Renamed::Function(Vec::new(), variable)
+            } else {
+                Renamed::Path(path)
+            }
+        };
+        let ty = self.types.copy_renaming(&mut Copier::duplicate(), ty, &mut as_variable);
         self.lower_here(ty, name.span)?;
         Ok((result, ty))
     }

@@ -5,6 +5,7 @@
 
 use super::build::plain_let;
 use crate::core::{Expr, ExprKind, External, IMPLICIT_PREFIX, Statement, VariableId};
+use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
 use crate::typing::checker::Checker;
@@ -12,6 +13,30 @@ use crate::typing::env::{Entry, Namespace};
 use crate::typing::errors::{Problem, Reason, Result, Subject};
 use crate::typing::types::{OUTERMOST, Shape, Type};
 use std::rc::Rc;
+
+/// How `print_char` is typed. To let it take an `int` leaves a variable unsolved until the end,
+/// which a class, for one, would refuse. So that is only ever a second attempt.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Ocaml,
+    /// The same, once something has been met that MinCaml would type otherwise.
+    Doubtful,
+    Mincaml,
+}
+
+/// A failure of `check` comes with what has become of its dialect.
+pub fn as_ocaml_or_mincaml<T>(
+    mut check: impl FnMut(Dialect) -> std::result::Result<T, (Diagnostic, Dialect)>,
+) -> std::result::Result<T, Diagnostic> {
+    match check(Dialect::Ocaml) {
+        Err((as_ocaml, Dialect::Doubtful)) => check(Dialect::Mincaml).map_err(|(as_mincaml, _)| {
+            // The reading that gets further is more likely to be the one that was meant.
+            std::cmp::max_by_key(as_mincaml, as_ocaml, |it| (it.place().file, it.place().start))
+        }),
+        outcome => outcome.map_err(|(error, _)| error),
+    }
+}
 
 pub struct LateUse {
     variable: VariableId,
@@ -48,13 +73,11 @@ impl Checker<'_> {
         self.read(variable, span)
     }
 
-    pub fn is_predefined(&mut self, ty: Type, name: &'static str) -> bool {
-        let ty = self.shielded(ty);
-        let ty = self.expand(ty);
-        self.types.head(ty) == Some(self.predefined_path(name))
-    }
-
     pub(super) fn lenient_print_char(&mut self, print_char: Expr) -> Expr {
+        if self.inference.dialect != Dialect::Mincaml {
+            self.inference.dialect = Dialect::Doubtful;
+            return print_char;
+        }
         // MinCaml has no GADTs, and a type that an equation makes `char` could not be kept till later.
         match self.expanded_shape(print_char.ty) {
             Shape::Arrow(_, [character, unit])

@@ -22,12 +22,16 @@ mod expression;
 mod formats;
 mod function;
 mod let_operator;
+mod locations;
 mod mincaml;
 mod outline;
 pub mod pattern;
 mod polymorphic;
 mod records;
 mod variable;
+
+pub use locations::Enclosing;
+pub use mincaml::as_ocaml_or_mincaml;
 
 use super::checker::Checker;
 use super::declared::NameMap;
@@ -49,6 +53,7 @@ pub struct Inference {
     matched_tags: Vec<cases::MatchedTag>,
     /// How many there have been, which numbers the next.
     format_literals: usize,
+    pub dialect: mincaml::Dialect,
     late_uses: Vec<mincaml::LateUse>,
     implicit_externals: NameMap<Type>,
 }

@@ -6,16 +6,17 @@ use crate::diagnostic::Warning;
 use crate::source::Span;
 use crate::syntax::ast::{self, Path};
 use crate::typing::checker::Checker;
-use crate::typing::declared::Kind;
 use crate::typing::descriptions::Record;
 use crate::typing::env::Env;
 use crate::typing::errors::{Expected, Problem, Reason, Result, Subject};
-use crate::typing::types::{Shape, Type};
+use crate::typing::types::{Shape, Type, fuel};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl Checker<'_> {
     /// A fresh instance of the type of `record`, and of each field.
     pub fn record_instance(&mut self, record: &Record) -> (Type, Vec<Type>) {
+        self.types.fuel.spend(fuel::NODE * record.fields.len());
         let declared: Vec<Type> =
             record.fields.iter().map(|it| it.ty).chain([record.result]).collect();
         let mut types = self.instances(&declared);
@@ -91,9 +92,8 @@ impl Checker<'_> {
         expected: Expected,
     ) -> Result<Expr> {
         let base = base.map(|base| self.record_operand(env, base)).transpose()?;
-        let is_record = self
-            .concrete_declaration(expected.ty)
-            .is_some_and(|(_, it)| matches!(it.kind, Kind::Record(_)));
+        let is_record =
+            self.concrete_declaration(expected.ty).is_some_and(|(_, it)| it.is_record());
         let known = base.as_ref().filter(|_| !is_record).map_or(expected.ty, |(base, _)| base.ty);
         let paths: Vec<_> = given.iter().map(|(path, _)| path).collect();
         let (record, positions) = self.choose_record(env, &paths, Some(known), base.is_none())?;
@@ -101,18 +101,17 @@ impl Checker<'_> {
         for (position, (_, value)) in positions.into_iter().zip(given) {
             values[position] = Some(value);
         }
-        let is_monomorphic = matches!(self.types.shape(record.result), Shape::Named(_, arguments) if arguments.is_empty());
-        let is_copied = is_monomorphic
+        let is_copied = base.is_some()
             && !record.is_private
-            && values.len() >= WIDE_RECORD.max(given.len() + 1);
+            && values.len() >= WIDE_RECORD.max(given.len() + 1)
+            && self.keeps_its_type(&record, &values);
         let base = match base {
             Some((base, subject)) if is_copied => {
                 let has_field = Reason::HasField(paths[0].span());
                 let ty = self.instance(record.result);
                 let base = self.conform(subject, base, has_field.expects(ty))?;
-                let update =
-                    self.wide_update(env, &record, self.retype(base, ty), &values, span)?;
-                return self.conform(Subject::Expression, update, expected);
+                self.require(Subject::Expression, span, ty, expected)?;
+                return self.wide_update(env, &record, self.retype(base, ty), &values, span);
             }
             other => other,
         };
@@ -164,6 +163,27 @@ impl Checker<'_> {
         Ok(block(statements, Expr { kind: ExprKind::Construct(id, fields), ty, span }, span))
     }
 
+    /// Whether the fields for which there are no new `values` fix every parameter of the record.
+    fn keeps_its_type(&mut self, record: &Record, values: &[Option<&ast::Expr>]) -> bool {
+        let mut open = FxHashSet::from_iter(self.types.free_variables(&[record.result]));
+        let mut kept = record.fields.iter().zip(values).filter(|(_, value)| value.is_none());
+        let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+        while !open.is_empty() {
+            let Some(ty) = pending.pop().or_else(|| Some(kept.next()?.0.ty)) else { return false };
+            open.remove(&self.types.resolve(ty));
+            match self.types.shape(ty).clone() {
+                _ if !seen.insert(self.types.resolve(ty)) => {}
+                Shape::Arrow(..) | Shape::Tuple(_) => pending.extend(self.types.parts(ty)),
+                Shape::Named(path, arguments) => {
+                    let uses = arguments.iter().zip(self.variances(path, arguments.len()));
+                    pending.extend(uses.filter(|(_, it)| it.is_injective()).map(|(ty, _)| *ty));
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+
     /// `let r = copy base in r.x <- e; r`. To name each field at each update would take quadratic time.
     fn wide_update(
         &mut self,
@@ -179,7 +199,9 @@ impl Checker<'_> {
         let copy = self.save("record", copy, &mut statements);
         for (index, (value, field)) in values.iter().zip(record.fields.iter()).enumerate() {
             let Some(value) = value else { continue };
-            let expected = Reason::Declared(field.span).expects(self.instance(field.ty));
+            let types = self.instances(&[record.result, field.ty]);
+            self.require(Subject::Expression, span, types[0], Expected::inferred(ty))?;
+            let expected = Reason::Declared(field.span).expects(types[1]);
             let value = self.check_field(env, value, expected)?;
             is_nonexpansive &= !field.is_mutable && self.is_nonexpansive(&value);
             let kind =

@@ -3,11 +3,12 @@
 use super::build::cast;
 use crate::core::{Expr, ExprKind};
 use crate::source::{Name, Span};
-use crate::syntax::ast::{self, Literal, Path};
+use crate::syntax::ast::{self, Path};
 use crate::typing::checker::Checker;
 use crate::typing::env::{Access, Entry, Env, Namespace};
 use crate::typing::errors::{Expected, Problem, Result, Subject};
 use crate::typing::lookup::Place;
+use crate::typing::modules::deferred::Role;
 use crate::typing::signatures::Value;
 
 impl Checker<'_> {
@@ -38,10 +39,7 @@ impl Checker<'_> {
             Some(Entry::Value(value, access)) => {
                 self.note_mention(value.span);
                 let mut expr = self.use_value(&name.name, &value, &access, span)?;
-                if name.name == "print_char"
-                    && self.is_library(value.span)
-                    && !self.is_library(span)
-                {
+                if self.role(&expr) == Some(Role::TakesInt) && self.is_users_own(span) {
                     expr = self.lenient_print_char(expr);
                 }
                 Ok((expr, Subject::Variable(value.span)))
@@ -80,8 +78,8 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let mut scheme = self.scheme(value)?;
         // An equation can be applied to a variable from outside its case, but only to this use of it.
-        if !matches!(access, Access::Variable(it) if it.index() >= self.context.variables_before_equations)
-        {
+        let first_inside = self.context.variables_before_equations;
+        if !matches!(access, Access::Variable(it) if it.index() >= first_inside) {
             scheme = self.shielded(scheme);
         }
         let kind = match (&value.external, access) {
@@ -107,28 +105,5 @@ impl Checker<'_> {
             return Ok(value);
         }
         Err(self.unbound(place, Namespace::Value, name))
-    }
-
-    /// The constant that `__LOC__` or one of its family stands for at `span`.
-    pub fn location(&self, name: &str, span: Span) -> Option<ast::Expr> {
-        let name = name.strip_prefix("__")?.strip_suffix("__")?;
-        let (file, start) = self.sources.reported(span);
-        let end = start.column + (span.end - span.start) as usize;
-        let literal = |literal| ast::Expr { kind: ast::ExprKind::Literal(literal), span };
-        let text = |text: &str| literal(Literal::String(text.as_bytes().into()));
-        let number = |number: usize| literal(Literal::Int(number as i64));
-        let (line, column) = (start.line, start.column);
-        Some(match name {
-            "FILE" => text(file),
-            "LINE" => number(line),
-            "MODULE" => text(self.context.definition.split('.').next()?),
-            "FUNCTION" => text(&self.context.definition),
-            "LOC" => text(&format!("File {file:?}, line {line}, characters {column}-{end}")),
-            "POS" => {
-                let parts = vec![text(file), number(line), number(column), number(end)];
-                ast::Expr { kind: ast::ExprKind::Tuple(parts), span }
-            }
-            _ => return None,
-        })
     }
 }

@@ -14,8 +14,9 @@ mod uses;
 
 use super::checker::Checker;
 use super::errors::Result;
+use super::modules::deferred::Role;
 use crate::core::{Binding, Expr, ExprKind, Module, ModuleId, ModulePath, Packing};
-use crate::core::{PatternKind, Statement, VariableId};
+use crate::core::{Statement, VariableId};
 use crate::diagnostic::Diagnostic;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -30,19 +31,10 @@ enum Bound {
     Module(ModuleId),
 }
 
-/// A function that the language treats as a constructor.
-#[derive(PartialEq, Eq)]
-enum Allocator {
-    /// `ref`, or `lazy` around what is still to be computed.
-    Holder,
-    /// `lazy` around a value, which OCaml takes to be that value itself.
-    Ready,
-}
-
 impl Checker<'_> {
     pub fn check_let_rec(&mut self, group: &[Binding]) -> Result<()> {
         let members: FxHashSet<_> =
-            group.iter().filter_map(variable_of).map(Bound::Value).collect();
+            group.iter().filter_map(Binding::variable).map(Bound::Value).collect();
         for Binding { value, .. } in group.iter().filter(|it| !is_function(it)) {
             let Uses { modes, deepest, .. } = Uses::of(self, value);
             if deepest >= MAX_NESTED_VALUES {
@@ -74,19 +66,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn allocator(&self, function: &Expr) -> Option<Allocator> {
-        let variable = match &function.kind {
-            ExprKind::Variable(variable) => *variable,
-            ExprKind::External(it) => {
-                return (it.symbol == "%makemutable").then_some(Allocator::Holder);
-            }
-            _ => return None,
-        };
-        let file = self.sources.file(self.binders[variable].file);
-        match (file.is_library, file.name.as_str(), self.variables[variable].name.as_str()) {
-            (true, "stdlib.ml", "ref") | (true, "mlc_lazy.ml", "make") => Some(Allocator::Holder),
-            (true, "mlc_lazy.ml", "from_val") => Some(Allocator::Ready),
-            _ => None,
+    /// The role of `function`, if the language treats it as a constructor.
+    fn allocator(&self, function: &Expr) -> Option<Role> {
+        match &function.kind {
+            ExprKind::External(it) => (it.symbol == "%makemutable").then_some(Role::Stores),
+            _ => self.role(function).filter(|role| *role != Role::TakesInt),
         }
     }
 
@@ -116,17 +100,16 @@ impl Checker<'_> {
     }
 
     fn note_sizes(&self, statement: &Statement, sized: &mut FxHashSet<Bound>) {
-        let bindings = match statement {
-            Statement::Let(binding) => std::slice::from_ref(binding),
-            Statement::LetRec(bindings) => bindings,
-            Statement::Module(id, module) if self.is_sized_module(module, sized) => {
-                sized.insert(Bound::Module(*id));
-                return;
-            }
-            _ => return,
-        };
-        let known = bindings.iter().filter(|binding| self.has_known_size(&binding.value, sized));
-        let known: Vec<_> = known.filter_map(variable_of).map(Bound::Value).collect();
+        if let Statement::Module(id, module) = statement
+            && self.is_sized_module(module, sized)
+        {
+            sized.insert(Bound::Module(*id));
+        }
+        let known = statement
+            .bindings()
+            .iter()
+            .filter(|binding| self.has_known_size(&binding.value, sized));
+        let known: Vec<_> = known.filter_map(Binding::variable).map(Bound::Value).collect();
         sized.extend(known);
     }
 
@@ -140,10 +123,6 @@ impl Checker<'_> {
             Module::Unpack(value, _) => self.has_known_size(value, sized),
         }
     }
-}
-
-fn variable_of(binding: &Binding) -> Option<VariableId> {
-    if let PatternKind::Variable(variable) = binding.pattern.kind { Some(variable) } else { None }
 }
 
 fn is_function(binding: &Binding) -> bool {

@@ -4,12 +4,13 @@
 //! fun () -> x      nothing yet           1 :: x      its address           f x      its contents
 //! ```
 
-use super::{Allocator, Bound, is_function};
+use super::{Bound, is_function};
 use crate::core::{Binding, Case, ConstructorId, Expr, ExprKind, Module, ModuleId, ModulePath};
 use crate::core::{Origin, Packing, Path, Pattern, PatternKind, Statement};
 use crate::source::Span;
 use crate::typing::checker::Checker;
 use crate::typing::declared::Immediacy;
+use crate::typing::modules::deferred::Role;
 use crate::typing::types::{Shape, Type};
 use rustc_hash::FxHashMap;
 
@@ -108,9 +109,9 @@ impl<'a, 'c> Uses<'a, 'c> {
             }
             Slot(id) => _ = self.constructor(*id, mode, expr.span),
             Apply(function, arguments) => match self.checker.allocator(function) {
-                Some(Allocator::Holder) => self.all(arguments, stored),
-                Some(Allocator::Ready) => self.all(arguments, mode),
-                None => self.all([&**function].into_iter().chain(arguments), inspected),
+                Some(Role::Stores) => self.all(arguments, stored),
+                Some(Role::Returns) => self.all(arguments, mode),
+                _ => self.all([&**function].into_iter().chain(arguments), inspected),
             },
             Field(record, ..) | Copy(record, _) => self.expr(record, inspected),
             SetField(record, _, _, value) => self.all([&**record, value], inspected),

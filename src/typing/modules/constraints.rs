@@ -1,8 +1,13 @@
 //! `S with ..`, which changes one item of a copy of `S`. With `:=` the item is then taken out, and
 //! what it has become is substituted for it.
+//!
+//! ```text
+//! sig type t  val zero : t end  with type t = int      =>      sig type t = int  val zero : t end
+//! sig type t  val zero : t end  with type t := int     =>      sig val zero : int end
+//! ```
 
 use super::items::without;
-use super::substitute::{Removal, Replacement, Rewrite, Substitution};
+use super::substitute::{Removal, Replacement, Substitution};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Ident, WithKind};
 use crate::typing::checker::Checker;
@@ -11,6 +16,7 @@ use crate::typing::declared::TypeDeclaration;
 use crate::typing::env::{Env, Namespace};
 use crate::typing::errors::Result;
 use crate::typing::errors::modules::{Disagreement, ModuleProblem};
+use crate::typing::rewrite::Rewrite;
 use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType, ROW_SUFFIX};
 use crate::typing::types::{Id, Path, PathKind, Shape, Type};
 use itertools::Itertools;
@@ -183,11 +189,10 @@ impl<'a> Checker<'a> {
     ) -> Result<Replacement> {
         let parameters = declaration.parameters.clone();
         let body = declaration.manifest.expect("a constraint says what its type is");
+        let resolved =
+            |types: &[Type]| types.iter().map(|&it| self.types.resolve(it)).collect_vec();
         if let Shape::Named(path, arguments) = self.types.shape(body)
-            && arguments
-                .iter()
-                .map(|&it| self.types.resolve(it))
-                .eq(parameters.iter().map(|&it| self.types.resolve(it)))
+            && resolved(arguments) == resolved(&parameters)
         {
             return Ok(Replacement::Path(*path));
         }
@@ -321,9 +326,11 @@ impl Mentions<'_, '_> {
             ModuleType::Signature(signature) => {
                 for item in &signature.items {
                     match item {
-                        Item::Value(_, value) => drop(
-                            self.checker.scheme_if_checked(&value.scheme).map(|ty| self.ty(ty)),
-                        ),
+                        Item::Value(_, value) => {
+                            if let Some(ty) = self.checker.scheme_if_checked(&value.scheme) {
+                                self.ty(ty);
+                            }
+                        }
                         Item::Declared(id, _) => self.declared(*id),
                     }
                 }
@@ -359,9 +366,5 @@ impl Rewrite for Mentions<'_, '_> {
     fn path(&mut self, _: Namespace, path: Path) -> Path {
         self.found.push((Mention::Other, path));
         path
-    }
-
-    fn keeps_name(&mut self, _: Path) -> bool {
-        true
     }
 }

@@ -172,6 +172,7 @@ impl Checker<'_> {
     /// The path, with no alias in it, of the module at `path`. No file is loaded for its own sake.
     pub fn normalise_module(&mut self, mut path: Path) -> Path {
         while !self.modules.contents.contains_key(&path) {
+            self.types.fuel.spend(3);
             let meaning = match self.types.path_kind(path).clone() {
                 PathKind::Id(id) => self.types.ids[id].meaning.clone(),
                 PathKind::Dot(outer, name) => {
@@ -260,7 +261,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Rc<Contents>> {
         self.load_type(module_type, span)?;
-        self.check_growth(span)?;
+        self.check_fuel(span)?;
         if let Some(contents) = self.contents(module_type) {
             return Ok(contents);
         }

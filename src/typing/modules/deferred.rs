@@ -1,10 +1,13 @@
 //! The library's definitions, which are checked only if they are used, and other types that wait
 //! until they are needed.
+//!
+//! Mentioning `List.map` parses `list.ml` and checks its types and modules, but each `let` only
+//! becomes a [`Deferred`], which keeps its scope. Then `map` is forced, and forces what it calls.
 
 use super::code::Pending;
 use super::eliminate::Hidden;
 use super::substitute::Substitution;
-use crate::core::{Statement, VariableId, View, Viewer};
+use crate::core::{Expr, ExprKind, Statement, VariableId, View, Viewer};
 use crate::source::Name;
 use crate::syntax::ast;
 use crate::typing::checker::{Checker, Context};
@@ -26,6 +29,29 @@ pub struct Library {
     required: Vec<Rc<Deferred>>,
     pub hooks: FxHashMap<Name, VariableId>,
     pub views: Vec<View>,
+    roles: FxHashMap<VariableId, Role>,
+}
+
+/// What the checker knows of a library function besides its type, from `[@@role "NAME"]`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// `"stores"`: to `let rec` it is a constructor, which only keeps its argument.
+    Stores,
+    /// `"returns"`: to `let rec` it is its argument, as a `lazy` around a value is in OCaml.
+    Returns,
+    /// `"takes_int"`: MinCaml may give it an `int` in place of its `char`.
+    TakesInt,
+}
+
+impl Role {
+    fn of(attributes: &ast::Attributes) -> Option<Self> {
+        Some(match attributes.find("role")?.argument.as_deref() {
+            Some("stores") => Self::Stores,
+            Some("returns") => Self::Returns,
+            Some("takes_int") => Self::TakesInt,
+            other => unreachable!("the library names the role {other:?}"),
+        })
+    }
 }
 
 impl Library {
@@ -140,11 +166,17 @@ impl Checker<'_> {
         for (binding, &variable) in deferred.definition.bindings.iter().zip(&variables) {
             let hook = binding.attributes.find("hook").and_then(|hook| hook.argument.clone());
             library.hooks.extend(hook.map(|name| (name, variable)));
+            library.roles.extend(Role::of(&binding.attributes).map(|role| (variable, role)));
             let serves_uniform = !binding.attributes.has("specialised");
             let view = |viewer| View { viewer, function: variable, serves_uniform };
             library.views.extend(viewer(&binding.attributes).map(view));
         }
         Ok(deferred.variables.get_or_init(|| variables)[index])
+    }
+
+    pub fn role(&self, function: &Expr) -> Option<Role> {
+        let ExprKind::Variable(variable) = function.kind else { return None };
+        self.modules.library.roles.get(&variable).copied()
     }
 
     /// Checks the definitions that the compiler itself may call, and any that they lead to.

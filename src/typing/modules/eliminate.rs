@@ -10,10 +10,11 @@
 //! ```
 
 use super::deferred::{LazyScheme, Source};
-use super::substitute::{Rewrite, Substitution};
+use super::substitute::Substitution;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{Kind, TypeDeclaration};
 use crate::typing::env::Namespace;
+use crate::typing::rewrite::Rewrite;
 use crate::typing::signatures::{Item, Meaning, ModuleType, Scheme, Value};
 use crate::typing::types::{GENERIC, Id, Path, PathKind, Shape, Type};
 use rustc_hash::{FxHashMap, FxHashSet};

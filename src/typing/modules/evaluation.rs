@@ -2,6 +2,12 @@
 //!
 //! A module is safe if all of its values are functions or lazy, since a stand-in can then
 //! take its place until it is evaluated. Every cycle must go through a safe module.
+//!
+//! ```text
+//! module rec A : sig val f : unit -> int end = struct let f () = B.n end      safe
+//! and B : sig val n : int end = struct let n = C.m + 1 end                    waits for C
+//! and C : sig val m : int end = struct let m = 1 end                          so A, C, B
+//! ```
 
 use super::recursive::Body;
 use crate::core::{self, Placeholder, RecursiveModule};
@@ -15,13 +21,8 @@ use crate::typing::types::{Path, Shape};
 impl Checker<'_> {
     /// The modules as they were written, except that an unsafe one comes after those that it needs.
     pub(super) fn evaluation_order(&mut self, bodies: Vec<Body>) -> Result<Vec<RecursiveModule>> {
-        let placeholders: Vec<_> = bodies
-            .iter()
-            .map(|body| {
-                let path = self.types.id_path(body.id);
-                self.placeholder(path)
-            })
-            .collect();
+        let paths: Vec<_> = bodies.iter().map(|body| self.types.id_path(body.id)).collect();
+        let placeholders: Vec<_> = paths.into_iter().map(|path| self.placeholder(path)).collect();
         let mut order = Order {
             bodies: &bodies,
             is_safe: placeholders.iter().map(Option::is_some).collect(),
@@ -34,18 +35,11 @@ impl Checker<'_> {
             return Err(ModuleProblem::UnsafeCycle(names).at(bodies[cycle[0]].span));
         }
         let order = order.done;
-        let mut modules: Vec<_> = bodies
-            .into_iter()
-            .zip(placeholders)
-            .map(|(Body { id, typed, span, .. }, placeholder)| {
-                Some(RecursiveModule {
-                    id: self.core_module(id),
-                    module: typed.code.finish(),
-                    placeholder,
-                    span,
-                })
-            })
-            .collect();
+        let mut modules = Vec::new();
+        for (Body { id, typed, span, .. }, placeholder) in bodies.into_iter().zip(placeholders) {
+            let (id, module) = (self.core_module(id), typed.code.finish());
+            modules.push(Some(RecursiveModule { id, module, placeholder, span }));
+        }
         Ok(order.into_iter().filter_map(|position| modules[position].take()).collect())
     }
 

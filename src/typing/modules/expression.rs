@@ -2,6 +2,13 @@
 //!
 //! Applying a functor to a path substitutes that path for the parameter, and two such applications
 //! have equal types. An argument that has no path is given a name, which is then eliminated.
+//!
+//! ```text
+//! F : functor (X : sig type t end) -> sig type u = X.t list  type v end
+//!
+//! F (M)                       : sig type u = M.t list  type v = F(M).v end
+//! F (struct type t = int end) : sig type u = int list  type v end
+//! ```
 
 use super::code::Code;
 use crate::source::{Name, Span};
@@ -61,6 +68,7 @@ impl Checker<'_> {
         module: &ast::ModuleExpr,
         setting: Setting,
     ) -> Result<Typed> {
+        self.check_fuel(module.span)?;
         if self.context.is_global {
             let context = Context { is_global: false, ..self.context.clone() };
             return self.in_module(context, |this| this.module(env, module, setting));
@@ -173,6 +181,7 @@ impl Checker<'_> {
         setting: Setting,
         span: Span,
     ) -> Result<Typed> {
+        self.check_fuel(span)?;
         let (parameter, result) = self.functor_of(&functor.ty, functor_span)?;
         let (parameter, (argument, site)) = match (parameter, argument) {
             (Some(parameter), Some(argument)) => (parameter, argument),

@@ -213,10 +213,10 @@ impl Checker<'_> {
                 self.includes_extension(given, wanted).map_err(Disagreement::Declaration)
             }
             (Meaning::Class(given), Meaning::Class(wanted)) => {
-                self.includes_class(given, wanted, false).map_err(Disagreement::Worded)
+                self.includes_class(given, wanted, false).map_err(Disagreement::Class)
             }
             (Meaning::ClassType(given), Meaning::ClassType(wanted)) => {
-                self.includes_class(given, wanted, true).map_err(Disagreement::Worded)
+                self.includes_class(given, wanted, true).map_err(Disagreement::Class)
             }
             (Meaning::ModuleType(given), Meaning::ModuleType(Some(wanted))) => {
                 let given = given.clone().unwrap_or(ModuleType::Named(path));
@@ -255,7 +255,8 @@ impl Checker<'_> {
 
     /// Whether modules of these types hold the same things at run time, in the same order.
     pub(super) fn have_same_layout(&mut self, first: &ModuleType, second: &ModuleType) -> bool {
-        if matches!((first, second), (ModuleType::Named(_), ModuleType::Named(name)) if self.has_named_type(first, *name))
+        if let (ModuleType::Named(_), ModuleType::Named(name)) = (first, second)
+            && self.has_named_type(first, *name)
         {
             return true;
         }

@@ -2,6 +2,11 @@
 //!
 //! A value hides an earlier one. Any other name may be given twice only if `include` gave it the
 //! first time, and then the other items must be able to do without the hidden one.
+//!
+//! ```text
+//! include struct type t = int let zero : t = 0 end  type t = A      val zero : int  type t = A
+//! include struct type t = B let zero = B end  type t = A            refused: `zero` needs that `t`
+//! ```
 
 use super::eliminate::Obstacle;
 use super::substitute::Substitution;

@@ -13,7 +13,7 @@
 //! | `structure`, `binding`, `expression`, `packages` | Written modules |
 //! | `recursive`, `evaluation` | Recursive modules |
 //! | `items`, `code` | Collecting a structure's signature and its statements |
-//! | `units`, `members`, `prelude`, `deferred` | Files, archives, and the library |
+//! | `units`, `lone_interfaces`, `members`, `prelude`, `deferred` | Files, archives, and the library |
 //! | `phrases` | What the toplevel needs of all this |
 
 mod binding;
@@ -35,9 +35,11 @@ mod recursive;
 mod signature;
 mod strengthen;
 mod structure;
-pub mod substitute;
+mod substitute;
 mod type_of;
 mod units;
+
+pub use prelude::STDLIB_MODULES;
 
 use super::declared::NameMap;
 use super::env::{Access, Namespace};

@@ -17,23 +17,20 @@ use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl Checker<'_> {
-    /// `(module M)`, where the context expects the package type `expected`.
+    /// `(module M)`, where the context expects this `package` type.
     pub fn pack(
         &mut self,
         env: &Env,
         module: &ast::ModuleExpr,
-        expected: Type,
+        package: &Package,
         span: Span,
     ) -> Result<Expr> {
-        let Shape::Package(package) = self.expanded_shape(expected) else {
-            return Err(ModuleProblem::UnknownPackage.at(span));
-        };
         let outer = self.context.level;
         let (code, constraints) = self.deeper(|this| {
             this.in_expression(|this| {
                 let typed =
                     this.confining(outer, |this| this.module(env, module, Setting::default()))?;
-                let constraints = this.match_package(&typed.ty, &package, outer, module.span)?;
+                let constraints = this.match_package(&typed.ty, package, outer, module.span)?;
                 Ok((typed.code, constraints))
             })
         })?;
@@ -187,7 +184,7 @@ impl Checker<'_> {
 
     /// What the module type at `path` itself says that its type `name` is, if that can be said
     /// outside it.
-    pub fn package_type_member(&mut self, path: Path, name: &Name, _: &Package) -> Option<Type> {
+    pub fn package_type_member(&mut self, path: Path, name: &Name) -> Option<Type> {
         let outer = self.context.level;
         self.deeper(|this| {
             let anonymous = Ident { name: Name::default(), span: this.modules.units.start() };

@@ -9,6 +9,7 @@ use crate::typing::Unit;
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::Result;
+use crate::typing::infer::Enclosing;
 use crate::typing::signatures::{Item, ModuleType};
 use crate::typing::types::{Id, OUTERMOST, Path};
 
@@ -27,7 +28,6 @@ impl Checker<'_> {
         self.modules.units.listed = vec![unit.clone()];
         self.load_prelude()?;
         self.context.flags = unit.flags.clone();
-        self.context.definition = self.sources.file(unit.implementation).name.as_str().into();
         self.context.runtime_path = Some(Default::default());
         self.starting_env(unit.implementation)
     }
@@ -38,6 +38,8 @@ impl Checker<'_> {
         env: &Env,
         items: &[ast::Item],
     ) -> Result<(Env, Vec<Item>, Vec<Statement>)> {
+        let input = &self.sources.file(self.modules.units.start().file).name;
+        self.context.enclosing = Enclosing::new(input.into(), items.into()).into();
         let check = |this: &mut Self| this.structure_items(env, items, Setting::default());
         let structure = self.confining(OUTERMOST, check)?;
         self.modules.weak.clear();

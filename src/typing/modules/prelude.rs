@@ -10,11 +10,12 @@ use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType};
 use crate::typing::types::Id;
 
 /// The modules that OCaml's `Stdlib` has as aliases.
-const STDLIB_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer Bytes BytesLabels \
-    Callback Char Complex Condition Digest Domain Dynarray Effect Either Ephemeron Filename Float \
-    Format Fun Gc Hashtbl In_channel Int Int32 Int64 Lazy Lexing List ListLabels Map Marshal \
-    MoreLabels Mutex Nativeint Obj Oo Option Out_channel Parsing Printexc Printf Queue Random \
-    Result Scanf Semaphore Seq Set Stack StdLabels String StringLabels Sys Type Uchar Unit Weak";
+pub const STDLIB_MODULES: &str = "Arg Array ArrayLabels Atomic Bigarray Bool Buffer Bytes \
+    BytesLabels Callback Char Complex Condition Digest Domain Dynarray Effect Either Ephemeron \
+    Filename Float Format Fun Gc Hashtbl In_channel Int Int32 Int64 Lazy Lexing List ListLabels \
+    Map Marshal MoreLabels Mutex Nativeint Obj Oo Option Out_channel Parsing Printexc Printf \
+    Queue Random Result Scanf Semaphore Seq Set Stack StdLabels String StringLabels Sys Type \
+    Uchar Unit Weak";
 
 /// The types that OCaml predefines, and so keeps out of `include Stdlib`.
 const PREDEFINED_IN_STDLIB: [&str; 2] = ["floatarray", "lazy_t"];

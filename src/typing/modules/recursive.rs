@@ -2,6 +2,11 @@
 //!
 //! Their signatures mention one another, so they are read three times: in outline, then with the
 //! outlines known, and then with those results known. The bodies are checked against the last.
+//!
+//! ```text
+//! module rec Tree : sig type t = Node of Forest.t end = ..      outline: sig type t end
+//! and Forest : sig type t = Tree.t list end = ..                outline: sig type t end
+//! ```
 
 use super::code::Pending;
 use super::expression::{Setting, Typed};
@@ -236,6 +241,7 @@ impl Checker<'_> {
         for _ in bodies {
             let (mut next, level) = (self.renaming(), self.context.level);
             for body in bodies {
+                self.check_fuel(body.span)?;
                 let ty = match &unrolled {
                     Some(unrolled) => self.unrolled_type(body, unrolled),
                     None => body.typed.ty.clone(),

@@ -9,22 +9,12 @@ use crate::source::Span;
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::Checker;
 use crate::typing::declared::{Kind, TypeDeclaration};
-use crate::typing::errors::{Result, modules::ModuleProblem};
+use crate::typing::errors::Result;
 use crate::typing::signatures::{Item, Meaning, ModuleType, ROW_SUFFIX};
 use crate::typing::types::{GENERIC, GROUND, Id, Level, Path, PathKind, Shape, Types};
 use std::rc::Rc;
 
-/// Signatures that each have two of the one before grow exponentially.
-const MAX_ITEMS: usize = 4_000_000;
-
 impl Checker<'_> {
-    pub(super) fn check_growth(&self, span: Span) -> Result<()> {
-        match self.types.ids.len() > MAX_ITEMS {
-            true => Err(ModuleProblem::TooLarge(MAX_ITEMS).at(span)),
-            false => Ok(()),
-        }
-    }
-
     /// The scope of what is about to be bound.
     pub(super) fn binding_scope(&mut self) -> Level {
         if self.context.is_global { GROUND } else { self.new_scope() }
@@ -45,7 +35,7 @@ impl Checker<'_> {
         self.load_type(module_type, span)?;
         self.note_use(path);
         let strengthened = self.strengthened(path, self.is_aliasable(path));
-        self.check_growth(span).map(|()| strengthened)
+        self.check_fuel(span).map(|()| strengthened)
     }
 
     /// The type of the module at `path`, whose submodules become aliases if `makes_aliases`.
@@ -65,7 +55,7 @@ impl Checker<'_> {
         path: Path,
         makes_aliases: bool,
     ) -> ModuleType {
-        if matches!(module_type, ModuleType::Alias(_)) || self.types.ids.len() > MAX_ITEMS {
+        if matches!(module_type, ModuleType::Alias(_)) || self.types.fuel.is_spent() {
             return module_type.clone();
         }
         match self.unfold(module_type) {

@@ -5,7 +5,7 @@ use super::expression::{Setting, Typed};
 use super::items::Items;
 use crate::core::{Binding, Expr, Statement, VariableId};
 use crate::source::Name;
-use crate::syntax::ast::{self};
+use crate::syntax::ast;
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::annotation::TypeVariables;
 use crate::typing::checker::{Checker, Context, qualify};
@@ -14,7 +14,7 @@ use crate::typing::declared::NameMap;
 use crate::typing::env::{Access, Entry, Env, Namespace};
 use crate::typing::errors::Result;
 use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType};
-use crate::typing::types::{GENERIC, Id, Path, Storage};
+use crate::typing::types::{Id, Path, Storage};
 use std::rc::Rc;
 
 /// A structure, as far as it has been checked.
@@ -44,7 +44,6 @@ impl Context {
         Self {
             qualifier: qualify(&self.qualifier, name),
             runtime_path: self.runtime_path.as_ref().map(|path| qualify(path, name)),
-            definition: qualify(&self.definition, name),
             ..self.clone()
         }
     }
@@ -262,10 +261,8 @@ impl Checker<'_> {
         let (statements, variables) = self.let_item(&mut structure.env.clone(), definition)?;
         structure.statements.extend(statements.into_iter().map(Pending::Checked));
         for variable in variables {
-            let free = self.types.free_variables(&[self.variables[variable].ty]);
-            self.modules
-                .weak
-                .extend(free.into_iter().filter(|&ty| self.types.level(ty) != GENERIC));
+            let weak = self.weak_variables(self.variables[variable].ty);
+            self.modules.weak.extend(weak);
             let (name, entry) = self.entry_of(variable);
             structure.bind_value(name, entry);
         }

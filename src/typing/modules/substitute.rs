@@ -8,11 +8,9 @@
 //! The type of a value is copied only when it is needed, and most never are.
 
 use super::deferred::{LazyScheme, Source};
-use crate::typing::declared::{
-    Arguments, ClassDeclaration, ClassSignature, ClassType, ConstructorDeclaration,
-    ExtensionDeclaration, FieldDeclaration, Kind, TypeDeclaration,
-};
+use crate::typing::declared::TypeDeclaration;
 use crate::typing::env::Namespace;
+use crate::typing::rewrite::Rewrite;
 use crate::typing::signatures::{Item, Meaning, ModuleType, Signature, Value};
 use crate::typing::solve::{Copier, Renamed};
 use crate::typing::types::{Id, Level, Path, PathKind, Type, Types};
@@ -40,14 +38,6 @@ pub enum Replacement {
     /// Parameters, and a type that mentions them.
     Function(Vec<Type>, Type),
     ModuleType(ModuleType),
-}
-
-/// A change to each type and path of a declaration.
-pub trait Rewrite {
-    fn ty(&mut self, ty: Type) -> Type;
-    fn path(&mut self, namespace: Namespace, path: Path) -> Path;
-    /// Whether a class type may still go by this name.
-    fn keeps_name(&mut self, class_type: Path) -> bool;
 }
 
 /// A substitution at work on one declaration, whose types share their variables.
@@ -221,109 +211,5 @@ impl Rewrite for Copying<'_> {
 
     fn path(&mut self, namespace: Namespace, path: Path) -> Path {
         self.substitution.path(self.types, namespace, path)
-    }
-
-    fn keeps_name(&mut self, _: Path) -> bool {
-        true
-    }
-}
-
-fn map_all(types: &[Type], rewrite: &mut impl Rewrite) -> Vec<Type> {
-    types.iter().map(|&ty| rewrite.ty(ty)).collect()
-}
-
-fn map_fields(fields: &[FieldDeclaration], rewrite: &mut impl Rewrite) -> Rc<[FieldDeclaration]> {
-    fields
-        .iter()
-        .map(|field| FieldDeclaration { ty: rewrite.ty(field.ty), ..field.clone() })
-        .collect()
-}
-
-impl TypeDeclaration {
-    pub fn map(&self, rewrite: &mut impl Rewrite) -> Self {
-        Self {
-            parameters: map_all(&self.parameters, rewrite),
-            kind: self.kind.map(rewrite),
-            manifest: self.manifest.map(|ty| rewrite.ty(ty)),
-            ..self.clone()
-        }
-    }
-
-    pub fn is_record(&self) -> bool {
-        matches!(self.kind, Kind::Record(_))
-    }
-}
-
-impl Kind {
-    pub fn map(&self, rewrite: &mut impl Rewrite) -> Self {
-        match self {
-            Self::Variant(constructors) => {
-                Self::Variant(constructors.iter().map(|it| it.map(rewrite)).collect())
-            }
-            Self::Record(fields) => Self::Record(map_fields(fields, rewrite)),
-            Self::Abstract | Self::Extensible => self.clone(),
-        }
-    }
-}
-
-impl ConstructorDeclaration {
-    fn map(&self, rewrite: &mut impl Rewrite) -> Self {
-        let arguments = match &self.arguments {
-            Arguments::Tuple(types) => Arguments::Tuple(map_all(types, rewrite)),
-            Arguments::Record(fields) => Arguments::Record(map_fields(fields, rewrite)),
-        };
-        Self { arguments, result: self.result.map(|ty| rewrite.ty(ty)), ..self.clone() }
-    }
-}
-
-impl ExtensionDeclaration {
-    pub fn map(&self, rewrite: &mut impl Rewrite) -> Self {
-        Self {
-            extended: rewrite.path(Namespace::Type, self.extended),
-            parameters: map_all(&self.parameters, rewrite),
-            constructor: self.constructor.map(rewrite),
-            ..self.clone()
-        }
-    }
-}
-
-impl ClassDeclaration {
-    pub fn map(&self, rewrite: &mut impl Rewrite) -> Self {
-        Self {
-            parameters: map_all(&self.parameters, rewrite),
-            ty: self.ty.map(rewrite),
-            path: rewrite.path(Namespace::Type, self.path),
-            constructor: self.constructor.map(|ty| rewrite.ty(ty)),
-            ..self.clone()
-        }
-    }
-}
-
-impl ClassType {
-    fn map(&self, rewrite: &mut impl Rewrite) -> Self {
-        match self {
-            Self::Named(path, _, inner) if !rewrite.keeps_name(*path) => inner.map(rewrite),
-            Self::Named(path, arguments, inner) => Self::Named(
-                rewrite.path(Namespace::ClassType, *path),
-                map_all(arguments, rewrite),
-                inner.map(rewrite).into(),
-            ),
-            Self::Arrow(label, parameter, result) => {
-                Self::Arrow(label.clone(), rewrite.ty(*parameter), result.map(rewrite).into())
-            }
-            Self::Signature(signature) => {
-                let mut copy = ClassSignature::clone(signature);
-                let variables = copy.variables.values_mut().map(|variable| &mut variable.ty);
-                let methods = copy.methods.values_mut().map(|method| &mut method.ty);
-                for ty in [&mut copy.self_type, &mut copy.self_row]
-                    .into_iter()
-                    .chain(variables)
-                    .chain(methods)
-                {
-                    *ty = rewrite.ty(*ty);
-                }
-                Self::Signature(copy.into())
-            }
-        }
     }
 }

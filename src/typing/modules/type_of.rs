@@ -7,7 +7,7 @@ use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::{Result, modules::ModuleProblem};
 use crate::typing::signatures::{Item, Meaning, ModuleType};
-use crate::typing::types::{GENERIC, Id, Type};
+use crate::typing::types::{Id, Type};
 
 /// Which aliases to replace with the types of their modules.
 pub enum Aliases {
@@ -24,15 +24,10 @@ impl Checker<'_> {
             ModuleExprKind::Path(path) => {
                 let path = self.lookup_module(env, path)?;
                 self.load_type(&ModuleType::Alias(path), module.span)?;
-                match self
-                    .type_at(path)
-                    .ok_or_else(|| ModuleProblem::NotYetKnown(path).at(module.span))?
-                {
-                    _ if self.is_global(path) || self.normalise_module(path) != path => {
-                        self.strengthened(path, false)
-                    }
-                    declared => declared,
-                }
+                let unknown = || ModuleProblem::NotYetKnown(path).at(module.span);
+                let declared = self.type_at(path).ok_or_else(unknown)?;
+                let is_alias = self.is_global(path) || self.normalise_module(path) != path;
+                if is_alias { self.strengthened(path, false) } else { declared }
             }
             _ => self.describing(|this| {
                 let typed =
@@ -55,11 +50,7 @@ impl Checker<'_> {
         signature.items.iter().find_map(|item| match item {
             Item::Value(name, value) => {
                 let ty = self.scheme_if_checked(&value.scheme)?;
-                let variables = self.types.free_variables(&[ty]);
-                variables
-                    .iter()
-                    .any(|&it| self.types.level(it) != GENERIC)
-                    .then(|| (name.clone(), ty))
+                (!self.weak_variables(ty).is_empty()).then(|| (name.clone(), ty))
             }
             Item::Declared(id, _) => match self.types.defined(*id).clone() {
                 Meaning::Module(inner) => self.first_weak_value(&inner),
@@ -74,7 +65,8 @@ impl Checker<'_> {
         which: &mut Aliases,
     ) -> ModuleType {
         if let ModuleType::Alias(path) = *module_type {
-            if matches!(which, Aliases::Inner(own) if !self.types.path_mentions(path, &|id| own.contains(&id)))
+            if let Aliases::Inner(own) = which
+                && !self.types.path_mentions(path, &|id| own.contains(&id))
             {
                 return module_type.clone();
             }

@@ -11,6 +11,7 @@ use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::declared::NameMap;
 use crate::typing::env::Env;
 use crate::typing::errors::{Problem, Result, modules::ModuleProblem};
+use crate::typing::infer::Enclosing;
 use crate::typing::signatures::{Meaning, ModuleType};
 use crate::typing::types::{Id, OUTERMOST, Path};
 use rustc_hash::FxHashMap;
@@ -229,13 +230,7 @@ impl Checker<'_> {
             "Stdlib" | "Dynlink" | "Str" => (name.clone(), Some(name.clone())),
             _ => (name.clone(), Some(qualify("Stdlib", &name))),
         };
-        let context = Context {
-            qualifier,
-            runtime_path,
-            definition: name,
-            is_global: true,
-            ..Context::default()
-        };
+        let context = Context { qualifier, runtime_path, is_global: true, ..Context::default() };
         let env = self.initial_env();
         self.elsewhere(context, |this| this.global_structure(&env, id, &items))
     }
@@ -243,10 +238,10 @@ impl Checker<'_> {
     pub(super) fn load_user(&mut self, id: Id, unit: &Unit) -> Result<Code> {
         let context = Context {
             runtime_path: Some(public_name(unit)),
-            definition: unit.name.clone(),
             flags: unit.flags.clone(),
             ..Context::default()
         };
+        self.types.fuel.refill(self.sources.file(unit.implementation).bytes.len());
         let (code, ty) = self.elsewhere(context, |this| {
             if !unit.has_code() {
                 return this.lone_interface(id, unit);
@@ -293,6 +288,7 @@ impl Checker<'_> {
         let (file, keywords) = (unit.implementation, &unit.flags.keywords);
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes, keywords)?;
         self.warn_of_backslashes(file);
+        self.context.enclosing = Enclosing::new(unit.name.clone(), items.clone()).into();
         let env = self.starting_env(file)?;
         let has_successor = self.modules.units.listed.iter().rev().skip(1).any(|it| it == unit);
         if let ([ast::Item::Eval(expr)], true) = (&*items, has_successor) {

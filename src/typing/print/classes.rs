@@ -2,16 +2,9 @@
 
 use super::declarations::direction;
 use super::layout::{GAP, Style, Text, text};
-use super::types::{Precedence, TypePrinter, identity};
+use super::types::{Precedence, TypePrinter};
 use crate::typing::declared::{ClassDeclaration, ClassSignature, ClassType};
 use crate::typing::types::{Shape, Type, Types};
-
-fn signature_of(class: &ClassType) -> &ClassSignature {
-    match class {
-        ClassType::Named(_, _, inner) | ClassType::Arrow(_, _, inner) => signature_of(inner),
-        ClassType::Signature(signature) => signature,
-    }
-}
 
 impl TypePrinter {
     pub(super) fn class(
@@ -22,11 +15,11 @@ impl TypePrinter {
         class: &ClassDeclaration,
         is_type: bool,
     ) -> Text {
-        let (parameters, signature) = (&class.parameters, signature_of(&class.ty));
+        let (parameters, signature) = (&class.parameters, class.ty.signature());
         self.restart(types, parameters);
         self.survey_class(types, &class.ty, parameters);
         let names = self.name_parameters(types, parameters, &[signature.self_type]);
-        let this = identity(types, signature.self_type);
+        let this = types.identity(signature.self_type);
         if self.aliased.contains(&this) {
             self.named.insert(this);
             self.variables.of(types, this);
@@ -58,7 +51,7 @@ impl TypePrinter {
                 self.survey_class(types, result, parameters);
             }
             ClassType::Signature(signature) => {
-                let this = identity(types, signature.self_type);
+                let this = types.identity(signature.self_type);
                 self.variables.reserve(types, this);
                 if !self.open_rows.insert(this) {
                     self.aliased.insert(this);
@@ -90,7 +83,7 @@ impl TypePrinter {
                     .group(0)
             }
             ClassType::Signature(signature) => {
-                let this = identity(types, signature.self_type);
+                let this = types.identity(signature.self_type);
                 let name = self
                     .aliased
                     .contains(&this)
@@ -140,7 +133,7 @@ impl TypePrinter {
 /// A name cannot say what `self` is, nor what constrains the parameters.
 fn keeps_name(types: &Types, class: &ClassType, parameters: &[Type]) -> bool {
     let ClassType::Named(_, arguments, _) = class else { return false };
-    let this = identity(types, signature_of(class).self_type);
+    let this = types.identity(class.signature().self_type);
     parameters.iter().all(|&ty| types.is_variable(ty))
-        && arguments.iter().all(|&ty| identity(types, ty) != this)
+        && arguments.iter().all(|&ty| types.identity(ty) != this)
 }

@@ -1,7 +1,9 @@
 //! Declarations of types and of their extensions.
 
 use super::layout::{GAP, Style, Text, text};
-use super::types::{Precedence, TypePrinter, identity};
+use super::names::internal_type;
+use super::types::{Precedence, TypePrinter};
+use crate::core::Packing;
 use crate::typing::declared::{
     Arguments, ConstructorDeclaration, ExtensionDeclaration, FieldDeclaration, Immediacy, Kind,
     TypeDeclaration,
@@ -18,17 +20,10 @@ impl TypePrinter {
         id: Id,
         declaration: &TypeDeclaration,
     ) -> Text {
+        let declaration = &as_programs_see(types, id, declaration);
         let TypeDeclaration { parameters, manifest, kind, is_private, .. } = declaration;
         self.restart(types, parameters);
-        let mut shown = Vec::from_iter(*manifest);
-        match kind {
-            Kind::Variant(constructors) => {
-                shown.extend(constructors.iter().flat_map(|it| it.types()))
-            }
-            Kind::Record(fields) => shown.extend(fields.iter().map(|field| field.ty)),
-            Kind::Abstract | Kind::Extensible => {}
-        }
-        shown.iter().for_each(|&ty| self.survey(types, ty));
+        declaration.body_types().into_iter().for_each(|ty| self.survey(types, ty));
         let names = self.name_parameters(types, parameters, manifest.as_slice());
         let marked = names.iter().zip(parameters).zip(&declaration.variance);
         let marked = marked.map(|((name, &ty), &variance)| {
@@ -89,8 +84,8 @@ impl TypePrinter {
             {
                 "_".into()
             } else {
-                self.named.insert(identity(types, parameter));
-                self.variables.of(types, identity(types, parameter))
+                self.named.insert(types.identity(parameter));
+                self.variables.of(types, types.identity(parameter))
             });
         }
         names
@@ -180,6 +175,17 @@ impl TypePrinter {
     }
 }
 
+/// The library keeps some definitions to itself.
+fn as_programs_see(types: &Types, id: Id, declaration: &TypeDeclaration) -> TypeDeclaration {
+    let mut seen = declaration.clone();
+    if seen.hides_fields {
+        (seen.kind, seen.packing) = (Kind::Abstract, Packing::Block);
+    }
+    let public_name = |ty| types.public_names.get(&internal_type(types, types.head(ty)?)?);
+    seen.manifest.take_if(|ty| public_name(*ty) == Some(&id));
+    seen
+}
+
 fn occurs(types: &Types, variable: Type, ty: Type, seen: &mut Vec<Type>) -> bool {
     let ty = types.resolve(ty);
     if seen.contains(&ty) {
@@ -220,9 +226,7 @@ fn marks(
         return String::new();
     }
     let is_private_row = |ty| {
-        types
-            .head(identity(types, ty))
-            .is_some_and(|end| types.path_name(end).ends_with(ROW_SUFFIX))
+        types.head(types.identity(ty)).is_some_and(|end| types.path_name(end).ends_with(ROW_SUFFIX))
     };
     let is_injective = declaration.is_abstract()
         && variance.is_injective()
@@ -241,7 +245,7 @@ pub(super) fn direction(variance: Variance) -> &'static str {
 fn attribute(declaration: &TypeDeclaration) -> Option<&'static str> {
     let is_opaque = declaration.is_abstract() && declaration.manifest.is_none();
     match declaration.immediacy {
-        _ if declaration.is_unboxed => Some(" [@@unboxed]"),
+        _ if declaration.is_unboxed() => Some(" [@@unboxed]"),
         Immediacy::Always if is_opaque => Some(" [@@immediate]"),
         Immediacy::On64Bits if is_opaque => Some(" [@@immediate64]"),
         _ => None,

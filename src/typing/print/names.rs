@@ -236,10 +236,3 @@ impl PathNames {
 fn is_local(types: &Types, id: Id) -> bool {
     matches!(&types.ids[id].meaning, Some(Meaning::Type(it)) if it.nature != Nature::Declared)
 }
-
-/// An operator goes between brackets.
-pub fn value_name(name: &str) -> String {
-    let is_word = name.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '\'');
-    let is_keyword = matches!(name, "mod" | "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr" | "or");
-    if is_word && !is_keyword { name.to_owned() } else { format!("( {name} )") }
-}

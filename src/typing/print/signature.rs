@@ -1,8 +1,8 @@
 //! The text of `--emit=types`: a module's signature, as `ocamlopt -i` prints it.
 
 use super::layout::{GAP, Style, Text, text};
-use super::names::value_name;
 use super::types::{Precedence, TypePrinter};
+use crate::source::value_name;
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::Checker;
 use crate::typing::errors::Result;
@@ -110,30 +110,16 @@ impl Printer<'_, '_> {
             Meaning::Extension(_) => return Ok(None),
             Meaning::Module(_) if name.starts_with(INTERNAL_PREFIX) => return Ok(None),
             Meaning::Type(it) => {
-                return Ok(Some(self.types.declaration(
-                    types,
-                    keyword("type nonrec", "type"),
-                    id,
-                    &it,
-                )));
+                let keyword = keyword("type nonrec", "type");
+                return Ok(Some(self.types.declaration(types, keyword, id, &it)));
             }
             Meaning::Class(it) => {
-                return Ok(Some(self.types.class(
-                    types,
-                    keyword("class", "class"),
-                    &name,
-                    &it,
-                    false,
-                )));
+                let keyword = keyword("class", "class");
+                return Ok(Some(self.types.class(types, keyword, &name, &it, false)));
             }
             Meaning::ClassType(it) => {
-                return Ok(Some(self.types.class(
-                    types,
-                    keyword("class type", "class type"),
-                    &name,
-                    &it,
-                    true,
-                )));
+                let keyword = keyword("class type", "class type");
+                return Ok(Some(self.types.class(types, keyword, &name, &it, true)));
             }
             Meaning::ModuleType(None) => return Ok(Some(format!("module type {name}").into())),
             Meaning::ModuleType(Some(it)) => {

@@ -83,7 +83,7 @@ impl TypePrinter {
     fn survey_inside(&mut self, types: &Types, ty: Type, enclosing: &mut FxHashSet<Type>) {
         let Some(parts_left) = self.parts_left.checked_sub(1) else { return };
         self.parts_left = parts_left;
-        let (ty, identity) = (types.resolve(ty), identity(types, ty));
+        let (ty, identity) = (types.resolve(ty), types.identity(ty));
         self.variables.reserve(types, identity);
         if matches!(types.shape(ty), Shape::Variable(_) | Shape::Universal(_)) {
             return;
@@ -106,7 +106,7 @@ impl TypePrinter {
     pub(super) fn write(&mut self, types: &Types, ty: Type, outer: Precedence) -> Text {
         let Some(parts_left) = self.parts_left.checked_sub(1) else { return "...".into() };
         self.parts_left = parts_left;
-        let (ty, identity) = (types.resolve(ty), identity(types, ty));
+        let (ty, identity) = (types.resolve(ty), types.identity(ty));
         let is_variable = matches!(types.shape(ty), Shape::Variable(_) | Shape::Universal(_));
         if let Some(bound) = self.expansions.pop_if(|bound| bound.iter().any(|(it, _)| *it == ty)) {
             let argument =
@@ -149,7 +149,7 @@ impl TypePrinter {
                 }
             }
             Shape::Object(..) | Shape::Variant(_)
-                if let Shape::Named(end, arguments) = types.shape(identity(types, ty))
+                if let Shape::Named(end, arguments) = types.shape(types.identity(ty))
                     && types.path_id(*end).is_none()
                     && let Some(name) = self.path(types, *end).strip_suffix(ROW_SUFFIX) =>
             {
@@ -322,16 +322,6 @@ impl TypePrinter {
 
 fn bracket(text: Text, is_needed: bool) -> Text {
     if is_needed { text!["(", text, ")"].group(1) } else { text }
-}
-
-/// The node that stands for `ty` however it is reached. For an open row, that is its end.
-pub(super) fn identity(types: &Types, ty: Type) -> Type {
-    let end = match types.shape(ty) {
-        Shape::Variant(_) => Some(types.row(ty)).filter(|row| !row.is_static()).map(|row| row.more),
-        Shape::Object(..) => Some(types.methods(ty).1),
-        _ => None,
-    };
-    types.resolve(end.filter(|&end| !matches!(types.shape(end), Shape::Nil)).unwrap_or(ty))
 }
 
 fn shown_parts(types: &Types, ty: Type) -> Vec<Type> {

@@ -50,6 +50,7 @@ impl Checker<'_> {
             return Ok(target);
         }
         let (enlarged, is_approximate) = self.enlarge(env, target);
+        self.check_fuel(span)?;
         self.connect(variables)?;
         match self.attempt(|this| this.unify_at(found, enlarged, span)) {
             Ok(()) => {}

@@ -59,7 +59,7 @@ impl Enlarger<'_> {
             self.is_approximate = true;
             return if place.is_positive { enlarged } else { ty };
         }
-        if self.enclosing[place.horizon..].contains(&ty) {
+        if checker.types.fuel.is_spent() || self.enclosing[place.horizon..].contains(&ty) {
             self.is_approximate = true;
             return ty;
         }

@@ -93,11 +93,7 @@ impl Comparison {
         if self.is_trivial(checker, first, second) {
             return Ok(());
         }
-        if let (Shape::Named(path, arguments), Some(other)) =
-            (checker.types.shape(first), checker.types.head(second))
-            && *path == other
-            && arguments.is_empty()
-        {
+        if have_common_name(checker, first, second) {
             return Ok(());
         }
         let left = checker.expand(first);
@@ -157,6 +153,27 @@ impl Comparison {
         let Relation::Alike([forward, backward]) = &mut self.relation else { return false };
         *forward.entry(left).or_insert(right) == right
             && *backward.entry(right).or_insert(left) == left
+    }
+}
+
+/// Whether two types with no arguments abbreviate one name. The younger is expanded first, so that
+/// neighbours in a long chain of abbreviations meet at once.
+fn have_common_name(checker: &mut Checker, first: Type, second: Type) -> bool {
+    let mut pair = [first, second];
+    loop {
+        let ages = pair.map(|ty| match checker.types.shape(ty) {
+            Shape::Named(path, arguments) if arguments.is_empty() => {
+                Some((checker.types.path_scope(*path), *path))
+            }
+            _ => None,
+        });
+        let [Some(age), Some(other_age)] = ages else { return false };
+        if age == other_age {
+            return true;
+        }
+        let younger = &mut pair[usize::from(age < other_age)];
+        let Some(expansion) = checker.expand_once(*younger) else { return false };
+        *younger = expansion;
     }
 }
 

@@ -3,6 +3,10 @@
 //!
 //! Where one side is a variable, or no rule applies, the two must be equal. Those equations are
 //! gathered first and solved afterwards, so that the outcome does not depend on their order.
+//!
+//! ```text
+//! < x : 'a > -> [ `A ]   :>   < x : int; y : int > -> [ `A | `B ]      if 'a = int
+//! ```
 
 use crate::typing::checker::Checker;
 use crate::typing::solve::{Clash, MAX_STEPS, Side, Unified, merge_methods, merge_tags};

@@ -106,7 +106,7 @@ impl Comparison<'_, '_> {
         }
         let is_distinct = self.checker.is_distinct(path, &declaration);
         let is_other_distinct = self.checker.is_distinct(other_path, &other);
-        let may_be_alike = declaration.is_unboxed == other.is_unboxed;
+        let may_be_alike = declaration.is_unboxed() == other.is_unboxed();
         match (&declaration.kind, &other.kind) {
             _ if declaration.hides_fields || other.hides_fields => true,
             _ if is_distinct && is_other_distinct => false,

@@ -10,7 +10,6 @@ use super::{Clash, SELF_MARKER};
 use crate::typing::checker::Checker;
 use crate::typing::env::Namespace;
 use crate::typing::signatures::ROW_SUFFIX;
-use crate::typing::types::PathKind;
 use crate::typing::types::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -121,11 +120,7 @@ impl Types {
 
     /// A row that ends in `M.t#row` is `M.t`, which is still there when `M` is replaced.
     fn private_row_by_name(&mut self, ty: Type) -> Option<Shape> {
-        let end = match self.shape(ty) {
-            Shape::Object(..) => self.methods(ty).1,
-            Shape::Variant(_) => self.row(ty).more,
-            _ => return None,
-        };
+        let end = self.row_end(ty)?;
         let Shape::Named(path, arguments) = self.shape(end).clone() else { return None };
         let PathKind::Dot(module, name) = self.path_kind(path).clone() else { return None };
         Some(Shape::Named(self.dot(module, &name.strip_suffix(ROW_SUFFIX)?.into()), arguments))
@@ -179,6 +174,7 @@ impl Types {
         is_apart: bool,
         mut copy: impl FnMut(&mut Self, Type) -> Type,
     ) -> Row {
+        self.fuel.spend(fuel::NODE * row.tags.len());
         row.more = more;
         for (_, tag) in &mut row.tags {
             tag.arguments_mut().iter_mut().for_each(|part| *part = copy(self, *part));

@@ -11,7 +11,7 @@ use crate::typing::env::Namespace;
 use crate::typing::signatures::Meaning;
 use crate::typing::types::{GROUND, Level, Path, PathKind, Shape, Type, TypeList};
 use crate::typing::variance::Variance;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Meeting a constraint can take an expansion. In a type that is ill founded, that never ends.
@@ -25,8 +25,18 @@ pub struct Expansions {
     known: FxHashMap<(Type, bool), Type>,
     /// With no arguments and no equations, the nodes of one level can start from one expansion.
     shared: FxHashMap<(Path, Level, bool), Type>,
-    /// For each named node, the node whose expansion made it, and the path that that one names.
-    parents: FxHashMap<Type, (Type, Path)>,
+    /// For each named node, the expansion that made it.
+    parents: FxHashMap<Type, Ancestor>,
+    /// The paths that have been expanded below each root. Only for those need ancestors be searched.
+    expanded: FxHashSet<(Type, Path)>,
+}
+
+#[derive(Clone, Copy)]
+struct Ancestor {
+    node: Type,
+    path: Path,
+    /// The first of the ancestors, which no expansion made.
+    root: Type,
 }
 
 impl Checker<'_> {
@@ -144,15 +154,18 @@ impl Checker<'_> {
     }
 
     /// Links each new node that names an abbreviation which is being expanded to the node for that.
-    fn tie_knots(&mut self, expanded: Type, path: Path, first_new: usize) {
-        let (types, parents) = (&mut self.types, &mut self.solver.expansions.parents);
-        for node in (first_new..types.count()).map(Type::new) {
-            let (&Shape::Named(named, _), None) = types.unresolved(node) else { continue };
-            let mut ancestors =
-                std::iter::successors(Some((expanded, path)), |(it, _)| parents.get(it).copied());
-            match ancestors.find(|&(_, outer)| outer == named) {
-                Some((ancestor, _)) => types.link(node, ancestor),
-                None => _ = parents.insert(node, (expanded, path)),
+    fn tie_knots(&mut self, node: Type, path: Path, first_new: usize) {
+        let (types, Expansions { parents, expanded, .. }) =
+            (&mut self.types, &mut self.solver.expansions);
+        let parent = Ancestor { node, path, root: parents.get(&node).map_or(node, |it| it.root) };
+        expanded.insert((parent.root, path));
+        for new in (first_new..types.count()).map(Type::new) {
+            let (&Shape::Named(named, _), None) = types.unresolved(new) else { continue };
+            let nearest = expanded.contains(&(parent.root, named)).then_some(parent);
+            let ancestors = std::iter::successors(nearest, |it| parents.get(&it.node).copied());
+            match ancestors.inspect(|_| types.fuel.spend(1)).find(|it| it.path == named) {
+                Some(ancestor) => types.link(new, ancestor.node),
+                None => _ = parents.insert(new, parent),
             }
         }
     }
@@ -169,7 +182,7 @@ impl Checker<'_> {
             None => {
                 declaration = self.type_declaration(path);
                 let revealed =
-                    declaration.as_ref().filter(|it| is_private || self.is_transparent(it));
+                    declaration.as_ref().filter(|it| is_private || self.shows_manifest(it));
                 match revealed.and_then(|it| Some((&it.parameters[..], it.manifest?))) {
                     Some((parameters, body)) => (parameters, body, GROUND),
                     None => return Ok(self.with_normal_path(path, arguments, level)),
@@ -211,7 +224,7 @@ impl Checker<'_> {
     }
 
     /// Whether anyone may know what the declared type equals.
-    pub fn is_transparent(&self, declaration: &TypeDeclaration) -> bool {
+    fn shows_manifest(&self, declaration: &TypeDeclaration) -> bool {
         !declaration.is_private
             || !declaration.is_abstract()
             || declaration.manifest.is_some_and(|body| self.has_abstract_row(body))
@@ -219,12 +232,7 @@ impl Checker<'_> {
 
     /// Whether `ty` is an object or a variant that ends in a named type.
     pub fn has_abstract_row(&self, ty: Type) -> bool {
-        let end = match self.types.shape(ty) {
-            Shape::Variant(_) => self.types.row(ty).more,
-            Shape::Object(..) => self.types.methods(ty).1,
-            _ => return false,
-        };
-        self.types.head(end).is_some()
+        self.types.row_end(ty).is_some_and(|end| self.types.head(end).is_some())
     }
 
     /// The same type by its normal path, unless it has that already.

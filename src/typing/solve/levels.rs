@@ -45,6 +45,13 @@ impl Checker<'_> {
         }
     }
 
+    /// The variables of `ty` that have not been generalised.
+    pub fn weak_variables(&mut self, ty: Type) -> Vec<Type> {
+        let mut variables = self.types.free_variables(&[ty]);
+        variables.retain(|&variable| self.types.level(variable) != GENERIC);
+        variables
+    }
+
     /// Generalises all but the variables. Instances then share those, but none can be marked as
     /// depending on an equation because another is.
     pub fn generalise_structure(&mut self, ty: Type) {

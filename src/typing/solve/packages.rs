@@ -75,7 +75,7 @@ impl Checker<'_> {
         if let Some((_, ty)) = package.constraints.iter().find(|(other, _)| other == name) {
             return Some(*ty);
         }
-        let manifest = self.package_type_member(package.path, name, package)?;
+        let manifest = self.package_type_member(package.path, name)?;
         Some(self.at_level(level, |this| this.instance(manifest)))
     }
 }

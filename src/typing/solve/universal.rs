@@ -2,6 +2,11 @@
 //!
 //! Two of them are equal if their variables can be paired off, in the order that they are met. No
 //! ordinary variable may come to stand for a type that mentions one of those.
+//!
+//! ```text
+//! 'a 'b. 'a -> 'b   and   'y 'x. 'x -> 'y      are equal: 'a pairs with 'x, and 'b with 'y
+//! 'a. 'a -> 'v      and   'x. 'x -> 'x         are not: 'v would take 'x out of its binder
+//! ```
 
 use super::{Clash, Copier, Unified};
 use crate::typing::checker::Checker;

@@ -6,7 +6,7 @@
 
 use super::unify::Operand;
 use super::{Clash, Side, Unified};
-use crate::source::Name;
+use crate::source::{Name, Span};
 use crate::typing::checker::Checker;
 use crate::typing::types::*;
 use itertools::{EitherOrBoth, Itertools};
@@ -54,6 +54,50 @@ impl Checker<'_> {
             let outcome = this.attempt(|this| this.unify_rows(&row, &other));
             outcome.or_else(|_| this.assume_equal(found.head, expected.head))
         })
+    }
+
+    /// Unifies `expected` with `lone`, an open variant of one tag whose end nothing else mentions.
+    /// So that end need not gain the other tags, and a long row is not copied for each of them.
+    /// False, with nothing changed, if only the general rule can tell what happens.
+    pub fn absorb_tag(&mut self, lone: Type, expected: Type, site: Span) -> bool {
+        if !self.context.equations.is_empty() {
+            return false;
+        }
+        let outer = self.solver.state.site.replace(site);
+        self.solver.state.steps = 0;
+        let outcome = self.attempt(|this| this.try_absorbing(lone, expected).ok_or(()));
+        self.solver.state.site = outer;
+        outcome.is_ok()
+    }
+
+    fn try_absorbing(&mut self, lone: Type, expected: Type) -> Option<()> {
+        let (own, head) = (self.types.row(lone), self.expand(expected));
+        let ending =
+            self.types.row_ending(head).filter(|it| self.types.fixed_reason(it).is_none())?;
+        self.lower(expected, self.types.level(lone)).ok()?;
+        self.lower(head, self.types.level(lone)).ok()?;
+        self.lower_like(lone, head).ok()?;
+        let (name, tag) = &own.tags[0];
+        let [left, right] = [(Side::Found, own.more), (Side::Expected, ending.more)]
+            .map(|(side, more)| Bound { side, more, fixed: None });
+        match self.types.find_tag(head, name) {
+            // This may decide the last undecided tag, and so end the row.
+            Some(Tag::Possible(_)) if ending.is_closed && matches!(tag, Tag::Present(_)) => {
+                return None;
+            }
+            Some(other) => self.unify_tags(name, (tag, left), (&other, right)).ok()?,
+            None => {
+                let hash = hash_of_name(name);
+                let mut tags = self.types.stretches(head).flat_map(|row| &row.tags);
+                if ending.is_closed || tags.any(|(other, _)| hash_of_name(other) == hash) {
+                    return None;
+                }
+                drop(tags);
+                self.extend_row(&ending, right, own).ok()?;
+            }
+        }
+        self.types.link(lone, self.types.resolve(expected));
+        Some(())
     }
 
     fn unify_rows(&mut self, found: &Row, expected: &Row) -> Unified {

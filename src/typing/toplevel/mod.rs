@@ -13,6 +13,7 @@ pub use values::{Contents, Heap, Word};
 use super::checker::{Checker, Context};
 use super::env::Env;
 use super::errors::{self, Result};
+use super::infer::as_ocaml_or_mincaml;
 use super::print::types::TypePrinter;
 use super::signatures::Item;
 use super::types::{Id, Shape, Type};
@@ -111,13 +112,18 @@ impl<'a> Session<'a> {
         items: &[ast::Item],
         needs_functions: bool,
     ) -> std::result::Result<Phrase, Diagnostic> {
-        let (named, first) = (name_result(items), self.checker.variables.next_idx());
-        self.attempt(|checker, env| {
-            let mut phrase = checker.phrase(env, named.as_deref().unwrap_or(items))?;
-            checker.hand_over(&mut phrase, needs_functions)?;
-            checker.settle_program(first)?;
-            phrase.env.take_if(|_| named.is_some());
-            Ok(Phrase { warnings: checker.take_warnings(), ..phrase })
+        let named = name_result(items);
+        as_ocaml_or_mincaml(|dialect| {
+            let first = self.checker.variables.next_idx();
+            self.checker.inference.dialect = dialect;
+            let outcome = self.attempt(|checker, env| {
+                let mut phrase = checker.phrase(env, named.as_deref().unwrap_or(items))?;
+                checker.hand_over(&mut phrase, needs_functions)?;
+                checker.settle_program(first)?;
+                phrase.env.take_if(|_| named.is_some());
+                Ok(Phrase { warnings: checker.take_warnings(), ..phrase })
+            });
+            outcome.map_err(|error| (error, self.checker.inference.dialect))
         })
     }
 
@@ -129,6 +135,7 @@ impl<'a> Session<'a> {
         let checker = &mut self.checker;
         let (context, known) = (checker.context.clone(), checker.types.extent());
         let snapshot = checker.types.snapshot();
+        checker.types.fuel.refill(0);
         let outcome = work(checker, &self.env);
         match checker.or_earlier_failure(outcome) {
             Ok(result) => {

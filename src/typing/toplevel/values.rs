@@ -7,7 +7,7 @@
 //! A value is first read into a [`Tree`], which stops at a cycle and after so many nodes.
 
 use super::literals;
-use crate::core::ConstructorId;
+use crate::core::{ConstructorId, Packing};
 use crate::typing::INTERNAL_PREFIX;
 use crate::typing::checker::{Checker, qualify};
 use crate::typing::declared::Kind;
@@ -152,7 +152,7 @@ impl<'p, 'a> ValuePrinter<'p, 'a> {
             return None;
         };
         let contents = self.contents(part);
-        if self.checker.type_declaration(path)?.is_suspension {
+        if self.checker.type_declaration(path)?.packing == Packing::Suspension {
             let result = match contents {
                 Contents::Lazy(None) => return Some(atom("<lazy>")),
                 Contents::Lazy(Some(result)) => self.inner(Part::Word(result), arguments[0], depth),
@@ -232,7 +232,7 @@ impl<'p, 'a> ValuePrinter<'p, 'a> {
     ) -> Option<Tree> {
         let (path, contents) = (self.public_path(path)?, self.contents(part));
         let declaration = self.checker.type_declaration(path).filter(|it| !it.hides_fields)?;
-        let whole = declaration.is_unboxed.then_some(part);
+        let whole = declaration.is_unboxed().then_some(part);
         match (&declaration.kind, part) {
             (Kind::Abstract, _) => {
                 let body =

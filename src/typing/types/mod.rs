@@ -3,6 +3,7 @@
 //! A node has the same index here as in the core, so an expression's type needs no translation
 //! until checking is over. The graph has cycles, but only through objects and polymorphic variants.
 
+pub mod fuel;
 mod paths;
 mod rows;
 mod trail;
@@ -14,7 +15,7 @@ pub use rows::*;
 use crate::source::{Name, Span};
 use crate::syntax::ast::Label;
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -92,7 +93,7 @@ pub struct Types {
     nodes: IndexVec<Type, Node>,
     pub ids: IndexVec<Id, Binder>,
     /// What messages call the types that the library keeps to itself.
-    pub public_names: rustc_hash::FxHashMap<Id, Id>,
+    pub public_names: FxHashMap<Id, Id>,
     paths: PathTable,
     tag_links: IndexVec<TagLink, Option<Tag>>,
     method_kinds: IndexVec<MethodKind, MethodState>,
@@ -100,6 +101,7 @@ pub struct Types {
     walks: u32,
     /// Counts the events after which an abbreviation must be expanded anew.
     pub epoch: u32,
+    pub fuel: fuel::Fuel,
 }
 
 /// One traversal's marks. A walk that starts inside another may make that one visit a node again.
@@ -109,6 +111,7 @@ pub struct Walk(u32);
 impl Types {
     /// The representative of `ty`.
     pub fn resolve(&self, ty: Type) -> Type {
+        self.fuel.spend(1);
         let last = match self.nodes[ty].link.get() {
             None => ty,
             Some(_) => self.follow(self.last_variable(ty), |_| true),
@@ -200,6 +203,7 @@ impl Types {
     }
 
     pub fn add(&mut self, shape: Shape, level: Level) -> Type {
+        self.fuel.spend(fuel::NODE);
         let link = Cell::new(None);
         let node =
             Node { shape, level, scope: GROUND, link, origin: None, is_guess: false, walk: 0 };
@@ -283,7 +287,7 @@ impl Types {
         let mut nodes = self.reachable(roots);
         let variants = nodes.iter().filter(|&&ty| matches!(self.shape(ty), Shape::Variant(_)));
         let rows = variants.map(|&ty| self.row(ty));
-        let idle: Vec<Type> = rows.filter(Row::is_static).map(|row| row.more).collect();
+        let idle: FxHashSet<Type> = rows.filter(Row::is_static).map(|row| row.more).collect();
         nodes.retain(|ty| self.is_variable(*ty) && !idle.contains(ty));
         nodes
     }

@@ -4,7 +4,7 @@
 //! means the same thing everywhere. So a type can be expanded with no scope at hand, and a signature
 //! that is changed or copied gets new `Id`s.
 
-use super::{GROUND, Level, Type, Types};
+use super::{GROUND, Level, Type, Types, fuel};
 use crate::source::{Name, Span};
 use crate::typing::signatures::Meaning;
 use index_vec::IndexVec;
@@ -58,9 +58,11 @@ pub struct PathTable {
 
 impl Types {
     pub fn path(&mut self, kind: PathKind) -> Path {
+        self.fuel.spend(2);
         if let Some(&path) = self.paths.indices.get(&kind) {
             return path;
         }
+        self.fuel.spend(fuel::NODE);
         let scope = match kind {
             PathKind::Id(id) => self.ids[id].scope,
             PathKind::Dot(outer, _) | PathKind::Inline(outer, _) => self.path_scope(outer),
@@ -128,6 +130,7 @@ impl Types {
 
     /// Another `Id` like `id`, with no meaning yet.
     pub fn renamed(&mut self, id: Id, scope: Level) -> Id {
+        self.fuel.spend(fuel::ITEM);
         let Binder { name, span, .. } = &self.ids[id];
         let (name, qualifier, span) = (name.clone(), Name::default(), *span);
         self.ids.push(Binder { name, qualifier, span, scope, meaning: None, storage: Storage::Own })

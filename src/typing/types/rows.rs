@@ -9,7 +9,7 @@
 //! | ``[> `A ]`` | `A` is present | no |
 //! | ``[< `A \| `B > `A ]`` | `A` is present, and `B` is possible | yes |
 
-use super::{Abbreviation, Level, Shape, Type, TypeList, Types};
+use super::{Abbreviation, Level, Shape, Type, TypeList, Types, fuel};
 use crate::source::Name;
 use std::rc::Rc;
 
@@ -123,28 +123,31 @@ impl Row {
 impl Types {
     /// All that is known of the polymorphic variant `ty`. Its tags and its end are resolved.
     pub fn row(&self, ty: Type) -> Row {
-        let Shape::Variant(first) = self.shape(ty) else {
-            unreachable!("only a variant has a row")
-        };
-        let (mut tags, mut last) = (Vec::new(), first);
-        loop {
-            tags.extend(last.tags.iter().map(|(name, tag)| (name.clone(), self.tag(tag))));
-            let Shape::Variant(next) = self.shape(last.more) else { break };
-            last = next;
-        }
-        let row = Row::new(tags, self.resolve(last.more), last.is_closed);
-        Row { fixed: last.fixed, name: last.name.clone(), ..row }
+        let ending = self.row_ending(ty).expect("only a variant has a row");
+        let written = self.stretches(ty).flat_map(|row| &row.tags);
+        let mut tags: Vec<_> = written.map(|(name, tag)| (name.clone(), self.tag(tag))).collect();
+        tags.sort_by(|(first, _), (second, _)| first.cmp(second));
+        self.fuel.spend(2 * tags.len());
+        Row { tags, ..ending }
+    }
+
+    /// The rows that the polymorphic variant `ty` has grown by. The last says how it ends.
+    pub fn stretches(&self, ty: Type) -> impl Iterator<Item = &Row> {
+        let row_at =
+            |ty| if let Shape::Variant(row) = self.shape(ty) { Some(&**row) } else { None };
+        std::iter::successors(row_at(ty), move |row| row_at(row.more))
     }
 
     /// One tag of the polymorphic variant `ty`.
-    pub fn find_tag(&self, mut ty: Type, name: &str) -> Option<Tag> {
-        while let Shape::Variant(row) = self.shape(ty) {
-            match row.tag(name) {
-                Some(tag) => return Some(self.tag(tag)),
-                None => ty = row.more,
-            }
-        }
-        None
+    pub fn find_tag(&self, ty: Type, name: &str) -> Option<Tag> {
+        self.stretches(ty).find_map(|row| row.tag(name)).map(|tag| self.tag(tag))
+    }
+
+    /// What [`Self::row`] gives, but with no tags, if `ty` is a polymorphic variant.
+    pub fn row_ending(&self, ty: Type) -> Option<Row> {
+        let Row { more, is_closed, fixed, name, .. } = self.stretches(ty).last()?;
+        let (more, name) = (self.resolve(*more), name.clone());
+        Some(Row { tags: Vec::new(), more, is_closed: *is_closed, fixed: *fixed, name })
     }
 
     /// What has become of `tag`.
@@ -191,6 +194,7 @@ impl Types {
     }
 
     pub fn variant(&mut self, row: Row, level: Level) -> Type {
+        self.fuel.spend(fuel::NODE * row.tags.len());
         self.add(Shape::Variant(Rc::new(row)), level)
     }
 
@@ -227,6 +231,22 @@ impl Types {
         }
         methods.sort_by(|first, second| first.name.cmp(&second.name));
         (methods, self.resolve(ty))
+    }
+
+    /// What ends `ty`, if it is an object or a polymorphic variant.
+    pub fn row_end(&self, ty: Type) -> Option<Type> {
+        match self.shape(ty) {
+            Shape::Object(..) => Some(self.methods(ty).1),
+            _ => self.row_ending(ty).map(|row| row.more),
+        }
+    }
+
+    /// The node that stands for `ty` however it is reached. For an open row, that is its end.
+    pub fn identity(&self, ty: Type) -> Type {
+        let is_exact = matches!(self.shape(ty), Shape::Variant(_)) && self.row(ty).is_static();
+        let end =
+            self.row_end(ty).filter(|&end| !is_exact && !matches!(self.shape(end), Shape::Nil));
+        end.unwrap_or(self.resolve(ty))
     }
 
     pub fn method_chain(&mut self, methods: &[Method], end: Type, level: Level) -> Type {

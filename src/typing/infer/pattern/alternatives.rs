@@ -3,7 +3,7 @@
 use super::{Bound, CasePattern, Checked, Names, Occurrence, Outline, Walk, contains};
 use crate::core::{Pattern, PatternKind};
 use crate::source::Span;
-use crate::syntax::ast::{self};
+use crate::syntax::ast;
 use crate::typing::checker::Checker;
 use crate::typing::env::Env;
 use crate::typing::errors::patterns::PatternProblem;

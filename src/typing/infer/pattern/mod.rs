@@ -175,6 +175,7 @@ impl Checker<'_> {
     ) -> Result<Checked> {
         use ast::PatternKind as Ast;
         let span = pattern.span;
+        self.check_fuel(span)?;
         let (kind, ty) = match &pattern.kind {
             Ast::Any => (PatternKind::Any, self.instance(expected.ty)),
             Ast::Unpack(module) if module.name == "_" => {

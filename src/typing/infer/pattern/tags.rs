@@ -5,14 +5,14 @@
 
 use super::alternatives::either;
 use super::{Checked, Outline, Walk};
-use crate::core::{Pattern, PatternKind};
+use crate::core::{Origin, Pattern, PatternKind};
 use crate::source::{Name, Span};
 use crate::syntax::ast;
 use crate::typing::checker::Checker;
 use crate::typing::env::{Env, Namespace};
 use crate::typing::errors::patterns::PatternProblem;
 use crate::typing::errors::{Expected, Result, Subject};
-use crate::typing::types::{Abbreviation, GENERIC, Row, Shape, Tag, TypeList};
+use crate::typing::types::{Abbreviation, GENERIC, PossibleTag, Row, Shape, Tag, TypeList};
 
 impl Checker<'_> {
     pub(super) fn tag_pattern(
@@ -27,7 +27,10 @@ impl Checker<'_> {
         let tag = self.types.possible_tag(argument.is_none(), types.clone(), true);
         let row = Row::new(vec![(name.clone(), tag)], self.types.variable(GENERIC), false);
         let found = self.types.variant(row, GENERIC);
-        self.take_apart(found, span, expected)?;
+        let wanted = self.generic_instance(expected.ty);
+        if !self.absorb_tag(found, wanted, span) {
+            self.take_apart(found, span, expected)?;
+        }
         let ty = self.instance(expected.ty);
         let (fields, mut outlines) =
             self.subpatterns(walk, argument.into_iter().zip(types), expected)?;
@@ -77,29 +80,27 @@ impl Checker<'_> {
         Ok((pattern, Outline::Tags(row)))
     }
 
-    /// Settles the tags of `pattern`, once the rows of its match have been closed or left open.
-    pub fn finalise_variants(&mut self, pattern: &Pattern) -> Result<()> {
-        match &pattern.kind {
-            PatternKind::Construct(id, parts) => {
-                let ty = self.expand(pattern.ty);
-                if let Shape::Variant(_) = self.types.shape(ty) {
-                    let name = self.tag_name(*id);
-                    self.finalise_tag(&self.types.row(ty), &name, pattern.span)?;
-                }
-                parts.iter().try_for_each(|part| self.finalise_variants(part))
-            }
-            PatternKind::Tuple(parts) | PatternKind::Array(parts) | PatternKind::Or(parts) => {
-                parts.iter().try_for_each(|part| self.finalise_variants(part))
-            }
-            PatternKind::Alias(inner, _) | PatternKind::View(_, inner) => {
-                self.finalise_variants(inner)
-            }
-            _ => Ok(()),
-        }
+    /// The tag that `pattern` itself tests for.
+    pub fn tag_of(&self, pattern: &Pattern) -> Option<Name> {
+        let PatternKind::Construct(id, _) = pattern.kind else { return None };
+        let constructor = &self.core_types().constructors[id];
+        matches!(constructor.origin, Origin::Tag(_)).then(|| constructor.name.clone())
     }
 
-    fn finalise_tag(&mut self, row: &Row, name: &str, span: Span) -> Result<()> {
-        let Some(Tag::Possible(tag)) = row.tag(name) else { return Ok(()) };
+    /// Settles the tags of `pattern`, once the rows of its match have been closed or left open.
+    pub fn finalise_variants(&mut self, pattern: &Pattern) -> Result<()> {
+        if let Some(name) = self.tag_of(pattern) {
+            let ty = self.expand(pattern.ty);
+            if let (Some(Tag::Possible(tag)), Some(row)) =
+                (self.types.find_tag(ty, &name), self.types.row_ending(ty))
+            {
+                self.finalise_tag(&row, tag, pattern.span)?;
+            }
+        }
+        pattern.parts().iter().try_for_each(|part| self.finalise_variants(part))
+    }
+
+    fn finalise_tag(&mut self, row: &Row, tag: PossibleTag, span: Span) -> Result<()> {
         match (tag.is_constant, &tag.arguments[..]) {
             (true, []) if !row.is_closed => self.types.link_tag(tag.link, Tag::Present(None)),
             (false, &[first, ref others @ ..]) if !row.is_closed => {
