@@ -162,7 +162,7 @@ pub fn check(
         checker.inference.dialect = dialect;
         match checker.check_units(units) {
             Ok(signatures) => Ok(checker.finish(signatures)),
-            Err(error) => Err((errors::explain(&mut checker, error), checker.inference.dialect)),
+            Err(error) => Err((errors::explain(&mut checker, error), checker.may_be_mincaml())),
         }
     })
 }

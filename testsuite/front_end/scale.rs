@@ -123,6 +123,21 @@ fn functors_are_applied_in_a_long_chain() {
 }
 
 #[test]
+fn lists_that_are_searched_use_fuel() {
+    let list =
+        |prefix: &str, separator| (0..60_000).map(|n| format!("{prefix}{n}")).join(separator);
+    let message = "the types of this file take too long to check";
+    refuses(format!("type ({}) t", list("'a", ", ")), message);
+    refuses(format!("type t = {{ f : {}. int }}", list("'a", " ")), message);
+}
+
+#[test]
+fn descriptions_of_boxes_nest_to_a_limit() {
+    let format = nest("@[<", "", ">", 50_000);
+    refuses(format!("Format.printf \"{format}\""), "this format string is not valid");
+}
+
+#[test]
 fn types_that_square_run_out_of_fuel() {
     let steps = (0..40).map(|n| format!("let f{} x = f{n} (f{n} x)\n", n + 1)).join("");
     let message = "the types of this file take too long to check";

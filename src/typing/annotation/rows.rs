@@ -195,10 +195,12 @@ impl Checker<'_> {
         arguments: TypeList,
         bound: &VariantBound,
     ) -> Result<Tag> {
-        if let VariantBound::AtMost(present) = bound
-            && present.iter().all(|tag| tag.name != name.name)
-        {
-            return Ok(self.types.possible_tag(is_constant, arguments, false));
+        if let VariantBound::AtMost(present) = bound {
+            self.types.fuel.spend_on_searches(1, present.len());
+            self.check_fuel(name.span)?;
+            if present.iter().all(|tag| tag.name != name.name) {
+                return Ok(self.types.possible_tag(is_constant, arguments, false));
+            }
         }
         if arguments.len() + usize::from(is_constant) > 1 {
             return Err(DeclarationProblem::PresentConjunction(name.name.clone()).at(name.span));

@@ -128,7 +128,9 @@ impl Checker<'_> {
     /// Brings the parameters of a declaration into scope.
     pub fn type_parameters(&mut self, parameters: &[ast::TypeParameter]) -> Result<Vec<Type>> {
         let (mut variables, mut seen) = (Vec::new(), FxHashMap::default());
+        self.types.fuel.spend_on_searches(parameters.len(), parameters.len());
         for ast::TypeParameter { name, span, .. } in parameters {
+            self.check_fuel(*span)?;
             let shape = Shape::Variable(Some(name.clone().unwrap_or("_".into())));
             let variable = self.types.add(shape, self.type_variables.level);
             variables.push(variable);
@@ -273,6 +275,7 @@ impl Checker<'_> {
             return Ok(self.new_type(Shape::Poly(body, TypeList::new())));
         }
         let outer_count = reading.quantified.len();
+        self.types.fuel.spend_on_searches(scheme.variables.len(), scheme.variables.len());
         let body = self.deeper(|this| {
             for Ident { name, .. } in &scheme.variables {
                 let variable = this.new_type(Shape::Variable(Some(name.clone())));

@@ -3,7 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-/// How deep `%{ %}` and `%( %)` may nest. Each level multiplies the code that gives their type.
+/// How deep `%{ %}`, `%( %)` and descriptions of boxes may nest. Each level multiplies the work.
 const DEEPEST: usize = 6;
 
 #[derive(Clone)]
@@ -94,7 +94,8 @@ const INTEGER_LETTERS: &[u8] = b"diuxXo";
 pub type Fault = String;
 
 pub fn pieces(literal: &[u8], span: Span, is_lenient: bool) -> Result<Vec<Piece<'_>>, Diagnostic> {
-    let mut parser = Parser { rest: literal, pieces: Vec::new(), depth: 0, is_lenient };
+    let mut parser =
+        Parser { rest: literal, pieces: Vec::new(), depth: 0, is_lenient, has_no_closer: false };
     let invalid = |reason| Diagnostic::error("this format string is not valid", span, reason);
     parser.until(b"").map_err(invalid)?;
     Ok(parser.pieces)
@@ -106,6 +107,8 @@ struct Parser<'a> {
     /// How many formats surround this one.
     depth: usize,
     is_lenient: bool,
+    /// Whether a search has shown that no `>` is left.
+    has_no_closer: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -134,13 +137,18 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// What follows `%{` or `%(`.
-    fn inner_format(&mut self, opening: &Conversion) -> Result<(), Fault> {
+    /// A parser for a format that lies inside this one.
+    fn inner(&self, rest: &'a [u8]) -> Result<Self, Fault> {
         if self.depth == DEEPEST {
             return Err(format!("mlc allows formats inside formats only {DEEPEST} deep"));
         }
+        Ok(Self { rest, pieces: Vec::new(), depth: self.depth + 1, ..*self })
+    }
+
+    /// What follows `%{` or `%(`.
+    fn inner_format(&mut self, opening: &Conversion) -> Result<(), Fault> {
         let is_substituted = opening.letter == b'(';
-        let mut inner = Parser { pieces: Vec::new(), depth: self.depth + 1, ..*self };
+        let mut inner = self.inner(self.rest)?;
         inner.until(if is_substituted { b"%)" } else { b"%}" })?;
         self.rest = inner.rest;
         self.pieces.push(match opening.is_skipped {
@@ -317,28 +325,43 @@ impl<'a> Parser<'a> {
     /// `@[` or `@{`, and the description in angle brackets that may follow it.
     fn opening(&mut self, start: &'a [u8], directive: Directive) -> Result<(), Fault> {
         let opening = self.since(start);
-        let (description, after) = self.rest.split_at(bracketed_length(self.rest).unwrap_or(0));
-        let mut inner = Parser { rest: description, pieces: Vec::new(), ..*self };
-        inner.until(b"")?;
-        self.rest = after;
-        if inner.pieces.iter().any(|piece| matches!(piece, Piece::At(..) | Piece::Flush)) {
+        let mut pieces = self.description()?;
+        if pieces.iter().any(|piece| matches!(piece, Piece::At(..) | Piece::Flush)) {
             self.pieces.push(Piece::At(opening, Directive::OpenDescription));
-            inner.pieces.push(Piece::At(b"", Directive::CloseDescription));
+            pieces.push(Piece::At(b"", Directive::CloseDescription));
         } else {
             self.pieces.push(Piece::At(opening, Directive::EndText));
         }
-        self.pieces.append(&mut inner.pieces);
+        self.pieces.append(&mut pieces);
         self.pieces.push(Piece::At(b"", directive));
         Ok(())
     }
 
+    /// The pieces of a `<..>`, if one comes next.
+    fn description(&mut self) -> Result<Vec<Piece<'a>>, Fault> {
+        if self.has_no_closer || !self.rest.starts_with(b"<") {
+            return Ok(Vec::new());
+        }
+        let Some(closer) = memchr::memchr(b'>', self.rest) else {
+            self.has_no_closer = true;
+            return Ok(Vec::new());
+        };
+        let (description, after) = self.rest.split_at(closer + 1);
+        let mut inner = self.inner(description)?;
+        inner.until(b"")?;
+        self.rest = after;
+        Ok(inner.pieces)
+    }
+
     /// If `from` starts with from one to `most` numbers in angle brackets, moves past them.
     fn bracketed_numbers(&mut self, from: &'a [u8], most: usize) -> Option<Vec<i64>> {
-        let length = bracketed_length(from)?;
-        let words = from[1..length - 1].split(|&byte| byte == b' ').filter(|word| !word.is_empty());
+        let inside = from.strip_prefix(b"<")?;
+        let length = inside.iter().take_while(|it| b"0123456789+- ".contains(it)).count();
+        let after = inside[length..].strip_prefix(b">")?;
+        let words = inside[..length].split(|&byte| byte == b' ').filter(|word| !word.is_empty());
         let numbers: Vec<_> = words.map(number).collect::<Option<_>>()?;
         (1..=most).contains(&numbers.len()).then(|| {
-            self.rest = &from[length..];
+            self.rest = after;
             numbers
         })
     }
@@ -364,11 +387,6 @@ impl<'a> Parser<'a> {
     fn since(&self, start: &'a [u8]) -> &'a [u8] {
         &start[..start.len() - self.rest.len()]
     }
-}
-
-/// The length of the `<..>` that starts `text`.
-fn bracketed_length(text: &[u8]) -> Option<usize> {
-    Some(text.strip_prefix(b"<")?.iter().position(|&byte| byte == b'>')? + 2)
 }
 
 fn number(digits: &[u8]) -> Option<i64> {

@@ -46,7 +46,11 @@ impl Checker<'_> {
             "FILE" => text(file),
             "LINE" => number(line),
             "MODULE" => text(&self.context.enclosing.module),
-            "FUNCTION" => text(&self.context.enclosing.function_at(span)),
+            "FUNCTION" => {
+                let name = self.context.enclosing.function_at(span);
+                self.types.fuel.spend(2 * name.len());
+                text(&name)
+            }
             "LOC" => text(&format!("File {file:?}, line {line}, characters {column}-{end}")),
             "POS" => {
                 let parts = vec![text(file), number(line), number(column), number(end)];

@@ -25,12 +25,12 @@ pub enum Dialect {
     Mincaml,
 }
 
-/// A failure of `check` comes with what has become of its dialect.
+/// A failure of `check` comes with [`Checker::may_be_mincaml`].
 pub fn as_ocaml_or_mincaml<T>(
-    mut check: impl FnMut(Dialect) -> std::result::Result<T, (Diagnostic, Dialect)>,
+    mut check: impl FnMut(Dialect) -> std::result::Result<T, (Diagnostic, bool)>,
 ) -> std::result::Result<T, Diagnostic> {
     match check(Dialect::Ocaml) {
-        Err((as_ocaml, Dialect::Doubtful)) => check(Dialect::Mincaml).map_err(|(as_mincaml, _)| {
+        Err((as_ocaml, true)) => check(Dialect::Mincaml).map_err(|(as_mincaml, _)| {
             // The reading that gets further is more likely to be the one that was meant.
             std::cmp::max_by_key(as_mincaml, as_ocaml, |it| (it.place().file, it.place().start))
         }),
@@ -51,6 +51,11 @@ enum Late {
 }
 
 impl Checker<'_> {
+    /// Whether, after an error, a second attempt could end otherwise.
+    pub fn may_be_mincaml(&self) -> bool {
+        self.inference.dialect == Dialect::Doubtful && !self.types.fuel.is_spent()
+    }
+
     /// A name that is otherwise unbound may be in an earlier file, in MinCaml's library, or in C.
     pub(super) fn mincaml_value(&mut self, name: &Name, span: Span) -> Result<Option<Expr>> {
         for earlier in self.modules.units.earlier_values.clone().iter().rev() {

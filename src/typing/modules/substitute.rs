@@ -13,7 +13,7 @@ use crate::typing::env::Namespace;
 use crate::typing::rewrite::Rewrite;
 use crate::typing::signatures::{Item, Meaning, ModuleType, Signature, Value};
 use crate::typing::solve::{Copier, Renamed};
-use crate::typing::types::{Id, Level, Path, PathKind, Type, Types};
+use crate::typing::types::{Id, Level, Path, PathKind, Type, Types, fuel};
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 
@@ -163,6 +163,7 @@ impl Substitution {
     }
 
     pub fn items(&self, types: &mut Types, items: &[Item]) -> Vec<Item> {
+        types.fuel.spend(fuel::VALUE * items.len());
         let (mut inner, mut copies) = (self.clone(), items.to_vec());
         for copy in &mut copies {
             if let Item::Declared(id, _) = copy {

@@ -123,7 +123,7 @@ impl<'a> Session<'a> {
                 phrase.env.take_if(|_| named.is_some());
                 Ok(Phrase { warnings: checker.take_warnings(), ..phrase })
             });
-            outcome.map_err(|error| (error, self.checker.inference.dialect))
+            outcome.map_err(|error| (error, self.checker.may_be_mincaml()))
         })
     }
 

@@ -13,6 +13,8 @@ use std::cell::Cell;
 
 /// A type node, a path, or a copy of a tag.
 pub const NODE: usize = 20;
+/// A copy of a value's entry in a signature.
+pub const VALUE: usize = 40;
 /// An item of a signature, with its declaration.
 pub const ITEM: usize = 100;
 
@@ -35,6 +37,11 @@ impl Fuel {
 
     pub fn spend(&self, units: usize) {
         self.0.set(self.0.get() - units as isize);
+    }
+
+    /// For work that seeks each of `count` things in a list of that `length`.
+    pub fn spend_on_searches(&self, count: usize, length: usize) {
+        self.spend(count * length / 4);
     }
 
     pub fn is_spent(&self) -> bool {

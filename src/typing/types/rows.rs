@@ -229,6 +229,7 @@ impl Types {
                 _ => break,
             }
         }
+        self.fuel.spend(3 * methods.len());
         methods.sort_by(|first, second| first.name.cmp(&second.name));
         (methods, self.resolve(ty))
     }

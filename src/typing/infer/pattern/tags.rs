@@ -12,7 +12,7 @@ use crate::typing::checker::Checker;
 use crate::typing::env::{Env, Namespace};
 use crate::typing::errors::patterns::PatternProblem;
 use crate::typing::errors::{Expected, Result, Subject};
-use crate::typing::types::{Abbreviation, GENERIC, PossibleTag, Row, Shape, Tag, TypeList};
+use crate::typing::types::{Abbreviation, GENERIC, PossibleTag, Row, Shape, Tag, TypeList, fuel};
 
 impl Checker<'_> {
     pub(super) fn tag_pattern(
@@ -55,6 +55,7 @@ impl Checker<'_> {
         let Some(row) = is_variant.then(|| self.types.row(expanded)).filter(Row::is_static) else {
             return Err(PatternProblem::NotTags(named).at(span));
         };
+        self.types.fuel.spend(fuel::ITEM * row.tags.len());
         let ty = self.fresh_type();
         let (mut tags, mut alternatives) = (Vec::new(), Vec::new());
         for (name, tag) in &row.tags {
