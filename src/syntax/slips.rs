@@ -81,6 +81,10 @@ impl Failure<'_> {
                 "this `in` follows a top-level definition",
                 "put `;;` before its `let` to start an expression, or remove the `in`",
             ),
+            Kind::In if self.before.iter().nth_back(1).is_some_and(|it| it.kind == Kind::For) => (
+                "expected `=`, but found `in`",
+                "write `for i = 0 to n - 1 do .. done`, or call `List.iter`",
+            ),
             Kind::LeftArrow if self.follows_expression() => {
                 ("only a field or an element can be assigned with `<-`", "use `:=` to change a ref")
             }

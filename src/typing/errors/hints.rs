@@ -73,6 +73,8 @@ impl Writer<'_, '_> {
             Subject::Call(function) => self.text(function),
             _ => None,
         };
+        let is_left_operand = matches!(expected.reason, Reason::Argument { position: 0, .. })
+            && user.is_some_and(|text| text.starts_with(['+', '-', '*', '/', '^', '@']));
         let literal = self.text(span).filter(|_| matches!(subject, Subject::Literal));
         let specific = match (has.as_str(), needs.as_str(), literal) {
             ("int", "float", Some(digits)) if digits.bytes().all(|it| it.is_ascii_digit()) => {
@@ -102,6 +104,15 @@ impl Writer<'_, '_> {
             ("array", "string", _) if user.is_some_and(|text| text.ends_with(']')) => {
                 Some("an element of an array is written `a.(i)`".into())
             }
+            (_, "ref", _) if user == Some(":=") && self.text(span).is_some_and(is_element) => {
+                Some("an element of an array is assigned with `a.(i) <- x`".into())
+            }
+            ("list", "array", _) if user.is_some_and(|text| text.starts_with('.')) => {
+                Some("a list has no indices; `List.nth l i` walks to an element".into())
+            }
+            ("unit", _, _) if is_left_operand && producer.is_some() => user.map(|operator| {
+                format!("a call binds tighter than `{operator}`; write `f (a {operator} b)`")
+            }),
             (other, "ref", _)
                 if other != "ref" && matches!(user, Some(":=" | "!" | "incr" | "decr")) =>
             {
@@ -198,6 +209,10 @@ impl Writer<'_, '_> {
         (found != has || expected != needs)
             .then(|| format!("{found} is not the same as {expected}"))
     }
+}
+
+fn is_element(text: &str) -> bool {
+    text.contains(".(") && text.ends_with(')')
 }
 
 fn suggest_float_operator(written: Option<&str>) -> Option<String> {

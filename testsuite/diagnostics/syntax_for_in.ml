@@ -1,0 +1,1 @@
+let () = for x in [1; 2] do print_int x done

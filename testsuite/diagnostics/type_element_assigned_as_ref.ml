@@ -1,0 +1,2 @@
+let counts = [| 0 |]
+let () = counts.(0) := 1

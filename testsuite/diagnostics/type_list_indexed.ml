@@ -1,0 +1,2 @@
+let primes = [2; 3]
+let first = primes.(0)
