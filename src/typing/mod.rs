@@ -44,7 +44,7 @@ mod types;
 mod variance;
 mod warnings;
 
-pub use toplevel::{Contents, Heap, Phrase, Session, Word};
+pub use toplevel::{Contents, Heap, KindToShow, Limits, Phrase, Session, Word};
 
 use crate::core;
 use crate::diagnostic::{Diagnostic, Error};

@@ -89,6 +89,8 @@ fn a_package_that_dune_installed_runs_as_under_ocamlopt() {
         assert_eq!(sandbox.with_ocaml(&line).success(), expected, "{command}");
     }
     assert_eq!(sandbox.with_ocaml("mlc --jit script.ml").success(), "first 2 cm ");
+    let answers = sandbox.with_ocaml("mlc --repl < script.ml").success();
+    assert_eq!(answers, "first 2 cm - : unit = ()\n");
 }
 
 /// As a makefile would install it: no sources, and no annotations.

@@ -27,6 +27,7 @@ fn an_error_leaves_no_trace() {
         absent 1;;
         Domain.spawn ignore;;
         #nothing;;
+        #show_nothing weak;;
         weak := ['a']; weak";
     let outcome = Sandbox::new().repl(&[], phrases);
     let answers = "val weak : '_weak1 list ref = {contents = []}\n\
@@ -42,6 +43,7 @@ fn an_error_leaves_no_trace() {
         "no_such_function",
         "cannot start a thread",
         "no directive `#nothing`",
+        "no directive `#show_nothing`",
     ];
     assert_eq!(outcome.stderr.lines().count(), causes.len(), "{}", outcome.stderr);
     outcome.stderr.lines().zip(causes).for_each(|(line, cause)| assert_contains(line, &[cause]));

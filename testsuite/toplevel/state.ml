@@ -46,6 +46,7 @@ raise Exit;;
 Option.get !held 41;;
 read_line ();;
 a line for the program
+let own_name () = __FUNCTION__ in (own_name (), __FUNCTION__);;
 at_exit (fun () -> print_endline "at exit");;
 1;; 2;;
 #quit;;

@@ -6,6 +6,7 @@ use crate::driver::output;
 use crate::files::{cannot, read_source};
 use crate::syntax::ast::Literal;
 use crate::syntax::{Argument, Directive};
+use crate::typing::KindToShow;
 use clap::ValueEnum;
 use std::path::Path;
 
@@ -36,6 +37,12 @@ pub enum Listing {
     Asm,
 }
 
+/// Whether the help names this directive.
+fn is_listed(name: &str) -> bool {
+    let mut words = HELP.split([' ', ';', '\n']);
+    words.any(|word| word.strip_prefix('#') == Some(name))
+}
+
 impl Toplevel<'_> {
     pub(super) fn directive(&mut self, Directive { name, argument }: Directive) -> Step {
         let refuse = |message: String| {
@@ -45,7 +52,7 @@ impl Toplevel<'_> {
             Argument::Literal(Literal::String(text)) => Some(String::from_utf8_lossy(text)),
             _ => None,
         };
-        let kind_to_show = name.name.strip_prefix("show").map(|it| it.trim_start_matches('_'));
+        let to_show = KindToShow::of(&name.name);
         match (name.name.as_str(), &argument, text.as_deref()) {
             ("quit", Argument::None, _) => self.quit()?,
             ("help", Argument::None, _) => output::print(HELP.as_bytes())?,
@@ -61,10 +68,10 @@ impl Toplevel<'_> {
                 self.policy.apply(aspect, &setting.parse().map_err(|why: &str| refuse(why.into()))?)
             }
             ("print_depth", &Argument::Literal(Literal::Int(depth)), _) => {
-                self.depth_limit = depth as isize
+                self.limits.depth = depth as isize
             }
             ("print_length", &Argument::Literal(Literal::Int(length)), _) => {
-                self.length_limit = length as isize
+                self.limits.length = length as isize
             }
             ("emit", Argument::None, _) => self.listing = None,
             ("emit", Argument::Path(stage), _)
@@ -72,12 +79,10 @@ impl Toplevel<'_> {
             {
                 self.listing = Some(it)
             }
-            (_, Argument::Path(path), _) if let Some(kind) = kind_to_show => {
+            (_, Argument::Path(path), _) if let Some(kind) = to_show => {
                 output::print(self.session.show(kind, path)?.as_bytes())?
             }
-            (word, ..)
-                if HELP.contains(&format!("#{word} ")) || HELP.contains(&format!("#{word};")) =>
-            {
+            (word, ..) if to_show.is_some() || is_listed(word) => {
                 Err(refuse(format!("`#{word}` cannot take this argument")))?
             }
             (word, ..) => Err(refuse(format!("there is no directive `#{word}`")))?,

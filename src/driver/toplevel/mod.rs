@@ -16,7 +16,7 @@ use crate::llvm::toplevel::{Machine, Outcome, Request};
 use crate::source::{FileId, Sources};
 use crate::specialise::History;
 use crate::syntax::{self, ast};
-use crate::typing::{Contents, Session};
+use crate::typing::{Contents, Limits, Session};
 use directives::Listing;
 use input::{Input, Line};
 use std::any::Any;
@@ -39,13 +39,13 @@ struct Toplevel<'a> {
     /// How many phrases have been compiled.
     count: usize,
     /// How many of the C files and libraries have been loaded.
-    loaded: (usize, usize),
+    loaded_files: usize,
+    loaded_libraries: usize,
     flushes_format: bool,
     policy: Policy,
     /// What is shown of each phrase before it runs.
     listing: Option<Listing>,
-    depth_limit: isize,
-    length_limit: isize,
+    limits: Limits,
     /// How many `#use`s are under way.
     nesting: usize,
 }
@@ -92,17 +92,17 @@ pub fn run(pipeline: &mut Pipeline) -> Result<i32> {
         machine,
         target,
         count: 0,
-        loaded: (0, 0),
+        loaded_files: 0,
+        loaded_libraries: 0,
         flushes_format: false,
         policy: options.warning_policy(),
         listing: None,
-        depth_limit: 100,
-        length_limit: 300,
+        limits: Limits { depth: 100, length: 300 },
         nesting: 0,
     };
     let started = toplevel.start();
-    if let Some(status) = started.is_err().then(|| toplevel.survive(started).unwrap_or(1)) {
-        return Ok(status);
+    if started.is_err() {
+        return Ok(toplevel.survive(started).unwrap_or(1));
     }
     let mut input = Input::new();
     if input.is_terminal() {

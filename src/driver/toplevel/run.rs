@@ -8,26 +8,26 @@ use crate::driver::selection::Selection;
 use crate::driver::{Phases, Result, jit, output};
 use crate::llvm::toplevel::{Machine, Outcome, Request};
 use crate::syntax::ast;
-use crate::typing::{Contents, Heap, Phrase, Word};
-use crate::{core, llvm, opt, specialise};
+use crate::typing::{Contents, Heap, Limits, Phrase, Word};
+use crate::{llvm, opt, specialise};
 
 /// The running program's memory, as the printer of values wants it.
 struct Memory<'t> {
     machine: &'t Machine,
-    extensions: &'t [core::ConstructorId],
-    limits: (isize, isize),
+    history: &'t specialise::History,
+    limits: Limits,
 }
 
 impl Heap for Memory<'_> {
     fn look(&self, word: Word) -> Contents<'_> {
-        self.machine.look(word, self.extensions)
+        self.machine.look(word, &self.history.extensions)
     }
 
     fn look_at_extension(&self, word: Word) -> Contents<'_> {
-        self.machine.look_at_extension(word, self.extensions)
+        self.machine.look_at_extension(word, &self.history.extensions)
     }
 
-    fn limits(&self) -> (isize, isize) {
+    fn limits(&self) -> Limits {
         self.limits
     }
 }
@@ -61,9 +61,7 @@ impl Toplevel<'_> {
             return Err(stop);
         }
         self.pipeline.phases.enter("print");
-        let (extensions, limits) =
-            (&self.history.extensions, (self.depth_limit, self.length_limit));
-        let memory = Memory { machine: &self.machine, extensions, limits };
+        let memory = Memory { machine: &self.machine, history: &self.history, limits: self.limits };
         let answer = self.session.answer(&phrase, self.machine.shown(), &memory);
         self.session.accept(phrase);
         output::print(answer?.as_bytes())?;
@@ -130,9 +128,7 @@ impl Toplevel<'_> {
         let description = self.ask(Request::Describe)?.then(|| self.last_text()).flatten();
         let description = description.map(|text| String::from_utf8_lossy(&text).into_owned());
         self.ask(Request::Flush)?;
-        let (extensions, limits) =
-            (&self.history.extensions, (self.depth_limit, self.length_limit));
-        let memory = Memory { machine: &self.machine, extensions, limits };
+        let memory = Memory { machine: &self.machine, history: &self.history, limits: self.limits };
         let exception = self.machine.shown()[position];
         output::print(
             self.session.complain(exception, description.as_deref(), &memory).as_bytes(),
@@ -142,11 +138,11 @@ impl Toplevel<'_> {
 
     /// Those of the command line, and of the packages so far.
     fn load_c_libraries(&mut self) -> Result<()> {
-        let (files, libraries) = self.loaded;
+        let (files, libraries) = (self.loaded_files, self.loaded_libraries);
         let inputs = self.inputs();
         inputs.add_c_libraries();
         let (native, options) = (inputs.native.clone(), inputs.options.clone());
-        self.loaded = (native.len(), options.libraries.len());
+        (self.loaded_files, self.loaded_libraries) = (native.len(), options.libraries.len());
         let (libraries, folders) = (&options.libraries[libraries..], &options.library_folders);
         jit::add_c_code(&mut self.machine.jit, &native[files..], libraries, folders)
     }

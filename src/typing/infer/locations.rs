@@ -18,17 +18,27 @@ use std::cell::OnceCell;
 #[derive(Default)]
 pub struct Enclosing {
     module: Name,
+    is_phrase: bool,
     items: ast::Structure,
     scopes: OnceCell<Scopes>,
 }
 
 impl Enclosing {
-    pub fn new(module: Name, items: ast::Structure) -> Self {
-        Self { module, items, scopes: OnceCell::new() }
+    pub fn file(module: Name, items: ast::Structure) -> Self {
+        Self { module, items, ..Self::default() }
+    }
+
+    pub fn phrase(module: Name, items: ast::Structure) -> Self {
+        Self { is_phrase: true, ..Self::file(module, items) }
     }
 
     fn function_at(&self, span: Span) -> String {
-        self.scopes.get_or_init(|| Scopes::of(&self.module, span.file, &self.items)).name_at(span)
+        let scopes = self.scopes.get_or_init(|| Scopes::of("", span.file, &self.items));
+        let path = scopes.name_at(span);
+        match self.is_phrase {
+            true => path.strip_prefix('.').unwrap_or("<unknown>").into(),
+            false => format!("{}{path}", self.module),
+        }
     }
 }
 

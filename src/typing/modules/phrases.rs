@@ -39,7 +39,7 @@ impl Checker<'_> {
         items: &[ast::Item],
     ) -> Result<(Env, Vec<Item>, Vec<Statement>)> {
         let input = &self.sources.file(self.modules.units.start().file).name;
-        self.context.enclosing = Enclosing::new(input.into(), items.into()).into();
+        self.context.enclosing = Enclosing::phrase(input.into(), items.into()).into();
         let check = |this: &mut Self| this.structure_items(env, items, Setting::default());
         let structure = self.confining(OUTERMOST, check)?;
         self.modules.weak.clear();

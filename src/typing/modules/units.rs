@@ -170,7 +170,9 @@ impl Checker<'_> {
     /// The library's module of this name, loaded.
     pub fn library_unit(&mut self, name: &Name, mention: Span) -> Result<Option<Path>> {
         let path = self.find_in_library(name, mention);
-        path.map(|path| self.load_type(&ModuleType::Alias(path), mention)).transpose()?;
+        if let Some(path) = path {
+            self.load_type(&ModuleType::Alias(path), mention)?;
+        }
         Ok(path)
     }
 
@@ -288,7 +290,7 @@ impl Checker<'_> {
         let (file, keywords) = (unit.implementation, &unit.flags.keywords);
         let items = syntax::parse_structure(file, &self.sources.file(file).bytes, keywords)?;
         self.warn_of_backslashes(file);
-        self.context.enclosing = Enclosing::new(unit.name.clone(), items.clone()).into();
+        self.context.enclosing = Enclosing::file(unit.name.clone(), items.clone()).into();
         let env = self.starting_env(file)?;
         let has_successor = self.modules.units.listed.iter().rev().skip(1).any(|it| it == unit);
         if let ([ast::Item::Eval(expr)], true) = (&*items, has_successor) {

@@ -8,7 +8,8 @@ mod literals;
 mod show;
 mod values;
 
-pub use values::{Contents, Heap, Word};
+pub use show::KindToShow;
+pub use values::{Contents, Heap, Limits, Word};
 
 use super::checker::{Checker, Context};
 use super::env::Env;

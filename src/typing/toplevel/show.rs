@@ -13,22 +13,39 @@ use crate::typing::print::types::TypePrinter;
 use crate::typing::signatures::{Grouping, Item, Meaning, ModuleType};
 use crate::typing::types::Path;
 
+/// Absent for every kind.
+#[derive(Clone, Copy)]
+pub struct KindToShow(Option<Namespace>);
+
+impl KindToShow {
+    /// What a directive such as `#show` or `#show_val` asks for.
+    pub fn of(directive: &str) -> Option<Self> {
+        Some(Self(Some(match directive {
+            "show" => return Some(Self(None)),
+            "show_val" => Namespace::Value,
+            "show_constructor" | "show_exception" => Namespace::Constructor,
+            "show_type" => Namespace::Type,
+            "show_module" => Namespace::Module,
+            "show_module_type" => Namespace::ModuleType,
+            "show_class" => Namespace::Class,
+            "show_class_type" => Namespace::ClassType,
+            _ => return None,
+        })))
+    }
+}
+
 impl Session<'_> {
-    /// `kind` is what follows `#show_`, or nothing for every kind.
     pub fn show(
         &mut self,
-        kind: &str,
+        KindToShow(kind): KindToShow,
         path: &ast::Path,
     ) -> std::result::Result<String, Diagnostic> {
-        let is_wanted = |namespace: &Namespace| match (kind, namespace) {
-            (_, Namespace::Field) => false,
-            ("", _) | ("val", Namespace::Value) | ("exception", Namespace::Constructor) => true,
-            _ => kind == namespace.noun().replace(' ', "_"),
-        };
         let is_capital = path.last.name.starts_with(char::is_uppercase);
-        let fits = |it: &Namespace| is_capital || *it != Namespace::Module;
-        let namespaces: Vec<_> =
-            Namespace::ALL.into_iter().filter(is_wanted).filter(fits).collect();
+        let is_wanted = |&namespace: &Namespace| match kind {
+            Some(kind) => namespace == kind,
+            None => namespace != Namespace::Field && (is_capital || namespace != Namespace::Module),
+        };
+        let namespaces: Vec<_> = Namespace::ALL.into_iter().filter(is_wanted).collect();
         let texts = self.attempt(|checker, env| checker.declarations(env, &namespaces, path))?;
         Ok(texts.into_iter().map(|text| text.on_lines() + "\n").collect())
     }

@@ -47,8 +47,14 @@ pub trait Heap {
     /// The same, for a value that is known to be an exception or another extension.
     fn look_at_extension(&self, word: Word) -> Contents<'_>;
 
-    /// How deep a value is printed, and how many of its nodes.
-    fn limits(&self) -> (isize, isize);
+    fn limits(&self) -> Limits;
+}
+
+/// How deep a value is printed, and how many of its nodes.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub depth: isize,
+    pub length: isize,
 }
 
 pub struct ValuePrinter<'p, 'a> {
@@ -84,11 +90,11 @@ fn atom(text: impl Into<String>) -> Tree {
 
 impl<'p, 'a> ValuePrinter<'p, 'a> {
     pub fn new(checker: &'p mut Checker<'a>, env: &'p Env, heap: &'p dyn Heap) -> Self {
-        Self { checker, env, heap, nodes_left: heap.limits().1, enclosing: IndexSet::new() }
+        Self { checker, env, heap, nodes_left: heap.limits().length, enclosing: IndexSet::new() }
     }
 
     pub fn print(&mut self, word: Word, ty: Type) -> Text {
-        self.inner(Part::Word(word), ty, self.heap.limits().0).text()
+        self.inner(Part::Word(word), ty, self.heap.limits().depth).text()
     }
 
     pub fn name_of_extension(&self, word: Word) -> Option<String> {
