@@ -1,5 +1,6 @@
 //! The warnings, under OCaml's numbers and names, and the settings that `-w` and `-warn-error` take.
 
+use super::Severity;
 use std::fmt;
 use std::str::FromStr;
 
@@ -84,7 +85,8 @@ impl FromStr for Setting {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (action, name) = split_action(text);
         if let Some(index) = NAMES.split(' ').position(|known| known == name) {
-            return Ok(Self(vec![(action.unwrap_or(Action::Enable), 2 << index)]));
+            let number = index + 1;
+            return Ok(Self(vec![(action.unwrap_or(Action::Enable), 1 << number)]));
         }
         let (mut steps, mut rest) = (Vec::new(), text);
         while !rest.is_empty() {
@@ -192,12 +194,9 @@ impl Policy {
     }
 
     /// Absent if the warning is switched off.
-    pub fn severity(self, warning: Warning) -> Option<super::Severity> {
-        let has = |set: Set| set >> warning as u8 & 1 == 1;
-        let severity = match has(self.fatal) {
-            true => super::Severity::Error,
-            false => super::Severity::Warning,
-        };
+    pub fn severity(self, warning: Warning) -> Option<Severity> {
+        let has = |set: Set| set & (1 << warning as u8) != 0;
+        let severity = if has(self.fatal) { Severity::Error } else { Severity::Warning };
         has(self.enabled).then_some(severity)
     }
 }

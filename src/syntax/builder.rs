@@ -122,6 +122,11 @@ impl<'a> Builder<'a> {
 
     /// Records a new node, and says whether it may keep its children. Nodes are made bottom up and
     /// left to right, so its children are the roots that start within it.
+    ///
+    /// ```text
+    /// f (a + b) c      before the call is made, the roots are `a + b` (height 2) and `c` (1),
+    ///                  and afterwards the call alone (3)
+    /// ```
     pub(super) fn fits(&mut self, span: Span) -> bool {
         let mut height = 1;
         while let Some((_, child)) = self.roots.pop_if(|(start, _)| *start >= span.start) {

@@ -88,13 +88,17 @@ impl Builder<'_> {
     /// The type `(module S with type t = u)`, which is read as any module type is.
     pub fn package(&mut self, written: ModuleType) -> Type {
         let span = written.span;
-        let package = package_type(written).map_err(|span| {
-            let error = Diagnostic::error("this cannot be part of a packed module's type", span, "");
-            self.report(error.with_help(
-                "write `S` or `S with type t = ...`, where `S` names a module type and `t` has no parameters",
-            ));
-        });
-        self.ty(package.map_or(TypeKind::Any, |package| TypeKind::Package(package.into())), span)
+        let kind = match package_type(written) {
+            Ok(package) => TypeKind::Package(package.into()),
+            Err(part) => {
+                let message = "this cannot be part of a packed module's type";
+                let help = "write `S` or `S with type t = ...`, where `S` names a module type and \
+                            `t` has no parameters";
+                self.report(Diagnostic::error(message, part, "").with_help(help));
+                TypeKind::Any
+            }
+        };
+        self.ty(kind, span)
     }
 
     /// `fun p q -> body`, for a class.

@@ -32,6 +32,16 @@ pub struct Lexed {
     pub error: Option<Diagnostic>,
 }
 
+/// How the message ends for a string, a comment or an attribute that has no end.
+const NEVER_CLOSED: &str = "is never closed";
+
+impl Lexed {
+    /// Whether it has an error that no further text could mend.
+    pub fn is_beyond_repair(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| !error.message.ends_with(NEVER_CLOSED))
+    }
+}
+
 pub fn lex(file: FileId, source: &[u8], quotes: QuotesInComments) -> Lexed {
     lex_into(Lexed::default(), file, source, quotes)
 }
@@ -297,7 +307,7 @@ impl Lexer<'_> {
 }
 
 fn unclosed(what: &str, opener: Span) -> Diagnostic {
-    Diagnostic::error(format!("this {what} is never closed"), opener, "it opens here")
+    Diagnostic::error(format!("this {what} {NEVER_CLOSED}"), opener, "it opens here")
 }
 
 /// The length of the rest of a string that starts with `opener`, which is `"` or `{name|`.

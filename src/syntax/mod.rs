@@ -5,7 +5,7 @@
 //! | `token`, `lexer`, `keywords`, `literal` | From bytes to tokens |
 //! | `grammar.lalrpop`, `operators` | From tokens to the tree of `ast` |
 //! | `builder`, `sugar`, `declarations` | The grammar's actions |
-//! | `errors`, `slips`, `unsupported` | Why parsing stopped |
+//! | `errors` | Why parsing stopped |
 //! | `phrases`, `requests` | The toplevel's phrases, and the directives of a script |
 //! | `regions`, `scopes` | The warning settings, and the name, that go with a place |
 //! | `print` | `--emit=ast` |
@@ -23,10 +23,8 @@ mod print;
 mod regions;
 mod requests;
 mod scopes;
-mod slips;
 mod sugar;
 mod token;
-mod unsupported;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_imports)]

@@ -2,7 +2,13 @@
 //!
 //! The grammar reads `a + b * -c, d` as a flat run of operands and operators, and a [`Chain`]
 //! groups it by Dijkstra's shunting yard. That keeps the automaton small, and an operand is not
-//! passed up through a rule for each level.
+//! passed up through a rule for each level. Each operator first completes those that bind tighter:
+//!
+//! ```text
+//! a +          waiting: [a +]
+//! b *          waiting: [a +] [b *]
+//! -c ,         waiting: [(a + (b * (-c))) ,]
+//! ```
 
 use super::ast::{Expr, ExprKind, Ident, ObjectExpr, Path};
 use super::builder::Builder;

@@ -23,12 +23,7 @@ pub enum Argument {
 /// The length of the first phrase of `text`, with its `;;`, once that is all there.
 pub fn phrase_length(text: &[u8]) -> Option<usize> {
     let lexed = lexer::lex_phrases(FileId::new(0), text);
-    match (phrase_ends(&lexed.tokens).next(), lexed.error) {
-        (Some(end), _) => Some(end),
-        // A string or a comment may yet be closed, but no other fault can be mended.
-        (None, Some(error)) if !error.message.ends_with("never closed") => Some(text.len()),
-        (None, _) => None,
-    }
+    phrase_ends(&lexed.tokens).next().or(lexed.is_beyond_repair().then_some(text.len()))
 }
 
 /// Whether there is more than blanks and comments.

@@ -1,4 +1,8 @@
-//! What names mean in a scope.
+//! What names mean in a scope. An `open` copies nothing, but starts a new layer:
+//!
+//! ```text
+//! let a = 1  open List  let b = 2      a name is sought in { b }, then in `List`, then in { a }
+//! ```
 
 use super::classes::ObjectVariable;
 use super::modules::deferred::Deferred;

@@ -2,13 +2,20 @@
 //!
 //! A first pass checks what is inherited and the variables, and notes the outline of each method.
 //! A second checks the methods, which can then all call one another.
+//!
+//! ```text
+//! object (self)
+//!   method a = self#b ~by:1      after the first pass, `b` is known to be `by:_ -> _`
+//!   method b ~by = by + 1
+//! end
+//! ```
 
 use super::assembly::{Checked, Step};
 use super::class_expr::{Class, Context, Site};
 use super::code::Layout;
 use super::{Ancestor, Body, COPIED, ObjectVariable};
 use crate::core::{Expr, Statement, VariableId};
-use crate::diagnostic::{Diagnostic, Warning};
+use crate::diagnostic::Warning;
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, ClassFieldKind as Field, Ident};
 use crate::typing::checker::Checker;
@@ -16,6 +23,7 @@ use crate::typing::declared::{ClassSignature, InstanceVariable, NameMap};
 use crate::typing::env::{Access, Entry, Env, Namespace};
 use crate::typing::errors::classes::{ClassProblem, Member};
 use crate::typing::errors::{Expected, Problem, Result};
+use crate::typing::types::Type;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -45,11 +53,6 @@ struct Outline {
 
 fn add(env: &mut Env, name: &Name, meaning: ObjectVariable) {
     env.add(name.clone(), Entry::ObjectVariable(Rc::new(meaning)));
-}
-
-fn overriding(warning: Warning, keyword: &str, Ident { name, span }: &Ident) -> Diagnostic {
-    let warning = warning.at(format!("this overrides `{name}`"), *span, "it is inherited too");
-    warning.with_help(format!("if that is meant, write `{keyword}!`"))
 }
 
 /// `method m : type a. t = e` has the value `fun (type a) -> (e : t)`.
@@ -100,7 +103,9 @@ impl Checker<'_> {
 
         let Outline { mut signature, layout, mut filling, is_nonexpansive, .. } = outline;
         let concrete = (!is_virtual).then_some(if is_class { "class" } else { "object" });
-        concrete.map(|noun| signature.check_concrete(noun, span)).transpose()?;
+        if let Some(noun) = concrete {
+            signature.check_concrete(noun, span)?;
+        }
         self.catch_up(&mut signature, concrete, span)?;
         if !is_class {
             self.close_self(&signature, span)?;
@@ -171,81 +176,108 @@ impl Checker<'_> {
         field: &'a ast::ClassField,
         site: Option<&Site>,
     ) -> Result<Pending<'a>> {
-        let span = field.span;
-        let (name, variable) = match &field.kind {
+        match &field.kind {
             Field::Inherit(parent, name) => {
                 let site = site.expect("what inherits has a builder");
-                return self.outline_parent(outline, field, parent, name.as_ref(), site);
+                self.outline_parent(outline, field, parent, name.as_ref(), site)
             }
             &Field::Variable { ref name, is_mutable, ref value } => {
-                let is_inherited =
-                    outline.signature.variables.get(&name.name).is_some_and(|it| !it.is_virtual);
-                outline.define(Member::Variable, name, field.overrides && !is_inherited)?;
-                if is_inherited && !field.overrides {
-                    self.warn(overriding(Warning::InstanceVariableOverride, "val", name));
-                }
-                let value = self.infer(&outline.env, value)?;
-                outline.is_nonexpansive &= !is_mutable && self.is_nonexpansive(&value);
-                let ty = value.ty;
-                let offset =
-                    self.offset(&mut outline.layout, Member::Variable, &name.name, span)?;
-                outline.filling.push(Statement::Eval(self.set_field(
-                    outline.object,
-                    offset,
-                    value,
-                    span,
-                )?));
-                (name, InstanceVariable { ty, is_mutable, is_virtual: false })
+                let ty = self.fill_variable(outline, field, name, value)?;
+                outline.is_nonexpansive &= !is_mutable;
+                let variable = InstanceVariable { ty, is_mutable, is_virtual: false };
+                self.outline_variable(outline, name, variable)
             }
-            &Field::VirtualVariable { ref name, is_mutable, ref ty } => (
-                name,
-                InstanceVariable {
-                    ty: self.annotation(&outline.env, ty)?,
-                    is_mutable,
-                    is_virtual: true,
-                },
-            ),
+            &Field::VirtualVariable { ref name, is_mutable, ref ty } => {
+                let ty = self.annotation(&outline.env, ty)?;
+                let variable = InstanceVariable { ty, is_mutable, is_virtual: true };
+                self.outline_variable(outline, name, variable)
+            }
             Field::Method { name, is_private, annotation, value } => {
-                let is_inherited =
-                    outline.signature.methods.get(&name.name).is_some_and(|it| !it.is_virtual);
-                outline.define(Member::Method, name, field.overrides && !is_inherited)?;
-                if is_inherited && !field.overrides {
-                    self.warn(overriding(Warning::MethodOverride, "method", name));
-                }
+                self.note_definition(outline, Member::Method, name, field.overrides)?;
                 let ty = match annotation {
                     Some(scheme) => self.method_annotation(&outline.env, scheme)?,
                     None => self.fresh_type(),
                 };
-                self.add_method(
-                    &mut outline.signature,
-                    &name.name,
-                    ty,
-                    (*is_private, false),
-                    name.span,
-                )?;
-                self.offset(&mut outline.layout, Member::Method, &name.name, span)?;
+                let signature = &mut outline.signature;
+                self.add_method(signature, &name.name, ty, (*is_private, false), name.span)?;
+                self.offset(&mut outline.layout, Member::Method, &name.name, field.span)?;
                 let value = method_value(annotation.as_ref(), value);
-                let (guess, expected) =
-                    (self.outline_of_value(&outline.env, &value)?, self.method_instance(ty, span)?);
+                let guess = self.outline_of_value(&outline.env, &value)?;
+                let expected = self.method_instance(ty, field.span)?;
                 self.require_member(Member::Method, &name.name, guess, expected, name.span)?;
-                return Ok(Pending::Method(name, value));
+                Ok(Pending::Method(name, value))
             }
             Field::VirtualMethod { name, is_private, ty } => {
                 let ty = self.method_annotation(&outline.env, ty)?;
-                self.add_method(
-                    &mut outline.signature,
-                    &name.name,
-                    ty,
-                    (*is_private, true),
-                    name.span,
-                )?;
-                return Ok(Pending::Nothing);
+                let signature = &mut outline.signature;
+                self.add_method(signature, &name.name, ty, (*is_private, true), name.span)?;
+                Ok(Pending::Nothing)
             }
             Field::Constraint(left, right) => {
-                return self.class_constraint(&outline.env, left, right).map(|()| Pending::Nothing);
+                self.class_constraint(&outline.env, left, right).map(|()| Pending::Nothing)
             }
-            Field::Initializer(action) => return Ok(Pending::Initializer(action)),
+            Field::Initializer(action) => Ok(Pending::Initializer(action)),
+        }
+    }
+
+    /// A body defines each member once, and with a `!` if it has inherited another definition.
+    fn note_definition(
+        &mut self,
+        outline: &mut Outline,
+        member: Member,
+        Ident { name, span }: &Ident,
+        overrides: bool,
+    ) -> Result<()> {
+        if let Some(first) = outline.defined[member as usize].insert(name.clone(), *span) {
+            let (what, name) = (member.noun(), name.clone());
+            return Err(Problem::Duplicate { what, name, first }.at(*span));
+        }
+        let ClassSignature { methods, variables, .. } = &outline.signature;
+        let (is_virtual, warning, keyword) = match member {
+            Member::Method => {
+                (methods.get(name).map(|it| it.is_virtual), Warning::MethodOverride, "method")
+            }
+            Member::Variable => {
+                let is_virtual = variables.get(name).map(|it| it.is_virtual);
+                (is_virtual, Warning::InstanceVariableOverride, "val")
+            }
         };
+        let is_inherited = is_virtual == Some(false);
+        if overrides && !is_inherited {
+            return Err(ClassProblem::OverridesNothing(Some((member, name.clone()))).at(*span));
+        }
+        if is_inherited && !overrides {
+            let warning =
+                warning.at(format!("this overrides `{name}`"), *span, "it is inherited too");
+            self.warn(warning.with_help(format!("if that is meant, write `{keyword}!`")));
+        }
+        Ok(())
+    }
+
+    /// Has each new object start with `value` in its variable `name`, and gives the type.
+    fn fill_variable(
+        &mut self,
+        outline: &mut Outline,
+        field: &ast::ClassField,
+        name: &Ident,
+        value: &ast::Expr,
+    ) -> Result<Type> {
+        self.note_definition(outline, Member::Variable, name, field.overrides)?;
+        let value = self.infer(&outline.env, value)?;
+        outline.is_nonexpansive &= self.is_nonexpansive(&value);
+        let (ty, span) = (value.ty, field.span);
+        let offset = self.offset(&mut outline.layout, Member::Variable, &name.name, span)?;
+        let store = self.set_field(outline.object, offset, value, span)?;
+        outline.filling.push(Statement::Eval(store));
+        Ok(ty)
+    }
+
+    fn outline_variable<'a>(
+        &mut self,
+        outline: &mut Outline,
+        name: &Ident,
+        variable: InstanceVariable,
+    ) -> Result<Pending<'a>> {
         self.add_variable(&mut outline.signature, &name.name, variable, true, name.span)?;
         add(&mut outline.env, &name.name, ObjectVariable::Unborn("instance variable"));
         Ok(Pending::Variable(name.name.clone()))
@@ -279,7 +311,9 @@ impl Checker<'_> {
         variables.iter().for_each(|name| {
             add(&mut outline.env, name, ObjectVariable::Unborn("instance variable"))
         });
-        name.inspect(|name| add(&mut outline.env, &name.name, ObjectVariable::Unborn("ancestor")));
+        if let Some(name) = name {
+            add(&mut outline.env, &name.name, ObjectVariable::Unborn("ancestor"));
+        }
         let ancestor = name.map(|name| {
             (name.name.clone(), Rc::new(Ancestor { methods, saved: RefCell::default() }))
         });
@@ -335,20 +369,6 @@ impl Checker<'_> {
         self.classes.selves.insert(this, body.clone());
         let value = self.per_object(check)?;
         Ok(self.with_parameter(self.binder(this, span), value, span))
-    }
-}
-
-impl Outline {
-    fn define(&mut self, member: Member, name: &Ident, overrides_nothing: bool) -> Result<()> {
-        if let Some(first) = self.defined[member as usize].insert(name.name.clone(), name.span) {
-            return Err(Problem::Duplicate { what: member.noun(), name: name.name.clone(), first }
-                .at(name.span));
-        } else if overrides_nothing {
-            return Err(
-                ClassProblem::OverridesNothing(Some((member, name.name.clone()))).at(name.span)
-            );
-        }
-        Ok(())
     }
 }
 

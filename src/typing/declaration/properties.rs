@@ -1,6 +1,11 @@
 //! Works out the variance, immediacy and separability of types that may mention one another.
 //!
 //! Each starts from the least that it could be, and is raised until nothing changes.
+//!
+//! ```text
+//! type 'a tree = Node of 'a forest      unused, and in the second round covariant
+//! and 'a forest = ('a * 'a tree) list   covariant in the first round
+//! ```
 
 use super::Member;
 use super::variances::marks;

@@ -9,7 +9,8 @@ use std::rc::Rc;
 /// Parts that lie deeper than this are shown as `...`.
 const MAX_DEPTH: usize = 12;
 
-/// The heads of a value, from left to right, each before its parts.
+/// The heads of a value, from left to right, each before its parts. `(Some _, true)` is a pair,
+/// `Some`, anything, and `true`.
 pub struct Example(pub Vec<Step>);
 
 #[derive(Clone)]
@@ -23,7 +24,10 @@ pub enum Step {
 
 /// A pattern, and how tightly it holds together.
 #[derive(Clone)]
-struct Text(String, Binding);
+struct Text {
+    written: String,
+    binding: Binding,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
@@ -34,17 +38,17 @@ enum Binding {
 
 impl Text {
     fn atom(text: impl Into<String>) -> Self {
-        Self(text.into(), Binding::Atom)
+        Self { written: text.into(), binding: Binding::Atom }
     }
 
     fn at_least(&self, needed: Binding) -> String {
-        if self.1 >= needed { self.0.clone() } else { format!("({})", self.0) }
+        if self.binding >= needed { self.written.clone() } else { format!("({})", self.written) }
     }
 }
 
 impl Example {
     pub fn show(&self, checker: &Checker) -> String {
-        show_next(checker, &mut self.0.iter(), 0).0
+        show_next(checker, &mut self.0.iter(), 0).written
     }
 }
 
@@ -61,7 +65,7 @@ fn show_next(checker: &Checker, steps: &mut std::slice::Iter<Step>, depth: usize
         Head::Constant(value) => Text::atom(value.to_string()),
         Head::Tuple(_) => tuple(&parts),
         Head::Array(0) => Text::atom("[||]"),
-        Head::Array(_) => Text::atom(format!("[| {} |]", parts.iter().map(|it| &it.0).join("; "))),
+        Head::Array(_) => Text::atom(format!("[| {} |]", joined(&parts, "; "))),
         Head::Lazy => applied("lazy", &parts[0]),
         Head::Constructor(id) => {
             let core = checker.core_types();
@@ -85,7 +89,8 @@ fn variant(name: &str, constructor: &Constructor, parts: &[Text]) -> Text {
     match parts {
         [] => Text::atom(name),
         [head, tail] if name == "::" => {
-            Text(format!("{} :: {}", head.at_least(Binding::Application), tail.0), Binding::Cons)
+            let written = format!("{} :: {}", head.at_least(Binding::Application), tail.written);
+            Text { written, binding: Binding::Cons }
         }
         _ if constructor.fields[0].name.is_some() => applied(name, &record(constructor, parts)),
         [only] => applied(name, only),
@@ -94,16 +99,21 @@ fn variant(name: &str, constructor: &Constructor, parts: &[Text]) -> Text {
 }
 
 fn applied(name: &str, argument: &Text) -> Text {
-    Text(format!("{name} {}", argument.at_least(Binding::Atom)), Binding::Application)
+    let written = format!("{name} {}", argument.at_least(Binding::Atom));
+    Text { written, binding: Binding::Application }
+}
+
+fn joined(parts: &[Text], separator: &str) -> String {
+    parts.iter().map(|part| &part.written).join(separator)
 }
 
 fn tuple(parts: &[Text]) -> Text {
-    Text::atom(format!("({})", parts.iter().map(|part| &part.0).join(", ")))
+    Text::atom(format!("({})", joined(parts, ", ")))
 }
 
 fn record(constructor: &Constructor, parts: &[Text]) -> Text {
     let mut fields = Vec::new();
-    for (field, Text(part, _)) in constructor.fields.iter().zip(parts) {
+    for (field, Text { written: part, .. }) in constructor.fields.iter().zip(parts) {
         if let Some(name) = field.name.as_ref().filter(|_| part != "_") {
             fields.push(format!("{name} = {part}"));
         }

@@ -218,7 +218,7 @@ impl Checker<'_> {
             Some(scheme) => {
                 let annotation = Reason::Annotation(scheme.body.span)
                     .expects(self.scheme_annotation(&env, scheme)?);
-                // The variable is polymorphic at once, and so it can be used at any type in its own body.
+                // It is polymorphic at once, so its own body can use it at any type.
                 let general = self.deeper(|this| this.instance_poly_named(annotation.ty));
                 self.generalise(general);
                 let (variables, ty) = self.instance_poly(annotation.ty, true);

@@ -72,7 +72,8 @@ impl Checker<'_> {
     }
 
     fn is_constant(&self, expr: &Expr, name: &str) -> bool {
-        matches!(expr.kind, ExprKind::Construct(id, _) if self.core_types().constructors[id].name == name)
+        let ExprKind::Construct(id, _) = expr.kind else { return false };
+        self.core_types().constructors[id].name == name
     }
 
     pub(super) fn for_loop(

@@ -299,7 +299,7 @@ impl Checker<'_> {
         Ok((matching(self.read(argument, span), cases.values, self.instance(result), span), arrow))
     }
 
-    /// Runs `check` where `name` is an abstract type. In the type that it gives, that becomes a variable.
+    /// Runs `check` where `name` is an abstract type, which becomes a variable in the result.
     pub fn with_new_type<T>(
         &mut self,
         env: &Env,

@@ -320,7 +320,9 @@ impl Mentions<'_, '_> {
             ModuleType::Named(path) => self.found.push((Mention::Other, *path)),
             ModuleType::Alias(path) => self.found.push((Mention::Alias, *path)),
             ModuleType::Functor(parameter, result) => {
-                parameter.inspect(|&id| self.declared(id));
+                if let Some(id) = *parameter {
+                    self.declared(id);
+                }
                 self.module_type(result);
             }
             ModuleType::Signature(signature) => {

@@ -24,7 +24,9 @@ impl Checker<'_> {
     pub(super) fn load_prelude(&mut self) -> Result<()> {
         let primitives = self.predefined.primitives();
         let declarations = primitives.iter().map(|&(id, primitive)| {
-            primitive.inspect(|&primitive| self.set_primitive(id, primitive));
+            if let Some(primitive) = primitive {
+                self.set_primitive(id, primitive);
+            }
             self.core_declaration(id)
         });
         let statement = Pending::Checked(Statement::Types(declarations.collect()));

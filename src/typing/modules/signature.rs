@@ -193,9 +193,11 @@ impl Checker<'_> {
             SpecificationKind::TypeExtension(extension) => {
                 grouped(self.extend_type(env, extension, true)?.into_iter().map(|(id, _)| id))
             }
-            SpecificationKind::Exception(constructor) => alone(
-                self.declare_exception(env, &ast::Extension::Declare((**constructor).clone()))?.0,
-            ),
+            SpecificationKind::Exception(constructor) => {
+                let exception = ast::Extension::Declare((**constructor).clone());
+                let (id, _) = self.declare_exception(env, &exception)?;
+                alone(id)
+            }
             SpecificationKind::Module(name, module_type) => {
                 let module_type = self.read_module_type(env, module_type, detail)?;
                 let id = self.declare(env, name, Meaning::Module(module_type));

@@ -135,7 +135,9 @@ impl Checker<'_> {
             ast::Item::Include(module) => return self.include_item(structure, module),
             ast::Item::Open(module) => {
                 let anonymous = self.open_module(env, module, *setting, statements)?;
-                anonymous.inspect(|&id| structure.items.add_hidden(id, module.span));
+                if let Some(id) = anonymous {
+                    structure.items.add_hidden(id, module.span);
+                }
                 return Ok(());
             }
             ast::Item::Type(group) => {

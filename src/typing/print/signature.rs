@@ -159,7 +159,9 @@ impl Printer<'_, '_> {
                 }
                 Some((_, ty)) => parts.push(text![self.simple_module_type(&ty)?, " ->", GAP]),
             }
-            parameter.inspect(|&id| self.types.paths.enter(&self.checker.types, id));
+            if let Some(id) = *parameter {
+                self.types.paths.enter(&self.checker.types, id);
+            }
             if position + 1 == long_form.end {
                 parts.push(text![
                     Text::join(std::mem::take(&mut run), GAP).group(0),

@@ -1,4 +1,9 @@
 //! Equality and generality for objects and polymorphic variants.
+//!
+//! ```text
+//! < a : int; .. >   is more general than   < a : int; b : bool >      its end takes `b`
+//! [< `A | `B ]      is more general than   [ `A ]                     `B` becomes absent
+//! ```
 
 use super::{Comparison, Relation, solve};
 use crate::source::Name;

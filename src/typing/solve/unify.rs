@@ -201,7 +201,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Which of two equal types gives way, and to what. An abbreviation is preferred, as it reads better.
+    /// Which of two equal types gives way, and to what. An abbreviation wins, as it reads better.
     pub(super) fn merger(&mut self, found: Operand, expected: Operand) -> (Type, Type) {
         let is_abbreviated = |it: Operand| !self.types.same(it.given, it.head);
         let (loser, winner) = match is_abbreviated(found) && !is_abbreviated(expected) {

@@ -1,4 +1,7 @@
 //! Every change to a type, and the trail that can take changes back.
+//!
+//! To ask whether `'a * int` unifies with `bool * string`, the checker takes a snapshot and tries.
+//! That links `'a` to `bool` before it fails, and backtracking makes `'a` a variable again.
 
 use super::{Level, MethodKind, MethodState, Node, Shape, Tag, TagLink, Type, Types};
 use crate::source::Span;
@@ -19,11 +22,18 @@ enum Change {
 
 /// A moment to return to. It must end in [`Types::backtrack`] or [`Types::commit`].
 #[must_use]
-pub struct Snapshot(usize, usize);
+pub struct Snapshot {
+    changes: usize,
+    depth: usize,
+}
 
 /// How many nodes, tags and kinds there were at some moment.
 #[derive(Clone, Copy)]
-pub struct Extent(Type, TagLink, MethodKind);
+pub struct Extent {
+    nodes: Type,
+    tags: TagLink,
+    kinds: MethodKind,
+}
 
 impl Trail {
     pub fn is_recording(&self) -> bool {
@@ -34,14 +44,14 @@ impl Trail {
 impl Types {
     pub fn snapshot(&mut self) -> Snapshot {
         self.trail.depth += 1;
-        Snapshot(self.trail.changes.len(), self.trail.depth)
+        Snapshot { changes: self.trail.changes.len(), depth: self.trail.depth }
     }
 
     pub fn backtrack(&mut self, snapshot: Snapshot) {
-        if self.trail.changes.len() > snapshot.0 {
+        if self.trail.changes.len() > snapshot.changes {
             self.epoch += 1;
         }
-        for change in self.trail.changes.drain(snapshot.0..).rev() {
+        for change in self.trail.changes.drain(snapshot.changes..).rev() {
             match change {
                 Change::Node(ty, node) => self.nodes[ty] = node,
                 Change::Tag(link) => self.tag_links[link] = None,
@@ -52,21 +62,25 @@ impl Types {
     }
 
     pub fn extent(&self) -> Extent {
-        Extent(self.nodes.next_idx(), self.tag_links.next_idx(), self.method_kinds.next_idx())
+        Extent {
+            nodes: self.nodes.next_idx(),
+            tags: self.tag_links.next_idx(),
+            kinds: self.method_kinds.next_idx(),
+        }
     }
 
     /// Takes back only the changes to what was `known`. What has been made since stays as it is,
     /// for the sake of whatever has kept it.
     pub fn abandon(&mut self, snapshot: Snapshot, known: Extent) {
-        let mut recent = self.trail.changes.split_off(snapshot.0);
+        let mut recent = self.trail.changes.split_off(snapshot.changes);
         recent.retain(|change| match *change {
-            Change::Node(ty, _) => ty < known.0,
-            Change::Tag(link) => link < known.1,
-            Change::Kind(kind, _) => kind < known.2,
+            Change::Node(ty, _) => ty < known.nodes,
+            Change::Tag(link) => link < known.tags,
+            Change::Kind(kind, _) => kind < known.kinds,
         });
         self.trail.changes.append(&mut recent);
         // An error may have left later snapshots open.
-        self.trail.depth = snapshot.1;
+        self.trail.depth = snapshot.depth;
         self.backtrack(snapshot);
     }
 

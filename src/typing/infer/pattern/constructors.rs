@@ -109,7 +109,9 @@ impl Checker<'_> {
         if arguments.len() != arity {
             return Err(Problem::ConstructorArity(variant, arguments.len()).at(span));
         }
-        argument.inspect(|argument| self.warn_of_argument(&variant, argument));
+        if let Some(argument) = argument {
+            self.warn_of_argument(&variant, argument);
+        }
         if variant.is_gadt {
             self.require_head(&variant, span, expected)?;
         }

@@ -1,9 +1,9 @@
 //! Recognises, where parsing stopped, text that is meant for a preprocessor or a toplevel.
 
-use super::errors::Failure;
-use super::token::Kind;
+use super::failure::Failure;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+use crate::syntax::token::Kind;
 
 pub(super) fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let found = *failure.after.first()?;

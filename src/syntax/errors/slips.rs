@@ -1,8 +1,8 @@
 //! Recognises, where parsing stopped, a habit from another language or a word that was left out.
 
-use super::errors::{Failure, first_unmatched};
-use super::token::Kind;
+use super::failure::{Failure, first_unmatched};
 use crate::diagnostic::Diagnostic;
+use crate::syntax::token::Kind;
 
 const COMMENT_HELP: &str = "a comment is written `(* like this *)`";
 
