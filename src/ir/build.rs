@@ -234,18 +234,7 @@ pub trait Build: Sized {
         let span = self.cursor().span;
         let program = self.program();
         let params = program.new_vars(params).into_vec();
-        let (body, inline, role) = (Block::default(), Inline::Auto, Role::Library);
-        program.functions.push(Function {
-            name,
-            params,
-            results: results.into(),
-            body,
-            inline,
-            role,
-            is_tail_mod_cons: false,
-            resumes_last: false,
-            span,
-        })
+        program.functions.push(Function::new(name, params, results.into(), span))
     }
 
     fn define(&mut self, id: FunctionId, write: impl FnOnce(&mut Self, &[Atom]) -> End) {

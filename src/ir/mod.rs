@@ -203,6 +203,23 @@ pub struct Function {
     pub span: Span,
 }
 
+impl Function {
+    /// One of the compiler's own, with no body yet.
+    pub fn new(name: Name, params: Vec<Var>, results: Kinds, span: Span) -> Self {
+        Self {
+            name,
+            params,
+            results,
+            body: Block::default(),
+            inline: Inline::Auto,
+            role: Role::Library,
+            is_tail_mod_cons: false,
+            resumes_last: false,
+            span,
+        }
+    }
+}
+
 /// Where a function comes from, which some passes go by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -297,11 +314,6 @@ pub struct Program {
 
 /// The functions and objects that the runtime knows, which are always the first ones made.
 impl Program {
-    /// Domains run on threads too.
-    pub fn has_threads(&self) -> bool {
-        self.concurrency != Concurrency::None
-    }
-
     pub const MAIN: FunctionId = FunctionId::from_raw_unchecked(0);
     pub const UNCAUGHT: FunctionId = FunctionId::from_raw_unchecked(1);
     pub const STACK_OVERFLOW: StaticId = StaticId::from_raw_unchecked(0);
@@ -309,6 +321,11 @@ impl Program {
 }
 
 impl Program {
+    /// Domains run on threads too.
+    pub fn has_threads(&self) -> bool {
+        self.concurrency != Concurrency::None
+    }
+
     /// Must come before any inlining, while the user's code can be told from the library's.
     pub fn mark_as_phrase(&mut self, number: usize) {
         let graph = CallGraph::new(self);

@@ -196,11 +196,13 @@ impl Arithmetic {
     ];
 
     pub fn plain(self) -> Self {
-        Self::PLAIN_AND_EXACT.iter().find(|pair| pair.1 == self).map_or(self, |pair| pair.0)
+        let pair = Self::PLAIN_AND_EXACT.into_iter().find(|&(_, exact)| exact == self);
+        pair.map_or(self, |(plain, _)| plain)
     }
 
     pub fn exact(self) -> Self {
-        Self::PLAIN_AND_EXACT.iter().find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
+        let pair = Self::PLAIN_AND_EXACT.into_iter().find(|&(plain, _)| plain == self);
+        pair.map_or(self, |(_, exact)| exact)
     }
 }
 

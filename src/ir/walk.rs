@@ -113,7 +113,7 @@ impl Loop {
     }
 
     pub fn is_innermost(&self) -> bool {
-        !self.body.contains(|block| matches!(block.end, End::Loop(_)))
+        !self.body.has_loop()
     }
 }
 

@@ -24,7 +24,7 @@ const LONGEST_WITHOUT_TABLE: usize = 8;
 
 /// One way in which an array may keep its elements, and their type as they are kept.
 #[derive(Clone, Copy)]
-pub struct Storage {
+pub struct Keeping {
     pub element: ElementId,
     pub ty: Ground,
 }
@@ -38,22 +38,22 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn uniform_storage(&mut self, is_floats: bool) -> Storage {
+    pub(super) fn uniform_storage(&mut self, is_floats: bool) -> Keeping {
         let (slots, ty) = if is_floats {
             (Slots::Floats, Grounds::FLOAT)
         } else {
             (Slots::Values, Grounds::UNIFORM)
         };
-        Storage { element: self.program.uniform_element(slots), ty }
+        Keeping { element: self.program.uniform_element(slots), ty }
     }
 
     /// How a new array of this type keeps its elements, unless one of them shows them to be floats.
-    pub(super) fn storage(&mut self, array: Ground) -> Storage {
+    pub(super) fn storage(&mut self, array: Ground) -> Keeping {
         match self.contents(array) {
             Some(contents) => self.uniform_storage(contents == Contents::Floats),
             None => {
                 let ty = self.grounds.part(array, Part::Element);
-                Storage { element: self.element(ty), ty }
+                Keeping { element: self.element(ty), ty }
             }
         }
     }
@@ -64,7 +64,7 @@ impl<'a> Lowerer<'a> {
         ty: Ground,
         array: Atom,
         results: &[Kind],
-        mut write: impl FnMut(&mut Self, Storage) -> Atoms,
+        mut write: impl FnMut(&mut Self, Keeping) -> Atoms,
     ) -> Atoms {
         if !matches!(self.contents(ty), Some(Contents::Floats | Contents::Unknown)) {
             let storage = self.storage(ty);
@@ -82,7 +82,7 @@ impl<'a> Lowerer<'a> {
         &mut self,
         ty: Ground,
         sample: &[Atom],
-        mut write: impl FnMut(&mut Self, Storage) -> Atom,
+        mut write: impl FnMut(&mut Self, Keeping) -> Atom,
     ) -> Atom {
         if self.contents(ty) != Some(Contents::Unknown) {
             let storage = self.storage(ty);
@@ -152,17 +152,17 @@ impl<'a> Lowerer<'a> {
     /// Copies elements between arrays that do not overlap, and may keep them differently.
     pub(super) fn convert_elements(
         &mut self,
-        from: (Ground, Atom, Atom),
-        to: (Ground, Atom, Atom),
+        (from_type, from, from_start): (Ground, Atom, Atom),
+        (to_type, to, to_start): (Ground, Atom, Atom),
         count: Atom,
     ) {
-        let items = [from.0, to.0].map(|ty| self.grounds.part(ty, Part::Element));
+        let items = [from_type, to_type].map(|ty| self.grounds.part(ty, Part::Element));
         self.fold_indices(count, &[], |this, index, _| {
             let [source, target] =
-                [from.2, to.2].map(|start| this.arithmetic(Arithmetic::Add, start, index));
-            let value = this.read(from.0, from.1, source);
+                [from_start, to_start].map(|start| this.arithmetic(Arithmetic::Add, start, index));
+            let value = this.read(from_type, from, source);
             let value = this.cast(items[0], items[1], &value);
-            this.write(to.0, to.1, target, &value);
+            this.write(to_type, to, target, &value);
             smallvec![]
         });
     }
@@ -221,7 +221,7 @@ impl<'a> Lowerer<'a> {
         let exception = self.invalid_argument("Array.make");
         self.check(is_possible, exception);
         let item = self.grounds.part(ty, Part::Element);
-        self.create_for(ty, value, |this, Storage { element, ty }| {
+        self.create_for(ty, value, |this, Keeping { element, ty }| {
             let (array, value) =
                 (this.new_array(element, length), this.as_element(item, ty, value));
             if let Some(count @ 0..=4) = length.constant() {
@@ -279,13 +279,13 @@ impl<'a> Lowerer<'a> {
             return self.finish_array(ty, array);
         }
         let (values, item) = (self.evaluate_all(items), self.grounds.part(ty, Part::Element));
-        self.create_for(ty, &values[0], |this, Storage { element, ty }| {
+        self.create_for(ty, &values[0], |this, Keeping { element, ty }| {
             let values: Vec<_> =
                 values.iter().map(|value| this.as_element(item, ty, value)).collect();
             let array = this.new_array(element, Atom::int(items.len() as i64));
-            (0..)
-                .zip(&values)
-                .for_each(|(index, value)| this.set(element, array, Atom::int(index), value));
+            for (index, value) in (0..).zip(&values) {
+                this.set(element, array, Atom::int(index), value);
+            }
             array
         })
     }

@@ -4,8 +4,7 @@
 //! represented by an empty ML array, its stand-in, and every access to an array of that type first
 //! tests for it. Only a program that uses such a value pays for those tests.
 
-use super::Lowerer;
-use super::concatenate;
+use super::{Lowerer, concatenate};
 use crate::core::{Expr, ExprKind, External};
 use crate::ir::{Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, Static};
 use crate::source::Name;
@@ -146,8 +145,9 @@ impl<'a> Lowerer<'a> {
         let CArrays { values, stand_ins } = &mut self.c_arrays;
         let mut make = || Atom::Static(self.program.statics.push(Static::Array(element, 0)));
         let alike = values.iter().filter(|(_, held)| **held == item).map(|(symbol, _)| symbol);
-        alike
-            .map(|it| (it.clone(), *stand_ins.entry(it.clone()).or_insert_with(&mut make)))
-            .collect()
+        let with_stand_in = |symbol: &Name| {
+            (symbol.clone(), *stand_ins.entry(symbol.clone()).or_insert_with(&mut make))
+        };
+        alike.map(with_stand_in).collect()
     }
 }

@@ -54,7 +54,7 @@ impl<'a> Lowerer<'a> {
         let ((params, groups), results) = (self.flatten(&parameters), self.kinds(result));
         let id = self.at(expr.span, |this| this.declare(name, &params, &results));
         self.program.functions[id].role =
-            if self.is_library(expr.span) { Role::Library } else { Role::User };
+            if self.sources.is_library(expr.span) { Role::Library } else { Role::User };
         if let ExprKind::Function(function) = &expr.kind {
             self.program.functions[id].inline = function.inline;
             self.program.functions[id].is_tail_mod_cons = function.is_tail_mod_cons;

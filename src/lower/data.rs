@@ -1,7 +1,7 @@
 //! Building, reading and telling apart tuples, records, variants and exceptions.
 
 use super::layout::{CaseLayout, Scheme, Storage};
-use super::{Lowerer, jump};
+use super::{Lowerer, fall_back, jump};
 use crate::ir::{Atom, Atoms, Block, Build, End, Kind, Label, Op, Static};
 use crate::source::Span;
 use crate::specialise::{Ground, Grounds};
@@ -13,10 +13,9 @@ impl Lowerer<'_> {
         match &layout.storage {
             Storage::Flat(fillers, places) => {
                 let mut value = fillers.clone();
-                places
-                    .iter()
-                    .zip(fields.iter().flatten())
-                    .for_each(|(&place, &atom)| value[place] = atom);
+                for (&place, &atom) in places.iter().zip(fields.iter().flatten()) {
+                    value[place] = atom;
+                }
                 value
             }
             Storage::Word => smallvec![self.tag_int(fields[0][0])],
@@ -89,8 +88,7 @@ impl Lowerer<'_> {
         arms: Vec<(Rc<CaseLayout>, Block)>,
         otherwise: Option<Label>,
     ) -> End {
-        let other = || Block::from(otherwise.map_or(End::Unreachable, jump));
-        let (mut on_word, mut blocks) = (other(), Vec::new());
+        let (mut on_word, mut blocks) = (fall_back(otherwise), Vec::new());
         for (layout, block) in arms {
             match layout.storage {
                 Storage::Word => on_word = block,
@@ -98,7 +96,7 @@ impl Lowerer<'_> {
             }
         }
         let covers_blocks = blocks.len() + 1 == self.grounds.cases_of(ty).len();
-        let default = if covers_blocks { End::Unreachable.into() } else { other() };
+        let default = fall_back(otherwise.filter(|_| !covers_blocks));
         let on_block =
             self.block(|this| End::switch(this.tag_of_block(ty, value), blocks, default));
         End::branch(self.is_immediate(value), on_word, on_block)
@@ -126,15 +124,14 @@ impl Lowerer<'_> {
                 None => keyless = Some(block),
             }
         }
+        // The case with no key takes the default, so each case with no arm must be named.
         if let (Some(otherwise), Some(_)) = (otherwise, &keyless) {
             let present: rustc_hash::FxHashSet<_> = cases.iter().map(|(key, _)| *key).collect();
-            let missing = self
-                .cases(ty)
-                .into_iter()
-                .filter_map(|it| it.key.filter(|key| !present.contains(key)));
+            let keys = self.cases(ty).into_iter().filter_map(|case| case.key);
+            let missing = keys.filter(|key| !present.contains(key));
             cases.extend(missing.map(|key| (key, jump(otherwise).into())));
         }
-        let default = keyless.unwrap_or_else(|| otherwise.map_or(End::Unreachable, jump).into());
+        let default = keyless.unwrap_or_else(|| fall_back(otherwise));
         End::switch(self.discriminant(ty, value), cases, default)
     }
 

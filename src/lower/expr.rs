@@ -1,6 +1,16 @@
 //! Expressions. Operands are evaluated right to left, as ocamlopt does.
+//!
+//! `evaluate` writes the code of an expression and returns its atoms. `deliver` sends them on
+//! instead, to the caller or to a join point, so that each branch ends by itself.
+//!
+//! ```text
+//! 1 + (if c then f x else 0)      =>      let a = join next
+//!                                           if c then let b = apply f x in jump next b
+//!                                           else jump next 0
+//!                                         in 1 + a
+//! ```
 
-use super::layout::Storage;
+use super::derive::Derived;
 use super::{Lowerer, Target, jump};
 use crate::core::{Case, Constant, Expr, ExprKind, For, Match};
 use crate::ir::{
@@ -13,11 +23,7 @@ use smallvec::smallvec;
 /// The name and arguments of the primitive that `expr` applies.
 fn applied_primitive(expr: &Expr) -> Option<(&str, &[Expr])> {
     let ExprKind::Apply(function, args) = &expr.kind else { return None };
-    if let ExprKind::External(external) = &function.kind {
-        Some((&external.symbol, args))
-    } else {
-        None
-    }
+    Some((&function.external()?.symbol, args))
 }
 
 fn is_short_circuit(expr: &Expr) -> bool {
@@ -86,21 +92,16 @@ impl<'a> Lowerer<'a> {
                 self.project(&layout, &value, *field)
             }
             ExprKind::Copy(record, constructor) => {
-                let Storage::Block(shape) = self.case_layout(ty, *constructor).storage else {
-                    unreachable!("its class has a block")
-                };
+                let shape = self.case_layout(ty, *constructor).shape();
                 let original = self.evaluate(record);
-                self.call_derived(super::derive::Derived::Copy(shape), &original)
+                self.call_derived(Derived::Copy(shape), &original)
             }
             ExprKind::SetField(record, constructor, field, value) => {
                 let (value, block, owner) =
                     (self.evaluate(value), self.evaluate(record), record.ty);
                 let layout = self.case_layout(owner, *constructor);
-                let Storage::Block(shape) = layout.storage else {
-                    unreachable!("mutable data is boxed")
-                };
                 let value = self.pack_field(&layout, *field, value);
-                self.store(shape, layout.fields[*field].1.start, block[0], &value);
+                self.store(layout.shape(), layout.fields[*field].1.start, block[0], &value);
                 smallvec![]
             }
             ExprKind::While(condition, body) => self.join(&[], |this, done| {

@@ -71,7 +71,7 @@ impl Lowerer<'_> {
 
     /// How many times `let exception` has run, this time included.
     fn count_local_extension(&mut self) -> Atom {
-        if self.has_domains() || self.is_phrase() {
+        if self.has_domains() || self.source.is_phrase() {
             return self.call_runtime("mlc_own_new_stamp", Purity::Impure, &[], &[Kind::Int])[0];
         }
         let new_counter = || self.program.new_global("slots".into(), Kind::Int, true);
@@ -86,8 +86,11 @@ impl Lowerer<'_> {
     pub(super) fn declare_local_extension(&mut self, case: ConstructorId) {
         let count = self.count_local_extension();
         // Later phrases will declare more.
-        let static_ids =
-            if self.is_phrase() { u32::MAX.into() } else { self.grounds.case_count() as i64 };
+        let static_ids = if self.source.is_phrase() {
+            u32::MAX.into()
+        } else {
+            self.grounds.case_count() as i64
+        };
         let static_ids = Atom::int(static_ids);
         let id = self.arithmetic(Arithmetic::Add, count, static_ids);
         let id = self.tag_int(id);
@@ -146,7 +149,7 @@ impl Lowerer<'_> {
         exception: Atom,
         handle: impl FnOnce(&mut Self, Atom) -> End,
     ) {
-        if self.is_phrase() {
+        if self.source.is_phrase() {
             let block = self.extension_as_block(exception);
             self.exit_if(Atom::bool(true), |this| handle(this, block));
         } else if self.grounds.exposure != Exposure::None {

@@ -28,8 +28,7 @@ impl<'a> Lowerer<'a> {
                 allocates,
                 raises: false,
             };
-            external.allocates |=
-                self.program.concurrency != ir::Concurrency::None && external.needs_lock();
+            external.allocates |= self.program.has_threads() && external.needs_lock();
             self.program.externals.push(external)
         })
     }

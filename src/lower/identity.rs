@@ -15,7 +15,7 @@ impl Lowerer<'_> {
             return self.are_identical_words(left[0], right[0]);
         }
         let is_same = self.has_same_bits(left, right);
-        match ty == Grounds::EXTENSIBLE && self.is_phrase() {
+        match ty == Grounds::EXTENSIBLE && self.source.is_phrase() {
             true => self.or_same_constant(is_same, left[0], right[0]),
             false => is_same,
         }
@@ -51,7 +51,7 @@ impl Lowerer<'_> {
             this.exit_if(is_settled, |_| End::Jump(done, smallvec![is_same]));
             let (tag, lowest) =
                 (this.uniform_tag(left), Atom::Constant(Kind::Byte, DOUBLE_TAG as i64));
-            if this.is_phrase() {
+            if this.source.is_phrase() {
                 let first = Atom::Constant(Kind::Byte, OBJECT_TAG as i64);
                 let is_plain = this.compare(Comparison::Less, tag, first);
                 this.exit_if(is_plain, |_| End::Jump(done, smallvec![Atom::bool(false)]));

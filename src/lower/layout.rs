@@ -75,6 +75,14 @@ pub enum Storage {
     Either(ShapeId),
 }
 
+impl CaseLayout {
+    /// The shape of a case that must have a block, as a mutable one does.
+    pub fn shape(&self) -> ShapeId {
+        let Storage::Block(shape) = self.storage else { unreachable!("this case has a block") };
+        shape
+    }
+}
+
 impl Layout {
     fn new(kinds: Kinds, scheme: Scheme, spare: usize) -> Self {
         Self { kinds, scheme, in_word: None, spare }
@@ -194,18 +202,13 @@ impl Lowerer<'_> {
     /// The layout with no block, if the type can have one and it is small.
     fn flat_layout(&mut self, ty: Ground) -> Option<Layout> {
         let cases = self.grounds.cases_of(ty);
-        let is_mutable = cases.iter().any(|&it| self.grounds.case(it).is_mutable.contains(&true));
-        if is_mutable || self.grounds.is_recursive(ty) || self.grounds.has_identity(ty) {
+        if !self.grounds.can_be_flat(ty) {
             return None;
         }
         let (mut spare, mut payloads) = (1, Vec::new());
         for &case in cases.iter() {
-            let fields = self
-                .grounds
-                .fields(ty, case)
-                .into_iter()
-                .map(|field| self.layout(field))
-                .collect_vec();
+            let fields = self.grounds.fields(ty, case);
+            let fields = fields.into_iter().map(|field| self.layout(field)).collect_vec();
             spare = fields.iter().map(|field| field.spare).fold(spare, usize::max);
             if !fields.is_empty() {
                 payloads
@@ -245,7 +248,11 @@ impl Lowerer<'_> {
     /// Every case of a specialised type.
     pub(super) fn cases(&mut self, ty: Ground) -> Vec<Rc<CaseLayout>> {
         if ty == Grounds::EXTENSIBLE {
-            return if self.is_phrase() { Vec::new() } else { self.layouts.extensions.clone() };
+            return if self.source.is_phrase() {
+                Vec::new()
+            } else {
+                self.layouts.extensions.clone()
+            };
         }
         self.grounds.cases_of(ty).iter().map(|&case| self.case_layout(ty, case)).collect()
     }
@@ -267,34 +274,8 @@ impl Lowerer<'_> {
     }
 
     fn specialised_case_layout(&mut self, ty: Ground, case: ConstructorId) -> CaseLayout {
-        let (mut fields, mut parts) = (Vec::new(), Vec::new());
-        parts
-            .extend(self.holds_slot(case).then_some(Field { kind: Kind::Pointer, mutable: false }));
-        for (position, field) in self.grounds.fields(ty, case).into_iter().enumerate() {
-            let mutable = self.grounds.case(case).is_mutable[position];
-            let kinds = if mutable { self.stored_kinds(field) } else { self.kinds(field) };
-            let start = parts.len();
-            parts.extend(kinds.iter().map(|&kind| Field { kind, mutable }));
-            // A mutable block has an identity even if it holds nothing, as `ref ()` does.
-            parts.extend(
-                (mutable && kinds.is_empty()).then_some(Field { kind: Kind::Bool, mutable }),
-            );
-            fields.push((field, start..start + kinds.len()));
-        }
-        let is_short = self.tag_kind(ty) == Kind::Byte;
-        let (index, format) = match self.grounds.case(case).sort {
-            Sort::Declared { .. } | Sort::Tag(_) => {
-                let format = if is_short { Format::Short } else { Format::Specialised };
-                (self.grounds.position(ty, case), format)
-            }
-            Sort::Extension { .. } if let Some(numbers) = &self.source.extension_numbers => {
-                (1 + numbers[&case] as usize, Format::Extension)
-            }
-            Sort::Extension { .. } => {
-                let foreign_tags = usize::from(self.grounds.exposure != Exposure::None);
-                (foreign_tags + self.layouts.extensions.len(), Format::Extension)
-            }
-        };
+        let (fields, parts) = self.stored_fields(ty, case);
+        let (index, format) = self.tag_and_format(ty, case);
         let layout = self.layout(ty);
         let mut value: Atoms = layout.kinds.iter().map(|&kind| Atom::zero(kind)).collect();
         let mut marked = |place: usize, key: usize, places| {
@@ -329,5 +310,46 @@ impl Lowerer<'_> {
             }
         };
         CaseLayout { case, fields, storage, marks: Vec::new(), key }
+    }
+
+    /// The fields of a case as [`CaseLayout`] lists them, and each atom that a block of it holds.
+    fn stored_fields(
+        &mut self,
+        ty: Ground,
+        case: ConstructorId,
+    ) -> (Vec<(Ground, Range<usize>)>, Vec<Field>) {
+        let (mut fields, mut parts) = (Vec::new(), Vec::new());
+        if self.holds_slot(case) {
+            parts.push(Field { kind: Kind::Pointer, mutable: false });
+        }
+        for (position, field) in self.grounds.fields(ty, case).into_iter().enumerate() {
+            let mutable = self.grounds.case(case).is_mutable[position];
+            let kinds = if mutable { self.stored_kinds(field) } else { self.kinds(field) };
+            let start = parts.len();
+            parts.extend(kinds.iter().map(|&kind| Field { kind, mutable }));
+            // A mutable block has an identity even if it holds nothing, as `ref ()` does.
+            if mutable && kinds.is_empty() {
+                parts.push(Field { kind: Kind::Bool, mutable });
+            }
+            fields.push((field, start..start + kinds.len()));
+        }
+        (fields, parts)
+    }
+
+    fn tag_and_format(&mut self, ty: Ground, case: ConstructorId) -> (usize, Format) {
+        let is_short = self.tag_kind(ty) == Kind::Byte;
+        match self.grounds.case(case).sort {
+            Sort::Declared { .. } | Sort::Tag(_) => {
+                let format = if is_short { Format::Short } else { Format::Specialised };
+                (self.grounds.position(ty, case), format)
+            }
+            Sort::Extension { .. } if let Some(numbers) = &self.source.extension_numbers => {
+                (1 + numbers[&case] as usize, Format::Extension)
+            }
+            Sort::Extension { .. } => {
+                let foreign_tags = usize::from(self.grounds.exposure != Exposure::None);
+                (foreign_tags + self.layouts.extensions.len(), Format::Extension)
+            }
+        }
     }
 }

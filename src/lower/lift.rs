@@ -40,9 +40,8 @@ fn add_parameters(program: &mut Program) {
         program.edit(id, |program, body| {
             body.each_let_mut(&mut |binding| {
                 if let Op::Closure(function, _) = binding.op {
-                    binding
-                        .args
-                        .insert_many(0, captures[function].iter().map(|&var| Atom::Var(var)));
+                    let supplied = captures[function].iter().map(|&var| Atom::Var(var));
+                    binding.args.insert_many(0, supplied);
                 }
             });
             let params: Vec<_> = captured.iter().map(|&var| program.copy_var(var)).collect();

@@ -7,6 +7,15 @@
 //! let swap (a, b) = (b, a)          let swap (a : int, b : float) : float * int =
 //! let _ = swap (1, 2.0)        =>     return (b, a)
 //! ```
+//!
+//! | Job | Files |
+//! | --- | --- |
+//! | Walk the program. A reader starts here | `expr`, `statements`, `call`, `matching/` |
+//! | Decide how values are stored, and build and read them | `layout`, `data`, `arrays`, `uniform`, `extensions` |
+//! | Expand primitives | `primitives`, `derive/`, `identity`, `bigarrays`, `weak` |
+//! | Call C | `foreign`, `stubs`, `c_arrays` |
+//! | Serve one feature each | `recursive_values`, `tail_mod_cons`, `wide_update`, `shared`, `phrases`, `watch` |
+//! | Rework the IR that the rest have made | `lift`, `pieces` |
 
 mod arrays;
 mod bigarrays;
@@ -144,6 +153,11 @@ fn jump(label: Label) -> End {
     End::Jump(label, smallvec![])
 }
 
+/// What a switch does with the values that have no arm. With no label, there are none.
+fn fall_back(otherwise: Option<Label>) -> ir::Block {
+    otherwise.map_or(End::Unreachable, jump).into()
+}
+
 impl Build for Lowerer<'_> {
     fn program(&mut self) -> &mut ir::Program {
         &mut self.program
@@ -179,16 +193,12 @@ impl Lowerer<'_> {
         });
     }
 
-    fn type_of(&self, variable: VariableId) -> specialise::Ground {
+    fn type_of(&self, variable: VariableId) -> Ground {
         self.source.variables[variable].ty
     }
 
     fn refuse(&mut self, error: Diagnostic) {
         self.error.get_or_insert(error);
-    }
-
-    fn is_library(&self, span: Span) -> bool {
-        self.sources.file(span.file).is_library
     }
 
     fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {

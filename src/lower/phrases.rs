@@ -9,10 +9,6 @@ use crate::specialise::Grounds;
 use smallvec::smallvec;
 
 impl Lowerer<'_> {
-    pub(super) fn is_phrase(&self) -> bool {
-        self.source.extension_numbers.is_some()
-    }
-
     pub(super) fn define_poller(&mut self) {
         let Some(&hook) = self.source.hooks.get("poll") else { return };
         let poller = self.declare("poll".into(), &[], &[]);

@@ -1,4 +1,11 @@
 //! Cuts very long code into functions, since LLVM's time grows faster than a function does.
+//!
+//! ```text
+//! let f () =                          let f () =
+//!   let a = .. in  (600 more)    =>     let a = piece () in
+//!   let b = .. a .. in  (600 more)      let b = piece/2 (a) in
+//!   b                                   b
+//! ```
 
 use crate::ir::*;
 use itertools::Itertools;
@@ -69,19 +76,9 @@ fn outline(program: &mut Program, owner: FunctionId, mut body: Block, results: V
     let values: FxHashMap<_, _> = args.iter().copied().zip(atoms(&params)).collect();
     body.substitute(&values);
     Renamer::default().rename(program, &mut body);
-    let Function { name, span, .. } = program.functions[owner].clone();
-    let (inline, role, kinds) = (Inline::Never, Role::User, program.var_kinds(&results));
-    let piece = Function {
-        name,
-        params,
-        results: kinds,
-        body,
-        inline,
-        role,
-        is_tail_mod_cons: false,
-        resumes_last: false,
-        span,
-    };
+    let Function { ref name, span, .. } = program.functions[owner];
+    let piece = Function::new(name.clone(), params, program.var_kinds(&results), span);
+    let piece = Function { body, inline: Inline::Never, role: Role::User, ..piece };
     let op = Op::Call(program.functions.push(piece));
     Statement::Let(Let { results, op, args: atoms(&args), span })
 }
@@ -109,19 +106,5 @@ fn runs(statements: Vec<Statement>, can_move: fn(&Statement) -> bool) -> Vec<Vec
 /// Whether control leaves a statement only by going on to the next, or by raising.
 fn can_move(statement: &Statement) -> bool {
     let Statement::Join(join) = statement else { return true };
-    let (mut labels, mut leaves) = (FxHashSet::from_iter([join.label]), false);
-    join.body.each_block(&mut |block| {
-        for statement in &block.statements {
-            if let Statement::Join(inner) = statement {
-                labels.insert(inner.label);
-            }
-        }
-        match &block.end {
-            End::Loop(repeat) => _ = labels.insert(repeat.label),
-            End::Jump(label, _) => leaves |= !labels.contains(label),
-            End::Return(_) => leaves = true,
-            End::Raise(..) | End::Switch(_) | End::Unreachable => {}
-        }
-    });
-    !leaves
+    join.body.ways_out().iter().all(|&way| way == Some(join.label))
 }

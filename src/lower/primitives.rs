@@ -2,7 +2,7 @@
 
 use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
-use crate::core::{Concurrency, External, OF_METHOD, TO_METHOD};
+use crate::core::{External, OF_METHOD, TO_METHOD};
 use crate::ir::{
     Access, Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, SiteKind, Slots,
 };
@@ -70,7 +70,7 @@ impl Lowerer<'_> {
             ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), &operands)[0],
             ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
             ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
-            ("%has_threads", [_]) => Atom::bool(self.program.concurrency != Concurrency::None),
+            ("%has_threads", [_]) => Atom::bool(self.program.has_threads()),
             ("%resumes_last", [_]) => self.value(Op::ResumesLast, &operands, Kind::Bool),
             ("%has_domains", [_]) => Atom::bool(self.has_domains()),
             ("%fence", [_]) => {

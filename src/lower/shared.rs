@@ -8,7 +8,7 @@
 //! ```
 
 use super::Lowerer;
-use super::layout::{CaseLayout, Storage};
+use super::layout::CaseLayout;
 use crate::core::{Concurrency, Expr, ExprKind};
 use crate::ir::{Atom, Atoms, Build, Kind, Kinds, Op, Shape, ShapeId};
 use crate::specialise::Ground;
@@ -76,7 +76,7 @@ impl<'a> Lowerer<'a> {
         };
         let (values, block) = (self.evaluate_all(&args[1..]), self.evaluate(record)[0]);
         let layout = self.case_layout(record.ty, *case);
-        let Storage::Block(shape) = layout.storage else { unreachable!("mutable data is boxed") };
+        let shape = layout.shape();
         let (ty, range) = layout.fields[*field].clone();
 
         let stored = self.load(shape, range.clone(), block);

@@ -18,11 +18,6 @@ use crate::specialise::{CALLBACK_HOOK, Ground, Grounds};
 const CALLBACK_ARITY: usize = 5;
 
 impl Lowerer<'_> {
-    /// Whether some stub may allocate, raise or call back.
-    pub(super) fn has_stubs(&self) -> bool {
-        self.source.hooks.contains_key(CALLBACK_HOOK)
-    }
-
     pub(super) fn call_stub(
         &mut self,
         external: &External,

@@ -10,7 +10,7 @@
 //! | A library type that has a view | A block under `FORWARD_TAG`, with the view's number last |
 
 use super::layout::{CaseLayout, Storage};
-use super::{Lowerer, jump};
+use super::{Lowerer, fall_back};
 use crate::core::{ConstructorId, Packing, Primitive};
 use crate::ir::contract::{DOUBLE_ARRAY_TAG, FORWARD_TAG, LAZY_TAG};
 use crate::ir::{Atom, Atoms, Block, Boxed, Build, Comparison, End, Field, Kind, Label};
@@ -85,22 +85,18 @@ impl Lowerer<'_> {
         let fields = (first..).zip(&types).map(|(place, &ty)| (ty, place..place + 1)).collect();
         let layout =
             |storage, marks| CaseLayout { case: id, fields, storage, marks, key: Some(key) };
-        let (marker, kind) = (
-            Field { kind: Kind::Pointer, mutable: false },
-            match case.packing {
-                _ if types.is_empty() => {
-                    return layout(
-                        Storage::Flat(smallvec![Atom::Constant(Kind::Pointer, key)], Vec::new()),
-                        Vec::new(),
-                    );
-                }
-                Packing::Unboxed | Packing::Transparent => {
-                    return layout(Storage::Flat(smallvec![UNIT], vec![0]), Vec::new());
-                }
-                Packing::Floats => Kind::Float,
-                Packing::Block | Packing::Suspension => Kind::Pointer,
-            },
-        );
+        if types.is_empty() {
+            let word = Atom::Constant(Kind::Pointer, key);
+            return layout(Storage::Flat(smallvec![word], Vec::new()), Vec::new());
+        }
+        let kind = match case.packing {
+            Packing::Unboxed | Packing::Transparent => {
+                return layout(Storage::Flat(smallvec![UNIT], vec![0]), Vec::new());
+            }
+            Packing::Floats => Kind::Float,
+            Packing::Block | Packing::Suspension => Kind::Pointer,
+        };
+        let marker = Field { kind: Kind::Pointer, mutable: false };
         let mut parts: Vec<_> =
             case.is_mutable.iter().map(|&mutable| Field { kind, mutable }).collect();
         let mut marks = Vec::new();
@@ -108,7 +104,7 @@ impl Lowerer<'_> {
             tag = DOUBLE_ARRAY_TAG;
         } else if case.packing == Packing::Suspension {
             tag = LAZY_TAG;
-        } else if first == 1 {
+        } else if case.hash().is_some() {
             marks.push((0, Atom::Constant(Kind::Pointer, key)));
             parts.insert(0, marker);
         } else if let Some(number) = self.view_number(id) {
@@ -126,7 +122,7 @@ impl Lowerer<'_> {
         arms: Vec<(Rc<CaseLayout>, Block)>,
         otherwise: Option<Label>,
     ) -> End {
-        let other = || Block::from(otherwise.map_or(End::Unreachable, jump));
+        let other = || fall_back(otherwise);
         let sort = self.grounds.case(arms[0].0.case).sort.clone();
         let (mut constants, mut blocks) = (Vec::new(), Vec::new());
         for (layout, block) in arms {

@@ -44,7 +44,7 @@ impl Watches {
 
 impl Lowerer<'_> {
     fn is_watching(&self) -> bool {
-        self.options.watches && !self.is_library(self.cursor.span)
+        self.options.watches && !self.sources.is_library(self.cursor.span)
     }
 
     /// Shows `value` under the variable's name from here to the end of the block. To show a

@@ -20,12 +20,12 @@ impl Lowerer<'_> {
         let externals = &self.program.externals;
         self.program.observes_deaths |= externals.iter().any(|it| OBSERVERS.contains(&&*it.symbol));
         // A custom block may have a finaliser, and another phrase may add one.
-        self.program.observes_deaths |= self.has_stubs() || self.is_phrase();
+        self.program.observes_deaths |= self.source.has_stubs() || self.source.is_phrase();
     }
 
     pub(super) fn keep_alive(&mut self, statement: &Statement) {
         // The toplevel's table keeps what a phrase defines.
-        if !self.program.observes_deaths || self.is_phrase() {
+        if !self.program.observes_deaths || self.source.is_phrase() {
             return;
         }
         for variable in statement.bindings().iter().flat_map(|it| it.pattern.variables()) {

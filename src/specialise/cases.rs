@@ -48,6 +48,10 @@ impl Case {
         self.is_mutable.len()
     }
 
+    pub fn has_mutable_field(&self) -> bool {
+        self.is_mutable.contains(&true)
+    }
+
     pub fn is_tuple(&self) -> bool {
         self.name == TUPLE
     }

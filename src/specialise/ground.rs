@@ -161,6 +161,12 @@ impl Grounds {
         self.forms[ground.index()].1 || self.has_uniform_identity && self.is_uniform(ground)
     }
 
+    /// Whether a tuple, record or variant can do without a block, if it is small enough.
+    pub fn can_be_flat(&mut self, ground: Ground) -> bool {
+        let is_mutable = self.cases_of(ground).iter().any(|&it| self.cases[it].has_mutable_field());
+        !(is_mutable || self.is_recursive(ground) || self.has_identity(ground))
+    }
+
     /// Whether the values of a type that has blocks must not stand in a word, or be shared.
     pub fn needs_own_blocks(&mut self, ground: Ground) -> bool {
         self.has_identity(ground)

@@ -20,6 +20,7 @@ mod cases;
 mod classes;
 mod ground;
 mod instances;
+mod plan;
 mod primitives;
 
 pub use cases::{Case, Sort};
@@ -32,7 +33,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Name, Sources};
 use index_vec::IndexVec;
 use indexmap::IndexMap;
-use instances::Plan;
+use plan::Plan;
 use rustc_hash::FxHashMap;
 
 /// The library's function that serves every call from C. Only a program with stubs has it.
@@ -68,6 +69,18 @@ pub struct UniformView {
     pub function: VariableId,
 }
 
+impl Program {
+    /// Whether some stub may allocate, raise or call back.
+    pub fn has_stubs(&self) -> bool {
+        self.hooks.contains_key(CALLBACK_HOOK)
+    }
+
+    /// Whether it is only a phrase of the toplevel.
+    pub fn is_phrase(&self) -> bool {
+        self.extension_numbers.is_some()
+    }
+}
+
 impl core::Names for Program {
     fn variables(&self) -> &IndexVec<VariableId, Variable> {
         &self.variables
@@ -99,8 +112,7 @@ pub fn specialise(
 ) -> Result<Program, Diagnostic> {
     let mut plan = if is_uniform { Plan::uniform() } else { Plan::default() };
     loop {
-        let (mut program, report) =
-            instances::instantiate(source, sources, &plan, is_uniform, None)?;
+        let (mut program, report) = instances::instantiate(source, sources, &plan, None)?;
         let mut graph = classes::Graph::new(&mut program, is_uniform);
         if !plan.improve(report, &graph.findings()) {
             graph.settle(&mut program);
@@ -116,7 +128,7 @@ pub fn specialise_phrase(
     phrase: Phrase,
 ) -> Result<Program, Diagnostic> {
     let plan = Plan::for_phrase();
-    let (mut program, _) = instances::instantiate(source, sources, &plan, true, Some(phrase))?;
+    let (mut program, _) = instances::instantiate(source, sources, &plan, Some(phrase))?;
     classes::Graph::new(&mut program, true).settle(&mut program);
     Ok(program)
 }

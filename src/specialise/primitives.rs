@@ -2,6 +2,9 @@
 
 use crate::core::{Expr, ExprKind, Viewer};
 
+/// Offers flow classes a value that `as` bound, and the same value rebuilt at another type.
+pub const RETYPE: &str = "%retype";
+
 /// Our name for a primitive of which OCaml has several.
 pub fn our_name(symbol: &str) -> &str {
     match symbol {

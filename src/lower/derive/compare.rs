@@ -172,14 +172,16 @@ impl Lowerer<'_> {
             let is_shared = self.has_same_bits(left, right);
             self.exit_if(is_shared, |_| give(relation.same()));
         }
-        if ty == Grounds::EXTENSIBLE && self.is_phrase() {
+        if ty == Grounds::EXTENSIBLE && self.source.is_phrase() {
             let [left, right] = [left, right].map(|side| self.extension_as_block(side[0]));
             return give(self.relate(relation, Grounds::UNIFORM, &[left], &[right]));
         }
-        for side in [left, right].iter().filter(|_| ty == Grounds::EXTENSIBLE) {
-            self.exit_if_foreign(side[0], |this, _| {
-                give(this.relate(relation, Grounds::UNIFORM, left, right))
-            });
+        if ty == Grounds::EXTENSIBLE {
+            for side in [left, right] {
+                self.exit_if_foreign(side[0], |this, _| {
+                    give(this.relate(relation, Grounds::UNIFORM, left, right))
+                });
+            }
         }
         if let Some(view) = self.view(Viewer::Compare, ty) {
             let [(seen, left), (_, right)] =
@@ -237,12 +239,8 @@ impl Lowerer<'_> {
             let mut position = 0;
             this.each_case(ty, value, |_, case| {
                 position += 1;
-                End::Jump(
-                    done,
-                    smallvec![Atom::int(
-                        position + if case.fields.is_empty() { 0 } else { cases.len() as i64 }
-                    )],
-                )
+                let after_constants = if case.fields.is_empty() { 0 } else { cases.len() as i64 };
+                End::Jump(done, smallvec![Atom::int(after_constants + position)])
             })
         })[0]
     }

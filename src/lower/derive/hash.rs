@@ -164,19 +164,17 @@ impl Lowerer<'_> {
                 self.each_case(ty, value, |this, case| {
                     let fields = if this.is_float_record(case) { &[][..] } else { &case.fields };
                     // OCaml stores a tag before its argument.
-                    let state = match this.grounds.case(case.case).hash() {
+                    let mut state = match this.grounds.case(case.case).hash() {
                         Some(tag) if !fields.is_empty() => {
                             this.hash_level(Grounds::INT, state, depth, &[Atom::int(tag.into())])
                         }
                         _ => state.into(),
                     };
-                    End::Return(fields.iter().enumerate().fold(
-                        state,
-                        |state: Atoms, (field, (field_type, _))| {
-                            let part = this.project(case, value, field);
-                            this.hash_level(*field_type, &state, depth, &part)
-                        },
-                    ))
+                    for (field, &(field_type, _)) in fields.iter().enumerate() {
+                        let part = this.project(case, value, field);
+                        state = this.hash_level(field_type, &state, depth, &part);
+                    }
+                    End::Return(state)
                 })
             }
             _ => End::Return(state.into()),

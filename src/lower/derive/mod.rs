@@ -1,4 +1,12 @@
 //! Functions that the compiler writes for a type.
+//!
+//! A specialised value carries no description of itself, so `=`, `compare` and `hash` cannot be one
+//! function for all types. Each is declared when a use first asks for it, and written at the end.
+//! That may ask for more.
+//!
+//! ```text
+//! (p : int * string) = q      =>      let equal (a, s, b, t) = if a <> b then false else equal/2 (s, t)
+//! ```
 
 mod compare;
 mod describe;
@@ -94,6 +102,7 @@ impl Lowerer<'_> {
     }
 
     fn signature(&mut self, derived: Derived) -> (&'static str, Vec<Kind>, Kinds) {
+        let on_object = |name, result| (name, vec![Kind::Pointer], smallvec![result]);
         let mut after = |first: &[Kind], types: &[Ground]| [first, &self.flatten(types).0].concat();
         match derived {
             Derived::Relate(Relation::Equal, ty) => {
@@ -106,19 +115,11 @@ impl Lowerer<'_> {
                 after(&[&hash::STATE[..], &[Kind::Int]].concat(), &[ty]),
                 hash::STATE[..].into(),
             ),
-            Derived::ExceptionText => {
-                ("exception_text", vec![Kind::Pointer], smallvec![Kind::Pointer])
-            }
-            Derived::ExceptionName => {
-                ("exception_name", vec![Kind::Pointer], smallvec![Kind::Pointer])
-            }
-            Derived::ExceptionSlot => {
-                ("exception_slot", vec![Kind::Pointer], smallvec![Kind::Pointer])
-            }
-            Derived::ExceptionArity => {
-                ("exception_arity", vec![Kind::Pointer], smallvec![Kind::Int])
-            }
-            Derived::Copy(_) => ("copy", vec![Kind::Pointer], smallvec![Kind::Pointer]),
+            Derived::ExceptionText => on_object("exception_text", Kind::Pointer),
+            Derived::ExceptionName => on_object("exception_name", Kind::Pointer),
+            Derived::ExceptionSlot => on_object("exception_slot", Kind::Pointer),
+            Derived::ExceptionArity => on_object("exception_arity", Kind::Int),
+            Derived::Copy(_) => on_object("copy", Kind::Pointer),
             Derived::Fill(element) => {
                 let value = &self.program.elements[element].kinds;
                 ("fill", [&[Kind::Pointer, Kind::Int], &value[..]].concat(), smallvec![])

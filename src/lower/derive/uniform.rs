@@ -33,7 +33,7 @@ impl Lowerer<'_> {
         let has_int = self.arithmetic(Arithmetic::Or, left_is_int, right_is_int);
         self.exit_if(has_int, |this| {
             // Only a stub makes a custom block that can be compared with an int.
-            if this.has_stubs() {
+            if this.source.has_stubs() {
                 let is_mixed = this.compare(Comparison::NotEqual, left_is_int, right_is_int);
                 this.join(&[], |this, next| {
                     let are_ints = this.not(is_mixed);
@@ -92,7 +92,7 @@ impl Lowerer<'_> {
     fn relate_custom(&mut self, relation: Relation, [left, right]: [Atom; 2]) -> End {
         let symbol = "mlc_value_compare_custom";
         let args = [left, right, Atom::int((relation == Relation::Total).into())];
-        let order = match self.has_stubs() {
+        let order = match self.source.has_stubs() {
             true => self.call_raising_stub(symbol, &args, &[Kind::Int])[0],
             false => self.call_runtime(symbol, Purity::Impure, &args, &[Kind::Int])[0],
         };

@@ -58,13 +58,11 @@ impl<'a> Lowerer<'a> {
                 if self.grounds.case(case).siblings() == Some(1) =>
             {
                 let layout = self.case_layout(pattern.ty, case);
-                for (field, part) in parts
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, part)| !matches!(part.kind, PatternKind::Any))
-                {
-                    let value = self.project(&layout, &value, field);
-                    self.bind_pattern(part, value, span);
+                for (field, part) in parts.iter().enumerate() {
+                    if !matches!(part.kind, PatternKind::Any) {
+                        let value = self.project(&layout, &value, field);
+                        self.bind_pattern(part, value, span);
+                    }
                 }
             }
             _ => {
@@ -87,12 +85,10 @@ impl<'a> Lowerer<'a> {
         unmatched: impl FnOnce(&mut Self) -> End,
     ) -> End {
         let value = Rc::new(value);
-        let rows = cases
-            .iter()
-            .map(|it| {
-                Row::new(value.clone(), &it.pattern, self.program.new_label(), it.guard.as_ref())
-            })
-            .collect_vec();
+        let new_row = |case: &'a Case| {
+            Row::new(value.clone(), &case.pattern, self.program.new_label(), case.guard.as_ref())
+        };
+        let rows = cases.iter().map(new_row).collect_vec();
         let arms = rows.iter().map(|row| row.arm.clone()).collect_vec();
         let mut budget = FREE_COPIES + COPIES_PER_ARM * rows.len();
         let mut block = self.block(|this| {

@@ -5,7 +5,7 @@ use crate::core::Constant;
 use crate::ir::{Atom, Block, Build, Comparison, End, Label};
 use crate::lower::derive::Relation;
 use crate::lower::layout::CaseLayout;
-use crate::lower::{Lowerer, jump};
+use crate::lower::{Lowerer, fall_back, jump};
 use crate::specialise::{Ground, Grounds};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -14,8 +14,7 @@ use std::rc::Rc;
 type StringArm = (Rc<[u8]>, Block);
 
 fn switch(on: Atom, cases: Vec<(i64, Block)>, otherwise: Option<Label>) -> End {
-    let default = otherwise.map_or(End::Unreachable, jump).into();
-    End::switch(on, cases, default)
+    End::switch(on, cases, fall_back(otherwise))
 }
 
 impl Lowerer<'_> {
@@ -57,7 +56,7 @@ impl Lowerer<'_> {
                 let length = self.length_of(Grounds::STRING, value[0]);
                 self.switch_strings(value[0], strings, otherwise, length, |it| it.len() as i64)
             }
-            _ => otherwise.map_or(End::Unreachable, jump),
+            _ => fall_back(otherwise).end,
         }
     }
 

@@ -8,8 +8,7 @@
 
 use super::Graph;
 use crate::core::*;
-use crate::specialise::instances::RETYPE;
-use crate::specialise::primitives::{our_name, tie_operands};
+use crate::specialise::primitives::{RETYPE, our_name, tie_operands};
 use crate::specialise::{Form, Ground, Grounds, Part};
 use std::rc::Rc;
 

@@ -12,7 +12,7 @@
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::{Constant, Expr, ExprKind, Packing, Viewer};
 use crate::specialise::primitives::viewer_of;
-use crate::specialise::{CALLBACK_HOOK, Exposure, Form, Ground, Grounds, Part, Program};
+use crate::specialise::{Exposure, Form, Ground, Grounds, Part, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An array that is filled with one value keeps its elements flat up to this many words.
@@ -107,34 +107,31 @@ impl Graph {
         !is_short && self.flat_words(element, widest + 1) > widest
     }
 
-    /// About how many words a value takes if it has no block, looking no deeper than `depth`.
+    /// About how many words a value takes if it has no block, looking no deeper than `depth`. The
+    /// true layout cannot be asked for, since it depends on the demands.
     fn flat_words(&mut self, ground: Ground, depth: usize) -> usize {
         if depth == 0 || !self.may_lack_identity(ground) {
             return usize::from(ground != Grounds::UNIT);
         }
         let cases = self.types.cases_of(ground);
-        let words = |&case| -> usize {
-            self.types
-                .fields(ground, case)
-                .into_iter()
-                .map(|it| self.flat_words(it, depth - 1))
-                .sum()
+        let words_of_case = |&case| -> usize {
+            let fields = self.types.fields(ground, case).into_iter();
+            fields.map(|field| self.flat_words(field, depth - 1)).sum()
         };
-        cases.iter().map(words).max().unwrap_or(1) + usize::from(cases.len() > 1)
+        cases.iter().map(words_of_case).max().unwrap_or(1) + usize::from(cases.len() > 1)
     }
 
     /// Whether the values of a type may be flat, or be closures that are made anew.
     fn may_lack_identity(&mut self, ground: Ground) -> bool {
-        let cases = self.types.cases_of(ground);
-        let is_mutable = cases.iter().any(|&it| self.types.case(it).is_mutable.contains(&true));
         matches!(self.types.form(ground), Form::Arrow(..) | Form::Tuple(_) | Form::Data(_))
-            && !(is_mutable || self.types.is_scalar(ground) || self.types.is_recursive(ground))
+            && !self.types.is_scalar(ground)
+            && self.types.can_be_flat(ground)
     }
 
     pub(super) fn meet_demands(&mut self, program: &Program) {
         // A stub may make or read any exception. So may another phrase, and it may use `==` too.
-        let is_phrase = program.extension_numbers.is_some();
-        let is_exposed = is_phrase || program.hooks.contains_key(CALLBACK_HOOK);
+        let is_phrase = program.is_phrase();
+        let is_exposed = is_phrase || program.has_stubs();
         self.demands.casts_extensions |= is_exposed;
         self.demands.takes_extensions_apart |= is_exposed;
         self.types.has_uniform_identity |= is_phrase;

@@ -7,8 +7,7 @@ use super::choices::tested_class;
 use super::methods::Side;
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::*;
-use crate::specialise::instances::RETYPE;
-use crate::specialise::primitives::{our_name, tie_operands};
+use crate::specialise::primitives::{RETYPE, our_name, tie_operands};
 use crate::specialise::{Form, Grounds, Part};
 
 impl Graph {

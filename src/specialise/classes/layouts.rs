@@ -1,5 +1,10 @@
 //! The ground type of each class. Most keep the type of their places. One that is uniform, has an
-//! identity or holds such a class gets a type of its own.
+//! identity or holds such a class is *slowed*, and gets a type of its own.
+//!
+//! ```text
+//! let p = ([1.5], 0) and q = ([2.5], 0)            p : uniform * int
+//! let b = Box (fst p)                        =>    q : float list * int
+//! ```
 
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::Packing;
@@ -117,10 +122,9 @@ impl Graph {
 
     /// The arguments of a type, as the fields of its `layout` have them. Listings show these.
     fn arguments_as_stored(&self, ground: Ground, layout: Ground) -> Rc<[Ground]> {
-        let fields: Vec<_> =
-            self.types.contents(ground).into_iter().zip(self.types.contents(layout)).collect();
+        let (declared, kept) = (self.types.contents(ground), self.types.contents(layout));
         let stored = |argument| {
-            fields.iter().find(|field| field.0 == argument).map_or(argument, |field| field.1)
+            declared.iter().position(|&it| it == argument).map_or(argument, |field| kept[field])
         };
         self.types.arguments(ground).into_iter().map(stored).collect()
     }

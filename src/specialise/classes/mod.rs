@@ -14,9 +14,15 @@
 //! Two functions or two tuples that meet stay specialised, but for the parts in which they differ.
 //! A number or an enumeration has no class, and is converted where it meets a uniform value.
 //!
-//! `flow` makes the classes, `choices` picks the library's code for them, `demands` finds those that need an identity, `layouts` gives each a
-//! ground type of its own where it needs one, and `casts` writes the conversions. In between, the
-//! type of each node of the program is its class.
+//! | Step | File |
+//! | --- | --- |
+//! | Make and merge the classes | `flow`, with `tags` and `methods` for those two kinds of value |
+//! | Pick the library's code for them | `choices` |
+//! | Find those that need an identity | `demands` |
+//! | Give each a ground type of its own, if it needs one | `layouts` |
+//! | Write the conversions | `casts` |
+//!
+//! From the first step until the last, the type of each node of the program is its class.
 
 mod casts;
 mod causes;
@@ -29,6 +35,7 @@ mod tags;
 
 pub use causes::UniformVariable;
 
+use super::plan::Findings;
 use super::{Form, Ground, Grounds, Part, Program};
 use crate::core::{Type, VariableId};
 use demands::Demands;
@@ -62,13 +69,6 @@ pub struct Graph {
     causes: causes::Causes,
     demands: Demands,
     layouts: layouts::Layouts,
-}
-
-/// What a second attempt at instances could use.
-pub struct Findings {
-    /// Whether some part of a variable's value has lost the layout of its type.
-    pub is_slowed: IndexVec<VariableId, bool>,
-    pub inspects_uniform_values: bool,
 }
 
 /// The first nodes stand for the ground types with the same numbers. All the places of a scalar
@@ -210,6 +210,7 @@ impl Graph {
         }
     }
 
+    /// The class with fewer children joins the other, and the children that both have merge in turn.
     fn merge(&mut self, left: Class, right: Class) {
         let mut pending = vec![(left, right)];
         while let Some((left, right)) = pending.pop() {

@@ -70,9 +70,18 @@ impl Instantiator<'_> {
     }
 
     pub(super) fn primitive(&mut self, symbol: &str, arguments: Vec<Expr>, result: Ground) -> Expr {
+        let external = External::primitive(symbol, arguments.len(), self.span);
+        self.apply_external(external, arguments, result)
+    }
+
+    pub(super) fn apply_external(
+        &mut self,
+        external: External,
+        arguments: Vec<Expr>,
+        result: Ground,
+    ) -> Expr {
         let types: Vec<_> = arguments.iter().map(|it| it.ty).collect();
         let ty = self.grounds.arrows(&types, result);
-        let external = External::primitive(symbol, arguments.len(), self.span);
         let function = self.node(ExprKind::External(Rc::new(external)), ty);
         self.apply(function, arguments, result)
     }

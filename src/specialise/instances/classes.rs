@@ -12,10 +12,10 @@
 //! This follows the calls of `Mlc_object` that a class has become. If some parent is known only at
 //! run time, or the copies grow too large, the next attempt leaves all those calls as they are.
 
-use super::Instantiator;
-use super::builders::{Builder, Layout, Method};
 use super::definitions::{DefinitionId, Kind};
+use super::members::{Builder, Layout, Method};
 use super::scope::{FrameId, Meaning};
+use super::{Instantiator, Usage};
 use crate::core::*;
 use crate::source::Name;
 use crate::specialise::{Form, Ground, Grounds};
@@ -36,7 +36,6 @@ pub struct Classes<'a> {
     defined: FxHashMap<VariableId, (Source<'a>, DefinitionId)>,
     /// The classes that something besides `inherit` has mentioned.
     wanted: FxHashSet<VariableId>,
-    is_only_looking: bool,
     layouts: IndexVec<LayoutId, Layout<'a>>,
     nodes: usize,
 }
@@ -109,8 +108,7 @@ impl<'a> Instantiator<'a> {
 
     /// Notes a mention of a variable, which may hold a class.
     pub(super) fn want_class(&mut self, variable: VariableId) {
-        if !self.classes.is_only_looking
-            && self.variables[variable].name.starts_with(CLASS_PREFIX)
+        if self.variables[variable].name.starts_with(CLASS_PREFIX)
             && self.classes.wanted.insert(variable)
             && let Some(&(_, id)) = self.classes.defined.get(&variable)
         {
@@ -136,16 +134,16 @@ impl<'a> Instantiator<'a> {
 
     fn call_hook(&mut self, name: &str, arguments: Vec<Expr>) -> Expr {
         let ty = self.ground(self.source.variables[self.source.hooks[name]].ty);
-        let (hook, result) =
-            (self.hook_instance(name), self.grounds.split_arrows(ty, arguments.len()).1);
+        let (hook, result) = (
+            self.hook_instance(name, Usage::Value),
+            self.grounds.split_arrows(ty, arguments.len()).1,
+        );
         let function = self.node(ExprKind::Variable(hook), ty);
         self.apply(function, arguments, result)
     }
 
     fn class_in(&mut self, class: &'a Expr) -> Option<VariableId> {
-        self.classes.is_only_looking = true;
-        let value = self.expr(class);
-        self.classes.is_only_looking = false;
+        let value = self.expr_for(class, Usage::Class);
         if let ExprKind::Variable(class) = value.kind { Some(class) } else { None }
     }
 

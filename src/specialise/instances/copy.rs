@@ -1,8 +1,8 @@
 //! Copies an expression or a pattern, giving it ground types and new variables.
 
-use super::Instantiator;
 use super::modules::ConstructorValue;
 use super::scope::Meaning;
+use super::{Instantiator, Usage};
 use crate::core::*;
 use crate::specialise::primitives::layout_test;
 use crate::specialise::{Form, Ground, Grounds, our_name};
@@ -10,8 +10,13 @@ use std::rc::Rc;
 
 impl<'a> Instantiator<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Expr {
+        self.expr_for(expr, Usage::Value)
+    }
+
+    /// The `usage` matters only if the expression is a name.
+    pub(super) fn expr_for(&mut self, expr: &'a Expr, usage: Usage) -> Expr {
         let ty = self.ground(expr.ty);
-        self.at(expr.span, |this| this.expr_at(expr, ty))
+        self.at(expr.span, |this| this.expr_at(expr, ty, usage))
     }
 
     fn boxed(&mut self, expr: &'a Expr) -> Box<Expr> {
@@ -22,16 +27,16 @@ impl<'a> Instantiator<'a> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 
-    pub(super) fn expr_at(&mut self, expr: &'a Expr, ty: Ground) -> Expr {
+    pub(super) fn expr_at(&mut self, expr: &'a Expr, ty: Ground, usage: Usage) -> Expr {
         let kind = match &expr.kind {
             ExprKind::Constant(constant) => {
                 let own = self.constant_type(constant, ty);
                 return self.node(ExprKind::Constant(constant.clone()), own);
             }
-            &ExprKind::Variable(variable) => return self.mention(self.frame, variable, ty),
+            &ExprKind::Variable(variable) => return self.mention(self.frame, variable, ty, usage),
             ExprKind::Member(path, name) => {
                 let module = self.find_module(self.frame, path);
-                return self.value_member(&module, name, ty);
+                return self.value_member(&module, name, ty, usage);
             }
             ExprKind::External(external) => return self.external(external, ty, Vec::new(), ty),
             ExprKind::Block(statements, result) => {
@@ -57,11 +62,7 @@ impl<'a> Instantiator<'a> {
                     let declared = self.ground(function.ty);
                     return self.external(external, declared, arguments, ty);
                 }
-                self.is_callee =
-                    matches!(function.kind, ExprKind::Variable(_) | ExprKind::Member(..));
-                let function = self.boxed(function);
-                self.is_callee = false;
-                ExprKind::Apply(function, arguments)
+                ExprKind::Apply(Box::new(self.expr_for(function, Usage::Call)), arguments)
             }
             ExprKind::Match(matching) => ExprKind::Match(Box::new(Match {
                 scrutinee: self.expr(&matching.scrutinee),
@@ -207,42 +208,55 @@ impl<'a> Instantiator<'a> {
         result: Ground,
     ) -> Expr {
         self.concurrency = self.concurrency.max(Concurrency::started_by(&external.symbol));
-        let (parameters, own_result) = self.grounds.split_arrows(ty, external.arity);
         let function = if arguments.len() < external.arity {
+            let (parameters, _) = self.grounds.split_arrows(ty, external.arity);
             let variables = self.temporaries(&parameters);
             let operands = self.variable_all(&variables);
-            let body = self.external(external, ty, operands, own_result);
+            let body = self.saturated_external(external, ty, operands);
             self.function(&variables, body, Inline::Always)
         } else {
-            let mut operands: Vec<_> = arguments.drain(..external.arity).collect();
-            self.note_comparison(&external.symbol, &parameters);
-            match (our_name(&external.symbol), external.arity) {
-                ("%identity", 1) => {
-                    self.casts_to_unit |= self.span == self.user_span
-                        && self.grounds.hides_in_unit(parameters[0], own_result);
-                    self.casts_blocks |=
-                        !self.grounds.is_scalar(own_result) && self.span == self.user_span;
-                    self.cast(operands.remove(0), own_result)
-                }
-                (TO_METHOD | OF_METHOD, 2) if !self.wraps_method(&operands[0]) => {
-                    self.cast(operands.remove(1), own_result)
-                }
-                ("%apply", 2) => self.apply(operands.remove(0), operands, own_result),
-                ("%revapply", 2) => self.apply(operands.remove(1), operands, own_result),
-                (_, 0) => self.node(ExprKind::External(external.clone()), ty),
-                (symbol, _) => self
-                    .on_any_block(symbol, &parameters, &mut operands, own_result)
-                    .unwrap_or_else(|| {
-                        let ty = match symbol.starts_with("%array_") {
-                            true => self.as_array_primitive(&parameters, own_result),
-                            false => self.type_in_c(external, ty),
-                        };
-                        let function = self.node(ExprKind::External(external.clone()), ty);
-                        self.apply(function, operands, own_result)
-                    }),
-            }
+            let operands = arguments.drain(..external.arity).collect();
+            self.saturated_external(external, ty, operands)
         };
         if arguments.is_empty() { function } else { self.apply(function, arguments, result) }
+    }
+
+    /// The same, with exactly its arguments. A primitive that only passes them on disappears here.
+    fn saturated_external(
+        &mut self,
+        external: &Rc<External>,
+        ty: Ground,
+        mut operands: Vec<Expr>,
+    ) -> Expr {
+        let (parameters, result) = self.grounds.split_arrows(ty, external.arity);
+        self.note_comparison(&external.symbol, &parameters);
+        match (our_name(&external.symbol), external.arity) {
+            ("%identity", 1) => {
+                if self.is_in_user_code() {
+                    self.casts_to_unit |= self.grounds.hides_in_unit(parameters[0], result);
+                    self.casts_blocks |= !self.grounds.is_scalar(result);
+                }
+                self.cast(operands.remove(0), result)
+            }
+            (TO_METHOD | OF_METHOD, 2) if !self.wraps_method(&operands[0]) => {
+                self.cast(operands.remove(1), result)
+            }
+            ("%apply", 2) => self.apply(operands.remove(0), operands, result),
+            ("%revapply", 2) => self.apply(operands.remove(1), operands, result),
+            (_, 0) => self.node(ExprKind::External(external.clone()), ty),
+            (symbol, _) => {
+                if let Some(access) = self.on_any_block(symbol, &parameters, &mut operands, result)
+                {
+                    return access;
+                }
+                let ty = match symbol.starts_with("%array_") {
+                    true => self.as_array_primitive(&parameters, result),
+                    false => self.type_in_c(external, ty),
+                };
+                let function = self.node(ExprKind::External(external.clone()), ty);
+                self.apply(function, operands, result)
+            }
+        }
     }
 
     /// Whether a table holds each method in a block that only its label's calls open.

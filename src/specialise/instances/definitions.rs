@@ -14,9 +14,10 @@
 
 use super::recursive_modules::StandIns;
 use super::scope::{FrameId, Meaning};
-use super::{Instantiator, Origins};
+use super::{Instantiator, Usage};
 use crate::core::{Binding, Expr, ExprKind, Inline, Origin, Statement, Type, VariableId};
 use crate::source::Span;
+use crate::specialise::plan::Origins;
 use crate::specialise::{Ground, Grounds};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -93,7 +94,7 @@ struct Request {
 pub struct Instance {
     definition: DefinitionId,
     values: Rc<[Ground]>,
-    /// Tells apart the instances that a [`super::Plan`] keeps from being shared.
+    /// Tells apart the instances that a plan keeps from being shared.
     copy: u32,
 }
 
@@ -260,22 +261,36 @@ impl<'a> Instantiator<'a> {
     }
 
     /// A mention, at the type `ty`, of a variable that is in scope in `frame`.
-    pub(super) fn mention(&mut self, frame: FrameId, variable: VariableId, ty: Ground) -> Expr {
+    pub(super) fn mention(
+        &mut self,
+        frame: FrameId,
+        variable: VariableId,
+        ty: Ground,
+        usage: Usage,
+    ) -> Expr {
         let found = self.frames.find(frame, |it| it.values.get(&variable).copied());
         let name = &self.source.variables[variable].name;
         let (home, meaning) = found.unwrap_or_else(|| panic!("`{name}` is not in scope"));
         let instance = match meaning {
-            Meaning::Variable(copy) => return self.mention_variable(copy, ty),
-            Meaning::Alias(value) => return self.in_frame(home, |this| this.expr_at(value, ty)),
+            Meaning::Variable(copy) => {
+                if usage != Usage::Class {
+                    self.want_class(copy);
+                }
+                return self.mention_variable(copy, ty);
+            }
+            Meaning::Alias(value) => {
+                return self.in_frame(home, |this| this.expr_at(value, ty, usage));
+            }
             Meaning::Place(_, offset) => return self.int(offset),
             Meaning::Stored(place) => return self.import(place, ty),
             Meaning::Copied(id, index) => {
                 let binding = &self.copied(id).bindings[index];
-                if let Some(stored) = self.recall_function((home, binding), ty) {
+                let is_kept = self.is_kept_between_phrases(binding, usage);
+                if is_kept && let Some(stored) = self.recall_function(home, binding, ty) {
                     return stored;
                 }
-                let copy = self.request_copy(id, index, frame, ty);
-                if self.phrase.is_some() && !self.is_copied_again(binding) {
+                let copy = self.request_copy(id, index, frame, ty, usage);
+                if is_kept {
                     self.export(home, variable, copy);
                 }
                 copy
@@ -294,6 +309,7 @@ impl<'a> Instantiator<'a> {
         index: usize,
         frame: FrameId,
         ty: Ground,
+        usage: Usage,
     ) -> VariableId {
         let home = self.definitions.all[id].frame;
         let binding = &self.copied(id).bindings[index];
@@ -302,17 +318,16 @@ impl<'a> Instantiator<'a> {
         let caller = just_inside.and_then(|it| self.frames[it].instance.clone());
         let copy = match caller.filter(|caller| caller.definition == id) {
             Some(caller) => {
-                let is_larger = |value| {
-                    !caller.values.contains(&value)
-                        && caller.values.iter().any(|&it| self.grounds.is_inside(it, value))
-                };
-                values
-                    .iter_mut()
-                    .filter(|it| is_larger(**it))
-                    .for_each(|it| *it = Grounds::UNIFORM);
+                for value in &mut values {
+                    let holds = |&part: &Ground| self.grounds.is_inside(part, *value);
+                    if !caller.values.contains(value) && caller.values.iter().any(holds) {
+                        *value = Grounds::UNIFORM;
+                    }
+                }
                 caller.copy
             }
-            None => self.copy_number(binding),
+            None if usage == Usage::Call => self.copy_number(binding),
+            None => 0,
         };
         let mut instance = Instance { definition: id, values: values.into(), copy };
         if self.definitions.is_over_budget()
@@ -327,7 +342,7 @@ impl<'a> Instantiator<'a> {
         }
         let source = binding.variable().expect("only a plain variable is copied");
         let variable = self.new_variable(self.source.variables[source].name.clone(), ty);
-        if !binding.generics.is_empty() || self.sources.file(binding.span.file).is_library {
+        if !binding.generics.is_empty() || self.sources.is_library(binding.span) {
             self.definitions.origins.push((variable, binding));
         }
         let site = self.user_span;
@@ -339,12 +354,12 @@ impl<'a> Instantiator<'a> {
         variable
     }
 
-    /// Zero for the shared instance, or a new number if this mention is to have its own.
+    /// Zero for the shared instance, or a new number if this call is to have its own.
     fn copy_number(&mut self, binding: &Binding) -> u32 {
         // The library marks the large functions that work on uniform values in any case.
         let is_single = binding.generics.is_empty()
             && matches!(&binding.value.kind, ExprKind::Function(it) if it.inline == Inline::Never);
-        if !self.is_callee || is_single || !self.plan.is_unshared(binding) {
+        if is_single || !self.plan.is_unshared(binding) {
             return 0;
         }
         let size = binding.value.size();

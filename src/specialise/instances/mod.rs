@@ -16,10 +16,10 @@
 
 mod any_block;
 mod build;
-mod builders;
 mod classes;
 mod copy;
 mod definitions;
+mod members;
 mod modules;
 mod packages;
 mod packed_extensions;
@@ -32,16 +32,15 @@ mod types;
 mod views;
 
 pub use phrases::{History, Phrase};
-pub use retype::RETYPE;
 
-use super::classes::Findings;
+use super::plan::{Plan, Report};
 use super::{CALLBACK_HOOK, Ground, Grounds, Program};
 use crate::core::{self, Statement, Variable, VariableId};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources, Span};
 use index_vec::IndexVec;
 use phrases::{Age, Progress};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use scope::{FrameId, Frames};
 
 /// The hooks that every program needs.
@@ -50,85 +49,20 @@ const ENDINGS: [&str; 2] = ["finish", "uncaught"];
 const PHRASE_HOOKS: [(&str, &str); 3] =
     [("finish", "phrase finish"), ("uncaught", "phrase uncaught"), ("poll", "phrase poll")];
 
-/// What an earlier attempt showed to be needed.
-#[derive(Default)]
-pub struct Plan {
-    /// Whether generic `compare` and `hash` need their views, or the library its uniform branches.
-    has_uniform_values: bool,
-    /// Whether the members of every first-class module are found by name.
-    packs_by_name: bool,
-    /// Whether methods are plain uniform closures, which any label may be used to call.
-    has_bare_methods: bool,
-    /// Whether classes are left to be built when the program runs.
-    builds_classes_late: bool,
-    /// The definitions of which each call gets an instance of its own.
-    unshared: Option<FxHashSet<*const core::Binding>>,
-}
-
-/// The definition that each instance of a polymorphic function is a copy of.
-type Origins = Vec<(VariableId, *const core::Binding)>;
-
-/// What an attempt found out besides its program.
-pub struct Report {
-    origins: Origins,
-    has_abstract_packages: bool,
-    has_computed_labels: bool,
-    has_late_classes: bool,
-}
-
-impl Plan {
-    pub fn uniform() -> Self {
-        Self {
-            has_uniform_values: true,
-            packs_by_name: false,
-            has_bare_methods: true,
-            builds_classes_late: true,
-            unshared: Some(FxHashSet::default()),
-        }
-    }
-
-    /// A later phrase may unpack a module behind an abstract signature.
-    pub fn for_phrase() -> Self {
-        Self { packs_by_name: true, ..Self::uniform() }
-    }
-
-    /// Returns whether another attempt is needed, which for most programs it never is.
-    ///
-    /// Callers that share an instance share its classes. So where one of them has made a class
-    /// uniform or given it an identity, each gets a copy, and the others keep their layouts.
-    pub fn improve(&mut self, report: Report, findings: &Findings) -> bool {
-        let mut is_better = findings.inspects_uniform_values && !self.has_uniform_values;
-        self.has_uniform_values |= is_better;
-        if report.has_abstract_packages && !self.packs_by_name {
-            self.packs_by_name = true;
-            return true;
-        }
-        if report.has_computed_labels && !self.has_bare_methods {
-            self.has_bare_methods = true;
-            return true;
-        }
-        if report.has_late_classes && !self.builds_classes_late {
-            self.builds_classes_late = true;
-            return true;
-        }
-        if self.unshared.is_none() {
-            let slowed =
-                report.origins.into_iter().filter(|(instance, _)| findings.is_slowed[*instance]);
-            is_better |= !self.unshared.insert(slowed.map(|(_, it)| it).collect()).is_empty();
-        }
-        is_better
-    }
-
-    fn is_unshared(&self, binding: &core::Binding) -> bool {
-        self.unshared.as_ref().is_some_and(|it| it.contains(&std::ptr::from_ref(binding)))
-    }
+/// What is done with a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Usage {
+    Value,
+    /// It is only called, so `==` cannot see which instance it gets.
+    Call,
+    /// It names a class that is being defined or inherited, which makes no object of it.
+    Class,
 }
 
 struct Instantiator<'a> {
     source: &'a core::Program,
     sources: &'a Sources,
     plan: &'a Plan,
-    is_uniform: bool,
     grounds: Grounds,
     variables: IndexVec<VariableId, Variable>,
     frames: Frames<'a>,
@@ -139,8 +73,6 @@ struct Instantiator<'a> {
     user_span: Span,
     /// Whether the code being copied may run more than once.
     is_repeated: bool,
-    /// Whether the name being copied is only called, so that `==` cannot see which instance it gets.
-    is_callee: bool,
     /// Whether some method is called by a label that is no constant.
     has_computed_labels: bool,
     /// The statements of the block being copied.
@@ -164,14 +96,12 @@ pub fn instantiate(
     source: &core::Program,
     sources: &Sources,
     plan: &Plan,
-    is_uniform: bool,
     phrase: Option<Phrase>,
 ) -> Result<(Program, Report), Diagnostic> {
     let instantiator = Instantiator {
         source,
         sources,
         plan,
-        is_uniform,
         grounds: Grounds::new(),
         variables: IndexVec::new(),
         frames: Frames::new(),
@@ -179,7 +109,6 @@ pub fn instantiate(
         span: Span::start_of(FileId::new(0)),
         user_span: Span::start_of(FileId::new(0)),
         is_repeated: false,
-        is_callee: false,
         has_computed_labels: false,
         entries: Vec::new(),
         definitions: Default::default(),
@@ -249,13 +178,13 @@ impl<'a> Instantiator<'a> {
             extension_numbers: self.phrase.map(|phrase| phrase.numbers),
             concurrency: self.concurrency,
         };
-        let has_abstract_packages = self.packages.has_abstract;
-        let (origins, has_computed_labels) = (self.definitions.origins, self.has_computed_labels);
-        let has_late_classes = self.classes.need_run_time;
-        Ok((
-            program,
-            Report { origins, has_abstract_packages, has_computed_labels, has_late_classes },
-        ))
+        let report = Report {
+            origins: self.definitions.origins,
+            has_abstract_packages: self.packages.has_abstract,
+            has_computed_labels: self.has_computed_labels,
+            has_late_classes: self.classes.need_run_time,
+        };
+        Ok((program, report))
     }
 
     fn hooks(&mut self) -> FxHashMap<&'static str, VariableId> {
@@ -265,22 +194,19 @@ impl<'a> Instantiator<'a> {
         };
         names.extend(self.has_stubs().then_some((CALLBACK_HOOK, CALLBACK_HOOK)));
         // A phrase has its own copy of those that are tiny.
-        self.is_callee = self.phrase.is_some();
-        let hooks =
-            names.into_iter().map(|(name, hook)| (name, self.hook_instance(hook))).collect();
-        self.is_callee = false;
-        hooks
+        let usage = if self.phrase.is_some() { Usage::Call } else { Usage::Value };
+        names.into_iter().map(|(name, hook)| (name, self.hook_instance(hook, usage))).collect()
     }
 
     /// A hook's instance at its own type.
-    fn hook_instance(&mut self, name: &str) -> VariableId {
+    fn hook_instance(&mut self, name: &str, usage: Usage) -> VariableId {
         let variable = self.source.hooks[name];
         let ty = self.ground(self.source.variables[variable].ty);
-        self.library_instance(variable, ty)
+        self.library_instance(variable, ty, usage)
     }
 
-    fn library_instance(&mut self, function: VariableId, ty: Ground) -> VariableId {
-        match self.mention(Frames::ROOT, function, ty).kind {
+    fn library_instance(&mut self, function: VariableId, ty: Ground, usage: Usage) -> VariableId {
+        match self.mention(Frames::ROOT, function, ty, usage).kind {
             core::ExprKind::Variable(instance) => instance,
             _ => unreachable!("the compiler calls only functions of the library"),
         }
@@ -319,12 +245,16 @@ impl<'a> Instantiator<'a> {
     fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = (self.span, self.user_span);
         self.span = span;
-        if !self.sources.file(span.file).is_library {
+        if !self.sources.is_library(span) {
             self.user_span = span;
         }
         let result = work(self);
         (self.span, self.user_span) = outer;
         result
+    }
+
+    fn is_in_user_code(&self) -> bool {
+        self.span == self.user_span
     }
 
     /// Copies the body of a function or a loop.

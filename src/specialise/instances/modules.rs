@@ -2,11 +2,18 @@
 //!
 //! A structure emits its statements into the block around it, and its value is only the frame in
 //! which its names are found. Applying a functor evaluates its body again, in a new frame.
+//!
+//! ```text
+//! module Counter (X : sig val start : int end) =       let start = 1
+//!   struct let n = ref X.start end               =>    let n = ref start       A.n, in frame 1
+//! module A = Counter (struct let start = 1 end)        let start' = 2
+//! module B = Counter (struct let start = 2 end)        let n' = ref start'     B.n, in frame 2
+//! ```
 
-use super::Instantiator;
 use super::packages::{Namespace, Packed};
 use super::recursive_modules::Unfinished;
 use super::scope::{FrameId, Frames};
+use super::{Instantiator, Usage};
 use crate::core::*;
 use crate::source::Name;
 use crate::specialise::{Case, Ground, Grounds, Sort};
@@ -163,19 +170,20 @@ impl<'a> Instantiator<'a> {
         module: &ModuleValue<'a>,
         name: &Name,
         ty: Ground,
+        usage: Usage,
     ) -> Expr {
         let member = match self.follow(module) {
             ModuleValue::Structure(frame, exports) => {
                 exports.values.get(name).map(|path| match path {
-                    &Path::Local(variable) => self.mention(frame, variable, ty),
+                    &Path::Local(variable) => self.mention(frame, variable, ty, usage),
                     Path::Member(owner, name) => {
-                        self.value_member(&self.find_module(frame, owner), name, ty)
+                        self.value_member(&self.find_module(frame, owner), name, ty, usage)
                     }
                 })
             }
             ModuleValue::Packed(packed, shape) => {
-                let value = self
-                    .read_packed(&self.packed_member(&packed, &shape, Namespace::Values, name).0);
+                let (member, _) = self.packed_member(&packed, &shape, Namespace::Values, name);
+                let value = self.read_packed(&member);
                 Some(self.cast(value, ty))
             }
             ModuleValue::Unfinished(unfinished) => self.stand_in(&unfinished, name, ty),

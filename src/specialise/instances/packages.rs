@@ -9,8 +9,8 @@
 //! not know it. In a program where that happens, a package is instead a function from the number of
 //! a name to that member.
 
-use super::Instantiator;
 use super::modules::ModuleValue;
+use super::{Instantiator, Usage};
 use crate::core::*;
 use crate::source::Name;
 use crate::specialise::Grounds;
@@ -151,7 +151,7 @@ impl<'a> Instantiator<'a> {
             }
         };
         let pack = |(namespace, name, shape): &(_, _, Rc<Shape>)| match namespace {
-            Namespace::Values => self.value_member(&module, name, Grounds::UNIFORM),
+            Namespace::Values => self.value_member(&module, name, Grounds::UNIFORM, Usage::Value),
             Namespace::Modules => self.pack(&self.module_member(&module, name), shape),
             Namespace::Extensions => {
                 let extension = self.extension_member(&module, name);

@@ -11,18 +11,15 @@
 //!
 //! So a function is compiled when a phrase first needs it, and only a tiny one is compiled again.
 
-use super::Instantiator;
 use super::definitions::Entry;
 use super::packages::Namespace;
 use super::scope::{FrameId, Meaning};
-use crate::core::{
-    Binding, ConstructorId, Expr, ExprKind, External, Purity, Statement, VariableId,
-};
+use super::{Instantiator, Usage};
+use crate::core::{Binding, ConstructorId, Expr, External, Purity, Statement, VariableId};
 use crate::source::Name;
 use crate::specialise::{Ground, Grounds};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
 
 /// A call of a function with no more nodes than this gets a copy, which can be inlined.
 const LARGEST_COPIED_AGAIN: usize = 24;
@@ -50,7 +47,8 @@ pub struct History {
     /// The places that the latest phrase is to fill, each with whether that phrase defines it.
     promised: Vec<(Key, usize, bool)>,
     /// How many of the library's statements have run, and how many will have once that phrase has.
-    library_run: (usize, usize),
+    library_run: usize,
+    library_due: usize,
     /// The declaration behind each number that an extension has been given.
     pub extensions: Vec<ConstructorId>,
     extension_numbers: FxHashMap<(Site, ConstructorId), u32>,
@@ -67,7 +65,7 @@ impl History {
                 self.places.insert(key, place);
             }
         }
-        self.library_run.0 = self.library_run.1;
+        self.library_run = self.library_due;
         if is_complete {
             self.new_extensions.clear();
         }
@@ -134,8 +132,8 @@ impl<'a> Instantiator<'a> {
     pub(super) fn read_library(&mut self, statements: &'a [Statement]) {
         let Some(phrase) = &mut self.phrase else { return self.statements(statements) };
         phrase.latest_site = Site { is_in_library: true, number: 0 };
-        phrase.history.library_run.1 = statements.len();
-        let (old, due) = statements.split_at(phrase.history.library_run.0);
+        phrase.history.library_due = statements.len();
+        let (old, due) = statements.split_at(phrase.history.library_run);
         self.read_as(Age::Old, old);
         self.read_as(Age::Due, due);
     }
@@ -191,20 +189,23 @@ impl<'a> Instantiator<'a> {
         is_stored
     }
 
-    /// The value of a function in the table, unless this call is better served by a copy.
-    pub(super) fn recall_function(
-        &mut self,
-        (home, binding): (FrameId, &Binding),
-        ty: Ground,
-    ) -> Option<Expr> {
-        let phrase = self.phrase.as_ref().filter(|_| !self.is_copied_again(binding))?;
-        let (key, _) = phrase.keys.get(&(home, binding.variable()?))?;
-        let place = *phrase.history.places.get(key)?;
-        Some(self.import(place, ty))
+    /// Whether a function belongs in the table, or else this mention is better served by a copy.
+    pub(super) fn is_kept_between_phrases(&self, function: &Binding, usage: Usage) -> bool {
+        self.phrase.is_some()
+            && (usage != Usage::Call || function.value.size() > LARGEST_COPIED_AGAIN)
     }
 
-    pub(super) fn is_copied_again(&self, binding: &Binding) -> bool {
-        self.is_callee && binding.value.size() <= LARGEST_COPIED_AGAIN
+    /// The value of a function, if it is in the table already.
+    pub(super) fn recall_function(
+        &mut self,
+        home: FrameId,
+        function: &Binding,
+        ty: Ground,
+    ) -> Option<Expr> {
+        let phrase = self.phrase.as_ref()?;
+        let (key, _) = phrase.keys.get(&(home, function.variable()?))?;
+        let place = *phrase.history.places.get(key)?;
+        Some(self.import(place, ty))
     }
 
     /// Has `copy` put in the table, if the `source` that it stands for is to be there.
@@ -311,9 +312,6 @@ impl<'a> Instantiator<'a> {
         let purity = if result == Grounds::UNIT { Purity::Impure } else { Purity::Pure };
         let external =
             External { purity, ..External::primitive(symbol, arguments.len(), self.span) };
-        let types: Vec<_> = arguments.iter().map(|it| it.ty).collect();
-        let ty = self.grounds.arrows(&types, result);
-        let function = self.node(ExprKind::External(Rc::new(external)), ty);
-        self.apply(function, arguments, result)
+        self.apply_external(external, arguments, result)
     }
 }

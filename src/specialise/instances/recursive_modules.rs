@@ -10,9 +10,9 @@
 //!
 //! What the cell holds at first may be kept, as a functor's argument is, and still works later.
 
-use super::Instantiator;
 use super::definitions::{DefinitionId, Kind};
 use super::modules::ModuleValue;
+use super::{Instantiator, Usage};
 use crate::core::*;
 use crate::source::{Name, Span};
 use crate::specialise::{Form, Ground, Grounds, Part};
@@ -130,20 +130,16 @@ impl<'a> Instantiator<'a> {
         if cells.len() >= MOST_TYPES && cells.iter().all(|&(known, _)| known != ty) {
             ty = Grounds::UNIFORM;
         }
-        let known = cells.iter().find(|&&(known, _)| known == ty).map(|&(_, cell)| cell);
-        if known.is_none() {
-            cells.push((ty, fresh));
-            let (owner, name) = (owner.clone(), name.clone());
-            stand_ins.requests.push(Request { owner, name, is_lazy, ty, current: fresh });
+        if let Some(&(_, cell)) = cells.iter().find(|&&(known, _)| known == ty) {
+            return Some(self.read_cell(cell));
         }
-        Some(match known {
-            Some(cell) => self.read_cell(cell),
-            None => {
-                let cell = self.grounds.intern(Form::Array(ty));
-                self.new_variable(name.clone(), cell);
-                self.read_cell(fresh)
-            }
-        })
+        cells.push((ty, fresh));
+        let request =
+            Request { owner: owner.clone(), name: name.clone(), is_lazy, ty, current: fresh };
+        stand_ins.requests.push(request);
+        let cell = self.grounds.intern(Form::Array(ty));
+        self.new_variable(name.clone(), cell);
+        Some(self.read_cell(fresh))
     }
 
     pub(super) fn define_stand_ins(&mut self, id: DefinitionId, requests: Vec<Request<'a>>) {
@@ -169,7 +165,8 @@ impl<'a> Instantiator<'a> {
         let Finished { module, place } = owner.root.get().expect("its block has been read");
         let module =
             owner.path.iter().fold(module.clone(), |it, name| self.module_member(&it, name));
-        let (value, variable) = (self.value_member(&module, name, ty), self.temporaries(&[ty])[0]);
+        let value = self.value_member(&module, name, ty, Usage::Value);
+        let variable = self.temporaries(&[ty])[0];
         let definition = Statement::Let(self.binding(variable, value));
         let filling = Statement::Eval(self.fill_cells(real, current, variable));
         self.output(*place).extend([definition, filling]);
@@ -204,7 +201,7 @@ impl<'a> Instantiator<'a> {
         let value = self.apply(get, vec![unit], ty);
         let get = self.thunk(value);
         let join = self.grounds.arrows(&[get.ty], ty);
-        let join = self.library_instance(hook, join);
+        let join = self.library_instance(hook, join, Usage::Value);
         let join = self.variable(join);
         self.apply(join, vec![get], ty)
     }

@@ -12,16 +12,14 @@
 use super::Instantiator;
 use crate::core::{ConstructorId, Expr, ExprKind, Origin, Pattern, PatternKind, VariableId};
 use crate::specialise::Ground;
+use crate::specialise::primitives::RETYPE;
 use indexmap::IndexMap;
-
-pub const RETYPE: &str = "%retype";
 
 /// The constructors that some patterns allow, with the patterns of each one's fields.
 type Alternatives<'a> = IndexMap<ConstructorId, Vec<&'a [Pattern]>>;
 
 impl<'a> Instantiator<'a> {
     pub(super) fn mention_variable(&mut self, variable: VariableId, ty: Ground) -> Expr {
-        self.want_class(variable);
         let value = self.node(ExprKind::Variable(variable), ty);
         let Some(&pattern) = self.aliases.get(&variable) else { return value };
         self.retype(variable, &[pattern], ty).unwrap_or(value)
@@ -39,7 +37,7 @@ impl<'a> Instantiator<'a> {
         }
         for &case in alternatives.keys() {
             let is_in_both = self.grounds.has_case(from, case) && self.grounds.has_case(to, case);
-            if !is_in_both || self.grounds.case(case).is_mutable.contains(&true) {
+            if !is_in_both || self.grounds.case(case).has_mutable_field() {
                 return None;
             }
         }

@@ -217,7 +217,7 @@ impl<'a> Instantiator<'a> {
         variables: &[Type],
     ) -> Vec<Ground> {
         let mut solution = Solution::default();
-        if !variables.is_empty() && !self.is_uniform {
+        if !variables.is_empty() && !self.plan.is_uniform {
             self.match_scheme(frame, scheme, instance, &mut solution);
         }
         let value = |&variable| solution.values.get(&self.source.types.resolve(variable)).copied();

@@ -1,7 +1,11 @@
 //! Asks for the library's views of each type that `compare` or `hash` may reach.
+//!
+//! A view gives the value that OCaml would hold in place of one of ours. Comparing a
+//! `(string, int) Hashtbl.t list` reaches the list, then the table, whose view is copied for
+//! `string` and `int`, and then all that the view's result holds.
 
-use super::Instantiator;
 use super::scope::Frames;
+use super::{Instantiator, Usage};
 use crate::core::{self, ConstructorId, DeclarationId, VariableId, View, Viewer};
 use crate::specialise::primitives::viewer_of;
 use crate::specialise::{Ground, Grounds, Part, Sort, UniformView};
@@ -95,7 +99,7 @@ impl Instantiator<'_> {
         let inside = self.frame_matching(Frames::ROOT, &[from], &[parameter]);
         let ty = self.in_frame(inside, |this| this.ground(scheme));
         (self.grounds.part(ty, Part::Argument) == parameter)
-            .then(|| self.library_instance(function, ty))
+            .then(|| self.library_instance(function, ty, Usage::Value))
     }
 
     pub(super) fn uniform_views(&mut self) -> Vec<UniformView> {
