@@ -30,6 +30,31 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|extension| own == *extension))
+}
+
+/// Whether `path` is a file that starts with `#!`.
+pub fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"#!"
+}
+
+/// Whether `path` is named like `libz.so`, `libz.so.1` or `libz.dylib`.
+pub fn is_shared_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let unversioned =
+        name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    unversioned.ends_with(".so") || unversioned.ends_with(".dylib")
+}
+
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    // Comparing opens both files, and opening a pipe could wait for ever.
+    first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
+}
+
 /// The paths in a folder, in order. One that cannot be read has none.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -61,6 +86,11 @@ pub fn as_file(path: PathBuf) -> PathBuf {
 /// `Main` for `src/main.ml`.
 pub fn module_name(path: &Path) -> String {
     with_initial(&path.file_stem().unwrap_or_default().to_string_lossy(), str::make_ascii_uppercase)
+}
+
+/// `main` and `Main`, the two ways to name a file of the module `Main`.
+pub fn stems_of(module: &str) -> [String; 2] {
+    [with_initial(module, str::make_ascii_lowercase), module.into()]
 }
 
 pub fn with_initial(name: &str, change_case: fn(&mut str)) -> String {

@@ -2,8 +2,9 @@
 
 use super::error::{Result, cannot};
 use super::inputs::Inputs;
-use super::output::{self, Scratch};
-use crate::files::{entries, folder_of, module_name, read_source};
+use super::output;
+use super::scratch::Scratch;
+use crate::files::{entries, folder_of, has_extension, module_name, read_source};
 use crate::project::generators::{Generated, Generator, Yacc};
 use crate::source::{FileId, Sources};
 use crate::typing::{self, Unit};
@@ -11,7 +12,7 @@ use memchr::memmem;
 use std::path::{Path, PathBuf};
 
 pub fn is_generator_input(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "mll" || extension == "mly")
+    has_extension(path, &["mll", "mly"])
 }
 
 impl Inputs {
@@ -35,7 +36,7 @@ impl Inputs {
         let generator = Generator::new(path, scratch.path());
 
         self.generating.push(path.into());
-        let generated = match path.extension() == Some("mll".as_ref()) {
+        let generated = match has_extension(path, &["mll"]) {
             true => generator.ocamllex()?,
             false => self.generate_parser(path, &generator, sources)?,
         };
@@ -75,8 +76,7 @@ impl Inputs {
     /// Both generators take a plain grammar, but only menhir's parser has the exception `Error`.
     fn expects_menhir(&self, grammar: &Path) -> bool {
         let mention = format!("{}.Error", module_name(grammar));
-        let is_source =
-            |file: &PathBuf| file.extension().is_some_and(|it| it == "ml" || it == "mll");
+        let is_source = |file: &PathBuf| has_extension(file, &["ml", "mll"]);
         let beside = entries(folder_of(grammar)).into_iter().filter(is_source);
         let listed = self.implementations.iter().filter(|file| is_source(file)).cloned();
         let mut texts =

@@ -1,16 +1,17 @@
 //! Sorts the files on the command line by kind, and finds the modules that it leaves out.
 
 use super::Options;
+use super::c_compiler::CCompiler;
 use super::error::{Error, Result, cannot};
 use super::generated::is_generator_input;
-use super::link::Linker;
 use super::native::{self, Definers};
 use super::options::Emit;
-use super::output::Scratch;
 use super::packages::DuneTarget;
-use super::search::{files_of, is_same_file, only_file};
+use super::scratch::Scratch;
+use super::search::{files_of, only_file};
 use super::{progress, runtime};
-use crate::files::{folder_of, module_name, read_all, read_source, with_initial};
+use crate::files::{folder_of, is_script, is_shared_library, module_name};
+use crate::files::{read_all, read_source, with_initial};
 use crate::llvm::target::Target;
 use crate::project::findlib::Findlib;
 use crate::project::{Libraries, Preprocessors, workspace};
@@ -20,8 +21,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -72,33 +73,10 @@ impl Inputs {
             keywords: options.keywords.clone().unwrap_or_default(),
         });
         let mut inputs = Self { options: options.clone(), flags, ..Self::default() };
-        let mut targets = Vec::new();
         if let Some(folder) = &options.runtime {
             existing(&folder.join("stdlib"))?;
         }
-        for path in &options.files {
-            match path.extension().and_then(OsStr::to_str) {
-                _ if workspace::is_target(path) && !(options.jit && inputs.has_source()) => {
-                    targets.push(path)
-                }
-                Some("ml" | "mll" | "mly") => inputs.implementations.push(path.clone()),
-                Some("mli") => inputs.interfaces.push(existing(path)?),
-                // In commands written for ocamlopt: a module compiled earlier, or a library
-                // such as str.cmxa, which is built in here.
-                Some("cmx") => inputs.implementations.push(path.with_extension("ml")),
-                Some("cmxa") => {}
-                Some("c" | "s" | "o" | "a") => inputs.native.push(existing(path)?),
-                _ if is_shared_library(path) => inputs.native.push(existing(path)?),
-                _ => {
-                    let source = with_implied_extension(path);
-                    if options.jit && inputs.has_source() && path != STANDARD_INPUT {
-                        let hint = |why| format!("{why}; a program's arguments go after `--`");
-                        existing(&source).map_err(hint)?;
-                    }
-                    inputs.implementations.push(source);
-                }
-            }
-        }
+        let targets = inputs.sort_files(options)?;
         inputs.libraries.source_folders =
             options.source_folders.iter().map(|folder| existing(folder)).try_collect()?;
         match targets[..] {
@@ -123,6 +101,35 @@ impl Inputs {
         Ok(inputs)
     }
 
+    /// Lists each file of the command line under its kind. Returns those that are dune targets.
+    fn sort_files<'a>(&mut self, options: &'a Options) -> Result<Vec<&'a PathBuf>> {
+        let mut targets = Vec::new();
+        for path in &options.files {
+            match path.extension().and_then(OsStr::to_str) {
+                _ if workspace::is_target(path) && !(options.jit && self.has_source()) => {
+                    targets.push(path)
+                }
+                Some("ml" | "mll" | "mly") => self.implementations.push(path.clone()),
+                Some("mli") => self.interfaces.push(existing(path)?),
+                // In commands written for ocamlopt: a module compiled earlier, or a library
+                // such as str.cmxa, which is built in here.
+                Some("cmx") => self.implementations.push(path.with_extension("ml")),
+                Some("cmxa") => {}
+                Some("c" | "s" | "o" | "a") => self.native.push(existing(path)?),
+                _ if is_shared_library(path) => self.native.push(existing(path)?),
+                _ => {
+                    let source = with_implied_extension(path);
+                    if options.jit && self.has_source() && path != STANDARD_INPUT {
+                        let hint = |why| format!("{why}; a program's arguments go after `--`");
+                        existing(&source).map_err(hint)?;
+                    }
+                    self.implementations.push(source);
+                }
+            }
+        }
+        Ok(targets)
+    }
+
     /// Adds a C source, object or archive that was written for OCaml.
     pub(super) fn add_stubs(&mut self, file: PathBuf) {
         self.stubs.push(file.clone());
@@ -134,16 +141,12 @@ impl Inputs {
         for index in 0..self.native.len() {
             let mut known = self.stubs.contains(&self.native[index]).then_some(Definer::Stubs);
             if native::is_source(&self.native[index]) && !options.jit {
-                let (source, linker) = (self.native[index].clone(), Linker::new(target, options)?);
-                let name =
-                    format!("{index}-{}.o", source.file_stem().unwrap_or_default().display());
-                self.native[index] = self.folder_for_objects(options)?.join(name);
-                known = known.or(Some(native::compile(
-                    &linker,
-                    options,
-                    &source,
-                    &self.native[index],
-                )?));
+                let (source, compiler) =
+                    (self.native[index].clone(), CCompiler::new(target, options)?);
+                let stem = source.file_stem().unwrap_or_default().display();
+                let object = self.folder_for_objects(options)?.join(format!("{index}-{stem}.o"));
+                let convention = native::compile(&compiler, &source, &object)?;
+                (self.native[index], known) = (object, known.or(Some(convention)));
             }
             self.definers.add(&self.native[index], known);
         }
@@ -188,10 +191,6 @@ impl Inputs {
             _ if extension.is_empty() => "a.out".into(),
             _ => Path::new("a").with_extension(extension),
         }
-    }
-
-    pub fn includes(&self, path: &Path) -> bool {
-        self.read.iter().any(|input| is_same_file(input, path))
     }
 
     /// The toplevel runs the listed sources as its first phrases, and not as modules.
@@ -286,7 +285,7 @@ impl Inputs {
     fn read_source(&mut self, path: &Path, sources: &mut Sources) -> Result<FileId> {
         let rewriters = self.findlib.rewriters().chain(self.options.rewriters.clone()).collect();
         let preprocessors = Preprocessors { filter: self.options.filter.clone(), rewriters };
-        let bytes = preprocessors.apply(path, read_source(path)?, &mut self.libraries)?;
+        let bytes = self.libraries.preprocess(&preprocessors, path, read_source(path)?)?;
         self.read.push(path.to_path_buf());
         let file = sources.add(path.display().to_string(), bytes.into(), false);
         self.obey_directives(file, sources)?;
@@ -348,22 +347,6 @@ impl Loader for Inputs {
         let places = self.libraries.forced().filter(|&place| Some(place) != main);
         places.map(|place| (self.libraries.name_at(place).into(), place)).collect()
     }
-}
-
-/// Whether `path` is a file that starts with `#!`.
-pub fn is_script(path: &Path) -> bool {
-    let mut start = [0; 2];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"#!"
-}
-
-/// Whether `path` is named like `libz.so`, `libz.so.1` or `libz.dylib`.
-pub fn is_shared_library(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let unversioned =
-        name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    unversioned.ends_with(".so") || unversioned.ends_with(".dylib")
 }
 
 /// As in min-caml, `prog` stands for `prog.ml`, even once the executable `prog` exists.

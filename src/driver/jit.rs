@@ -3,8 +3,9 @@
 use super::Options;
 use super::error::{Result, cannot};
 use super::externals::Externals;
-use super::inputs::{Inputs, is_shared_library};
+use super::inputs::Inputs;
 use super::native::find_library;
+use crate::files::is_shared_library;
 use crate::llvm::jit::Jit;
 use std::env::consts::DLL_EXTENSION;
 use std::ffi::{OsStr, OsString};

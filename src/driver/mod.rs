@@ -1,5 +1,15 @@
 //! The pipeline from source files to a result, and all of the compiler's input and output.
+//!
+//! | Job | Files |
+//! | --- | --- |
+//! | Call the stages in order. A reader starts here | `pipeline` |
+//! | Read the command line | `options`, `spelling` |
+//! | Find and read the inputs | `inputs`, `search`, `packages`, `generated`, `native`, `profile` |
+//! | Make an executable, or a run | `cores`, `link`, `c_compiler`, `runtime`, `externals`, `jit`, `toplevel/` |
+//! | Say things | `reports`, `warnings`, `origins`, `selection`, `dependencies`, `progress` |
+//! | Look after the process and its files | `phases`, `memory`, `output`, `scratch` |
 
+mod c_compiler;
 mod cores;
 mod dependencies;
 mod error;
@@ -18,7 +28,9 @@ mod phases;
 mod pipeline;
 mod profile;
 mod progress;
+mod reports;
 mod runtime;
+mod scratch;
 mod search;
 mod selection;
 mod spelling;

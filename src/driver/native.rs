@@ -6,10 +6,10 @@
 //! | Is any other C source, or shared library | Plain C |
 //! | Is any other object file or archive | Unknown: `Val_long` leaves no trace |
 
+use super::c_compiler::CCompiler;
 use super::error::{Result, cannot};
-use super::inputs::is_shared_library;
-use super::link::Linker;
 use super::{Options, runtime};
+use crate::files::{has_extension, is_shared_library};
 use crate::typing::Definer;
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectSymbol};
@@ -67,27 +67,23 @@ fn objects_in(bytes: &[u8]) -> Vec<object::File<'_>> {
 }
 
 pub fn is_source(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension == "c" || extension == "s")
+    has_extension(file, &["c", "s"])
 }
 
 /// Compiles a source to `object`, and says which convention it follows.
-pub fn compile(
-    linker: &Linker,
-    options: &Options,
-    source: &Path,
-    object: &Path,
-) -> Result<Definer> {
+pub fn compile(compiler: &CCompiler, source: &Path, object: &Path) -> Result<Definer> {
+    let options = compiler.options;
     let scratch = object.parent().expect("it is in a scratch folder");
     runtime::write_headers(options.runtime.as_deref(), scratch)?;
     let dependencies = object.with_extension("d");
-    let mut command = linker.compiler(scratch);
+    let mut command = compiler.command_for_user(scratch);
     command.args(options.link_arguments.iter().filter(|it| !is_for_linker(it)));
     command.arg("-I").arg(scratch).arg(format!("-ffile-prefix-map={}=.", scratch.display()));
     // With link-time optimisation, the object would have no symbols to read.
     command.args(["-fno-lto", "-MD", "-MF"]).arg(&dependencies).arg("-o").arg(object);
     // An absolute path cannot be taken for an option.
     command.arg("-c").arg(std::path::absolute(source).map_err(cannot("read", source))?);
-    linker.run(&mut command)?;
+    compiler.run(&mut command)?;
     let included = fs::read(&dependencies).unwrap_or_default();
     let has_header = memchr::memmem::find(&included, HEADER).is_some();
     Ok(if has_header { Definer::Stubs } else { Definer::PlainSource })
@@ -99,7 +95,7 @@ fn is_for_linker(argument: &OsStr) -> bool {
 }
 
 fn is_compiled(file: &Path) -> bool {
-    file.extension().is_some_and(|it| it == "o" || it == "a") || is_shared_library(file)
+    has_extension(file, &["o", "a"]) || is_shared_library(file)
 }
 
 /// The library `name`, if it is in one of the folders.

@@ -2,6 +2,7 @@
 
 use super::spelling;
 use crate::diagnostic::{Aspect, Policy, Setting};
+use crate::files::has_extension;
 use crate::project::generators::Yacc;
 use crate::syntax::Keywords;
 use crate::{diagnostic, llvm};
@@ -249,7 +250,7 @@ impl Options {
 
     /// The stage to stop at, however it was asked for.
     pub fn emit(&self) -> Option<Emit> {
-        let names_assembly = |path: &PathBuf| path.extension() == Some("s".as_ref());
+        let names_assembly = |path: &PathBuf| has_extension(path, &["s"]);
         if self.keep_assembly && self.output.as_ref().is_some_and(names_assembly) {
             Some(Emit::Asm)
         } else if self.object_only {

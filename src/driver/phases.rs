@@ -1,11 +1,11 @@
 //! Runs the compiler's phases: on a deep stack, timed, and named if one of them breaks.
 
 use super::memory::{self, SMALLEST_STACK};
-use super::output::{remove_scratch_folders, report};
+use super::output::report;
 use super::progress;
+use super::scratch::remove_scratch_folders;
 use crate::llvm;
 use indexmap::IndexMap;
-
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Builder};
 use std::time::{Duration, Instant};

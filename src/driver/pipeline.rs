@@ -1,14 +1,13 @@
 //! The order of the compiler's stages, and where each kind of command stops.
 
+use super::c_compiler::CCompiler;
 use super::externals::{self, Externals};
 use super::inputs::Inputs;
-use super::link::Linker;
 use super::options::Emit;
 use super::origins::Origins;
 use super::output::{self, Output};
 use super::selection::{self, Heading, Selection};
 use super::{Error, Options, Phases, Result, cores, dependencies, jit, profile, progress};
-use crate::diagnostic::{Diagnostic, Format, render};
 use crate::explain::{Earlier, Evidence, explain};
 use crate::llvm::{Backend, Code, target::Target};
 use crate::source::Sources;
@@ -228,17 +227,6 @@ impl<'a> Pipeline<'a> {
         missing.map_or(Ok(()), |name| Err(selection::no_such_function(name).into()))
     }
 
-    fn write_definitions(&self, text: String, heading: Heading, inputs: &Inputs) -> Result<i32> {
-        self.write_text(&self.selection().definitions(text, heading)?, inputs)
-    }
-
-    fn write_notes(&mut self, notes: &[Diagnostic], inputs: &Inputs) -> Result<i32> {
-        let colour = self.options.output.is_none()
-            && supports_color::on(supports_color::Stream::Stdout).is_some();
-        let text: String = notes.iter().map(|note| self.render(note, colour)).collect();
-        self.write_text(&text, inputs)
-    }
-
     /// Returns what `finish` makes of each part of the program.
     pub(super) fn translate<T: Send>(
         &mut self,
@@ -283,14 +271,14 @@ impl<'a> Pipeline<'a> {
         });
         let (listings, objects): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         if let Some(listing) = &listings[0] {
-            Output::new(inputs.default_output("s"), inputs)?.write(listing.as_bytes())?;
+            Output::new(inputs.default_output("s"), &inputs.read)?.write(listing.as_bytes())?;
         }
         let note = externals.note_for_link();
         if let ([object], true) = (&objects[..], is_object) {
             return output.write(&[object, note.as_bytes()].concat()).map(|()| 0);
         }
         self.phases.enter("link");
-        let linker = Linker::new(target, &inputs.options)?;
+        let linker = CCompiler::new(target, &inputs.options)?;
         match is_object {
             true => linker.join(&objects, &note, &output)?,
             false => linker.link(&objects, externals, &inputs.native, &output)?,
@@ -309,7 +297,7 @@ impl<'a> Pipeline<'a> {
             return Err(Error::no_source());
         }
         self.phases.enter("link");
-        let (linker, output) = (Linker::new(target, self.options)?, self.output("", inputs)?);
+        let (linker, output) = (CCompiler::new(target, self.options)?, self.output("", inputs)?);
         inputs.read_native(self.options, target)?;
         inputs.native.iter().try_for_each(|file| externals::check_presumptions(file, inputs))?;
         linker.link(&[], Externals::default(), &inputs.native, &output)?;
@@ -336,42 +324,5 @@ impl<'a> Pipeline<'a> {
         progress::finish();
         self.phases.enter("run");
         Ok(loaded.run(&jit::arguments(inputs, self.options))?)
-    }
-
-    fn output(&self, extension: &str, inputs: &Inputs) -> Result<Output> {
-        let path = match &self.options.output {
-            Some(path) if path == "-" => "/dev/stdout".into(),
-            Some(path) => path.clone(),
-            None => inputs.default_output(extension),
-        };
-        Output::new(path, inputs)
-    }
-
-    fn write_text(&self, text: &str, inputs: &Inputs) -> Result<i32> {
-        match &self.options.output {
-            Some(path) if path != "-" => {
-                Output::new(path.clone(), inputs)?.write(text.as_bytes())?
-            }
-            _ => output::print(text.as_bytes())?,
-        }
-        Ok(0)
-    }
-
-    pub fn report_sentence(&mut self, sentence: &str) {
-        if self.options.error_format == Format::Json {
-            self.report(&Diagnostic::unplaced(sentence));
-        } else {
-            output::report(&format!("mlc: {sentence}"));
-        }
-    }
-
-    pub fn report(&mut self, diagnostic: &Diagnostic) {
-        let colour = supports_color::on(supports_color::Stream::Stderr).is_some();
-        output::report(&self.render(diagnostic, colour));
-    }
-
-    fn render(&mut self, diagnostic: &Diagnostic, colour: bool) -> String {
-        let diagnostic = &self.origins.follow(diagnostic, &mut self.sources);
-        render(diagnostic, &self.sources, self.options.error_format, colour)
     }
 }

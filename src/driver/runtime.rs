@@ -1,8 +1,9 @@
 //! The copy of `runtime/` that is embedded in mlc, and builds of it for other systems.
 
+use super::c_compiler::CCompiler;
 use super::error::{Result, cannot};
-use super::link::Linker;
-use super::output::Scratch;
+use super::scratch::Scratch;
+use crate::files::has_extension;
 use std::borrow::Cow;
 use std::fs::{self, DirBuilder};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -31,16 +32,20 @@ pub fn library_file(replacement: Option<&Path>, name: &str) -> Option<Cow<'stati
     }
 }
 
-/// The compiled runtime for the linker's target, as an archive in `scratch` or in the user's cache.
-pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> Result<PathBuf> {
-    if replacement.is_none() && linker.target.is_host() {
+/// The compiled runtime for the compiler's target, as an archive in `scratch` or in the user's cache.
+pub fn compiled(
+    compiler: &CCompiler,
+    replacement: Option<&Path>,
+    scratch: &Path,
+) -> Result<PathBuf> {
+    if replacement.is_none() && compiler.target.is_host() {
         let archive = scratch.join("libmlc_runtime.a");
         fs::write(&archive, HOST_ARCHIVE).map_err(cannot("write", &archive))?;
         return Ok(archive);
     }
     let sources = sources(replacement)?;
     let mut key = DefaultHasher::new();
-    (&sources, &linker.program, linker.target.triple()).hash(&mut key);
+    (&sources, &compiler.program, compiler.target.triple()).hash(&mut key);
     let name = format!("runtime-{:016x}.a", key.finish());
     if let Some(cached) = cache_folder().map(|it| it.join(&name)).filter(|it| it.is_file()) {
         return Ok(cached);
@@ -51,7 +56,7 @@ pub fn compiled(linker: &Linker, replacement: Option<&Path>, scratch: &Path) -> 
         _ => (scratch.to_path_buf(), Scratch::new(scratch).map_err(cannot("write", scratch))?),
     };
     let archive = folder.join(name);
-    let built = compile(linker, &sources, workspace.path())?;
+    let built = compile(compiler, &sources, workspace.path())?;
     fs::rename(built, &archive).map_err(cannot("write", &archive))?;
     Ok(archive)
 }
@@ -100,14 +105,14 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Compiles the sources, in `folder`, into an archive, from which a link takes only what it needs.
-fn compile(linker: &Linker, sources: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<PathBuf> {
+fn compile(compiler: &CCompiler, sources: &[(PathBuf, Vec<u8>)], folder: &Path) -> Result<PathBuf> {
     let (mut flags, mut c_files) = (Vec::new(), Vec::new());
     for (name, bytes) in sources {
         let path = folder.join(name);
         write(&path, bytes)?;
         if name == Path::new(FLAGS_FILE) {
             flags.extend(String::from_utf8_lossy(bytes).lines().map(String::from));
-        } else if name.extension().is_some_and(|extension| extension == "c") {
+        } else if has_extension(name, &["c"]) {
             c_files.push(path);
         }
     }
@@ -116,12 +121,12 @@ fn compile(linker: &Linker, sources: &[(PathBuf, Vec<u8>)], folder: &Path) -> Re
     let mut objects = Vec::new();
     for (number, file) in c_files.iter().enumerate() {
         let object = folder.join(format!("{number}.o"));
-        linker
-            .run(linker.command(folder).args(&flags).arg("-c").arg(file).arg("-o").arg(&object))?;
+        let mut command = compiler.command(folder);
+        compiler.run(command.args(&flags).arg("-c").arg(file).arg("-o").arg(&object))?;
         objects.push(object);
     }
     let archive = folder.join("runtime.a");
-    linker.run(linker.archiver(folder)?.arg("rcs").arg(&archive).args(objects))?;
+    compiler.run(compiler.archiver(folder)?.arg("rcs").arg(&archive).args(objects))?;
     Ok(archive)
 }
 

@@ -1,12 +1,12 @@
 //! Finds the file of a module, by its name and the folder of the file that mentions it.
 
-use crate::files::with_initial;
+use crate::files::{is_same_file, stems_of};
 use itertools::Itertools;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The files in `folders` that could be the module `name`. A file that has two paths counts once.
 pub fn files_of(name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
-    let stems = [with_initial(name, str::make_ascii_lowercase), name.to_string()];
+    let stems = stems_of(name);
     let mut files = Vec::new();
     for (folder, stem) in folders.iter().cartesian_product(&stems) {
         let candidates =
@@ -27,9 +27,4 @@ pub fn only_file(name: &str, mut files: Vec<PathBuf>) -> Result<Option<PathBuf>,
         return Err(format!("the module `{name}` could be `{first}` or `{second}`"));
     }
     Ok(files.pop())
-}
-
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    // Comparing opens both files, and opening a pipe could wait for ever.
-    first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
 }

@@ -43,7 +43,7 @@ impl Heading {
 /// `List.map` without its module.
 fn unqualified(name: &str) -> &str {
     let is_qualified = name.starts_with(char::is_uppercase);
-    name.split_once('.').filter(|_| is_qualified).map_or(name, |(_, rest)| rest)
+    name.split_once('.').filter(|_| is_qualified).map_or(name, |(_, rest)| unqualified(rest))
 }
 
 pub fn no_such_function(name: &str) -> String {

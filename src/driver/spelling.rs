@@ -1,7 +1,6 @@
 //! Rewrites a command line for min-caml, ocamlopt or a `#!` script into mlc's own form.
 
-use super::inputs::is_script;
-use crate::files;
+use crate::files::{self, is_script};
 use std::ffi::OsString;
 use std::path::Path;
 

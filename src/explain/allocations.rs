@@ -25,14 +25,14 @@ pub fn notes(Evidence { program, .. }: &Evidence) -> Vec<Diagnostic> {
     for (span, objects) in by_place(found) {
         // Of the copies of one allocation, the first that is on the heap speaks for all.
         let objects = objects.into_iter().sorted_by_key(|(_, why)| why.is_none());
-        notes.extend(objects.unique_by(|(object, _)| object.clone()).map(
-            |(object, why)| match why {
+        for (object, why) in objects.unique_by(|(object, _)| object.clone()) {
+            notes.push(match why {
                 Some(why) => note(span, &format!("allocates {object}"), &why),
                 None => {
                     note(span, &format!("keeps {object} in the frame"), "no other function sees it")
                 }
-            },
-        ));
+            });
+        }
     }
     notes
 }

@@ -26,7 +26,7 @@ pub fn notes(evidence: &Evidence) -> Vec<Diagnostic> {
         _ => None,
     });
     let mut calls = remarked.collect_vec();
-    each_let(program, |_, binding| {
+    each_let(program, |binding| {
         if let Op::Call(callee) = binding.op {
             calls.push((binding.span, (callee, Fate::Kept)));
         }

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! sum.ml:3:35: note: bounds check removed: the index is from 0 to 99, and the length is 100
-//! sum.ml:5:3: note: loop vectorised by LLVM, in 2 lanes
+//! sum.ml:5:3: note: loop vectorised: 8 rounds run side by side
 //! ```
 
 mod allocations;
@@ -15,7 +15,7 @@ mod loops;
 mod uniform;
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{CallGraph, FunctionId, Let, Op, Program};
+use crate::ir::{CallGraph, Let, Op, Program};
 use crate::source::{Sources, Span};
 use crate::{llvm, specialise};
 use indexmap::IndexMap;
@@ -63,15 +63,15 @@ fn note(span: Span, what: &str, why: &str) -> Diagnostic {
     Diagnostic::note(message, span, what)
 }
 
-fn each_let<'a>(program: &'a Program, mut visit: impl FnMut(FunctionId, &'a Let)) {
+fn each_let<'a>(program: &'a Program, mut visit: impl FnMut(&'a Let)) {
     for id in CallGraph::new(program).functions() {
-        program.functions[id].body.each_let(&mut |binding| visit(id, binding));
+        program.functions[id].body.each_let(&mut visit);
     }
 }
 
 fn places_of(program: &Program, is_wanted: impl Fn(&Let) -> bool) -> Vec<Span> {
     let mut places = Vec::new();
-    each_let(program, |_, binding| places.extend(is_wanted(binding).then_some(binding.span)));
+    each_let(program, |binding| places.extend(is_wanted(binding).then_some(binding.span)));
     places
 }
 

@@ -11,14 +11,13 @@
 //! Read from the last upwards, they give each module with its source and flags, in link order. dune
 //! is then asked to build those sources and the C archives, and nothing else.
 
+use super::Result;
 use super::arguments::Arguments;
+use super::built::{Source, Sources};
 use super::libraries::{Libraries, Member, Origin};
-use super::preprocess::Setting;
-use super::reader::Reader;
 use super::sexp::Sexp;
 use super::workspace::Workspace;
-use super::{Module, Result, Text};
-use crate::files::{folder_of, module_name, read_source};
+use crate::files::{folder_of, has_extension, module_name};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -86,12 +85,11 @@ impl Rules {
             } else if let Some(original) = copied_file(rule, action) {
                 rules.copies.extend(files.map(|file| (file, root.join(original))));
             } else {
-                rules.native.extend(files.filter(|file| file.extension() == Some("a".as_ref())));
+                rules.native.extend(files.filter(|file| has_extension(file, &["a"])));
             }
         }
-        rules.native.extend(
-            rules.copies.keys().filter(|it| it.extension() == Some("a".as_ref())).cloned().sorted(),
-        );
+        let copied_archives = rules.copies.keys().filter(|file| has_extension(file, &["a"]));
+        rules.native.extend(copied_archives.cloned().sorted());
         Ok(rules)
     }
 
@@ -139,10 +137,7 @@ impl Plan<'_> {
             match input.extension().and_then(OsStr::to_str) {
                 Some("cmx" | "cmo") => self.add_module(&input, true),
                 Some("cmxa" | "cma") => self.add_archive(&input, &folders, *links_all)?,
-                _ => {
-                    self.needed.push(input.clone());
-                    self.libraries.linking.files.push(input);
-                }
+                _ => self.add_c_file(input),
             }
         }
         self.add_linker_options(for_linker, &command.folder, &folders);
@@ -155,16 +150,20 @@ impl Plan<'_> {
         };
         let Arguments { inputs, for_linker, .. } = &command.arguments;
         for input in command.paths(inputs) {
-            if input.extension().is_some_and(|it| it == "cmx" || it == "cmo") {
+            if has_extension(&input, &["cmx", "cmo"]) {
                 self.add_module(&input, links_all || command.arguments.links_all);
             } else {
-                self.needed.push(input.clone());
-                self.libraries.linking.files.push(input);
+                self.add_c_file(input);
             }
         }
         let folders = [&[folder_of(archive).into()], folders].concat();
         self.add_linker_options(for_linker, &command.folder, &folders);
         Ok(())
+    }
+
+    fn add_c_file(&mut self, file: PathBuf) {
+        self.needed.push(file.clone());
+        self.libraries.linking.files.push(file);
     }
 
     fn add_linker_options(&mut self, options: &[String], home: &Path, folders: &[PathBuf]) {
@@ -209,7 +208,7 @@ impl Plan<'_> {
         let seen: FxHashSet<PathBuf> = self.seen.iter().cloned().collect();
         for (file, command) in &self.rules.commands {
             let (name, folder) = (module_name(file), folder_of(file));
-            let is_interface = file.extension().is_some_and(|extension| extension == "cmi");
+            let is_interface = has_extension(file, &["cmi"]);
             if is_interface && seen.contains(folder) && !self.libraries.has(&name) {
                 let sources = Sources { implementation: None, interface: self.source_of(command) };
                 let member = Member::new(name, folder, Origin::Project(Box::new(sources)));
@@ -236,41 +235,6 @@ impl Plan<'_> {
             folder: command.folder.clone(),
             relative: relative.clone(),
             arguments: command.arguments.clone(),
-        })
-    }
-}
-
-/// The files of one of the project's modules.
-pub struct Sources {
-    implementation: Option<Source>,
-    interface: Option<Source>,
-}
-
-struct Source {
-    shown: PathBuf,
-    root: PathBuf,
-    /// The top of dune's build folder, and the path from there.
-    folder: PathBuf,
-    relative: PathBuf,
-    arguments: Arguments,
-}
-
-impl Sources {
-    pub fn read(&self, reader: &mut Reader) -> Result<Module> {
-        let mut read = |source: &Source| -> Result<Text> {
-            let Source { shown, root, folder, relative, arguments } = source;
-            let bytes = read_source(&folder.join(relative))?;
-            let Arguments { preprocessors, includes, flags, .. } = arguments;
-            let setting = Setting { folder, includes, opens: &flags.opens };
-            let bytes = preprocessors.apply_in(&setting, relative, bytes, reader)?;
-            let compiled_as = relative.to_string_lossy().into();
-            Ok(Text { path: shown.clone(), compiled_as, root: root.clone(), bytes })
-        };
-        let first = self.implementation.iter().chain(&self.interface).next();
-        Ok(Module {
-            implementation: self.implementation.as_ref().map(&mut read).transpose()?,
-            interface: self.interface.as_ref().map(&mut read).transpose()?,
-            flags: first.map(|source| source.arguments.flags.clone()).unwrap_or_default(),
         })
     }
 }

@@ -4,7 +4,7 @@ use super::libraries::{BUILT_IN, Libraries};
 use super::meta::Meta;
 use super::sexp::Sexp;
 use super::{Result, installed, tools};
-use crate::files::{cannot, entries, folder_of};
+use crate::files::{cannot, entries, folder_of, has_extension};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
@@ -74,13 +74,13 @@ impl Findlib {
         }
         for archive in meta.words("archive") {
             let archive = self.locate(&archive, folder)?;
-            if archive.extension().is_some_and(|extension| extension == "cmx") {
+            if has_extension(&archive, &["cmx"]) {
                 libraries.add_installed_module(&archive, true);
             } else if archive.is_file() {
                 libraries.add_archive(&archive, Some(name), false)?;
             } else {
                 // A package that nobody has compiled is all the sources in its folder.
-                let is_source = |file: &&PathBuf| file.extension().is_some_and(|it| it == "ml");
+                let is_source = |file: &&PathBuf| has_extension(file, &["ml"]);
                 for source in entries(folder).iter().filter(is_source) {
                     libraries.add_installed_module(source, false);
                 }

@@ -8,10 +8,10 @@
 
 use super::arguments::Arguments;
 use super::generators::Generator;
-use super::reader::Reader;
+use super::reader::{Annotated, Reader};
 use super::{Module, Result, Text};
 use crate::files::{
-    cannot, entries, folder_of, folders_under, module_name, read_source, with_initial,
+    cannot, entries, folder_of, folders_under, has_extension, module_name, read_source, stems_of,
 };
 use crate::typing::Flags;
 use itertools::Itertools;
@@ -91,7 +91,7 @@ impl Search<'_> {
     fn compiled_file(&self, name: &str, extension: &str) -> Option<PathBuf> {
         let others = self.packages.iter().map(|(folder, _)| folder.as_path());
         let folders = std::iter::once(self.folder).chain(others).flat_map(object_folders);
-        let stems = [with_initial(name, str::make_ascii_lowercase), name.into()];
+        let stems = stems_of(name);
         let files = folders.cartesian_product(stems).map(|(folder, stem)| folder.join(stem));
         files.map(|file| file.with_added_extension(extension)).find(|file| file.is_file())
     }
@@ -125,7 +125,7 @@ impl Search<'_> {
         };
         let folders = std::iter::once(self.folder.into()).chain(self.kept_folders());
         let files = folders.flat_map(|folder: PathBuf| entries(&folder));
-        let sources = files.filter(|file| file.extension().is_some_and(|it| it == "ml"));
+        let sources = files.filter(|file| has_extension(file, &["ml"]));
         let value = sources.flat_map(|file| read_source(&file)).find_map(name_in)?;
         Some(text(object, [b"let ", &value[..], b" = ", &literal[..]].concat()))
     }
@@ -152,7 +152,7 @@ pub fn without_sources(package: &str) -> String {
 
 /// Whether anything might give the code of the package in `folder`.
 pub fn may_have_sources(folder: &Path) -> bool {
-    let is_source = |file: &PathBuf| file.extension().is_some_and(|it| it == "ml" || it == "cmt");
+    let is_source = |file: &PathBuf| has_extension(file, &["ml", "cmt"]);
     entries(folder).iter().any(is_source) || !kept_by_opam(folder).is_empty()
 }
 
@@ -169,8 +169,8 @@ fn annotated(
     let found = reader.annotations(annotations, &candidates)?;
     let flags = Arguments::parse(found.arguments.iter().map(OsString::as_os_str))?.flags;
     let text = match found.source {
-        Ok(file) => plain(&file)?,
-        Err(printed) => text(annotations.into(), printed),
+        Annotated::File(file) => plain(&file)?,
+        Annotated::Printed(printed) => text(annotations.into(), printed),
     };
     Ok((Text { compiled_as: found.compiled_as, ..text }, flags))
 }
@@ -188,7 +188,7 @@ fn text(path: PathBuf, bytes: Vec<u8>) -> Text {
 fn find(folders: &[PathBuf], name: &str, extension: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let tails = name.match_indices("__").map(|(start, _)| &name[start + 2..]);
     let names = std::iter::once(name).chain(tails).filter(|name| !name.is_empty());
-    let stems = names.flat_map(|name| [with_initial(name, str::make_ascii_lowercase), name.into()]);
+    let stems = names.flat_map(stems_of);
     let files = stems.cartesian_product(folders).map(|(stem, folder)| folder.join(stem));
     let files = files.map(|file| file.with_added_extension(extension)).collect_vec();
     files.into_iter().filter(|file| file.is_file())

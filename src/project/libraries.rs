@@ -2,9 +2,10 @@
 //!
 //! Only names are gathered at first. A module's source is looked for when the checker needs it.
 
-use super::reader::Reader;
-use super::{Module, Result, dune, installed};
-use crate::files::{entries, folder_of, module_name};
+use super::linking::Linking;
+use super::reader::{Reader, Setting};
+use super::{Module, Preprocessors, Result, built, installed};
+use crate::files::{entries, folder_of, has_extension, module_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
@@ -17,11 +18,11 @@ pub struct Libraries {
     members: Vec<Member>,
     places: FxHashMap<String, usize>,
     /// The folder of each installed package, with its name.
-    pub(super) packages: Vec<(PathBuf, String)>,
+    packages: Vec<(PathBuf, String)>,
     /// Where else the sources of a package may be.
     pub source_folders: Vec<PathBuf>,
     pub linking: Linking,
-    pub(super) reader: Reader,
+    reader: Reader,
 }
 
 pub struct Member {
@@ -37,7 +38,7 @@ pub struct Member {
 }
 
 pub enum Origin {
-    Project(Box<dune::Sources>),
+    Project(Box<built::Sources>),
     Installed,
     /// An installed module that is in no archive.
     InstalledInterface,
@@ -98,6 +99,18 @@ impl Libraries {
         search.read(name, has_code, reader)
     }
 
+    /// The source to parse for a file of the user's, which holds `bytes` and sees all the packages.
+    pub fn preprocess(
+        &mut self,
+        preprocessors: &Preprocessors,
+        file: &Path,
+        bytes: Vec<u8>,
+    ) -> Result<Vec<u8>> {
+        let includes: Vec<_> = self.packages.iter().map(|(folder, _)| folder.clone()).collect();
+        let setting = Setting { folder: Path::new("."), includes: &includes, opens: &[] };
+        preprocessors.apply(&setting, file, bytes, &mut self.reader)
+    }
+
     /// Adds the modules of an installed `.cmxa` file, and the C libraries that they need.
     pub(super) fn add_archive(
         &mut self,
@@ -141,56 +154,9 @@ impl Libraries {
         self.packages.push((folder.into(), name));
         for file in installed::object_folders(folder).iter().flat_map(|folder| entries(folder)) {
             let name = module_name(&file);
-            if file.extension().is_some_and(|extension| extension == "cmi") && !self.has(&name) {
+            if has_extension(&file, &["cmi"]) && !self.has(&name) {
                 self.add(Member::new(name, folder, Origin::InstalledInterface));
             }
         }
-    }
-}
-
-/// The C side of the libraries.
-#[derive(Default)]
-pub struct Linking {
-    /// Objects and archives, each after those that it needs.
-    pub files: Vec<PathBuf>,
-    /// The names after `-l` and the folders after `-L`.
-    pub libraries: Vec<String>,
-    pub folders: Vec<PathBuf>,
-    pub other_arguments: Vec<String>,
-}
-
-impl Linking {
-    /// Sorts the values of `-cclib` and `-ccopt`, whose paths start at `home`. A library that is an
-    /// archive in one of `folders` becomes a file.
-    pub(super) fn add(
-        &mut self,
-        options: &[String],
-        home: &Path,
-        folders: &[PathBuf],
-        exists: &mut dyn FnMut(&Path) -> bool,
-    ) {
-        let mut files = Vec::new();
-        let mut words = options.iter().flat_map(|it| shlex::split(it).unwrap_or(vec![it.clone()]));
-        while let Some(word) = words.next() {
-            let mut value = |rest: &str| match rest {
-                "" => words.next().unwrap_or_default(),
-                _ => rest.into(),
-            };
-            if let Some(name) = word.strip_prefix("-l").map(&mut value) {
-                let mut archives = folders.iter().map(|it| it.join(format!("lib{name}.a")));
-                match archives.find(|archive| exists(archive)) {
-                    Some(archive) => files.push(archive),
-                    None => self.libraries.push(name),
-                }
-            } else if let Some(folder) = word.strip_prefix("-L").map(&mut value) {
-                self.folders.push(home.join(folder));
-            } else if !word.starts_with('-') && exists(&home.join(&word)) {
-                files.push(home.join(word));
-            } else {
-                self.other_arguments.push(word);
-            }
-        }
-        // One library lists its archives the other way round, as a linker wants them.
-        self.files.extend(files.into_iter().rev());
     }
 }

@@ -4,7 +4,8 @@
 //! | --- | --- |
 //! | `dune`, `workspace` | What a dune target is made of, and which targets there are |
 //! | `findlib`, `meta` | Which archives a package stands for |
-//! | `libraries`, `installed` | The modules in archives, and where their sources are |
+//! | `libraries`, `linking` | The modules in archives, and the C that they need |
+//! | `built`, `installed` | Where their sources are, in a project and in a package |
 //! | `generators`, `preprocess` | Source that another program writes |
 //! | `reader` | OCaml's binary files, which a script in OCaml reads for us |
 //! | `arguments`, `sexp`, `tools` | Command lines for ocamlopt, dune's answers, and running programs |
@@ -12,11 +13,13 @@
 //! Nothing here interprets a dune file, and nothing that ocamlopt compiled is linked.
 
 mod arguments;
+mod built;
 pub mod dune;
 pub mod findlib;
 pub mod generators;
 mod installed;
 mod libraries;
+mod linking;
 mod meta;
 mod preprocess;
 mod reader;

@@ -1,9 +1,9 @@
 //! `-pp` and `-ppx`, and the binary syntax trees that preprocessors hand to the compiler.
 
-use super::reader::Reader;
-use super::{Libraries, Result, tools};
+use super::reader::{Reader, Setting};
+use super::{Result, tools};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 /// How a syntax tree starts, for an implementation and for an interface.
@@ -17,22 +17,9 @@ pub struct Preprocessors {
     pub rewriters: Vec<OsString>,
 }
 
-/// What the compiler would tell a rewriter of its own command line.
-pub struct Setting<'a> {
-    pub folder: &'a Path,
-    pub includes: &'a [PathBuf],
-    pub opens: &'a [String],
-}
-
 impl Preprocessors {
     /// The source to parse for `file`, which holds `bytes`.
-    pub fn apply(&self, file: &Path, bytes: Vec<u8>, libraries: &mut Libraries) -> Result<Vec<u8>> {
-        let includes: Vec<PathBuf> = libraries.packages.iter().map(|(it, _)| it.clone()).collect();
-        let setting = Setting { folder: Path::new("."), includes: &includes, opens: &[] };
-        self.apply_in(&setting, file, bytes, &mut libraries.reader)
-    }
-
-    pub(super) fn apply_in(
+    pub(super) fn apply(
         &self,
         setting: &Setting,
         file: &Path,

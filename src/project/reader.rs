@@ -4,7 +4,6 @@
 //! A request and a reply are each a list of pairs of a key and a value. Each pair is sent as the
 //! line `KEY LENGTH` and then the value's bytes. An empty line ends the list.
 
-use super::preprocess::Setting;
 use super::{Result, tools};
 use crate::files::cannot;
 use rustc_hash::FxHashSet;
@@ -39,8 +38,21 @@ pub struct Unit {
 pub struct Annotations {
     pub compiled_as: String,
     pub arguments: Vec<OsString>,
-    /// The candidate that was compiled or, if none was, the typed tree as source.
-    pub source: std::result::Result<PathBuf, Vec<u8>>,
+    pub source: Annotated,
+}
+
+pub enum Annotated {
+    /// The candidate that was compiled.
+    File(PathBuf),
+    /// None was, so this is the typed tree as source.
+    Printed(Vec<u8>),
+}
+
+/// What the compiler would tell a rewriter of its own command line.
+pub struct Setting<'a> {
+    pub folder: &'a Path,
+    pub includes: &'a [PathBuf],
+    pub opens: &'a [String],
 }
 
 impl Reader {
@@ -61,13 +73,13 @@ impl Reader {
     pub fn annotations(&mut self, file: &Path, candidates: &[PathBuf]) -> Result<Annotations> {
         let candidates = candidates.iter().map(|it| ("candidate", bytes_of(it))).collect();
         let (mut compiled_as, mut arguments) = (String::new(), Vec::new());
-        let mut source = Err(Vec::new());
+        let mut source = Annotated::Printed(Vec::new());
         for (key, value) in self.ask("annotations", file, candidates)? {
             match key.as_str() {
                 "name" => compiled_as = String::from_utf8_lossy(&value).into(),
                 "argument" => arguments.push(OsString::from_vec(value)),
-                "file" => source = Ok(OsString::from_vec(value).into()),
-                _ => source = Err(value),
+                "file" => source = Annotated::File(OsString::from_vec(value).into()),
+                _ => source = Annotated::Printed(value),
             }
         }
         Ok(Annotations { compiled_as, arguments, source })

@@ -2,7 +2,7 @@
 
 use super::sexp::{self, Sexp};
 use super::{Result, tools};
-use crate::files::{cannot, folder_of, folders_under};
+use crate::files::{cannot, folder_of, folders_under, has_extension};
 use itertools::Itertools;
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
@@ -17,7 +17,7 @@ pub struct Workspace {
 
 /// Whether `path` asks for something that dune builds: `bin/main.exe`, or a folder.
 pub fn is_target(path: &Path) -> bool {
-    let is_executable = path.extension().is_some_and(|it| it == "exe" || it == "bc");
+    let is_executable = has_extension(path, &["exe", "bc"]);
     let has_source = path.with_added_extension("ml").is_file();
     (is_executable || path.is_dir()) && !has_source
 }
