@@ -13,6 +13,7 @@
 use super::Lowerer;
 use crate::core::{Binding, Expr, ExprKind, VariableId};
 use crate::ir::Atoms;
+use itertools::chain;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,12 +85,17 @@ impl<'a> Lowerer<'a> {
         let Some(&(hole, round)) = self.plan.holes.get(&std::ptr::from_ref(constructor)) else {
             return self.evaluate_all(fields);
         };
-        let mut order: Vec<_> = (0..fields.len()).filter(|&field| field != hole).collect();
-        if round == Round::First {
-            order.reverse();
-        }
+        let is_list = matches!(constructor.kind, ExprKind::List(_));
+        let (before, after) = (0..hole, hole + 1..fields.len());
+        // A list is a nest of cells, so to the hole's own cell all that follows is one argument.
+        let order: Vec<_> = match (round, is_list) {
+            (Round::First, false) => chain!(after.rev(), before.rev(), [hole]).collect(),
+            (Round::First, true) => chain!(after.rev(), [hole], before.rev()).collect(),
+            (Round::Later, false) => chain!(before, after, [hole]).collect(),
+            (Round::Later, true) => chain!(before, after.rev(), [hole]).collect(),
+        };
         let mut values = vec![Atoms::new(); fields.len()];
-        for field in order.into_iter().chain([hole]) {
+        for field in order {
             values[field] = self.evaluate(&fields[field]);
         }
         values
@@ -145,6 +151,10 @@ impl<'a> Planner<'_, 'a> {
         }
         results(expr).into_iter().for_each(|result| self.place(result, round));
         let Some(&hole) = self.choices.get(&std::ptr::from_ref(expr)) else { return };
+        // The calls in another argument fill holes of their own.
+        for (_, other) in fields(expr).iter().enumerate().filter(|&(field, _)| field != hole) {
+            self.place(other, Round::First);
+        }
         let inner = &fields(expr)[hole];
         // In the first round, only the innermost of nested constructors is made before its argument.
         if round == Round::First && !self.ends_in_call(inner) {
