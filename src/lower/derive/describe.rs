@@ -68,17 +68,30 @@ impl Lowerer<'_> {
     fn describe_fields(&mut self, case: &CaseLayout, value: &[Atom]) {
         for (field, &(ty, _)) in case.fields.iter().enumerate() {
             let value = self.project(case, value, field);
-            match self.grounds.form(ty) {
-                Form::Primitive(Primitive::Int | Primitive::Char) => {
-                    let number = self.convert(value[0], Kind::Int);
-                    self.describe("int", &[number]);
-                }
-                Form::Primitive(Primitive::Float) => self.describe("float", &value),
-                Form::Primitive(Primitive::String) => self.describe("string", &value),
-                Form::Uniform => self.describe_uniform(value[0]),
-                Form::Data(..) => self.describe_variant(ty, &value),
-                _ => self.describe("other", &[]),
+            self.describe_value(ty, &value);
+        }
+    }
+
+    fn describe_value(&mut self, ty: Ground, value: &[Atom]) {
+        match self.grounds.form(ty) {
+            Form::Primitive(Primitive::Int | Primitive::Char) => {
+                let number = self.convert(value[0], Kind::Int);
+                self.describe("int", &[number]);
             }
+            Form::Primitive(Primitive::Float) => self.describe("float", value),
+            Form::Primitive(Primitive::String) => self.describe("string", value),
+            Form::Uniform => self.describe_uniform(value[0]),
+            // `type t = T of t [@@unboxed]` has no field to end at.
+            Form::Data(..) if self.is_unboxed(ty) && !self.grounds.is_recursive(ty) => {
+                self.join(&[], |this, done| {
+                    this.each_case(ty, value, |this, case| {
+                        this.describe_fields(case, value);
+                        jump(done)
+                    })
+                });
+            }
+            Form::Data(..) => self.describe_variant(ty, value),
+            _ => self.describe("other", &[]),
         }
     }
 
