@@ -97,8 +97,8 @@ impl<'a> Lowerer<'a> {
         if let Some(value) = self.access_c_array_by_name(function, args, result) {
             return value;
         }
-        if function.external().is_some_and(|it| it.symbol == "%swap") {
-            return self.swap(args);
+        if let Some(external) = function.external().filter(|it| it.symbol == "%swap") {
+            return self.swap(args).unwrap_or_else(|| self.unsupported_primitive(external, result));
         }
         let values = self.evaluate_all(args);
         self.apply_to_values(function, &values, result)

@@ -1,4 +1,9 @@
 //! The primitives of `docs/primitives.md`, expanded at the types of each use.
+//!
+//! ```text
+//! %div a b          on ints          =>      check b <> 0 else Division_by_zero; a / b
+//! %equal p q        on int lists     =>      equal (p, q), which `derive` writes
+//! ```
 
 use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
@@ -32,6 +37,30 @@ fn arithmetic_operator(symbol: &str, arity: usize) -> Option<Arithmetic> {
     })
 }
 
+/// Whether a primitive can take operands of these kinds. The user may declare it with any type.
+fn accepts(symbol: &str, operands: &[Kind], results: &[Kind]) -> bool {
+    use Kind::{Bool, Int, Pointer};
+    let is_number = |kinds: &[Kind]| matches!(kinds, [kind] if *kind != Pointer);
+    match symbol {
+        "%not" => operands == [Bool],
+        "%convert" | "%bits" => is_number(operands) && is_number(results),
+        "%hash" => operands.starts_with(&[Int; 3]),
+        "%check_index" => operands == [Int, Int],
+        "%packed_get16" => operands == [Pointer, Int],
+        "%raise" | "%resumes_last" | "%entry" => operands == [Pointer],
+        "%raise_with_backtrace" => operands == [Pointer, Pointer],
+        TO_METHOD | OF_METHOD => operands == [Int, Pointer],
+        _ if symbol.starts_with("%exception_") => operands == [Pointer],
+        _ if symbol.starts_with("%shift_") => {
+            matches!(operands, [number, Int] if *number != Pointer)
+        }
+        _ if arithmetic_operator(symbol, operands.len()).is_some() => {
+            operands.iter().all(|&kind| kind == operands[0] && kind != Pointer)
+        }
+        _ => true,
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn primitive(
         &mut self,
@@ -40,15 +69,93 @@ impl Lowerer<'_> {
         result: Ground,
         args: &[Atoms],
     ) -> Atoms {
+        let (operands, results) = (self.program.kinds(&concatenate(args)), self.kinds(result));
+        if accepts(our_name(&external.symbol), &operands, &results)
+            && let Some(value) = self.expand(external, types, result, args)
+            && self.program.kinds(&value) == results
+        {
+            return value;
+        }
+        self.unsupported_primitive(external, result)
+    }
+
+    pub(super) fn unsupported_primitive(&mut self, external: &External, result: Ground) -> Atoms {
+        let help = "it is unknown to mlc, or it is declared with a type that it does not have";
+        self.unsupported(external, "this primitive is not supported", help, result)
+    }
+
+    fn expand(
+        &mut self,
+        external: &External,
+        types: &[Ground],
+        result: Ground,
+        args: &[Atoms],
+    ) -> Option<Atoms> {
         let symbol = our_name(&external.symbol);
         let (operands, results) = (concatenate(args), self.kinds(result));
         if let Some(operator) = arithmetic_operator(symbol, operands.len()) {
-            return smallvec![self.number_operation(operator, &operands)];
+            return Some(smallvec![self.number_operation(operator, &operands)]);
         }
-        let single = match (symbol, args) {
+        if let Some(atom) = self.one_atom_primitive(symbol, types, &results, args) {
+            return Some(smallvec![atom]);
+        }
+        Some(match (symbol, args) {
+            ("%identity", [value]) => self.cast(types[0], result, value),
+            ("%to_word", [_, value]) => self.value_as_word(types[1], value),
+            ("%of_word", [_, word]) => self.word_as_value(result, word),
+            ("%opaque", [value]) => {
+                let hide = |(&atom, kind)| self.value(Op::Opaque, &[atom], kind);
+                value.iter().zip(results).map(hide).collect()
+            }
+            ("%ignore", [value]) => {
+                self.count_as_use(value);
+                self.fillers(result)
+            }
+            ("%unset", [_]) => self.fillers(result),
+            ("%unreachable", [_]) => self.join(&results, |_, _| End::Unreachable),
+            ("%raise", [_]) | ("%raise_with_backtrace", [_, _]) => {
+                self.join(&results, |this, _| this.raise(&external.symbol, &operands))
+            }
+            ("%fence", [_]) if self.has_domains() => self.emit(Op::Fence, &[], &[]),
+            ("%fence", [_]) => smallvec![],
+            ("%finalised", [_]) => {
+                self.finalised.insert(types[0]);
+                smallvec![]
+            }
+            ("%prefetch", [value]) => {
+                for &atom in value {
+                    if self.program.kind(atom) == Kind::Pointer {
+                        self.effect(Op::Prefetch, &[atom]);
+                    }
+                }
+                smallvec![]
+            }
+            ("%check_index", [_, _]) => {
+                self.check_index(operands[0], operands[1]);
+                smallvec![]
+            }
+            _ if symbol.starts_with("%big") => self.bigarray_primitive(symbol, &operands)?,
+            _ if symbol.starts_with("%obj_") => self.block_primitive(symbol, &operands)?,
+            _ => {
+                let expand = |this: &mut Self| this.array_primitive(symbol, types, result, args);
+                self.on_either_array(symbol, (*types.first()?, result), args, expand)?
+            }
+        })
+    }
+
+    /// The primitives whose result is one atom at every type.
+    fn one_atom_primitive(
+        &mut self,
+        symbol: &str,
+        types: &[Ground],
+        results: &[Kind],
+        args: &[Atoms],
+    ) -> Option<Atom> {
+        let operands = &concatenate(args);
+        Some(match (symbol, args) {
             ("%not", [_]) => self.not(operands[0]),
             ("%convert", [_]) => self.convert(operands[0], results[0]),
-            ("%bits", [_]) => self.value(Op::Bits(results[0]), &operands, results[0]),
+            ("%bits", [_]) => self.value(Op::Bits(results[0]), operands, results[0]),
             ("%equal", [left, right]) => self.relate(Relation::Equal, types[0], left, right),
             ("%notequal", [left, right]) => {
                 let is_equal = self.relate(Relation::Equal, types[0], left, right);
@@ -67,21 +174,15 @@ impl Lowerer<'_> {
                 self.not(is_identical)
             }
             ("%same_bits", [left, right]) => self.has_same_bits(left, right),
-            ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), &operands)[0],
-            ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, &operands)[0],
-            ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, &operands)[0],
+            ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), operands)[0],
+            ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, operands)[0],
+            ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, operands)[0],
             ("%has_threads", [_]) => Atom::bool(self.program.has_threads()),
-            ("%resumes_last", [_]) => self.value(Op::ResumesLast, &operands, Kind::Bool),
+            ("%resumes_last", [_]) => self.value(Op::ResumesLast, operands, Kind::Bool),
             ("%has_domains", [_]) => Atom::bool(self.has_domains()),
-            ("%fence", [_]) => {
-                if self.has_domains() {
-                    self.effect(Op::Fence, &[]);
-                }
-                return smallvec![];
-            }
             ("%entry", [_]) => self.entry(types[0], operands[0]),
-            ("%exception_slot", [_]) => self.call_derived(Derived::ExceptionSlot, &operands)[0],
-            ("%exception_arity", [_]) => self.call_derived(Derived::ExceptionArity, &operands)[0],
+            ("%exception_slot", [_]) => self.call_derived(Derived::ExceptionSlot, operands)[0],
+            ("%exception_arity", [_]) => self.call_derived(Derived::ExceptionArity, operands)[0],
             ("%expose_exceptions", [_]) => Atom::bool(self.program.exposes_extensions),
 
             (TO_METHOD, [_, code]) => {
@@ -93,68 +194,16 @@ impl Lowerer<'_> {
                 self.load(shape, 0..1, held[0])[0]
             }
 
-            ("%identity", [value]) => return self.cast(types[0], result, value),
-            ("%finalised", [_]) => {
-                self.finalised.insert(types[0]);
-                return smallvec![];
-            }
-            ("%to_word", [_, value]) => return self.value_as_word(types[1], value),
-            ("%of_word", [_, word]) => return self.word_as_value(result, word),
-            ("%opaque", [value]) => {
-                return value
-                    .iter()
-                    .zip(results)
-                    .map(|(&atom, kind)| self.value(Op::Opaque, &[atom], kind))
-                    .collect();
-            }
-            ("%prefetch", [value]) => {
-                for &atom in value {
-                    if self.program.kind(atom) == Kind::Pointer {
-                        self.effect(Op::Prefetch, &[atom]);
-                    }
-                }
-                return smallvec![];
-            }
-            ("%ignore", [value]) => {
-                self.count_as_use(value);
-                return self.fillers(result);
-            }
-            ("%unset", [_]) => return self.fillers(result),
-            ("%unreachable", [_]) => return self.join(&results, |_, _| End::Unreachable),
-            ("%raise", [_]) | ("%raise_with_backtrace", [_, _]) => {
-                return self.join(&results, |this, _| this.raise(&external.symbol, &operands));
-            }
             ("%latest_backtrace", [_]) if self.program.is_traced => {
-                self.call_runtime("mlc_trace_latest", Purity::Impure, &[], &results)[0]
+                self.call_runtime("mlc_trace_latest", Purity::Impure, &[], results)[0]
             }
             ("%latest_backtrace", [_]) => self.string(""),
             ("%packed_get16", [_, _]) => {
                 let access = Access { bytes: 2, stride: 2 };
-                self.value(Op::GetBytes(access), &operands, Kind::Int64)
+                self.value(Op::GetBytes(access), operands, Kind::Int64)
             }
-            ("%check_index", [_, _]) => {
-                self.check_index(operands[0], operands[1]);
-                return smallvec![];
-            }
-            _ if let Some(value) = self.bigarray_primitive(symbol, &operands) => return value,
-            _ if symbol.starts_with("%obj_")
-                && let Some(value) = self.block_primitive(symbol, &operands) =>
-            {
-                return value;
-            }
-            _ => {
-                let help =
-                    "it is unknown to mlc, or it is declared with a type that it does not have";
-                let expand = |this: &mut Self| this.array_primitive(symbol, types, result, args);
-                let value = types
-                    .first()
-                    .and_then(|&array| self.on_either_array(symbol, (array, result), args, expand));
-                return value.unwrap_or_else(|| {
-                    self.unsupported(external, "this primitive is not supported", help, result)
-                });
-            }
-        };
-        smallvec![single]
+            _ => return None,
+        })
     }
 
     /// The operands are the exception, and perhaps a backtrace to go on from.

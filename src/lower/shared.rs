@@ -65,25 +65,24 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `%swap record.field expected value` stores the value if the field has the expected bits, all
-    /// in one step, and tells whether it did.
-    pub(super) fn swap(&mut self, args: &'a [Expr]) -> Atoms {
-        let mut place = &args[0];
+    /// in one step, and tells whether it did. Any other use of it is `None`.
+    pub(super) fn swap(&mut self, args: &'a [Expr]) -> Option<Atoms> {
+        let [place, _, _] = args else { return None };
+        let mut place = place;
         while let ExprKind::Cast(inner) = &place.kind {
             place = inner;
         }
-        let ExprKind::Field(record, case, field) = &place.kind else {
-            unreachable!("the library swaps only fields")
-        };
+        let ExprKind::Field(record, case, field) = &place.kind else { return None };
         let (values, block) = (self.evaluate_all(&args[1..]), self.evaluate(record)[0]);
         let layout = self.case_layout(record.ty, *case);
-        let shape = layout.shape();
-        let (ty, range) = layout.fields[*field].clone();
+        let ty = self.mutable_type(&layout, *field)?;
+        let (shape, range) = (layout.shape(), layout.fields[*field].1.clone());
 
         let stored = self.load(shape, range.clone(), block);
         let current = self.unpack(ty, stored.clone());
         let current = self.cast(ty, args[1].ty, &current);
         let is_expected = self.has_same_bits(&current, &values[0]);
-        self.either(is_expected, &[Kind::Bool], |this, is_expected| {
+        Some(self.either(is_expected, &[Kind::Bool], |this, is_expected| {
             if !is_expected {
                 return smallvec![Atom::bool(false)];
             }
@@ -95,6 +94,6 @@ impl<'a> Lowerer<'a> {
             }
             this.store(shape, range.start, block, &value);
             smallvec![Atom::bool(true)]
-        })
+        }))
     }
 }

@@ -30,10 +30,25 @@ fn every_way_to_build_gives_the_same_answer() {
 
 #[test]
 fn options_of_ocamlopt_that_mlc_lacks_are_not_misread() {
-    for option in ["-dlambda", "-config", "-output-obj", "-warn-help", "-intf-suffix"] {
+    for option in ["-dlambda", "-config", "-output-obj", "-warn-help", "-intf-suffix", "-pack"] {
         let outcome = Sandbox::with_gcd().mlc(&format!("{option} gcd.ml"));
         assert_eq!(outcome.status.code(), Some(2));
         assert_contains(&outcome.stderr, &[&format!("unexpected argument '{option}'")]);
+    }
+}
+
+#[test]
+fn a_primitive_with_the_wrong_type_is_an_error() {
+    for (ty, symbol, arguments) in [
+        ("unit -> bool", "%not", "()"),
+        ("unit -> int", "%convert", "()"),
+        ("int -> float -> int", "%add", "1 2."),
+        ("int -> int -> float", "%equal", "1 2"),
+        ("int -> int -> int -> bool", "%swap", "1 2 3"),
+    ] {
+        let source = format!("external f : {ty} = \"{symbol}\"\nlet _ = f {arguments}");
+        let outcome = Sandbox::with(&[("a.ml", &source)]).mlc("--emit=knf a.ml");
+        assert_contains(outcome.refusal(), &["this primitive is not supported"]);
     }
 }
 
