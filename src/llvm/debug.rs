@@ -6,7 +6,7 @@
 use super::Options;
 use super::builder::{Builder, Value};
 use super::layout::WORD;
-use crate::ir::{Appearance, Function, Kind, Look, Watch, Watched};
+use crate::ir::{Appearance, Function, Kind, Look, Role, Watch, Watched};
 use crate::source::{FileId, Sources, Span};
 use indexmap::IndexSet;
 use inkwell::AddressSpace;
@@ -50,8 +50,10 @@ pub struct Scope<'c> {
     /// The innermost of the blocks that each local opens, so that it hides any namesake.
     block: DIScope<'c>,
     parameters: u32,
-    /// The last place in the function's own file that code came from.
+    /// The last place in the block's own file that code came from.
     span: Span,
+    /// Whether the function runs the user's files, one after another.
+    is_top_level: bool,
     around: Option<Span>,
 }
 
@@ -135,6 +137,7 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
             block: scope,
             parameters: 0,
             span: function.span,
+            is_top_level: function.role == Role::TopLevel,
             around: None,
         });
         // Code with no location counts as the prologue, so a breakpoint comes after it.
@@ -155,9 +158,16 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
         self.builder.create_debug_location(self.context, self.line(span), column, scope, None)
     }
 
-    /// Attributes the next instructions to `span`. Code from another file keeps the last line.
+    /// Attributes the next instructions to `span`. Code from another file keeps the last line,
+    /// except at the top level, where each of the user's files gets a block.
     pub fn locate(&self, build: &Builder<'c>, span: Span) {
-        let scope = self.scope();
+        let mut scope = self.scope();
+        let is_new_file = span.file != scope.span.file && !self.sources.is_library(span);
+        if scope.is_top_level && is_new_file && self.places.is_none() {
+            let (file, line) = (self.file(span), self.line(span));
+            let block = self.builder.create_lexical_block(scope.function, file, line, 0);
+            scope = Scope { block: block.as_debug_info_scope(), span, ..scope };
+        }
         let span =
             if span.file == scope.span.file || self.places.is_some() { span } else { scope.span };
         self.return_to(Scope { span, ..scope });

@@ -60,7 +60,8 @@ class Printer:
             return "..."
         try:
             return getattr(self, "show_" + description["look"])(description, atoms, depth + 1)
-        except gdb.MemoryError:
+        except (gdb.MemoryError, OverflowError):
+            # The library leaves null pointers in the places that it has not filled.
             return "<unreadable>"
 
     def join(self, separator, parts):

@@ -133,8 +133,10 @@ impl Lowerer<'_> {
             let label = case.field_names.get(index).cloned().flatten();
             (label, self.watches.appearance_of(*ty), atoms.clone())
         });
+        let mark = if case.hash().is_some() { "`" } else { "" };
         CaseLook {
-            constructor: (!case.is_tuple() && !is_record).then(|| case.name.clone()),
+            constructor: (!case.is_tuple() && !is_record)
+                .then(|| format!("{mark}{}", case.name).into()),
             key: layout.key,
             holder: match &layout.storage {
                 Storage::Flat(_, places) => Holder::Value(places.clone()),

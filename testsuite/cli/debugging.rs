@@ -74,7 +74,7 @@ fn gdb_prints_values_as_they_are_written() {
             r#"shapes = [|Dot; Circle 2.; Named {label = "box"; inner = Box (3, 4)}|]"#,
             "colour = Blue",
             r#"failure = Main.Bad (3, "x")"#,
-            r#"(3, "a b")"#,
+            r#"tagged = `Pair (3, "a b")"#,
             "count = {contents = 4}",
             "primes = [2; 3; 5]",
         ],
@@ -101,6 +101,17 @@ fn frame_pointers_lead_to_the_callers() {
     assert_contains(
         &sandbox.shell("./a | addr2line -f -e a | grep -v : | xargs").success(),
         &["inner middle outer"],
+    );
+}
+
+#[test]
+fn gdb_stops_at_the_top_level_and_prints_a_table_with_empty_places() {
+    let source = "let table = Hashtbl.create 1 in
+        Hashtbl.add table 1 \"one\";
+        print_int (Hashtbl.length table)";
+    assert_contains(
+        &debug(source, &["break main.ml:3", "run", "print table"]),
+        &["main () at main.ml:3", "\"one\""],
     );
 }
 
