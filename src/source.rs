@@ -124,6 +124,10 @@ impl Sources {
         &self.files[id]
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter()
+    }
+
     pub fn bytes(&self, span: Span) -> &[u8] {
         &self.file(span.file).bytes[span.range()]
     }

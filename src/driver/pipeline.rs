@@ -6,7 +6,7 @@ use super::inputs::Inputs;
 use super::options::Emit;
 use super::origins::Origins;
 use super::output::{self, Output};
-use super::selection::{self, Heading, Selection};
+use super::selection::{Heading, Selection};
 use super::{Error, Options, Phases, Result, cores, dependencies, jit, profile, progress};
 use crate::explain::{Earlier, Evidence, explain};
 use crate::llvm::{Backend, Code, target::Target};
@@ -62,7 +62,7 @@ impl<'a> Pipeline<'a> {
             inputs.add_c_libraries();
             inputs.read_native(options, &target)?;
         }
-        // The process is about to exit, which frees the large structures faster than dropping.
+        // If the process stops here, its exit frees this faster than dropping would.
         let checked = ManuallyDrop::new(self.check(&units, &mut inputs)?);
         match emit {
             Some(Emit::Types) => {
@@ -74,7 +74,7 @@ impl<'a> Pipeline<'a> {
             }
             Some(Emit::Typed) => {
                 let text = core::print_statements(&checked.program, &checked.program.statements);
-                return self.write_definitions(text, Heading::Core, &inputs);
+                return self.write_definitions(text, Heading::Typed, &inputs);
             }
             _ if options.check => return Ok(0),
             _ if options.dependencies => {
@@ -85,51 +85,77 @@ impl<'a> Pipeline<'a> {
         }
 
         inputs.finish_reading();
+        self.compile(ManuallyDrop::into_inner(checked), &target, &inputs)
+    }
+
+    /// The stages after type checking. Each form of the program is freed once the next is made,
+    /// since together they would take twice the memory.
+    fn compile(
+        &mut self,
+        checked: typing::Checked,
+        target: &Target,
+        inputs: &Inputs,
+    ) -> Result<i32> {
+        let (options, emit) = (self.options, self.options.emit());
+        let typing::Checked { program: typed, externals, .. } = checked;
+        let (externals, unwritten) = (Externals(&externals), self.selection().unwritten(&typed));
+
         self.phases.enter("specialise");
-        let specialised = specialise::specialise(&checked.program, &self.sources, options.uniform)?;
-        let mut specialised = ManuallyDrop::new(specialised);
+        let mut specialised = specialise::specialise(&typed, &self.sources, options.uniform)?;
+        drop(typed);
         if emit == Some(Emit::Specialised) {
-            let text = core::print_statements(&*specialised, &specialised.statements);
-            return self.write_definitions(text, Heading::Core, &inputs);
+            self.selection().check_names(&unwritten, &ir::Program::default())?;
+            let text = core::print_statements(&specialised, &specialised.statements);
+            return self.write_definitions(text, Heading::Specialised, inputs);
         }
 
         let mut program = ManuallyDrop::new(self.lower(&mut specialised)?);
-        let mut earlier = options.explain.then(Earlier::default);
-        earlier.iter_mut().for_each(|it| it.see_lowered(&program));
+        let mut earlier =
+            options.explain.then_some(specialised).map(|it| Earlier::new(it, &program));
         if emit != Some(Emit::Knf) {
             self.run_passes(opt::optimise, &mut program);
         }
-        earlier.iter_mut().for_each(|it| it.see_closures(&program));
+        if let Some(earlier) = &mut earlier {
+            earlier.see_closures(&program);
+        }
         if !matches!(emit, Some(Emit::Knf | Emit::Opt)) {
             self.run_passes(opt::convert_closures, &mut program);
         }
-        self.check_function_names(&checked.program, &program)?;
+        self.selection().check_names(&unwritten, &program)?;
         if matches!(emit, Some(Emit::Knf | Emit::Opt | Emit::Closure)) {
-            return self.write_text(&self.selection().ir(&program), &inputs);
+            return self.write_text(&self.selection().ir(&program), inputs);
         }
 
         profile::apply(&mut program, options)?;
         opt::add_backtrace_table(&mut program, &self.sources);
-        let externals = Externals(&checked.externals);
         if let Some(earlier) = earlier {
-            let from_llvm = self.translate(&program, &target, |code, _| code.remarks()).concat();
-            let (sources, specialised, program) = (&self.sources, &*specialised, &*program);
-            let mut notes =
-                explain(&Evidence { sources, specialised, earlier, program, from_llvm });
-            notes.retain(|note| self.selection().covers(program, note));
-            return self.write_notes(&notes, &inputs);
+            return self.explain(&program, earlier, target, inputs);
         }
         let text = match emit {
             Some(Emit::Llvm) => {
-                self.translate(&program, &target, |code, it| it.llvm(code, &program))
+                self.translate(&program, target, |code, it| it.llvm(code, &program))
             }
             Some(Emit::Asm) => {
-                self.translate(&program, &target, |code, it| it.assembly(code, &program))
+                self.translate(&program, target, |code, it| it.assembly(code, &program))
             }
-            _ if options.jit => return self.execute(&program, &target, externals, &inputs),
-            _ => return self.build(&program, &target, externals, &inputs),
+            _ if options.jit => return self.execute(&program, target, externals, inputs),
+            _ => return self.build(&program, target, externals, inputs),
         };
-        self.write_text(&text.concat(), &inputs)
+        self.write_text(&text.concat(), inputs)
+    }
+
+    fn explain(
+        &mut self,
+        program: &ir::Program,
+        earlier: Earlier,
+        target: &Target,
+        inputs: &Inputs,
+    ) -> Result<i32> {
+        let from_llvm = self.translate(program, target, |code, _| code.remarks()).concat();
+        let (sources, level) = (&self.sources, self.options.level);
+        let mut notes = explain(&Evidence { sources, earlier, level, program, from_llvm });
+        notes.retain(|note| self.selection().covers(program, note));
+        self.write_notes(&notes, inputs)
     }
 
     fn check_pass_names(&self) -> Result<()> {
@@ -215,16 +241,6 @@ impl<'a> Pipeline<'a> {
 
     pub(super) fn selection(&self) -> Selection<'_> {
         Selection { names: &self.options.functions, sources: &self.sources }
-    }
-
-    /// Refuses a name that is neither in the source nor one that the compiler has made.
-    fn check_function_names(&self, source: &core::Program, program: &ir::Program) -> Result<()> {
-        let exists = |name: &&String| {
-            program.functions.iter().any(|function| self.selection().is_called(name, function))
-                || source.variables.iter().any(|it| it.name == name.as_str())
-        };
-        let missing = self.options.functions.iter().find(|name| !exists(name));
-        missing.map_or(Ok(()), |name| Err(selection::no_such_function(name).into()))
     }
 
     /// Returns what `finish` makes of each part of the program.

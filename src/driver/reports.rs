@@ -18,6 +18,9 @@ impl Pipeline<'_> {
     }
 
     pub(super) fn write_notes(&mut self, notes: &[Diagnostic], inputs: &Inputs) -> Result<i32> {
+        if notes.is_empty() && self.options.error_format != Format::Json {
+            output::report("mlc: there is no check, allocation, call or loop to explain");
+        }
         let colour = self.options.output.is_none()
             && supports_color::on(supports_color::Stream::Stdout).is_some();
         let text: String = notes.iter().map(|note| self.render(note, colour)).collect();

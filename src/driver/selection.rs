@@ -1,10 +1,12 @@
 //! `--function`: which functions a listing shows, and what it says of those that are not there.
 
 use super::error::Result;
+use crate::core;
 use crate::diagnostic::Diagnostic;
+use crate::files::module_name;
 use crate::ir::{CallGraph, Function, FunctionId, Op, Program, Remark};
 use crate::llvm::{self, Code};
-use crate::source::Sources;
+use crate::source::{SourceFile, Sources};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use std::ffi::CString;
@@ -21,7 +23,8 @@ pub struct Selection<'a> {
 pub enum Heading {
     Syntax,
     Signature,
-    Core,
+    Typed,
+    Specialised,
 }
 
 impl Heading {
@@ -31,8 +34,8 @@ impl Heading {
         let bound = line.split(" = ").next().unwrap_or_default();
         [name.into(), format!("( {name} )")].iter().any(|name| match self {
             Self::Syntax => line.contains(&format!("(= {name} ")),
-            Self::Signature => line.starts_with(&format!("val {name} :")),
-            Self::Core => {
+            Self::Signature => format!(" {line}").contains(&format!(" val {name} :")),
+            Self::Typed | Self::Specialised => {
                 (line.starts_with("let ") || line.starts_with("and "))
                     && bound.contains(&format!("({name} :"))
             }
@@ -46,10 +49,6 @@ fn unqualified(name: &str) -> &str {
     name.split_once('.').filter(|_| is_qualified).map_or(name, |(_, rest)| unqualified(rest))
 }
 
-pub fn no_such_function(name: &str) -> String {
-    format!("no such function: `{name}`")
-}
-
 impl Selection<'_> {
     /// The definitions with these names. Each goes on while the lines are indented further.
     pub fn definitions(&self, listing: String, heading: Heading) -> Result<String> {
@@ -61,15 +60,47 @@ impl Selection<'_> {
                 margin = margin.or(heading.defines(line, unqualified(name)).then(|| indent(line)));
                 text.extend(margin.map(|margin| format!("{}\n", &line[margin..])));
             }
-            if text.len() == length {
-                Err(no_such_function(name))?;
+            match heading {
+                _ if text.len() > length => {}
+                Heading::Specialised => {
+                    text += &format!("(* `{name}` is the library's, or nothing calls it *)\n")
+                }
+                _ => Err(format!("no such function: `{name}` is not in this listing"))?,
             }
         }
         Ok(if self.names.is_empty() { listing } else { text })
     }
 
-    pub fn is_called(&self, name: &str, function: &Function) -> bool {
-        name == function.name || name == llvm::symbol(function, self.sources)
+    /// The names that the source does not have. They may still be those of the compiler's functions.
+    pub fn unwritten(&self, source: &core::Program) -> Vec<String> {
+        let is_written = |name| source.variables.iter().any(|it| it.name == unqualified(name));
+        self.names.iter().filter(|name| !is_written(name)).cloned().collect()
+    }
+
+    /// Refuses any of the `unwritten` names that no function has either.
+    pub fn check_names(&self, unwritten: &[String], program: &Program) -> Result<()> {
+        let exists = |name| program.functions.iter().any(|it| self.is_called(name, it));
+        match unwritten.iter().find(|name| !exists(name)) {
+            Some(name) => Err(format!("no such function: `{name}`").into()),
+            None => Ok(()),
+        }
+    }
+
+    fn is_called(&self, name: &str, function: &Function) -> bool {
+        let own = function.name.as_str();
+        name == own
+            || name == llvm::symbol(function, self.sources)
+            || unqualified(name) == own && self.may_be_inner(name, function)
+    }
+
+    /// Whether `Outer.Inner.f` can be this `f`. The IR knows a function's file, but no inner module.
+    fn may_be_inner(&self, name: &str, function: &Function) -> bool {
+        let module_of = |file: &SourceFile| module_name(file.name.as_ref());
+        let (home, outer) = (self.sources.file(function.span.file), name.split('.').next());
+        match self.sources.files().map(module_of).find(|module| outer == Some(module)) {
+            Some(module) => module == module_of(home),
+            None => !home.is_library,
+        }
     }
 
     fn has(&self, function: &Function) -> bool {

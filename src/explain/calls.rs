@@ -36,6 +36,9 @@ pub fn notes(evidence: &Evidence) -> Vec<Diagnostic> {
     let by_llvm = evidence.from_llvm.iter().filter(|(_, remark)| *remark == llvm::Remark::Inlined);
     let by_llvm: FxHashSet<_> = by_llvm.map(|&(span, _)| Span { site: 0, ..span }).collect();
     let (graph, mut notes) = (CallGraph::new(program), Vec::new());
+    // Passes copy functions, and each copy keeps the place of the one in the source.
+    let recursive = graph.functions().filter(|&id| graph.uses[id].is_recursive);
+    let recursive: FxHashSet<_> = recursive.map(|id| program.functions[id].span).collect();
     for (span, calls) in by_place(calls) {
         let name_of = |id: FunctionId| &program.functions[id].name;
         for name in calls.iter().map(|&(callee, _)| name_of(callee)).unique() {
@@ -55,7 +58,7 @@ pub fn notes(evidence: &Evidence) -> Vec<Diagnostic> {
                     &format!("{callee} inlined in part"),
                     "some copies of this call remain",
                 )),
-                (Some(&(id, _)), None) if graph.uses[id].is_recursive => {
+                (Some(&(id, _)), None) if recursive.contains(&program.functions[id].span) => {
                     Some(note(span, &format!("{callee} inlined in part"), "it is recursive"))
                 }
                 (Some(_), None) => Some(note(span, &format!("{callee} inlined"), "")),
@@ -79,6 +82,8 @@ fn is_written(sources: &Sources, span: Span, program: &Program, callee: Function
     let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_'".contains(byte);
     let mut words = sources.bytes(span).split(|byte| !is_in_name(byte));
     match function.role {
+        // A format string is compiled to functions.
+        Role::User if sources.bytes(function.span).starts_with(b"\"") => false,
         Role::User => span.range() != function.span.range(),
         _ => function.body.size() > TRIVIAL && words.any(|word| word == function.name.as_bytes()),
     }

@@ -1,5 +1,5 @@
-//! Which loops run in vectors, and what stopped the others. Two vectorisers see each loop: our
-//! `lanes` pass, and then LLVM's, which takes only innermost loops.
+//! Which loops run in vectors, and what stopped the others. Our passes `lanes` and `vectors` see
+//! each loop, and then LLVM's vectoriser, which takes only innermost ones.
 
 use super::{Evidence, by_place, note};
 use crate::diagnostic::Diagnostic;
@@ -14,7 +14,7 @@ enum Fact<'a> {
     Llvm(&'a llvm::Remark),
 }
 
-pub fn notes(Evidence { program, sources, from_llvm, .. }: &Evidence) -> Vec<Diagnostic> {
+pub fn notes(Evidence { program, sources, from_llvm, level, .. }: &Evidence) -> Vec<Diagnostic> {
     let mut facts = Vec::new();
     for id in CallGraph::new(program).functions() {
         program.functions[id].body.each_block(&mut |block| {
@@ -37,14 +37,17 @@ pub fn notes(Evidence { program, sources, from_llvm, .. }: &Evidence) -> Vec<Dia
         let length = sources.bytes(span).iter().position(|&byte| byte == b'\n');
         Span { end: length.map_or(span.end, |length| span.start + length as u32), ..span }
     };
-    by_place(facts)
-        .into_iter()
-        .map(|(span, facts)| explain(first_line(span), &facts, program.is_large))
-        .collect()
+    let why_unseen = match program.is_large {
+        _ if *level < 2 => "loops are vectorised only at -O2 and above",
+        true => "in a large program LLVM's vectoriser sees only what seems hot",
+        false => "LLVM's vectoriser did not see it",
+    };
+    let loops = by_place(facts).into_iter();
+    loops.map(|(span, facts)| explain(first_line(span), &facts, why_unseen)).collect()
 }
 
 /// The copies of a loop may differ. The best speaks for all, since the others are its fallbacks.
-fn explain(span: Span, facts: &[Fact], is_large: bool) -> Diagnostic {
+fn explain(span: Span, facts: &[Fact], why_unseen: &str) -> Diagnostic {
     for fact in facts {
         if let Fact::Ours(Remark::Lanes(count)) = fact {
             return note(span, "loop vectorised", &format!("{count} rounds run side by side"));
@@ -73,8 +76,7 @@ fn explain(span: Span, facts: &[Fact], is_large: bool) -> Diagnostic {
         }
         Some(llvm::Remark::NotVectorised(reason)) => format!("LLVM says: {reason}"),
         _ if !is_innermost => "LLVM takes only innermost loops".into(),
-        _ if is_large => "in a large program LLVM's vectoriser sees only what seems hot".into(),
-        _ => "LLVM's vectoriser did not see it".into(),
+        _ => why_unseen.into(),
     };
     let ours = facts.iter().find_map(|fact| match fact {
         Fact::Ours(Remark::NoLanes(reason)) => Some(*reason),

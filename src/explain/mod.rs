@@ -22,15 +22,16 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 /// What must be seen before passes change it.
-#[derive(Default)]
 pub struct Earlier {
+    specialised: specialise::Program,
     checks: Vec<Span>,
     unknown_calls: Vec<Span>,
 }
 
 impl Earlier {
-    pub fn see_lowered(&mut self, program: &Program) {
-        self.checks = places_of(program, |binding| checks::is_bounds_check(program, binding));
+    pub fn new(specialised: specialise::Program, lowered: &Program) -> Self {
+        let checks = places_of(lowered, |binding| checks::is_bounds_check(lowered, binding));
+        Self { specialised, checks, unknown_calls: Vec::new() }
     }
 
     /// This comes just before closures are converted.
@@ -41,8 +42,9 @@ impl Earlier {
 
 pub struct Evidence<'a> {
     pub sources: &'a Sources,
-    pub specialised: &'a specialise::Program,
     pub earlier: Earlier,
+    /// The `-O` level.
+    pub level: u8,
     /// As it was given to LLVM.
     pub program: &'a Program,
     pub from_llvm: Vec<(Span, llvm::Remark)>,

@@ -6,8 +6,8 @@ use crate::diagnostic::Diagnostic;
 const HELP: &str = "a value is uniform if it may reach an existential, a polymorphic field, an \
                     object, a first-class module, a cast, `Obj`, `Marshal` or a C stub";
 
-pub fn notes(Evidence { specialised, sources, .. }: &Evidence) -> Vec<Diagnostic> {
-    let mut notes = Vec::new();
+pub fn notes(Evidence { earlier, sources, .. }: &Evidence) -> Vec<Diagnostic> {
+    let (specialised, mut notes) = (&earlier.specialised, Vec::new());
     for uniform in &specialised.uniform_variables {
         let name = &specialised.variables[uniform.variable].name;
         // The compiler has variables of its own.

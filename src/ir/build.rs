@@ -157,7 +157,7 @@ pub trait Build: Sized {
     fn block(&mut self, write: impl FnOnce(&mut Self) -> End) -> Block {
         let outer = std::mem::take(&mut self.cursor().statements);
         let end = write(self);
-        Block { statements: std::mem::replace(&mut self.cursor().statements, outer), end }
+        Block::new(std::mem::replace(&mut self.cursor().statements, outer), end)
     }
 
     /// Writes code that ends by jumping to the label that it is given; returns what it passes.

@@ -118,6 +118,12 @@ impl Loop {
 }
 
 impl Block {
+    /// Most blocks have a statement or two, so a vector's spare room would outweigh them.
+    pub fn new(mut statements: Vec<Statement>, end: End) -> Self {
+        statements.shrink_to_fit();
+        Self { statements, end }
+    }
+
     pub fn has_loop(&self) -> bool {
         self.contains(|block| matches!(block.end, End::Loop(_)))
     }
@@ -257,6 +263,7 @@ impl Block {
                 block.statements.append(&mut builder.cursor.statements);
                 block.statements.extend(kept.map(Statement::Let));
             }
+            block.statements.shrink_to_fit();
         });
     }
 

@@ -157,8 +157,12 @@ fn make_globals(program: &mut Program, pieces: &[FunctionId], is_global: impl Fn
             write_globals(program, piece, body, &shared, &mut globals)
         });
     }
-    for (id, free) in program.functions.indices().zip(free).filter(|(_, free)| !free.is_empty()) {
-        read_globals(program, id, |var| globals.get(&var).copied().filter(|_| free.contains(&var)));
+    for (id, free) in program.functions.indices().zip(free) {
+        if free.iter().any(|var| globals.contains_key(var)) {
+            read_globals(program, id, |var| {
+                globals.get(&var).copied().filter(|_| free.contains(&var))
+            });
+        }
     }
 }
 

@@ -52,6 +52,7 @@ impl Marker {
             block.statements.push(statement);
             block.statements.extend(mark);
         }
+        block.statements.shrink_to_fit();
         block.end.blocks_mut().for_each(|inner| self.block(inner, is_guarded));
     }
 }

@@ -82,6 +82,17 @@ fn every_listing_can_be_limited_to_a_function_that_exists() {
 }
 
 #[test]
+fn a_function_may_be_named_with_its_inner_module() {
+    let source = "module M = struct let[@inline never] next x = x + 1 end
+        let () = print_int (M.next (read_int ()))";
+    let sandbox = Sandbox::with(&[("a.ml", source)]);
+    for stage in ["types", "specialised", "closure"] {
+        let listing = sandbox.mlc(&format!("--emit={stage} --function A.M.next a.ml")).success();
+        assert!(listing.contains("next") && !listing.contains("read_int"), "{listing}");
+    }
+}
+
+#[test]
 fn listings_quote_the_source_and_say_where_a_function_went() {
     let sandbox = Sandbox::with(&[("a.ml", HELPERS)]);
     for stage in ["opt", "closure", "llvm", "asm"] {

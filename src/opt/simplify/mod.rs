@@ -108,7 +108,7 @@ impl Simplifier<'_, '_> {
             (self.facts.mark(), std::mem::take(&mut self.builder.cursor.statements));
         let end = work(self);
         self.facts.forget_after(mark);
-        Block { statements: std::mem::replace(&mut self.builder.cursor.statements, outer), end }
+        Block::new(std::mem::replace(&mut self.builder.cursor.statements, outer), end)
     }
 
     fn atom(&self, atom: Atom) -> Atom {

@@ -41,7 +41,13 @@ impl Graph {
 
     /// Reads an expression whose context expects nothing of it.
     fn infer(&mut self, expr: &mut Expr) -> Class {
-        let own = self.fresh(expr.ty);
+        let own = match expr.kind {
+            // A new class would only be merged with this one.
+            ExprKind::Variable(it) if self.ground(self.variables[it]) == expr.ty => {
+                self.variables[it]
+            }
+            _ => self.fresh(expr.ty),
+        };
         self.expr(expr, own);
         expr.ty
     }

@@ -152,9 +152,10 @@ impl<'a> Instantiator<'a> {
         for entry in entries {
             match entry {
                 Entry::Ready(statement) => statements.push(statement),
-                Entry::Defined(id) => statements.append(&mut self.definitions.all[id].output),
+                Entry::Defined(id) => statements.extend(std::mem::take(self.output(id))),
             }
         }
+        statements.shrink_to_fit();
         statements
     }
 
