@@ -60,6 +60,8 @@ struct Planner<'p, 'a> {
     local_functions: FxHashMap<VariableId, &'a Binding>,
     /// For each constructor that has one, the argument with the strongest claim.
     choices: FxHashMap<*const Expr, usize>,
+    /// The items of a list that have a stronger claim than all that follows them in their cell.
+    cell_holes: FxHashSet<*const Expr>,
     /// The calls that could fill a hole.
     calls: FxHashSet<*const Expr>,
     plan: Plan,
@@ -69,10 +71,17 @@ impl<'a> Lowerer<'a> {
     pub(super) fn plan_for(&self, function: &'a Expr, body: &'a Expr, round: Round) -> Plan {
         match &function.kind {
             ExprKind::Function(function) if function.is_tail_mod_cons => {
-                let (local_functions, choices, calls, plan) = Default::default();
+                let (local_functions, choices, cell_holes, calls, plan) = Default::default();
                 let marks = &function.tail_calls;
-                let mut planner =
-                    Planner { lowerer: self, marks, local_functions, choices, calls, plan };
+                let mut planner = Planner {
+                    lowerer: self,
+                    marks,
+                    local_functions,
+                    choices,
+                    cell_holes,
+                    calls,
+                    plan,
+                };
                 planner.claim(body);
                 planner.place(body, round);
                 planner.plan
@@ -123,6 +132,15 @@ impl<'a> Planner<'_, 'a> {
             _ => {}
         }
         let claims: Vec<_> = fields(expr).iter().map(|field| self.claim(field)).collect();
+        if let ExprKind::List(items) = &expr.kind {
+            let mut of_tail = Claim::None;
+            for (item, &claim) in items.iter().zip(&claims).rev() {
+                if claim > of_tail {
+                    self.cell_holes.insert(item);
+                    of_tail = claim;
+                }
+            }
+        }
         let strongest = claims.into_iter().enumerate().max_by_key(|&(_, claim)| claim);
         if let Some((field, claim @ (Claim::Possible | Claim::Marked))) = strongest {
             self.choices.insert(expr, field);
@@ -153,7 +171,9 @@ impl<'a> Planner<'_, 'a> {
         let Some(&hole) = self.choices.get(&std::ptr::from_ref(expr)) else { return };
         // The calls in another argument fill holes of their own.
         for (_, other) in fields(expr).iter().enumerate().filter(|&(field, _)| field != hole) {
-            self.place(other, Round::First);
+            let fills_cell =
+                self.cell_holes.contains(&std::ptr::from_ref(other)) && self.ends_in_call(other);
+            self.place(other, if fills_cell { Round::Later } else { Round::First });
         }
         let inner = &fields(expr)[hole];
         // In the first round, only the innermost of nested constructors is made before its argument.
