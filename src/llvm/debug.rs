@@ -174,6 +174,13 @@ impl<'a, 'c> DebugInfo<'a, 'c> {
         build.raw.set_current_debug_location(self.location(scope.block, span));
     }
 
+    /// A breakpoint on a function stops at its first located code, which must come before any branch.
+    pub fn end_prologue(&self, build: &Builder<'c>) {
+        if self.places.is_none() && build.raw.get_current_debug_location().is_none() {
+            self.locate(build, self.scope().span);
+        }
+    }
+
     /// LLVM's remarks on the next instructions are then about this loop of the source.
     pub fn enter_loop(&self, build: &Builder<'c>, around: Option<Span>) {
         if self.places.is_some() {

@@ -259,6 +259,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     fn end(&mut self, end: &'a End) {
+        self.unit.debug.iter().for_each(|debug| debug.end_prologue(self.build));
         match end {
             End::Return(values) => {
                 self.give_back(values.iter().map(|&value| self.atom(value)).collect(), false)

@@ -116,6 +116,17 @@ fn gdb_stops_at_the_top_level_and_prints_a_table_with_empty_places() {
 }
 
 #[test]
+fn gdb_shows_the_argument_of_a_function_that_starts_with_a_branch() {
+    let source = "type shape = Circle of float | Box of float * float
+        let area = function Circle r -> 3. *. r *. r | Box (a, b) -> a *. b
+        let () = print_float (area (Circle 2.)); print_float (area (Box (3., 4.)))";
+    assert_contains(
+        &debug(source, &["break main.ml:2", "run", "continue"]),
+        &["area (argument=Circle 2.)", "area (argument=Box (3., 4.))"],
+    );
+}
+
+#[test]
 fn gdb_stops_at_each_tail_call() {
     assert_contains(
         &debug(GCD, &["break gcd", "run", "continue", "continue"]),
