@@ -166,7 +166,9 @@ impl Selection<'_> {
             }
             Some(match hosts.into_iter().unique().join(", ").as_str() {
                 "" => format!("`{name}` has no code of its own: nothing calls it"),
-                hosts => format!("`{name}` was inlined into {hosts}"),
+                hosts => format!(
+                    "`{name}` was inlined into {hosts}; `[@inline never]` would keep it apart"
+                ),
             })
         })
     }

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 /// A bound beyond this says only that the value fits in memory.
 const HUGE: i64 = 1 << 40;
+const UNKNOWN: &str = "unknown";
 
 pub fn is_bounds_check(program: &Program, binding: &Let) -> bool {
     let Op::Check(exception) = binding.op else { return false };
@@ -67,13 +68,18 @@ fn ranges(facts: &[Fact]) -> Option<String> {
     });
     let (index, length) = known.reduce(|all, one| (hull(all.0, &one.0), hull(all.1, &one.1)))?;
     let length = if *length.start() == 0 { -HUGE..=*length.end() } else { length };
-    Some(format!("the index is {}, and the length is {}", show(index), show(length)))
+    Some(match (show(index), show(length)) {
+        (index, length) if index == UNKNOWN && length == UNKNOWN => {
+            "nothing is known of the index or the length".into()
+        }
+        (index, length) => format!("the index is {index}, and the length is {length}"),
+    })
 }
 
 fn show(range: RangeInclusive<i64>) -> String {
     match range.into_inner() {
         (low, high) if low == high => low.to_string(),
-        (low, HUGE..) if low <= -HUGE => "unknown".into(),
+        (low, HUGE..) if low <= -HUGE => UNKNOWN.into(),
         (low, HUGE..) => format!("at least {low}"),
         (low, high) if low <= -HUGE => format!("at most {high}"),
         (low, high) => format!("from {low} to {high}"),

@@ -17,7 +17,7 @@ pub fn notes(Evidence { earlier, sources, .. }: &Evidence) -> Vec<Diagnostic> {
         let places = uniform.cause.into_iter().flat_map(|cause| [cause.origin, cause.meeting]);
         let place = places.flatten().find(|&place| !sources.is_library(place));
         let why = match (uniform.cause, place) {
-            (None, _) => "its type has only OCaml's layout".into(),
+            (None, _) => "its type has no other layout, as with an existential or an object".into(),
             (_, None) => "the library hands it to code for all types".into(),
             (_, Some(place)) => {
                 let (file, line) = (&sources.file(place.file).name, sources.position(place).line);

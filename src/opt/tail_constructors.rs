@@ -81,11 +81,13 @@ fn convert(program: &mut Program, id: FunctionId, (shape, field): (ShapeId, usiz
             };
             cell.args[field] = fillers[field];
             let rest = builder.block(|builder| {
+                builder.cursor.span = cell.span;
                 let mut next = builder.emit(
                     Op::New(shape, Placement::Unfinished),
                     &cell.args,
                     &[Kind::Pointer],
                 );
+                builder.cursor.span = span;
                 builder.store(shape, field, last, &next);
                 next.extend(state.get(1).map(|&depth| deepen(builder, Atom::Var(depth))));
                 repetition.again(&call.args, &next)

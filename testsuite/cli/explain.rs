@@ -45,7 +45,7 @@ fn each_kind_of_note_has_its_place_and_reason() {
         &[
             "a.ml:3:13: note: `init` specialised",
             "a.ml:4:31: note: bounds check removed: the index is from 0 to 255, and the length is 256",
-            "a.ml:5:31: note: bounds check kept: the index is unknown",
+            "a.ml:5:31: note: bounds check kept: nothing is known of the index or the length",
             "a.ml:7:3: note: loop vectorised",
             "a.ml:7:42: note: bounds check moved before its loop",
             "a.ml:8:30: note: loop not vectorised: ",
