@@ -4,10 +4,9 @@
 //! So only variables and externals bring in types of their own.
 
 use super::choices::tested_class;
-use super::methods::Side;
 use super::{Class, EXTENSIBLE, Graph, UNIFORM};
 use crate::core::*;
-use crate::specialise::primitives::{RETYPE, our_name, tie_operands};
+use crate::specialise::primitives::our_name;
 use crate::specialise::{Form, Grounds, Part};
 
 impl Graph {
@@ -147,7 +146,7 @@ impl Graph {
     }
 
     /// The class for values that have this constructor.
-    fn owner(&mut self, class: Class, case: ConstructorId) -> Class {
+    pub(super) fn owner(&mut self, class: Class, case: ConstructorId) -> Class {
         if self.types.case(case).is_extension() {
             self.connect(class, EXTENSIBLE);
             return EXTENSIBLE;
@@ -169,7 +168,13 @@ impl Graph {
     }
 
     /// The class of a constructor's argument, to which this use gives the type `own`.
-    fn argument(&mut self, owner: Class, case: ConstructorId, index: usize, own: Type) -> Class {
+    pub(super) fn argument(
+        &mut self,
+        owner: Class,
+        case: ConstructorId,
+        index: usize,
+        own: Type,
+    ) -> Class {
         match self.types.case(case).hash() {
             Some(_) => self.tag_argument(owner, case, own),
             None => self.child(owner, Part::Field(case, index)),
@@ -183,7 +188,7 @@ impl Graph {
     }
 
     /// An array keeps a node with its own type, which says whether it holds floats.
-    fn array(&mut self, own: Type, expected: Class) -> Class {
+    pub(super) fn array(&mut self, own: Type, expected: Class) -> Class {
         let class = match [self.ground(expected), own].map(|it| self.types.form(it)) {
             [Form::Array(_), _] => expected,
             [_, Form::Array(_)] => self.fresh(own),
@@ -208,7 +213,7 @@ impl Graph {
         class
     }
 
-    fn callee(&mut self, function: &mut Expr, arguments: usize) -> Class {
+    pub(super) fn callee(&mut self, function: &mut Expr, arguments: usize) -> Class {
         let class = self.infer(function);
         self.require(class, self.takes_arguments(self.ground(class), arguments))
     }
@@ -229,108 +234,5 @@ impl Graph {
             self.note_tail_call(rest, expected);
         }
         rest
-    }
-
-    fn external(
-        &mut self,
-        symbol: &str,
-        function: &mut Expr,
-        arguments: &mut [Expr],
-        expected: Class,
-    ) -> Class {
-        let (parameters, own_result) = self.types.split_arrows(function.ty, arguments.len());
-        let mut parameters: Vec<_> =
-            parameters.into_iter().map(|it| self.fresh_as_declared(it)).collect();
-        let mut result = self.fresh_as_declared(own_result);
-        match (symbol, &mut parameters[..]) {
-            ("%raise" | "%raise_with_backtrace" | "%unset" | "%unreachable", _) => {
-                result = expected
-            }
-            (RETYPE, [original, rebuilt]) => {
-                (*rebuilt, result) = (expected, expected);
-                self.note_retyping(*original, expected);
-            }
-            (TO_METHOD, [_, code]) => self.note_method(Side::Definition, &arguments[0], *code),
-            (OF_METHOD, _) => self.note_method(Side::Call, &arguments[0], result),
-            // The second operand may be a tail call.
-            ("%sequand" | "%sequor", [_, second]) => {
-                self.connect(result, expected);
-                (*second, result) = (expected, expected);
-            }
-            _ => {}
-        }
-        let element_of = |array| match self.types.form(self.ground(array)) {
-            Form::Array(_) => self.child(array, Part::Element),
-            _ => self.types.part(self.ground(array), Part::Element),
-        };
-        tie_operands(symbol, &mut parameters, &mut result, UNIFORM, element_of);
-        self.note_primitive(symbol, arguments, &parameters);
-        for (argument, &parameter) in arguments.iter_mut().zip(&parameters) {
-            self.expr(argument, parameter);
-        }
-        function.ty = Type::new(self.signatures.len());
-        self.signatures.push((parameters, result));
-        result
-    }
-
-    fn cases(&mut self, cases: &mut [Case], scrutinee: Class, expected: Class) {
-        for case in cases {
-            self.pattern(&mut case.pattern, scrutinee);
-            case.guard.iter_mut().for_each(|guard| self.expr(guard, Grounds::BOOL));
-            self.expr(&mut case.body, expected);
-        }
-    }
-
-    fn pattern(&mut self, pattern: &mut Pattern, matched: Class) {
-        let class = match &mut pattern.kind {
-            PatternKind::Any => matched,
-            PatternKind::Variable(variable) => {
-                self.causes.bindings.push((*variable, pattern.span));
-                self.variables[*variable]
-            }
-            PatternKind::Alias(inner, variable) => {
-                self.pattern(inner, self.variables[*variable]);
-                self.variables[*variable]
-            }
-            PatternKind::Constant(_) | PatternKind::CharRange(..) => pattern.ty,
-            PatternKind::Tuple(parts) => {
-                let case = self.types.tuple_case(parts.len());
-                self.destructuring(case, parts, matched)
-            }
-            PatternKind::Construct(case, fields) => self.destructuring(*case, fields, matched),
-            PatternKind::Array(items) => {
-                let array = self.array(pattern.ty, matched);
-                let element = self.child(array, Part::Element);
-                items.iter_mut().for_each(|it| self.pattern(it, element));
-                array
-            }
-            PatternKind::Or(choices) => {
-                choices.iter_mut().for_each(|it| self.pattern(it, matched));
-                matched
-            }
-            PatternKind::View(function, inner) => {
-                let function = self.callee(function, 1);
-                let result = self.child(function, Part::Result);
-                self.pattern(inner, result);
-                self.child(function, Part::Argument)
-            }
-        };
-        self.causes.place = Some(pattern.span);
-        self.connect(class, matched);
-        pattern.ty = class;
-    }
-
-    fn destructuring(
-        &mut self,
-        case: ConstructorId,
-        fields: &mut [Pattern],
-        matched: Class,
-    ) -> Class {
-        let class = self.owner(matched, case);
-        for (index, field) in fields.iter_mut().enumerate() {
-            let child = self.argument(class, case, index, field.ty);
-            self.pattern(field, child);
-        }
-        class
     }
 }

@@ -16,7 +16,7 @@
 //!
 //! | Step | File |
 //! | --- | --- |
-//! | Make and merge the classes | `flow`, with `tags` and `methods` for those two kinds of value |
+//! | Make and merge the classes | `flow`, with `patterns`, `externals`, `tags` and `methods` |
 //! | Pick the library's code for them | `choices` |
 //! | Find those that need an identity | `demands` |
 //! | Give each a ground type of its own, if it needs one | `layouts` |
@@ -28,9 +28,11 @@ mod casts;
 mod causes;
 mod choices;
 mod demands;
+mod externals;
 mod flow;
 mod layouts;
 mod methods;
+mod patterns;
 mod tags;
 
 pub use causes::UniformVariable;
