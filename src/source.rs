@@ -163,6 +163,10 @@ impl Sources {
 }
 
 impl SourceFile {
+    pub fn module_name(&self) -> String {
+        crate::files::module_name(self.name.as_ref())
+    }
+
     /// The number of the line that holds the byte at `offset`, counting from 1.
     pub fn line_at(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start as usize <= offset)

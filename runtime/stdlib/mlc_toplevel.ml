@@ -24,7 +24,7 @@ let[@hook "phrase poll"] poll () : unit = if take_poll () then run_pending ()
 (* A phrase that uses Format replaces this. *)
 let flush_formatters : (unit -> unit) ref = ref ignore
 
-(* In the order of `Request` in src/llvm/toplevel.rs. *)
+(* In the order of `Request` in src/llvm/jit/toplevel.rs. *)
 type request = Flush | Describe | Read_line | Quit
 
 let serve (request : request) : unit =

@@ -3,7 +3,6 @@
 use super::error::Result;
 use crate::core;
 use crate::diagnostic::Diagnostic;
-use crate::files::module_name;
 use crate::ir::{CallGraph, Function, FunctionId, Op, Program, Remark};
 use crate::llvm::{self, Code};
 use crate::source::{SourceFile, Sources};
@@ -95,10 +94,10 @@ impl Selection<'_> {
 
     /// Whether `Outer.Inner.f` can be this `f`. The IR knows a function's file, but no inner module.
     fn may_be_inner(&self, name: &str, function: &Function) -> bool {
-        let module_of = |file: &SourceFile| module_name(file.name.as_ref());
         let (home, outer) = (self.sources.file(function.span.file), name.split('.').next());
-        match self.sources.files().map(module_of).find(|module| outer == Some(module)) {
-            Some(module) => module == module_of(home),
+        match self.sources.files().map(SourceFile::module_name).find(|module| outer == Some(module))
+        {
+            Some(module) => module == home.module_name(),
             None => !home.is_library,
         }
     }

@@ -77,6 +77,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
     /// In bytes, in memory.
     pub fn size(self) -> u64 {
         match self {

@@ -74,10 +74,6 @@ struct Printer<'a> {
     statics: Names<StaticId>,
 }
 
-fn kind_name(kind: Kind) -> String {
-    format!("{kind:?}").to_lowercase()
-}
-
 fn tuple(mut parts: Vec<String>) -> String {
     if parts.len() == 1 { parts.remove(0) } else { format!("({})", parts.join(", ")) }
 }
@@ -103,10 +99,10 @@ impl Printer<'_> {
         (self.variables, self.labels, self.quoter) = Default::default();
         let name = self.function_name(id);
         let mut param = |&var| {
-            format!("{} : {}", self.atom(Atom::Var(var)), kind_name(program.variables[var].kind))
+            format!("{} : {}", self.atom(Atom::Var(var)), program.variables[var].kind.name())
         };
         let params = function.params.iter().map(&mut param).join(", ");
-        let results = function.results.iter().map(|&kind| kind_name(kind)).join(" * ");
+        let results = function.results.iter().map(|&kind| kind.name()).join(" * ");
         let results = if results.is_empty() { "unit" } else { &results };
         self.line(0, "");
         if function.role == Role::Library && self.sources.is_library(function.span) {
@@ -271,7 +267,7 @@ impl Printer<'_> {
                 Comparison::LessOrEqual => " <= ",
                 Comparison::Below => " below ",
             }),
-            Op::Convert(kind) => format!("{} {all}", kind_name(*kind)),
+            Op::Convert(kind) => format!("{} {all}", kind.name()),
             Op::Usually(outcome) => format!("{all}, usually {outcome}"),
             Op::Bits(_) => format!("bits {}", tuple(args)),
             Op::Tag(_) => format!("tag {}", tuple(args)),

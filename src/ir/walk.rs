@@ -404,6 +404,10 @@ impl Let {
         Some((block, self.op.shape_mut()?))
     }
 
+    pub fn makes_local_object(&self) -> bool {
+        matches!(self.op, Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack))
+    }
+
     /// Whether this tests that an index is in bounds or a pointer is to an object, as is usual.
     pub fn is_guard(&self) -> bool {
         match self.op {

@@ -1,11 +1,11 @@
 //! Making blocks and arrays. docs/runtime.md is the collector's side.
 
+use super::aliases::Memory;
 use super::builder::Value;
 use super::convention::TOP;
 use super::function::Emitter;
 use super::layout::{ArrayForm, ArrayLayout, FIELDS_SHIFT, HEADER_OFFSET, WORD};
 use super::layout::{STRING_LENGTH_OFFSET, STRING_MARK};
-use super::module::Memory;
 use super::runtime::Runtime;
 use crate::ir::{Atom, ElementId, Kind, Let, Op, Placement, Program, ShapeId, Statement};
 use inkwell::IntPredicate;
@@ -137,11 +137,7 @@ impl<'c> Emitter<'_, 'c> {
     fn local_object(&self, binding: &Let, size: u64, bytes_before: u64) -> Value<'c> {
         let build = self.build;
         let object = build.offset(build.local(size), bytes_before as i64);
-        if !self.is_scanned(binding) {
-            return object;
-        }
-        let ty = build.function_type(&[Kind::Pointer], &[Kind::Pointer]);
-        build.results(build.empty_assembly(ty, "=r,0", true, &[object]))[0]
+        if self.is_scanned(binding) { build.hide(object) } else { object }
     }
 
     pub(super) fn new_array(
@@ -216,12 +212,13 @@ impl<'c> Emitter<'_, 'c> {
         doubled_length: Value<'c>,
     ) -> [Value<'c>; 2] {
         let build = self.build;
-        let with =
-            |opcode, value, number: u64| build.binary(opcode, value, build.word(number as i64));
         let length = self.convert(doubled_length, Kind::Int, Kind::Int64);
-        let padded =
-            with(Add, with(Mul, length, layout.element.size), layout.overhead() + WORD - 1);
-        let bytes = with(And, padded, !(WORD - 1));
+        let padded = build.with(
+            Add,
+            build.with(Mul, length, layout.element.size),
+            layout.overhead() + WORD - 1,
+        );
+        let bytes = build.with(And, padded, !(WORD - 1));
         let top = self.unit.bump(build, top, bytes);
         let array = self.object_at(top, layout.bytes_before() - WORD);
         if layout.form == ArrayForm::Specialised {
@@ -229,13 +226,15 @@ impl<'c> Emitter<'_, 'c> {
             self.write_frame(array, 0, doubled_length);
             return [top, array];
         }
-        let text_bytes = with(Sub, bytes, layout.bytes_before());
-        let fields = with(Shl, with(LShr, text_bytes, 3), FIELDS_SHIFT);
-        self.write_frame(array, HEADER_OFFSET, with(Or, fields, layout.header));
-        let marked_length = with(Or, with(Shl, length, FIELDS_SHIFT), STRING_MARK);
+        let text_bytes = build.with(Sub, bytes, layout.bytes_before());
+        let fields = build.with(Shl, build.with(LShr, text_bytes, 3), FIELDS_SHIFT);
+        self.write_frame(array, HEADER_OFFSET, build.with(Or, fields, layout.header));
+        let marked_length = build.with(Or, build.with(Shl, length, FIELDS_SHIFT), STRING_MARK);
         self.write_frame(array, STRING_LENGTH_OFFSET, marked_length);
         let last_word = build.offset(build.step(array, text_bytes, 1), -(WORD as i64));
-        build.store(last_word, with(Shl, with(Xor, with(And, length, 7), 7), 56), None);
+        // Its last byte counts the other bytes of padding.
+        let padding = build.with(Xor, build.with(And, length, 7), 7);
+        build.store(last_word, build.with(Shl, padding, 56), None);
         [top, array]
     }
 }

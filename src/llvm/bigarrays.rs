@@ -7,10 +7,10 @@
 //! block + (block.data - block) + index * stride
 //! ```
 
+use super::aliases::Memory;
 use super::builder::{Type, Value};
 use super::function::Emitter;
 use super::layout::WORD;
-use super::module::Memory;
 use crate::ir::{Access, Kind};
 use inkwell::values::InstructionOpcode::{AShr, Mul, Sub};
 
@@ -72,8 +72,8 @@ impl<'c> Emitter<'_, 'c> {
         let build = self.build;
         let field = build.offset(block, DATA_OFFSET);
         let data = build.load(Kind::Int64, field, self.unit.alias(Memory::Header));
-        let first = build.leap(block, build.binary(Sub, data, build.address(block)));
-        build.leap(first, self.distance(access, index))
+        let first = build.displace(block, build.binary(Sub, data, build.address(block)));
+        build.displace(first, self.distance(access, index))
     }
 
     /// In bytes, from the first element.

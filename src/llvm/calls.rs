@@ -1,10 +1,10 @@
 //! Calls and returns, between our functions and to C.
 
+use super::aliases::Memory;
 use super::builder::Value;
 use super::convention::{Convention, Passing, TOP};
 use super::function::Emitter;
 use super::layout::WORD;
-use super::module::Memory;
 use super::parts::Effort;
 use super::roots::Collects;
 use super::runtime::Runtime;

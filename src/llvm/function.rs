@@ -1,6 +1,14 @@
 //! The control flow of one function. A join or a loop is a basic block with phis, one of which is
-//! the heap's top.
+//! the heap's top if the function allocates.
+//!
+//! ```text
+//! loop again (i = 0)                   again:
+//!   let $1 = i + 1 in          =>        %i = phi [0, %entry], [%1, %again]
+//!   jump again $1                        %1 = add %i, 2
+//!                                        br %again
+//! ```
 
+use super::aliases::Memory;
 use super::builder::{Builder, Landing, Value};
 use super::convention::TOP;
 use super::effects::Effects;
@@ -11,9 +19,7 @@ use super::runtime::Runtime;
 use super::target::VectorSet;
 use super::threads::Own;
 use crate::ir::*;
-use crate::source::Span;
-use inkwell::basic_block::BasicBlock;
-use inkwell::values::{BasicValue, FunctionValue, InstructionValue};
+use inkwell::values::{BasicValue, FunctionValue};
 use inkwell::{AtomicOrdering, IntPredicate};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,7 +38,7 @@ pub struct Emitter<'a, 'c> {
     pub descents: Vec<&'a Let>,
     pub weights: Weights<'a>,
     values: FxHashMap<Var, Value<'c>>,
-    labels: FxHashMap<Label, Landing<'c>>,
+    pub labels: FxHashMap<Label, Landing<'c>>,
 
     /// The innermost handler last, each with what it, those around it and those of callers catch.
     pub handlers: Vec<(Label, ExceptionSet)>,
@@ -299,75 +305,14 @@ impl<'a, 'c> Emitter<'a, 'c> {
         }
     }
 
-    /// Gives each case with the basic block that is to hold its code, in the order of the source.
-    pub fn branch_to_cases(&self, switch: &'a Switch) -> Vec<(&'a Block, BasicBlock<'c>)> {
-        if let Some(cases) = self.branch_by_table(switch) {
-            return cases;
-        }
-        let (on, kind) = (self.atom(switch.on), self.program.kind(switch.on));
-        let targets: Vec<_> = (0..=switch.cases.len()).map(|_| self.build.new_block()).collect();
-        let keys = switch.cases.iter().map(|(key, _)| key << u32::from(kind == Kind::Int));
-        match switch.cases[..] {
-            [(0, _)] if kind == Kind::Bool => {
-                self.two_way_branch(switch.on, on, [targets[1], targets[0]])
-            }
-            [(key, _)] => {
-                let key = self.build.constant(kind, key);
-                let is_key = self.build.compare(IntPredicate::EQ, on, key);
-                self.two_way_branch(switch.on, is_key, [targets[0], targets[1]])
-            }
-            _ => self.build.switch(
-                on,
-                &keys.zip(targets.iter().copied()).collect::<Vec<_>>(),
-                targets[switch.cases.len()],
-            ),
-        }
-        if let Some(counts) = self.weights.of(switch) {
-            let mut counts = counts.to_vec();
-            // The default is the first successor, except where one key is tested for.
-            let is_default_first =
-                counts.len() != 2 || kind == Kind::Bool && switch.cases[0].0 == 0;
-            counts.rotate_right(usize::from(is_default_first));
-            let branch = self.build.current().get_terminator().expect("it was just written");
-            self.build.weigh_by_counts(branch, &counts);
-        }
-        let blocks = switch.cases.iter().map(|(_, case)| case).chain([&switch.default]);
-        let mut cases: Vec<_> = blocks.zip(targets).collect();
-        cases.rotate_right(usize::from(kind == Kind::Bool));
-        cases
-    }
-
     pub fn definition(&self, atom: Atom) -> Option<&'a Let> {
         self.definitions.get(&atom.var()?).copied()
     }
 
-    fn note_predictability(&self, condition: Atom, choice: Option<InstructionValue<'c>>) {
-        if self.definition(condition).is_some_and(|it| it.op == Op::Unpredictable)
-            && let Some(choice) = choice
-        {
-            self.build.mark_unpredictable(choice);
-        }
-    }
-
-    fn two_way_branch(&self, tested: Atom, condition: Value<'c>, ways: [BasicBlock<'c>; 2]) {
-        let [if_true, if_false] = ways;
-        if self.definition(tested).is_some_and(Let::is_guard) {
-            return self.build.branch_rarely(condition, true, if_true, if_false);
-        }
-        let branch = self.build.branch(condition, if_true, if_false);
-        self.note_predictability(tested, Some(branch));
-        // LLVM takes an inner loop to run far more often than an outer one, and gives it all the
-        // registers. But the levels of a recursion are all alike.
-        if self.program.unfolded.contains(&self.id) {
-            self.build.weigh(branch, [1, 1]);
-        }
-    }
-
     /// The load is volatile, since a signal may set the flag between any two instructions.
     fn is_poll_requested(&self) -> Value<'c> {
-        let (build, alias) = (self.build, self.unit.alias(super::module::Memory::Control));
-        let flag = build.load(Kind::Int32, self.unit.variable(Runtime::POLL_REQUESTED), alias);
-        super::builder::instruction(flag).set_volatile(true).expect("it is a load");
+        let (build, alias) = (self.build, self.unit.alias(Memory::Control));
+        let flag = build.load_once(Kind::Int32, self.unit.variable(Runtime::POLL_REQUESTED), alias);
         let is_set = build.compare(IntPredicate::NE, flag, build.constant(Kind::Int32, 0));
         self.expect(is_set, false)
     }
@@ -375,59 +320,5 @@ impl<'a, 'c> Emitter<'a, 'c> {
     fn expect(&self, condition: Value<'c>, outcome: bool) -> Value<'c> {
         let outcome = self.build.constant(Kind::Bool, outcome.into());
         self.intrinsic("llvm.expect", &[self.build.ty(Kind::Bool)], &[condition, outcome])
-    }
-
-    /// What some handler may catch at this point.
-    fn wanted(&self) -> &ExceptionSet {
-        self.handlers.last().map_or(&self.effects.awaited, |(_, set)| set)
-    }
-
-    fn check(&mut self, condition: Value<'c>, exception: StaticId, position: Option<Span>) {
-        self.leave_unless(condition, true, |this| this.raise_static(exception, position));
-    }
-
-    pub fn raise_static(&mut self, exception: StaticId, position: Option<Span>) {
-        let value = self.atom(Atom::Static(exception));
-        self.trace_raise(value, position.map_or(0, |span| span.site));
-        self.raise(value, &self.program.exception_set(exception), position);
-    }
-
-    /// Goes on if `condition` is as expected, and otherwise takes the rare way out that `leave` writes.
-    pub fn leave_unless(
-        &mut self,
-        condition: Value<'c>,
-        expected: bool,
-        leave: impl FnOnce(&mut Self),
-    ) {
-        let (usual, rare) = (self.build.new_block(), self.build.new_block());
-        self.build.branch_rarely(condition, expected, usual, rare);
-        self.build.resume(rare);
-        leave(self);
-        self.build.resume(usual);
-    }
-
-    /// Sends an exception, which is one of `set`, to a handler, to the caller, or to the runtime.
-    pub fn raise(&mut self, exception: Value<'c>, set: &ExceptionSet, position: Option<Span>) {
-        let position = position.and_then(|span| self.position(span));
-        if !set.meets(self.wanted()) {
-            let position = position.unwrap_or(self.build.constant(Kind::Pointer, 0));
-            self.build.call(self.unit.runtime(Runtime::RAISE_UNCAUGHT), &[exception, position]);
-            return self.build.unreachable();
-        }
-        if let Some(position) = position {
-            self.build.call(self.unit.runtime(Runtime::NOTE_POSITION), &[exception, position]);
-        }
-        if let Some((handler, _)) = self.handlers.last() {
-            return self.build.jump(
-                &self.labels[handler],
-                &self.top.into_iter().chain([exception]).collect::<Vec<_>>(),
-            );
-        }
-        self.build.store(
-            self.own(Own::Exception),
-            exception,
-            self.unit.alias(super::module::Memory::Control),
-        );
-        self.give_back_failure();
     }
 }

@@ -16,9 +16,7 @@ use inkwell::values::GlobalValue;
 
 /// Named like `List.map`, which reads well in a profile and clashes with no C symbol.
 pub fn symbol(function: &Function, sources: &Sources) -> String {
-    let file = std::path::Path::new(&sources.file(function.span.file).name);
-    let mut owner = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    owner.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let owner = sources.file(function.span.file).module_name();
     match function.name.as_str() {
         name if function.role == Role::TopLevel => format!("Program.{name}"),
         "fun" => format!("{owner}.fun.line{}", sources.position(function.span).line),

@@ -1,14 +1,12 @@
 //! Reading and writing blocks and arrays.
 
+use super::aliases::Memory;
 use super::builder::{Value, instruction};
 use super::function::Emitter;
 use super::layout::{ArrayForm, FIELDS_SHIFT, HEADER_OFFSET, HEADER_SPECIALISED, SIZE_MASK};
 use super::layout::{SIZE_SHIFT, STRING_LENGTH_OFFSET, TAG_SHIFT};
-use super::module::Memory;
 use super::runtime::Runtime;
-use crate::ir::{
-    Arithmetic, Atom, ElementId, Kind, Let, Op, Placement, Role, ShapeId, Statement, Var,
-};
+use crate::ir::{Arithmetic, Atom, ElementId, Kind, Let, Op, Role, ShapeId, Statement, Var};
 use inkwell::IntPredicate;
 use inkwell::values::InstructionOpcode::{AShr, And, LShr, Mul, Sub};
 
@@ -109,14 +107,16 @@ impl<'c> Emitter<'_, 'c> {
     /// A specialised array or wide block, which uniform code never looks into, gives no useful number.
     fn uniform_size(&self, object: Value<'c>) -> Value<'c> {
         let build = self.build;
-        let with =
-            |opcode, value, number: u64| build.binary(opcode, value, build.word(number as i64));
         let address = build.offset(object, HEADER_OFFSET);
         let header = build.load(Kind::Int64, address, self.unit.alias(Memory::Header));
-        let is_uniform =
-            build.compare(IntPredicate::EQ, with(And, header, HEADER_SPECIALISED), build.word(0));
-        let specialised = with(Sub, with(And, with(LShr, header, SIZE_SHIFT), SIZE_MASK), 1);
-        let size = build.select(is_uniform, with(LShr, header, FIELDS_SHIFT), specialised);
+        let is_uniform = build.compare(
+            IntPredicate::EQ,
+            build.with(And, header, HEADER_SPECIALISED),
+            build.word(0),
+        );
+        let specialised =
+            build.with(Sub, build.with(And, build.with(LShr, header, SIZE_SHIFT), SIZE_MASK), 1);
+        let size = build.select(is_uniform, build.with(LShr, header, FIELDS_SHIFT), specialised);
         self.convert(size, Kind::Int64, Kind::Int)
     }
 
@@ -196,8 +196,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn is_local(&self, object: Var) -> bool {
-        let made_by = self.definitions.get(&object).map(|binding| &binding.op);
-        matches!(made_by, Some(Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack)))
+        self.definitions.get(&object).is_some_and(|binding| binding.makes_local_object())
     }
 
     /// The write barrier for the last argument of `binding`, unless it needs none.

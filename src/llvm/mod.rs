@@ -1,17 +1,29 @@
 //! Everything that uses LLVM: from first-order IR to optimised modules, and on to machine code.
+//!
+//! | Job | Files |
+//! | --- | --- |
+//! | Take each part from IR to machine code. A reader starts here | `backend`, `optimise`, `target` |
+//! | Decide things before any code is written | `layout`, `effects`, `convention`, `heat`, `parts` |
+//! | Write a module, as a `Unit` | `module`, `statics`, `entries`, `linkage`, `runtime`, `stubs`, `aliases` |
+//! | Write a function's control flow, as an `Emitter` | `function`, `switches`, `characters`, `calls`, `raising` |
+//! | Write its operations | `numbers`, `memory`, `allocation`, `bigarrays`, `threads` |
+//! | Write vector code | `vector_loops`, `lanes/` |
+//! | Change the code after LLVM's optimiser | `extremes`, `roots/` |
+//! | Keep places and counts | `debug`, `printers`, `position`, `trace`, `listing`, `remarks`, `profile` |
+//! | Wrap LLVM itself | `builder/`, `jit/`, `crash` |
 
+mod aliases;
 mod allocation;
 mod backend;
 mod bigarrays;
 mod builder;
 mod calls;
 mod characters;
-mod constructors;
 mod convention;
 mod crash;
 mod debug;
-mod disassemble;
 mod effects;
+mod entries;
 mod extremes;
 mod function;
 mod heat;
@@ -28,15 +40,15 @@ mod parts;
 mod position;
 mod printers;
 mod profile;
+mod raising;
 mod remarks;
 mod roots;
 mod runtime;
 mod statics;
 mod stubs;
+mod switches;
 pub mod target;
-mod thread_state;
 mod threads;
-pub mod toplevel;
 mod trace;
 mod vector_loops;
 

@@ -1,19 +1,18 @@
-//! The LLVM module of one part: its declarations, and the table through which the runtime enters it.
+//! The LLVM module of one part: what it declares, and the order in which it is written.
 
+use super::aliases::Memory;
 use super::backend::Backend;
 use super::builder::{Builder, Value};
-use super::convention::{Convention, TOP};
+use super::convention::Convention;
 use super::debug::{DebugInfo, Place};
 use super::effects::Effects;
 use super::layout::{ArrayLayout, BlockLayout};
 use super::roots::{self, Collects};
-use super::runtime::Runtime;
 use super::target::{Target, VectorSet};
-use super::threads::Own;
 use super::{Options, function};
 use crate::ir::{
-    Atom, ElementId, Function, FunctionId, Inline, Kind, Let, Op, Placement, Program, Raises, Role,
-    ShapeId, StaticId,
+    Atom, ElementId, Function, FunctionId, Inline, Kind, Let, Program, Raises, Role, ShapeId,
+    StaticId,
 };
 use crate::source::Sources;
 use index_vec::IndexVec;
@@ -33,10 +32,7 @@ pub fn is_too_large(function: &Function) -> bool {
 }
 
 fn has_local_objects(function: &Function) -> bool {
-    let is_local = |it: &Let| {
-        matches!(it.op, Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack))
-    };
-    function.body.contains(|block| block.lets().any(is_local))
+    function.body.contains(|block| block.lets().any(Let::makes_local_object))
 }
 
 /// Returns the module, and the places that its line numbers stand for.
@@ -111,26 +107,7 @@ pub struct Unit<'a, 'c> {
     /// These two have what the part defines or mentions.
     pub functions: FxHashMap<FunctionId, (FunctionValue<'c>, Convention)>,
     pub statics: FxHashMap<StaticId, Value<'c>>,
-    aliases: RefCell<FxHashMap<Memory, MetadataValue<'c>>>,
-}
-
-/// Parts of memory that never overlap, except that `Slots` holds each `Slot` of its kind, and
-/// `WholeHeader` holds `Header` and `InHeader`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Memory {
-    Field(ShapeId, u32),
-    Element(ElementId, u32),
-    /// One field, or any field, of a uniform block.
-    Slot(Kind, u32),
-    Slots(Kind),
-    /// With an array's length and a Bigarray's description, but not the fields that lie in it.
-    Header,
-    InHeader(ShapeId, u32),
-    WholeHeader,
-    /// The elements of every Bigarray, since two of any kinds may map one file.
-    Outside,
-    /// The runtime's variables, and our own.
-    Control,
+    pub aliases: RefCell<FxHashMap<Memory, MetadataValue<'c>>>,
 }
 
 impl<'c> Unit<'_, 'c> {
@@ -165,8 +142,7 @@ impl<'c> Unit<'_, 'c> {
             roots::forbid_homes(self.build.context, value);
         } else if self.options.debug {
             // A profiler follows these to the callers. They would be wrong in a frame that has moved.
-            let attribute = self.build.context.create_string_attribute("frame-pointer", "all");
-            value.add_attribute(AttributeLoc::Function, attribute);
+            self.build.add_setting(value, "frame-pointer", "all");
         }
         (value, convention)
     }
@@ -186,21 +162,15 @@ impl<'c> Unit<'_, 'c> {
         if let Some(collects) = collects {
             collects.mark(self.build.context, function);
             // The collector needs each frame to have a fixed size, and to find its return address.
-            let add = |name, value| {
-                let attribute = self.build.context.create_string_attribute(name, value);
-                function.add_attribute(AttributeLoc::Function, attribute);
-            };
-            add("no-realign-stack", "");
+            self.build.add_setting(function, "no-realign-stack", "");
             if !self.target.is_x86() {
-                add("frame-pointer", "non-leaf");
+                self.build.add_setting(function, "frame-pointer", "non-leaf");
             }
         }
     }
 
     pub fn allow_vectors(&self, function: FunctionValue<'c>, set: VectorSet) {
-        let features = self.target.features_with(set);
-        let attribute = self.build.context.create_string_attribute("target-features", &features);
-        function.add_attribute(AttributeLoc::Function, attribute);
+        self.build.add_setting(function, "target-features", &self.target.features_with(set));
     }
 
     /// Starts writing a small function that has no source.
@@ -242,104 +212,5 @@ impl<'c> Unit<'_, 'c> {
             Atom::Static(id) => self.statics[&id],
             Atom::Var(_) => unreachable!("a variable is no constant"),
         }
-    }
-
-    pub fn field_memory(&self, id: ShapeId, index: u32) -> Memory {
-        let shape = &self.program.shapes[id];
-        match shape.is_uniform() {
-            true => Memory::Slot(shape.fields[index as usize].kind, index),
-            false if self.blocks[id].in_header.contains(&(index as usize)) => {
-                Memory::InHeader(id, index)
-            }
-            false => Memory::Field(id, index),
-        }
-    }
-
-    pub fn element_memory(&self, id: ElementId, part: u32) -> Memory {
-        let element = &self.program.elements[id];
-        match element.is_uniform() {
-            true => Memory::Slots(element.kinds[0]),
-            false => Memory::Element(id, part),
-        }
-    }
-
-    /// The tag that tells LLVM which memory an access touches.
-    pub fn alias(&self, memory: Memory) -> Option<MetadataValue<'c>> {
-        let make = || {
-            let ty = self.alias_type(memory).into();
-            self.build.context.metadata_node(&[ty, ty, self.build.word(0).into()])
-        };
-        (self.options.level > 0)
-            .then(|| *self.aliases.borrow_mut().entry(memory).or_insert_with(make))
-    }
-
-    fn alias_type(&self, memory: Memory) -> MetadataValue<'c> {
-        let context = self.build.context;
-        let parent = match memory {
-            Memory::Slot(kind, _) => self.alias_type(Memory::Slots(kind)),
-            Memory::Header | Memory::InHeader(..) => self.alias_type(Memory::WholeHeader),
-            _ => context.metadata_node(&[context.metadata_string("mlc").into()]),
-        };
-        let name = context.metadata_string(&format!("{memory:?}"));
-        context.metadata_node(&[name.into(), parent.into(), self.build.word(0).into()])
-    }
-
-    /// A function through which C calls one of ours. `begin` writes what it does first.
-    fn wrapper(&self, name: &str, id: FunctionId, begin: impl FnOnce(&Builder<'c>)) -> Value<'c> {
-        let Function { params, results, .. } = &self.program.functions[id];
-        let ty = self.build.function_type(&self.program.var_kinds(params), results);
-        let wrapper = self.module.add_function(name, ty, Some(Linkage::Internal));
-        self.prepare(wrapper, Some(Collects::Entry));
-        let build = self.start(wrapper);
-        begin(&build);
-        let top = self.effects[id]
-            .allocates
-            .then(|| build.load(TOP, self.own(&build, Own::HeapTop), None));
-        let call = build.call(
-            self.functions[&id].0,
-            &top.into_iter().chain(wrapper.get_params()).collect::<Vec<_>>(),
-        );
-        call.add_attribute(AttributeLoc::Function, build.attribute("noinline", 0));
-        let mut results = build.results(call);
-        if top.is_some() {
-            build.store(self.own(&build, Own::HeapTop), results.remove(0), None);
-        }
-        build.ret(&results);
-        wrapper.as_global_value().as_pointer_value().into()
-    }
-
-    pub fn entry_from_c(&self, id: FunctionId) -> Value<'c> {
-        self.wrapper("mlc.entry", id, |_| {})
-    }
-
-    /// Defines `mlc_compiled_program`, as `mlc_program` in runtime/mlc.h describes it.
-    fn define_entry_table(&self, statics: &[StaticId]) {
-        let (roots, root_count) = self.root_table(statics);
-        let (frame_tables, part_count) = self.frame_tables();
-        let callback = self.program.callback.map(|id| self.wrapper("mlc.callback", id, |_| {}));
-        let start_threads =
-            self.program.has_threads().then(|| self.runtime(Runtime::START_THREADS));
-        let null = self.build.constant(Kind::Pointer, 0);
-        let fields = [
-            self.wrapper("mlc.main", Program::MAIN, |it| self.write_array_headers(it, statics)),
-            self.wrapper("mlc.uncaught", Program::UNCAUGHT, |_| {}),
-            self.constant(Atom::Static(Program::STACK_OVERFLOW)),
-            self.constant(Atom::Static(Program::OUT_OF_MEMORY)),
-            roots,
-            root_count,
-            frame_tables,
-            part_count,
-            callback.unwrap_or(null),
-            start_threads.map_or(null, |it| it.as_global_value().as_pointer_value().into()),
-        ];
-        let table = self.private_global(
-            &self
-                .program
-                .phrase
-                .map_or(super::PROGRAM_SYMBOL.into(), |it| super::phrase_symbol(it.number)),
-            self.build.context.const_struct(&fields, false).into(),
-            true,
-        );
-        table.set_linkage(Linkage::External);
     }
 }

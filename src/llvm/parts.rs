@@ -13,7 +13,7 @@
 use super::Options;
 use super::heat::Heat;
 use super::profile::Weights;
-use crate::ir::{CallGraph, End, Function, FunctionId, Phrase, Program, Role};
+use crate::ir::{CallGraph, Function, FunctionId, Phrase, Program, Role};
 use index_vec::IndexVec;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -148,9 +148,7 @@ fn seldom_entered(
 ) -> FxHashSet<FunctionId> {
     let is_brief = |&id: &FunctionId| {
         let Function { role, body, .. } = &program.functions[id];
-        *role != Role::Gate
-            && sizes[id] > SMALL
-            && !body.contains(|it| matches!(it.end, End::Loop(_)))
+        *role != Role::Gate && sizes[id] > SMALL && !body.has_loop()
     };
     let entries = graph.indirect.iter().copied().filter(is_brief);
     let copies = entries.into_group_map_by(|&id| program.functions[id].span).into_values();

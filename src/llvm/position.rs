@@ -3,9 +3,9 @@
 //! The library has no such places. With -g, each call of it leaves its own place in a global, and a
 //! library function reports that one, and hands it on.
 
+use super::aliases::Memory;
 use super::builder::Value;
 use super::function::Emitter;
-use super::module::Memory;
 use super::threads::Own;
 use crate::ir::{FunctionId, Kind, Role};
 use crate::source::Span;

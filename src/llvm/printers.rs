@@ -58,7 +58,7 @@ impl Unit<'_, '_> {
             }),
         };
         description["name"] = json!(name);
-        description["kinds"] = kinds.iter().copied().map(kind_name).collect();
+        description["kinds"] = kinds.iter().copied().map(Kind::name).collect();
         description
     }
 
@@ -76,8 +76,4 @@ impl Unit<'_, '_> {
         description["fields"] = fields.collect();
         description
     }
-}
-
-fn kind_name(kind: Kind) -> String {
-    format!("{kind:?}").to_lowercase()
 }

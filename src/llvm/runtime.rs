@@ -1,8 +1,9 @@
 //! What generated code uses of runtime/mlc.h, and the small functions that wrap its slow paths.
 
+use super::aliases::Memory;
 use super::builder::{Builder, Value};
 use super::convention::{PRESERVE_MOST, TOP};
-use super::module::{Memory, Unit};
+use super::module::Unit;
 use super::roots::Collects;
 use super::threads::Own;
 use crate::ir::Kind::{self, Int64, Pointer};

@@ -13,7 +13,6 @@
 use super::module::Unit;
 use super::roots::Collects;
 use crate::ir::Kind;
-use inkwell::attributes::AttributeLoc;
 use inkwell::module::Linkage;
 use inkwell::values::FunctionValue;
 
@@ -30,16 +29,13 @@ impl<'c> Unit<'_, 'c> {
         entry.set_call_conventions(PRESERVE_NONE);
         self.prepare(entry, Some(Collects::InC));
         self.build.add_attributes(entry, &["noinline"]);
-        let frame_pointer = self.build.context.create_string_attribute("frame-pointer", "all");
-        entry.add_attribute(AttributeLoc::Function, frame_pointer);
+        self.build.add_setting(entry, "frame-pointer", "all");
 
         let (build, kinds) = (self.start(entry), (params, &results[1..]));
         let stub = self.import(symbol, kinds.0, kinds.1);
         let mut values = self.leave_ml(&build, stub, kinds, &entry.get_params(), true);
         // LLVM must not learn that it is always null.
-        let hide = build.function_type(&results[..1], &results[..1]);
-        let null = build.empty_assembly(hide, "=r,0", true, &[build.constant(Kind::Pointer, 0)]);
-        values.insert(0, build.results(null)[0]);
+        values.insert(0, build.hide(build.constant(Kind::Pointer, 0)));
         build.ret(&values);
         entry
     }

@@ -4,10 +4,11 @@
 //! limit. Most calls of the runtime take its lock. With domains, accesses to mutable memory are
 //! atomic, though as a rule that orders nothing and so costs no instruction.
 
+use super::aliases::Memory;
 use super::builder::{Builder, Value, instruction};
 use super::function::Emitter;
 use super::layout::WORD;
-use super::module::{Memory, Unit};
+use super::module::Unit;
 use super::runtime::Runtime;
 use crate::ir::contract::*;
 use crate::ir::{Concurrency, Kind, Let};

@@ -1,9 +1,9 @@
 //! Under -g, keeps the stack of sites from which runtime/trace.c makes backtraces. A function reads
 //! its depth once. Before a call or a raise it stores the site there, and gives its callee the next.
 
+use super::aliases::Memory;
 use super::builder::Value;
 use super::function::Emitter;
-use super::module::Memory;
 use super::runtime::Runtime;
 use super::threads::Own;
 use crate::ir::contract::TRACE_DEPTH;

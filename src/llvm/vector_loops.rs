@@ -4,10 +4,11 @@
 //! The copies are ordinary code, in which some values are vectors. Arithmetic spreads a number that
 //! meets a vector, and an index that is a row makes one access for all lanes.
 
+use super::aliases::Memory;
 use super::builder::{Builder, Type, Value, vector_type};
 use super::function::{self, Emitter};
 use super::lanes::Vectors;
-use super::module::{Memory, Unit};
+use super::module::Unit;
 use super::runtime::Runtime;
 use super::target::VectorSet;
 use crate::ir::*;
@@ -134,7 +135,7 @@ impl<'c> Emitter<'_, 'c> {
         let size =
             if stored.is_int_type() { stored.into_int_type().get_bit_width() / 8 } else { 8 };
         let address = build
-            .leap(first, build.word(if step < 0 { -i64::from((width - 1) * size) } else { 0 }));
+            .displace(first, build.word(if step < 0 { -i64::from((width - 1) * size) } else { 0 }));
         let in_order = |vector| {
             if step < 0 { build.pick_lanes(vector, vector, (0..width).rev()) } else { vector }
         };

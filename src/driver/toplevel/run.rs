@@ -6,7 +6,7 @@ use crate::driver::externals::Externals;
 use crate::driver::pipeline::Pipeline;
 use crate::driver::selection::Selection;
 use crate::driver::{Phases, Result, jit, output};
-use crate::llvm::toplevel::{Machine, Outcome, Request};
+use crate::llvm::jit::toplevel::{Machine, Outcome, Request};
 use crate::syntax::ast;
 use crate::typing::{Contents, Heap, Limits, Phrase, Word};
 use crate::{llvm, opt, specialise};

@@ -43,6 +43,11 @@ impl<'c> Builder<'c> {
         self.shuffle(first, first, self.context.i32_type().vec_type(width).const_zero())
     }
 
+    /// A vector of two floats, of which only the first matters.
+    pub fn pair_with(&self, value: Value<'c>) -> Value<'c> {
+        self.insert(self.context.f64_type().vec_type(2).get_poison().into(), self.word(0), value)
+    }
+
     pub fn insert(&self, vector: Value<'c>, lane: Value<'c>, value: Value<'c>) -> Value<'c> {
         let (vector, lane) = (vector.into_vector_value(), lane.into_int_value());
         built(self.raw.build_insert_element(vector, value, lane, "")).into()

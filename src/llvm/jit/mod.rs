@@ -3,8 +3,13 @@
 //! The JIT is given the same object file as the system's linker would be, so there is only one
 //! code generator to trust. The runtime is part of mlc itself.
 
-use super::constructors::{self, Table};
-use super::{PROGRAM_SYMBOL, disassemble, thread_state};
+mod constructors;
+mod disassemble;
+mod thread_state;
+pub mod toplevel;
+
+use super::PROGRAM_SYMBOL;
+use constructors::Table;
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
@@ -184,11 +189,7 @@ impl Jit {
     }
 
     /// Runs C's constructors, and has its `atexit` handlers and then its destructors run at exit.
-    pub(super) fn start_c_code(
-        &mut self,
-        argc: c_int,
-        argv: *mut *mut c_char,
-    ) -> Result<(), String> {
+    fn start_c_code(&mut self, argc: c_int, argv: *mut *mut c_char) -> Result<(), String> {
         type Constructor = extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char);
         if !self.has_c_code {
             return Ok(());
@@ -221,7 +222,7 @@ impl Jit {
         }
     }
 
-    pub(super) fn find(&self, symbol: &str) -> Result<*const u8, String> {
+    fn find(&self, symbol: &str) -> Result<*const u8, String> {
         self.address_of(&c_string(symbol.as_ref()))
     }
 
@@ -286,7 +287,7 @@ extern "C" fn adapt_member(_: *mut c_void, object: *mut LLVMMemoryBufferRef) -> 
 }
 
 /// `argc` and `argv`.
-pub(super) fn c_arguments(arguments: &[OsString]) -> (c_int, *mut *mut c_char) {
+fn c_arguments(arguments: &[OsString]) -> (c_int, *mut *mut c_char) {
     let strings = arguments.iter().map(|argument| c_string(argument).into_raw());
     (arguments.len() as c_int, strings.chain([null_mut()]).collect::<Vec<_>>().leak().as_mut_ptr())
 }

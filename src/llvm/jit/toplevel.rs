@@ -1,9 +1,9 @@
 //! Runs the toplevel's phrases in this process, and reads the values that they leave.
 //! runtime/toplevel.c is the other side.
 
-use super::jit::{Jit, c_arguments};
-use super::layout::*;
+use super::{Jit, c_arguments};
 use crate::core::ConstructorId;
+use crate::llvm::layout::*;
 use crate::typing::{Contents, Word};
 use std::ffi::{OsString, c_char, c_int, c_void};
 use std::slice::from_raw_parts;
