@@ -15,11 +15,13 @@ bool mlc_value_bigarray_output(int64_t channel, value block, int64_t start, int6
 }
 
 int64_t mlc_value_bigarray_read(int64_t descriptor, value block, int64_t start, int64_t length) {
-  return or_error(read(descriptor, byte_at(block, start), length));
+  char *place = byte_at(block, start);
+  return or_error(BLOCKING(read(descriptor, place, length)));
 }
 
 int64_t mlc_value_bigarray_write(int64_t descriptor, value block, int64_t start, int64_t length) {
-  return or_error(write(descriptor, byte_at(block, start), length));
+  const char *place = byte_at(block, start);
+  return or_error(BLOCKING(write(descriptor, place, length)));
 }
 
 int64_t mlc_unix_file_size(int64_t descriptor) {

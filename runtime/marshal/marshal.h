@@ -34,7 +34,8 @@ enum {
   CODE_SWAPPED_FLOATS_32 = 0x0F,
   /* OCaml's code pointer. Here a closure, or what it captured: the run's token, and its words. */
   CODE_SPECIALISED = 0x10,
-  /* OCaml's infix pointer. Here a constant constructor in a specialised object. */
+  /* OCaml's infix pointer. Here a constant constructor in a specialised object, or the 0 of an
+     element that is not in use. */
   CODE_SMALL_WORD = 0x11,
   CODE_OBSOLETE_CUSTOM = 0x12,
   CODE_BLOCK_64 = 0x13,

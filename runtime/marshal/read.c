@@ -269,7 +269,7 @@ static void read_items(word *next) {
       has_closures = true;
     } else if (unlikely(code == CODE_SMALL_WORD)) {
       *place = take_number(4);
-      require(has_closures && *place < MLC_SMALLEST_ADDRESS);
+      require(*place == 0 || (has_closures && *place < MLC_SMALLEST_ADDRESS));
     } else {
       *place = read_leaf(code);
     }

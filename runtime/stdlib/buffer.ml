@@ -7,7 +7,6 @@ module Mlc_representation = struct
 end
 
 open Mlc_representation
-open Mlc_racy
 
 type t = Mlc_representation.t
 
@@ -26,12 +25,12 @@ let sub (buffer : t) (start : int) (count : int) : string =
 
 let blit (buffer : t) (from : int) (target : bytes) (start : int) (count : int) : unit =
   if Mlc_slice.fits from count buffer.used && Mlc_slice.fits start count (Bytes.length target) then
-    Bytes.unsafe_blit buffer.room.store from target start count
+    Mlc_racy.blit buffer.room.store from target start count
   else invalid_arg "Buffer.blit"
 
 let nth (buffer : t) (index : int) : char =
   if index < 0 || index >= buffer.used then invalid_arg "Buffer.nth"
-  else Bytes.unsafe_get buffer.room.store index
+  else Mlc_racy.get_byte buffer.room.store index
 
 let output_buffer (channel : out_channel) (buffer : t) : unit =
   output channel buffer.room.store 0 buffer.used
@@ -50,7 +49,7 @@ let truncate (buffer : t) (count : int) : unit =
 open struct
   let[@inline never] grow (buffer : t) (extra : int) : unit =
     let larger = Bytes.create (max (buffer.used + extra) (2 * buffer.room.capacity)) in
-    Bytes.unsafe_blit buffer.room.store 0 larger 0 buffer.used;
+    Mlc_racy.blit buffer.room.store 0 larger 0 buffer.used;
     buffer.room <- { store = larger; capacity = Bytes.length larger }
 
   (* Lengthens the buffer by [count] bytes, which the caller fills, and returns where they start.
@@ -63,7 +62,7 @@ open struct
 
   let unsafe_add (buffer : t) (source : bytes) (from : int) (count : int) : unit =
     let start = claim buffer count in
-    Bytes.unsafe_blit source from buffer.room.store start count
+    Mlc_racy.blit source from buffer.room.store start count
 
   let add_encoded (buffer : t) (width : int) (write : bytes -> int -> 'a -> 'b) (value : 'a) : unit
       =
@@ -73,7 +72,7 @@ end
 
 let[@inline] add_char (buffer : t) (c : char) : unit =
   let index = claim buffer 1 in
-  Bytes.unsafe_set buffer.room.store index c
+  Mlc_racy.set_byte buffer.room.store index c
 
 let add_bytes (buffer : t) (text : bytes) : unit = unsafe_add buffer text 0 (Bytes.length text)
 let add_string (buffer : t) (text : string) : unit = add_bytes buffer (Bytes.unsafe_of_string text)

@@ -1,12 +1,11 @@
 (* Arrays that grow and shrink at the end. *)
 
 module Mlc_representation = struct
-  (* The elements of [store] from [used] on are unset. *)
+  (* The elements of [store] from [used] on are vacancies. *)
   type 'a t = { mutable used : int; mutable store : 'a array } [@@abstract]
 end
 
 open Mlc_representation
-open Mlc_racy
 
 type 'a t = 'a Mlc_representation.t
 
@@ -31,15 +30,21 @@ open struct
 
   let owning (store : 'a array) : 'a t = { used = Array.length store; store }
 
+  (* The index is below [used]. *)
+  let[@inline] element (array : 'a t) (index : int) : 'a =
+    let x = Mlc_racy.get array.store index in
+    Mlc_racy.require_element x;
+    x
+
   let reallocate (array : 'a t) (capacity : int) : unit =
-    let store = Mlc_slice.make_room capacity (Mlc_slice.unset ()) in
+    let store = Mlc_slice.make_room capacity (Mlc_racy.vacancy ()) in
     array.used <- min array.used capacity;
     Array.blit array.store 0 store 0 array.used;
     array.store <- store
 
   (* An element met during a traversal whose callback may have shortened the array. *)
   let surviving (array : 'a t) (index : int) ~(of_length : int) : 'a =
-    if index < array.used then Array.unsafe_get array.store index
+    if index < array.used then element array index
     else
       invalid_arg
         ("Invalid dynarray (unsynchronized concurrent length change): missing element at position "
@@ -93,13 +98,14 @@ let is_empty (array : 'a t) : bool = array.used = 0
 
 let get (array : 'a t) (index : int) : 'a =
   let x = array.store.(index) in
-  if index >= array.used then out_of_bounds "get" index array.used else x
+  if index >= array.used then out_of_bounds "get" index array.used
+  else (Mlc_racy.require_element x; x)
 
 let set (array : 'a t) (index : int) (x : 'a) : unit =
   if index >= array.used then out_of_bounds "set" index array.used else array.store.(index) <- x
 
 let find_last (array : 'a t) : 'a option =
-  if array.used = 0 then None else Some (Array.unsafe_get array.store (array.used - 1))
+  if array.used = 0 then None else Some (element array (array.used - 1))
 
 let get_last (array : 'a t) : 'a =
   match find_last array with Some x -> x | None -> fail "get_last" "empty array"
@@ -134,7 +140,7 @@ let reset (array : 'a t) : unit = set_capacity array 0
 let add_last (array : 'a t) (x : 'a) : unit =
   let index = array.used in
   if index = capacity array then ensure_extra_capacity array 1;
-  Array.unsafe_set array.store index x;
+  Mlc_racy.set array.store index x;
   array.used <- index + 1
 
 open struct
@@ -173,9 +179,10 @@ let blit ~(src : 'a t) ~(src_pos : int) ~(dst : 'a t) ~(dst_pos : int) ~(len : i
 
 let pop_last_opt (array : 'a t) : 'a option =
   let last = find_last array in
-  if array.used > 0 then (
-    array.used <- array.used - 1;
-    Array.unsafe_set array.store array.used (Mlc_slice.unset ()));
+  let index = array.used - 1 in
+  if index >= 0 then (
+    array.used <- index;
+    Mlc_racy.set array.store index (Mlc_racy.vacancy ()));
   last
 
 let pop_last (array : 'a t) : 'a =
@@ -186,7 +193,7 @@ let remove_last (array : 'a t) : unit = ignore (pop_last_opt array)
 let truncate (array : 'a t) (count : int) : unit =
   check_size "truncate" "length" count;
   if count < array.used then (
-    Array.fill array.store count (array.used - count) (Mlc_slice.unset ());
+    Array.fill array.store count (array.used - count) (Mlc_racy.vacancy ());
     array.used <- count)
 
 let clear (array : 'a t) : unit = truncate array 0
@@ -266,7 +273,12 @@ let equal (same : 'a -> 'a -> bool) (a : 'a t) (b : 'a t) : bool =
 (* ---- Conversions ---- *)
 
 let of_array (source : 'a array) : 'a t = owning (Array.copy source)
-let to_array (array : 'a t) : 'a array = Array.sub array.store 0 array.used
+
+let to_array (array : 'a t) : 'a array =
+  let elements = Array.sub array.store 0 array.used in
+  if Mlc_shared.has_threads () then Array.iter (fun x -> Mlc_racy.require_element x) elements;
+  elements
+
 let copy (array : 'a t) : 'a t = owning (to_array array)
 let of_list (list : 'a list) : 'a t = owning (Array.of_list list)
 let to_list (array : 'a t) : 'a list = fold_right (fun x list -> x :: list) array []

@@ -42,11 +42,16 @@ let count (array : ('a, 'e, 'l) t) : int =
 
 let most_dimensions : int = 16
 
+(* Another thread must not change the sizes after their check. *)
+let[@inline] snapshot (sizes : int array) : int array =
+  if Mlc_shared.has_threads () then Array.copy sizes else sizes
+
 let check_sizes (caller : string) (sizes : int array) : unit =
   if Array.length sizes > most_dimensions then invalid_arg (caller ^ ": bad number of dimensions");
   if Array.exists (fun size -> size < 0) sizes then invalid_arg (caller ^ ": negative dimension")
 
 let create (flags : int) (sizes : int array) : ('a, 'e, 'l) t =
+  let sizes = snapshot sizes in
   check_sizes "Bigarray.create" sizes;
   let made = new_block flags (as_sizes sizes) in
   if is_failure made then raise Out_of_memory else of_block made
@@ -95,6 +100,7 @@ let slice (array : ('a, 'e, 'l) t) (fixed : int array) : ('a, 'e, 'l) t =
   view array ~origin ~first:(position array indices) sizes
 
 let reshape (array : ('a, 'e, 'l) t) (sizes : int array) : ('a, 'e, 'l) t =
+  let sizes = snapshot sizes in
   check_sizes "Bigarray.reshape" sizes;
   (* A product that wraps around must not pass for the right one. *)
   let times total size = if size > 0 && total > max_int / size then max_int else total * size in

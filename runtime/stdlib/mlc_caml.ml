@@ -294,10 +294,7 @@ let caml_atomic_exchange = Atomic.exchange
 let caml_atomic_cas = Atomic.compare_and_set
 let caml_atomic_fetch_add = Atomic.fetch_and_add
 let caml_set_oo_id = Mlc_object.with_new_id
-
-let caml_fresh_oo_id () : int =
-  incr Mlc_object.last_id;
-  !Mlc_object.last_id
+let caml_fresh_oo_id () : int = Mlc_shared.add Mlc_object.last_id 1
 
 (* ---- Channels ---- *)
 
@@ -388,6 +385,7 @@ let caml_lex_engine (tables : Lexing.lex_tables) (state : int) (lexbuf : Lexing.
 
 let caml_new_lex_engine (tables : Lexing.lex_tables) (state : int) (lexbuf : Lexing.lexbuf) : int =
   Mlc_lexer.run ~has_registers:true tables state lexbuf
+
 let caml_sys_argv () : string array = Sys.argv
 let caml_sys_executable_name () : string = Sys.executable_name
 let caml_sys_get_argv () : string * string array = (Sys.executable_name, Sys.argv)

@@ -124,8 +124,9 @@ module Chains = struct
     chains.count <- 0
 
   let[@inline] index (heads : chain array) (hash : int) : int = hash land (Array.length heads - 1)
-  let[@inline] head (chains : t) (hash : int) : chain =
-    Array.unsafe_get chains.heads (index chains.heads hash)
+
+  let[@inline] head ({ heads; _ } : t) (hash : int) : chain =
+    Array.unsafe_get heads (index heads hash)
 
   let push (heads : chain array) (hash : int) (ephemeron : Raw.t) : unit =
     heads.(index heads hash) <- Link { hash; ephemeron; next = heads.(index heads hash) }

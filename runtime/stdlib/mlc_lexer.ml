@@ -100,7 +100,7 @@ let[@inline] scan ~(has_registers : bool) (tables : lex_tables) (first : int) (l
         lexbuf.lex_last_pos <- cursor;
         lexbuf.lex_last_action <- action);
       if cursor < limit then
-        let input = Char.code (Bytes.unsafe_get text cursor) in
+        let input = Char.code (Mlc_racy.get_byte text cursor) in
         let next = next_state tables state (base + input) in
         if next < 0 then back_up ()
         else (

@@ -19,11 +19,10 @@ open struct
   let cleanups : (unit -> unit) list array = if has_domains () then Array.make highest_limit [] else [||]
 
   (* Each runs in the parent, and gives what the child is to run. The newest comes first. *)
-  let splitters : (unit -> unit -> unit) list Atomic.t = Atomic.make []
+  let splitters : (unit -> unit -> unit) list ref = ref []
 
-  let rec add_splitter (splitter : unit -> unit -> unit) : unit =
-    let others = Atomic.get splitters in
-    if not (Atomic.compare_and_set splitters others (splitter :: others)) then add_splitter splitter
+  let add_splitter (splitter : unit -> unit -> unit) : unit =
+    update splitters (fun others -> splitter :: others)
 
   let rec cell_at (key : 'a key) (place : int) : 'a cell =
     let cells = key.others in
@@ -69,7 +68,7 @@ let[@inline] inherit_from (split : unit -> 'a) (key : 'a key) : 'a key =
 
 (* For the library's state, which the main domain keeps in a plain variable. *)
 let[@inline] or_else (main : 'a) (key : 'a key) : 'a = if place () = 0 then main else get key
-let split_all () : (unit -> unit) list = List.map (fun splitter -> splitter ()) (Atomic.get splitters)
+let split_all () : (unit -> unit) list = List.map (fun splitter -> splitter ()) !splitters
 
 let empty_cells () : unit =
   List.iter (fun empty -> empty ()) cleanups.(place ());

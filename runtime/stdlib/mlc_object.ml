@@ -187,6 +187,8 @@ let build (memo : memo) (public : (int * string) list) (definition : definition)
   (builder, maker)
 
 let make_object (memo : memo) (public : (int * string) list) (definition : definition) : value =
+  (* Another thread may be building here too, and from another parent. *)
+  let memo = if Mlc_shared.has_threads () then new_memo (cast ()) else memo in
   (cast (snd (build memo public definition)) : value -> value) (cast ())
 [@@hook "make_object"]
 

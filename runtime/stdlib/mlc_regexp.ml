@@ -145,11 +145,12 @@ type step =
   | Enter_body of loop  (** Runs the body. *)
   | Continue of loop  (** Follows the body, and fails if that consumed nothing. *)
 
-and loop = { mutable body : step; exit : step; mutable entered_at : int }
+and loop = { mutable body : step; exit : step; number : int }
 
 type t = {
   first : step;
   group_count : int;
+  loop_count : int;
   starts : set;
   only_start : char option;  (** The member of [starts], if it has just one. *)
   written : string * bool;
@@ -171,7 +172,8 @@ let rec starts_of (tree : tree) : set =
   | Sequence [] | At _ | Same_as_group _ | Optional _ | Repeated { at_least = 0; _ } -> everything
   | Sequence (body :: _) | Repeated { body; _ } | Group (_, body) -> starts_of body
 
-let rec link (tree : tree) (after : step) : step =
+let rec link ~(loop_count : int ref) (tree : tree) (after : step) : step =
+  let link tree after = link ~loop_count tree after in
   match tree with
   | One_of set -> Consume (set, after)
   | Sequence [] -> after
@@ -189,7 +191,8 @@ let rec link (tree : tree) (after : step) : step =
   | Repeated { body = One_of set; at_least = 0 } -> Consume_many (set, after)
   | Repeated { body = One_of set; _ } -> Consume (set, Consume_many (set, after))
   | Repeated { body; at_least } ->
-      let loop = { body = Accept; exit = after; entered_at = -1 } in
+      let loop = { body = Accept; exit = after; number = !loop_count } in
+      incr loop_count;
       loop.body <- link body (Continue loop);
       if at_least = 0 then Enter loop else Enter_body loop
   | Group (number, body) -> Mark (2 * number, link body (Mark ((2 * number) + 1, after)))
@@ -207,12 +210,19 @@ let compile ~(ignores_case : bool) (source : string) : t =
     | Some code when not (String.contains_from starts (code + 1) '1') -> Some (Char.unsafe_chr code)
     | _ -> None
   in
-  { first = link tree Accept; group_count; starts; only_start; written = (source, ignores_case) }
+  let loop_count = ref 0 in
+  let first = link ~loop_count tree Accept and written = (source, ignores_case) in
+  { first; group_count; loop_count = !loop_count; starts; only_start; written }
 
 (* ---- Matching ---- *)
 
-(* [marks] holds the start and end of each group, or -1. A partial match may run out of text. *)
-type attempt = { text : string; marks : int array; is_partial : bool }
+(* Threads may share a graph, so all that changes during a match is here. *)
+type attempt = {
+  text : string;
+  marks : int array;  (** The start and end of each group, or -1. *)
+  entered_at : int array;  (** Where each loop's present round began, or -1. *)
+  is_partial : bool;  (** Whether the match may run out of text. *)
+}
 
 let is_word_at (text : string) (index : int) : bool =
   index >= 0 && index < String.length text
@@ -260,16 +270,16 @@ let rec run (attempt : attempt) (step : step) (place : int) : int =
   | Check (Word_boundary, _) when attempt.is_partial && text = "" -> place
   | Check (anchor, after) -> if holds anchor text place then run attempt after place else -1
   | Enter_body loop -> run attempt loop.body place
-  | Continue loop when loop.entered_at = place -> -1
+  | Continue loop when attempt.entered_at.(loop.number) = place -> -1
   | Enter loop | Continue loop ->
-      let stop = run_body attempt loop place place in
+      let stop = run_body attempt loop place in
       if stop >= 0 then stop else run attempt loop.exit place
 
-and run_body (attempt : attempt) (loop : loop) (entered_at : int) (place : int) : int =
-  let previous = loop.entered_at in
-  loop.entered_at <- entered_at;
+and run_body (attempt : attempt) (loop : loop) (place : int) : int =
+  let previous = attempt.entered_at.(loop.number) in
+  attempt.entered_at.(loop.number) <- place;
   let stop = run attempt loop.body place in
-  loop.entered_at <- previous;
+  attempt.entered_at.(loop.number) <- previous;
   stop
 
 and give_back (attempt : attempt) (after : step) (first : int) (place : int) : int =
@@ -313,7 +323,9 @@ let next_start (regexp : t) (text : string) (place : int) (last : int) : int =
    match, or no marks. *)
 let search (regexp : t) (text : string) ~(is_partial : bool) (first : int) (last : int) :
     int array =
-  let attempt = { text; marks = Array.make (2 * regexp.group_count) (-1); is_partial } in
+  let marks = Array.make (2 * regexp.group_count) (-1) in
+  let entered_at = if regexp.loop_count = 0 then [||] else Array.make regexp.loop_count (-1) in
+  let attempt = { text; marks; entered_at; is_partial } in
   let direction = if first <= last then 1 else -1 in
   let rec from place =
     let place = next_start regexp text place last in

@@ -11,10 +11,7 @@ exception Scan_failure of string
 
 open struct
   external length : bytes -> int = "%array_length"
-  external get : bytes -> int -> char = "%array_unsafe_get"
-  external set : bytes -> int -> char -> unit = "%array_unsafe_set"
   external create : int -> bytes = "%array_create"
-  external blit : bytes -> int -> bytes -> int -> int -> unit = "%array_blit"
   external as_string : bytes -> string = "%identity"
   external as_bytes : string -> bytes = "%identity"
   external char_of_code : int -> char = "%convert"
@@ -24,6 +21,9 @@ open struct
   external parse_integer : bytes -> int -> int -> int64 = "mlc_parse_integer"
   external parse_float : bytes -> int -> float = "mlc_parse_float"
   external parse_succeeded : unit -> bool = "mlc_parse_succeeded"
+
+  let[@inline] get (bytes : bytes) (index : int) : char = Mlc_racy.get_byte bytes index
+  let[@inline] set (bytes : bytes) (index : int) (c : char) : unit = Mlc_racy.set_byte bytes index c
 end
 
 (* ---- Input ---- *)
@@ -94,7 +94,7 @@ open struct
 
   let[@inline never] grow_token (scanner : scanner) : unit =
     let larger = create (2 * length scanner.token) in
-    blit scanner.token 0 larger 0 scanner.token_length;
+    Mlc_racy.blit scanner.token 0 larger 0 scanner.token_length;
     scanner.token <- larger
 
   let add (scanner : scanner) (char : char) : unit =
@@ -132,11 +132,16 @@ open struct
     scanner.tokens <- scanner.tokens + 1;
     value
 
+  let[@inline] parse_token (scanner : scanner) (parse : bytes -> int -> 'a) : 'a =
+    let { token; token_length; _ } = scanner in
+    Mlc_racy.require_range token 0 token_length;
+    counted scanner (parse token token_length)
+
   let largest_kept_token : int = 4096
 
   let token_string (scanner : scanner) : string =
     let text = create scanner.token_length in
-    blit scanner.token 0 text 0 scanner.token_length;
+    Mlc_racy.blit scanner.token 0 text 0 (length text);
     if length scanner.token > largest_kept_token then scanner.token <- create 32;
     counted scanner (as_string text)
 
@@ -202,7 +207,7 @@ open struct
       | 'u' -> unsigned 'u' 10
       | 'o' -> unsigned 'o' 8
       | _ -> unsigned 'x' 16);
-    let number = counted scanner (parse_integer scanner.token scanner.token_length bits) in
+    let number = parse_token scanner (fun token length -> parse_integer token length bits) in
     if parse_succeeded () then number else failwith failure
 
   (* ---- Floats ---- *)
@@ -245,7 +250,7 @@ open struct
       ignore (some_digits scanner 10 (sign scanner width)))
 
   let token_float (scanner : scanner) : float =
-    let number = counted scanner (parse_float scanner.token scanner.token_length) in
+    let number = parse_token scanner parse_float in
     if parse_succeeded () then number else failwith "float_of_string"
 
   (* ---- Escapes ---- *)

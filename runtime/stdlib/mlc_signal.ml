@@ -25,7 +25,7 @@ let remember (number : int) (handler : int -> unit) : unit =
     | Handler (other, _, rest) when other = number -> rest
     | Handler (other, its, rest) -> Handler (other, its, others rest)
   in
-  handlers := Handler (number, handler, others !handlers)
+  Mlc_shared.update handlers (fun all -> Handler (number, handler, others all))
 
 let[@inline never] run_pending () : unit =
   let number = ref (take ()) in

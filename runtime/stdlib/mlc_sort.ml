@@ -12,8 +12,8 @@ external prefetch : 'a -> unit = "%prefetch"
 let one_if (condition : bool) : int = if condition then 1 else 0
 
 (* With no branch to guess, the processor cannot run ahead to the objects that it will compare. *)
-let[@inline] prepare (array : 'a array) (index : int) : unit =
-  prefetch (get array (min index (length array - 1)))
+let[@inline] prepare (array : 'a array) (index : int) ~(stop : int) : unit =
+  prefetch (get array (min index (stop - 1)))
 
 let merge_look_ahead : int = 6
 
@@ -66,8 +66,8 @@ let merge_reversing (order : 'a -> 'a -> int) ~(unique : bool) ~(rising : bool) 
     else if right = right_stop then drain left left_stop start
     else
       let x = get cells left and y = get cells right in
-      prepare cells (left + merge_look_ahead);
-      prepare cells (right + merge_look_ahead);
+      prepare cells (left + merge_look_ahead) ~stop:left_stop;
+      prepare cells (right + merge_look_ahead) ~stop:right_stop;
       let sign = order x y in
       if unique && sign = 0 then (
         set cells (start - 1) x;
@@ -135,8 +135,8 @@ let rec merge_sort (order : 'a -> 'a -> int) (spare : 'a array) (target : 'a arr
     let left = ref start and right = ref middle and next = ref start in
     while !left < middle && !right < stop do
       let x = get spare !left and y = get spare !right in
-      prepare spare (!left + merge_look_ahead);
-      prepare spare (!right + merge_look_ahead);
+      prepare spare (!left + merge_look_ahead) ~stop;
+      prepare spare (!right + merge_look_ahead) ~stop;
       let from_left = order x y <= 0 in
       set target !next (if from_left then x else y);
       left := !left + one_if from_left;
@@ -171,7 +171,7 @@ let heap_sort (order : 'a -> 'a -> int) (heap : 'a array) : unit =
     let first = (3 * hole) + 1 in
     if first >= size then hole
     else (
-      for grandchild = 1 to 9 do prepare heap ((3 * first) + grandchild) done;
+      for grandchild = 1 to 9 do prepare heap ((3 * first) + grandchild) ~stop:count done;
       let child = largest_sibling order heap size first in
       set heap hole (get heap child);
       sink_to_leaf size child)

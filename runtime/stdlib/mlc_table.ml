@@ -17,8 +17,6 @@
 
    A uniform table, which Obj or Marshal may see, is one of Mlc_chains instead. *)
 
-open Mlc_racy
-
 (* A table gets a new store whenever OCaml's gets a new array of buckets. A traversal stays with
    the store that it began on. *)
 type ('k, 'v) store = {
@@ -66,22 +64,20 @@ let length (table : ('k, 'v) t) : int =
 let bucket_index (store : ('k, 'v) store) (hash : int) : int =
   hash land (Array.length store.buckets - 1)
 
-let[@inline never] raced () : unit = invalid_arg "Hashtbl: unsynchronized concurrent change"
-
 (* A chain leads to ever lower slots. Only a race can make it go round. *)
 let[@inline] entry (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
-  let ((link, _, _) as found) = Array.unsafe_get store.entries (slot - 1) in
-  if Mlc_shared.has_threads () && slot_of link >= slot then raced ();
+  let ((link, _, _) as found) = Mlc_racy.get store.entries (slot - 1) in
+  Mlc_racy.require (slot_of link < slot);
   found
 
 (* The entry of a slot that a chain led to. Only a race can have emptied it since. *)
 let[@inline] binding (store : ('k, 'v) store) (slot : int) : int * 'k * 'v =
   let ((link, _, _) as found) = entry store slot in
-  if Mlc_shared.has_threads () && link land emptied_bit <> 0 then raced ();
+  Mlc_racy.require (link land emptied_bit = 0);
   found
 
 let set_entry (store : ('k, 'v) store) (slot : int) (entry : int * 'k * 'v) : unit =
-  Array.unsafe_set store.entries (slot - 1) entry
+  Mlc_racy.set store.entries (slot - 1) entry
 
 (* It keeps its place in the chain, for a sequence that was about to visit it. *)
 let vacant ~(next : int) : int * 'k * 'v =
@@ -127,7 +123,7 @@ let move (table : ('k, 'v) t) (target : ('k, 'v) store) : unit =
   target.entries <- vacant_entries (max 8 (2 * if keeps_slots then used else table.count));
   target.used <- 0;
   for index = 0 to used - 1 do
-    let link, key, value = Array.unsafe_get entries index in
+    let link, key, value = Mlc_racy.get entries index in
     if not (is_vacant link) then append target (hash_of link) key value
     else if keeps_slots then target.used <- target.used + 1
   done;
@@ -295,7 +291,8 @@ let to_seq (table : ('k, 'v) t) : ('k * 'v) Seq.t =
     let store = table.store in
     let rec from entries index slot =
       if slot > 0 then
-        let link, key, value = Array.unsafe_get entries (slot - 1) in
+        let link, key, value = Mlc_racy.get entries (slot - 1) in
+        Mlc_racy.require (slot_of link < slot);
         if is_vacant link then from entries index (slot_of link)
         else Seq.Cons ((key, value), fun () -> from entries index (slot_of link))
       else if index = Array.length store.buckets then Seq.Nil
@@ -353,7 +350,8 @@ module Keyed (Key : Mlc_chains.Key) = struct
         else search table hash key (slot_of link)
 
     let[@inline] locate (table : ('k Key.key, 'v) t) (hash : int) (key : 'k Key.key) : int =
-      let bucket = Array.unsafe_get table.store.buckets (bucket_index table.store hash) in
+      let store = table.store in
+      let bucket = Array.unsafe_get store.buckets (bucket_index store hash) in
       if bucket land filter_bit hash = 0 then 0 else search table hash key (slot_of bucket)
   end
 

@@ -29,7 +29,6 @@ open struct
   external code_at : int -> int = "mlc_unix_error_code" [@@pure]
   external name_at : int -> string = "mlc_unix_error_name"
   external message_of_code : int -> string = "mlc_unix_error_message"
-  external get_word : string -> int -> int64 = "mlc_reply_word"
 
   let known_errors : error array =
     [|
@@ -112,7 +111,7 @@ module Mlc_call = struct
     ignore (checked_on call path (action path))
 
   let check_range (caller : string) ~(size : int) (start : int) (length : int) : unit =
-    if start < 0 || length < 0 || start > size - length then invalid_arg caller
+    if not (Mlc_slice.fits start length size) then invalid_arg caller
 
   (* OCaml moves at most this much of a [bytes] in one call, and programs can tell. *)
   let at_most_a_block (length : int) : int = min length 65536
@@ -154,6 +153,7 @@ module Mlc_call = struct
   (* C's name for something would end at a zero byte. *)
   let findable (name : string) : string = if is_c_string name then name else raise Not_found
 
-  (* The address of C's [DIR], or 0 once that is closed. *)
-  type directory = { mutable stream : int } [@@abstract]
+  (* One element: the address of C's [DIR], or 0 once that is closed. C reads it under the runtime's
+     lock, so no thread uses a stream that another has closed. *)
+  type directory = { stream : int array } [@@abstract]
 end

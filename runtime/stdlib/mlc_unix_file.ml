@@ -35,9 +35,9 @@ open struct
   external change_root : string -> int = "mlc_unix_chroot"
   external current_directory : unit -> reply = "mlc_unix_getcwd"
   external open_stream : string -> int = "mlc_unix_opendir"
-  external next_name : int -> string = "mlc_unix_readdir"
-  external rewind_stream : int -> unit = "mlc_unix_rewinddir"
-  external close_stream : int -> unit = "mlc_unix_closedir"
+  external next_name : int array -> string = "mlc_unix_readdir"
+  external rewind_stream : int array -> unit = "mlc_unix_rewinddir"
+  external close_stream : int array -> unit = "mlc_unix_closedir"
 end
 
 (* ---- Sizes and status ---- *)
@@ -169,11 +169,11 @@ let getcwd () : string = text (answer "getcwd" (current_directory ())) 0
 
 let opendir (path : string) : dir_handle =
   check_path "opendir" path;
-  { stream = checked_on "opendir" path (open_stream path) }
+  { stream = [| checked_on "opendir" path (open_stream path) |] }
 
 open struct
-  let stream_of (call : string) (directory : dir_handle) : int =
-    if directory.stream = 0 then fail EBADF call "" else directory.stream
+  let stream_of (call : string) (directory : dir_handle) : int array =
+    if directory.stream.(0) = 0 then fail EBADF call "" else directory.stream
 end
 
 let readdir (directory : dir_handle) : string =
@@ -181,6 +181,4 @@ let readdir (directory : dir_handle) : string =
 
 let rewinddir (directory : dir_handle) : unit = rewind_stream (stream_of "rewinddir" directory)
 
-let closedir (directory : dir_handle) : unit =
-  close_stream (stream_of "closedir" directory);
-  directory.stream <- 0
+let closedir (directory : dir_handle) : unit = close_stream (stream_of "closedir" directory)

@@ -158,7 +158,7 @@ open struct
     match start () with
     | pipes, child ->
       List.iter close !theirs;
-      children := (pipes, child) :: !children;
+      Mlc_shared.update children (List.cons (pipes, child));
       pipes
     | exception failure ->
       List.iter close (!ours @ !theirs);
@@ -169,7 +169,7 @@ open struct
 
   let disconnect (call : string) ((output, input, errors) as pipes : pipes) : process_status =
     let child = child_of call pipes in
-    children := List.remove_assoc pipes !children;
+    Mlc_shared.update children (List.remove_assoc pipes);
     Option.iter close_in output;
     (* The child may have gone without reading everything. *)
     (try Option.iter close_out input with Sys_error _ -> ());

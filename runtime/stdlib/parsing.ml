@@ -153,21 +153,21 @@ open struct
     let top = parser.top + 1 in
     make_room top;
     parser.top <- top;
-    Array.unsafe_set parser.states top state;
-    Array.unsafe_set parser.values top parser.token_value;
-    Array.unsafe_set parser.starts top parser.token_start;
-    Array.unsafe_set parser.ends top parser.token_end
+    Mlc_racy.set parser.states top state;
+    Mlc_racy.set parser.values top parser.token_value;
+    Mlc_racy.set parser.starts top parser.token_start;
+    Mlc_racy.set parser.ends top parser.token_end
 
   (* The rule's result takes the place of its first symbol. An empty rule sits at the end of the
      symbol before it. *)
   let[@inline] push_result (state : int) (value : Obj.t) : unit =
     let top = parser.top and last = parser.rule_end in
-    Array.unsafe_set parser.states top state;
-    Array.unsafe_set parser.values top value;
+    Mlc_racy.set parser.states top state;
+    Mlc_racy.set parser.values top value;
     if top <> last then (
-      let stop = Array.unsafe_get parser.ends last in
-      Array.unsafe_set parser.ends top stop;
-      if top > last then Array.unsafe_set parser.starts top stop)
+      let stop = Mlc_racy.get parser.ends last in
+      Mlc_racy.set parser.ends top stop;
+      if top > last then Mlc_racy.set parser.starts top stop)
 
   (* Pops symbols, down to [bottom] at most, and gives the state that shifting [error] leads to. *)
   let rec pop_to_error_rule (tables : parse_tables) ~(bottom : int) : int =

@@ -44,9 +44,8 @@ let rec use_printers (failure : exn) : string option =
 and to_string (failure : exn) : string =
   match use_printers failure with Some text -> text | None -> to_string_default failure
 
-let rec register_printer (printer : exn -> string option) : unit =
-  let older = !printers in
-  if not (Mlc_shared.swap printers.contents older (printer :: older)) then register_printer printer;
+let register_printer (printer : exn -> string option) : unit =
+  Mlc_shared.update printers (fun older -> printer :: older);
   registered := (fun failure -> first_text !printers failure);
   Mlc_exit.describe := to_string
 

@@ -172,11 +172,8 @@ let memoize (seq : 'a t) : 'a t =
 
 let once (seq : 'a t) : 'a t =
   let guard force =
-    let pending = ref force in
-    fun () ->
-      let force = !pending in
-      (pending := fun () -> raise Forced_twice);
-      force ()
+    let pending = Atomic.make force in
+    fun () -> Atomic.exchange pending (fun () -> raise Forced_twice) ()
   in
   wrap_each guard seq
 

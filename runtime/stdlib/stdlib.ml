@@ -272,6 +272,11 @@ module Mlc_shared = struct
     in
     if has_domains () then attempt ()
     else (counter.contents <- counter.contents + amount; counter.contents)
+
+  (* The same for any other variable. [f] may run more than once. *)
+  let rec update (cell : 'a ref) (f : 'a -> 'a) : unit =
+    let seen = cell.contents in
+    if not (swap cell.contents seen (f seen)) then update cell f
 end
 
 (* What other library modules share with this one. *)

@@ -148,12 +148,20 @@ int64_t mlc_unix_opendir(const mlc_string *path) {
   return stream ? (int64_t)stream : -errno;
 }
 
+/* NULL if another thread has just closed it. */
+static DIR *stream_in(const mlc_array *handle) { return (DIR *)int_at(handle, 0); }
+
 /* Empty at the end. */
-mlc_string *mlc_unix_readdir(int64_t stream) {
-  struct dirent *entry = readdir((DIR *)stream);
+mlc_string *mlc_unix_readdir(const mlc_array *handle) {
+  struct dirent *entry = stream_in(handle) ? readdir(stream_in(handle)) : NULL;
   return entry ? mlc_io_string(entry->d_name, strlen(entry->d_name)) : mlc_string_create(0);
 }
 
-void mlc_unix_rewinddir(int64_t stream) { rewinddir((DIR *)stream); }
+void mlc_unix_rewinddir(const mlc_array *handle) {
+  if (stream_in(handle)) rewinddir(stream_in(handle));
+}
 
-void mlc_unix_closedir(int64_t stream) { closedir((DIR *)stream); }
+void mlc_unix_closedir(mlc_array *handle) {
+  if (stream_in(handle)) closedir(stream_in(handle));
+  memset(handle->items, 0, sizeof(int64_t));
+}

@@ -230,9 +230,19 @@ pub struct External {
     pub raises: bool,
 }
 
-/// The runtime's functions whose names start with these touch only what belongs to their thread.
-const UNLOCKED: [&str; 6] =
-    ["mlc_own_", "mlc_text_", "mlc_parse_", "mlc_string_of_", "mlc_ints_", "mlc_io_cause"];
+/// The runtime's functions whose names start with these touch only their arguments, and what belongs
+/// to their thread.
+const UNLOCKED: [&str; 9] = [
+    "mlc_own_",
+    "mlc_text_",
+    "mlc_parse_",
+    "mlc_string_of_",
+    "mlc_ints_",
+    "mlc_io_cause",
+    "mlc_bytes_",
+    "mlc_digest_",
+    "mlc_value_hash",
+];
 
 impl External {
     /// Whether it may run ML code, fail or ask for the stack, so that a backtrace can show its call.

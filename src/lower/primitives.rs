@@ -112,6 +112,7 @@ impl Lowerer<'_> {
                 self.fillers(result)
             }
             ("%unset", [_]) => self.fillers(result),
+            ("%is_unset", [value]) => smallvec![self.is_false_value(types[0], value)],
             ("%unreachable", [_]) => self.join(&results, |_, _| End::Unreachable),
             ("%raise", [_]) | ("%raise_with_backtrace", [_, _]) => {
                 self.join(&results, |this, _| this.raise(&external.symbol, &operands))

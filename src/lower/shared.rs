@@ -8,7 +8,7 @@
 //! ```
 
 use super::Lowerer;
-use super::layout::CaseLayout;
+use super::layout::{CaseLayout, Scheme};
 use crate::core::{Concurrency, Expr, ExprKind};
 use crate::ir::{Atom, Atoms, Build, Kind, Kinds, Op, Shape, ShapeId};
 use crate::specialise::Ground;
@@ -62,6 +62,27 @@ impl<'a> Lowerer<'a> {
             Some(ty) => self.unpack(ty, kept),
             None => kept,
         }
+    }
+
+    /// `%is_unset`: whether a race has read the filler of `%unset`, and that is no value of this type.
+    pub(super) fn is_false_value(&mut self, ty: Ground, value: &[Atom]) -> Atom {
+        if self.are_zeros_a_value(ty) {
+            return Atom::bool(false);
+        }
+        let zeros: Atoms = self.kinds(ty).into_iter().map(Atom::zero).collect();
+        self.has_same_bits(value, &zeros)
+    }
+
+    fn are_zeros_a_value(&mut self, ty: Ground) -> bool {
+        let scheme = self.layout(ty).scheme;
+        let case = match scheme {
+            _ if !self.kinds(ty).contains(&Kind::Pointer) => return true,
+            Scheme::Uniform => return false,
+            _ if self.is_never_null(ty) => return false,
+            Scheme::Niche { .. } => self.cases(ty).into_iter().find(|it| !it.fields.is_empty()),
+            _ => self.cases(ty).into_iter().next(),
+        };
+        case.is_some_and(|it| it.fields.iter().all(|(field, _)| self.are_zeros_a_value(*field)))
     }
 
     /// `%swap record.field expected value` stores the value if the field has the expected bits, all

@@ -81,12 +81,17 @@ impl Lowerer<'_> {
 
     /// Whether a part of a value is the filler that `%unset` gives, if that differs from every value.
     pub(super) fn is_unset(&mut self, ty: Ground, value: &[Atom]) -> Option<Atom> {
-        let is_object = match (self.grounds.form(ty), self.layout(ty).scheme) {
+        self.is_never_null(ty)
+            .then(|| self.compare(Comparison::Equal, value[0], Atom::zero(Kind::Pointer)))
+    }
+
+    /// Whether each value of a specialised type is one pointer, which is never 0.
+    pub(in crate::lower) fn is_never_null(&mut self, ty: Ground) -> bool {
+        match (self.grounds.form(ty), self.layout(ty).scheme) {
             (Form::Tuple(_) | Form::Data(..), Scheme::Boxed) => self.cases(ty)[0].key.is_none(),
             (Form::Tuple(_) | Form::Data(..), scheme) => scheme == Scheme::BoxedTagged,
             _ => self.kinds(ty)[0] == Kind::Pointer && !self.grounds.is_uniform(ty),
-        };
-        is_object.then(|| self.compare(Comparison::Equal, value[0], Atom::zero(Kind::Pointer)))
+        }
     }
 
     fn relate_parts(
