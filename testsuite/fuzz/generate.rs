@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use crate::rule::{FEATURES, Filling, Hole, Piece, Rule};
+use crate::rule::{DOMAINS, FEATURES, Filling, Hole, Piece, Rule};
 use crate::term::{Name, Part, Term};
 use crate::types::{HOLDERS_OF_CODE, Substitution, Type};
 
@@ -41,7 +41,8 @@ impl<'a> Generator<'a> {
     pub fn new(rules: &'a [Rule], seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
         let chance = [0, 1, 2, 2, 4, 8][random.usize(..6)];
-        let is_on = FEATURES.map(|_| random.u8(..8) < chance);
+        let mut is_on = FEATURES.map(|_| random.u8(..8) < chance);
+        is_on[DOMAINS] = random.u8(..10) == 0;
         let rules: Vec<_> =
             rules.iter().filter(|rule| rule.feature.is_none_or(|it| is_on[it])).collect();
         let has_rules = |name: &&str| {

@@ -28,7 +28,7 @@ const FILES: &[&str] = &[
 ];
 
 /// Rules that may make values uniform. A generated file draws on only some of these, or on none.
-pub const FEATURES: [&str; 9] = [
+pub const FEATURES: [&str; 11] = [
     include_str!("rules/variants.txt"),
     include_str!("rules/gadts.txt"),
     include_str!("rules/polymorphism.txt"),
@@ -38,7 +38,12 @@ pub const FEATURES: [&str; 9] = [
     include_str!("rules/casts.txt"),
     include_str!("rules/aliases.txt"),
     include_str!("rules/computed.txt"),
+    include_str!("rules/effects.txt"),
+    include_str!("rules/domains.txt"),
 ];
+
+/// The place of the feature that turns some passes off for its whole file, and so must be rare.
+pub const DOMAINS: usize = FEATURES.len() - 1;
 
 const BYTES_PER_COST: usize = 60;
 
