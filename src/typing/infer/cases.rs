@@ -29,7 +29,7 @@ pub(super) struct Branch {
 pub(super) struct BranchScope {
     pub env: Env,
     context: Context,
-    bound: Bound,
+    pub bound: Bound,
 }
 
 pub struct MatchedTag {

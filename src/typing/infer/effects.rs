@@ -99,12 +99,14 @@ impl Checker<'_> {
                 _ => return Err(Problem::ContinuationPattern.at(continuation.span)),
             };
             patterns.push(&**pattern);
-            continuations.push(self.new_variable(name, resumption, continuation.span));
+            let variable = self.new_variable(name, resumption, continuation.span);
+            continuations.push((variable, continuation.span));
         }
         let mut cases = Vec::new();
         for branch in self.branches(env, &patterns, Expected::inferred(effect), false)? {
-            let (written, continuation) =
+            let (written, (continuation, place)) =
                 (effects[branch.position], continuations[branch.position]);
+            branch.scope.bound.require_absent(&self.variables[continuation].name, place)?;
             let case = self.case(branch, written, &[continuation], expected)?;
             let body = self.lambda(Label::None, self.binder(continuation, span), case.body, span);
             let arguments = vec![body, self.read(rest, span)];

@@ -166,7 +166,9 @@ impl TypePrinter {
             let used = extension.constructor.types();
             used.iter().for_each(|&ty| self.survey(types, ty));
             let names = self.name_parameters(types, &extension.parameters, &used);
-            head.get_or_insert_with(|| parameterised(names, self.path(types, extension.extended)));
+            head.get_or_insert_with(|| {
+                parameterised(names, self.paths.of_extended(types, extension.extended))
+            });
             constructors.push(self.constructor(types, &extension.constructor));
         }
         let equals = if group[0].is_private { " += private" } else { " +=" };

@@ -187,6 +187,16 @@ impl PathNames {
         }
     }
 
+    /// The type before a `+=`, which is the one place where OCaml always writes `Stdlib`.
+    pub fn of_extended(&mut self, types: &Types, path: Path) -> String {
+        let name = self.of(types, path);
+        let is_in_library = types.path_id(path).is_some_and(|id| {
+            let module = &types.ids[id].qualifier;
+            !module.is_empty() && name.starts_with(&format!("{module}."))
+        });
+        if is_in_library { format!("{STDLIB}.{name}") } else { name }
+    }
+
     fn of_id(&mut self, types: &Types, id: Id) -> String {
         let binder = &types.ids[id];
         // Inside the signature of a module of the library, its own types need no prefix.

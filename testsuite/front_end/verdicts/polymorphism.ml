@@ -6,6 +6,10 @@ let rec depth : 'a. 'a nest -> int = function Nil -> 0 | Cons (_, rest) -> 1 + d
 type 'a nest = Nil | Cons of 'a * ('a * 'a) nest
 let rec depth = function Nil -> 0 | Cons (_, rest) -> 1 + depth rest
 
+(* refused: appears twice *)
+type _ Effect.t += Tell : int -> unit Effect.t
+let run f = try f () with effect Tell k, k -> ()
+
 (* refused: less general *)
 let first : 'a 'b. 'a -> 'b -> 'a = fun x y -> if true then x else y
 

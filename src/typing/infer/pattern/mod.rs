@@ -70,6 +70,12 @@ impl Bound {
     pub fn refusing_existentials(place: &'static str) -> Self {
         Self { refuses_existentials: Some(place), ..Self::default() }
     }
+
+    /// Fails if it has this name too, which is bound at `span`, beside the pattern.
+    pub fn require_absent(&self, name: &Name, span: Span) -> Result<()> {
+        let Some(first) = self.names.get(name) else { return Ok(()) };
+        Err(Problem::Duplicate { what: "variable", name: name.clone(), first: first.span }.at(span))
+    }
 }
 
 impl Walk {
