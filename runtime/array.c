@@ -114,7 +114,7 @@ word mlc_value_copy_object(word *object) {
 
 /* Weak.get_copy leaves a custom block as it is. */
 word mlc_value_shallow_copy(word value) {
-  if (value % 2 == 1 || value < MLC_SMALLEST_ADDRESS) return value;
+  if (!is_object(value)) return value;
   bool is_custom = header_tag(((word *)value)[HEADER]) == MLC_CUSTOM_TAG;
   return is_custom ? value : mlc_value_copy_object((word *)value);
 }

@@ -5,8 +5,7 @@
    - Now and then a loop races: it runs groups with and without lanes by turns, against the clock.
 
    A loop whose lanes lose, or give up, goes on without them for a while, and for longer each time. */
-#include <time.h>
-
+#include "clock.h"
 #include "mlc.h"
 
 /* Counted in groups. */
@@ -40,12 +39,6 @@ int64_t mlc_find_vector_level(void) {
 #else
   return 1;
 #endif
-}
-
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 /* Tells whether the group with this number in the race is for the lanes. */

@@ -2,8 +2,6 @@
 #include "marshal/seen.h"
 #include "run.h"
 
-static bool is_object(word value) { return value % 2 == 0 && value >= MLC_SMALLEST_ADDRESS; }
-
 bool mlc_value_is_uniform_block(word value) {
   return is_object(value) && is_uniform(((word *)value)[HEADER]);
 }

@@ -35,6 +35,12 @@ static inline bool points_into(word value, word start, word bytes) {
   return (offset >> 1 | offset << 63) < bytes >> 1;
 }
 
+/* Whether a pointer field holds an address. */
+static inline bool is_object(word value) { return value % 2 == 0 && value >= MLC_SMALLEST_ADDRESS; }
+
+/* A place for an address or a number in a table of 2^bits, by Fibonacci hashing. */
+static inline size_t spread(word key, int bits) { return key * 0x9E3779B97F4A7C15 >> (64 - bits); }
+
 static inline uint8_t header_tag(word header) { return header & 0xFF; }
 
 static inline bool is_uniform(word header) { return !(header & MLC_HEADER_SPECIALISED); }

@@ -1,5 +1,6 @@
 /* The operating system, for Sys. Failures are reported as io/io.h describes. */
 #define _GNU_SOURCE
+#include "clock.h"
 #include "io/io.h"
 #include "run.h"
 #include <dirent.h>
@@ -20,20 +21,17 @@
 #include <sys/auxv.h>
 #endif
 
-static const char *c_string(const mlc_string *string) { return (const char *)string->data; }
-
-static mlc_string *ml_string(const char *string) { return mlc_io_string(string, strlen(string)); }
-
 /* ---- The process ---- */
 
 int64_t mlc_system_argument_count(void) { return mlc_argc; }
 
-mlc_string *mlc_system_argument(int64_t index) { return ml_string(mlc_argv[index]); }
+mlc_string *mlc_system_argument(int64_t index) { return mlc_io_from_c(mlc_argv[index]); }
 
 mlc_string *mlc_system_executable_name(void) {
   const char *name = mlc_argc > 0 ? mlc_argv[0] : "";
   char path[PATH_MAX];
-  return ml_string(realpath(mlc_executable_link ? mlc_executable_link : name, path) ? path : name);
+  const char *link = mlc_executable_link ? mlc_executable_link : name;
+  return mlc_io_from_c(realpath(link, path) ? path : name);
 }
 
 /* A program that runs with more rights than its user has cannot trust its environment. */
@@ -49,7 +47,9 @@ bool mlc_system_has_variable(const mlc_string *name) {
   return mlc_io_is_path(name) && !mlc_system_is_privileged() && getenv(c_string(name));
 }
 
-mlc_string *mlc_system_variable(const mlc_string *name) { return ml_string(getenv(c_string(name))); }
+mlc_string *mlc_system_variable(const mlc_string *name) {
+  return mlc_io_from_c(getenv(c_string(name)));
+}
 
 int64_t mlc_system_command(const mlc_string *command) {
   bool is_whole = mlc_io_is_path(command);
@@ -144,14 +144,10 @@ mlc_string *mlc_system_take_name(void) {
 
 /* ---- The processor's time ---- */
 
-static double seconds(struct timeval time) {
-  return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 double mlc_system_cpu_time(bool of_children, bool in_kernel) {
   struct rusage usage;
   getrusage(of_children ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage);
-  return seconds(in_kernel ? usage.ru_stime : usage.ru_utime);
+  return seconds_of(in_kernel ? usage.ru_stime : usage.ru_utime);
 }
 
 /* -1 if the descriptor is no terminal. */

@@ -8,6 +8,7 @@
 
    Each thread and each fiber has a stack of sites of its own, whose depths start at 0. */
 #include "fibers/fiber.h"
+#include "io/io.h"
 #include <stdlib.h>
 
 enum { LONGEST_TRACE = 1024 };
@@ -119,14 +120,8 @@ void mlc_trace_uncaught(mlc_object *exception) {
 
 /* ---- A trace as the library holds it: a string of site numbers ---- */
 
-static mlc_string *string_of_bytes(const void *bytes, size_t length) {
-  mlc_string *string = mlc_string_create(length);
-  memcpy(string->data, bytes, length);
-  return string;
-}
-
 static mlc_string *string_of_trace(const trace *trace) {
-  return string_of_bytes(trace->sites, trace->length * sizeof *trace->sites);
+  return mlc_io_string(trace->sites, trace->length * sizeof *trace->sites);
 }
 
 mlc_string *mlc_trace_latest(void) { return string_of_trace(latest()); }
@@ -181,8 +176,7 @@ bool mlc_trace_is_raise(int64_t id) { return is_raise(known_site(id)); }
 int64_t mlc_trace_number(int64_t id, int64_t field) { return ((uint32_t *)&sites[id])[field]; }
 
 mlc_string *mlc_trace_text(int64_t id, int64_t field) {
-  const char *text = text_at(mlc_trace_number(id, field));
-  return string_of_bytes(text, strlen(text));
+  return mlc_io_from_c(text_at(mlc_trace_number(id, field)));
 }
 
 static void print_site(FILE *out, size_t position, int64_t id) {
@@ -210,7 +204,7 @@ mlc_string *mlc_trace_line(int64_t position, int64_t id) {
   if (!out) mlc_raise_out_of_memory();
   print_site(out, position, id);
   fclose(out);
-  mlc_string *line = string_of_bytes(text, length);
+  mlc_string *line = mlc_io_string(text, length);
   free(text);
   return line;
 }

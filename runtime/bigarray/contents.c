@@ -2,6 +2,7 @@
 #include "../caml/hash.h"
 #include "../caml/intext.h"
 #include "../gc/c_roots.h"
+#include "../pages.h"
 #include "bigarray.h"
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +19,6 @@ static size_t number_count(bigarray *array) {
 }
 
 static size_t number_bytes(int kind) { return element_bytes(kind) / numbers_per_element(kind); }
-
-static size_t at_most(size_t count, size_t most) { return count < most ? count : most; }
 
 /* ---- Comparing ---- */
 
@@ -78,7 +77,7 @@ static uint32_t mix_half(uint32_t hash, uint16_t bits) {
 }
 
 #define RETURN_HASH(type, most, mix)                                                               \
-  for (size_t index = 0; index < at_most(count, most); index++)                                    \
+  for (size_t index = 0; index < smaller(count, most); index++)                                    \
     hash = mix(hash, ((const type *)array->data)[index]);                                          \
   return hash
 
@@ -110,7 +109,7 @@ intnat caml_ba_hash(value block) {
   case CAML_BA_COMPLEX32: RETURN_HASH(float, 64, caml_hash_mix_float);
   case CAML_BA_FLOAT64:
   case CAML_BA_COMPLEX64: RETURN_HASH(double, 32, caml_hash_mix_double);
-  default: return hash_bytes(array->data, at_most(caml_ba_byte_size(array), 256));
+  default: return hash_bytes(array->data, smaller(caml_ba_byte_size(array), 256));
   }
 }
 
@@ -137,7 +136,7 @@ void caml_ba_serialize(value block, uintnat *bytes_on_32_bits, uintnat *bytes_on
   caml_serialize_int_4(array->num_dims);
   caml_serialize_int_4(array->flags & KIND_AND_LAYOUT);
   for (int axis = 0; axis < array->num_dims; axis++) {
-    caml_serialize_int_2(at_most(array->dim[axis], LONG_SIZE));
+    caml_serialize_int_2(smaller(array->dim[axis], LONG_SIZE));
     if (array->dim[axis] >= LONG_SIZE) caml_serialize_int_8(array->dim[axis]);
   }
   size_t count = number_count(array);

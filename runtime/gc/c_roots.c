@@ -21,7 +21,7 @@ typedef struct {
 
 /* The place that has this root, or the empty one where it belongs. */
 static size_t place_for(const root_set *set, const value *root) {
-  size_t place = (word)root * 0x9E3779B97F4A7C15 >> 32 & (set->capacity - 1);
+  size_t place = spread((word)root, 32) & (set->capacity - 1);
   while (set->places[place] && set->places[place] != root)
     place = (place + 1) & (set->capacity - 1);
   return place;

@@ -70,7 +70,7 @@ void mlc_finalise_custom(mlc_object *block, void (*finalise)(mlc_object *), size
 
 /* Returns false if the value is of a kind that cannot be finalised. */
 bool mlc_value_finaliser_add(word value, word closure, bool is_reviving) {
-  if (value % 2 == 1 || value < MLC_SMALLEST_ADDRESS) return false;
+  if (!is_object(value)) return false;
   if (mlc_is_boxed_number((word *)value))
     return header_tag(((word *)value)[HEADER]) != MLC_DOUBLE_TAG;
   mlc_tuning.are_deaths_awaited = true;

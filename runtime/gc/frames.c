@@ -23,7 +23,7 @@ static int table_bits;
 
 /* The entry that has this address, or the empty one where it belongs. */
 static entry *entry_for(word address) {
-  size_t index = address * 0x9E3779B97F4A7C15 >> (64 - table_bits);
+  size_t index = spread(address, table_bits);
   while (calls[index].return_address && calls[index].return_address != address)
     index = (index + 1) & (((size_t)1 << table_bits) - 1);
   return &calls[index];

@@ -1,8 +1,8 @@
 /* Counts the collector's work, and prints it at exit if MLC_GC_STATS is set. */
+#include "../clock.h"
 #include "heap.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 statistics mlc_statistics;
 
@@ -15,12 +15,6 @@ bool mlc_is_enabled(const char *variable) {
 }
 
 void mlc_statistics_start(void) { reporting = mlc_is_enabled("MLC_GC_STATS"); }
-
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000ll + now.tv_nsec;
-}
 
 void mlc_statistics_begin_pause(void) {
   if (reporting) pause_start = nanoseconds();

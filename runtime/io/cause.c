@@ -55,7 +55,7 @@ mlc_string *mlc_io_message(void) {
 
 bool mlc_io_is_path(const mlc_string *path) {
   errno = ENOENT;
-  return strlen((const char *)path->data) == (size_t)mlc_length(path);
+  return strlen(c_string(path)) == (size_t)mlc_length(path);
 }
 
 void *mlc_io_resize(void *memory, size_t size) {
@@ -69,3 +69,5 @@ mlc_string *mlc_io_string(const void *bytes, size_t length) {
   if (length > 0) memcpy(string->data, bytes, length);
   return string;
 }
+
+mlc_string *mlc_io_from_c(const char *string) { return mlc_io_string(string, strlen(string)); }

@@ -10,7 +10,6 @@
    A handle is a serial number above a place in the table. A closed channel gives up its place,
    yet its handle never names a later channel. Several channels may share a descriptor. */
 
-
 io_channel mlc_standard_channels[STANDARD_CHANNELS] = {
     {.handle = STANDARD_INPUT, .descriptor = STDIN_FILENO},
     {.handle = STANDARD_OUTPUT, .descriptor = STDOUT_FILENO, .is_output = true},
@@ -74,9 +73,9 @@ int64_t mlc_channel_of_descriptor(int64_t descriptor, bool is_output) {
   static int64_t serial;
   int64_t place = take_place();
   *mlc_opened[place] = (io_channel){.handle = ++serial << PLACE_BITS | place,
-                                .descriptor = (int)descriptor,
-                                .offset = lseek((int)descriptor, 0, SEEK_CUR),
-                                .is_output = is_output};
+                                    .descriptor = (int)descriptor,
+                                    .offset = lseek((int)descriptor, 0, SEEK_CUR),
+                                    .is_output = is_output};
   supersede(mlc_opened[place]);
   return mlc_opened[place]->handle;
 }
@@ -96,7 +95,7 @@ int64_t mlc_channel_open(const mlc_string *path, int64_t flags, int64_t permissi
   int mode = O_CLOEXEC;
   for (size_t bit = 0; bit < sizeof meanings / sizeof *meanings; bit++)
     if (flags >> bit & 1) mode |= meanings[bit];
-  const char *name = (const char *)path->data;
+  const char *name = c_string(path);
   int descriptor = mlc_io_is_path(path) ? BLOCKING(open(name, mode, (mode_t)permissions)) : -1;
   if (descriptor >= 0) return mlc_channel_of_descriptor(descriptor, is_output);
   mlc_io_fail_on(path);
@@ -123,9 +122,8 @@ io_channel *mlc_await_channel(int64_t handle) {
   return find_channel(handle);
 }
 
-ptrdiff_t mlc_channel_transfer(io_channel *channel, size_t start, size_t count) {
+ptrdiff_t mlc_channel_transfer(io_channel *channel, unsigned char *bytes, size_t count) {
   if (mlc_io_must_yield()) return -1;
-  unsigned char *bytes = channel->buffer + start;
   channel->is_busy = true;
   ssize_t done = BLOCKING(channel->is_output ? write(channel->descriptor, bytes, count)
                                              : read(channel->descriptor, bytes, count));

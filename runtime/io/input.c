@@ -26,7 +26,7 @@ static bool read_more(io_channel *channel) {
     channel->capacity += CHANNEL_BUFFER_SIZE + kept;
     channel->buffer = mlc_io_resize(channel->buffer, channel->capacity);
   }
-  ssize_t count = mlc_channel_transfer(channel, kept, channel->capacity - kept);
+  ssize_t count = mlc_channel_transfer(channel, channel->buffer + kept, channel->capacity - kept);
   if (count < 0) return mlc_io_fail_transfer();
   if (count == 0) return mlc_io_fail_at_end();
   channel->start = 0;

@@ -37,6 +37,10 @@ void *mlc_io_resize(void *memory, size_t size);
 
 /* A new ML string. The bytes must be outside the heap. */
 mlc_string *mlc_io_string(const void *bytes, size_t length);
+mlc_string *mlc_io_from_c(const char *string);
+
+/* Only for a string that holds no zero byte. */
+static inline const char *c_string(const mlc_string *string) { return (const char *)string->data; }
 
 /* ---- Channels (channel.c) ---- */
 
@@ -89,8 +93,8 @@ static inline io_channel *channel_of(int64_t handle) {
   return unlikely(channel->is_busy) ? mlc_await_channel(handle) : channel;
 }
 
-/* Reads into the buffer or writes from it, while other threads run. */
-ptrdiff_t mlc_channel_transfer(io_channel *channel, size_t start, size_t count);
+/* Reads into these bytes or writes from them, while other threads run. */
+ptrdiff_t mlc_channel_transfer(io_channel *channel, unsigned char *bytes, size_t count);
 
 /* Finds where the standard channels are in their files. */
 void mlc_channel_start(void);
@@ -98,7 +102,7 @@ void mlc_channel_start(void);
 /* Flushes every channel, newest first. Fails only if one would block, or a signal has come. */
 bool mlc_channel_flush_all(void);
 
-/* ---- Output (output.c) ---- */
+/* ---- Input and output (input.c, output.c) ---- */
 
 /* What cannot be written stays in the buffer, unless no one is left to read it. */
 bool mlc_output_flush(int64_t handle);

@@ -37,9 +37,9 @@ mlc_string *mlc_output_take_leftover(void) {
 
 /* Makes one attempt to write the buffer, and keeps the rest. */
 static bool write_some(io_channel *channel) {
-  ssize_t written = mlc_channel_transfer(channel, 0, channel->end);
+  ssize_t written = mlc_channel_transfer(channel, channel->buffer, channel->end);
   /* A pipe takes a short write whole or not at all, so it may still have room for less. */
-  if (written < 0 && errno == EAGAIN) written = mlc_channel_transfer(channel, 0, 1);
+  if (written < 0 && errno == EAGAIN) written = mlc_channel_transfer(channel, channel->buffer, 1);
   if (written < 0) {
     if (errno == EBADF || errno == EPIPE || errno == ECONNRESET) channel->end = 0;
     if (errno == EINTR) interrupted_handle = channel->handle;

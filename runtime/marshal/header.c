@@ -33,9 +33,7 @@ bool mlc_marshal_fail(marshal_outcome outcome, const char *format, ...) {
 
 int64_t mlc_marshal_outcome(void) { return mlc_marshal_last.outcome; }
 
-mlc_string *mlc_marshal_reason(void) {
-  return mlc_io_string(mlc_marshal_last.reason, strlen(mlc_marshal_last.reason));
-}
+mlc_string *mlc_marshal_reason(void) { return mlc_io_from_c(mlc_marshal_last.reason); }
 
 /* A closure may hold the address of its code, so the token is made of addresses. */
 void mlc_marshal_token(uint8_t token[TOKEN_LENGTH]) {

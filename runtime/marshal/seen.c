@@ -9,7 +9,7 @@ seen_objects mlc_seen;
 
 /* The pair that has this object, or else the empty one where it belongs. */
 static word *pair_for(const word *object) {
-  size_t index = (word)object * 0x9E3779B97F4A7C15 >> (64 - __builtin_ctzll(mlc_seen.table_pairs));
+  size_t index = spread((word)object, __builtin_ctzll(mlc_seen.table_pairs));
   for (;; index = (index + 1) & (mlc_seen.table_pairs - 1)) {
     word *pair = mlc_seen.table + 2 * index;
     if (pair[0] == 0 || pair[0] == (word)object) return pair;

@@ -18,7 +18,6 @@ open struct
   external uniform : (unit -> unit) -> mlc_any = "%identity"
   external processor_count : unit -> int = "mlc_system_processor_count"
   external own_id : unit -> int = "mlc_own_domain_id"
-  external relax : unit -> unit = "mlc_own_relax"
   external start : int64 -> mlc_any -> int -> int = "mlc_value_domain_start"
   external await : int -> int -> unit = "mlc_domain_join"
   external await_own_threads : unit -> unit = "mlc_domain_join_own_threads"
@@ -35,7 +34,7 @@ let is_main_domain () : bool = self_index () = 0
 let recommended_domain_count () : int = min (most_domains ()) (max 1 (processor_count ()))
 
 let cpu_relax () : unit =
-  if has_domains () then relax ();
+  if has_domains () then Mlc_lock.relax ();
   Mlc_io.poll ()
 
 module DLS = struct

@@ -66,7 +66,7 @@ let[@inline] check_index (name : string) (ephemeron : t) (index : int) : unit =
   if index < 0 || index >= length ephemeron then invalid_arg name
 
 let check_range (name : string) (ephemeron : t) (start : int) (count : int) : unit =
-  if start < 0 || count < 0 || start > length ephemeron - count then invalid_arg name
+  if not (Mlc_slice.fits start count (length ephemeron)) then invalid_arg name
 
 let[@inline] checked_key (name : string) (ephemeron : t) (index : int) : word =
   check_index name ephemeron index;

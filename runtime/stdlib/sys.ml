@@ -40,7 +40,6 @@ let getenv (name : string) : string = if has_variable name then variable name el
 let getenv_opt (name : string) : string option =
   if has_variable name then Some (variable name) else None
 
-
 let command (line : string) : int =
   let status = Mlc_io.checked (run_command line) in
   Mlc_io.poll ();

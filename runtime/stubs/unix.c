@@ -72,26 +72,15 @@ enum { PATH_OFFSET = offsetof(struct sockaddr_un, sun_path) };
 
 void caml_unix_get_sockaddr(value address, union sock_addr_union *result, socklen_t *length) {
   value place = Field(address, 0);
-  mlsize_t bytes = caml_string_length(place);
-  memset(result, 0, sizeof *result);
-  if (Tag_val(address) == ADDR_UNIX) {
-    if (bytes >= sizeof result->s_unix.sun_path) caml_unix_error(ENAMETOOLONG, "", place);
-    /* A name that starts with a zero byte is no path. */
-    if (Byte(place, 0) != 0) caml_unix_check_path(place, "");
-    result->s_unix.sun_family = AF_UNIX;
-    memcpy(result->s_unix.sun_path, String_val(place), bytes);
-    *length = PATH_OFFSET + bytes;
-  } else if (bytes == sizeof(struct in6_addr)) {
-    result->s_inet6.sin6_family = AF_INET6;
-    result->s_inet6.sin6_addr = GET_INET6_ADDR(place);
-    result->s_inet6.sin6_port = htons(Int_val(Field(address, 1)));
-    *length = sizeof result->s_inet6;
-  } else {
-    result->s_inet.sin_family = AF_INET;
-    result->s_inet.sin_addr = GET_INET_ADDR(place);
-    result->s_inet.sin_port = htons(Int_val(Field(address, 1)));
-    *length = sizeof result->s_inet;
-  }
+  int64_t port = NO_PORT;
+  if (Tag_val(address) == ADDR_INET) port = (uint16_t)Int_val(Field(address, 1));
+  else if (caml_string_length(place) >= sizeof result->s_unix.sun_path)
+    caml_unix_error(ENAMETOOLONG, "", place);
+  /* A name that starts with a zero byte is no path. */
+  else if (Byte(place, 0) != 0) caml_unix_check_path(place, "");
+  unix_address made = mlc_unix_address((const mlc_string *)place, port);
+  memcpy(result, &made.storage, sizeof *result);
+  *length = made.length;
 }
 
 value caml_unix_alloc_inet_addr(struct in_addr *host) {
@@ -102,8 +91,8 @@ value caml_unix_alloc_inet6_addr(struct in6_addr *host) {
   return caml_alloc_initialized_string(sizeof *host, (const char *)host);
 }
 
-static value local_address(const char *name, size_t room) {
-  size_t length = room > 0 && name[0] == '\0' ? room : strnlen(name, room);
+static value local_address(const char *name, socklen_t address_length) {
+  size_t length = mlc_unix_path_length(name, address_length);
   return caml_alloc_1(ADDR_UNIX, caml_alloc_initialized_string(length, name));
 }
 
@@ -112,7 +101,7 @@ value caml_unix_alloc_sockaddr(union sock_addr_union *address, socklen_t length,
   if (length < PATH_OFFSET) return local_address("", 0);
   switch (address->s_gen.sa_family) {
   case AF_UNIX:
-    return local_address(address->s_unix.sun_path, length - PATH_OFFSET);
+    return local_address(address->s_unix.sun_path, length);
   case AF_INET:
     return caml_alloc_2(ADDR_INET, caml_unix_alloc_inet_addr(&address->s_inet.sin_addr),
                         Val_int(ntohs(address->s_inet.sin_port)));

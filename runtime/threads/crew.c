@@ -1,8 +1,8 @@
 /* The crew that shares a collection: the thread that started it, and those that it has stopped.
 
-   In marking, each has a stack of work. One that runs dry waits at the pool, and one that has plenty then puts
-   half of that there. The job is done when the pool is empty and everyone is waiting. No one waits
-   for a thread that has yet to join. */
+   In marking, each has a stack of work. One that runs dry waits at the pool, and one that has
+   plenty then puts half of that there. The job is done when the pool is empty and everyone is
+   waiting. No one waits for a thread that has yet to join. */
 #include "crew.h"
 #include "thread.h"
 

@@ -8,9 +8,7 @@ enum { BUCKET_BITS = 8 };
 
 static thread *buckets[1 << BUCKET_BITS];
 
-static thread **bucket_for(word key) {
-  return &buckets[key * 0x9E3779B97F4A7C15 >> (64 - BUCKET_BITS)];
-}
+static thread **bucket_for(word key) { return &buckets[spread(key, BUCKET_BITS)]; }
 
 static void join_list(word key) {
   thread **link = bucket_for(key);

@@ -45,7 +45,7 @@ unix_address mlc_unix_address(const mlc_string *place, int64_t port) {
   return address;
 }
 
-static size_t path_length(const char *path, socklen_t address_length) {
+size_t mlc_unix_path_length(const char *path, socklen_t address_length) {
   size_t room = address_length > PATH_OFFSET ? address_length - PATH_OFFSET : 0;
 #ifdef __linux__
   /* An abstract name starts with a zero byte, and may hold more. */
@@ -67,7 +67,7 @@ void mlc_reply_address(const struct sockaddr *address, socklen_t length) {
     mlc_reply_number(ntohs(remote->sin6_port));
   } else {
     const char *path = (const char *)address + PATH_OFFSET;
-    mlc_reply_bytes(path, path_length(path, length));
+    mlc_reply_bytes(path, mlc_unix_path_length(path, length));
     mlc_reply_number(family == AF_UNIX ? NO_PORT : UNKNOWN_FAMILY);
   }
 }
@@ -75,5 +75,5 @@ void mlc_reply_address(const struct sockaddr *address, socklen_t length) {
 mlc_string *mlc_unix_own_host_name(void) {
   char name[256] = "";
   gethostname(name, sizeof name - 1);
-  return mlc_io_string(name, strlen(name));
+  return mlc_io_from_c(name);
 }

@@ -28,10 +28,10 @@ static mlc_string *reply_date(const struct tm *date, time_t time) {
   return mlc_reply_of(items, COUNT(items), 0);
 }
 
-mlc_string *mlc_unix_date(double time, bool is_local) {
+mlc_string *mlc_unix_local_date(double time) {
   time_t whole = fabs(time) < 1e18 ? (time_t)time : INT64_MIN;
   /* Unlike localtime_r, localtime notices a change to TZ. */
-  struct tm *date = is_local ? localtime(&whole) : gmtime(&whole);
+  struct tm *date = localtime(&whole);
   if (date) return reply_date(date, whole);
   errno = EINVAL;
   return mlc_reply_failure();

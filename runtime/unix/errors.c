@@ -23,11 +23,6 @@ int64_t mlc_unix_error_position(int64_t code) { return position_in(codes, COUNT(
 
 int64_t mlc_unix_error_code(int64_t position) { return codes[position]; }
 
-mlc_string *mlc_unix_error_name(int64_t position) {
-  return mlc_io_string(names[position], strlen(names[position]));
-}
+mlc_string *mlc_unix_error_name(int64_t position) { return mlc_io_from_c(names[position]); }
 
-mlc_string *mlc_unix_error_message(int64_t code) {
-  const char *message = strerror(code);
-  return mlc_io_string(message, strlen(message));
-}
+mlc_string *mlc_unix_error_message(int64_t code) { return mlc_io_from_c(strerror(code)); }

@@ -154,7 +154,7 @@ static DIR *stream_in(const mlc_array *handle) { return (DIR *)int_at(handle, 0)
 /* Empty at the end. */
 mlc_string *mlc_unix_readdir(const mlc_array *handle) {
   struct dirent *entry = stream_in(handle) ? readdir(stream_in(handle)) : NULL;
-  return entry ? mlc_io_string(entry->d_name, strlen(entry->d_name)) : mlc_string_create(0);
+  return mlc_io_from_c(entry ? entry->d_name : "");
 }
 
 void mlc_unix_rewinddir(const mlc_array *handle) {

@@ -26,12 +26,27 @@ static mlc_string *reply_host(const struct hostent *host) {
   return mlc_reply();
 }
 
+/* Other threads run during a look-up, so its answer must not lie in a buffer that they share. macOS
+   has one for each thread. */
+#ifdef __APPLE__
+#define LOOK_UP_HOST(function, ...) reply_host(BLOCKING(function(__VA_ARGS__)))
+#else
+#define LOOK_UP_HOST(function, ...)                                                                \
+  ({                                                                                               \
+    struct hostent entry, *found = NULL;                                                           \
+    char room[16384];                                                                              \
+    int failure;                                                                                   \
+    BLOCKING(function##_r(__VA_ARGS__, &entry, room, sizeof room, &found, &failure));              \
+    reply_host(found);                                                                             \
+  })
+#endif
+
 mlc_string *mlc_unix_host_named(const mlc_string *name) {
-  return reply_host(gethostbyname(c_string(name)));
+  return LOOK_UP_HOST(gethostbyname, c_string(name));
 }
 
 mlc_string *mlc_unix_host_at(const mlc_string *host) {
-  return reply_host(gethostbyaddr(host->data, mlc_length(host), family_of(host)));
+  return LOOK_UP_HOST(gethostbyaddr, host->data, mlc_length(host), family_of(host));
 }
 
 /* ---- Protocols and services ---- */

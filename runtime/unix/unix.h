@@ -10,6 +10,7 @@
 #define MLC_UNIX_H
 
 #define _GNU_SOURCE
+#include "../clock.h"
 #include "../io/io.h"
 #include "../run.h"
 #include <errno.h>
@@ -20,9 +21,6 @@
 #include <unistd.h>
 
 #define COUNT(table) ((int)(sizeof(table) / sizeof *(table)))
-
-/* The library has checked that the string holds no zero byte. */
-static inline const char *c_string(const mlc_string *string) { return (const char *)string->data; }
 
 static inline int64_t int_at(const mlc_array *ints, int64_t index) {
   return ((const int64_t *)ints->items)[index] >> 1;
@@ -53,10 +51,6 @@ static inline int position_in(const int *table, int count, int constant) {
 static inline int closing_on_exec(int descriptor, bool is_wanted) {
   if (descriptor >= 0 && is_wanted) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   return descriptor;
-}
-
-static inline double seconds_of(struct timeval time) {
-  return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
 /* Rounds towards zero. */
@@ -109,6 +103,9 @@ static inline int family_of(const mlc_string *host) {
 enum { NO_PORT = -1, UNKNOWN_FAMILY = -2 };
 unix_address mlc_unix_address(const mlc_string *place, int64_t port);
 void mlc_reply_address(const struct sockaddr *address, socklen_t length);
+
+/* Of the path in a local socket's address. */
+size_t mlc_unix_path_length(const char *path, socklen_t address_length);
 
 extern const int caml_unix_socket_domain_table[3], caml_unix_socket_type_table[4];
 

@@ -1,5 +1,5 @@
-/* MD5 (RFC 1321) for Digest and for seeding Random, and BLAKE2b (RFC 7693) for Digest. Both read
-   little-endian words, as every target does. */
+/* MD5 (RFC 1321), for Digest, for stubs and for seeding Random. It reads little-endian words, as
+   every target does. */
 #include "caml/md5.h"
 #include "io/io.h"
 #include <string.h>
@@ -7,14 +7,9 @@
 /* A digest under way. ML holds it in a byte string, which is zero at first. A text is given in
    parts, and all but the last are whole blocks. */
 typedef struct {
-  union {
-    uint32_t md5[4];
-    uint64_t blake[8];
-  };
+  uint32_t md5[4];
   uint64_t total;
 } digest;
-
-/* ---- MD5 ---- */
 
 enum { MD5_BLOCK = 64 };
 
@@ -87,70 +82,6 @@ void mlc_digest_seed(const mlc_array *seed, mlc_array *words) {
     md5(&state, bytes, length + 1, true);
     memcpy(words->items + half * sizeof state.md5, state.md5, sizeof state.md5);
   }
-}
-
-/* ---- BLAKE2b ---- */
-
-enum { BLAKE_BLOCK = 128 };
-
-static const uint64_t blake_start[8] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
-                                        0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
-                                        0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
-
-static uint64_t rotate_right(uint64_t word, int count) {
-  return word >> count | word << (64 - count);
-}
-
-static void blake_block(uint64_t state[8], const uint64_t words[16], uint64_t total, bool is_last) {
-  /* The order in which each round takes the words, a hexadecimal digit for each. */
-  static const uint64_t orders[10] = {
-      0x0123456789abcdef, 0xea489fd61c02b753, 0xb8c052fdae367194, 0x7931dcbe265a40f8,
-      0x905724afe1bc683d, 0x2c6a0b834d75fe19, 0xc51fed4a0763928b, 0xdb7ec13950f4862a,
-      0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
-  uint64_t v[16];
-  memcpy(v, state, 64);
-  memcpy(v + 8, blake_start, 64);
-  v[12] ^= total;
-  if (is_last) v[14] = ~v[14];
-#pragma GCC unroll 12
-  for (int round = 0; round < 12; round++) {
-    uint64_t order = orders[round % 10];
-#pragma GCC unroll 16
-    for (int step = 0; step < 16; step++, order <<= 4) {
-      /* Two steps for each column of a 4 by 4 grid, then two for each diagonal. */
-      int a = step / 2 % 4, slant = step / 8;
-      int b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
-      v[a] += v[b] + words[order >> 60];
-      v[d] = rotate_right(v[d] ^ v[a], step % 2 ? 16 : 32);
-      v[c] += v[d];
-      v[b] = rotate_right(v[b] ^ v[c], step % 2 ? 63 : 24);
-    }
-  }
-  for (int index = 0; index < 8; index++) state[index] ^= v[index] ^ v[index + 8];
-}
-
-/* The last part is empty only if the whole text is. */
-void mlc_digest_blake(int64_t size, mlc_string *held, const mlc_string *text, int64_t start,
-                      int64_t length, bool is_last) {
-  digest *state = (digest *)held->data;
-  if (state->total == 0) {
-    memcpy(state->blake, blake_start, sizeof blake_start);
-    state->blake[0] ^= 0x01010000 | (uint64_t)size;
-  }
-  int64_t done = 0;
-  do {
-    uint64_t words[16];
-    int64_t count = length - done < BLAKE_BLOCK ? length - done : BLAKE_BLOCK;
-    if (count == BLAKE_BLOCK) {
-      memcpy(words, text->data + start + done, BLAKE_BLOCK);
-    } else {
-      memcpy(words, text->data + start + done, (size_t)count);
-      memset((char *)words + count, 0, (size_t)(BLAKE_BLOCK - count));
-    }
-    done += count;
-    state->total += (uint64_t)count;
-    blake_block(state->blake, words, state->total, is_last && done == length);
-  } while (done < length);
 }
 
 /* ---- For stubs ---- */
