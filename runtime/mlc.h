@@ -126,8 +126,8 @@ void mlc_array_blit(mlc_object *from, int64_t from_index, mlc_object *to, int64_
 
 /* ---- Polling ---- */
 
-/* Set when a signal arrives or a finaliser is due. A program that can have either tests it in each
-   loop and recursion. */
+/* Set when a signal arrives, a finaliser is due, or a thread must stop. A program that can have any
+   of these tests it in each loop and recursion. */
 extern _Atomic int32_t mlc_poll_requested;
 
 /* ---- Threads ----
@@ -151,6 +151,9 @@ void mlc_threads_start(void);
 void mlc_runtime_enter(void);
 void mlc_runtime_leave(void);
 char *mlc_shared_refill(char *top, int64_t bytes);
+
+/* It calls this after each switch of fibers, which takes the lock only if it must. */
+void mlc_thread_arrive(void);
 
 /* ---- Failures ---- */
 

@@ -48,6 +48,25 @@ struct fiber {
 /* ML holds a fiber by an array of one word, which is its address until it finishes. */
 static inline fiber *fiber_of(const word *handle) { return (fiber *)handle[1]; }
 
+/* The targets of a switch that are no handles, as tagged ints. Both lead to the parent. */
+enum { FIBER_SUSPEND = 1, FIBER_FINISH = 3 };
+
+static inline fiber *adopt_fiber(fiber *parent, word *handle) {
+  fiber *child = fiber_of(handle);
+  child->parent = parent;
+  child->handle = handle;
+  return child;
+}
+
+/* Makes a fiber count as running, and tells whether it did not already. threads/switch.c says why. */
+static inline bool claim_fiber(fiber *wanted) {
+  return !__atomic_exchange_n(&wanted->is_running, true, __ATOMIC_ACQUIRE);
+}
+
+static inline void release_fiber(fiber *claimed) {
+  __atomic_store_n(&claimed->is_running, false, __ATOMIC_RELEASE);
+}
+
 static inline void mlc_fiber_save_calls(fiber *saved) {
   saved->last_return = mlc_last_return;
   saved->last_frame = mlc_last_frame;
@@ -75,6 +94,9 @@ void mlc_fiber_vacate(fiber *guest);
 /* Writes the frame from which a new fiber starts, below its base. */
 void mlc_fiber_prepare(fiber *beginner);
 
+/* Notes where its frames end, given the stack pointer in a switch. */
+void mlc_fiber_note_stop(fiber *stopped, word *top);
+
 /* Mends the addresses in frames that have just been copied from `distance` bytes lower. */
 void mlc_fiber_relink(fiber *moved, word distance);
 
@@ -90,7 +112,7 @@ fiber *mlc_fiber_allocate(void);
 void mlc_fiber_free(fiber *dead);
 
 static inline void note_running(fiber *runner) {
-  runner->is_running = true;
+  __atomic_store_n(&runner->is_running, true, __ATOMIC_RELAXED);
   if (likely(runner->has_run)) return;
   runner->has_run = true;
   vector_push(&mlc_fibers_that_ran, (word)runner);

@@ -72,9 +72,11 @@ static pooled_stack *take_from_tenant(size_t attempts, size_t deepest) {
     if (++next >= all_stacks.length) next = 0;
     pooled_stack *stack = (pooled_stack *)all_stacks.items[next];
     fiber *tenant = stack->tenant;
-    if (tenant->is_running || tenant->callbacks || depth(tenant) > deepest) continue;
-    evict(tenant);
-    return stack;
+    if (mlc_threads ? !claim_fiber(tenant) : tenant->is_running) continue;
+    bool can_move = !tenant->callbacks && depth(tenant) <= deepest;
+    if (can_move) evict(tenant);
+    release_fiber(tenant);
+    if (can_move) return stack;
   }
   return NULL;
 }

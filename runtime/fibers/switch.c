@@ -76,29 +76,24 @@ void mlc_fiber_prepare(fiber *beginner) {
   beginner->top[RETURN_SLOT] = (word)begin;
 }
 
-/* The targets that are no handles, as tagged ints. Both lead to the parent. */
-enum { SUSPEND = 1, FINISH = 3 };
-
 typedef struct {
   word *top;
   word result;
 } arrival;
 
-static inline void leave(fiber *from, word *top) {
-  from->top = top;
-  from->last_return = top + RETURN_SLOT;
-  from->last_frame = top + FRAME_WORDS;
+void mlc_fiber_note_stop(fiber *stopped, word *top) {
+  stopped->top = top;
+  stopped->last_return = top + RETURN_SLOT;
+  stopped->last_frame = top + FRAME_WORDS;
 }
 
 /* A fiber that has no parent, or that a stub has called back, carries on, with `otherwise` for its
    result. */
-__attribute__((used)) arrival mlc_fiber_choose(word target, word message, word otherwise,
-                                               word *top) {
+__attribute__((always_inline)) static inline arrival choose(word target, word message,
+                                                            word otherwise, word *top) {
   fiber *from = mlc_running_fiber, *to;
   if (target % 2 == 0) {
-    to = fiber_of((word *)target);
-    to->parent = from;
-    to->handle = (word *)target;
+    to = adopt_fiber(from, (word *)target);
   } else {
     to = from->parent;
     if (unlikely(!to || mlc_c_state.callbacks)) return (arrival){top, otherwise};
@@ -110,7 +105,7 @@ __attribute__((used)) arrival mlc_fiber_choose(word target, word message, word o
     mlc_fiber_save_calls(from);
     mlc_fiber_load_calls(to);
   }
-  leave(from, top);
+  mlc_fiber_note_stop(from, top);
   /* This code still runs on the stack of `from`, so that must not be handed out yet. */
   if (unlikely(!to->limit)) mlc_fiber_lodge(to);
   if (unlikely(to->sites)) {
@@ -118,8 +113,8 @@ __attribute__((used)) arrival mlc_fiber_choose(word target, word message, word o
     mlc_trace_stack = to->sites;
     mlc_trace_depth = to->trace_depth;
   }
-  from->is_running = false;
-  if (unlikely(target == FINISH)) {
+  release_fiber(from);
+  if (unlikely(target == FIBER_FINISH)) {
     from->handle[1] = 0;
     mlc_fiber_free(from);
   }
@@ -127,6 +122,18 @@ __attribute__((used)) arrival mlc_fiber_choose(word target, word message, word o
   mlc_running_fiber = to;
   mlc_stack_limit = to->limit;
   return (arrival){to->top, message};
+}
+
+__attribute__((noinline)) static arrival choose_among_threads(word target, word message,
+                                                              word otherwise, word *top) {
+  const fiber *to = mlc_threads->switch_fibers(target, top);
+  return to ? (arrival){to->top, message} : choose(target, message, otherwise, top);
+}
+
+__attribute__((used)) arrival mlc_fiber_choose(word target, word message, word otherwise,
+                                               word *top) {
+  if (unlikely(mlc_threads)) return choose_among_threads(target, message, otherwise, top);
+  return choose(target, message, otherwise, top);
 }
 
 #define HANDLE_HEADER                                                                              \

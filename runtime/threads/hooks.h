@@ -8,6 +8,7 @@
 #include "../object.h"
 
 struct callback;
+struct fiber;
 
 typedef struct {
   /* Gives up the runtime's lock, to run ML. */
@@ -25,6 +26,9 @@ typedef struct {
   /* These two work with the lock or without it. */
   word *(*allocate)(size_t words);
   void (*remember)(word *field);
+
+  /* Does a switch that needs no lock, and gives the fiber to go to. Otherwise takes the lock. */
+  struct fiber *(*switch_fibers)(word target, word *top);
 
   /* Around a collection. The second gives each domain's nursery this budget. */
   void (*stop_world)(void);

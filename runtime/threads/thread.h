@@ -29,9 +29,9 @@ typedef struct {
   /* The thread that may run, and those that want to, in order. */
   thread *holder, *first_ready, *last_ready;
   bool must_yield;
-  /* The holder uses these two without the lock. */
+  /* The holder uses these three without the lock. */
   nursery nursery;
-  vector remembered;
+  vector remembered, fibers_that_ran;
   /* Where its nursery was laid out. No two of these overlap. */
   range part;
 } domain;
@@ -41,8 +41,8 @@ struct thread {
   domain *domain;
   /* NULL until the thread has started. */
   exception_notes *notes;
-  /* The fiber that it started as, and the one that it is running. */
-  fiber *root, *fiber;
+  /* The fiber that it started as, the one that it is running, and the one before that. */
+  fiber *root, *fiber, *left_fiber;
   /* Roots: the closure that it is to run or a result on its way to C, and a callback's exception. */
   word kept, raised;
   bool has_lock;
@@ -119,6 +119,10 @@ void mlc_world_restart(size_t budget_words);
 void mlc_world_visit_roots(run_visitor *visit);
 void mlc_world_visit_weak_roots(run_visitor *visit);
 size_t mlc_world_count_domains(void);
+
+/* ---- switch.c, which needs no lock ---- */
+
+fiber *mlc_thread_switch(word target, word *top);
 
 /* ---- waiting.c ---- */
 

@@ -223,6 +223,7 @@ void mlc_threads_start(void) {
       .wake_all = mlc_thread_wake_all,
       .allocate = mlc_world_allocate,
       .remember = mlc_world_remember,
+      .switch_fibers = mlc_thread_switch,
       .stop_world = mlc_world_stop,
       .restart_world = mlc_world_restart,
       .visit_roots = mlc_world_visit_roots,

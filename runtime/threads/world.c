@@ -65,6 +65,8 @@ void mlc_world_stop(void) {
     for (size_t i = 0; i < each->remembered.length; i++)
       mlc_remember_alone((word *)each->remembered.items[i]);
     mlc_vector_reset(&each->remembered);
+    while (each->fibers_that_ran.length > 0)
+      vector_push(&mlc_fibers_that_ran, vector_pop(&each->fibers_that_ran));
   }
 }
 

@@ -232,7 +232,7 @@ pub struct External {
 
 /// The runtime's functions whose names start with these touch only their arguments, and what belongs
 /// to their thread.
-const UNLOCKED: [&str; 9] = [
+const UNLOCKED: [&str; 11] = [
     "mlc_own_",
     "mlc_text_",
     "mlc_parse_",
@@ -242,6 +242,8 @@ const UNLOCKED: [&str; 9] = [
     "mlc_bytes_",
     "mlc_digest_",
     "mlc_value_hash",
+    "mlc_value_bigarray_blit",
+    "mlc_value_bigarray_spread",
 ];
 
 impl External {

@@ -190,12 +190,10 @@ impl<'c> Emitter<'_, 'c> {
     fn switch_fibers(&self, switch: FunctionValue<'c>, args: &[Value<'c>]) -> CallSiteValue<'c> {
         let (unit, build) = (self.unit, self.build);
         Collects::InC.mark(build.context, switch);
-        if !unit.program.has_threads() {
-            return build.call(switch, args);
-        }
-        build.call(unit.allocating(Runtime::ENTER), &[]);
         let call = build.call(switch, args);
-        build.call(unit.runtime(Runtime::LEAVE), &[]);
+        if unit.program.has_threads() {
+            build.call(unit.runtime(Runtime::ARRIVE), &[]);
+        }
         call
     }
 

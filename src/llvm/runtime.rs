@@ -45,6 +45,7 @@ impl Runtime {
     pub const OWN_STATE: Self = Self("mlc_own_state", &[], &[Pointer]);
     pub const ENTER: Self = Self("mlc_runtime_enter", &[], &[]);
     pub const LEAVE: Self = Self("mlc_runtime_leave", &[], &[]);
+    pub const ARRIVE: Self = Self("mlc_thread_arrive", &[], &[]);
     const REMEMBER: Self = Self("mlc_remember", &[Pointer], &[]);
 }
 
