@@ -221,5 +221,6 @@ word *mlc_allocate_large(size_t words) {
   }
   /* The new object counts as live, or the very next collection would be major too. */
   set_old_limit(false);
+  resident_words = larger(resident_words, old_limit);
   return object;
 }

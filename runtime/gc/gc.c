@@ -2,7 +2,10 @@
 #include "heap.h"
 #include "../run.h"
 
-void mlc_gc_minor(void) { mlc_collect(COLLECT_MINOR); }
+void mlc_gc_minor(void) {
+  mlc_collect(COLLECT_MINOR);
+  mlc_nursery_start_small();
+}
 
 void mlc_gc_major(void) {
   mlc_statistics.forced_collections++;

@@ -47,6 +47,11 @@ static inline size_t heap_index(const word *address) {
   return WORDS((word)address - (word)mlc_heap.base);
 }
 
+static inline range object_range(word *object) {
+  size_t start = heap_index(object_start(object));
+  return (range){start, start + object_words(object)};
+}
+
 static inline bool is_young(word value) {
   return value - mlc_fresh_start < mlc_fresh_size && value % 2 == 0;
 }
@@ -125,6 +130,8 @@ typedef struct {
   range hole;
   /* What it may still take from other holes before the next collection, and where it will look. */
   size_t budget, cursor;
+  /* If not 0, the next hole is no larger than this, and each one after it may be twice as large. */
+  size_t largest_hole;
   /* Whether the word after the hole's last is a sample. */
   bool ends_at_sample;
   sampled_room sampled;
@@ -132,6 +139,13 @@ typedef struct {
 
 /* Allows about this much allocation before the next collection, from this far into the space. */
 void mlc_nursery_open(size_t budget_words, size_t offset);
+
+/* For when the next collection may come long before the budget is spent. */
+void mlc_nursery_start_small(void);
+
+/* Frees the whole nursery, and then keeps an object where it is. */
+void mlc_nursery_clear(void);
+void mlc_nursery_keep(range pinned);
 
 /* The other functions here work on the nursery that was loaded last. */
 void mlc_nursery_prepare(nursery *fresh);

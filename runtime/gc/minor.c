@@ -140,10 +140,8 @@ static void follow_survivors(word *first, word *end) {
 }
 
 static void keep_pinned(word *object) {
-  size_t start = heap_index(object_start(object)), words = object_words(object);
   object[HEADER] &= ~HEADER_PINNED;
-  bitmap_fill(mlc_heap.used, start, start + words, true);
-  mlc_heap.young.used_words += words;
+  mlc_nursery_keep(object_range(object));
 }
 
 static size_t old_words(void) { return mlc_heap.old.used_words - (hole_end - hole_cursor); }
@@ -173,7 +171,7 @@ void mlc_minor_collect(void) {
   mlc_visit_weak_roots(follow_survivors);
   mlc_finalisers_after_minor();
 
-  mlc_space_clear(&mlc_heap.young);
+  mlc_nursery_clear();
   for (size_t i = 0; i < mlc_pinned.length; i++) keep_pinned(vector_visit(&mlc_pinned, i));
   mlc_vector_reset(&pending);
   mlc_statistics.minor_collections++;

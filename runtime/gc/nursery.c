@@ -4,6 +4,8 @@
 
 /* A smaller gap between pinned objects is not worth a call. */
 #define SMALLEST_HOLE_WORDS 16
+/* Taking a hole costs time for each word, which is wasted if the program then asks to collect. */
+#define SMALL_START_WORDS WORDS(8 * KIB)
 
 char *mlc_heap_top, *mlc_heap_limit;
 const sampling_hooks *mlc_sampling;
@@ -14,6 +16,41 @@ static nursery own;
 static size_t full_budget;
 /* Allocated in earlier holes. */
 static size_t allocated_words;
+
+/* ---- The nursery's bits ----
+   A collection that comes early would spend most of its time on clearing the whole bitmap. So the
+   ranges that are in use are listed, while they are few. */
+
+enum { MOST_LISTED = 32 };
+
+static range listed[MOST_LISTED];
+static size_t range_count;
+
+static void list_range(range used) {
+  if (range_count < MOST_LISTED) listed[range_count] = used;
+  range_count++;
+}
+
+void mlc_nursery_keep(range pinned) {
+  bitmap_fill(mlc_heap.used, pinned.start, pinned.end, true);
+  mlc_heap.young.used_words += pinned.end - pinned.start;
+  list_range(pinned);
+}
+
+void mlc_nursery_clear(void) {
+  space *young = &mlc_heap.young;
+  if (range_count > MOST_LISTED) {
+    mlc_space_clear(young);
+  } else {
+    /* What lies below the start has been settled since. */
+    for (size_t i = 0; i < range_count; i++)
+      bitmap_fill(mlc_heap.used, larger(listed[i].start, young->start), listed[i].end, false);
+    young->used_words = 0;
+  }
+  range_count = 0;
+}
+
+/* ---- Holes ---- */
 
 /* The top and the limit both lie one word, a header's, above the ends of the free room. */
 static char *above(size_t index) { return (char *)(mlc_heap.base + index + 1); }
@@ -29,8 +66,11 @@ static void open_hole(range taken) {
 void mlc_nursery_open(size_t budget_words, size_t offset) {
   own.budget = full_budget = budget_words;
   own.cursor = mlc_heap.young.start + offset;
+  own.largest_hole = 0;
   open_hole((range){0, 0});
 }
+
+void mlc_nursery_start_small(void) { own.largest_hole = SMALL_START_WORDS; }
 
 void mlc_nursery_prepare(nursery *fresh) {
   *fresh = (nursery){.top = above(0), .budget = full_budget, .cursor = mlc_heap.young.start};
@@ -65,8 +105,11 @@ static bool take_hole(size_t words) {
   if (own.budget == 0) return false;
   size_t least = larger(words, smaller(own.budget, SMALLEST_HOLE_WORDS));
   size_t until_sample = unlikely(mlc_sampling) ? words + mlc_sampling->draw_gap() : SIZE_MAX;
-  size_t most = smaller(larger(least, own.budget), until_sample);
+  size_t wanted = own.largest_hole ? smaller(own.largest_hole, own.budget) : own.budget;
+  size_t most = smaller(larger(least, wanted), until_sample);
+  own.largest_hole = smaller(2 * own.largest_hole, own.budget);
   open_hole(mlc_space_take_from(&mlc_heap.young, &own.cursor, smaller(least, most), most));
+  list_range(own.hole);
   own.ends_at_sample = own.hole.end - own.hole.start == until_sample;
   own.budget -= smaller(own.budget, own.hole.end - own.hole.start);
   return own.hole.end > own.hole.start;

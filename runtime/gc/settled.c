@@ -21,14 +21,9 @@ void mlc_nursery_start_at(size_t start) {
   mlc_fresh_size = (mlc_heap.young.end - start) * sizeof(word);
 }
 
-static range extent(word *object) {
-  size_t start = heap_index(object_start(object));
-  return (range){start, start + object_words(object)};
-}
-
 static void settle(word *object) {
   mlc_pages_release(mlc_heap.base + mlc_heap.young.start, object_start(object));
-  mlc_nursery_start_at(extent(object).end);
+  mlc_nursery_start_at(object_range(object).end);
   vector_push(&mlc_settled, (word)object);
 }
 
@@ -46,7 +41,8 @@ void mlc_settled_walk(void (*visit)(word *object)) {
 }
 
 static void unmark(word *object) {
-  bitmap_fill(mlc_heap.used, extent(object).start, extent(object).end, false);
+  range taken = object_range(object);
+  bitmap_fill(mlc_heap.used, taken.start, taken.end, false);
 }
 
 void mlc_settled_unmark(void) { mlc_settled_walk(unmark); }
@@ -58,7 +54,7 @@ void mlc_settled_sweep(void) {
     if (!bitmap_get(mlc_heap.used, heap_index(object))) continue;
     if (kept < i) mlc_pages_release(mlc_heap.base + end, object_start(object));
     mlc_settled.items[kept++] = (word)object;
-    end = extent(object).end;
+    end = object_range(object).end;
   }
   mlc_settled.length = kept;
   mlc_nursery_start_at(end);
