@@ -69,6 +69,22 @@ int64_t mlc_input_bytes(int64_t handle, mlc_string *bytes, int64_t start, int64_
   return mlc_input_raw(handle, bytes->data + start, length);
 }
 
+/* The same, for a caller that goes on until it has them all. What would only pass through the buffer
+   is read into its place instead, by the same call of the system. */
+int64_t mlc_input_part(int64_t handle, mlc_string *bytes, int64_t start, int64_t length) {
+  io_channel *channel = channel_of(handle);
+  if (length <= CHANNEL_BUFFER_SIZE || unread(channel) > 0 || channel->descriptor < 0)
+    return mlc_input_bytes(handle, bytes, start, length);
+  ssize_t count = mlc_channel_transfer(channel, bytes->data + start, CHANNEL_BUFFER_SIZE);
+  if (count < 0) {
+    mlc_io_fail_transfer();
+    return -1;
+  }
+  channel->start = channel->end = 0;
+  channel->offset += count;
+  return count;
+}
+
 /* ---- Lines: first buffer one, which may fail, then take it ---- */
 
 /* Returns the length of the next line, without its newline. Fails as at the end of input if the

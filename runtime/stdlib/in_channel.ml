@@ -65,14 +65,9 @@ let input_line (channel : t) : string option = Mlc_io.next_line channel
 
 (* The first piece has the length that a file has left, so that its text is never copied. *)
 let input_all (channel : t) : string =
-  let rec fill piece start =
-    match input channel piece start (Bytes.length piece - start) with
-    | 0 -> start
-    | count -> fill piece (start + count)
-  in
   let rec read pieces size =
     let piece = Bytes.create size in
-    match (fill piece 0, pieces) with
+    match (Mlc_io.fill channel piece 0 ~stop:size, pieces) with
     | 0, [ whole ] -> whole
     | count, _ when count = size -> read (Bytes.unsafe_to_string piece :: pieces) 65536
     | count, _ -> Mlc_io.join (Bytes.sub_string piece 0 count :: pieces)

@@ -26,30 +26,25 @@ let merge_look_ahead : int = 6
 (* Whether the earlier of two elements, whose comparison gave [sign], stays in front. *)
 let stays_ahead ~(rising : bool) (sign : int) : bool = (sign <= 0) = rising
 
-(* Sorts the two or three elements at [from] into a run that ends before [stop]. *)
-let short_run (order : 'a -> 'a -> int) ~(unique : bool) ~(rising : bool) (cells : 'a array)
-    (from : int) (count : int) (stop : int) : int =
-  let push start x =
-    set cells (start - 1) x;
-    start - 1
-  in
-  let a = get cells from and b = get cells (from + 1) and last = get cells (from + count - 1) in
+(* Sorts [a], [b] and, if there are three, [last]. It pushes them on an empty run, from the back. *)
+let[@inline] short_run (order : 'a -> 'a -> int) ~(unique : bool) ~(rising : bool) ~(count : int)
+    (a : 'a) (b : 'a) (last : 'a) (push : 'run -> 'a -> 'run) (empty : 'run) : 'run =
   let sign = order a b in
   let tied = unique && sign = 0 in
   let low, high = if stays_ahead ~rising sign && not tied then (a, b) else (b, a) in
-  if count = 2 then if tied then push stop a else push (push stop high) low
+  if count = 2 then if tied then push empty a else push (push empty high) low
   else
     (* Places [last] among the elements that remain, from the back. *)
-    let rec insert start x ~more =
+    let rec insert run x ~more =
       let sign = order x last in
       let repeated = unique && sign = 0 in
       if repeated || stays_ahead ~rising sign then
-        let start = push (if repeated then start else push start last) x in
-        if more then push start low else start
-      else if more then insert (push start x) low ~more:false
-      else push (push start x) last
+        let run = push (if repeated then run else push run last) x in
+        if more then push run low else run
+      else if more then insert (push run x) low ~more:false
+      else push (push run x) last
     in
-    insert stop (if tied then b else high) ~more:(not tied)
+    insert empty (if tied then b else high) ~more:(not tied)
 
 (* Merges two runs that go the [rising] way into one that goes the other way and ends before
    [stop]. *)
@@ -85,7 +80,10 @@ let rec sorted_run (order : 'a -> 'a -> int) ~(unique : bool) ~(rising : bool) (
     (from : int) (count : int) : int =
   let half = length cells lsr 1 in
   let stop = from + count + if rising then 0 else half in
-  if count <= 3 then short_run order ~unique ~rising cells from count stop
+  if count <= 3 then
+    let a = get cells from and b = get cells (from + 1) and last = get cells (from + count - 1) in
+    let push start x = set cells (start - 1) x; start - 1 in
+    short_run order ~unique ~rising ~count a b last push stop
   else
     let rising = not rising and left_count = count lsr 1 in
     let left = sorted_run order ~unique ~rising cells from left_count in
@@ -94,8 +92,11 @@ let rec sorted_run (order : 'a -> 'a -> int) ~(unique : bool) ~(rising : bool) (
     merge_reversing order ~unique ~rising cells left (base + left_count) right (base + count) stop
 
 let sort_list (order : 'a -> 'a -> int) ~(unique : bool) (list : 'a list) (count : int) : 'a list =
-  if count < 2 then list
-  else
+  match list with
+  | [] | [ _ ] -> list
+  | [ a; (b as last) ] | [ a; b; last ] ->
+    short_run order ~unique ~rising:true ~count a b last (fun sorted x -> x :: sorted) []
+  | _ ->
     let cells = create (2 * count) in
     let rec store index = function
       | [] -> ()

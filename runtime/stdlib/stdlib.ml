@@ -287,6 +287,7 @@ module Mlc_io = struct
   external buffer_line : in_channel -> int = "mlc_input_buffer_line"
   external unread : in_channel -> int = "mlc_input_unread"
   external take : in_channel -> int -> string = "mlc_input_take"
+  external read_part : in_channel -> bytes -> int -> int -> int = "mlc_input_part"
   external flush_each : unit -> bool = "mlc_channel_flush_all"
   external take_interrupted : unit -> int = "mlc_output_take_interrupted"
   external take_leftover : unit -> string = "mlc_output_take_leftover"
@@ -328,6 +329,15 @@ module Mlc_io = struct
     attempt ()
 
   let[@inline] buffer_line (source : in_channel) : int = patiently (fun () -> buffer_line source)
+
+  (* Reads until the end of the range or of the input, and gives the index that it has reached. *)
+  let rec fill (source : in_channel) (bytes : bytes) (start : int) ~(stop : int) : int =
+    if start = stop then stop
+    else
+      match checked (patiently (fun () -> read_part source bytes start (stop - start))) with
+      | 0 -> start
+      | count -> fill source bytes (start + count) ~stop
+
   let flush_all () : unit = while not (flush_each ()) do recover () done
 
   (* Joins pieces of text, of which the last comes first. *)
@@ -484,12 +494,9 @@ let input (source : in_channel) (bytes : bytes) (start : int) (length : int) : i
   check_range "input" (as_string bytes) start length;
   checked (patiently (fun () -> read_bytes source bytes start length))
 
-let rec unsafe_really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) :
-    unit =
-  if length > 0 then
-    match input source bytes start length with
-    | 0 -> raise End_of_file
-    | count -> unsafe_really_input source bytes (start + count) (length - count)
+let unsafe_really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) : unit =
+  let stop = start + length in
+  if length > 0 && fill source bytes start ~stop < stop then raise End_of_file
 
 let really_input (source : in_channel) (bytes : bytes) (start : int) (length : int) : unit =
   check_range "really_input" (as_string bytes) start length;

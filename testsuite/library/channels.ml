@@ -65,3 +65,18 @@ let () =
   attempt (fun () -> print_int (read_int ()));
   Printf.printf "%g\n" (read_float ());
   attempt (fun () -> print_int (read_int ()))
+
+(* Reads that are longer than the buffer, and seeks back into what they took. *)
+let () =
+  let name = Filename.temp_file "long" "" in
+  Out_channel.with_open_bin name (fun out -> output_string out (String.init 300_000 (fun i -> Char.chr (i mod 251))));
+  In_channel.with_open_bin name (fun source ->
+      let read length =
+        (try print_string (Digest.to_hex (Digest.string (really_input_string source length)))
+         with End_of_file -> print_string "end");
+        seek_in source (pos_in source - 3);
+        let position = pos_in source in
+        Printf.printf " %d %d\n" position (input_byte source)
+      in
+      List.iter read [ 131_072; 65_537; 140_000 ]);
+  Sys.remove name

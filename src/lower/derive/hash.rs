@@ -2,7 +2,8 @@
 //!
 //! OCaml mixes the nodes of the boxed value into a 32-bit MurmurHash3, breadth first, until it has
 //! seen enough numbers and strings or enough nodes in all. A queue could not hold values of
-//! different layouts, so we go down from the root once for each depth.
+//! different layouts, so we go down from the root once for each depth. Along a list, the root
+//! moves on as soon as all but its tail has been seen.
 
 use super::Derived;
 use crate::core::{Packing, Primitive, Viewer};
@@ -49,14 +50,17 @@ impl Lowerer<'_> {
                 if this.grounds.is_uniform(ty) {
                     this.try_queue(&start, value[0], done);
                 }
-                this.repeat(&[&start[..], &[Atom::int(0)]].concat(), |this, again, params| {
-                    let (before, depth) = (&params[..STATE.len()], params[STATE.len()]);
-                    let mut after = this.hash_level(ty, before, depth, value);
+                let first = [&start[..], &[Atom::int(0)], value].concat();
+                this.repeat(&first, |this, again, params| {
+                    let (before, rest) = params.split_at(STATE.len());
+                    let (depth, root) = (rest[0], &rest[1..]);
+                    let after = this.hash_level(ty, before, depth, root);
                     let found_none =
                         this.compare(Comparison::Equal, after[NODES_LEFT], before[NODES_LEFT]);
                     this.exit_if(found_none, |_| End::Jump(done, after.clone()));
-                    after.push(this.arithmetic(Add, depth, Atom::int(1)));
-                    End::Jump(again, after)
+                    this.next_level(ty, depth, root, |depth, root| {
+                        End::Jump(again, [&after[..], &[depth], root].concat().into())
+                    })
                 })
             }),
         };
@@ -68,6 +72,45 @@ impl Lowerer<'_> {
         }
         let hash = self.arithmetic(And, hash, word(0x3fff_ffff));
         End::Return(smallvec![self.convert(hash, Kind::Int)])
+    }
+
+    /// Goes on with the level after `depth`, from the same root or from its tail.
+    fn next_level(
+        &mut self,
+        ty: Ground,
+        depth: Atom,
+        root: &[Atom],
+        go_on: impl Fn(Atom, &[Atom]) -> End,
+    ) -> End {
+        let deeper = self.arithmetic(Add, depth, Atom::int(1));
+        let is_plain = matches!(self.grounds.form(ty), Form::Data(..))
+            && !self.grounds.is_uniform(ty)
+            && self.view(Viewer::Hash, ty).is_none()
+            && !self.is_unboxed(ty);
+        if !is_plain {
+            return go_on(deeper, root);
+        }
+        self.each_case(ty, root, |this, case| {
+            if let Some((tail, others_depth)) = this.tail_of(ty, case) {
+                let is_rest_seen =
+                    this.compare(Comparison::LessOrEqual, Atom::int(others_depth), depth);
+                this.exit_if(is_rest_seen, |this| go_on(depth, &this.project(case, root, tail)));
+            }
+            go_on(deeper, root)
+        })
+    }
+
+    /// A case's one field of its own type, if the others are shallow; and the depth where those end.
+    fn tail_of(&mut self, ty: Ground, case: &CaseLayout) -> Option<(usize, i64)> {
+        let is_tagged = self.grounds.case(case.case).hash().is_some();
+        let tail = case.fields.iter().position(|(field, _)| *field == ty).filter(|_| !is_tagged)?;
+        let mut deepest = 0;
+        for (position, (field, _)) in case.fields.iter().enumerate() {
+            if position != tail {
+                deepest = deepest.max(1 + self.height(*field, DEEPEST_UNROLLED)?);
+            }
+        }
+        Some((tail, deepest as i64))
     }
 
     /// Jumps to `done` with the last state, if the runtime can hash a uniform value in one pass.
