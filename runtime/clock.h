@@ -6,10 +6,9 @@
 #include <sys/time.h>
 #include <time.h>
 
-/* For timing the runtime's own work. */
-static inline int64_t nanoseconds(void) {
+static inline int64_t nanoseconds(clockid_t clock) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   return now.tv_sec * 1000000000ll + now.tv_nsec;
 }
 

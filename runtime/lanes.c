@@ -43,7 +43,7 @@ int64_t mlc_find_vector_level(void) {
 
 /* Tells whether the group with this number in the race is for the lanes. */
 static bool race(record *loop, int64_t step) {
-  int64_t now = nanoseconds(), elapsed = now - loop->started;
+  int64_t now = nanoseconds(CLOCK_MONOTONIC), elapsed = now - loop->started;
   loop->started = now;
   if (step % 2 == 1) {
     loop->lead = -elapsed;

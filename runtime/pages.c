@@ -1,14 +1,14 @@
 /* Reserves address space, and advises the system on the pages behind it. */
 #include "pages.h"
+#include "clock.h"
 #include "run.h"
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 /* A huge page usually takes 0.1 ms, against 0.9 ms for as many small ones. It took 3 ms in a
    virtual machine whose host had reclaimed it, and is also slow if the kernel must first compact
    memory. */
-#define SLOW_HUGE_PAGE_CLOCKS (CLOCKS_PER_SEC / 1000)
+#define SLOW_HUGE_PAGE_NANOSECONDS 1000000
 
 #ifndef MADV_HUGEPAGE
 #define MADV_HUGEPAGE MADV_NORMAL
@@ -53,9 +53,10 @@ void mlc_pages_prefer_huge(void *start, void *end) { advise(start, end, MADV_HUG
 void mlc_pages_prefer_small(void *start, void *end) { advise(start, end, MADV_NOHUGEPAGE); }
 
 bool mlc_pages_try_huge(char *start, char *end) {
-  clock_t before = clock();
+  /* The whole process's time would count the work of other domains too. */
+  int64_t before = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
   *(volatile char *)start = 0;
-  if (clock() - before < SLOW_HUGE_PAGE_CLOCKS) return true;
+  if (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - before < SLOW_HUGE_PAGE_NANOSECONDS) return true;
   mlc_pages_prefer_small(start + HUGE_PAGE_BYTES, end);
   return false;
 }

@@ -140,7 +140,7 @@ typedef struct {
 /* Allows about this much allocation before the next collection, from this far into the space. */
 void mlc_nursery_open(size_t budget_words, size_t offset);
 
-/* For when the next collection may come long before the budget is spent. */
+/* Takes the budget in holes that double, so that little time goes on the first. */
 void mlc_nursery_start_small(void);
 
 /* Frees the whole nursery, and then keeps an object where it is. */

@@ -4,7 +4,7 @@
 
 /* A smaller gap between pinned objects is not worth a call. */
 #define SMALLEST_HOLE_WORDS 16
-/* Taking a hole costs time for each word, which is wasted if the program then asks to collect. */
+/* Taking a hole costs time for each word, which is wasted if a collection comes early. */
 #define SMALL_START_WORDS WORDS(8 * KIB)
 
 char *mlc_heap_top, *mlc_heap_limit;

@@ -17,12 +17,12 @@ bool mlc_is_enabled(const char *variable) {
 void mlc_statistics_start(void) { reporting = mlc_is_enabled("MLC_GC_STATS"); }
 
 void mlc_statistics_begin_pause(void) {
-  if (reporting) pause_start = nanoseconds();
+  if (reporting) pause_start = nanoseconds(CLOCK_MONOTONIC);
 }
 
 void mlc_statistics_end_pause(void) {
   if (!reporting) return;
-  int64_t pause = nanoseconds() - pause_start;
+  int64_t pause = nanoseconds(CLOCK_MONOTONIC) - pause_start;
   mlc_statistics.total_pause += pause;
   if (pause > mlc_statistics.longest_pause) mlc_statistics.longest_pause = pause;
 }

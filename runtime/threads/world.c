@@ -79,6 +79,8 @@ void mlc_world_restart(size_t budget_words) {
   size_t part_words = budget_words + smaller(margin, budget_words);
   for (domain *each = mlc_domains; each < mlc_domains + mlc_domain_limit; each++) {
     mlc_nursery_open(budget_words, offset % half);
+    /* All go for their first holes at once, and would wait for one another to take whole parts. */
+    if (mlc_domain_limit > 1) mlc_nursery_start_small();
     mlc_nursery_save(&each->nursery);
     size_t start = young->start + offset;
     if (each->thread_count > 0) offset += part_words;
