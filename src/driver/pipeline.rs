@@ -133,10 +133,10 @@ impl<'a> Pipeline<'a> {
         }
         let text = match emit {
             Some(Emit::Llvm) => {
-                self.translate(&program, target, |code, it| it.llvm(code, &program))
+                self.translate(&program, target, |code, it| it.llvm(code, &program))?
             }
             Some(Emit::Asm) => {
-                self.translate(&program, target, |code, it| it.assembly(code, &program))
+                self.translate(&program, target, |code, it| it.assembly(code, &program))?
             }
             _ if options.jit => return self.execute(&program, target, externals, inputs),
             _ => return self.build(&program, target, externals, inputs),
@@ -151,7 +151,7 @@ impl<'a> Pipeline<'a> {
         target: &Target,
         inputs: &Inputs,
     ) -> Result<i32> {
-        let from_llvm = self.translate(program, target, |code, _| code.remarks()).concat();
+        let from_llvm = self.translate(program, target, |code, _| code.remarks())?.concat();
         let (sources, level) = (&self.sources, self.options.level);
         let mut notes = explain(&Evidence { sources, earlier, level, program, from_llvm });
         notes.retain(|note| self.selection().covers(program, note));
@@ -249,7 +249,7 @@ impl<'a> Pipeline<'a> {
         program: &ir::Program,
         target: &Target,
         finish: impl Fn(&Code, Selection) -> T + Sync,
-    ) -> Vec<T> {
+    ) -> Result<Vec<T>> {
         let is_listed = matches!(self.options.emit(), Some(Emit::Llvm | Emit::Asm))
             || self.options.keep_assembly
             || self.options.dump_code;
@@ -267,8 +267,9 @@ impl<'a> Pipeline<'a> {
         };
         self.phases.enter("emit LLVM IR");
         let backend = ManuallyDrop::new(Backend::new(program, &self.sources, target, options));
+        backend.check_limits()?;
         let selection = Selection { names: &self.options.functions, sources: &self.sources };
-        cores::translate(&backend, &mut self.phases, |code| finish(code, selection))
+        Ok(cores::translate(&backend, &mut self.phases, |code| finish(code, selection)))
     }
 
     /// Writes an object file or an executable.
@@ -284,7 +285,7 @@ impl<'a> Pipeline<'a> {
         let keeps_assembly = self.options.keep_assembly;
         let parts = self.translate(program, target, |code, selection| {
             (keeps_assembly.then(|| selection.assembly(code, program)), code.object())
-        });
+        })?;
         let (listings, objects): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         if let Some(listing) = &listings[0] {
             Output::new(inputs.default_output("s"), &inputs.read)?.write(listing.as_bytes())?;
@@ -330,7 +331,7 @@ impl<'a> Pipeline<'a> {
         let dumps_code = self.options.dump_code;
         let parts = self.translate(program, target, |code, selection| {
             (dumps_code.then(|| selection.export(code, program)), code.object())
-        });
+        })?;
         let (listed, objects): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         self.phases.enter("load");
         let loaded = jit::load(&objects, externals, inputs, &inputs.options)?;

@@ -8,7 +8,9 @@ use super::listing::{Lister, is_copy_of};
 use super::parts::{self, Effort, Part};
 use super::remarks::{self, Remark};
 use super::target::{self, Target};
+use super::threads::MOST_SPILLED;
 use super::{Options, jit, module, optimise, roots};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{CallGraph, ElementId, FunctionId, Program, Raises, ShapeId};
 use crate::source::{Sources, Span};
 use index_vec::IndexVec;
@@ -62,6 +64,22 @@ impl<'a> Backend<'a> {
             parts,
             graph,
         }
+    }
+
+    /// A program with no threads has as much room for arguments as it needs.
+    pub fn check_limits(&self) -> Result<(), Diagnostic> {
+        let is_too_wide = |&id: &FunctionId| {
+            self.program.has_threads() && self.convention(id).spilled() > MOST_SPILLED
+        };
+        let Some(id) = self.graph.functions().find(is_too_wide) else { return Ok(()) };
+        let message = format!(
+            "in a program with threads, a tail call can pass at most {MOST_SPILLED} values through memory"
+        );
+        let error =
+            Diagnostic::error(message, self.program.functions[id].span, "this function takes more");
+        Err(error.with_help(
+            "put its parameters, and the variables that it captures, in a record or an array",
+        ))
     }
 
     pub fn part_count(&self) -> usize {

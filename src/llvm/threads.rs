@@ -19,6 +19,10 @@ use inkwell::{AddressSpace, AtomicOrdering};
 /// LLVM's address space for the segment whose first word is the thread pointer, on x86-64.
 const THREAD_SEGMENT: u16 = 257;
 
+const FIRST_SPILL_WORD: u64 = 2;
+/// How many values a call can pass through a thread's own words.
+pub const MOST_SPILLED: usize = (THREAD_OWN_WORDS - FIRST_SPILL_WORD) as usize;
+
 /// A variable of which each thread has its own.
 #[derive(Clone, Copy)]
 pub enum Own {
@@ -40,13 +44,7 @@ pub enum Own {
 impl Own {
     /// In `mlc_thread_state`.
     fn offset(self) -> u64 {
-        let own_word = |index: u64| {
-            assert!(
-                index < THREAD_OWN_WORDS,
-                "a call passes more values than a thread has room for"
-            );
-            THREAD_OWN + index * WORD
-        };
+        let own_word = |index: u64| THREAD_OWN + index * WORD;
         match self {
             Self::HeapTop => THREAD_HEAP_TOP,
             Self::HeapLimit => THREAD_HEAP_LIMIT,
@@ -57,7 +55,7 @@ impl Own {
             Self::TraceDepth => THREAD_TRACE_DEPTH,
             Self::Exception => own_word(0),
             Self::Position => own_word(1),
-            Self::Spill(slot) => own_word(2 + slot as u64),
+            Self::Spill(slot) => own_word(FIRST_SPILL_WORD + slot as u64),
         }
     }
 }

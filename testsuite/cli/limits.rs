@@ -1,6 +1,6 @@
 //! Programs that are very wide or long, or would have endless instances, still work.
 
-use crate::Sandbox;
+use crate::{Sandbox, assert_contains};
 use itertools::Itertools;
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -60,4 +60,18 @@ fn a_long_function_keeps_its_meaning() {
     );
     let outcome = Sandbox::with(&[("long.ml", &source)]).mlc("--jit -O0 --verify-ir long.ml");
     assert_eq!(outcome.success(), "3003 -1");
+}
+
+#[test]
+fn a_tail_call_that_is_too_wide_for_a_thread_is_an_error() {
+    let (params, args) =
+        (lines(2100, |n| format!("x{n}")), lines(2100, |n| format!("x{}", n % 2100 + 1)));
+    let source = format!(
+        "let[@inline never] rec f k {params} = if k = 0 then x1 else g (k - 1) {args}
+         and[@inline never] g k {params} = if k = 0 then x2 else f (k - 1) {args}
+         let () = Thread.join (Thread.create ignore ()); print_int (f (read_int ()) {})",
+        lines(2100, |n| n.to_string())
+    );
+    let outcome = Sandbox::with(&[("wide.ml", &source)]).mlc("-O0 --error-format=short wide.ml");
+    assert_contains(outcome.refusal(), &["wide.ml:", "a tail call can pass at most 2046 values"]);
 }

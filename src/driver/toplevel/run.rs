@@ -176,7 +176,7 @@ impl Pipeline<'_> {
             list(Listing::Asm, &|| without_stack_maps(code.assembly(None)))?;
             Ok(code.object())
         };
-        self.translate(&program, target, finish).remove(0)
+        self.translate(&program, target, finish)?.remove(0)
     }
 }
 
