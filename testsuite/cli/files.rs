@@ -106,7 +106,7 @@ fn earlier_files_supply_unbound_names() {
         ("globals.ml", "let cells = create_array 2 21 in 0"),
         ("main.ml", "print_int (cells.(0) + cells.(1))"),
     ]);
-    assert_eq!(sandbox.mlc("--jit globals.ml main.ml").success(), "42");
+    assert_eq!(sandbox.mlc("--jit -warn-error +a globals.ml main.ml").success(), "42");
 }
 
 #[test]

@@ -315,6 +315,8 @@ impl Checker<'_> {
                 for variable in self.statement(&mut env, statement, &mut made)? {
                     let (name, entry) = self.entry_of(variable);
                     self.modules.weak.push(self.variables[variable].ty);
+                    // Like a top-level definition, it is for other files to use or not.
+                    self.note_mention(self.binders[variable]);
                     globals.add(name, entry);
                 }
             }
