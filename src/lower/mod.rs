@@ -178,6 +178,7 @@ impl Lowerer<'_> {
         self.define_runtime_exceptions();
 
         self.define(main, |this, _| {
+            this.start_lending();
             this.library(&source.library);
             this.note_observers();
             for statement in &source.statements {

@@ -25,7 +25,7 @@ mod primitives;
 
 pub use cases::{Case, Sort};
 pub use ground::{Contents, Exposure, Form, Ground, Grounds, Part};
-pub use instances::{History, Phrase};
+pub use instances::{History, LENT_WALKS, LentWalks, Phrase};
 pub use primitives::our_name;
 
 use crate::core::{self, ConstructorId, Statement, Variable, VariableId, Viewer};
@@ -58,6 +58,7 @@ pub struct Program {
     casts_to_unit: bool,
     /// For a phrase of the toplevel, the number that each extension has in every phrase.
     pub extension_numbers: Option<FxHashMap<ConstructorId, u32>>,
+    pub lent_walks: LentWalks,
     pub concurrency: core::Concurrency,
 }
 

@@ -11,6 +11,7 @@
 mod compare;
 mod describe;
 mod hash;
+mod lending;
 mod strings;
 mod uniform;
 
@@ -49,6 +50,8 @@ pub struct Derivations {
     pending: VecDeque<Derived>,
     /// The same, for exceptions. They come last, when every exception that is ever made is known.
     open: Vec<Derived>,
+    /// What a phrase of the toplevel calls first, to share its walks with the others.
+    lender: Option<FunctionId>,
 }
 
 impl Lowerer<'_> {
@@ -142,9 +145,13 @@ impl Lowerer<'_> {
             let id = self.derived.functions[&derived];
             self.define(id, |this, params| this.define_derived(derived, params));
         }
+        self.finish_lending();
     }
 
     fn define_derived(&mut self, derived: Derived, params: &[Atom]) -> End {
+        if let Some(end) = self.borrow_walk(derived, params) {
+            return end;
+        }
         match derived {
             Derived::Relate(relation, ty) => {
                 let (left, right) = params.split_at(params.len() / 2);

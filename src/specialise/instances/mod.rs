@@ -31,7 +31,7 @@ mod stubs;
 mod types;
 mod views;
 
-pub use phrases::{History, Phrase};
+pub use phrases::{History, LENT_WALKS, LentWalks, Phrase};
 
 use super::plan::{Plan, Report};
 use super::{CALLBACK_HOOK, Ground, Grounds, Program};
@@ -146,6 +146,7 @@ impl<'a> Instantiator<'a> {
 
         let hooks = self.hooks();
         let uniform_views = self.uniform_views();
+        let lent_walks = self.lent_walks(uniform_views.len());
         self.copy_definitions_from(0);
         while self.request_views() {
             self.copy_definitions_from(0);
@@ -175,6 +176,7 @@ impl<'a> Instantiator<'a> {
             uniform_variables: Vec::new(),
             casts_blocks: self.casts_blocks,
             casts_to_unit: self.casts_to_unit,
+            lent_walks,
             extension_numbers: self.phrase.map(|phrase| phrase.numbers),
             concurrency: self.concurrency,
         };

@@ -39,6 +39,24 @@ pub enum Key {
     Package(Site),
 }
 
+/// The first places of the table are for `=`, `compare`, `<` and `hash` on uniform values.
+pub const LENT_WALKS: usize = 4;
+
+/// Which of those the earlier phrases have left there. `lower/derive/lending.rs` explains why.
+#[derive(Clone, Copy, Default)]
+pub struct LentWalks {
+    pub places: [bool; LENT_WALKS],
+    /// Whether they were compiled without something that this phrase has.
+    pub are_stale: bool,
+}
+
+/// What the code of a walk depends on.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct WalkSetting {
+    view_count: usize,
+    has_stubs: bool,
+}
+
 /// What the phrases so far have left behind.
 #[derive(Default)]
 pub struct History {
@@ -49,6 +67,10 @@ pub struct History {
     /// How many of the library's statements have run, and how many will have once that phrase has.
     library_run: usize,
     library_due: usize,
+    lent_walks: [bool; LENT_WALKS],
+    /// That of those walks, and that of the latest phrase.
+    walk_setting: WalkSetting,
+    promised_setting: WalkSetting,
     /// The declaration behind each number that an extension has been given.
     pub extensions: Vec<ConstructorId>,
     extension_numbers: FxHashMap<(Site, ConstructorId), u32>,
@@ -66,6 +88,8 @@ impl History {
             }
         }
         self.library_run = self.library_due;
+        self.lent_walks = std::array::from_fn(is_filled);
+        self.walk_setting = self.promised_setting;
         if is_complete {
             self.new_extensions.clear();
         }
@@ -127,6 +151,13 @@ impl<'a> Instantiator<'a> {
 
     pub(super) fn set_age(&mut self, age: Option<Age>) -> Option<Age> {
         std::mem::replace(&mut self.phrase.as_mut()?.age, age)
+    }
+
+    pub(super) fn lent_walks(&mut self, view_count: usize) -> LentWalks {
+        let setting = WalkSetting { view_count, has_stubs: self.has_stubs() };
+        let Some(Progress { history, .. }) = &mut self.phrase else { return LentWalks::default() };
+        history.promised_setting = setting;
+        LentWalks { places: history.lent_walks, are_stale: setting != history.walk_setting }
     }
 
     pub(super) fn read_library(&mut self, statements: &'a [Statement]) {
@@ -294,7 +325,7 @@ impl<'a> Instantiator<'a> {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         for (key, (variable, is_new)) in exports {
             let history = &mut self.progress().history;
-            let place = history.place_count;
+            let place = LENT_WALKS + history.place_count;
             history.place_count += 1;
             history.promised.push((key, place, is_new));
             let value = self.variable(variable);
@@ -307,7 +338,7 @@ impl<'a> Instantiator<'a> {
         program.append(&mut after);
     }
 
-    /// A place never changes once it is filled, so a read of one that is not used can go.
+    /// A place does not change under a running phrase, so a read of one that is not used can go.
     fn call_runtime(&mut self, symbol: &str, arguments: Vec<Expr>, result: Ground) -> Expr {
         let purity = if result == Grounds::UNIT { Purity::Impure } else { Purity::Pure };
         let external =
