@@ -244,31 +244,31 @@ impl Lexer<'_> {
         Ok(())
     }
 
-    /// Reads through the `]` that closes an attribute.
+    /// Reads through the `]` that closes an attribute. Only its name and the first word after that
+    /// are kept: `inline` and `never`, of `[@ocaml.inline never]`.
     fn attribute(&mut self, opener: Span, after: u32) -> Result<Attribute, Diagnostic> {
-        let mut words: Vec<Name> = Vec::new();
+        let (mut name, mut argument) = (String::new(), None);
         let mut previous = Kind::Attribute;
         let mut depth = 1_usize;
         while depth > 0 {
             let kind = self.next()?.ok_or_else(|| unclosed("attribute", opener))?.kind;
             let text = String::from_utf8_lossy(self.patterns.slice());
-            match (kind, &mut words[..]) {
-                (Kind::RightBracket, _) => depth -= 1,
+            match kind {
+                Kind::RightBracket => depth -= 1,
                 _ if kind.opens_bracket() => depth += 1,
-                (Kind::Lower, [name]) if previous == Kind::Dot => {
-                    *name =
-                        if name == "ocaml" { text } else { format!("{name}.{text}").into() }.into();
+                _ if argument.is_some() => {}
+                _ if name.is_empty() || name == "ocaml" && previous == Kind::Dot => {
+                    name = text.into()
                 }
-                (_, []) | (Kind::Lower | Kind::String | Kind::Boolean, [_]) => {
-                    words.push(text.trim_matches('"').into());
+                Kind::Lower if previous == Kind::Dot => name.extend([".", &text]),
+                Kind::Lower | Kind::String | Kind::Boolean => {
+                    argument = Some(Name::from(text.trim_matches('"')))
                 }
                 _ => {}
             }
             previous = kind;
         }
-        let mut words = words.into_iter();
-        let (name, argument) = (words.next().unwrap_or_default(), words.next());
-        Ok(Attribute { name, argument, after, span: opener.to(self.span()) })
+        Ok(Attribute { name: name.into(), argument, after, span: opener.to(self.span()) })
     }
 
     fn span(&self) -> Span {

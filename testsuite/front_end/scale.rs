@@ -57,6 +57,7 @@ fn recursive_values_nest_to_a_limit() {
 fn long_chains_are_flat() {
     accepts("let x = 1 in ".repeat(100_000) + "x");
     accepts("(); ".repeat(100_000));
+    accepts(format!("() [@{}a]", "a.".repeat(1_000_000)));
     accepts(format!("[{}]", "\"a\"; ".repeat(100_000)));
 }
 

@@ -328,9 +328,9 @@ impl Checker<'_> {
         let copy = self.object_call("copy", vec![original], span)?;
         let copy = self.save("copy", cast(copy, ty), &mut statements);
         check_distinct(fields.iter().map(|(name, _)| name), "instance variable")?;
-        let known = body.signature.borrow().variables_that(|_| true);
         for (name, value) in fields {
-            if !known.contains(&name.name) {
+            if !body.signature.borrow().variables.contains_key(&name.name) {
+                let known = body.signature.borrow().variables_that(|_| true);
                 return Err(ClassProblem::NoVariable(name.name.clone(), known).at(name.span));
             }
             statements.push(Statement::Eval(self.store(env, body, copy, name, value, span)?));

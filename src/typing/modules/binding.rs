@@ -9,7 +9,7 @@ use crate::typing::checker::{Checker, Context, qualify};
 use crate::typing::env::Env;
 use crate::typing::errors::Result;
 use crate::typing::signatures::Meaning;
-use crate::typing::types::{GENERIC, Id, Level, Path};
+use crate::typing::types::{GENERIC, Id, Level, Path, fuel};
 
 impl Checker<'_> {
     /// Checks `module` in `context`, and binds it to `name`.
@@ -100,6 +100,7 @@ impl Checker<'_> {
         let outer = std::mem::take(&mut self.modules.weak);
         let result = check(self);
         let inner = std::mem::replace(&mut self.modules.weak, outer);
+        self.types.fuel.spend(fuel::NODE * inner.len());
         for variable in self.types.free_variables(&inner) {
             if (level + 1..GENERIC).contains(&self.types.level(variable)) {
                 self.types.set_level(variable, level);
