@@ -32,6 +32,7 @@ impl Checker<'_> {
         let check = |this: &mut Self| this.module_or_alias(env, module, setting);
         let Typed { code, ty, .. } =
             self.confining(outer, |this| this.in_module(context, check))?;
+        self.check_fuel(module.span)?;
         self.define(id, Meaning::Module(ty));
         statements.push(Pending::Module(self.core_module(id), code));
         Ok(id)
