@@ -3,6 +3,7 @@
 use super::code::{Code, Pending};
 use super::expression::Setting;
 use super::signature::Detail;
+use crate::core::Statement;
 use crate::diagnostic::Error;
 use crate::source::{FileId, Name, Span};
 use crate::syntax::{self, Keywords, ast};
@@ -322,7 +323,8 @@ impl Checker<'_> {
             }
             expr = last;
         }
-        self.statement(&mut env, &ast::Statement::Eval(expr.clone()), &mut made)?;
+        // Such a file often ends in `0`, which is no value that was dropped by mistake.
+        made.push(Statement::Eval(self.deeper(|this| this.infer(&env, expr))?));
         self.modules.units.statements.extend(made.into_iter().map(Pending::Checked));
         Ok(globals)
     }
