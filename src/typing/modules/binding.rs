@@ -101,6 +101,7 @@ impl Checker<'_> {
         let outer = std::mem::take(&mut self.modules.weak);
         let result = check(self);
         let inner = std::mem::replace(&mut self.modules.weak, outer);
+        let result = result?;
         self.types.fuel.spend(fuel::NODE * inner.len());
         for variable in self.types.free_variables(&inner) {
             if (level + 1..GENERIC).contains(&self.types.level(variable)) {
@@ -108,7 +109,7 @@ impl Checker<'_> {
             }
             self.modules.weak.push(variable);
         }
-        result
+        Ok(result)
     }
 
     pub fn local_module(
