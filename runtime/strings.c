@@ -19,14 +19,18 @@ static inline int64_t order(uint64_t left, uint64_t right) {
 int64_t mlc_string_compare(const mlc_string *left, const mlc_string *right) {
   int64_t shared = mlc_length(left) < mlc_length(right) ? mlc_length(left) : mlc_length(right);
   /* Most strings differ early, where a call to memcmp would cost more than the comparison. */
-  uint64_t left_head = load_word(left, 0, shared), right_head = load_word(right, 0, shared);
-  if (left_head != right_head)
-    return order(__builtin_bswap64(left_head), __builtin_bswap64(right_head));
-  int rest = shared > 8 ? memcmp(left->data + 8, right->data + 8, shared - 8) : 0;
+  int64_t offset = 0;
+  for (; offset < shared && offset < 32; offset += 8) {
+    uint64_t ours = load_word(left, offset, shared), theirs = load_word(right, offset, shared);
+    if (ours != theirs) return order(__builtin_bswap64(ours), __builtin_bswap64(theirs));
+  }
+  int rest = offset < shared ? memcmp(left->data + offset, right->data + offset, shared - offset) : 0;
   return rest ? (rest > 0) - (rest < 0) : order(mlc_length(left), mlc_length(right));
 }
 
-/* For two strings of the same length, of which the first 8 bytes are the same. */
+/* For two strings of the same length, over 8, of which the first 8 bytes are the same. */
 bool mlc_same_bytes(const mlc_string *left, const mlc_string *right) {
-  return left == right || memcmp(left->data + 8, right->data + 8, mlc_length(left) - 8) == 0;
+  int64_t length = mlc_length(left);
+  if (length <= 16) return load_word(left, 8, 16) == load_word(right, 8, 16);
+  return left == right || memcmp(left->data + 8, right->data + 8, length - 8) == 0;
 }

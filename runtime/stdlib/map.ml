@@ -96,22 +96,23 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
 
   (* ---- Changing one binding ---- *)
 
-  let[@inline] with_root (key : key) (value : 'a) (subtree : 'a t) : 'a t =
+  let[@inline] with_root (in_place : bool) (key : key) (value : 'a) (subtree : 'a t) : 'a t =
     match subtree with
     | Empty -> leaf (key, value)
     | Node { left; value = old; right; height; _ } ->
       if Mlc_tree.is_unchanged old value then subtree
+      else if in_place then Mlc_tree.replace (Node { left; key; value; right; height }) ~old:subtree
       else Node { left; key; value; right; height }
 
-  let add (key : key) (value : 'a) (map : 'a t) : 'a t =
-    Tree.change key (fun subtree -> with_root key value subtree) map
+  let[@inline] add (key : key) (value : 'a) (map : 'a t) : 'a t =
+    Tree.change key (fun in_place subtree -> with_root in_place key value subtree) map
 
-  let remove (key : key) (map : 'a t) : 'a t = Tree.remove key map
+  let[@inline] remove (key : key) (map : 'a t) : 'a t = Tree.remove key map
 
-  let update (key : key) (f : 'a option -> 'a option) (map : 'a t) : 'a t =
-    let revise subtree =
+  let[@inline] update (key : key) (f : 'a option -> 'a option) (map : 'a t) : 'a t =
+    let revise in_place subtree =
       match f (match subtree with Empty -> None | Node { value = old; _ } -> Some old) with
-      | Some value -> with_root key value subtree
+      | Some value -> with_root in_place key value subtree
       | None -> without_root subtree
     in
     Tree.change key revise map
@@ -124,9 +125,9 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
   let value_of (subtree : 'a t) : 'a option =
     match subtree with Node root -> Some root.value | Empty -> None
 
-  let find_opt (key : key) (map : 'a t) : 'a option = value_of (locate key map)
+  let find_opt (key : key) (map : 'a t) : 'a option = locate key value_of map
   let find (key : key) (map : 'a t) : 'a = found (find_opt key map)
-  let mem (key : key) (map : 'a t) : bool = not (is_empty (locate key map))
+  let mem (key : key) (map : 'a t) : bool = not (locate key is_empty map)
   let min_binding_opt (map : 'a t) : (key * 'a) option = first map
   let max_binding_opt (map : 'a t) : (key * 'a) option = last map
   let choose_opt (map : 'a t) : (key * 'a) option = first map

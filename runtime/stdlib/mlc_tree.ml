@@ -26,6 +26,9 @@ end
 
 external is_unchanged : 'a -> 'a -> bool = "%same_bits"
 external prefetch : 'a -> unit = "%prefetch"
+external is_unique : 'tree -> bool = "%is_unique"
+external replace : 'tree -> old:'tree -> 'tree = "%replace"
+external made_from : 'tree -> old:'tree -> 'tree = "%inherit"
 external unreachable : unit -> 'a = "%unreachable"
 
 let found (result : 'a option) : 'a = match result with Some x -> x | None -> raise Not_found
@@ -36,7 +39,8 @@ type ('tree, 'entry) cursor = Finished | At of 'entry * 'tree * ('tree, 'entry) 
 module Make (Nodes : Nodes) = struct
   open Nodes
 
-  let leaf (entry : 'a entry) : 'a t = make empty entry empty 1
+  (* Never a constant, which every tree that held it would share. *)
+  let leaf (entry : 'a entry) : 'a t = make empty entry empty (Sys.opaque_identity 1)
 
   (* ---- Building ---- *)
 
@@ -154,14 +158,13 @@ module Make (Nodes : Nodes) = struct
   let[@inline] boundary ~(backwards : bool) (test : 'a entry -> bool) (tree : 'a t) :
       'a entry option =
     let rec descend best tree =
-      if is_empty tree then best
+      if is_empty tree then if is_empty best then None else Some (parts best).entry
       else
         let { left; entry; right; _ } = parts tree in
         let passes = test entry in
         descend (if passes then tree else best) (if passes = backwards then right else left)
     in
-    let best = descend empty tree in
-    if is_empty best then None else Some (parts best).entry
+    descend empty tree
 
   let first (tree : 'a t) : 'a entry option = boundary ~backwards:false (fun _ -> true) tree
   let last (tree : 'a t) : 'a entry option = boundary ~backwards:true (fun _ -> true) tree
@@ -206,35 +209,43 @@ module Make (Nodes : Nodes) = struct
     prefetch right;
     compare key entry
 
-  (* The subtree whose root has this key, or else an empty one. *)
-  let rec locate (key : key) (tree : 'a t) : 'a t =
-    if is_empty tree then tree
+  (* Asks a question of the subtree whose root has this key, or else of an empty one. *)
+  let rec locate (key : key) (question : 'a t -> 'b) (tree : 'a t) : 'b =
+    if is_empty tree then question empty
     else
       let { left; entry; right; _ } = parts tree in
       let sign = side key left entry right in
-      if sign = 0 then tree else locate key (if sign < 0 then left else right)
+      if sign = 0 then question tree else locate key question (if sign < 0 then left else right)
 
-  (* Passes the subtree whose root has this key, or else the empty one where it belongs, through
-     [f]. Once a subtree keeps its height, nothing above it needs a look at its sibling. *)
-  let rec change (key : key) (f : 'a t -> 'a t) (tree : 'a t) : 'a t =
-    if is_empty tree then f empty
+  (* Once a subtree keeps its height, nothing above it needs a look at its sibling; and if nothing
+     else reaches the tree, one write ends the work. No height is ever changed in place. *)
+  let rec change_path (in_place : bool) (key : key) (f : bool -> 'a t -> 'a t) (tree : 'a t) : 'a t =
+    if is_empty tree then f false empty
     else
       let { left; entry; right; height = own_height } = parts tree in
       let sign = side key left entry right in
-      if sign = 0 then f tree
+      if sign = 0 then f in_place tree
       else
         let child = if sign < 0 then left else right in
-        let changed = change key f child in
+        let changed = change_path in_place key f child in
         if changed == child then tree
         else
-          let left = if sign < 0 then changed else left
-          and right = if sign < 0 then right else changed in
-          if height changed = height child then make left entry right own_height
-          else balance left entry right
+          let new_left = if sign < 0 then changed else left
+          and new_right = if sign < 0 then right else changed in
+          if height changed <> height child then balance new_left entry new_right
+          else if not in_place then make new_left entry new_right own_height
+          else if sign < 0 then replace (make changed entry right own_height) ~old:tree
+          else replace (make left entry changed own_height) ~old:tree
 
-  let remove (key : key) (tree : 'a t) : 'a t = change key without_root tree
+  (* Passes the subtree whose root has this key, or else the empty one where it belongs, through
+     [f], which is told whether it may [replace] that root. It must keep no node. *)
+  let[@inline] change (key : key) (f : bool -> 'a t -> 'a t) (tree : 'a t) : 'a t =
+    made_from (change_path (is_unique tree) key f tree) ~old:tree
 
-  (* The entries below and above [key], in trees built by [link]. Between them, what [locate] gives. *)
+  let[@inline] remove (key : key) (tree : 'a t) : 'a t =
+    change key (fun _ subtree -> without_root subtree) tree
+
+  (* The entries below and above [key], in trees built by [link]. Between them, what [locate] finds. *)
   let rec split_with (link : 'a t -> 'a entry -> 'a t -> 'a t) (key : key) (tree : 'a t) :
       'a t * 'a t * 'a t =
     if is_empty tree then (empty, empty, empty)

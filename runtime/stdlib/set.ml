@@ -90,17 +90,20 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
   let found = Mlc_tree.found
   let empty : t = Empty
   let singleton (x : elt) : t = leaf x
-  let add (x : elt) (set : t) : t = Tree.change x (function Empty -> leaf x | same -> same) set
-  let remove (x : elt) (set : t) : t = Tree.remove x set
+
+  let[@inline] add (x : elt) (set : t) : t =
+    Tree.change x (fun _ subtree -> if is_empty subtree then leaf x else subtree) set
+
+  let[@inline] remove (x : elt) (set : t) : t = Tree.remove x set
   let cardinal (set : t) : int = cardinal set
 
   (* ---- Searching ---- *)
 
   let find_opt (x : elt) (set : t) : elt option =
-    match locate x set with Empty -> None | Node root -> Some root.entry
+    locate x (function Empty -> None | Node root -> Some root.entry) set
 
   let find (x : elt) (set : t) : elt = found (find_opt x set)
-  let mem (x : elt) (set : t) : bool = not (is_empty (locate x set))
+  let mem (x : elt) (set : t) : bool = not (locate x is_empty set)
   let min_elt_opt (set : t) : elt option = first set
   let max_elt_opt (set : t) : elt option = last set
   let choose_opt (set : t) : elt option = first set

@@ -56,6 +56,27 @@ impl ExceptionSet {
 }
 
 impl Program {
+    /// For each component of the graph, what the handlers of its callers may catch.
+    pub fn awaited_by_components(&self, graph: &CallGraph) -> Vec<ExceptionSet> {
+        let mut awaited = vec![ExceptionSet::NONE; graph.components.len()];
+        for (index, component) in graph.components.iter().enumerate().rev() {
+            let mut calls = Vec::new();
+            for &id in component {
+                self.functions[id].body.each_call(&mut |call| {
+                    calls.push((graph.uses[call.callee].component, call.caught.clone()))
+                });
+                if graph.is_open(self, id) {
+                    awaited[index] = ExceptionSet::ALL;
+                }
+            }
+            // The component's own handlers come first, since they surround all that it calls.
+            calls.iter().for_each(|(callee, caught)| awaited[*callee].add(caught));
+            let own = awaited[index].clone();
+            calls.iter().for_each(|(callee, _)| awaited[*callee].add(&own));
+        }
+        awaited
+    }
+
     /// The set that holds a static exception.
     pub fn exception_set(&self, exception: StaticId) -> ExceptionSet {
         match self.statics[exception] {

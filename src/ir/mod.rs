@@ -28,8 +28,8 @@ pub use data::{Element, ElementId, Field, Format, Shape, ShapeId, Static, Static
 pub use exceptions::{ExceptionSet, Raises};
 pub use lanes::{Costs, Divergence, Lanes};
 pub use op::{
-    Access, Arithmetic, Comparison, External, ExternalId, Groups, Hidden, Op, Placement, Vector,
-    atom_count,
+    Access, Arithmetic, Comparison, External, ExternalId, Groups, Hidden, Op, Ownership, Placement,
+    Vector, atom_count,
 };
 pub use profile::{Counts, Profile, switches};
 pub use remarks::{Remark, Remarks};

@@ -33,6 +33,7 @@ pub enum Op {
     Hidden(Hidden),
     /// A pointer, whose object the processor may start to bring into its cache.
     Prefetch,
+    Ownership(Ownership),
     /// Does nothing, but the call before it is no tail call, just as in `f x; ()`.
     KeepFrame,
     /// Gives whether a signal is waiting for its handler to run.
@@ -129,6 +130,18 @@ pub enum Vector {
     Shift(u8),
     /// A condition; gives whether it holds in every lane.
     All,
+}
+
+/// How the library changes a tree in place, where `opt/reuse` finds that nothing else reaches it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ownership {
+    /// A tree; gives whether it is unique. No is always a safe answer.
+    IsUnique,
+    /// A new node, to be returned, and one of a unique tree in whose place it may be built.
+    Replace,
+    /// A tree, to be returned, and the one that it was made from. Its nodes are that one's or new,
+    /// and nothing else has kept them.
+    Inherit,
 }
 
 /// How many bytes are read or written, and how many each step of the index stands for.
@@ -330,7 +343,7 @@ impl Op {
     pub fn is_removable(&self, program: &Program) -> bool {
         match self {
             Self::New(..) | Self::Load(..) | Self::Get(..) | Self::FirstElement(_) => true,
-            Self::GetBytes(_) | Self::Hidden(_) => true,
+            Self::GetBytes(_) | Self::Hidden(_) | Self::Ownership(_) => true,
             Self::External(id) => program.externals[*id].purity != Purity::Impure,
             _ => self.is_repeatable(program),
         }

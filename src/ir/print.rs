@@ -286,6 +286,9 @@ impl Printer<'_> {
             Op::Vector(op) => format!("{} {}", format!("{op:?}").to_lowercase(), tuple(args)),
             Op::HasTime => "has time".into(),
             Op::ResumesLast => format!("resumes last {all}"),
+            Op::Ownership(Ownership::IsUnique) => format!("is unique {all}"),
+            Op::Ownership(Ownership::Replace) => format!("{} in the place of {}", args[0], args[1]),
+            Op::Ownership(Ownership::Inherit) => format!("{} made from {}", args[0], args[1]),
             Op::Fence => "fence".into(),
             Op::Swap(_, field) => {
                 format!("swap {}.{field} from {} to {}", args[0], args[1], args[2])

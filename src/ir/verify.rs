@@ -178,6 +178,8 @@ impl Verifier<'_> {
             Op::KeepFrame | Op::Fence => (smallvec![], smallvec![]),
             Op::ResumesLast => (smallvec![Pointer], smallvec![Bool]),
             Op::Prefetch => (smallvec![Pointer], smallvec![]),
+            Op::Ownership(Ownership::IsUnique) => (smallvec![Pointer], smallvec![Bool]),
+            Op::Ownership(_) => (smallvec![Pointer, Pointer], smallvec![Pointer]),
             Op::Tag(kind) => (smallvec![Pointer], smallvec![kind]),
             Op::Load(shape, index) => (smallvec![Pointer], smallvec![field(shape, index)]),
             Op::Store(shape, index) => (smallvec![Pointer, field(shape, index)], smallvec![]),

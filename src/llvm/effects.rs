@@ -34,7 +34,7 @@ pub fn analyse(
 ) -> IndexVec<FunctionId, Effects> {
     let mut effects = index_vec::index_vec![Effects::default(); program.functions.len()];
     let overflow = program.exception_set(Program::STACK_OVERFLOW);
-    let awaited = awaited_by_components(program, graph);
+    let awaited = program.awaited_by_components(graph);
     let moving = program.moving_functions(graph);
     for (index, (component, awaited)) in graph.components.iter().zip(awaited).enumerate() {
         let allocates = component.iter().any(|&id| {
@@ -68,26 +68,6 @@ fn allocates(program: &Program, effects: &IndexVec<FunctionId, Effects>, op: &Op
         Op::Call(callee) => effects[callee].allocates,
         _ => false,
     }
-}
-
-fn awaited_by_components(program: &Program, graph: &CallGraph) -> Vec<ExceptionSet> {
-    let mut awaited = vec![ExceptionSet::NONE; graph.components.len()];
-    for (index, component) in graph.components.iter().enumerate().rev() {
-        let mut calls = Vec::new();
-        for &id in component {
-            program.functions[id].body.each_call(&mut |call| {
-                calls.push((graph.uses[call.callee].component, call.caught.clone()))
-            });
-            if graph.is_open(program, id) {
-                awaited[index] = ExceptionSet::ALL;
-            }
-        }
-        // The component's own handlers come first, since they surround all that it calls.
-        calls.iter().for_each(|(callee, caught)| awaited[*callee].add(caught));
-        let own = awaited[index].clone();
-        calls.iter().for_each(|(callee, _)| awaited[*callee].add(&own));
-    }
-    awaited
 }
 
 fn tail_cycles(program: &Program, graph: &CallGraph) -> Vec<Vec<FunctionId>> {

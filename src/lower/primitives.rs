@@ -9,7 +9,8 @@ use super::derive::{Derived, Relation};
 use super::{Lowerer, concatenate};
 use crate::core::{External, OF_METHOD, TO_METHOD};
 use crate::ir::{
-    Access, Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Purity, SiteKind, Slots,
+    Access, Arithmetic, Atom, Atoms, Build, Comparison, End, Kind, Op, Ownership, Purity, SiteKind,
+    Slots,
 };
 use crate::specialise::{Ground, our_name};
 use smallvec::smallvec;
@@ -175,6 +176,15 @@ impl Lowerer<'_> {
                 self.not(is_identical)
             }
             ("%same_bits", [left, right]) => self.has_same_bits(left, right),
+            ("%is_unique", [_]) => {
+                self.value(Op::Ownership(Ownership::IsUnique), operands, Kind::Bool)
+            }
+            ("%replace", [_, _]) => {
+                self.value(Op::Ownership(Ownership::Replace), operands, Kind::Pointer)
+            }
+            ("%inherit", [_, _]) => {
+                self.value(Op::Ownership(Ownership::Inherit), operands, Kind::Pointer)
+            }
             ("%hash", [_, _, _, _]) => self.call_derived(Derived::Hash(types[3]), operands)[0],
             ("%exception_text", [_]) => self.call_derived(Derived::ExceptionText, operands)[0],
             ("%exception_name", [_]) => self.call_derived(Derived::ExceptionName, operands)[0],

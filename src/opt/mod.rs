@@ -98,6 +98,7 @@ passes! {
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     WALK_ORDER = "walk-order", Some(2), walk_order::run, "Makes a pure recursion visit the branches of a tree in the order of memory";
     REUSE = "reuse", Some(2), reuse::run, "Builds a node in the place of one that is dead and that nothing else reaches";
+    OWNERSHIP = "ownership", None, reuse::take_all_as_shared, "Makes Set and Map copy, where `reuse` has not let them change a tree in place";
     RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
     BASE_CASE = "base-case", Some(2), base_case::run, "Tests the base case of a recursion in the caller";
     HANDLERS = "handlers", Some(1), handlers::run, "Turns a raise that its own function catches into a jump";
@@ -138,6 +139,9 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     run(&[OVERWRITES, SIMPLIFY, RESUMPTIONS, DESTINATIONS], program, options, observer);
     let size_in_all: usize = sizes(program).iter().map(|(_, size)| size).sum();
     program.is_large = options.as_large || options.level < 3 && size_in_all > LARGEST_SMALL;
+    if program.is_large || options.level < 2 {
+        run(&[OWNERSHIP], program, options, observer);
+    }
     let mut last_sizes = None;
     for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
         run(&[SHARE], program, options, observer);
@@ -168,7 +172,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 1 {
         // Lanes need a loop as it was written: with all its checks, and its recursions as calls.
-        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, REUSE, EXITS, LANES]);
+        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, REUSE, OWNERSHIP, EXITS, LANES]);
     }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.

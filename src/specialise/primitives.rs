@@ -43,6 +43,7 @@ pub fn tie_operands<T: Copy>(
         ("%eq" | "%noteq" | "%same_bits", [left, right]) => *right = *left,
         (_, [left, right]) if viewer_of(symbol).is_some() => *right = *left,
         ("%swap", [field, expected, value]) => (*expected, *value) = (*field, *field),
+        ("%replace" | "%inherit", [new, old]) => (*old, *result) = (*new, *new),
         ("%opaque" | "%array_finish", [value]) => *result = *value,
         ("%array_safe_get" | "%array_unsafe_get", [array, _]) => *result = element_of(*array),
         ("%array_safe_set" | "%array_unsafe_set", [array, _, value]) => *value = element_of(*array),

@@ -6,7 +6,7 @@
 //! "letters"   6c 65 74 74 65 72 73 00
 //! ```
 
-use super::compare::give;
+use super::compare::{Relation, give};
 use crate::ir::{Access, Arithmetic, Atom, Build, Comparison, End, Kind, Op, Purity};
 use crate::lower::{Lowerer, jump};
 use crate::specialise::Grounds;
@@ -40,6 +40,12 @@ impl Lowerer<'_> {
         self.exit_if(differs, |this| {
             let is_less = this.compare(Comparison::Less, heads[0], heads[1]);
             give(this.select(is_less, Atom::int(-1), Atom::int(1)))
+        });
+        // If those seven bytes were all of one string, the other starts with it.
+        let lengths = [left, right].map(|it| self.length_of(Grounds::STRING, it));
+        let is_short = self.compare(Comparison::Less, lengths[0], Atom::int(8));
+        self.exit_if(is_short, |this| {
+            give(this.relate_scalars(Relation::Total, lengths[0], lengths[1]))
         });
         let sides = &[left, right];
         End::Return(self.call_runtime("mlc_string_compare", Purity::Reads, sides, &[Kind::Int]))

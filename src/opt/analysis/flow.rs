@@ -478,6 +478,9 @@ impl Flow {
             (Op::Opaque | Op::Hidden(_) | Op::FirstElement(_), ..) => {
                 self.pass(program, args, results)
             }
+            (Op::Ownership(Ownership::Replace | Ownership::Inherit), ..) => {
+                args.iter().for_each(|&tree| self.pass(program, &[tree], results))
+            }
             (&Op::Check(raised), ..) => {
                 let exception = self.place(Place::Exception);
                 self.receive(program, exception, Atom::Static(raised));

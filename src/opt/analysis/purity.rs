@@ -33,7 +33,7 @@ pub fn pure_functions(program: &Program, graph: &CallGraph) -> Pure {
                             may_not_return |= !result.movable.contains(&callee);
                         }
                         Op::Check(_) => may_not_return = true,
-                        Op::Prefetch => {}
+                        Op::Prefetch | Op::Ownership(_) => {}
                         ref op => is_pure = is_pure && is_inert(program, op),
                     }
                 }

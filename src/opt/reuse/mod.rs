@@ -11,18 +11,24 @@
 //! This is the reuse of Reinking and others ("Perceus", 2021), with a proof in the place of their
 //! reference counts. [`trees`] finds the variables that hold recursive data, and [`moves`] which of
 //! those are the only way to their nodes. The nodes then get mutable shapes of their own, which is
-//! all that later passes need to know.
+//! all that later passes need to know. A tree may be kept in a `ref` or a record ([`holders`]), and
+//! `Set` and `Map` say themselves what they would write ([`library`]).
 
 mod descent;
+mod holders;
+mod library;
 mod moves;
 mod trees;
 
 use super::analysis::flow::Class;
 use super::{Options, inline};
 use crate::ir::*;
+use holders::Holders;
 use moves::{Offer, OfferId, Offers};
 use rustc_hash::{FxHashMap, FxHashSet};
 use trees::Trees;
+
+pub use library::take_all_as_shared;
 
 /// A helper such as `balance` is inlined where its caller has a node to spare, to this depth.
 const MOST_ROUNDS: usize = 2;
@@ -37,7 +43,8 @@ pub fn run(program: &mut Program, options: &Options) {
     for round in 0.. {
         let graph = CallGraph::new(program);
         let mut trees = Trees::new(program, &graph);
-        let offers = moves::find_offers(program, &graph, &trees);
+        let holders = Holders::new(program, &graph, &mut trees);
+        let offers = moves::find_offers(program, &graph, &trees, &holders);
         let chosen = choose(&offers);
         if round == MOST_ROUNDS
             || program.is_large
@@ -91,20 +98,15 @@ fn reuse(
     offers: &Offers,
     mut chosen: Chosen,
 ) {
-    let mut statics = FxHashMap::<(Class, ShapeId), Vec<StaticId>>::default();
-    for &id in &graph.statics {
-        if let Static::Block(shape, _) = program.statics[id] {
-            statics.entry((trees.class_of_static(id), shape)).or_default().push(id);
-        }
-    }
     let kind_of = |offer: &Offer| (trees.classes[&offer.node], offer.shape);
-    chosen.retain(|_, offer| statics.get(&kind_of(offer)).map_or(0, Vec::len) <= MOST_STATICS);
+    chosen.retain(|_, offer| trees.statics(kind_of(offer)).len() <= MOST_STATICS);
+    let taken = offers.all.iter().filter(|it| chosen.get(&it.site).is_some_and(|&c| c == *it));
+    let mut written: Vec<_> = taken.map(kind_of).collect();
+    written.extend(library::write_in_place(program, graph, trees, &offers.unique));
 
     let mut twins = FxHashMap::default();
-    for offer in offers.all.iter().filter(|it| chosen.get(&it.site).is_some_and(|&c| c == *it)) {
-        twins.entry(kind_of(offer)).or_insert_with_key(|key| {
-            mutable_twin(program, offer.shape, statics.get(key).map_or(&[][..], Vec::as_slice))
-        });
+    for kind in written {
+        twins.entry(kind).or_insert_with(|| mutable_twin(program, kind.1, trees.statics(kind)));
     }
     let nodes = chosen.iter().map(|(&site, offer)| (site, Atom::Var(offer.node))).collect();
     let reused: FxHashSet<_> = twins.values().copied().collect();
@@ -152,9 +154,6 @@ fn change_shape(
     twins: &FxHashMap<(Class, ShapeId), ShapeId>,
 ) {
     let Some((object, shape)) = binding.block_and_shape_mut() else { return };
-    let class = match object {
-        Atom::Static(id) => Some(trees.class_of_static(id)),
-        _ => trees.class(object),
-    };
+    let class = trees.class_of_object(object);
     *shape = class.and_then(|class| twins.get(&(class, *shape))).copied().unwrap_or(*shape);
 }

@@ -24,6 +24,9 @@ pub struct Trees {
     lifetimes: FxHashMap<Var, Depth>,
     /// The others at most fill in an unfinished block.
     readers: FxHashSet<Var>,
+    /// The variables of its own function that each variable gives its value to, or a branch of it.
+    heirs: FxHashMap<Var, Vec<Var>>,
+    statics: FxHashMap<(Class, ShapeId), Vec<StaticId>>,
 }
 
 /// The variables that each variable gets its value from, and whether through a call.
@@ -31,10 +34,16 @@ type Sources = FxHashMap<Var, Vec<(Var, bool)>>;
 
 impl Trees {
     pub fn new(program: &Program, graph: &CallGraph) -> Self {
-        let (classes, shapes, lifetimes, readers) = Default::default();
-        let mut trees =
-            Self { flow: Flow::new(program, graph), classes, shapes, lifetimes, readers };
+        let (classes, shapes, lifetimes, readers, heirs, statics) = Default::default();
+        let flow = Flow::new(program, graph);
+        let mut trees = Self { flow, classes, shapes, lifetimes, readers, heirs, statics };
         trees.find_classes(program, graph);
+        for &id in &graph.statics {
+            if let Static::Block(shape, _) = program.statics[id] {
+                let class = trees.flow.class(Atom::Static(id)).expect("an object has a class");
+                trees.statics.entry((class, shape)).or_default().push(id);
+            }
+        }
         let mut sources = Sources::default();
         for id in graph.functions() {
             let body = &program.functions[id].body;
@@ -50,8 +59,27 @@ impl Trees {
         self.classes.get(&atom.var()?).copied()
     }
 
-    pub fn class_of_static(&mut self, id: StaticId) -> Class {
-        self.flow.class(Atom::Static(id)).expect("an object has a class")
+    /// For any object, be it a tree or not.
+    pub fn class_of_object(&mut self, object: Atom) -> Option<Class> {
+        self.flow.class(object)
+    }
+
+    pub fn statics(&self, kind: (Class, ShapeId)) -> &[StaticId] {
+        self.statics.get(&kind).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_static_nodes(&self, class: Class) -> bool {
+        self.shapes.iter().any(|&shape| self.statics.contains_key(&(class, shape)))
+    }
+
+    /// A variable, and all in its function that may get some of its tree from it.
+    pub fn with_heirs(&self, var: Var) -> FxHashSet<Var> {
+        let (mut found, mut pending) = (FxHashSet::from_iter([var]), vec![var]);
+        while let Some(var) = pending.pop() {
+            let heirs = self.heirs.get(&var).into_iter().flatten();
+            pending.extend(heirs.filter(|&&heir| found.insert(heir)));
+        }
+        found
     }
 
     pub fn lifetime(&self, var: Var) -> Depth {
@@ -179,6 +207,7 @@ impl<'a> Survey<'a> {
         for (&value, &param) in values.iter().zip(params) {
             if let Some(var) = value.var().filter(|_| self.trees.class(value).is_some()) {
                 self.sources.entry(param).or_default().push((var, is_argument));
+                self.trees.heirs.entry(var).or_default().extend((!is_argument).then_some(param));
             }
         }
     }

@@ -12,14 +12,17 @@
 //! let a = insert (t, n) in       but `t` is still unique
 //! ```
 
+mod fields;
 mod offers;
 mod paths;
 
 pub use offers::{Offer, OfferId, Offers};
 
+use super::holders::{Holder, Holders};
 use super::trees::{BODY, Depth, FOR_EVER, Trees, is_fixed_field, only_looks};
 use crate::ir::*;
 use crate::opt::analysis::flow::Class;
+use fields::{Held, Slot};
 use index_vec::IndexVec;
 use offers::Origin;
 use paths::Target;
@@ -39,7 +42,8 @@ enum Owner {
     Result(FunctionId, usize),
     /// The unfinished blocks of a class, any of which a store may be filling in.
     Holes(Class),
-    /// Memory that is no tree, or C.
+    Holder(Holder),
+    /// Other memory that is no tree, or C.
     Outside,
 }
 
@@ -56,6 +60,12 @@ struct Move {
     lifetime: Depth,
 }
 
+impl Move {
+    fn is_open_loan(&self) -> bool {
+        ![FOR_EVER, RETURNED].contains(&self.lifetime)
+    }
+}
+
 /// A node whose shape is known, since it has been read.
 #[derive(Clone, Copy)]
 struct Opened {
@@ -69,13 +79,19 @@ struct State {
     moves: FxHashSet<Move>,
     offers: FxHashSet<OfferId>,
     opened: Vec<Opened>,
+    held: Vec<Held>,
+    /// These have given their trees away, and must be written before they are read.
+    emptied: FxHashSet<Slot>,
 }
 
 struct Walker<'a> {
     program: &'a Program,
     graph: &'a CallGraph,
     trees: &'a Trees,
+    holders: &'a Holders,
     offers: Offers,
+    /// The result of each [`Ownership::IsUnique`], and the owner that it asks about.
+    questions: Vec<(Var, Var)>,
     places: IndexVec<PlaceId, Place>,
     place_of: FxHashMap<Var, PlaceId>,
     branches: FxHashMap<(PlaceId, ShapeId, u32), PlaceId>,
@@ -86,7 +102,7 @@ struct Walker<'a> {
     function: FunctionId,
     is_followed: bool,
     targets: FxHashMap<Label, Target<'a>>,
-    handlers: Vec<Label>,
+    handlers: Vec<(Label, &'a ExceptionSet)>,
     /// The fields that the switches around this point have shown to hold a constant.
     tested: Vec<(Origin, i64)>,
     state: State,
@@ -94,14 +110,21 @@ struct Walker<'a> {
     loops: usize,
 }
 
-pub fn find_offers(program: &Program, graph: &CallGraph, trees: &Trees) -> Offers {
+pub fn find_offers(
+    program: &Program,
+    graph: &CallGraph,
+    trees: &Trees,
+    holders: &Holders,
+) -> Offers {
     let (offers, places, place_of, branches, depths, receivers, targets, handlers, state) =
         Default::default();
     let mut walker = Walker {
         program,
         graph,
         trees,
+        holders,
         offers,
+        questions: Vec::new(),
         places,
         place_of,
         branches,
@@ -109,7 +132,7 @@ pub fn find_offers(program: &Program, graph: &CallGraph, trees: &Trees) -> Offer
         receivers,
         shared: FxHashSet::from_iter([Owner::Outside]),
         function: Program::MAIN,
-        is_followed: false,
+        is_followed: true,
         targets,
         handlers,
         tested: Vec::new(),
@@ -117,11 +140,23 @@ pub fn find_offers(program: &Program, graph: &CallGraph, trees: &Trees) -> Offer
         depth: BODY,
         loops: 0,
     };
+    graph.statics.iter().for_each(|&id| walker.static_object(id));
     graph.functions().for_each(|id| walker.function(id));
     walker.finish()
 }
 
 impl<'a> Walker<'a> {
+    fn static_object(&mut self, id: StaticId) {
+        let Static::Block(shape, fields) = &self.program.statics[id] else { return };
+        for (field, &value) in (0..).zip(fields) {
+            if let (Some(holder), Some(value)) =
+                (self.holders.get(Atom::Static(id), *shape, field), value)
+            {
+                self.give(value, Owner::Holder(holder), FOR_EVER);
+            }
+        }
+    }
+
     fn function(&mut self, id: FunctionId) {
         let function = &self.program.functions[id];
         (self.function, self.is_followed) = (id, function.body.size() <= LARGEST_FOLLOWED);
@@ -139,6 +174,11 @@ impl<'a> Walker<'a> {
         for offer in &mut self.offers.all {
             offer.is_valid &= !self.shared.contains(&Owner::Var(self.places[offer.place].root));
         }
+        for (answer, owner) in self.questions {
+            if !self.shared.contains(&Owner::Var(owner)) {
+                self.offers.unique.insert(answer, self.trees.classes[&owner]);
+            }
+        }
         self.offers
     }
 
@@ -146,6 +186,12 @@ impl<'a> Walker<'a> {
         let result = results.first().map(|&var| Atom::Var(var));
         match *op {
             Op::Load(shape, field) => self.load(args[0], shape, field, results[0]),
+            Op::Store(shape, field)
+                if let Some(holder) = self.holders.get(args[0], shape, field) =>
+            {
+                self.look_at(args[0], false);
+                self.store_held((holder, args[0]), args[1]);
+            }
             Op::Store(..) if is_fixed_field(self.program, op) => {
                 if args[0].var().is_some_and(|object| self.trees.is_reader(object)) {
                     self.look_at(args[0], false);
@@ -155,9 +201,13 @@ impl<'a> Walker<'a> {
             }
             Op::New(shape, placement) => {
                 let class = result.and_then(|it| self.trees.class(it));
-                for &field in args {
+                for (index, &field) in (0..).zip(args) {
                     let is_branch = field.is_known() || self.trees.class(field) == class;
-                    let owner = if is_branch { Owner::Var(results[0]) } else { Owner::Outside };
+                    let owner = match self.holders.get(Atom::Var(results[0]), shape, index) {
+                        Some(holder) => Owner::Holder(holder),
+                        None if is_branch => Owner::Var(results[0]),
+                        None => Owner::Outside,
+                    };
                     self.give(field, owner, FOR_EVER);
                 }
                 let is_unfinished = placement == Placement::Unfinished;
@@ -167,6 +217,18 @@ impl<'a> Walker<'a> {
                 }
             }
             Op::Call(callee) => self.call(callee, args, results),
+            // The call that follows is what moves the tree.
+            Op::Ownership(Ownership::IsUnique) => {
+                let owner = self.possible_owner(args[0]);
+                self.questions.extend(owner.map(|owner| (results[0], owner)));
+            }
+            Op::Ownership(Ownership::Inherit) => {
+                let class = result.and_then(|it| self.trees.class(it));
+                let is_empty = args[1].constant().is_some()
+                    && class.is_some_and(|it| !self.trees.has_static_nodes(it));
+                let source = self.possible_owner(args[1]).map_or(Owner::Outside, Owner::Var);
+                self.bind(results, (!is_empty).then_some(source));
+            }
             // A copy would have another address.
             Op::Compare(_) if args.iter().any(|it| it.constant().is_some()) => {}
             Op::Tag(_) | Op::Compare(_) => args.iter().for_each(|&it| self.look_at(it, false)),
@@ -183,7 +245,18 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// The owner of a tree of the library's, whose code might put any static node in it unseen.
+    fn possible_owner(&self, tree: Atom) -> Option<Var> {
+        let root = self.places[self.place(tree)?].root;
+        (self.is_followed && !self.trees.has_static_nodes(self.trees.classes[&root]))
+            .then_some(root)
+    }
+
     fn load(&mut self, object: Atom, shape: ShapeId, field: u32, result: Var) {
+        if let Some(holder) = self.holders.get(object, shape, field) {
+            self.look_at(object, false);
+            return self.load_held((holder, object), result);
+        }
         let (Some(node), Some(parent)) = (object.var(), self.place(object)) else {
             return self.bind(&[result], Some(Owner::Outside));
         };
@@ -206,7 +279,10 @@ impl<'a> Walker<'a> {
     fn call(&mut self, callee: FunctionId, args: &[Atom], results: &[Var]) {
         let (function, during_call) = (&self.program.functions[callee], self.depth + 1);
         self.pass(args, &function.params, |it| if it == FOR_EVER { FOR_EVER } else { during_call });
+        let accesses = self.holders.of_function(callee);
+        self.give_back(|held| accesses.is_some_and(|it| it.written.contains(&held.slot.0)));
         self.leave_deeper_blocks(self.depth);
+        self.expose(|holder| accesses.is_some_and(|it| it.seen.contains(&holder)));
         for (index, &result) in results.iter().enumerate() {
             self.bind(&[result], Some(Owner::Result(callee, index)));
         }
@@ -234,9 +310,13 @@ impl<'a> Walker<'a> {
     }
 
     fn pass(&mut self, values: &[Atom], params: &[Var], lifetime: impl Fn(Depth) -> Depth) {
-        for (&value, &param) in values.iter().zip(params) {
-            if self.trees.is_reader(param) {
-                self.give(value, Owner::Var(param), lifetime(self.trees.lifetime(param)));
+        // Moves come first, so that a loan which is made at the same time counts as a later use.
+        for is_loan in [false, true] {
+            for (&value, &param) in values.iter().zip(params) {
+                let lifetime = lifetime(self.trees.lifetime(param));
+                if self.trees.is_reader(param) && is_loan == (lifetime != FOR_EVER) {
+                    self.give(value, Owner::Var(param), lifetime);
+                }
             }
         }
     }
@@ -248,15 +328,38 @@ impl<'a> Walker<'a> {
             self.shared.insert(to);
         } else if let Some(place) = self.place(value) {
             self.look_at(value, true);
+            for borrower in self.borrowers(place) {
+                match lifetime {
+                    FOR_EVER => self.call_in(borrower, self.places[place].root),
+                    _ => _ = self.shared.insert(to),
+                }
+            }
             self.receivers.entry(Owner::Var(self.places[place].root)).or_default().push(to);
             self.record(|state| _ = state.moves.insert(Move { place, to, lifetime }));
+        }
+    }
+
+    /// Those that may still be using some of this part.
+    fn borrowers(&self, place: PlaceId) -> Vec<Var> {
+        let overlaps = |part| self.is_within(part, place) || self.is_within(place, part);
+        let loans = self.state.moves.iter().filter(|it| it.is_open_loan() && overlaps(it.place));
+        loans.filter_map(|it| if let Owner::Var(var) = it.to { Some(var) } else { None }).collect()
+    }
+
+    /// Ends a loan early. If the borrower goes on using the tree, the lender is shared.
+    fn call_in(&mut self, borrower: Var, lender: Var) {
+        for var in self.trees.with_heirs(borrower) {
+            if let Some(&place) = self.place_of.get(&var) {
+                let trap = Move { place, to: Owner::Var(lender), lifetime: RETURNED };
+                self.record(|state| _ = state.moves.insert(trap));
+            }
         }
     }
 
     /// Changes the state here, and at each handler, since an exception may come at any point.
     fn record(&mut self, change: impl Fn(&mut State)) {
         change(&mut self.state);
-        for handler in &self.handlers {
+        for (handler, _) in &self.handlers {
             if let Some(Target { state: Some(state), .. }) = self.targets.get_mut(handler) {
                 change(state);
             }
@@ -276,10 +379,10 @@ impl<'a> Walker<'a> {
         offers.into_iter().for_each(|it| self.offers.all[it].is_valid = false);
     }
 
-    /// For a part that is used after it has moved.
+    /// For a part that is used after it has moved. A borrower must then leave it as it is.
     fn undo(&mut self, moved: Move) {
         let giver = Owner::Var(self.places[moved.place].root);
-        self.shared.insert(if moved.lifetime == RETURNED { moved.to } else { giver });
+        self.shared.insert(if moved.lifetime == FOR_EVER { giver } else { moved.to });
     }
 
     fn place(&self, value: Atom) -> Option<PlaceId> {

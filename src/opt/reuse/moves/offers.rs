@@ -2,6 +2,7 @@
 
 use super::{Move, Opened, PlaceId, RETURNED, Walker};
 use crate::ir::*;
+use crate::opt::analysis::flow::Class;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
@@ -31,6 +32,8 @@ pub type Origin = (PlaceId, usize);
 #[derive(Default)]
 pub struct Offers {
     pub all: IndexVec<OfferId, Offer>,
+    /// The result of each [`Ownership::IsUnique`] that is true, and the class of its tree.
+    pub unique: FxHashMap<Var, Class>,
     pub(super) loads: FxHashMap<Var, Origin>,
 }
 
