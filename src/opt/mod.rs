@@ -9,6 +9,7 @@ mod catches;
 mod cells;
 mod closures;
 mod dead_code;
+mod defer;
 mod destinations;
 mod exits;
 mod fold;
@@ -29,6 +30,7 @@ mod recursion;
 mod release;
 mod resumptions;
 mod reuse;
+mod searches;
 mod settled;
 mod share;
 mod simplify;
@@ -97,6 +99,7 @@ passes! {
     UNBOX = "unbox", Some(2), unbox::run, "Passes the fields of a block in its place, if it stays in one function";
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     WALK_ORDER = "walk-order", Some(2), walk_order::run, "Makes a pure recursion visit the branches of a tree in the order of memory";
+    DEFER = "defer", Some(2), defer::run, "Builds a block only on the paths that use it";
     REUSE = "reuse", Some(2), reuse::run, "Builds a node in the place of one that is dead and that nothing else reaches";
     OWNERSHIP = "ownership", None, reuse::take_all_as_shared, "Makes Set and Map copy, where `reuse` has not let them change a tree in place";
     RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
@@ -108,6 +111,7 @@ passes! {
     EXITS = "exits", Some(2), exits::run, "Moves the code that follows a loop out of its body";
     VECTORS = "vectors", Some(2), vectors::run, "Runs eight rounds of an inner loop at once";
     BRANCHES = "branches", Some(2), branches::run, "Replaces unpredictable branches by selects, and joins chains of tests";
+    SEARCHES = "searches", Some(2), searches::run, "Chooses the next node of a search in a tree with no branch";
     VERSIONS = "versions", Some(2), versions::run, "Tests a loop's indices once, and runs a copy of it with no bounds checks";
     ALIASES = "aliases", Some(1), aliases::run, "Tells apart arrays of one type that never meet";
     LOCALS = "locals", Some(0), locals::run, "Keeps blocks and short arrays that stay in one function off the heap";
@@ -172,7 +176,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 1 {
         // Lanes need a loop as it was written: with all its checks, and its recursions as calls.
-        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, REUSE, OWNERSHIP, EXITS, LANES]);
+        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, DEFER, REUSE, OWNERSHIP, EXITS, LANES]);
     }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
@@ -184,6 +188,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     }
     if options.level > 1 {
         run(&[EXITS, SIMPLIFY, VECTORS, SIMPLIFY, BRANCHES, SIMPLIFY, VERSIONS, SIMPLIFY]);
+        run(&[SEARCHES]);
     }
     run(&[SAFEPOINTS]);
     // The simplifier would take a cleared global for a constant, so it does not run again.
