@@ -45,7 +45,7 @@ let init (count : int) (f : int -> char) : bytes = unsafe_init (checked_length c
 
 let make (count : int) (c : char) : bytes =
   let text = create count in
-  fill_bytes text 0 count c;
+  if count = 1 then unsafe_set text 0 c else fill_bytes text 0 count c;
   text
 
 let empty : bytes = unsafe_of_string ""

@@ -5,10 +5,9 @@ use super::builder::{Value, instruction};
 use super::function::Emitter;
 use super::layout::{ArrayForm, FIELDS_SHIFT, HEADER_OFFSET, HEADER_SPECIALISED, SIZE_MASK};
 use super::layout::{SIZE_SHIFT, STRING_LENGTH_OFFSET, TAG_SHIFT};
-use super::runtime::Runtime;
 use crate::ir::{Arithmetic, Atom, ElementId, Kind, Let, Op, Role, ShapeId, Statement, Var};
 use inkwell::IntPredicate;
-use inkwell::values::InstructionOpcode::{AShr, And, LShr, Mul, Sub};
+use inkwell::values::InstructionOpcode::{AShr, And, LShr, Sub};
 
 /// No doubled length reaches this, which tells LLVM that index arithmetic does not overflow.
 const LENGTH_BOUND: i64 = 1 << 50;
@@ -72,7 +71,7 @@ impl<'c> Emitter<'_, 'c> {
                 return None;
             }
             Op::Blit(element) => {
-                self.blit(element, args);
+                self.blit(element, binding, args);
                 return None;
             }
             Op::CustomWord => self.custom_word(args[0], args[1]),
@@ -120,24 +119,11 @@ impl<'c> Emitter<'_, 'c> {
         self.convert(size, Kind::Int64, Kind::Int)
     }
 
-    fn blit(&self, element: ElementId, args: &[Value<'c>]) {
-        let (build, layout) = (self.build, &self.unit.elements[element].element);
-        let plain = |index: usize| build.halve(AShr, args[index]);
-        if layout.pointers > 0 {
-            let args = [args[0], plain(1), args[2], plain(3), plain(4)];
-            build.call(self.unit.runtime(Runtime::ARRAY_BLIT), &args);
-        } else {
-            let bytes = build.binary(Mul, plain(4), build.word(layout.size as i64));
-            let to = self.item(element, args[2], args[3]);
-            build.move_bytes(to, self.item(element, args[0], args[1]), bytes);
-        }
-    }
-
     pub(super) fn first_element(&self, element: ElementId, array: Value<'c>) -> Value<'c> {
         self.build.offset(array, self.unit.elements[element].first_element() as i64)
     }
 
-    fn item(&self, element: ElementId, array: Value<'c>, index: Value<'c>) -> Value<'c> {
+    pub(super) fn item(&self, element: ElementId, array: Value<'c>, index: Value<'c>) -> Value<'c> {
         let first = self.first_element(element, array);
         match self.unit.elements[element].element.size {
             // The index is doubled already.

@@ -16,6 +16,7 @@ mod aliases;
 mod allocation;
 mod backend;
 mod bigarrays;
+mod blits;
 mod builder;
 mod calls;
 mod characters;
