@@ -31,7 +31,8 @@ pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let most_calls = if program.is_large { MOST_CALLS_IF_LARGE } else { MOST_CALLS };
     for id in graph.scalar_functions() {
-        let (calls, recursion) = (graph.uses[id].calls as usize, &graph.components[graph.uses[id].component]);
+        let (calls, recursion) =
+            (graph.uses[id].calls as usize, &graph.components[graph.uses[id].component]);
         let body = &mut program.functions[id].body;
         let deepens = body.count_calls(id) > count_tail_calls(id, body);
         if deepens && calls <= most_calls && program.functions[id].inline != Inline::Never {
@@ -80,7 +81,9 @@ fn each_case(
 }
 
 fn split(program: &mut Program, id: FunctionId, lookups: Lookups) {
-    let Some(tests) = tests_with(program, id, program.functions.next_idx(), lookups) else { return };
+    let Some(tests) = tests_with(program, id, program.functions.next_idx(), lookups) else {
+        return;
+    };
     let mut step = program.copy_function(id);
     each_case(program, &mut step.body, 0, &mut |case, _| {
         if is_base_case(case) {
@@ -97,7 +100,12 @@ pub fn tests_before(program: &mut Program, id: FunctionId, callee: FunctionId) -
     tests_with(program, id, callee, Lookups { recursion: &[], room: 0 })
 }
 
-fn tests_with(program: &mut Program, id: FunctionId, callee: FunctionId, mut lookups: Lookups) -> Option<Function> {
+fn tests_with(
+    program: &mut Program,
+    id: FunctionId,
+    callee: FunctionId,
+    mut lookups: Lookups,
+) -> Option<Function> {
     if !is_test(program, &program.functions[id].body, 0) {
         return None;
     }
@@ -114,7 +122,8 @@ fn tests_with(program: &mut Program, id: FunctionId, callee: FunctionId, mut loo
     });
     tests.each_block_mut(&mut |test| {
         let recurses = |case: &Block| {
-            case.statements.is_empty() && matches!(case.end, End::Jump(label, _) if label == recurse)
+            case.statements.is_empty()
+                && matches!(case.end, End::Jump(label, _) if label == recurse)
         };
         if let End::Switch(switch) = &mut test.end
             && recurses(&switch.default)
@@ -144,7 +153,8 @@ struct Lookups<'a> {
 impl Lookups<'_> {
     /// If the case changes nothing, its failures start again at `recurse` and need no copy.
     fn accept(&mut self, program: &Program, case: &mut Block, recurse: Label) -> bool {
-        let recurs = |it: &Let| matches!(it.op, Op::Call(callee) if self.recursion.contains(&callee));
+        let recurs =
+            |it: &Let| matches!(it.op, Op::Call(callee) if self.recursion.contains(&callee));
         if self.room == 0 || case.contains_let(recurs) {
             return false;
         }

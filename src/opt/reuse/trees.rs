@@ -27,6 +27,8 @@ pub struct Trees {
     /// The variables of its own function that each variable gives its value to, or a branch of it.
     heirs: FxHashMap<Var, Vec<Var>>,
     statics: FxHashMap<(Class, ShapeId), Vec<StaticId>>,
+    /// The fields in which the objects of each such class hold the others.
+    branches: FxHashMap<Class, FxHashSet<(ShapeId, u32)>>,
 }
 
 /// The variables that each variable gets its value from, and whether through a call.
@@ -34,9 +36,10 @@ type Sources = FxHashMap<Var, Vec<(Var, bool)>>;
 
 impl Trees {
     pub fn new(program: &Program, graph: &CallGraph) -> Self {
-        let (classes, shapes, lifetimes, readers, heirs, statics) = Default::default();
+        let (classes, shapes, lifetimes, readers, heirs, statics, branches) = Default::default();
         let flow = Flow::new(program, graph);
-        let mut trees = Self { flow, classes, shapes, lifetimes, readers, heirs, statics };
+        let mut trees =
+            Self { flow, classes, shapes, lifetimes, readers, heirs, statics, branches };
         trees.find_classes(program, graph);
         for &id in &graph.statics {
             if let Static::Block(shape, _) = program.statics[id] {
@@ -68,8 +71,11 @@ impl Trees {
         self.statics.get(&kind).map_or(&[], Vec::as_slice)
     }
 
-    pub fn has_static_nodes(&self, class: Class) -> bool {
-        self.shapes.iter().any(|&shape| self.statics.contains_key(&(class, shape)))
+    /// Whether the library's trees of this class get no shared part from the library: neither a
+    /// static node, nor an entry that is itself such a tree, as in a trie.
+    pub fn has_only_own_nodes(&self, class: Class) -> bool {
+        let branches = &self.branches[&class];
+        branches.len() <= 2 && branches.iter().all(|it| self.statics((class, it.0)).is_empty())
     }
 
     /// A variable, and all in its function that may get some of its tree from it.
@@ -97,22 +103,22 @@ impl Trees {
     }
 
     fn find_classes(&mut self, program: &Program, graph: &CallGraph) {
-        let mut recursive = FxHashSet::default();
         for id in graph.functions() {
             program.functions[id].body.each_let(&mut |binding| {
-                if let Op::Load(shape, _) = binding.op
+                if let Op::Load(shape, field) = binding.op
                     && is_fixed_field(program, &binding.op)
                     && let Some(class) = self.flow.class(binding.args[0])
                     && self.flow.class(Atom::Var(binding.results[0])) == Some(class)
                 {
-                    recursive.insert(class);
+                    self.branches.entry(class).or_default().insert((shape, field));
                     self.shapes.insert(shape);
                 }
             });
         }
         for function in graph.functions().map(|id| &program.functions[id]) {
             let mut add = |var| {
-                let class = self.flow.class(Atom::Var(var)).filter(|it| recursive.contains(it));
+                let class =
+                    self.flow.class(Atom::Var(var)).filter(|it| self.branches.contains_key(it));
                 self.classes.extend(class.map(|class| (var, class)));
             };
             function.params.iter().for_each(|&var| add(var));

@@ -225,7 +225,7 @@ impl<'a> Walker<'a> {
             Op::Ownership(Ownership::Inherit) => {
                 let class = result.and_then(|it| self.trees.class(it));
                 let is_empty = args[1].constant().is_some()
-                    && class.is_some_and(|it| !self.trees.has_static_nodes(it));
+                    && class.is_some_and(|it| self.trees.has_only_own_nodes(it));
                 let source = self.possible_owner(args[1]).map_or(Owner::Outside, Owner::Var);
                 self.bind(results, (!is_empty).then_some(source));
             }
@@ -245,10 +245,10 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// The owner of a tree of the library's, whose code might put any static node in it unseen.
+    /// The owner of a set or a map, if that may turn out to be unique.
     fn possible_owner(&self, tree: Atom) -> Option<Var> {
         let root = self.places[self.place(tree)?].root;
-        (self.is_followed && !self.trees.has_static_nodes(self.trees.classes[&root]))
+        (self.is_followed && self.trees.has_only_own_nodes(self.trees.classes[&root]))
             .then_some(root)
     }
 
