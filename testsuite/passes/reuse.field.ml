@@ -6,5 +6,5 @@ let[@inline never] visit walk x y =
   walk.best <- Ints.add y walk.best
 let () =
   let walk = Ints.{ seen = empty; best = empty; saved = empty } in
-  for i = 1 to read_int () do visit walk i (-i) done;
+  for i = 1 to Sys.opaque_identity 3 do visit walk i (-i) done;
   print_int (Ints.cardinal walk.seen + Ints.cardinal walk.saved)
