@@ -267,6 +267,19 @@ impl Block {
         });
     }
 
+    /// Binds the one result of each `Let` to the value that `answer` gives instead, if it gives one.
+    pub fn answer_lets(
+        &mut self,
+        program: &mut Program,
+        mut answer: impl FnMut(&mut Builder, &Let) -> Option<Atom>,
+    ) {
+        self.replace_lets(program, |builder, binding| {
+            let Some(value) = answer(builder, &binding) else { return Some(binding) };
+            builder.bind(binding.results, Atoms::from_elem(value, 1));
+            None
+        });
+    }
+
     /// The `Let`s of this block alone.
     pub fn lets(&self) -> impl Iterator<Item = &Let> {
         self.statements.iter().filter_map(Statement::as_let)

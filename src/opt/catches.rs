@@ -10,7 +10,6 @@ use super::Options;
 use super::analysis::flow::{Class, Flow};
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::smallvec;
 
 const QUESTION: &str = "mlc_is_caught";
 
@@ -80,12 +79,8 @@ pub fn run(program: &mut Program, _: &Options) {
 
 fn answer(program: &mut Program, id: FunctionId, is_caught: bool) {
     program.edit(id, |program, body| {
-        body.replace_lets(program, |builder, binding| {
-            if !builder.program.calls_c(&binding, QUESTION) {
-                return Some(binding);
-            }
-            builder.bind(binding.results, smallvec![Atom::bool(is_caught)]);
-            None
+        body.answer_lets(program, |builder, binding| {
+            builder.program.calls_c(binding, QUESTION).then_some(Atom::bool(is_caught))
         })
     });
 }

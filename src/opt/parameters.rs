@@ -16,6 +16,16 @@ enum Given {
     Various,
 }
 
+impl Given {
+    fn and(self, arg: Atom) -> Self {
+        match self {
+            Self::Nothing if arg.is_known() => Self::Always(arg),
+            Self::Always(value) if value == arg => self,
+            _ => Self::Various,
+        }
+    }
+}
+
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
     let mut given: FxHashMap<FunctionId, Vec<Given>> = FxHashMap::default();
@@ -71,12 +81,8 @@ fn note_arguments(
         for ((so_far, &arg), &param) in
             so_far.iter_mut().zip(&binding.args).zip(&program.functions[callee].params)
         {
-            if arg != Atom::Var(param) && *so_far != Given::Always(arg) {
-                *so_far = if *so_far == Given::Nothing && arg.is_known() {
-                    Given::Always(arg)
-                } else {
-                    Given::Various
-                };
+            if arg != Atom::Var(param) {
+                *so_far = so_far.and(arg);
             }
         }
     });

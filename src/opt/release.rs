@@ -40,14 +40,14 @@ pub fn run(program: &mut Program, _: &Options) {
     if releaser.program.open_world {
         // Code that is compiled later may call any closure.
         for id in std::mem::take(&mut releaser.indirect) {
-            releaser.used_by(releaser.program.functions[id].body.clone());
+            releaser.never_clear_for(id);
         }
     }
     // An exception may end the program at any point.
-    releaser.used_by(releaser.program.functions[Program::UNCAUGHT].body.clone());
+    releaser.never_clear_for(Program::UNCAUGHT);
     // A fiber or a thread may outlast the statement that starts it.
     for id in releaser.program.entries(&graph) {
-        releaser.used_by(releaser.program.functions[id].body.clone());
+        releaser.never_clear_for(id);
     }
     releaser.piece(Program::MAIN);
 }
@@ -84,6 +84,11 @@ struct Releaser<'a> {
 }
 
 impl Releaser<'_> {
+    /// For a function that may run at any time.
+    fn never_clear_for(&mut self, id: FunctionId) {
+        self.used_by(self.program.functions[id].body.clone());
+    }
+
     fn piece(&mut self, id: FunctionId) -> Vec<Root> {
         let Function { mut body, span, .. } = self.program.functions[id].clone();
         let dead = self.block(&mut body, span);

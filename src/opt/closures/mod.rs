@@ -213,7 +213,7 @@ impl Converter<'_> {
         let counts: Vec<_> = self
             .dispatchers
             .keys()
-            .map(|it| self.members.get(&it.0).map_or(0, IndexMap::len))
+            .map(|Application(class, ..)| self.members.get(class).map_or(0, IndexMap::len))
             .collect();
         let stale: Vec<_> =
             (0..counts.len()).filter(|&index| written.get(index) != Some(&counts[index])).collect();

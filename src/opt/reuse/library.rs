@@ -66,18 +66,15 @@ fn functions_that_ask(program: &Program, graph: &CallGraph) -> Vec<FunctionId> {
     graph.functions().filter(|&id| program.functions[id].body.contains_let(is_question)).collect()
 }
 
-/// Binds the result of each question to the value that `reply` gives, if it gives one.
 fn answer(
     program: &mut Program,
     id: FunctionId,
     mut reply: impl FnMut(&mut Builder, Ownership, &Let) -> Option<Atom>,
 ) {
     program.edit(id, |program, body| {
-        body.replace_lets(program, |builder, binding| {
-            let Op::Ownership(question) = binding.op else { return Some(binding) };
-            let Some(value) = reply(builder, question, &binding) else { return Some(binding) };
-            builder.bind(binding.results, smallvec::smallvec![value]);
-            None
+        body.answer_lets(program, |builder, binding| {
+            let Op::Ownership(question) = binding.op else { return None };
+            reply(builder, question, binding)
         })
     });
 }
