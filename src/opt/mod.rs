@@ -9,7 +9,6 @@ mod catches;
 mod cells;
 mod closures;
 mod dead_code;
-mod defer;
 mod destinations;
 mod exits;
 mod fold;
@@ -99,7 +98,6 @@ passes! {
     UNBOX = "unbox", Some(2), unbox::run, "Passes the fields of a block in its place, if it stays in one function";
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     WALK_ORDER = "walk-order", Some(2), walk_order::run, "Makes a pure recursion visit the branches of a tree in the order of memory";
-    DEFER = "defer", Some(2), defer::run, "Builds a block only on the paths that use it";
     REUSE = "reuse", Some(2), reuse::run, "Builds a node in the place of one that is dead and that nothing else reaches";
     OWNERSHIP = "ownership", None, reuse::take_all_as_shared, "Makes Set and Map copy, where `reuse` has not let them change a tree in place";
     RECURSION = "recursion", Some(2), recursion::run, "Inlines a small recursion into itself, and shares its equal calls";
@@ -176,7 +174,7 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 1 {
         // Lanes need a loop as it was written: with all its checks, and its recursions as calls.
-        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, DEFER, REUSE, OWNERSHIP, EXITS, LANES]);
+        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, REUSE, OWNERSHIP, EXITS, LANES]);
     }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.
