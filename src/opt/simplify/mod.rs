@@ -94,8 +94,16 @@ struct Simplifier<'a, 'i> {
     source: Source,
     definitions: Definitions,
     facts: Facts,
-    jumps: FxHashMap<Label, u32>,
+    jumps: FxHashMap<Label, Jumps>,
     loop_depth: u32,
+}
+
+/// The jumps that have been written to one label.
+#[derive(Default)]
+struct Jumps {
+    count: u32,
+    /// For each parameter, the value that all of them pass, if there is one.
+    common: Vec<Option<Atom>>,
 }
 
 /// The results of a statement, or how its block ends if control never passes it.
@@ -183,7 +191,7 @@ impl Simplifier<'_, '_> {
     ) -> Outcome {
         let (mark, start) = (self.facts.mark(), self.builder.cursor.statements.len());
         let end = body(self);
-        let jumps = self.jumps.remove(&label).unwrap_or(0);
+        let Jumps { count: jumps, common } = self.jumps.remove(&label).unwrap_or_default();
         let is_harmless = |statement: &Statement| {
             statement.as_let().is_some_and(|it| it.op.is_removable(self.builder.program))
         };
@@ -199,7 +207,12 @@ impl Simplifier<'_, '_> {
             }
             end => {
                 self.facts.forget_after(mark);
-                let (values, statements) = (atoms(&params), &mut self.builder.cursor.statements);
+                let (mut values, statements) =
+                    (atoms(&params), &mut self.builder.cursor.statements);
+                let start = match catches {
+                    None => start + forward_common(&mut values, &common, &statements[start..]),
+                    Some(_) => start,
+                };
                 let body = Block { statements: statements.split_off(start), end };
                 statements.push(Statement::Join(Join { label, params, body, catches }));
                 Ok(values)
@@ -208,8 +221,15 @@ impl Simplifier<'_, '_> {
     }
 
     fn jump(&mut self, label: Label, values: &[Atom]) -> End {
-        *self.jumps.entry(label).or_default() += 1;
-        End::Jump(label, self.atoms(values))
+        let (values, jumps) = (self.atoms(values), self.jumps.entry(label).or_default());
+        if jumps.count == 0 {
+            jumps.common = values.iter().copied().map(Some).collect();
+        }
+        for (common, &value) in jumps.common.iter_mut().zip(&values) {
+            *common = common.filter(|&it| it == value);
+        }
+        jumps.count += 1;
+        End::Jump(label, values)
     }
 
     fn end(&mut self, end: End) -> End {
@@ -316,4 +336,22 @@ impl Simplifier<'_, '_> {
         cursor.statements.push(Statement::Let(Let { results, op, args, span: cursor.span }));
         values
     }
+}
+
+/// A parameter that every jump gives one value can be that value, if it is a constant or is made
+/// before the join's body first branches. So the result of `Array.init` is the new array, whose
+/// length is known. Gives how many statements of the body must then come before the join.
+fn forward_common(values: &mut [Atom], common: &[Option<Atom>], body: &[Statement]) -> usize {
+    let (first_lets, mut needed) = (body.iter().map_while(Statement::as_let), 0);
+    for (value, common) in values.iter_mut().zip(common) {
+        let Some(common) = *common else { continue };
+        if let Atom::Var(var) = common {
+            if !first_lets.clone().any(|it| it.results.contains(&var)) {
+                continue;
+            }
+            needed = first_lets.clone().count();
+        }
+        *value = common;
+    }
+    needed
 }
