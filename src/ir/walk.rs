@@ -421,6 +421,22 @@ impl Let {
         matches!(self.op, Op::New(_, Placement::Stack) | Op::NewArray(_, Placement::Stack))
     }
 
+    pub fn is_product(&self) -> bool {
+        self.op.plain() == Op::Arithmetic(Arithmetic::Multiply)
+    }
+
+    /// Whether this takes the remainder of a sum with no product in it. That is likely to be a step
+    /// round a ring, or a sum of two remainders, and so less than twice the divisor.
+    pub fn seldom_wraps(&self, definitions: &FxHashMap<Var, &Let>) -> bool {
+        let definition = |atom: Atom| definitions.get(&atom.var()?).copied();
+        let is_plain_sum = |sum: &Let| {
+            matches!(sum.op.plain(), Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract))
+                && !sum.args.iter().any(|&term| definition(term).is_some_and(Let::is_product))
+        };
+        self.op.plain() == Op::Arithmetic(Arithmetic::Remainder)
+            && definition(self.args[0]).is_some_and(is_plain_sum)
+    }
+
     /// Whether this tests that an index is in bounds or a pointer is to an object, as is usual.
     pub fn is_guard(&self) -> bool {
         match self.op {

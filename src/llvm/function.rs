@@ -225,9 +225,10 @@ impl<'a, 'c> Emitter<'a, 'c> {
         }
         let kind = || self.program.kind(binding.args[0]);
         let value = match binding.op {
+            Op::Vector(Vector::HasMasks) => self.has_masks(),
             Op::Vector(_) => self.has_vectors(),
-            Op::Arithmetic(operator) if self.may_divide_narrowly(binding) => {
-                self.divide_narrowly(operator, &args)
+            Op::Arithmetic(operator) if self.is_slow_division(binding) => {
+                self.divide(operator, binding, &args)
             }
             Op::Arithmetic(operator) => self.arithmetic(operator, kind(), &args),
             Op::Compare(comparison) => self.compare(comparison, kind(), args[0], args[1]),

@@ -6,9 +6,9 @@
 //! | Decide things before any code is written | `layout`, `effects`, `convention`, `heat`, `parts` |
 //! | Write a module, as a `Unit` | `module`, `statics`, `entries`, `linkage`, `runtime`, `stubs`, `aliases` |
 //! | Write a function's control flow, as an `Emitter` | `function`, `switches`, `characters`, `calls`, `raising` |
-//! | Write its operations | `numbers`, `memory`, `allocation`, `bigarrays`, `threads` |
+//! | Write its operations | `numbers`, `division`, `memory`, `allocation`, `bigarrays`, `threads` |
 //! | Write vector code | `vector_loops`, `lanes/` |
-//! | Change the code after LLVM's optimiser | `extremes`, `roots/` |
+//! | Change the code after LLVM's optimiser | `extremes`, `choices`, `roots/` |
 //! | Keep places and counts | `debug`, `printers`, `position`, `trace`, `listing`, `remarks`, `profile` |
 //! | Wrap LLVM itself | `builder/`, `jit/`, `crash` |
 
@@ -20,9 +20,11 @@ mod blits;
 mod builder;
 mod calls;
 mod characters;
+mod choices;
 mod convention;
 mod crash;
 mod debug;
+mod division;
 mod effects;
 mod entries;
 mod extremes;

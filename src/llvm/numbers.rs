@@ -3,7 +3,7 @@
 
 use super::builder::{Type, Value, shaped_like};
 use super::function::Emitter;
-use crate::ir::{Arithmetic, Comparison, Kind, Let, Op};
+use crate::ir::{Arithmetic, Comparison, Kind};
 use inkwell::values::InstructionOpcode::{self, *};
 use inkwell::{FloatPredicate, IntPredicate};
 
@@ -103,38 +103,6 @@ impl<'c> Emitter<'_, 'c> {
             (Arithmetic::ShiftRight, _) => self.shift(AShr, kind, args),
             (Arithmetic::ShiftRightLogical, _) => self.shift(LShr, kind, args),
         }
-    }
-
-    /// x86-64 divides faster in 32 bits. Whether a product fits them is hard to predict.
-    pub(super) fn may_divide_narrowly(&self, Let { op, args, .. }: &Let) -> bool {
-        let is_product = |it: &Let| it.op.plain() == Op::Arithmetic(Arithmetic::Multiply);
-        matches!(op.plain(), Op::Arithmetic(Arithmetic::Divide | Arithmetic::Remainder))
-            && self.program.kind(args[0]) == Kind::Int
-            && !args[1].is_known()
-            && !self.definition(args[0]).is_some_and(is_product)
-            && self.unit.target.is_x86()
-            && self.is_hot()
-    }
-
-    pub(super) fn divide_narrowly(&self, operator: Arithmetic, args: &[Value<'c>]) -> Value<'c> {
-        let build = self.build;
-        let (narrow, wide, done) =
-            (build.new_block(), build.new_block(), build.new_landing(&[Kind::Int]));
-        let both = build.binary(Or, args[0], args[1]);
-        build.branch(build.compare(IntPredicate::ULT, both, build.word(1 << 32)), narrow, wide);
-
-        build.resume(wide);
-        build.jump(&done, &[self.arithmetic(operator, Kind::Int, args)]);
-
-        build.resume(narrow);
-        let [left, right] = [0, 1].map(|index| build.resize(args[index], Kind::Int32, false));
-        let widened = |opcode| build.resize(build.binary(opcode, left, right), Kind::Int64, false);
-        let result = match operator.plain() {
-            Arithmetic::Divide => build.exact(Shl, widened(UDiv), build.word(1)),
-            _ => widened(URem),
-        };
-        build.jump(&done, &[result]);
-        build.land(&done)[0]
     }
 
     fn shift(&self, opcode: InstructionOpcode, kind: Kind, args: &[Value<'c>]) -> Value<'c> {

@@ -1,8 +1,8 @@
 //! LLVM's optimiser.
 
 use super::builder::Builder;
-use super::extremes;
 use super::parts::Effort;
+use super::{choices, extremes};
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
@@ -29,6 +29,10 @@ pub fn run<'c>(
     let options = PassBuilderOptions::create();
     module.run_passes(passes, machine, options).expect("LLVM knows these passes");
     if effort == Effort::Full {
-        extremes::reorder(&Builder::new(context), module);
+        let build = Builder::new(context);
+        extremes::reorder(&build, module);
+        if machine.get_target().get_name() == c"x86-64" {
+            choices::choose_bits(&build, module);
+        }
     }
 }

@@ -14,7 +14,9 @@ use super::target::VectorSet;
 use crate::ir::*;
 use inkwell::IntPredicate;
 use inkwell::module::Linkage;
-use inkwell::values::InstructionOpcode::{Add, Trunc};
+use inkwell::values::InstructionOpcode::{self, Add, Trunc};
+
+const DEEPEST_CONDITION: u32 = 6;
 
 pub fn define(unit: &Unit, id: FunctionId) {
     let (door, sets) = (unit.functions[&id].0, unit.target.vector_sets());
@@ -56,6 +58,15 @@ impl<'c> Emitter<'_, 'c> {
         self.unit.can_run(self.build, *narrowest)
     }
 
+    pub(super) fn has_masks(&self) -> Value<'c> {
+        match self.vector_set {
+            None if self.unit.target.vector_sets().contains(&VectorSet::Avx512) => {
+                self.unit.can_run(self.build, VectorSet::Avx512)
+            }
+            set => self.build.constant(Kind::Bool, (set == Some(VectorSet::Avx512)).into()),
+        }
+    }
+
     /// Gives nothing if the operation is the same for vectors as for numbers.
     pub(super) fn vector_operation(
         &self,
@@ -76,6 +87,17 @@ impl<'c> Emitter<'_, 'c> {
             Op::Get(..) | Op::GetOutside(_) | Op::Set(..) | Op::SetOutside(_) => {
                 return Some(self.access_row(binding, args, width).into_iter().collect());
             }
+            Op::Select if self.has_word_masks(binding, width) => {
+                let vectors = Vectors::new(self.unit, set, width);
+                let [if_true, if_false] = [args[1], args[2]].map(|it| build.spread(it, width));
+                vectors.blend(self.word_mask(&vectors, binding.args[0], 0), if_true, if_false)
+            }
+            Op::Convert(Kind::Int)
+                if self.is_avx2(width) && self.logic(binding.args[0]).is_some() =>
+            {
+                let mask = self.word_mask(&Vectors::new(self.unit, set, width), binding.args[0], 0);
+                build.binary(InstructionOpcode::And, mask, build.constant(Kind::Int, 1))
+            }
             Op::Select => build.select(build.spread(args[0], width), args[1], args[2]),
             Op::Convert(Kind::Float) if kind() == Kind::Int && set == VectorSet::Avx2 => {
                 Vectors::new(self.unit, set, width).float_of_int(args[0])
@@ -88,18 +110,63 @@ impl<'c> Emitter<'_, 'c> {
         }])
     }
 
+    fn is_avx2(&self, width: u32) -> bool {
+        self.vector_set == Some(VectorSet::Avx2) && width == 8
+    }
+
+    /// With AVX2, LLVM would pack the masks of a `&&` or `||` into short lanes and unpack them
+    /// again, and would make a masked store, which is slow, of a select that may keep the old value.
+    fn has_word_masks(&self, select: &Let, width: u32) -> bool {
+        let is_stored = |it: &&Let| matches!(it.op, Op::Get(..));
+        let keeps_old =
+            select.args[1..].iter().any(|&it| self.definition(it).filter(is_stored).is_some());
+        self.is_avx2(width)
+            && matches!(self.program.kind(select.args[1]), Kind::Int | Kind::Float)
+            && (keeps_old || self.logic(select.args[0]).is_some())
+    }
+
+    fn logic(&self, condition: Atom) -> Option<(InstructionOpcode, Atom, Atom)> {
+        let is_condition = self.program.kind(condition) == Kind::Bool;
+        let Let { op, args, .. } = self.definition(condition).filter(|_| is_condition)?;
+        let opcode = match op {
+            Op::Arithmetic(Arithmetic::And) => InstructionOpcode::And,
+            Op::Arithmetic(Arithmetic::Or) => InstructionOpcode::Or,
+            Op::Arithmetic(Arithmetic::Xor) => InstructionOpcode::Xor,
+            _ => return None,
+        };
+        Some((opcode, args[0], args[1]))
+    }
+
+    /// A condition as words that are 0 or -1. A shared part is written again, so the depth is bounded.
+    fn word_mask(&self, vectors: &Vectors<'_, 'c>, condition: Atom, depth: u32) -> Value<'c> {
+        match self.logic(condition).filter(|_| depth < DEEPEST_CONDITION) {
+            Some((opcode, left, right)) => {
+                let [left, right] = [left, right].map(|it| self.word_mask(vectors, it, depth + 1));
+                self.build.binary(opcode, left, right)
+            }
+            None if self.atom(condition).is_vector_value() => vectors.mask(self.atom(condition)),
+            None => vectors.spread(self.atom(condition)),
+        }
+    }
+
+    /// A loop that walks down an array keeps its first round in the last place of each vector, so
+    /// that what it reads and writes need not be reversed.
+    fn is_mirrored(&self) -> bool {
+        self.definitions.values().any(|it| it.op == Op::Vector(Vector::Row(-1)))
+    }
+
     fn across_lanes(&self, op: Vector, args: &[Value<'c>], width: u32) -> Value<'c> {
-        let build = self.build;
+        let (build, is_mirrored) = (self.build, self.is_mirrored());
+        let place =
+            |lane: u32| build.word(if is_mirrored { width - 1 - lane } else { lane }.into());
         let spread = |position: usize| build.spread(args[position], width);
         let pack = |values: &mut dyn Iterator<Item = Value<'c>>| {
-            let insert = |vector, (lane, value)| build.insert(vector, build.word(lane), value);
+            let insert = |vector, (lane, value)| build.insert(vector, place(lane), value);
             (0..).zip(values).fold(vector_type(args[0].get_type(), width).const_zero(), insert)
         };
         match op {
             Vector::IsAvailable => self.has_vectors(),
-            Vector::HasMasks => {
-                build.constant(Kind::Bool, (self.vector_set == Some(VectorSet::Avx512)).into())
-            }
+            Vector::HasMasks => self.has_masks(),
             Vector::Address => self.convert(build.address(args[0]), Kind::Int64, Kind::Int),
             Vector::Row(step) => {
                 let offset =
@@ -107,7 +174,11 @@ impl<'c> Emitter<'_, 'c> {
                 build.binary(Add, args[0], pack(&mut (0..width).map(offset)))
             }
             Vector::Pack => pack(&mut args.iter().copied()),
-            Vector::Pick(lane) => build.extract(spread(0), build.word(lane.into())),
+            Vector::Pick(lane) => build.extract(spread(0), place(lane.into())),
+            Vector::Shift(distance) if is_mirrored => {
+                let first = u32::from(distance);
+                build.pick_lanes(spread(1), spread(0), first..first + width)
+            }
             Vector::Shift(distance) => {
                 let first = width - u32::from(distance);
                 build.pick_lanes(spread(0), spread(1), first..first + width)
@@ -136,8 +207,9 @@ impl<'c> Emitter<'_, 'c> {
             if stored.is_int_type() { stored.into_int_type().get_bit_width() / 8 } else { 8 };
         let address = build
             .displace(first, build.word(if step < 0 { -i64::from((width - 1) * size) } else { 0 }));
+        let is_reversed = (step < 0) != self.is_mirrored();
         let in_order = |vector| {
-            if step < 0 { build.pick_lanes(vector, vector, (0..width).rev()) } else { vector }
+            if is_reversed { build.pick_lanes(vector, vector, (0..width).rev()) } else { vector }
         };
         let mask = row.get(1).map(|&count| {
             let lanes = self.across_lanes(Vector::Row(1), &[build.word(0)], width);

@@ -61,6 +61,7 @@ pub struct Costs<'a> {
     registers: f64,
     tallies: FxHashMap<*const Block, Cost>,
     callees: FxHashMap<FunctionId, Cost>,
+    definitions: FxHashMap<Var, &'a Let>,
     estimate: Cost,
 }
 
@@ -72,7 +73,7 @@ impl<'a> Costs<'a> {
         lanes_in_a_register: u32,
     ) -> Self {
         let registers = width.div_ceil(lanes_in_a_register).into();
-        let (tallies, callees, estimate) = Default::default();
+        let (tallies, callees, definitions, estimate) = Default::default();
         let mut costs = Self {
             program,
             divergence,
@@ -80,10 +81,12 @@ impl<'a> Costs<'a> {
             registers,
             tallies,
             callees,
+            definitions,
             estimate,
         };
         for (position, &id) in divergence.functions.iter().enumerate().rev() {
             let body = &program.functions[id].body;
+            costs.definitions = body.definitions();
             let mut parts = costs.block(body);
             if position == 0 {
                 parts.add(Parts::of(-LANE_TESTS, ENTRY + 2.0 * costs.width), 1.0, 1.0);
@@ -189,6 +192,7 @@ impl<'a> Costs<'a> {
             }
             Op::Arithmetic(Divide | Sqrt) if is_float => (14.0, 15.0 * registers),
             Op::Arithmetic(Divide | Remainder) => match divisor {
+                None if binding.seldom_wraps(&self.definitions) => (5.0, 32.0 * registers),
                 None => (30.0, 32.0 * registers),
                 Some(divisor) if divisor.count_ones() == 1 => (2.0, 4.0 * registers),
                 Some(_) => (7.0, 24.0 * registers),
