@@ -26,7 +26,7 @@ pub fn notes(Evidence { program, sources, from_llvm, level, .. }: &Evidence) -> 
         });
     }
     facts.extend(program.remarks.all.iter().filter_map(|(span, remark)| match remark {
-        Remark::Lanes(_) | Remark::WithinLanes | Remark::NoLanes(_) => {
+        Remark::Lanes(_) | Remark::WithinLanes | Remark::WrittenOut | Remark::NoLanes(_) => {
             Some((*span, Fact::Ours(remark)))
         }
         _ => None,
@@ -55,6 +55,9 @@ fn explain(span: Span, facts: &[Fact], why_unseen: &str) -> Diagnostic {
     }
     if facts.iter().any(|fact| matches!(fact, Fact::Ours(Remark::WithinLanes))) {
         return note(span, "loop vectorised", "it runs in each lane of a loop around it");
+    }
+    if facts.iter().any(|fact| matches!(fact, Fact::Ours(Remark::WrittenOut))) {
+        return note(span, "loop unrolled", "it has few rounds, so each has code of its own");
     }
     let from_llvm = facts.iter().filter_map(|fact| match fact {
         Fact::Llvm(remark) => Some(*remark),

@@ -113,7 +113,7 @@ pub enum Op {
 /// number to be in every lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Vector {
-    /// Gives whether the processor has vector instructions. Only this one may stand in any function.
+    /// Gives whether the processor has vector instructions. This and the next may stand in any function.
     IsAvailable,
     /// Gives whether it can also read and write only some lanes at little cost.
     HasMasks,

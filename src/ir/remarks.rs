@@ -19,6 +19,8 @@ pub enum Remark {
     },
     /// A bounds check is made once, before its loop.
     CheckHoisted,
+    /// A loop has so few rounds that each has its own code.
+    WrittenOut,
     /// This many rounds of a loop run side by side.
     Lanes(u32),
     /// The loop is inside one whose rounds do.

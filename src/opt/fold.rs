@@ -177,6 +177,13 @@ pub fn fold(
                 _ => None,
             }
         }
+        (&Op::Get(element, part), &[array, Atom::Constant(_, index)]) => {
+            let Static::Table(actual, length, items) = object(program, array)? else { return None };
+            let kinds = &program.elements[*actual].kinds;
+            let is_there =
+                *kinds == program.elements[element].kinds && (0..*length).contains(&index);
+            is_there.then(|| items[index as usize * kinds.len() + part as usize])
+        }
         (Op::Length(_), &[array]) => match made_by {
             Some((Op::NewArray(..), &[length])) => Some(length),
             _ => object(program, array)?.length().map(Atom::int),

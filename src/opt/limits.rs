@@ -22,8 +22,8 @@ pub struct Limit {
     pub lesser: Atom,
     pub greater: Atom,
     is_strict: bool,
-    /// How much nearer the two come in each round.
-    approach: i64,
+    /// How much nearer the two come in each round. If that is not known, it is the step of `lesser`.
+    approach: Option<i64>,
 }
 
 pub fn is_small(number: i64) -> bool {
@@ -52,8 +52,28 @@ impl Limit {
             _ => return None,
         };
         let (lesser, greater) = if is_rising { (left, right) } else { (right, left) };
-        let (condition, approach) = (binding.results[0], approach.abs());
+        let (condition, approach) = (binding.results[0], Some(approach.abs()));
         Some(Self { condition, passes_on, lesser, greater, is_strict, approach })
+    }
+
+    /// The same for a counter whose step is a variable, as in a sieve. It is taken to rise.
+    pub fn of_test_with_any_step(induction: &Induction, binding: &Let) -> Option<Self> {
+        let (&Op::Compare(comparison), &[left, right]) = (&binding.op, &binding.args[..]) else {
+            return None;
+        };
+        let (passes_on, lesser, greater) = match [induction.stride(left)?, induction.stride(right)?]
+        {
+            [Stride::Steady, INVARIANT] => (true, left, right),
+            [INVARIANT, Stride::Steady] => (false, right, left),
+            _ => return None,
+        };
+        let is_strict = match comparison {
+            Comparison::Less => passes_on,
+            Comparison::LessOrEqual => !passes_on,
+            _ => return None,
+        };
+        let condition = binding.results[0];
+        Some(Self { condition, passes_on, lesser, greater, is_strict, approach: None })
     }
 
     /// The end of its array that an index moves towards, given that it starts in bounds.
@@ -65,7 +85,7 @@ impl Limit {
         let stride = small_stride(induction, index)
             .filter(|&it| it != 0 && induction.stride(length) == Some(INVARIANT))?;
         let (lesser, greater) = if stride > 0 { (index, length) } else { (Atom::int(-1), index) };
-        let (condition, approach) = (binding.results[0], stride.abs());
+        let (condition, approach) = (binding.results[0], Some(stride.abs()));
         Some(Self { condition, passes_on: true, lesser, greater, is_strict: true, approach })
     }
 
@@ -78,7 +98,17 @@ impl Limit {
         let distance =
             builder.arithmetic(Arithmetic::Subtract, distance, Atom::int(self.is_strict.into()));
         forecast.attempt.require(builder, Comparison::Below, distance, Atom::int(SMALL));
-        builder.arithmetic(Arithmetic::DivideExact, distance, Atom::int(self.approach))
+        let step = self.approach.map_or_else(|| self.step(builder, forecast, distance), Atom::int);
+        builder.arithmetic(Arithmetic::DivideExact, distance, step)
+    }
+
+    /// Gives up unless the step is positive, and the rounds are enough to repay a division.
+    fn step(self, builder: &mut Builder, forecast: &mut Forecast, distance: Atom) -> Atom {
+        let step = forecast.stride(builder, self.lesser);
+        let longest = builder.arithmetic(Arithmetic::DivideExact, distance, Atom::int(16));
+        let below_step = builder.arithmetic(Arithmetic::Subtract, step, Atom::int(1));
+        forecast.attempt.require(builder, Comparison::Below, below_step, longest);
+        step
     }
 }
 

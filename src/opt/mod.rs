@@ -32,11 +32,13 @@ mod reuse;
 mod searches;
 mod settled;
 mod share;
+mod short_loops;
 mod simplify;
 mod sink;
 mod specialise;
 mod speculate;
 mod statics;
+mod tables;
 mod tail_constructors;
 mod unbox;
 mod vectors;
@@ -89,6 +91,7 @@ passes! {
     PARAMETERS = "parameters", Some(1), parameters::run, "Removes parameters that are unused or always the same";
     INLINE = "inline", Some(0), inline::run, "Replaces calls of small or once-called functions by their bodies";
     CELLS = "cells", Some(1), cells::run, "Turns mutable blocks that stay in one function into variables";
+    TABLES = "tables", Some(1), tables::run, "Makes constants of the array literals that nothing writes to";
     STATICS = "statics", Some(1), statics::run, "Gives what the top level allocates once a fixed address";
     SPECIALISE = "specialise", Some(1), specialise::run, "Copies a function for the closures that it is given";
     FUSE = "fuse", Some(2), fuse::run, "Merges a loop that builds a list with the one that walks it";
@@ -96,6 +99,7 @@ passes! {
     POLLS = "polls", None, polls::run, "Tests for signals and finalisers in loops and recursions, if the program has any";
     SAFEPOINTS = "safepoints", None, polls::run_for_threads, "Tests in loops and recursions whether another thread is waiting, if there can be any";
     UNBOX = "unbox", Some(2), unbox::run, "Passes the fields of a block in its place, if it stays in one function";
+    SHORT_LOOPS = "short-loops", Some(2), short_loops::run, "Writes out the rounds of a loop that has only a few";
     LANES = "lanes", Some(2), lanes::run, "Runs independent rounds of a loop side by side, in vectors";
     WALK_ORDER = "walk-order", Some(2), walk_order::run, "Makes a pure recursion visit the branches of a tree in the order of memory";
     REUSE = "reuse", Some(2), reuse::run, "Builds a node in the place of one that is dead and that nothing else reaches";
@@ -148,12 +152,8 @@ pub fn optimise(program: &mut Program, options: &Options, observer: Observer) {
     for _ in 0..options.iterations.unwrap_or([2, 3, 5, 8][usize::from(options.level)]) {
         run(&[SHARE], program, options, observer);
         // A loop is easier to specialise and inline than a recursive function.
-        run(
-            &[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, CELLS, STATICS, SPECIALISE, SIMPLIFY],
-            program,
-            options,
-            observer,
-        );
+        run(&[TAIL_CONSTRUCTORS, LOOPS, PARAMETERS, INLINE, CELLS], program, options, observer);
+        run(&[TABLES, STATICS, SPECIALISE, SIMPLIFY], program, options, observer);
         let sizes = sizes(program);
         if last_sizes.replace(sizes.clone()) == Some(sizes) {
             break;
@@ -174,7 +174,8 @@ pub fn convert_closures(program: &mut Program, options: &Options, observer: Obse
     run(&[CLOSURES, POLLS, INLINE, TAIL_CONSTRUCTORS, LOOPS, PARAMETERS]);
     if options.level > 1 {
         // Lanes need a loop as it was written: with all its checks, and its recursions as calls.
-        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, REUSE, OWNERSHIP, EXITS, LANES]);
+        run(&[HANDLERS, CELLS, UNBOX, SIMPLIFY, WALK_ORDER, REUSE, OWNERSHIP]);
+        run(&[EXITS, SHORT_LOOPS, LANES]);
     }
     if options.level > 0 {
         // Base cases move last, since the others look for a function that calls itself.

@@ -14,7 +14,8 @@ use super::Options;
 use super::analysis::range::Range;
 use super::analysis::values::{self, Known};
 use crate::ir::*;
-use rustc_hash::FxHashMap;
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
@@ -46,6 +47,10 @@ pub fn run(program: &mut Program, _: &Options) {
                     constants.insert(result, Atom::bool(outcome));
                 }
             });
+            let sums = sums_of_data(body);
+            body.replace_lets(program, |builder, binding| {
+                subtract_for_remainder(builder, binding, &known, &sums)
+            });
             body.substitute(&constants);
         });
     }
@@ -74,6 +79,39 @@ fn improve(binding: &mut Let, Known { operands, .. }: Known) -> Option<bool> {
         _ => {}
     }
     None
+}
+
+/// The sums of two variables. A counter plus a constant goes round a ring, which `vectors` does better.
+fn sums_of_data(body: &Block) -> FxHashSet<Atom> {
+    let mut sums = FxHashSet::default();
+    body.each_let(&mut |Let { op, args, results, .. }| {
+        if op.plain() == Op::Arithmetic(Arithmetic::Add) && !args[1].is_known() {
+            sums.insert(Atom::Var(results[0]));
+        }
+    });
+    sums
+}
+
+/// The sum of two remainders needs no division: `x mod m` is `if x < m then x else x - m`.
+fn subtract_for_remainder(
+    builder: &mut Builder,
+    binding: Let,
+    known: &IndexVec<Var, Known>,
+    sums: &FxHashSet<Atom>,
+) -> Option<Let> {
+    let (Op::Arithmetic(Arithmetic::RemainderExact), &[number, divisor]) =
+        (&binding.op, &binding.args[..])
+    else {
+        return Some(binding);
+    };
+    let [numbers, divisors] = known[binding.results[0]].operands;
+    let is_mask = divisors.only_member().is_some_and(|it| it.count_ones() == 1);
+    if numbers.high() / 2 >= divisors.low() || is_mask || !sums.contains(&number) {
+        return Some(binding);
+    }
+    let fits = builder.compare(Comparison::Less, number, divisor);
+    let less = builder.arithmetic(Arithmetic::SubtractExact, number, divisor);
+    Some(Let { op: Op::Select, args: [fits, number, less][..].into(), ..binding })
 }
 
 fn is_exact(operator: Arithmetic, operands: [Range; 2]) -> bool {

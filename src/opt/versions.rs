@@ -57,7 +57,10 @@ fn version(builder: &mut Builder, flow: &mut Flow, repeat: &Loop) -> Option<Bloc
     }
 
     let mut limits = Vec::new();
-    repeat.body.each_let(&mut |binding| limits.extend(Limit::of_test(&induction, binding)));
+    repeat.body.each_let(&mut |binding| {
+        let limit = Limit::of_test(&induction, binding);
+        limits.extend(limit.or_else(|| Limit::of_test_with_any_step(&induction, binding)))
+    });
     let Survey { limit, checks, after_limit, .. } = limits.into_iter().find_map(|limit| {
         let mut survey = Survey {
             induction: &induction,

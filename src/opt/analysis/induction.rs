@@ -36,7 +36,8 @@ pub struct Induction<'a> {
 }
 
 impl<'a> Induction<'a> {
-    pub fn new(program: &Program, flow: &mut Flow, repeat: &'a Loop) -> Self {
+    /// Knows only the counters, and the tests that end the loop.
+    pub fn of_counters(program: &Program, repeat: &'a Loop) -> Self {
         let mut induction = Self {
             definitions: repeat.body.definitions(),
             counters: Default::default(),
@@ -49,6 +50,11 @@ impl<'a> Induction<'a> {
         };
         induction.find_counters(program, repeat);
         induction.find_exit_tests(repeat);
+        induction
+    }
+
+    pub fn new(program: &Program, flow: &mut Flow, repeat: &'a Loop) -> Self {
+        let mut induction = Self::of_counters(program, repeat);
         repeat.body.each_let(&mut |binding| induction.note_writes(program, flow, binding));
         repeat.body.each_let(&mut |binding| {
             if let [result] = binding.results[..]
@@ -74,15 +80,19 @@ impl<'a> Induction<'a> {
         }
     }
 
-    /// Whether the loop ends when a counter reaches a constant close to its first value.
-    pub fn is_short(&self) -> bool {
-        let is_near = |counter: Atom, bound: Atom| {
-            let (first, _) = self.counters.get(&counter.var()?)?;
-            Some(first.constant()?.abs_diff(bound.constant()?) < FEW_ROUNDS as u64)
+    /// How many rounds a counter takes to reach a constant at which the loop seems to end.
+    pub fn known_rounds(&self) -> Option<usize> {
+        let rounds = |counter: Atom, bound: Atom| {
+            let (first, step) = self.counters.get(&counter.var()?)?;
+            let steps = (bound.constant()? - first.constant()?).checked_div(step.constant()?)?;
+            usize::try_from(steps).ok().map(|it| it + 1)
         };
-        self.exit_tests
-            .iter()
-            .any(|test| is_near(test[0], test[1]).or(is_near(test[1], test[0])) == Some(true))
+        let either_way = |test: &&[Atom]| rounds(test[0], test[1]).or(rounds(test[1], test[0]));
+        self.exit_tests.iter().filter_map(either_way).min()
+    }
+
+    pub fn is_short(&self) -> bool {
+        self.known_rounds().is_some_and(|rounds| rounds as i64 <= FEW_ROUNDS)
     }
 
     /// Whether neither the loop nor another thread can write to what an operation reads.

@@ -18,6 +18,7 @@ pub struct Range {
 impl Range {
     pub const EMPTY: Self = Self { has_zero: false, others: (MAX_INT, MIN_INT) };
     pub const ANY: Self = Self { has_zero: true, others: (MIN_INT, MAX_INT) };
+    pub const NATURAL: Self = Self { has_zero: true, others: (1, MAX_INT) };
 
     pub fn new(low: i64, high: i64) -> Self {
         let others = (low + i64::from(low == 0), high - i64::from(high == 0));

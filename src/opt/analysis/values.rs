@@ -354,6 +354,13 @@ impl<'a> Solver<'a> {
             [0, 1].map(|index| args.get(index).map_or(Range::EMPTY, |&it| self.range(it)));
         let program = self.program;
         let range = match *op {
+            // Taking all remainders at once spares the steps by which a sum of them would grow.
+            Op::Arithmetic(Arithmetic::Remainder | Arithmetic::RemainderExact)
+                if args[1].is_known() && operands[0] != Range::EMPTY && operands[0].low() >= 0 =>
+            {
+                let sides = [Range::NATURAL, operands[1]];
+                Range::arithmetic(Arithmetic::Remainder, sides).unwrap_or(Range::ANY)
+            }
             Op::Arithmetic(operator) => Range::arithmetic(operator, operands).unwrap_or(Range::ANY),
             Op::Convert(_) => match self.program.kind(args[0]) {
                 Kind::Bool => Range::new(0, 1),

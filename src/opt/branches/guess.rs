@@ -15,6 +15,8 @@ pub struct Guesses {
     scattered: FxHashSet<Var>,
     /// What each operation on numbers was given.
     operands: FxHashMap<Var, Atoms>,
+    /// What each read of memory was given.
+    places: FxHashMap<Var, Atoms>,
     /// All but those that move in every round.
     loop_params: FxHashSet<Var>,
     /// The values that are one bit of a number.
@@ -26,6 +28,8 @@ struct Condition {
     compared: Atoms,
     /// Whether it may well hold half of the time. Two numbers are seldom equal.
     is_even: bool,
+    /// If not, the value that it mostly has.
+    usual: bool,
 }
 
 impl Guesses {
@@ -51,13 +55,18 @@ impl Guesses {
 
     fn note(&mut self, program: &Program, Let { op, args, results, .. }: &Let) {
         let [result] = results[..] else { return };
+        if let Op::Get(..) | Op::Load(..) = op {
+            self.places.insert(result, args.clone());
+        }
         // An element at a fixed place is more like a variable.
         if let (Op::Get(..), [_, Atom::Var(_)]) = (op, &args[..]) {
             self.data.insert(result, 0);
             self.scattered.insert(result);
             if program.variables[result].kind == Kind::Bool {
-                self.unpredictable
-                    .insert(result, Condition { compared: Atoms::new(), is_even: true });
+                self.unpredictable.insert(
+                    result,
+                    Condition { compared: Atoms::new(), is_even: true, usual: true },
+                );
             }
             return;
         }
@@ -75,7 +84,8 @@ impl Guesses {
             (Op::Compare(comparison), _) => {
                 let is_even = matches!(comparison, Comparison::Less | Comparison::LessOrEqual)
                     || args[0].var().is_some_and(|var| self.bits.contains(&var));
-                self.unpredictable.insert(result, Condition { compared: args.clone(), is_even });
+                let (compared, usual) = (args.clone(), comparison == Comparison::NotEqual);
+                self.unpredictable.insert(result, Condition { compared, is_even, usual });
             }
             (Op::Arithmetic(_) | Op::Convert(_), kind)
                 if kind != Kind::Float && distance < FARTHEST =>
@@ -95,12 +105,35 @@ impl Guesses {
         self.unpredictable.get(&atom.var()?)
     }
 
+    pub fn is_unpredictable(&self, condition: Atom) -> bool {
+        self.condition(condition).is_some()
+    }
+
+    /// Whether it tells on which side of a variable an element lies.
+    pub fn has_pivot(&self, condition: Atom) -> bool {
+        self.condition(condition)
+            .is_some_and(|it| it.is_even && matches!(it.compared[..], [Atom::Var(_), Atom::Var(_)]))
+    }
+
     pub fn is_unpredictable_branch(&self, end: &End) -> bool {
-        matches!(end, End::Switch(switch) if self.condition(switch.on).is_some())
+        matches!(end, End::Switch(switch) if self.is_unpredictable(switch.on))
     }
 
     pub fn is_even(&self, condition: Atom) -> bool {
         self.condition(condition).is_some_and(|it| it.is_even)
+    }
+
+    /// The usual value of a test that matches an element against something, and moves on only if
+    /// they are equal. As a select, it would make each round wait for the read of the one before.
+    pub fn usual_in_match(&self, condition: Atom, arms: [&Block; 2]) -> Option<bool> {
+        let test = self.condition(condition).filter(|it| !it.is_even)?;
+        let index = |element: &Atom| self.places.get(&element.var()?)?.get(1).copied();
+        let indices: Atoms = test.compared.iter().filter_map(index).collect();
+        let [usual, rare] = [test.usual, !test.usual].map(|it| arms[usize::from(it)]);
+        let keeps =
+            |index: Atom| matches!(&usual.end, End::Jump(_, values) if values.contains(&index));
+        let steps = |index: Atom| rare.lets().any(|it| it.args.first() == Some(&index));
+        indices.into_iter().any(|it| keeps(it) && steps(it)).then_some(test.usual)
     }
 
     /// An element at such an index may well be far from the last, and slow to read.
@@ -109,7 +142,27 @@ impl Guesses {
     }
 
     pub fn is_compared(&self, condition: Atom, value: Atom) -> bool {
-        self.condition(condition).is_some_and(|it| it.compared.contains(&value))
+        let compared = self.condition(condition).map_or(&[][..], |it| &it.compared);
+        compared.iter().any(|&it| self.look_alike(it, value, 2 * FARTHEST))
+    }
+
+    /// Whether two values seem to be one expression, written twice.
+    fn look_alike(&self, left: Atom, right: Atom, steps: u8) -> bool {
+        let parts = |atom: Atom| {
+            let var = atom.var().filter(|_| steps > 0)?;
+            self.operands.get(&var).or(self.places.get(&var))
+        };
+        left == right
+            || parts(left).zip(parts(right)).is_some_and(|(left, right)| {
+                left.len() == right.len()
+                    && left.iter().zip(right).all(|(&a, &b)| self.look_alike(a, b, steps - 1))
+            })
+    }
+
+    /// Whether a value is about where an earlier round of some loop happened to stop.
+    pub fn is_resumed(&self, value: Atom) -> bool {
+        let near = value.var().and_then(|var| self.operands.get(&var)).into_iter().flatten();
+        near.chain([&value]).any(|it| it.var().is_some_and(|var| self.loop_params.contains(&var)))
     }
 
     /// Whether a choice looks like a minimum, a maximum, or the place of one. The best so far soon

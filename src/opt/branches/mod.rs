@@ -1,19 +1,21 @@
 //! Removes branches that a processor cannot predict, each of which costs it some fifteen cycles
-//! half of the time. `selects.rs` runs both arms of a branch, and `chains.rs` all the tests of a
-//! `&&` or `||`.
+//! half of the time. `selects.rs` runs both arms of a branch, `chains.rs` all the tests of a `&&` or
+//! `||`, and `skips.rs` the first rounds of a short search.
 //!
-//! Both run code that the program might have skipped. So they first test that all its indices are
+//! All run code that the program might have skipped. So they first test that all its indices are
 //! in bounds, which is easy to predict, and go back to the original code if one is not.
 
 mod chains;
 mod early;
 mod guess;
 mod selects;
+mod skips;
 
 use super::Options;
-use super::analysis::flow::Flow;
+use super::analysis::flow::{Class, Flow, Part};
 use crate::ir::*;
 use guess::Guesses;
+use rustc_hash::FxHashSet;
 
 pub fn run(program: &mut Program, _: &Options) {
     let graph = CallGraph::new(program);
@@ -22,8 +24,14 @@ pub fn run(program: &mut Program, _: &Options) {
         program.edit(id, |program, body| {
             let guesses = Guesses::new(program, body);
             if guesses.has_unpredictable() {
-                let place =
-                    Place { flow: &mut flow, guesses, reached: Vec::new(), sequels: Vec::new() };
+                let mut written = FxHashSet::default();
+                body.each_let(&mut |binding| {
+                    if let Op::Set(..) = binding.op {
+                        written.extend(flow.location(program, binding));
+                    }
+                });
+                let (reached, sequels) = Default::default();
+                let place = Place { flow: &mut flow, guesses, written, reached, sequels };
                 Walk { program, place }.block(body, graph.uses[id].is_recursive);
             }
         });
@@ -34,6 +42,8 @@ pub fn run(program: &mut Program, _: &Options) {
 struct Place<'a> {
     flow: &'a mut Flow,
     guesses: Guesses,
+    /// The arrays that the function writes to.
+    written: FxHashSet<(Class, Part)>,
     /// The reads and writes that are certain to have come before, and so were safe.
     reached: Vec<Let>,
     /// For the joins around it that have little code after them, the innermost last.
@@ -84,7 +94,16 @@ impl Walk<'_> {
                 block.statements.push(Statement::Join(tests));
                 block.append(rest);
                 is_done = true;
+            } else if let Some((condition, arms)) = as_branch(self.program, &block.end)
+                && let Some(usual) = self.place.guesses.usual_in_match(condition, arms)
+            {
+                let branch = std::mem::take(&mut block.end);
+                block.append(selects::expecting(self.program, branch, usual));
             }
+        }
+        if repeats && let End::Loop(repeat) = &mut block.end {
+            let skip = skips::convert(self.program, &mut self.place, repeat);
+            block.statements.extend(skip.map(Statement::Join));
         }
         if !is_done {
             let repeats = repeats || matches!(block.end, End::Loop(_));

@@ -20,7 +20,10 @@ const MOST_WRITTEN_BACK: usize = 2;
 
 /// Gives code to take the place of `end`.
 pub fn convert(program: &mut Program, place: &mut Place, end: &End) -> Option<Block> {
-    let (condition, _) = as_branch(program, end).filter(|&(it, _)| place.guesses.is_even(it))?;
+    let (condition, _) = as_branch(program, end)?;
+    if !place.guesses.is_even(condition) {
+        return None;
+    }
     let mut usual = None;
     let selects = Early::attempt(program, place, BUDGET, |early| {
         let mut arms = Arms { early, usual: &mut usual };
@@ -37,11 +40,16 @@ pub fn convert(program: &mut Program, place: &mut Place, end: &End) -> Option<Bl
         return Some(Block { statements, end: end.clone() });
     }
     let (_, outcome) = usual.filter(|&(tested, _)| tested == condition)?;
-    Some(speculate::builder(program).block(|builder| {
-        let mut end = end.clone();
-        end.operands_mut()[0] = builder.value(Op::Usually(outcome), &[condition], Kind::Bool);
-        end
-    }))
+    Some(expecting(program, end.clone(), outcome))
+}
+
+/// The same branch, which LLVM will then not turn into selects.
+pub fn expecting(program: &mut Program, mut branch: End, outcome: bool) -> Block {
+    speculate::builder(program).block(|builder| {
+        let condition = &mut branch.operands_mut()[0];
+        *condition = builder.value(Op::Usually(outcome), &[*condition], Kind::Bool);
+        branch
+    })
 }
 
 /// What is left to do for some code, once its values have been computed.

@@ -89,6 +89,10 @@ pub fn run(program: &mut Program, _: &Options) {
             {
                 break;
             }
+            // The rounds of a search are few, and nearly all of their work is in its calls.
+            if repeat.body.count_calls(function) > 0 {
+                continue;
+            }
             let flow = flow.get_or_insert_with(|| Flow::new(program, &graph));
             let site = Site { function, repeat: &repeat };
             let plan = match best_plan(program, flow, &summaries, site) {

@@ -1,9 +1,10 @@
 //! Makes a small recursion do several levels in each frame, so that few of its calls are left.
 //!
 //! 1. `share.rs` finds the calls that two levels have in common.
-//! 2. `accumulate.rs` hands a running sum from call to call, so that the last one ends the function.
-//! 3. Calls that end the function become a loop.
-//! 4. The other calls are replaced by the function's body, level after level.
+//! 2. `bottom.rs` writes out the last levels, if an int counts them.
+//! 3. `accumulate.rs` hands a running sum from call to call, so that the last one ends the function.
+//! 4. Calls that end the function become a loop.
+//! 5. The other calls are replaced by the function's body, level after level.
 //!
 //! ```text
 //! let size (t) =                         let size (t, sum) =
@@ -16,18 +17,22 @@
 //! ```
 
 mod accumulate;
+mod bottom;
 mod share;
 
 use super::loops::{Repetition, deepen};
 use super::{Options, base_case};
 use crate::ir::*;
 use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
 
 /// In a larger recursion the calls take little of the time.
 const LARGEST: usize = 150;
 /// What a function may grow to.
 const LARGEST_UNFOLDED: usize = 400;
-const MOST_LEVELS: usize = 8;
+const LEVELS: RangeInclusive<usize> = 3..=8;
+/// Each level has its own parameters, and about this many fit in registers.
+const MOST_PARAMETERS: usize = 12;
 /// Each costs LLVM a few hundredths of a second, so a large program has only its smallest unfolded.
 const MOST_RECURSIONS: usize = 12;
 
@@ -40,6 +45,7 @@ pub fn run(program: &mut Program, _: &Options) {
         let mut members = members.clone();
         if let [id] = &mut members[..] {
             share::share_calls(program, *id);
+            bottom::write_out_last_levels(program, *id);
             *id = accumulate::add_accumulator(program, *id).unwrap_or(*id);
         }
         unfold_all(program, &members);
@@ -47,6 +53,8 @@ pub fn run(program: &mut Program, _: &Options) {
 }
 
 fn unfold_all(program: &mut Program, members: &[FunctionId]) {
+    // A search that calls itself from a loop would only have more loops competing for registers.
+    let is_search = members.iter().any(|&id| calls_from_loop(&program.functions[id].body));
     let mut entries = Vec::new();
     for &id in members {
         let worker = program.functions.push(program.functions[id].clone());
@@ -55,13 +63,12 @@ fn unfold_all(program: &mut Program, members: &[FunctionId]) {
     }
     let originals = members.iter().map(|&id| (id, program.functions[id].clone())).collect();
     for (mut id, worker, tests) in entries {
-        if !program.functions[id]
-            .body
-            .contains(|it| it.lets().any(|it| matches!(it.op, Op::Call(_))))
-        {
+        if !has_calls(&program.functions[id].body) {
             continue;
         }
-        program.edit(id, |program, body| unfold(program, body, &originals));
+        if !is_search {
+            program.edit(id, |program, body| unfold(program, body, &originals));
+        }
         // Half of the calls that are left would be for base cases.
         if let Some(tests) = tests {
             program.functions[worker] = std::mem::replace(&mut program.functions[id], tests);
@@ -70,6 +77,14 @@ fn unfold_all(program: &mut Program, members: &[FunctionId]) {
         program.functions[id].inline = Inline::Never;
         program.unfolded.insert(id);
     }
+}
+
+fn has_calls(code: &Block) -> bool {
+    code.contains(|block| block.lets().any(|it| matches!(it.op, Op::Call(_))))
+}
+
+fn calls_from_loop(body: &Block) -> bool {
+    body.contains(|block| matches!(&block.end, End::Loop(repeat) if has_calls(&repeat.body)))
 }
 
 type Bodies = FxHashMap<FunctionId, Function>;
@@ -135,9 +150,12 @@ fn loop_last_calls(program: &mut Program, id: FunctionId) {
 
 /// Every call is replaced at once, so that no chain of calls gets a large frame for each level.
 fn unfold(program: &mut Program, body: &mut Block, originals: &Bodies) {
-    for _ in 1..MOST_LEVELS {
+    let params = originals.values().map(|it| it.params.len()).fold(1, usize::max);
+    for _ in 1..(MOST_PARAMETERS / params).clamp(*LEVELS.start(), *LEVELS.end()) {
         let mut size = body.size();
-        body.each_call(&mut |call| size += originals[&call.callee].body.size());
+        body.each_call(&mut |call| {
+            size += originals.get(&call.callee).map_or(0, |it| it.body.size())
+        });
         if size > LARGEST_UNFOLDED {
             break;
         }
@@ -148,7 +166,7 @@ fn unfold(program: &mut Program, body: &mut Block, originals: &Bodies) {
 fn replace_calls(program: &mut Program, body: &mut Block, callees: &Bodies) {
     body.replace_lets(program, |builder, binding| {
         let Op::Call(id) = binding.op else { return Some(binding) };
-        let callee = &callees[&id];
+        let Some(callee) = callees.get(&id) else { return Some(binding) };
         let mut body = body_for(builder.program, callee, &binding.args);
         let label = builder.program.new_label();
         body.replace_returns(|values| End::Jump(label, values.into()));

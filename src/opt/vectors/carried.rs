@@ -10,6 +10,7 @@
 
 use super::round::{Requirement, Round};
 use crate::ir::*;
+use crate::opt::analysis::induction::{INVARIANT, Induction};
 use itertools::Itertools;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashSet;
@@ -168,6 +169,22 @@ impl Formula {
         };
         all.extend(own);
         all
+    }
+
+    pub fn has_extreme(&self) -> bool {
+        self.operators().iter().any(|it| matches!(it, Operator::Extreme(_)))
+    }
+
+    /// Whether what it adds to the previous value may differ from round to round.
+    pub fn has_uneven_gain(&self, induction: &Induction) -> bool {
+        match self {
+            Self::Previous | Self::Fresh(_) => false,
+            Self::Choose(..) => true,
+            Self::Apply(_, inner, operand) => {
+                induction.stride(*operand) != Some(INVARIANT) || inner.has_uneven_gain(induction)
+            }
+            Self::Extreme(_, parts) => parts.iter().any(|it| it.has_uneven_gain(induction)),
+        }
     }
 
     /// Whether no round starts afresh.

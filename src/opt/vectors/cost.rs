@@ -43,6 +43,13 @@ pub fn ends_at_once(plan: &Plan) -> bool {
     needs_equals || is_partition
 }
 
+/// Whether each index comes from the one before by more than a step, as in a probe of a hash table.
+/// Such a search is short.
+pub fn follows_a_trail(plan: &Plan) -> bool {
+    let indices = plan.round.cells.iter().map(|it| it.index());
+    !plan.round.sources(indices).is_disjoint(&plan.serial)
+}
+
 pub fn speed_up(program: &Program, plan: &Plan) -> f64 {
     let width = usize::from(plan.width);
     let (mut scalar, mut vector, mut waiting) = (LOOP, LOOP, 0);

@@ -19,6 +19,15 @@ pub fn vectors_then_rest(builder: &mut Builder, plan: &Plan, name: &str, repeat:
     End::Loop(Box::new(Loop { initial, ..repeat.clone() }))
 }
 
+/// Other processors run a copy of the loop as it was written.
+pub fn only_with_masks(builder: &mut Builder, code: Block, repeat: &Loop) -> Block {
+    let mut plain = Block::from(End::Loop(Box::new(repeat.clone())));
+    Renamer::default().rename(builder.program, &mut plain);
+    builder.block(|builder| {
+        End::branch(builder.value(Op::Vector(Vector::HasMasks), &[], Kind::Bool), code, plain)
+    })
+}
+
 /// Plain rounds and vectors take turns. While vectors keep stopping early, their turns get rarer.
 pub fn take_turns(
     builder: &mut Builder,

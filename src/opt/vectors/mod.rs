@@ -40,7 +40,7 @@ use crate::ir::*;
 use plan::Plan;
 use rustc_hash::FxHashMap;
 
-const LARGEST_LOOP: usize = 400;
+const LARGEST_LOOP: usize = 600;
 const LEAST_SPEED_UP: f64 = 1.25;
 /// Each costs LLVM a few hundredths of a second, so only the most deeply nested get vectors.
 const MOST_LOOPS: usize = 24;
@@ -125,12 +125,21 @@ fn vectorise(program: &mut Program, flow: &mut Flow, name: &str, repeat: &Loop) 
     if only_fills || cost::ends_at_once(&plan) || cost::speed_up(program, &plan) < LEAST_SPEED_UP {
         return None;
     }
-    add_remarks(program, &plan, repeat.label);
     let may_end_soon = plan.tested.iter().any(|it| !it.is_check);
-    Some(speculate::builder(program).block(|builder| match has_rings || plan.may_resume() {
+    if may_end_soon && (has_rings || cost::follows_a_trail(&plan)) {
+        return None;
+    }
+    add_remarks(program, &plan, repeat.label);
+    let mut builder = speculate::builder(program);
+    let code = builder.block(|builder| match has_rings || plan.may_resume() {
         true => handover::take_turns(builder, &plan, name, repeat, may_end_soon),
         false => handover::vectors_then_rest(builder, &plan, name, repeat),
-    }))
+    });
+    Some(if plan.needs_avx512() {
+        handover::only_with_masks(&mut builder, code, repeat)
+    } else {
+        code
+    })
 }
 
 fn add_remarks(program: &mut Program, plan: &Plan, label: Label) {

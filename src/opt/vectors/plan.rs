@@ -1,6 +1,6 @@
 //! Decides whether rounds can run together, and what each part of a round becomes.
 
-use super::carried::{self, Carried};
+use super::carried::{self, Carried, Formula};
 use super::round::{Cell, Requirement, Round};
 use crate::ir::*;
 use crate::opt::analysis::induction::{INVARIANT, Induction, Stride};
@@ -186,6 +186,13 @@ impl<'a> Plan<'a> {
             && moving.all(|it| self.is_packed(program, it) && it.packed_size(program) == Some(1))
             && self.carried.iter().all(|it| matches!(it.1, Carried::Total(_) | Carried::Delayed))
             && self.varying().all(|it| program.variables[it.results[0]].kind != Kind::Float)
+    }
+
+    /// A scan of both gains and maximums loses with fewer lanes in a register, and no instruction
+    /// for a maximum.
+    pub fn needs_avx512(&self) -> bool {
+        let is_double = |it: &Formula| it.has_extreme() && it.has_uneven_gain(self.induction);
+        self.carried.iter().any(|(_, how)| matches!(how, Carried::Scan(it, _) if is_double(it)))
     }
 
     /// Whether a part of a vector can run, with the other lanes idle.

@@ -1,6 +1,6 @@
 //! Writes one round of a loop with no branches. Both arms of an `if` run, and selects choose among
 //! their values. Writes wait until the end, and a way out of the loop becomes a requirement that it
-//! is not taken. Short inner loops are written out.
+//! is not taken.
 //!
 //! ```text
 //! if i < n then                              require i < n
@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 const LONGEST_ROUND: usize = 600;
-const MOST_INNER_ROUNDS: usize = 16;
 const ALWAYS: Atom = Atom::bool(true);
 
 pub fn straighten(program: &mut Program, flow: &mut Flow, repeat: &Loop) -> Option<Round> {
@@ -25,9 +24,6 @@ pub fn straighten(program: &mut Program, flow: &mut Flow, repeat: &Loop) -> Opti
     let mut inside = vec![repeat.label];
     repeat.body.each_block(&mut |block| {
         inside.extend(block.joins().map(|join| join.label));
-        if let End::Loop(inner) = &block.end {
-            inside.push(inner.label);
-        }
     });
     let mut walk = Walk { program, flow, round, values, inside, steps: 0 };
     let start = Path { mask: ALWAYS, contents: Contents::new() };
@@ -97,7 +93,7 @@ impl Walk<'_> {
                 Some(vec![Jumps { label, is_taken: ALWAYS, values, contents: path.contents }])
             }
             End::Switch(switch) => self.switch(values[0], &switch.cases, &switch.default, path),
-            End::Loop(inner) => self.repeat(inner, &values, path, MOST_INNER_ROUNDS),
+            End::Loop(_) => None,
             _ => {
                 let condition = path.mask;
                 self.round.require(Requirement { condition, holds: false, ..Requirement::EXIT });
@@ -122,21 +118,6 @@ impl Walk<'_> {
         let mask = self.round.select(self.program, is_taken, mask, Atom::bool(false));
         let later = rest(self, &values, Path { mask, contents })?;
         Some(self.merge(is_taken, later, jumps))
-    }
-
-    fn repeat(
-        &mut self,
-        inner: &Loop,
-        values: &[Atom],
-        path: Path,
-        rounds_left: usize,
-    ) -> Option<Vec<Jumps>> {
-        let (mask, rounds_left) = (path.mask, rounds_left.checked_sub(1)?);
-        self.bind(&inner.params, values);
-        let jumps = self.code(&inner.body.statements, &inner.body.end, path)?;
-        self.after(jumps, inner.label, mask, |this, values, path| {
-            this.repeat(inner, values, path, rounds_left)
-        })
     }
 
     fn switch(
