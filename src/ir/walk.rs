@@ -112,6 +112,18 @@ impl Loop {
         rounds
     }
 
+    /// Its own label, and then those of the joins and loops in it.
+    pub fn labels(&self) -> Vec<Label> {
+        let mut labels = vec![self.label];
+        self.body.each_block(&mut |block| {
+            labels.extend(block.joins().map(|join| join.label));
+            if let End::Loop(inner) = &block.end {
+                labels.push(inner.label);
+            }
+        });
+        labels
+    }
+
     pub fn is_innermost(&self) -> bool {
         !self.body.has_loop()
     }

@@ -41,12 +41,7 @@ impl Cell {
     }
 
     fn store(&self, builder: &mut Builder, value: Atom) {
-        let write = match self.read {
-            Op::Load(shape, field) => Op::Store(shape, field),
-            Op::Get(element, part) => Op::Set(element, part),
-            _ => unreachable!("a cell is a field or an element"),
-        };
-        builder.effect(write, &[&self.operands()[..], &[value]].concat());
+        builder.effect(self.read.as_write(), &[&self.operands()[..], &[value]].concat());
     }
 }
 

@@ -230,13 +230,7 @@ impl Rounds {
     }
 
     fn find_limit(&mut self, known: &mut Knowledge, flat: &Flat) {
-        let mut inside = vec![flat.repeat.label];
-        flat.live.each_block(&mut |block| {
-            inside.extend(block.joins().map(|join| join.label));
-            if let End::Loop(inner) = &block.end {
-                inside.push(inner.label);
-            }
-        });
+        let inside = flat.repeat.labels();
         let leaves = |block: &Block| match &block.end {
             End::Jump(label, _) => !inside.contains(label),
             end => matches!(end, End::Return(_)),

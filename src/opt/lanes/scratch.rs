@@ -48,15 +48,6 @@ pub struct Scratch {
     pub block: Option<(Var, ShapeId)>,
 }
 
-/// The read that sees what an operation reads or writes.
-pub fn as_read(op: &Op) -> Option<Op> {
-    match *op {
-        Op::Load(shape, field) | Op::Store(shape, field) => Some(Op::Load(shape, field)),
-        Op::Get(element, part) | Op::Set(element, part) => Some(Op::Get(element, part)),
-        _ => None,
-    }
-}
-
 /// The cells of an object that this made, and its length if it is an array.
 fn cells_made_by(
     program: &Program,
@@ -118,15 +109,20 @@ impl Scratch {
         self.objects.iter().find(|object| object.pointer == pointer)
     }
 
+    pub fn class_of(&self, cell: &Cell) -> Option<Class> {
+        self.object(cell.object)?.class
+    }
+
     /// The cells that an access may be to.
     pub fn cells_of(&self, flow: &mut Flow, Let { op, args, .. }: &Let) -> Cells {
-        let Some(read) = as_read(op).filter(|_| !self.cells.is_empty()) else {
+        let read = op.as_read();
+        if self.cells.is_empty() || !matches!(read, Op::Load(..) | Op::Get(..)) {
             return Cells::new();
-        };
+        }
         let is_known = args[0].is_known() || self.object(args[0]).is_some();
         let class = flow.class(args[0]).filter(|_| !is_known);
         let may_be = |cell: &Cell| {
-            let is_in_class = class.is_some() && self.object(cell.object).unwrap().class == class;
+            let is_in_class = class.is_some() && self.class_of(cell) == class;
             let has_index = |index| args[1].constant().is_none_or(|constant| constant == index);
             cell.read == read
                 && (cell.object == args[0] || is_in_class)
@@ -204,9 +200,7 @@ impl Scratch {
                     self.objects.push(Object { pointer: args[0], class: Some(class), length });
                 }
                 let has_index = |index| args[1].constant().is_none_or(|constant| constant == index);
-                cells.retain(|cell| {
-                    Some(&cell.read) == as_read(op).as_ref() && cell.index.is_none_or(has_index)
-                });
+                cells.retain(|cell| cell.read == op.as_read() && cell.index.is_none_or(has_index));
                 cells.retain(|cell| !self.cells.contains(cell));
                 self.cells.extend(cells);
             }
@@ -234,7 +228,7 @@ impl Scratch {
             elsewhere.add_block(program, flow, block);
         }
         for (number, cell) in self.cells.iter().enumerate() {
-            let Some(class) = self.object(cell.object).unwrap().class else { continue };
+            let Some(class) = self.class_of(cell) else { continue };
             if self.origins.contains_key(&number) || elsewhere.may_read(flow, class) {
                 self.lasting.insert(number);
                 self.origins.entry(number).or_default().insert(number);

@@ -21,11 +21,7 @@ const ALWAYS: Atom = Atom::bool(true);
 pub fn straighten(program: &mut Program, flow: &mut Flow, repeat: &Loop) -> Option<Round> {
     let round = Round::new(program, &repeat.params);
     let values = repeat.params.iter().copied().zip(atoms(&round.params)).collect();
-    let mut inside = vec![repeat.label];
-    repeat.body.each_block(&mut |block| {
-        inside.extend(block.joins().map(|join| join.label));
-    });
-    let mut walk = Walk { program, flow, round, values, inside, steps: 0 };
+    let mut walk = Walk { program, flow, round, values, inside: repeat.labels(), steps: 0 };
     let start = Path { mask: ALWAYS, contents: Contents::new() };
     let again = walk.code(&repeat.body.statements, &repeat.body.end, start)?.pop()?;
     let mut round = walk.round;
