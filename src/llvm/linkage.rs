@@ -8,7 +8,7 @@ use super::builder::Value;
 use super::module::Unit;
 use super::parts::Effort;
 use super::roots;
-use crate::ir::{CallGraph, Function, Kind, Node, Program, Role};
+use crate::ir::{CallGraph, Divergence, Function, FunctionId, Kind, Node, Program, Role};
 use crate::source::Sources;
 use inkwell::GlobalVisibility;
 use inkwell::module::Linkage;
@@ -88,7 +88,10 @@ impl<'c> Unit<'_, 'c> {
             true => {
                 graph.functions().filter(|&id| graph.uses[id].escapes).map(Node::Function).collect()
             }
-            false => CallGraph::mentions(self.program, own.iter().copied().map(Node::Function)),
+            false => {
+                let written = own.iter().flat_map(|&id| self.written_with(id));
+                CallGraph::mentions(self.program, written.map(Node::Function))
+            }
         };
         let implicit = [Program::STACK_OVERFLOW, Program::OUT_OF_MEMORY].map(Node::Static);
         for node in nodes.into_iter().chain(implicit) {
@@ -99,6 +102,14 @@ impl<'c> Unit<'_, 'c> {
                 }
                 Node::Static(_) => {}
             }
+        }
+    }
+
+    /// An entry to lanes brings the code of all that they call, whichever part that has fallen in.
+    fn written_with(&self, id: FunctionId) -> Vec<FunctionId> {
+        match self.program.functions[id].role {
+            Role::Lanes(_) => Divergence::new(self.program, id).functions,
+            _ => vec![id],
         }
     }
 

@@ -77,10 +77,7 @@ pub fn cut(program: &Program, graph: &CallGraph, options: &Options) -> Vec<Part>
                 parts.push(Part { effort, functions: Vec::new() });
                 room = PART_SIZE / scale;
             }
-            // Vector code has to be in one part with its entry, which comes after it.
-            if program.functions[id].role != Role::InLanes {
-                room = room.saturating_sub(sizes[id]);
-            }
+            room = room.saturating_sub(sizes[id]);
             parts.last_mut().expect("one was just made").functions.push(id);
         }
     }
