@@ -30,7 +30,7 @@ void mlc_finalise_custom(mlc_object *, void (*)(mlc_object *), size_t) {}
 void mlc_expect_outside_bytes(size_t) {}
 const struct custom_operations mlc_bigarray_operations;
 uintnat caml_ba_byte_size(struct caml_ba_array *) { abort(); }
-mlc_string *mlc_io_string(const void *, size_t) { abort(); }
+mlc_string *mlc_io_from_c(const char *) { abort(); }
 _Thread_local io_text mlc_text;
 void mlc_text_grow(size_t) { abort(); }
 void mlc_exit_fatally(const char *) { abort(); }
