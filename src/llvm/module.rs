@@ -11,8 +11,8 @@ use super::roots::{self, Collects};
 use super::target::{Target, VectorSet};
 use super::{Options, function};
 use crate::ir::{
-    Atom, ElementId, Function, FunctionId, Inline, Kind, Let, Program, Raises, Role, ShapeId,
-    StaticId,
+    Atom, Concurrency, ElementId, Function, FunctionId, Inline, Kind, Let, Program, Raises, Role,
+    ShapeId, StaticId,
 };
 use crate::source::Sources;
 use index_vec::IndexVec;
@@ -158,6 +158,10 @@ impl<'c> Unit<'_, 'c> {
         self.build.add_attributes(function, &["nounwind"]);
         if self.options.debug {
             function.add_attribute(AttributeLoc::Function, self.build.attribute("uwtable", 2));
+        }
+        // LLVM would replace a loop that copies shared words by a call that no library defines.
+        if self.program.concurrency == Concurrency::Domains {
+            self.build.add_setting(function, "no-builtin-memcpy", "");
         }
         if let Some(collects) = collects {
             collects.mark(self.build.context, function);
