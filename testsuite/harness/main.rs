@@ -44,8 +44,22 @@ fn trials(case: &Case) -> Vec<Trial> {
             Mode::AArch64 => !case.file("host").exists(),
             _ => true,
         };
-        Mode::ALL.into_iter().filter(applies).map(in_mode).collect()
+        let is_due = |mode: &Mode| is_due(case, *mode);
+        Mode::ALL.into_iter().filter(applies).filter(is_due).map(in_mode).collect()
     }
+}
+
+/// The slowest modes differ from `-O2` only in the back end. A program that is about something else
+/// runs in one of them, which its name decides.
+fn is_due(case: &Case, mode: Mode) -> bool {
+    const SLOWEST: [Mode; 3] = [Mode::Jit, Mode::AArch64, Mode::Large];
+    const BACK_END: [&str; 6] =
+        ["concurrency/", "lanes/", "regressions/", "runtime/", "space/", "stubs/"];
+    let turn = case.name.bytes().map(usize::from).sum::<usize>() % SLOWEST.len();
+    !SLOWEST.contains(&mode)
+        || mode == SLOWEST[turn]
+        || BACK_END.iter().any(|folder| case.name.starts_with(folder))
+        || std::env::var_os("MLC_ALL_MODES").is_some()
 }
 
 fn trial(name: String, test: impl FnOnce() + Send + 'static) -> Trial {
